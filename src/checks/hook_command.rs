@@ -1,0 +1,123 @@
+//! What a hook's command line says, before any file is looked for.
+
+use std::path::{Path, PathBuf};
+
+use super::hook_script::Invocation;
+use super::portability;
+use crate::inventory::{EntryId, Hook, Launch};
+use crate::machine::paths::PathExt;
+use crate::machine::{Machine, Os};
+use crate::rules::{Rule, hooks as rules};
+use crate::survey::{Draft, Survey};
+use crate::syntax::shell::{self, Dialect, Filler, Word};
+use crate::syntax::template;
+
+const BASH_ONLY: [&str; 6] = ["[[ ", "<<<", "<(", "source ", "function ", "&>"];
+
+pub fn check<'h>(
+    survey: &Survey,
+    machine: &Machine,
+    id: EntryId,
+    hook: &'h Hook,
+    script: &mut Option<PathBuf>,
+) -> Vec<Draft<'h>> {
+    let (dialect, entry) = (survey.host.hooks, &survey[id]);
+    let at = |rule: &'static Rule| rule.at(&hook.declared.source, hook.declared.node.span_of("command"));
+    let mut drafts = Vec::new();
+    if let Launch::Shell { line, shell } = &hook.launch {
+        let can_block = dialect.event(&entry.name).is_some_and(|event| event.can_block);
+        if can_block && !hook.fails_closed && !hook.background && exits_with(line, 1) && !exits_with(line, 2)
+        {
+            drafts.push(at(&rules::HOOK_EXIT_ONE));
+        }
+        if let Some(syntax) = shell.is_none().then(|| bash_syntax_under_dash(machine, line)).flatten() {
+            drafts.push(at(&rules::HOOK_BASH_SYNTAX).with("syntax", syntax.trim()));
+        }
+    }
+    let foreign = portability::check_hook(machine, hook);
+    let is_foreign = !foreign.is_empty();
+    drafts.extend(foreign);
+
+    let texts = || std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
+    let is_unset = |used: &template::ShellUse| {
+        dialect.doubtful_variables.contains(&used.name)
+            && !used.modified
+            && hook.variable(used.name).is_none()
+            && !hook.command().contains(&format!("{}=", used.name))
+    };
+    if let Some(used) = texts().flat_map(template::shell_uses).find(is_unset) {
+        drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
+    } else if let Some(literal) = unexpanded_path(hook) {
+        drafts.push(at(&rules::HOOK_PATH_UNEXPANDED).quoting("value", literal));
+    } else if let Some(words) = words(machine, hook).filter(|_| !is_foreign) {
+        let invocation =
+            Invocation { machine, hook, scope: entry.origin.scope, follows_cd: dialect.follows_cd };
+        drafts.extend(invocation.check(&words, script));
+    }
+    drafts
+}
+
+pub fn exits_with(line: &str, status: u8) -> bool {
+    line.split("exit ").skip(1).any(|rest| template::identifier_at(rest.trim_start()).parse() == Ok(status))
+}
+
+fn bash_syntax_under_dash(machine: &Machine, line: &str) -> Option<&'static str> {
+    if !BASH_ONLY.iter().any(|syntax| line.contains(syntax)) || !machine.targets.contains(&Os::Linux) {
+        return None;
+    }
+    let code = shell::outside_quotes(line);
+    let starts_command =
+        |word: &str| code.split([';', '&', '|', '\n']).any(|command| command.trim_start().starts_with(word));
+    let is_used = |syntax: &&str| {
+        if syntax.starts_with(char::is_alphabetic) { starts_command(syntax) } else { code.contains(syntax) }
+    };
+    let is_dash = || machine.real_path(Path::new("/bin/sh")).is_some_and(|shell| shell.name() == "dash");
+    BASH_ONLY.into_iter().find(is_used).filter(|_| !machine.reads_user() || is_dash())
+}
+
+/// A path of a directly started program that only a shell would make sense of.
+fn unexpanded_path(hook: &Hook) -> Option<&str> {
+    let Launch::Program { program, arguments } = &hook.launch else { return None };
+    let paths = arguments.iter().filter(|_| !shell::runs_inline_script(program, arguments));
+    std::iter::once(program).chain(paths).map(String::as_str).find(|text| {
+        let variable =
+            template::shell_uses(text).next().filter(|_| text.starts_with('$') && text.contains(['/', '\\']));
+        let is_filled = |used: &template::ShellUse| {
+            used.braced
+                && !used.modified
+                && (hook.variable(used.name).is_some() || used.name.ends_with("_SESSION_ID"))
+        };
+        text.starts_with("~/") || text.starts_with("~\\") || variable.is_some_and(|used| !is_filled(&used))
+    })
+}
+
+/// The program and its arguments, if the command is plainly that.
+fn words(machine: &Machine, hook: &Hook) -> Option<Vec<Word>> {
+    let on_windows =
+        if machine.is_a_target() { machine.os == Os::Windows } else { machine.targets == [Os::Windows] };
+    match &hook.launch {
+        Launch::Program { program, arguments } => {
+            let word = |text: &String| {
+                let text = template::expand(text, |name| hook.variable(name));
+                Word { uncertain: text.contains("${"), text, splits: false }
+            };
+            Some(std::iter::once(program).chain(arguments).map(word).collect())
+        }
+        Launch::Shell { line, shell } => {
+            let dialect = match shell.as_deref().map(shell::program_name).as_deref() {
+                None if on_windows => Dialect::Cmd,
+                Some("cmd") => Dialect::Cmd,
+                None => Dialect::Posix,
+                // On Windows such a shell has its own PATH and its own idea of paths.
+                Some("sh" | "bash" | "zsh" | "dash") if !on_windows => Dialect::Posix,
+                Some(_) => return None,
+            };
+            let home_variable = if dialect == Dialect::Cmd { "USERPROFILE" } else { "HOME" };
+            let fill = |name: &str, filler| {
+                let is_home = filler == Filler::Shell && name == home_variable && machine.reads_user();
+                hook.variable(name).or_else(|| is_home.then(|| machine.home.to_string_lossy().into()))
+            };
+            shell::simple_command(line, dialect, &fill)
+        }
+    }
+}

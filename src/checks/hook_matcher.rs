@@ -1,0 +1,131 @@
+//! Matchers that can never match, or that the event ignores.
+
+use std::collections::HashMap;
+
+use crate::finding::Safety;
+use crate::inventory::{Hook, HookDialect, Kind, Subject};
+use crate::lang;
+use crate::rules::hooks as rules;
+use crate::survey::{Draft, Survey};
+use crate::syntax::matcher::{Failure, Matcher};
+use crate::syntax::{Patch, json, suggest};
+
+const SERVERS_SAMPLED: usize = 200;
+
+pub struct Checker {
+    dialect: &'static HookDialect,
+    /// One made-up tool name for each server here, for patterns that pick a server out.
+    server_tools: Vec<String>,
+    /// How many subjects each event and matcher has been found to match.
+    counts: HashMap<(String, String), Result<usize, Failure>>,
+    /// Handlers of one group share a matcher, which is reported once.
+    last_group: Option<(std::path::PathBuf, usize)>,
+}
+
+impl Checker {
+    pub fn new(survey: &Survey) -> Self {
+        let servers = survey.entries.iter().filter(|entry| entry.kind == Kind::Mcp).take(SERVERS_SAMPLED);
+        let server_tools = servers.map(|entry| (survey.host.tool_name)(&entry.name, "tool")).collect();
+        Self { dialect: survey.host.hooks, server_tools, counts: HashMap::new(), last_group: None }
+    }
+
+    pub fn check<'h>(&mut self, event: &str, hook: &'h Hook) -> Option<Draft<'h>> {
+        let (text, span) = hook.matcher.as_ref()?;
+        let source = &hook.declared.source;
+        let group = Some((source.path.clone(), span.start));
+        let matcher = Matcher::new(text, self.dialect.flavor);
+        if std::mem::replace(&mut self.last_group, group.clone()) == group || matcher == Matcher::Everything {
+            return None;
+        }
+        let subject = self.dialect.event(event)?.subject;
+        let draft = |rule: &'static crate::rules::Rule| rule.at(source, *span).quoting("matcher", text);
+        let known = match subject {
+            Subject::Tool => self.dialect.tools,
+            Subject::OneOf(sources) => sources,
+            Subject::Nothing => {
+                let arbitrary = ["a", "Z 9", "部署"];
+                return (matcher.count(&arbitrary) != Ok(arbitrary.len()))
+                    .then(|| draft(&rules::HOOK_MATCHER_IGNORED));
+            }
+        };
+        let is_tool = subject == Subject::Tool;
+        let count = *self.counts.entry((event.into(), text.clone())).or_insert_with(|| {
+            let servers = self.server_tools.iter().map(String::as_str).filter(|_| is_tool);
+            matcher.count(&known.iter().copied().chain(servers).collect::<Vec<_>>())
+        });
+        let is_unlisted = is_tool && self.may_match_unlisted_tool(&matcher);
+        let mended = mend(text, known, is_tool).filter(|(mended, _)| mended != text);
+        let rule = match count {
+            Err(Failure::Invalid) => &rules::HOOK_MATCHER_INVALID,
+            Err(Failure::GaveUp) => return Some(draft(&rules::HOOK_MATCHER_NOT_CHECKED)),
+            Ok(0) if !is_unlisted => &rules::HOOK_MATCHER_DEAD,
+            Ok(_) if matches!(matcher, Matcher::Names(_)) && mended.is_some() => {
+                &rules::HOOK_MATCHER_PARTLY_DEAD
+            }
+            Ok(_) => return None,
+        };
+        let subjects = if is_tool { tr!("tool name", "工具名") } else { lang::list(known, known.len()) };
+        let draft = draft(rule).with("subjects", subjects);
+        Some(match mended {
+            Some((mended, safety)) => draft
+                .hint(suggest::offer(&source.shown(&mended)))
+                .patch(safety, Patch::replace(*span, json::quoted(&mended))),
+            None => {
+                let hint = suggest::did_you_mean(text.trim(), known.iter().copied());
+                // With an open list of tools, a plain name unlike any of them may well be real.
+                let is_plain = matches!(&matcher, Matcher::Names(names) if !names.iter().any(|name| name.starts_with("mcp__")));
+                let may_be_real =
+                    is_tool && is_plain && hint.is_empty() && !self.dialect.unlisted_tools.is_empty();
+                draft.hint(hint).info_if(may_be_real)
+            }
+        })
+    }
+
+    fn may_match_unlisted_tool(&self, matcher: &Matcher) -> bool {
+        let families = self.dialect.unlisted_tools;
+        match matcher {
+            Matcher::Everything => true,
+            Matcher::Names(names) => names
+                .iter()
+                .any(|name| is_mcp_tool(name) || families.iter().any(|family| name.starts_with(family))),
+            Matcher::Pattern(pattern, _) => {
+                ["mcp", "__"].iter().chain(families).any(|part| pattern.contains(part))
+            }
+        }
+    }
+}
+
+fn is_mcp_tool(name: &str) -> bool {
+    name.strip_prefix("mcp__")
+        .and_then(|rest| rest.split_once("__"))
+        .is_some_and(|(_, tool)| !tool.is_empty())
+}
+
+/// The matcher that was probably meant, and whether writing it instead is beyond doubt.
+fn mend(text: &str, known: &[&str], is_tool: bool) -> Option<(String, Safety)> {
+    if is_tool && text.starts_with("mcp__") && !is_mcp_tool(text) && !text.contains(['|', '(', '*']) {
+        return Some((format!("{}__.*", text.trim_end_matches('_')), Safety::Unsafe));
+    }
+    // Cutting off a permission-style argument widens what the hook sees.
+    let (names, safety) =
+        text.split_once('(').map_or((text, Safety::Safe), |(names, _)| (names, Safety::Unsafe));
+    let spelt = |name: &str| known.iter().find(|known| known.eq_ignore_ascii_case(name)).copied();
+    let parts: Vec<&str> = names.split(['|', ',', '，', '｜', ' ']).filter(|part| !part.is_empty()).collect();
+    let mended = parts.iter().map(|part| spelt(part).unwrap_or(part)).collect::<Vec<_>>().join("|");
+    let is_list = mended.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '|'));
+    (is_list && parts.iter().any(|part| spelt(part).is_some())).then_some((mended, safety))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn mending_is_safe_only_when_nothing_is_widened() {
+        let mended = |text| mend(text, &["Bash", "Edit", "Write"], true);
+        assert_eq!(mended("edit , Write"), Some(("Edit|Write".into(), Safety::Safe)));
+        assert_eq!(mended("Bash(git:*)"), Some(("Bash".into(), Safety::Unsafe)));
+        assert_eq!(mended("mcp__db"), Some(("mcp__db__.*".into(), Safety::Unsafe)));
+        assert_eq!(mended("Nothing"), None);
+    }
+}

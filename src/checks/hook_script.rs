@@ -1,0 +1,156 @@
+//! Whether the program and the script that a hook names are there, and can be run.
+
+use std::path::{Path, PathBuf};
+
+use super::server::{depends_on_machine, split_command};
+use crate::finding::{Change, Safety};
+use crate::inventory::{Hook, Launch, Scope};
+use crate::machine::{Machine, Node, Os, Program, paths, paths::PathExt};
+use crate::rules::{Rule, files, hooks as rules};
+use crate::survey::Draft;
+use crate::syntax::shell::{self, Word};
+use crate::syntax::{Patch, Span};
+
+const INTERPRETERS: [&str; 9] = ["sh", "bash", "zsh", "dash", "node", "python", "python3", "ruby", "perl"];
+/// Keywords and builtins of `sh`, `bash` and `cmd.exe`, which no PATH holds.
+const BUILTINS: &str = "! . : [ [[ { alias break builtin case cd command continue declare echo eval exec exit export \
+    false for function getopts hash if kill let local printf pwd read readonly return set shift source test time \
+    times trap true type ulimit umask unset until wait while call chdir cls copy date del dir erase md mkdir mklink \
+    move pause popd pushd rd rem ren rename rmdir setlocal start title ver";
+
+pub struct Invocation<'m, 'h> {
+    pub machine: &'m Machine,
+    pub hook: &'h Hook,
+    pub scope: Scope,
+    pub follows_cd: bool,
+}
+
+impl<'h> Invocation<'_, 'h> {
+    pub fn check(&self, words: &[Word], script: &mut Option<PathBuf>) -> Vec<Draft<'h>> {
+        let Some(program) = words.first().filter(|word| !word.uncertain && !word.text.is_empty()) else {
+            return Vec::new();
+        };
+        let is_interpreter = INTERPRETERS.contains(&shell::program_name(&program.text).as_str());
+        let argument =
+            words.get(1).filter(|word| is_interpreter && !word.uncertain && !word.text.starts_with('-'));
+        if self.machine.reads_user() && std::iter::once(program).chain(argument).any(|word| word.splits) {
+            return vec![self.at(&rules::HOOK_PATH_UNQUOTED)];
+        }
+        let is_path = self.machine.names_a_path(&program.text);
+        *script = argument.or(is_path.then_some(program)).map(|word| self.machine.cwd.under(&word.text));
+        let of_script = argument.and_then(|word| self.check_argument(&word.text));
+        self.check_program(&program.text, is_path).into_iter().chain(of_script).collect()
+    }
+
+    fn at(&self, rule: &'static Rule) -> Draft<'h> {
+        rule.at(&self.hook.declared.source, self.hook.declared.node.span_of("command"))
+    }
+
+    fn check_program(&self, program: &str, is_path: bool) -> Option<Draft<'h>> {
+        let (machine, declared) = (self.machine, &self.hook.declared);
+        let is_direct = matches!(self.hook.launch, Launch::Program { .. });
+        let name = program.trim_start_matches('@').trim_end_matches('.');
+        if !is_direct
+            && (name.is_empty()
+                || BUILTINS.split_whitespace().any(|builtin| builtin.eq_ignore_ascii_case(name)))
+        {
+            return None;
+        }
+        let found = machine.program(program, &machine.cwd, None);
+        if is_direct && let Some(patch) = split_command(machine, declared, program, &found) {
+            return Some(
+                self.at(&rules::HOOK_COMMAND_UNSPLIT)
+                    .quoting("value", self.hook.command())
+                    .patch(Safety::Safe, patch),
+            );
+        }
+        if depends_on_machine(machine, program, &machine.cwd) {
+            return self.unverified(program);
+        }
+        match found {
+            Program::Missing if is_path => Some(self.missing(program)),
+            Program::Missing => Some(self.at(&rules::HOOK_PROGRAM_MISSING).quoting("program", program)),
+            Program::NotExecutable(_) if machine.targets == [Os::Windows] => None,
+            Program::NotExecutable(path) => {
+                let draft = self.at(&files::SCRIPT_NOT_EXECUTABLE).quoting("script", &machine.show(&path));
+                Some(draft.change(Safety::Safe, &path, Change::MakeExecutable))
+            }
+            Program::Found(path) if is_path => {
+                crlf_shebang(machine, &path, self.at(&files::SCRIPT_CRLF_SHEBANG))
+                    .or_else(|| self.present(program, &path))
+            }
+            Program::Found(_) | Program::Unknown => None,
+        }
+    }
+
+    fn check_argument(&self, script: &str) -> Option<Draft<'h>> {
+        let machine = self.machine;
+        let as_path = if Path::new(script).is_absolute() || paths::has_drive(script) {
+            script.into()
+        } else {
+            format!("./{script}")
+        };
+        if depends_on_machine(machine, &as_path, &machine.cwd) {
+            return self.unverified(script);
+        }
+        let path = machine.cwd.under(script);
+        // Node completes `.js`, and a shell also searches PATH for its script.
+        let found_elsewhere = || {
+            machine.is_file(&path.with_added_extension("js"))
+                || matches!(machine.program(script, &machine.cwd, None), Program::Found(_))
+        };
+        match machine.node(&path) {
+            Node::Missing if found_elsewhere() => None,
+            Node::Missing => Some(self.missing(script)),
+            _ => self.present(script, &path),
+        }
+    }
+
+    fn unverified(&self, needed: &str) -> Option<Draft<'h>> {
+        (!matches!(needed, "sh" | "cat"))
+            .then(|| self.at(&files::MACHINE_DEPENDENT).quoting("needed", needed))
+    }
+
+    fn missing(&self, written: &str) -> Draft<'h> {
+        let is_shared = self.scope != Scope::Workspace && !paths::looks_absolute(written);
+        let rule = if is_shared { &rules::HOOK_SCRIPT_RELATIVE } else { &rules::HOOK_SCRIPT_MISSING };
+        self.at(rule)
+            .quoting("script", &self.as_written(written))
+            .with("folder", self.machine.show_from_home(&self.machine.cwd))
+    }
+
+    fn present(&self, written: &str, path: &Path) -> Option<Draft<'h>> {
+        if let Some(spelt) = self.machine.other_spelling(path) {
+            return Some(files::NAME_CASE_DIFFERS.on(&spelt).path("wanted", path));
+        }
+        let breaks_after_cd = self.follows_cd && !paths::looks_absolute(written);
+        breaks_after_cd.then(|| self.at(&rules::HOOK_PATH_FOLLOWS_CD).quoting("script", written))
+    }
+
+    /// A path that came out of a variable is shown short; one that the user wrote, in their words.
+    fn as_written(&self, expanded: &str) -> String {
+        let is_literal = self.hook.command().contains(expanded)
+            || self.hook.arguments().iter().any(|word| word == expanded);
+        if is_literal { expanded.into() } else { self.machine.show(&self.machine.cwd.under(expanded)) }
+    }
+}
+
+/// Completes `draft` if the script's `#!` line ends in a carriage return.
+pub fn crlf_shebang<'s>(machine: &Machine, path: &Path, draft: Draft<'s>) -> Option<Draft<'s>> {
+    const LARGEST_SCRIPT: u64 = 1 << 20;
+    let is_small = matches!(machine.node(path), Node::File { bytes, .. } if bytes <= LARGEST_SCRIPT);
+    let bytes = (is_small && machine.targets != [Os::Windows]).then(|| machine.read(path).ok())??;
+    let first_line = bytes.split(|byte| *byte == b'\n').next()?;
+    if !first_line.starts_with(b"#!") || !first_line.ends_with(b"\r") {
+        return None;
+    }
+    let draft = draft.quoting("script", &machine.show(path));
+    let Ok(text) = std::str::from_utf8(&bytes) else { return Some(draft) };
+    // A shell trips over every carriage return, not only the first.
+    let edits = text.match_indices("\r\n").map(|(at, _)| (Span::new(at, at + 1), String::new())).collect();
+    Some(draft.change(
+        Safety::Safe,
+        path,
+        Change::Patch(Patch { edits, claim: Span::new(0, text.len()) }.into()),
+    ))
+}

@@ -1,0 +1,178 @@
+//! Whether an MCP server that loads could start, as far as files can tell.
+
+use std::path::Path;
+
+use super::{hook_script, portability};
+use crate::finding::{Change, Safety, Severity};
+use crate::hosts::Host;
+use crate::inventory::{Declaration, Server, Stdio, Transport};
+use crate::lang::Text;
+use crate::machine::paths::{self, PathExt};
+use crate::machine::{Machine, Node, Os, Program};
+use crate::rules::{Rule, files, mcp as rules};
+use crate::survey::Draft;
+use crate::syntax::json::{self, Json};
+use crate::syntax::shell::{self, Dialect};
+use crate::syntax::{Patch, Span};
+
+pub fn check<'s>(host: &Host, machine: &Machine, server: &'s Server) -> Vec<Draft<'s>> {
+    let Declaration { source, node, .. } = &server.declared;
+    match &server.transport {
+        Some(Transport::Stdio(stdio)) => {
+            let foreign = portability::check_server(machine, server, stdio);
+            if foreign.is_empty() {
+                check_start(host, machine, server, stdio).into_iter().collect()
+            } else {
+                foreign
+            }
+        }
+        Some(Transport::Http(remote) | Transport::Sse(remote)) => {
+            let is_valid =
+                url::Url::parse(&remote.url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
+            let draft =
+                rules::MCP_URL_INVALID.at(source, node.span_of("url")).with("value", server.shown_target());
+            // A placeholder has its own finding.
+            (!is_valid && !remote.url.contains("${")).then_some(draft).into_iter().collect()
+        }
+        None => Vec::new(),
+    }
+}
+
+fn check_start<'s>(host: &Host, machine: &Machine, server: &'s Server, stdio: &Stdio) -> Option<Draft<'s>> {
+    let declared = &server.declared;
+    let Declaration { source, node, .. } = declared;
+    let at =
+        |rule: &'static Rule| rule.at(source, node.span_of("command")).with("program", server.shown_target());
+    let unverified = |needed: &str| at(&files::MACHINE_DEPENDENT).quoting("needed", needed);
+    if let Some(written) = node.text("cwd") {
+        let as_path =
+            if paths::looks_absolute(written) { written.into() } else { stdio.cwd.to_string_lossy() };
+        if depends_on_machine(machine, &as_path, &machine.cwd) {
+            return Some(unverified(written));
+        }
+        if !machine.is_folder(&stdio.cwd) {
+            let draft = rules::MCP_CWD_MISSING.at(source, node.span_of("cwd")).quoting("value", written);
+            return Some(unexpanded(machine, declared, "cwd", draft));
+        }
+    }
+    let found = machine.program(&stdio.command, &stdio.cwd, stdio.search_path());
+    if let Some(patch) = split_command(machine, declared, &stdio.command, &found) {
+        return Some(at(&rules::MCP_COMMAND_UNSPLIT).patch(Safety::Safe, patch));
+    }
+    if depends_on_machine(machine, &stdio.command, &stdio.cwd) && !stdio.command.starts_with(['~', '$']) {
+        return Some(unverified(&server.shown_target()));
+    }
+    match found {
+        Program::Found(path) if machine.names_a_path(&stdio.command) => {
+            let misspelt = machine
+                .other_spelling(&path)
+                .map(|spelt| files::NAME_CASE_DIFFERS.on(&spelt).path("wanted", &path));
+            misspelt.or_else(|| hook_script::crlf_shebang(machine, &path, at(&files::SCRIPT_CRLF_SHEBANG)))
+        }
+        Program::NotExecutable(path) if machine.targets != [Os::Windows] => {
+            let draft = at(&files::SCRIPT_NOT_EXECUTABLE).with("script", server.shown_target());
+            Some(draft.change(Safety::Safe, &path, Change::MakeExecutable))
+        }
+        Program::Missing if host.supplied_programs.contains(&stdio.command.as_str()) => {
+            Some(at(&rules::MCP_NODE_MISSING))
+        }
+        Program::Missing => {
+            const OWN_PATH: Text = Text(
+                "Its `env.PATH` replaces the inherited PATH, and `$PATH` in it is not expanded.",
+                "它的 `env.PATH` 会替换继承来的 PATH，其中的 `$PATH` 也不会展开。",
+            );
+            let draft = at(&rules::MCP_PROGRAM_MISSING).note_if(stdio.search_path().is_some(), OWN_PATH);
+            Some(unexpanded(machine, declared, "command", draft.severity(Severity::Error)))
+        }
+        _ => None,
+    }
+}
+
+/// Names `~` or a variable as the cause, and offers to spell out the home folder in the user's own files.
+fn unexpanded<'s>(machine: &Machine, declared: &Declaration, key: &str, draft: Draft<'s>) -> Draft<'s> {
+    let Some((node, written)) = declared.node.get(key).and_then(|node| Some((node, node.str()?))) else {
+        return draft;
+    };
+    let target = machine.expand_home(&machine.cwd, written);
+    let can_expand = written.starts_with("~/")
+        && !machine.in_workspace(&declared.source.path)
+        && machine.is_taken(&target);
+    let patch = can_expand.then(|| Patch::replace(node.span, json::quoted(&target.to_string_lossy())));
+    let note = Text("`~` and variables are not expanded here.", "这里不会展开 `~` 和变量。");
+    draft
+        .note_if(written.starts_with(['~', '$', '%']) && !written.contains("_ROOT}"), note)
+        .patch(Safety::Safe, patch)
+}
+
+/// Whether only the machine that runs `command` can say if it is there.
+pub fn depends_on_machine(machine: &Machine, command: &str, cwd: &Path) -> bool {
+    let path = cwd.under(command);
+    let is_path = machine.names_a_path(command);
+    if !machine.is_a_target() {
+        return !is_path
+            || !machine.in_workspace(&path)
+            || paths::has_drive(command)
+            || command.contains('\\');
+    }
+    // What git ignores is built or installed on each machine.
+    !machine.reads_user()
+        && (!is_path || machine.node(&path) == Node::OutOfReach || machine.git_ignores(&path))
+}
+
+/// `Some` if a program's name holds its arguments too; the patch then moves them into `args`.
+pub fn split_command(
+    machine: &Machine,
+    declared: &Declaration,
+    command: &str,
+    found: &Program,
+) -> Option<Option<Patch>> {
+    let (first, rest) = command.trim().split_once(' ')?;
+    let first_exists =
+        || !matches!(machine.program(first, &machine.cwd, None), Program::Missing | Program::Unknown);
+    let has_arguments = match found {
+        Program::Found(_) | Program::NotExecutable(_) => false,
+        _ => !first.contains(['/', '\\']) || rest.starts_with('-') || first_exists(),
+    };
+    let patch = || {
+        let Declaration { source, node, .. } = declared;
+        let written = node.get("command")?;
+        let is_plain = |text: &&str| !text.contains(['<', '>', '#', '=', '~', '*', '\\']);
+        let keep_braces = |name: &str, _| {
+            Some(format!("${{{name}}}")).filter(|whole| command.contains(whole) || name.contains("_"))
+        };
+        let words = shell::simple_command(written.str().filter(is_plain)?, Dialect::Posix, &keep_braces)?;
+        let quoted: Option<Vec<_>> =
+            words.iter().map(|word| (!word.uncertain).then(|| json::quoted(&word.text))).collect();
+        let quoted =
+            quoted.filter(|_| written.str().is_some_and(|text| !text.replace("${", "").contains('$')))?;
+        let (program, arguments) = quoted.split_first()?;
+        with_arguments(&source.text, node, written.span, program, &arguments.join(", "))
+    };
+    has_arguments.then(patch)
+}
+
+/// Replaces the command at `span` with `program`, and puts `arguments` at the front of `args`.
+pub fn with_arguments(
+    text: &str,
+    server: &Json,
+    span: Span,
+    program: &str,
+    arguments: &str,
+) -> Option<Patch> {
+    let patch = match server.get("args") {
+        _ if arguments.is_empty() => Patch::replace(span, program),
+        None => Patch::replace(
+            span,
+            format!(
+                "{program},{}\"args\": [{arguments}]",
+                json::edit::gap_before(text, server.member("command")?)
+            ),
+        ),
+        Some(args) => {
+            let separator = if args.items()?.is_empty() { "" } else { ", " };
+            Patch::replace(span, program)
+                .and(Patch::replace(Span::at(args.span.start + 1), format!("{arguments}{separator}")))
+        }
+    };
+    Some(patch.claiming(server.span))
+}

@@ -1,0 +1,105 @@
+//! What has no place in a file that a team shares: secrets, and one person's home folder.
+
+use crate::inventory::{Declaration, EntryId, Hook, Scope, Server, Status};
+use crate::machine::Machine;
+use crate::rules::files;
+use crate::source::secrets;
+use crate::survey::{Draft, Survey};
+use crate::syntax::Span;
+use crate::syntax::json::{self, Json};
+
+pub fn check_hook<'h>(survey: &Survey, id: EntryId, hook: &'h Hook) -> Vec<Draft<'h>> {
+    check(survey, &hook.declared, &["command", "args"], survey[id].status != Status::Ignored)
+}
+
+pub fn check_server<'s>(survey: &Survey, id: EntryId, server: &'s Server) -> Vec<Draft<'s>> {
+    const KEYS: [&str; 9] =
+        ["command", "args", "cwd", "env", "environment", "url", "headers", "http_headers", "oauth"];
+    let entry = &survey[id];
+    let is_foreign = entry.status == Status::Ignored && server.declared.source.path.ends_with(".mcp.json");
+    check(
+        survey,
+        &server.declared,
+        &KEYS,
+        !is_foreign && (entry.origin.scope == Scope::Workspace || entry.wanted),
+    )
+}
+
+fn check<'d>(survey: &Survey, declared: &'d Declaration, keys: &[&str], is_ours: bool) -> Vec<Draft<'d>> {
+    let (machine, source) = (survey.machine, &declared.source);
+    if !is_ours || source.private || !machine.in_workspace(&source.path) {
+        return Vec::new();
+    }
+    let mut drafts = Vec::new();
+    for value in keys.iter().flat_map(|key| strings(declared, key)) {
+        if let Some(name) = secret_name(&value) {
+            drafts.push(
+                files::SECRET_IN_WORKSPACE
+                    .at(source, value.span)
+                    .with("key", &value.key_path)
+                    .with("secret", name),
+            );
+        } else if let Some(prefix) = home_prefix(machine, value.text) {
+            drafts.push(
+                files::HOME_PATH_COMMITTED
+                    .at(source, value.span)
+                    .with("key", &value.key_path)
+                    .with("prefix", prefix),
+            );
+        }
+    }
+    if !drafts.is_empty() && machine.git_ignores(&source.path) { Vec::new() } else { drafts }
+}
+
+/// A string in a declaration, with the key or flag that names it.
+struct Named<'j> {
+    name: &'j str,
+    text: &'j str,
+    span: Span,
+    key_path: String,
+}
+
+fn strings<'j>(declared: &'j Declaration, key: &str) -> Vec<Named<'j>> {
+    let Some(member) = declared.node.member(key) else { return Vec::new() };
+    let path = json::key_path(&declared.key_path, key);
+    let named =
+        |name, node: &'j Json, key_path| Some(Named { name, text: node.str()?, span: node.span, key_path });
+    let items = member.value.items().unwrap_or_default();
+    let flags = std::iter::once("")
+        .chain(items.iter().map(|item| item.str().filter(|flag| flag.starts_with('-')).unwrap_or("")));
+    let in_list = flags.zip(items).filter_map(|(flag, item)| named(flag, item, path.clone()));
+    let in_map = member
+        .value
+        .members()
+        .filter_map(|inner| named(&inner.key, &inner.value, json::key_path(&path, &inner.key)));
+    named("", &member.value, path.clone()).into_iter().chain(in_list).chain(in_map).collect()
+}
+
+fn secret_name<'j>(value: &Named<'j>) -> Option<&'j str> {
+    if secrets::is_secret_name(value.name) && secrets::is_secret_value(value.text) {
+        return Some(value.name);
+    }
+    secrets::literals(value.text).first().map(|literal| literal.name)
+}
+
+/// The start of a path into someone's home folder. Only a run for CI minds it.
+pub fn home_prefix(machine: &Machine, text: &str) -> Option<&'static str> {
+    const HOMES: [&str; 5] = ["/home/", "/Users/", "/root/", ":\\Users\\", ":/Users/"];
+    /// Accounts of containers and package managers, which are the same for everyone.
+    const SHARED: [&str; 5] = ["linuxbrew", "Shared", "Public", "node", "vscode"];
+    let is_personal = |home: &&str| {
+        text.match_indices(home).any(|(at, _)| {
+            let before = if home.starts_with(':') {
+                text[..at].trim_end_matches(char::is_alphabetic)
+            } else {
+                &text[..at]
+            };
+            let account = text[at + home.len()..].split(['/', '\\']).next().unwrap_or_default();
+            (before.is_empty() || before.ends_with([' ', '"', '\'', '=', ';']))
+                && !SHARED.contains(&account)
+                && !account.starts_with(['$', '%'])
+        })
+    };
+    let home = HOMES.into_iter().find(is_personal).filter(|_| !machine.reads_user())?;
+    Some(if home.starts_with(':') { "C:\\Users\\" } else { home })
+}

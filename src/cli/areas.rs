@@ -1,0 +1,161 @@
+//! The subcommands that cover one area, and their views of what the model gets.
+
+use serde_json::{Map, Value, json};
+
+use super::args::Format;
+use super::{Failure, Outcome, Session};
+use crate::hosts::{Host, Part, Preview};
+use crate::inventory::{Area, Details, Entry};
+use crate::lang;
+use crate::output::text::{self, page};
+use crate::report::{Report, View};
+
+pub fn list(session: &Session, area: Area, name: Option<&str>) -> Result<Outcome, Failure> {
+    with_view(session, &session.report(), area, name, |view| {
+        session.show(view, |page| text::area(page, view, area), Map::new)
+    })
+}
+
+/// Runs `show` on an area, or on its entries of one name. A name that matches nothing gets the nearest.
+pub fn with_view(
+    session: &Session,
+    report: &Report,
+    area: Area,
+    name: Option<&str>,
+    show: impl FnOnce(&View) -> Result<Outcome, Failure>,
+) -> Result<Outcome, Failure> {
+    let whole = View::area(&session.machine, report, area);
+    let Some(name) = name else { return show(&whole) };
+    let named = whole.named(name);
+    if !named.entries.is_empty() {
+        return show(&named);
+    }
+    let (nouns, nearest) =
+        (lang::list(area.kinds().map(|kind| kind.plural().get()), 2), whole.nearest_names(name));
+    let problem = tr!("None of the {nouns} is called `{name}`.", "没有名为 `{name}` 的{nouns}。");
+    let advice = match nearest.is_empty() {
+        true => tr!("`zdiag {}` lists them.", "`zdiag {}` 可列出全部。", area.id()),
+        false => tr!(
+            "Did you mean {}?",
+            "是否想找 {}？",
+            lang::list(nearest.iter().map(|name| format!("`{name}`")), nearest.len())
+        ),
+    };
+    let message = lang::sentences(&problem, &advice);
+    if session.format != Format::Text {
+        super::complain(&message);
+    }
+    session.show(
+        &named,
+        |page| page.line(&message, page::PLAIN),
+        || Map::from_iter([("suggestions".into(), json!(nearest))]),
+    )?;
+    Ok(Outcome::Findings)
+}
+
+pub fn listing(session: &Session, name: Option<&str>) -> Result<Outcome, Failure> {
+    previews(session, Area::Skills, name, "skills --listing", |view, host| {
+        // The budget is shared, so the whole listing is shown whatever the name.
+        let entries: Vec<&Entry> = view.report.entries.iter().filter(|entry| entry.host == host).collect();
+        vec![(
+            tr!("The skill listing that the model gets", "模型收到的技能列表"),
+            (host.listing)(view.machine, &entries),
+        )]
+    })
+}
+
+pub fn prompt(session: &Session, name: Option<&str>, typed: &str) -> Result<Outcome, Failure> {
+    previews(session, Area::Commands, name, "commands --args", |view, host| {
+        let expand = |entry: &Entry| {
+            let title =
+                format!("{} {typed} · {}", entry.label(), text::inventory::place(view.machine, entry));
+            let mut preview = (host.prompt)(view.machine, entry, typed);
+            let (status, reason) = (entry.status.word(), entry.reason());
+            let caveat = (!entry.is_active()).then(|| {
+                tr!(
+                    "this would be the prompt, but the command is {status}: {reason}",
+                    "这是它本应展开的提示词，但该命令{status}：{reason}"
+                )
+            });
+            preview.parts.splice(..0, caveat.map(Part::Remark));
+            (title, preview)
+        };
+        let from_files = view.listed().filter(|entry| entry.path.is_some());
+        from_files
+            .clone()
+            .find(|entry| entry.is_active())
+            .or(from_files.clone().next())
+            .map(expand)
+            .into_iter()
+            .collect()
+    })
+}
+
+pub fn instructions(session: &Session, name: Option<&str>) -> Result<Outcome, Failure> {
+    previews(session, Area::Agents, name, "agents --print", |view, host| {
+        let injected = view.listed().filter(|entry| {
+            entry.is_active() && matches!(entry.details, Details::Instructions { order: Some(_), .. })
+        });
+        injected
+            .map(|entry| {
+                (text::inventory::place(view.machine, entry), (host.instructions)(view.machine, entry))
+            })
+            .collect()
+    })
+}
+
+fn previews(
+    session: &Session,
+    area: Area,
+    name: Option<&str>,
+    what: &str,
+    of_host: impl Fn(&View, &'static Host) -> Vec<(String, Preview)>,
+) -> Result<Outcome, Failure> {
+    session.require_text_or_json(what)?;
+    with_view(session, &session.report(), area, name, |view| {
+        let as_text = |page: &mut text::Page| {
+            text::by_host(page, view, |page, view, host| {
+                let previews = of_host(view, host);
+                if previews.is_empty() {
+                    page.line(
+                        &tr!("The model gets nothing here.", "模型在这里收不到任何内容。"),
+                        page::PLAIN,
+                    );
+                }
+                previews.iter().for_each(|(title, preview)| text::preview(page, title, preview));
+            });
+            if view.findings.iter().any(|finding| finding.severity > crate::finding::Severity::Info) {
+                page.gap();
+                page.line(
+                    &tr!(
+                        "There are problems too: run `zdiag {}`.",
+                        "另外还存在问题，请运行 `zdiag {}`。",
+                        area.id()
+                    ),
+                    page::DOUBTFUL,
+                );
+            }
+        };
+        let as_json = || {
+            let all = view.report.hosts.iter().flat_map(|host| {
+                of_host(&view.for_host(host), host).into_iter().map(|titled| preview_json(host, titled))
+            });
+            Map::from_iter([("previews".into(), all.collect())])
+        };
+        session.show(view, as_text, as_json)
+    })
+}
+
+fn preview_json(host: &Host, (title, preview): (String, Preview)) -> Value {
+    let texts: Vec<_> = preview
+        .parts
+        .iter()
+        .filter_map(|part| if let Part::Text(text) = part { Some(text.as_str()) } else { None })
+        .collect();
+    let remarks: Vec<_> = preview
+        .parts
+        .iter()
+        .filter_map(|part| if let Part::Remark(remark) = part { Some(remark) } else { None })
+        .collect();
+    json!({"host": host.id, "title": title, "text": texts.join("\n"), "remarks": remarks})
+}

@@ -1,0 +1,163 @@
+//! The command line's grammar and its help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+
+use crate::hosts;
+use crate::inventory::Area;
+use crate::lang::{Lang, Text};
+use crate::machine::{Os, Reach};
+use crate::report::FailOn;
+
+#[derive(Debug, Parser)]
+#[command(name = "zdiag", bin_name = "zdiag", version, about = Text(
+    "Find out why a skill, command, MCP server, hook, plugin or AGENTS.md has no effect",
+    "查明技能、命令、MCP 服务器、钩子、插件或 AGENTS.md 为什么不生效",
+).get(), after_help = Text(
+    "Exit status: 0 if no finding reaches --fail-on; 1 if one does, or NAME matches nothing; 2 if zdiag was misused or failed.",
+    "退出码：0 表示没有达到 --fail-on 级别的问题；1 表示有，或 NAME 没有匹配项；2 表示用法错误或 zdiag 自身出错。",
+).get())]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    #[command(about = Text("Check everything (the default)", "检查全部内容（默认）").get())]
+    Doctor,
+    #[command(about = Text("Tell the story of one name or file", "说明某个名称或文件的来龙去脉").get())]
+    Why {
+        #[arg(value_name = "NAME|PATH", value_hint = ValueHint::AnyPath, help = Text(
+            "A skill, /command, server, event, plugin or subagent, or any path",
+            "技能、/命令、服务器、事件、插件、子智能体的名称，或任意路径",
+        ).get())]
+        target: String,
+    },
+    #[command(about = Text("List skills and their problems", "列出技能及其问题").get())]
+    Skills {
+        #[command(flatten)]
+        only: Only,
+        #[arg(long, help = Text("Show the listing that the model gets", "显示模型实际收到的技能列表").get())]
+        listing: bool,
+    },
+    #[command(about = Text("List slash commands and their problems", "列出斜杠命令及其问题").get())]
+    Commands {
+        #[command(flatten)]
+        only: Only,
+        #[arg(long, value_name = "TEXT", requires = "name", allow_hyphen_values = true, help = Text(
+            "Show the prompt that NAME becomes with these arguments",
+            "显示命令 NAME 带上这些参数后展开的提示词",
+        ).get())]
+        args: Option<String>,
+    },
+    #[command(about = Text("List MCP servers and their problems", "列出 MCP 服务器及其问题").get())]
+    Mcp {
+        #[command(flatten)]
+        only: Only,
+        #[command(flatten)]
+        live: super::live::ProbeArgs,
+    },
+    #[command(about = Text("List hooks and their problems", "列出钩子及其问题").get())]
+    Hooks {
+        #[command(flatten)]
+        only: Only,
+        #[command(flatten)]
+        live: super::live::EventArgs,
+    },
+    #[command(about = Text("List plugins and their problems", "列出插件及其问题").get())]
+    Plugins {
+        #[command(flatten)]
+        only: Only,
+    },
+    #[command(about = Text("List the AGENTS.md chain and subagents", "列出 AGENTS.md 链和子智能体").get())]
+    Agents {
+        #[command(flatten)]
+        only: Only,
+        #[arg(long, help = Text("Show the instruction text that the model gets", "显示模型实际收到的指令文本").get())]
+        print: bool,
+    },
+    #[command(about = Text("Show, apply or undo the mechanical fixes", "预览、应用或撤销自动修复").get())]
+    Fix(super::fix::FixArgs),
+    #[command(about = Text("Print the troubleshooting tables", "显示故障排查表").get())]
+    Guide {
+        #[arg(help = "skills, commands, mcp, hooks, plugins, agents, config")]
+        area: Option<Area>,
+    },
+    #[command(about = Text("Explain one rule, or list them all", "解释某条规则，或列出全部规则").get())]
+    Explain {
+        #[arg(help = Text("A rule's id, such as skill-shadowed", "规则 id，例如 skill-shadowed").get())]
+        rule: Option<String>,
+    },
+    #[command(about = Text("Print shell completions", "输出 shell 补全脚本").get())]
+    Completions {
+        #[arg(help = "bash, zsh, fish, powershell, elvish")]
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Debug, Args)]
+pub struct Only {
+    #[arg(help = Text("Only the entries of this name", "只显示此名称的条目").get())]
+    pub name: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Sarif,
+    Github,
+    Markdown,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = Text("Global options", "全局选项").get())]
+pub struct Options {
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text(
+        "The folder that the agent is opened in", "智能体打开的目录",
+    ).get())]
+    pub directory: Option<PathBuf>,
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text("The home folder", "主目录").get())]
+    pub home: Option<PathBuf>,
+    #[arg(long, global = true, ignore_case = true, value_parser = host_words(), help = tr!(
+        "{} (default: each that has files here)", "{}（默认：在此有文件的每一个）", host_words().join(", "),
+    ))]
+    pub host: Option<String>,
+    #[arg(long, global = true, help = Text("all (default), user, or workspace for CI", "all（默认）、user，或用于 CI 的 workspace").get())]
+    pub scope: Option<Reach>,
+    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text(
+        "Check this plugin as though it were installed", "把此插件当作已安装来检查",
+    ).get())]
+    pub plugin: Vec<PathBuf>,
+    #[arg(long, global = true, help = Text("Report as though every approval were given", "按所有信任都已授予的状态报告").get())]
+    pub assume_trusted: bool,
+    #[arg(long, global = true, value_delimiter = ',', help = Text(
+        "linux, macos, windows: where it must work (repeatable)", "须支持的系统：linux、macos、windows（可重复）",
+    ).get())]
+    pub os: Vec<Os>,
+    #[arg(long, global = true, help = Text("text (default), json, sarif, github, markdown", "text（默认）、json、sarif、github、markdown").get())]
+    pub format: Option<Format>,
+    #[arg(long, global = true, conflicts_with = "format", help = Text("Short for --format json", "等同于 --format json").get())]
+    pub json: bool,
+    #[arg(long, global = true, value_name = "LEVEL", help = Text("error (default), warning, info, never", "error（默认）、warning、info、never").get())]
+    pub fail_on: Option<FailOn>,
+    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath, help = Text(
+        "Hide the findings of an earlier JSON report", "隐藏先前 JSON 报告中已有的问题",
+    ).get())]
+    pub baseline: Option<PathBuf>,
+    #[arg(long, global = true, help = Text("en, zh (default: the system's)", "en、zh（默认跟随系统）").get())]
+    pub lang: Option<Lang>,
+    #[arg(long, global = true, value_name = "WHEN", help = Text("auto (default), always, never", "auto（默认）、always、never").get())]
+    pub color: Option<clap::ColorChoice>,
+    #[arg(short, long, global = true, help = Text("Show notes in full", "显示提示的详情").get())]
+    pub verbose: bool,
+}
+
+fn host_words() -> Vec<&'static str> {
+    hosts::ALL.iter().map(|host| host.id).chain(["all"]).collect()
+}

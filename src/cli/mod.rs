@@ -1,0 +1,99 @@
+//! The command line: from arguments to an exit status.
+
+mod areas;
+mod args;
+mod fix;
+mod help;
+mod live;
+mod manual;
+mod session;
+mod why;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::FromArgMatches;
+
+use crate::inventory::Area;
+use crate::lang::{Lang, Text};
+use crate::output::{printable, text};
+use crate::report::View;
+use args::{Cli, Command};
+use session::Session;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    Clean,
+    /// A finding reaches the threshold, or a name matches nothing.
+    Findings,
+}
+
+/// zdiag was misused, or could not do its job.
+#[derive(Debug)]
+struct Failure(String);
+
+impl From<String> for Failure {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
+}
+
+pub fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    help::language(&arguments).select();
+    let result = match help::command()
+        .try_get_matches_from(arguments)
+        .and_then(|matches| Cli::from_arg_matches(&matches))
+    {
+        Ok(cli) => run(cli),
+        Err(error) if error.use_stderr() && Lang::current() == Lang::Zh => {
+            Err(help::in_chinese(&error).into())
+        }
+        Err(error) => error.exit(),
+    };
+    match result {
+        Ok(Outcome::Clean) => ExitCode::SUCCESS,
+        Ok(Outcome::Findings) => ExitCode::from(1),
+        Err(Failure(message)) => {
+            complain(&format!("{}{message}", Text("error: ", "错误：")));
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Writes one line to stderr. If that is closed too, there is nobody left to tell.
+fn complain(message: &str) {
+    _ = writeln!(std::io::stderr(), "zdiag: {}", printable(message));
+}
+
+fn run(Cli { command, options }: Cli) -> Result<Outcome, Failure> {
+    let open = || Session::open(&options);
+    match command.unwrap_or(Command::Doctor) {
+        Command::Doctor => doctor(&open()?),
+        Command::Why { target } => why::run(&open()?, &target),
+        Command::Skills { only, listing: true } => areas::listing(&open()?, only.name.as_deref()),
+        Command::Skills { only, .. } => areas::list(&open()?, Area::Skills, only.name.as_deref()),
+        Command::Commands { only, args: Some(typed) } => {
+            areas::prompt(&open()?, only.name.as_deref(), &typed)
+        }
+        Command::Commands { only, .. } => areas::list(&open()?, Area::Commands, only.name.as_deref()),
+        Command::Mcp { only, live } => live::mcp(&open()?, only.name.as_deref(), &live),
+        Command::Hooks { only, live } => live::hooks(&open()?, only.name.as_deref(), &live),
+        Command::Plugins { only } => areas::list(&open()?, Area::Plugins, only.name.as_deref()),
+        Command::Agents { only, print: true } => areas::instructions(&open()?, only.name.as_deref()),
+        Command::Agents { only, .. } => areas::list(&open()?, Area::Agents, only.name.as_deref()),
+        Command::Fix(arguments) => fix::run(&open()?, &arguments),
+        Command::Guide { area } => manual::guide(&Session::bare(&options)?, area),
+        Command::Explain { rule } => manual::explain(&Session::bare(&options)?, rule.as_deref()),
+        Command::Completions { shell } => manual::completions(shell),
+    }
+}
+
+fn doctor(session: &Session) -> Result<Outcome, Failure> {
+    let report = session.report();
+    let view = View::whole(&session.machine, &report);
+    let outcome = session.show(&view, |page| text::doctor(page, &view), Default::default);
+    // The process is about to end, and freeing a large report piece by piece takes real time.
+    std::mem::forget(report);
+    outcome
+}

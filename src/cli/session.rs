@@ -1,0 +1,167 @@
+//! One run's machine, settings and output, resolved from the global options.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::{Map, Value};
+
+use super::args::{Format, Options};
+use super::{Failure, Outcome};
+use crate::diagnose::{self, Request};
+use crate::hosts;
+use crate::machine::paths::PathExt;
+use crate::machine::{Machine, Reach};
+use crate::output::text::{Look, Page};
+use crate::output::{github, json, markdown, sarif};
+use crate::report::{Baseline, FailOn, Report, Settings, View};
+
+const DEFAULT_WIDTH: usize = 80;
+/// Narrower than this no table fits; wider, lines are hard to follow.
+const WIDTHS: std::ops::RangeInclusive<usize> = 40..=140;
+const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
+
+pub struct Session {
+    pub machine: Machine,
+    pub request: Request,
+    pub format: Format,
+    pub look: Look,
+    pub fail_on: FailOn,
+    /// Where zdiag itself was started, which paths on the command line start from.
+    pub started_in: PathBuf,
+    settings: Settings,
+    baseline: Baseline,
+}
+
+impl Session {
+    /// A session that reads no `zdiag.toml` and no baseline.
+    pub fn bare(options: &Options) -> Result<Self, Failure> {
+        let started_in = std::env::current_dir()
+            .map_err(|error| tr!("the current folder is gone: {error}", "当前目录已不存在：{error}"))?;
+        let folder = |flag: &str, path: &Path| match started_in.under(path) {
+            folder if folder.is_dir() => Ok(folder),
+            _ => Err(tr!("{flag} {}: no such folder", "{flag} {}：目录不存在", path.display())),
+        };
+        let reach = options.scope.unwrap_or_default();
+        let cwd = folder("-C", options.directory.as_deref().unwrap_or(Path::new(".")))?;
+        let home = options.home.as_deref().map(|home| {
+            if reach == Reach::Workspace { Ok(started_in.under(home)) } else { folder("--home", home) }
+        });
+        let mut machine = Machine::detect(cwd, home.transpose()?);
+        machine.reach = reach;
+        machine.plugin_folders =
+            options.plugin.iter().map(|plugin| folder("--plugin", plugin)).collect::<Result<_, _>>()?;
+        machine.aim_at(&options.os);
+        let is_chosen = |id: &str| {
+            options
+                .host
+                .as_deref()
+                .is_some_and(|word| word.eq_ignore_ascii_case(id) || word.eq_ignore_ascii_case("all"))
+        };
+        Ok(Self {
+            machine,
+            request: Request {
+                hosts: hosts::ALL.iter().copied().filter(|host| is_chosen(host.id)).collect(),
+                assume_trusted: options.assume_trusted,
+            },
+            format: if options.json { Format::Json } else { options.format.unwrap_or_default() },
+            look: look(options),
+            fail_on: options.fail_on.unwrap_or_default(),
+            started_in,
+            settings: Settings::default(),
+            baseline: Baseline::default(),
+        })
+    }
+
+    pub fn open(options: &Options) -> Result<Self, Failure> {
+        let mut session = Self::bare(options)?;
+        let (settings, machine) = (Settings::load(&session.machine)?, &mut session.machine);
+        if options.os.is_empty() && !settings.os.is_empty() {
+            let here = machine.reads_user().then_some(machine.os);
+            machine.aim_at(&settings.os.iter().copied().chain(here).collect::<Vec<_>>());
+            machine.targets_are_the_repositorys = true;
+        }
+        session.fail_on = options.fail_on.or(settings.fail_on).unwrap_or_default();
+        session.baseline = options.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
+        Ok(Self { settings, ..session })
+    }
+
+    /// The finished report for this machine.
+    pub fn report(&self) -> Report {
+        self.judge(diagnose::diagnose(&self.machine, &self.request))
+    }
+
+    /// Applies `zdiag.toml` and the baseline, once every finding is in.
+    pub fn judge(&self, mut report: Report) -> Report {
+        self.settings.apply(&self.machine, &mut report);
+        self.baseline.apply(&mut report);
+        report
+    }
+
+    /// Prints a view in the chosen format. `extra` gives the keys that this command adds to the JSON.
+    pub fn show(
+        &self,
+        view: &View,
+        text: impl FnOnce(&mut Page),
+        extra: impl FnOnce() -> Map<String, Value>,
+    ) -> Result<Outcome, Failure> {
+        match self.format {
+            Format::Text => self.print_page(text),
+            Format::Json => print(|out| json::write(out, view, extra())),
+            Format::Sarif => print(|out| json::write_value(out, &sarif::document(view))),
+            Format::Github => print(|out| github::write(out, view)),
+            Format::Markdown => print(|out| out.write_all(markdown::document(view).as_bytes())),
+        }?;
+        Ok(if view.fails(self.fail_on) { Outcome::Findings } else { Outcome::Clean })
+    }
+
+    pub fn print_page(&self, text: impl FnOnce(&mut Page)) -> Result<(), Failure> {
+        let mut page = Page::new(self.look);
+        text(&mut page);
+        // An older Windows console needs telling that colours are coming.
+        let choice =
+            if self.look.color { anstream::ColorChoice::Always } else { anstream::ColorChoice::AlwaysAnsi };
+        let mut out = anstream::AutoStream::new(io::stdout().lock(), choice);
+        quiet_on_closed_pipe(out.write_all(page.finish().as_bytes()).and_then(|()| out.flush()))
+    }
+
+    /// Refuses the formats that can only hold findings.
+    pub fn require_text_or_json(&self, what: &str) -> Result<(), Failure> {
+        match self.format {
+            Format::Text | Format::Json => Ok(()),
+            _ => Err(tr!("`{what}` prints text or json only", "`{what}` 只支持 text 和 json 格式").into()),
+        }
+    }
+}
+
+pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<(), Failure> {
+    let mut out = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
+    quiet_on_closed_pipe(write(&mut out).and_then(|()| out.flush()))
+}
+
+fn quiet_on_closed_pipe(written: io::Result<()>) -> Result<(), Failure> {
+    match written {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(tr!("cannot write the output: {error}", "无法写出结果：{error}").into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn look(options: &Options) -> Look {
+    let measured =
+        io::stdout().is_terminal().then(|| terminal_size::terminal_size_of(io::stdout())).flatten();
+    let width = measured
+        .map(|(width, _)| usize::from(width.0))
+        .or_else(|| std::env::var("COLUMNS").ok()?.parse().ok().filter(|width| *width > 0));
+    let color = match options.color.unwrap_or_default() {
+        clap::ColorChoice::Auto => {
+            anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+        }
+        choice => choice == clap::ColorChoice::Always,
+    };
+    Look {
+        width: width.unwrap_or(DEFAULT_WIDTH).clamp(*WIDTHS.start(), *WIDTHS.end()),
+        color,
+        verbose: options.verbose,
+    }
+}

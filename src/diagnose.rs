@@ -1,0 +1,134 @@
+//! Choosing the hosts and the sessions to replay, and gathering what each finds.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::checks;
+use crate::hosts::{self, Host};
+use crate::machine::{GitIgnore, Machine};
+use crate::report::Report;
+use crate::rules::files;
+use crate::survey::Survey;
+
+/// Names that make a folder worth a session for whichever hosts are being diagnosed.
+const SHARED_MARKERS: [&str; 2] = ["AGENTS.md", ".agents"];
+
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// Empty for each host that has files of its own.
+    pub hosts: Vec<&'static Host>,
+    pub assume_trusted: bool,
+}
+
+/// A deeper folder of the repository that someone might open a host in.
+struct Nested {
+    folder: PathBuf,
+    markers: Vec<String>,
+}
+
+pub fn diagnose(machine: &Machine, request: &Request) -> Report {
+    let nested = nested_folders(machine);
+    let mut report = Report::default();
+    report.hosts = choose_hosts(machine, request, &nested);
+    for host in report.hosts.clone() {
+        let mut survey = survey(machine, host, request);
+        if machine.reads_user() && !machine.is_folder(&machine.home) && host == report.hosts[0] {
+            survey.report(files::HOME_MISSING.on(&machine.home).with("folder", machine.home.display()));
+        }
+        report.absorb(survey, |_| true);
+        let is_for_host = |marker: &String| {
+            host.markers.contains(&marker.as_str()) || SHARED_MARKERS.contains(&marker.as_str())
+        };
+        for Nested { folder, .. } in nested.iter().filter(|nested| nested.markers.iter().any(is_for_host)) {
+            absorb_nested(
+                &mut report,
+                self::survey(&machine.opened_in(folder.clone()), host, request),
+                folder,
+            );
+        }
+    }
+    report.finish(machine);
+    report
+}
+
+/// The hosts that a run would diagnose, for commands that read no set-up.
+pub fn hosts_for(machine: &Machine, request: &Request) -> Vec<&'static Host> {
+    choose_hosts(machine, request, &[])
+}
+
+fn survey<'m>(machine: &'m Machine, host: &'static Host, request: &Request) -> Survey<'m> {
+    let mut survey = Survey::new(machine, host, request.assume_trusted || !machine.reads_user());
+    (host.discover)(&mut survey);
+    checks::run(&mut survey);
+    survey
+}
+
+fn choose_hosts(machine: &Machine, request: &Request, nested: &[Nested]) -> Vec<&'static Host> {
+    let has_files = |host: &&Host| {
+        let folders = machine.levels().into_iter().chain(machine.plugin_folders.iter().map(PathBuf::as_path));
+        let mut marked = folders.flat_map(|folder| host.markers.iter().map(|marker| folder.join(marker)));
+        (machine.reads_user() && (host.has_user_files)(machine))
+            || marked.any(|path| machine.is_taken(&path))
+            || nested
+                .iter()
+                .flat_map(|nested| &nested.markers)
+                .any(|marker| host.markers.contains(&marker.as_str()))
+    };
+    let chosen: Vec<_> = if request.hosts.is_empty() {
+        hosts::ALL.iter().copied().filter(has_files).collect()
+    } else {
+        request.hosts.clone()
+    };
+    if chosen.is_empty() { vec![hosts::ALL[0]] } else { chosen }
+}
+
+/// Keeps what a deeper session adds: the files in its own folder that no other session has listed.
+fn absorb_nested(report: &mut Report, survey: Survey, folder: &Path) {
+    let host = survey.host;
+    let entry_paths =
+        report.entries.iter().filter(|entry| entry.host == host).filter_map(|entry| entry.path.as_deref());
+    let finding_paths =
+        report.findings.iter().filter(|finding| finding.host == host).map(|finding| finding.path.as_path());
+    let known: HashSet<PathBuf> = entry_paths
+        .chain(finding_paths)
+        .filter(|path| path.starts_with(folder))
+        .map(Path::to_owned)
+        .collect();
+    report.absorb(survey, |path| path.starts_with(folder) && !known.contains(path));
+}
+
+/// In a run for CI, every folder below the working one that has a host's files and that git keeps.
+fn nested_folders(machine: &Machine) -> Vec<Nested> {
+    let is_marker = |name: &str| {
+        SHARED_MARKERS.contains(&name) || hosts::ALL.iter().any(|host| host.markers.contains(&name))
+    };
+    let mut found = Vec::new();
+    let mut pending = Vec::new();
+    if !machine.reads_user() {
+        pending.push((machine.cwd.clone(), GitIgnore::for_folder(machine, &machine.cwd)));
+    }
+    while let Some((folder, outer_rules)) = pending.pop() {
+        let mut children = machine.children(&folder);
+        let is_nested = folder != machine.cwd;
+        let has = |name: &str| is_nested && children.iter().any(|child| child.name == name);
+        if has(".git") {
+            continue;
+        }
+        let rules = if has(".gitignore") { outer_rules.entering(machine, &folder) } else { outer_rules };
+        children.retain(|child| {
+            (child.is_plain_folder || is_marker(&child.name))
+                && !rules.ignores(&child.path, child.is_plain_folder)
+        });
+        let markers: Vec<_> =
+            children.iter().filter(|child| is_marker(&child.name)).map(|child| child.name.clone()).collect();
+        if is_nested && !markers.is_empty() {
+            found.push(Nested { folder, markers });
+        }
+        let deeper =
+            children.into_iter().rev().filter(|child| child.is_plain_folder && !is_marker(&child.name));
+        let deeper =
+            deeper.filter(|child| !matches!(child.name.as_str(), ".git" | ".claude" | "node_modules"));
+        pending.extend(deeper.map(|child| (child.path, rules.clone())));
+    }
+    found
+}

@@ -1,0 +1,127 @@
+//! What is the same about command files in every host: folders, names and placeholders.
+
+use std::path::{Path, PathBuf};
+
+use super::strays::{Stray, Why};
+use crate::finding::Safety;
+use crate::inventory::{EntryId, Kind, Origin};
+use crate::machine::paths::PathExt;
+use crate::machine::{Child, Machine};
+use crate::precedence::Policy;
+use crate::rules::{commands as rules, files};
+use crate::source::Source;
+use crate::survey::{Draft, Survey};
+use crate::syntax::{Patch, Span};
+
+const DEEPEST: usize = 32;
+/// Endings that a Markdown file gets by accident, or from another tool's habits.
+const WRONG_ENDINGS: [&str; 4] = [".md.txt", ".markdown", ".mdx", ".md"];
+
+/// Every file under a commands root, with the number of folders that it lies in.
+pub fn walk(survey: &mut Survey, root: &Path) -> Vec<(Child, usize)> {
+    super::check_link(survey, Kind::Command, root);
+    let walk = survey.machine.walk(root, DEEPEST, |_| true);
+    for (folder, error) in walk.unreadable {
+        survey.report(files::FILE_UNREADABLE.on(&folder).kind(Kind::Command).with("problem", error));
+    }
+    if walk.gave_up {
+        survey.not_checked(
+            Kind::Command,
+            root,
+            tr!("has links that lead to too many files", "中的链接指向的文件过多"),
+        );
+    }
+    for (link, _) in walk.files.iter().filter(|(file, _)| file.is_link) {
+        super::check_link(survey, Kind::Command, &link.path);
+    }
+    walk.files
+}
+
+/// A file's name without its Markdown ending, right or wrong.
+pub fn without_ending(name: &str) -> Option<&str> {
+    WRONG_ENDINGS.iter().find_map(|ending| {
+        let (stem, found) = name.split_at_checked(name.len().checked_sub(ending.len())?)?;
+        found.eq_ignore_ascii_case(ending).then_some(stem)
+    })
+}
+
+/// The path below `root` as a command name, before any rule about letter case.
+pub fn name(root: &Path, path: &Path) -> String {
+    let below = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    let parts = without_ending(&below).unwrap_or(&below).split(['/', '\\']);
+    parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(":")
+}
+
+/// A command file that would load from `folder`, with the right ending.
+pub fn misplaced(path: PathBuf, folder: &Path, origin: &Origin) -> Option<Stray> {
+    let target = folder.join(format!("{}.md", without_ending(&path.name())?));
+    Some(Stray {
+        why: Why::Misplaced(&rules::COMMAND_MISPLACED, path.clone(), target),
+        path,
+        origin: origin.clone(),
+    })
+}
+
+/// The commands in `wrong`, a folder that the host never reads, which belong in `root`.
+pub fn in_wrong_folder(machine: &Machine, wrong: &Path, root: &Path, origin: &Origin) -> Vec<Stray> {
+    let origin = origin.in_folder(wrong);
+    let files = machine.walk(wrong, DEEPEST, |child| child.name != "node_modules").files.into_iter();
+    let stray = |(file, _): (Child, usize)| {
+        let folder = root.under(file.path.folder().strip_prefix(wrong).ok()?);
+        misplaced(file.path, &folder, &origin)
+    };
+    files.filter_map(stray).collect()
+}
+
+/// Other tools' ways to write an argument, found from `body_start` on.
+pub fn unknown_placeholders(source: &Source, body_start: usize) -> Vec<Draft<'_>> {
+    let body = &source.text[body_start..];
+    let mut found = Vec::new();
+    for (at, _) in body.match_indices('$') {
+        let digit_in = |open: &str, close: char| {
+            let rest = body[at..].strip_prefix(open)?;
+            let digit = rest.chars().next()?.to_digit(10)?;
+            rest[1..].starts_with(close).then_some((digit, open.len() + 2))
+        };
+        if body[at..].starts_with("${ARGUMENTS}") {
+            found.push((at, "${ARGUMENTS}".len(), "$ARGUMENTS".to_owned(), Safety::Safe));
+        } else if let Some((digit, length)) = digit_in("${", '}').filter(|(digit, _)| *digit > 0) {
+            // In a sample script this may be the shell's own.
+            found.push((at, length, format!("${digit}"), Safety::Unsafe));
+        } else if let Some((index, length)) = digit_in("$ARGUMENTS[", ']') {
+            found.push((at, length, format!("${}", index + 1), Safety::Unsafe));
+        }
+    }
+    if body.contains("{{args}}") {
+        found.extend(
+            body.match_indices("{{args}}")
+                .map(|(at, text)| (at, text.len(), "$ARGUMENTS".to_owned(), Safety::Safe)),
+        );
+    }
+    let draft = |(at, length, meant, safety): (usize, usize, String, Safety)| {
+        let span = Span::new(at, at + length).shifted(body_start);
+        let draft =
+            rules::COMMAND_PLACEHOLDER_UNKNOWN.at(source, span).with("placeholder", span.of(&source.text));
+        draft.with("meant", &meant).patch(safety, Patch::replace(span, meant))
+    };
+    found.into_iter().take(crate::survey::MAX_FINDINGS_PER_RULE_AND_FILE + 1).map(draft).collect()
+}
+
+/// Shadows each active command that has a built-in's name.
+pub fn yield_to_builtins(survey: &mut Survey, ids: &[EntryId], builtins: &[&str]) {
+    let mut candidates: Vec<_> = ids
+        .iter()
+        .copied()
+        .filter(|id| survey[*id].is_active() && builtins.contains(&survey[*id].name.as_str()))
+        .collect();
+    for name in builtins {
+        if candidates.iter().any(|id| survey[*id].name == *name) {
+            candidates.insert(0, survey.add_builtin(Kind::Command, name));
+        }
+    }
+    for defeat in survey.contest(&candidates, Policy::FirstWins) {
+        let draft =
+            survey.about(defeat.loser, &rules::COMMAND_RESERVED).info_if(survey[defeat.loser].origin.quiet);
+        survey.shadow(defeat, draft);
+    }
+}

@@ -1,0 +1,205 @@
+//! Hook handlers under an event, however well or badly they are laid out.
+
+use crate::finding::Safety;
+use crate::inventory::{Declaration, Details, EntryId, Hook, HookDialect, Kind, Launch, Origin};
+use crate::lang::{self, Text};
+use crate::rules::hooks as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::suggest;
+
+pub const DEFAULT_TIMEOUT_MS: u64 = 60_000;
+
+pub struct Handler<'j> {
+    pub event: &'j Member,
+    /// For a handler written straight under its event, the handler itself.
+    pub group: &'j Json,
+    pub node: &'j Json,
+    pub group_index: usize,
+    pub index: usize,
+    pub key_path: String,
+}
+
+/// The handlers under `event`, a member of the object at `path`.
+pub fn under<'j>(event: &'j Member, path: &str) -> Vec<Handler<'j>> {
+    let path = json::key_path(path, &event.key);
+    let mut handlers = Vec::new();
+    for (group_index, group) in items_or_self(&event.value).iter().enumerate() {
+        let handler = |index, node, key_path| Handler { event, group, node, group_index, index, key_path };
+        match group.get("hooks") {
+            Some(listed) => {
+                let nodes = items_or_self(listed).iter().enumerate().filter(|(_, node)| node.is_object());
+                handlers.extend(nodes.map(|(index, node)| {
+                    handler(index, node, format!("{path}[{group_index}].hooks[{index}]"))
+                }));
+            }
+            None if group.has("command") => {
+                handlers.push(handler(0, group, format!("{path}[{group_index}]")))
+            }
+            None => {}
+        }
+    }
+    handlers
+}
+
+/// The handlers in a file of any agent's layout: with or without the `hooks` and `events` levels.
+pub fn in_any_layout(root: &Json) -> Vec<Handler<'_>> {
+    let mut handlers = Vec::new();
+    for path in [&[][..], &["events"], &["hooks"], &["hooks", "events"]] {
+        let events = root.at(path).into_iter().flat_map(Json::members).filter(|member| is_event_like(member));
+        handlers.extend(events.flat_map(|event| under(event, &path.join("."))));
+    }
+    handlers
+}
+
+/// Whether a member looks like an event with its groups.
+pub fn is_event_like(member: &Member) -> bool {
+    let has_hooks = member
+        .value
+        .items()
+        .is_some_and(|groups| groups.iter().any(|group| group.has("hooks") || group.has("command")));
+    has_hooks && !member.key.to_ascii_lowercase().ends_with("servers") && member.key != "hooks"
+}
+
+fn items_or_self(node: &Json) -> &[Json] {
+    node.items().unwrap_or(std::slice::from_ref(node))
+}
+
+impl Handler<'_> {
+    pub fn is_in_group(&self) -> bool {
+        self.group.span != self.node.span
+    }
+
+    /// The hook as any host would read a plain shell command, for the host to refine.
+    pub fn hook(&self, file: &JsonFile) -> Hook {
+        let matcher = self.group.get("matcher");
+        Hook {
+            declared: Declaration::new(&file.source, self.node, self.key_path.clone()),
+            matcher: matcher.and_then(|node| Some((node.str()?.to_owned(), node.span))),
+            launch: Launch::Shell { line: self.node.text("command").unwrap_or_default().into(), shell: None },
+            timeout_ms: DEFAULT_TIMEOUT_MS,
+            max_output_bytes: None,
+            background: false,
+            desktop_only: false,
+            fails_closed: false,
+            variables: Vec::new(),
+            script: None,
+        }
+    }
+
+    pub fn add(&self, survey: &mut Survey, origin: &Origin, hook: Hook) -> EntryId {
+        let path = hook.declared.source.path.clone();
+        survey.add(Kind::Hook, &self.event.key, &path, origin, Details::Hook(hook.into()))
+    }
+}
+
+/// Lists handlers that the host will never run, for the caller to say why.
+pub fn list_unread(
+    survey: &mut Survey,
+    file: &JsonFile,
+    handlers: &[Handler],
+    origin: &Origin,
+) -> Vec<EntryId> {
+    survey.muted_if(true, |survey| {
+        handlers.iter().map(|handler| handler.add(survey, origin, handler.hook(file))).collect()
+    })
+}
+
+/// Offers the event that a misspelt one stands for. `Err` if it is like none.
+pub fn offer_event<'f>(
+    draft: Draft<'f>,
+    dialect: &HookDialect,
+    events: &Json,
+    member: &Member,
+) -> Result<Draft<'f>, Draft<'f>> {
+    let near = suggest::near_miss(&member.key, dialect.event_names());
+    let Some(meant) = near.or(suggest::nearest(&member.key, dialect.event_names()).first().copied()) else {
+        return Err(draft);
+    };
+    let safety = if near.is_some() { Safety::Safe } else { Safety::Unsafe };
+    Ok(draft.hint(suggest::offer(meant)).patch(safety, edit::rename(events, member, meant)))
+}
+
+/// Offers to put a handler that stands straight under its event into a group.
+pub fn offer_group<'f>(draft: Draft<'f>, file: &JsonFile, handler: &Json) -> Draft<'f> {
+    let wrap = |text: &str| match handler.member("matcher") {
+        Some(matcher) => {
+            let opening = format!("{{{}, \"hooks\": [", matcher.span().of(text));
+            Some(edit::surround(handler, &opening, "]}").and(edit::remove(handler, matcher)))
+        }
+        None => Some(edit::surround(handler, "{\"hooks\": [", "]}")),
+    };
+    let hint = tr!(
+        "Put the handler inside a group: `{{\"hooks\": [{{…}}]}}`.",
+        "请把钩子放进一个分组：`{{\"hooks\": [{{…}}]}}`。"
+    );
+    draft.hint(hint).patch(Safety::Safe, file.when_sound(wrap))
+}
+
+/// A key that the host skips as no event of its own.
+pub fn unknown_event<'f>(
+    file: &'f JsonFile,
+    dialect: &HookDialect,
+    events: &Json,
+    member: &Member,
+    path: &str,
+) -> Draft<'f> {
+    let draft = rules::HOOK_EVENT_UNKNOWN
+        .at(&file.source, member.key_span)
+        .with("key", json::key_path(path, &member.key));
+    let draft = draft
+        .with("event", &member.key)
+        .with("events", lang::list(dialect.event_names(), dialect.events.len()));
+    offer_event(draft, dialect, events, member).unwrap_or_else(|draft| draft)
+}
+
+/// A level, such as `events`, that this file's layout does not have. `shape` shows the right layout.
+pub fn extra_level<'f>(
+    file: &'f JsonFile,
+    object: &Json,
+    level: &Member,
+    path: &str,
+    shape: &str,
+) -> Draft<'f> {
+    let draft = rules::HOOK_NESTING_WRONG
+        .at(&file.source, level.key_span)
+        .with("key", json::key_path(path, &level.key));
+    let problem = tr!("there is no `{}` level here", "这里没有 `{}` 这一层", level.key);
+    draft
+        .with("problem", problem)
+        .with("shape", shape)
+        .patch(Safety::Safe, file.when_sound(|text| edit::unwrap(text, object, level)))
+}
+
+/// A key on a handler that the host accepts and never reads.
+pub fn ignored_key<'f>(
+    file: &'f JsonFile,
+    path: &str,
+    member: &Member,
+    problem: Text,
+    hint: Text,
+) -> Draft<'f> {
+    let draft = rules::HOOK_KEY_IGNORED
+        .at(&file.source, member.key_span)
+        .with("key", json::key_path(path, &member.key));
+    draft.with("problem", problem).hint(hint)
+}
+
+/// A `timeout`, in seconds, that looks like milliseconds. `meant` is the member to write instead.
+pub fn timeout_in_ms<'f>(
+    file: &'f JsonFile,
+    handler: &Json,
+    member: &Member,
+    effective_ms: u64,
+    meant: (&str, String),
+) -> Draft<'f> {
+    let written_ms = (member.value.number().unwrap_or_default() * 1000.0) as u64;
+    let draft = rules::HOOK_TIMEOUT_IN_MS
+        .at(&file.source, member.span())
+        .with("value", file.source.quote(member.value.span));
+    let draft =
+        draft.with("written", lang::duration(written_ms)).with("effective", lang::duration(effective_ms));
+    draft
+        .with("meant", format!("\"{}\": {}", meant.0, meant.1))
+        .patch(Safety::Unsafe, edit::rewrite(handler, member, meant.0, meant.1))
+}

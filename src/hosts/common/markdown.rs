@@ -1,0 +1,197 @@
+//! Findings about frontmatter that read the same for skills, commands and subagents.
+
+use crate::finding::Safety;
+use crate::lang::Text;
+use crate::rules::{files, skills as rules};
+use crate::source::{MASK, Source, secrets};
+use crate::survey::Draft;
+use crate::syntax::frontmatter::{self, Fences, Field, Frontmatter};
+use crate::syntax::{Patch, Span, js, suggest};
+
+pub const WRAPS: Text = Text("lines after the first are lost", "第一行之后的内容会丢失");
+pub const NO_BLOCKS: Text = Text("this `>` or `|` block is not understood", "不支持这种 `>` 或 `|` 块写法");
+pub const KEEPS_COMMENT: Text = Text("a `#` comment stays in the value", "`#` 注释会留在值中");
+pub const NEXT_LINE: Text = Text(
+    "Its text starts on the next line, which is not read.",
+    "它的内容从下一行开始，而下一行不会被读取。",
+);
+
+/// A description fit for an entry.
+pub fn description(source: &Source, text: &str) -> String {
+    if source.private && !text.is_empty() { MASK.into() } else { secrets::mask(text).into() }
+}
+
+/// Why frontmatter that the author evidently wrote is not seen.
+pub fn unrecognised(source: &Source, fences: Fences) -> Option<Draft<'_>> {
+    let text = &source.text;
+    let at = |span, problem: Text| rules::FRONTMATTER_UNRECOGNISED.at(source, span).with("problem", problem);
+    // A `---` with no key after it is a horizontal rule.
+    let has_key = |fence: Span| {
+        let mut lines = text[fence.end..]
+            .split(['\r', '\n'])
+            .map(js::trim)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'));
+        let key = lines.next().and_then(|line| line.split_once([':', '：'])).map(|(key, _)| key);
+        key.is_some_and(|key| key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_')))
+    };
+    match fences {
+        Fences::Unclosed(fence) if has_key(fence) => {
+            Some(at(fence, Text("the closing `---` is missing", "缺少结尾的 `---`")))
+        }
+        Fences::Late(fence) if has_key(fence) => {
+            let draft = at(
+                fence,
+                Text("the opening `---` is not at the very start", "开头的 `---` 不在文件的最开始"),
+            );
+            Some(draft.patch(Safety::Safe, Patch::replace(Span::new(0, fence.start), "")))
+        }
+        Fences::LoneCr => {
+            let lone = text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n"));
+            let edits = lone.map(|(at, _)| (Span::new(at, at + 1), "\n".into())).collect();
+            let draft = at(Span::at(0), Text("the lines end in CR alone", "各行只以 CR 结尾"));
+            Some(draft.patch(Safety::Safe, Patch { edits, claim: Span::new(0, text.len()) }))
+        }
+        _ => None,
+    }
+}
+
+/// Keys that are near misses of `known` ones, or listed in `aliases` as standing for one.
+pub fn misspelt_keys<'s>(
+    source: &'s Source,
+    head: &Frontmatter,
+    known: &[&'static str],
+    aliases: &[(&str, &'static str)],
+) -> Vec<Draft<'s>> {
+    let misspelt = |field: &Field| {
+        let alias = aliases.iter().find(|(alias, _)| field.key == *alias).map(|(_, meant)| *meant);
+        let meant =
+            alias.or_else(|| meant_key(field.key, known)).filter(|meant| head.get(meant).is_none())?;
+        let draft = rules::FRONTMATTER_KEY_MISSPELT
+            .at(source, head.span(field.key))
+            .quoting("key", field.key)
+            .with("meant", meant);
+        Some(draft.patch(Safety::Safe, rename(head, field, meant)))
+    };
+    head.fields.iter().filter(|field| !known.contains(&field.key)).filter_map(misspelt).collect()
+}
+
+fn meant_key(key: &str, known: &[&'static str]) -> Option<&'static str> {
+    let unquoted = frontmatter::unquote(key);
+    known
+        .iter()
+        .copied()
+        .find(|known| *known == unquoted)
+        .or_else(|| suggest::near_miss(unquoted, known.iter().copied()))
+}
+
+fn rename(head: &Frontmatter, field: &Field, key: &str) -> Patch {
+    Patch::replace(head.span(field.key), key).claiming(head.span(head.head))
+}
+
+pub fn inert_keys<'s>(source: &'s Source, head: &Frontmatter, keys: &[&str]) -> Vec<Draft<'s>> {
+    let present = keys.iter().filter_map(|key| head.get(key));
+    present
+        .map(|field| rules::FRONTMATTER_KEY_INERT.at(source, head.span(field.key)).with("key", field.key))
+        .collect()
+}
+
+/// A value that the host reads as `read`, which is not what YAML would make of it.
+pub fn misread<'s>(
+    source: &'s Source,
+    head: &Frontmatter,
+    field: Field,
+    problem: Text,
+    read: &str,
+) -> Draft<'s> {
+    let draft = rules::FRONTMATTER_VALUE_MISREAD
+        .at(source, head.line_of(field))
+        .with("key", field.key)
+        .with("problem", problem);
+    draft.quoting("value", read)
+}
+
+/// The edit that puts a field's whole text on its own line, if it then fits in `limit`.
+pub fn join_lines(head: &Frontmatter, field: Field, limit: usize) -> Option<Patch> {
+    let meant = head.meant(field).filter(|meant| js::length(meant) <= limit)?;
+    Some(head.set_value(field, &frontmatter::scalar(&meant)?))
+}
+
+/// Completes a finding about a required key with the way it was mistyped, if it was.
+/// The span is where to point, and the rest explains and mends.
+pub fn explain_absent<'s>(
+    source: &'s Source,
+    head: &Frontmatter,
+    key: &'static str,
+    limit: usize,
+    draft_at: impl Fn(Span) -> Draft<'s>,
+) -> Result<Draft<'s>, Draft<'s>> {
+    if let Some(field) = head.get(key) {
+        let draft = draft_at(head.line_of(field));
+        return Ok(if field.continues() {
+            draft.note(NEXT_LINE).patch(Safety::Safe, join_lines(head, field, limit))
+        } else {
+            draft
+        });
+    }
+    if let Some(field) = head.fields.iter().find(|field| meant_key(field.key, &[key]).is_some()) {
+        let written = source.shown(field.key);
+        let note = tr!(
+            "It is written `{written}`, and keys are compared exactly.",
+            "这里写成了 `{written}`，而键名是严格比较的。"
+        );
+        return Ok(draft_at(head.span(field.key))
+            .note(note)
+            .hint(suggest::offer(key))
+            .patch(Safety::Safe, rename(head, field, key)));
+    }
+    let mut is_top_level = true;
+    for line in head.head.lines() {
+        if let Some(colon) = line.strip_prefix(key).map(str::trim_start).filter(|rest| rest.starts_with('：'))
+        {
+            let span = head.span(&colon[..'：'.len_utf8()]);
+            let note = Text(
+                "Its colon is the full-width `：`, and only the ASCII `:` counts.",
+                "这里用的是全角冒号 `：`，只有半角的 `:` 才有效。",
+            );
+            let ascii = if colon.starts_with("： ") { ":" } else { ": " };
+            return Ok(draft_at(span).note(note).patch(Safety::Safe, Patch::replace(span, ascii)));
+        }
+        if is_top_level && line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')) {
+            let note = Text(
+                "The key is indented, and indented lines are skipped.",
+                "这个键带有缩进，而缩进的行会被跳过。",
+            );
+            return Ok(draft_at(head.span(line.trim())).note(note));
+        }
+        is_top_level &= !line.trim_end().ends_with(':');
+    }
+    let opening = source.text.find("---").unwrap_or_default();
+    Err(draft_at(Span::new(opening, opening + 3)))
+}
+
+/// Offers `name: NAME`, when the key is simply not there.
+pub fn add_name<'s>(draft: Result<Draft<'s>, Draft<'s>>, head: &Frontmatter, name: &str) -> Draft<'s> {
+    draft.unwrap_or_else(|draft| {
+        draft.patch(Safety::Safe, frontmatter::scalar(name).and_then(|name| head.insert("name", &name)))
+    })
+}
+
+/// A file of which the host passes on only the first `limit` bytes.
+pub fn cut_at_bytes(source: &Source, limit: usize) -> Option<Draft<'_>> {
+    let bytes = |count: usize| tr!("{count} bytes", "{count} 字节");
+    let draft = || files::FILE_CUT.at(source, Span::at(source.text.floor_char_boundary(limit)));
+    let is_cut = source.text.len() > limit && source.encoding == crate::source::Encoding::Utf8;
+    is_cut.then(|| {
+        draft()
+            .with("size", bytes(source.text.len()))
+            .with("limit", format!("{} ({})", bytes(limit), grouped(limit)))
+    })
+}
+
+/// 100000 as 100,000.
+pub fn grouped(number: usize) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}

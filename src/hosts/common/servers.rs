@@ -1,0 +1,161 @@
+//! MCP server declarations, in the shape that every client gives them.
+
+use std::path::Path;
+
+use crate::inventory::{Declaration, Details, EntryId, Kind, Origin, Remote, Server, Stdio, Transport};
+use crate::machine::paths::PathExt;
+use crate::rules::mcp as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member};
+use crate::syntax::{shell, template};
+
+/// The keys under which one client or another keeps its map of servers.
+const SERVER_MAPS: [&[&str]; 4] = [&["mcpServers"], &["mcp_servers"], &["servers"], &["mcp", "servers"]];
+
+pub fn looks_like_server(node: &Json) -> bool {
+    node.has("command") || node.has("url")
+}
+
+/// A server as written, with nothing expanded. `kind` is `stdio`, `http` or `sse`.
+pub fn transport(node: &Json, kind: &str, base: &Path) -> Option<Transport> {
+    let remote = || Some(Remote { url: node.text("url")?.into(), headers: node.string_pairs("headers") });
+    Some(match kind {
+        "stdio" => Transport::Stdio(Stdio {
+            command: node.text("command")?.into(),
+            args: node.strings("args"),
+            env: node.string_pairs("env"),
+            cwd: base.under(node.text("cwd").unwrap_or(".")),
+        }),
+        "http" => Transport::Http(remote()?),
+        "sse" => Transport::Sse(remote()?),
+        _ => return None,
+    })
+}
+
+pub fn declare(
+    file: &JsonFile,
+    member: &Member,
+    key_path: String,
+    transport: Option<Transport>,
+    timeout_ms: u64,
+) -> Server {
+    let declared = Declaration::new(&file.source, &member.value, key_path);
+    Server {
+        declared,
+        name_span: member.key_span,
+        full_name: member.key.clone(),
+        transport,
+        timeout_ms,
+        protocol_version: None,
+    }
+}
+
+pub fn add(survey: &mut Survey, name: &str, origin: &Origin, server: Server) -> EntryId {
+    let path = server.declared.source.path.clone();
+    survey.add(Kind::Mcp, name, &path, origin, Details::Server(server.into()))
+}
+
+/// Lists servers that the host will never start, for the caller to say why.
+pub fn list_unread<'j>(
+    survey: &mut Survey,
+    file: &JsonFile,
+    members: impl IntoIterator<Item = &'j Member>,
+    path: &str,
+    origin: &Origin,
+    timeout_ms: u64,
+) -> Vec<EntryId> {
+    let list = |survey: &mut Survey, member: &Member| {
+        let node = &member.value;
+        let kind = if node.has("command") {
+            "stdio"
+        } else {
+            node.text("type").filter(|kind| *kind == "sse").unwrap_or("http")
+        };
+        let server = declare(
+            file,
+            member,
+            json::key_path(path, &member.key),
+            transport(node, kind, &origin.folder),
+            timeout_ms,
+        );
+        add(survey, &member.key, origin, server)
+    };
+    survey.muted_if(true, |survey| {
+        members
+            .into_iter()
+            .filter(|member| member.value.is_object())
+            .map(|member| list(survey, member))
+            .collect()
+    })
+}
+
+/// Lists the servers in a file of any client's layout.
+pub fn list_any_layout(
+    survey: &mut Survey,
+    file: &JsonFile,
+    origin: &Origin,
+    timeout_ms: u64,
+) -> Vec<EntryId> {
+    let mut ids = list_unread(
+        survey,
+        file,
+        file.root.members().filter(|member| looks_like_server(&member.value)),
+        "",
+        origin,
+        timeout_ms,
+    );
+    for path in SERVER_MAPS {
+        let members = file.root.at(path).into_iter().flat_map(Json::members);
+        ids.extend(list_unread(survey, file, members, &path.join("."), origin, timeout_ms));
+    }
+    ids
+}
+
+/// The strings under `key` of a server, each with its key path below the server.
+pub fn strings_under<'j>(node: &'j Json, key: &str) -> Vec<(String, &'j Json)> {
+    let Some(value) = node.get(key) else { return Vec::new() };
+    let in_list =
+        std::iter::once(value).chain(value.items().unwrap_or_default()).map(|item| (key.to_owned(), item));
+    let in_map = value.members().map(|member| (json::key_path(key, &member.key), &member.value));
+    in_list.chain(in_map).filter(|(_, node)| node.str().is_some()).collect()
+}
+
+/// Warns of each `${…}` under `keys` that the host leaves as written, and nothing later expands.
+pub fn literal_placeholders<'f>(
+    file: &'f JsonFile,
+    node: &Json,
+    path: &str,
+    keys: &[&str],
+    is_expanded: impl Fn(&str, &str) -> bool,
+) -> Vec<Draft<'f>> {
+    let is_script =
+        shell::runs_inline_script(node.text("command").unwrap_or_default(), &node.strings("args"));
+    let defines = |name: &str| ["env", "environment"].iter().any(|env| node.at(&[env, name]).is_some());
+    let mut drafts = Vec::new();
+    for key in keys {
+        for (below, value) in strings_under(node, key) {
+            let is_literal = |variable: &template::Variable| {
+                !is_expanded(key, variable.body)
+                    && !(*key == "args" && (is_script || defines(variable.name())))
+            };
+            let Some(variable) = template::variables(value.str().unwrap_or_default()).find(is_literal) else {
+                continue;
+            };
+            let (name, more) = (variable.name(), if variable.body == variable.name() { "" } else { "…" });
+            let draft = rules::MCP_PLACEHOLDER_LITERAL
+                .at(&file.source, value.span)
+                .with("key", format!("{path}.{below}"));
+            let hint = match below.strip_prefix("env.") {
+                Some(own) if own == name => tr!(
+                    "Delete this line and set `{name}` where the agent starts.",
+                    "请删除这一行，并在启动智能体的环境中设置 `{name}`。"
+                ),
+                _ => {
+                    tr!("A wrapper script can read `{name}` itself.", "可以用一个包装脚本自行读取 `{name}`。")
+                }
+            };
+            drafts.push(draft.with("placeholder", format!("${{{name}{more}}}")).hint(hint));
+        }
+    }
+    drafts
+}

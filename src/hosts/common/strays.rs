@@ -1,0 +1,60 @@
+//! Files that sit where a host never looks.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::inventory::{EntryId, Kind, Origin};
+use crate::lang::Text;
+use crate::rules::{Rule, files};
+use crate::survey::{Draft, Survey};
+
+/// A host's way of listing one file.
+pub type Loader<'l> = &'l dyn Fn(&mut Survey, &Path, &Origin) -> Option<EntryId>;
+
+pub struct Stray {
+    pub path: PathBuf,
+    pub origin: Origin,
+    pub why: Why,
+}
+
+pub enum Why {
+    /// Moving the first path, the file or its folder, to the second would mend it.
+    Misplaced(&'static Rule, PathBuf, PathBuf),
+    /// The same, in a place where people park things on purpose.
+    Parked(&'static Rule, PathBuf),
+    /// It belongs to another agent; the path is the host's own folder for such things.
+    OtherAgent(PathBuf),
+    /// A plugin's file, and the reason that it is not read.
+    PluginPart(Text),
+    Custom(Box<Draft<'static>>),
+}
+
+/// Lists each stray as ignored, unless the host also reads it under some other path.
+pub fn list(survey: &mut Survey, kind: Kind, strays: Vec<Stray>, load: Loader) {
+    if strays.is_empty() {
+        return;
+    }
+    let machine = survey.machine;
+    let listed =
+        survey.entries.iter().filter(|entry| entry.kind == kind).filter_map(|entry| entry.path.as_deref());
+    let mut seen_paths: HashSet<PathBuf> = listed.clone().map(Path::to_owned).collect();
+    let read: HashSet<PathBuf> = listed.filter_map(|path| machine.real_path(path)).collect();
+    for Stray { path, origin, why } in strays {
+        if machine.real_path(&path).is_some_and(|real| read.contains(&real))
+            || !seen_paths.insert(path.clone())
+        {
+            continue;
+        }
+        let Some(id) = survey.muted_if(true, |survey| load(survey, &path, &origin)) else { continue };
+        let draft = match why {
+            Why::Misplaced(rule, from, target) => rule.on(&path).belongs_at(&from, &target),
+            Why::Parked(rule, target) => rule.on(&path).path("target", &target).info_if(true),
+            Why::OtherAgent(target) => files::OTHER_AGENTS_FILE.on(&path).path("target", &target),
+            Why::PluginPart(problem) => {
+                crate::rules::plugins::PLUGIN_PART_UNREAD.on(&path).with("problem", problem)
+            }
+            Why::Custom(draft) => *draft,
+        };
+        survey.muted_if(origin.quiet, |survey| survey.ignore(draft.about(id)));
+    }
+}

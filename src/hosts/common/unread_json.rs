@@ -1,0 +1,67 @@
+//! A JSON file at a path that the host never opens.
+
+use std::path::Path;
+
+use super::{handlers, servers, violations};
+use crate::inventory::{Details, EntryId, Kind, Origin};
+use crate::machine::paths::PathExt;
+use crate::rules::{config, hooks, mcp};
+use crate::survey::{Draft, Survey};
+
+/// What a file's name says that it holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    Config,
+    Servers,
+    Hooks,
+}
+
+/// Lists what the file holds, and starts the finding that says so. It still needs its `{target}`.
+pub fn list(
+    survey: &mut Survey,
+    path: &Path,
+    content: Content,
+    origin: &Origin,
+    timeout_ms: u64,
+) -> Option<Draft<'static>> {
+    let ids = entries(survey, path, content, origin, timeout_ms)?;
+    let rule = match content {
+        Content::Config => &config::CONFIG_MISPLACED,
+        Content::Servers => &mcp::MCP_MISPLACED,
+        Content::Hooks => &hooks::HOOK_MISPLACED,
+    };
+    Some(rule.on(path).about_all(ids))
+}
+
+/// `None` if there is no such file, if it says nothing, or if the host does read it by some path.
+pub fn entries(
+    survey: &mut Survey,
+    path: &Path,
+    content: Content,
+    origin: &Origin,
+    timeout_ms: u64,
+) -> Option<Vec<EntryId>> {
+    let machine = survey.machine;
+    let file = survey.peek_json(path).filter(|file| !violations::is_empty_object(&file.root))?;
+    let listed =
+        survey.entries.iter().filter(|entry| matches!(entry.kind, Kind::Config | Kind::Mcp | Kind::Hook));
+    let mut listed: Vec<&Path> = listed.filter_map(|entry| entry.path.as_deref()).collect();
+    listed.dedup();
+    if listed.iter().any(|other| machine.same_file(other, path)) {
+        return None;
+    }
+    let mut ids = Vec::new();
+    if content == Content::Config {
+        ids.push(survey.add(Kind::Config, path.name(), path, origin, Details::None));
+    }
+    if content != Content::Hooks {
+        ids.extend(servers::list_any_layout(survey, &file, origin, timeout_ms));
+    }
+    if content != Content::Servers {
+        ids.extend(handlers::list_unread(survey, &file, &handlers::in_any_layout(&file.root), origin));
+    }
+    (!ids.is_empty()
+        || !file.parses()
+        || file.root.members().any(|member| member.value.items().is_some_and(|items| !items.is_empty())))
+    .then_some(ids)
+}

@@ -1,0 +1,154 @@
+//! Saying what is wrong with a JSON value, and what to write instead.
+
+use crate::finding::Safety;
+use crate::inventory::Kind;
+use crate::rules::{Rule, config};
+use crate::survey::{Draft, JsonFile};
+use crate::syntax::json::{self, Json, Member, Value, edit};
+use crate::syntax::schema::{self, Field, Problem, Shape, Violation};
+use crate::syntax::{Patch, suggest};
+
+/// Everything in a whole file that breaks `shape`.
+pub fn check_file<'f>(rule: &'static Rule, file: &'f JsonFile, shape: &Shape) -> Vec<Draft<'f>> {
+    let violations = if file.has_root() { shape.check(file.text(), &file.root, "") } else { Vec::new() };
+    violations.iter().map(|violation| explain(rule, file, violation)).collect()
+}
+
+/// A draft of `rule` with `{key}` and `{problem}` filled, and with an edit if there is one.
+pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violation) -> Draft<'f> {
+    let path = &violation.path;
+    let subject = if path.is_empty() { tr!("the top level", "顶层") } else { format!("`{path}`") };
+    let draft = rule.at(&file.source, violation.span()).with("key", path);
+    match violation.problem {
+        Problem::Invalid { expected, required } => {
+            let (found, wanted) = (describe(file, violation.node), expected.describe());
+            let draft = draft.with(
+                "problem",
+                tr!("{subject} is {found}, but must be {wanted}", "{subject} 是 {found}，但必须是{wanted}"),
+            );
+            correct(
+                draft.hint(tr!("Make it {wanted}.", "请改为{wanted}。")),
+                file,
+                violation,
+                expected,
+                required,
+            )
+        }
+        Problem::MissingKey { key, expected } => {
+            let wanted = expected.describe();
+            let draft = draft.with("problem", tr!("{subject} lacks `{key}`", "{subject} 缺少 `{key}`"));
+            draft.hint(tr!("Add `{key}`: {wanted}.", "请添加 `{key}`：{wanted}。"))
+        }
+        Problem::UnknownKey { known } => {
+            let draft =
+                draft.with("problem", tr!("{subject} is not a known key here", "{subject} 不是这里允许的键"));
+            let Some((object, member)) = violation.holder else { return draft };
+            let near = suggest::near_miss(&member.key, schema::keys(known));
+            match near.or(suggest::nearest(&member.key, schema::keys(known)).first().copied()) {
+                Some(meant) => {
+                    let safety = if near.is_some() { Safety::Safe } else { Safety::Unsafe };
+                    draft.hint(suggest::offer(meant)).patch(safety, edit::rename(object, member, meant))
+                }
+                None => {
+                    let hint = tr!("Delete `{}`.", "请删除 `{}`。", crate::source::shorten(&member.key, 80));
+                    draft
+                        .hint(hint)
+                        .patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(object, member))))
+                }
+            }
+        }
+    }
+}
+
+/// Warns of keys that an open object ignores although they are near misses of its own.
+pub fn misspelt_keys<'f>(
+    file: &'f JsonFile,
+    object: &Json,
+    fields: &'static [Field],
+    path: &str,
+) -> Vec<Draft<'f>> {
+    let misspelt = |member: &Member| {
+        let meant = suggest::near_miss(&member.key, schema::keys(fields))?;
+        let field = fields.iter().find(|field| field.key == meant)?;
+        let fits = field.shape.check(file.text(), &member.value, "").is_empty();
+        let draft = config::CONFIG_KEY_MISSPELT
+            .at(&file.source, member.key_span)
+            .with("key", json::key_path(path, &member.key));
+        let draft = kind_of_key(meant).or(kind_of_key(path)).into_iter().fold(draft, Draft::kind);
+        // A key that starts to count changes behaviour, so it is for the user to confirm.
+        Some(
+            draft
+                .with("meant", meant)
+                .patch(Safety::Unsafe, edit::rename(object, member, meant).filter(|_| fits)),
+        )
+    };
+    object.members().filter(|member| !is_empty_object(&member.value)).filter_map(misspelt).collect()
+}
+
+/// The kind that a config key such as `skills` or `mcp` is about.
+pub fn kind_of_key(key: &str) -> Option<Kind> {
+    Kind::ALL.into_iter().find(|kind| kind.id() == key.trim_end_matches('s'))
+}
+
+pub fn is_empty_object(node: &Json) -> bool {
+    node.is_object() && node.all_members().is_empty()
+}
+
+fn describe(file: &JsonFile, node: &Json) -> String {
+    match &node.value {
+        Value::Array(items) if items.is_empty() => "`[]`".into(),
+        Value::Array(_) => tr!("a list", "数组"),
+        Value::Object(_) => tr!("an object", "对象"),
+        _ => format!("`{}`", file.source.quote(node.span)),
+    }
+}
+
+fn correct<'f>(
+    draft: Draft<'f>,
+    file: &JsonFile,
+    violation: &Violation,
+    expected: Shape,
+    required: bool,
+) -> Draft<'f> {
+    let (node, written) = (violation.node, violation.node.span.of(file.text()));
+    let replace =
+        |draft: Draft<'f>, safety, text: String| draft.patch(safety, Patch::replace(node.span, text));
+    let words = expected.words();
+    if let Some(text) = node.str().filter(|_| !words.is_empty()) {
+        let by_case = words.iter().find(|word| word.eq_ignore_ascii_case(text.trim())).copied();
+        let by_start = || words.iter().find(|word| !text.is_empty() && word.starts_with(text)).copied();
+        let Some(meant) =
+            by_case.or_else(by_start).or(suggest::nearest(text, words.iter().copied()).first().copied())
+        else {
+            return draft;
+        };
+        let safety = if by_case.is_some() { Safety::Safe } else { Safety::Unsafe };
+        return replace(draft.hint(suggest::offer(meant)), safety, json::quoted(meant));
+    }
+    let is_scalar = |text: &str| !text.starts_with(['[', '{', '"']) && text != "null";
+    match &node.value {
+        Value::String(text) if is_scalar(text.trim()) && expected.accepts(text) => {
+            replace(draft.hint(tr!("Remove the quotes.", "请去掉引号。")), Safety::Safe, text.trim().into())
+        }
+        Value::Number(_) | Value::Bool(_) if expected.accepts(&json::quoted(written)) => replace(
+            draft.hint(tr!("Put it in double quotes.", "请加上双引号。")),
+            Safety::Safe,
+            json::quoted(written),
+        ),
+        Value::Number(_) if expected.accepts(&node.plain().to_string()) => {
+            replace(draft, Safety::Safe, node.plain().to_string())
+        }
+        _ if !required && matches!(written, "null" | "\"\"") => {
+            let removal = violation
+                .holder
+                .and_then(|(object, member)| file.when_sound(|_| Some(edit::remove(object, member))));
+            draft
+                .hint(tr!("Delete the key to leave it unset.", "如果不想设置，请删除这个键。"))
+                .patch(Safety::Unsafe, removal)
+        }
+        Value::String(text) if !text.contains(' ') && expected.accepts(&format!("[{written}]")) => {
+            draft.patch(Safety::Unsafe, edit::surround(node, "[", "]"))
+        }
+        _ => draft,
+    }
+}

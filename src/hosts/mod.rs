@@ -1,0 +1,71 @@
+//! The coding agents whose rules zdiag replays. Each has a folder here and a line in [`ALL`].
+
+mod common;
+mod preview;
+mod zcode;
+
+use crate::inventory::{Entry, HookDialect, Kind};
+use crate::lang::Text;
+use crate::machine::Machine;
+use crate::rules::Rule;
+use crate::survey::Survey;
+pub use preview::{Part, Preview};
+
+/// The first is the default.
+pub static ALL: &[&Host] = &[&zcode::HOST];
+
+pub fn find(id: &str) -> Option<&'static Host> {
+    ALL.iter().copied().find(|host| host.id == id)
+}
+
+pub struct Host {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// The release whose rules are applied.
+    pub release: &'static str,
+    /// Names that show a folder to be set up for this host.
+    pub markers: &'static [&'static str],
+    /// Whether the user has files of this host's own.
+    pub has_user_files: fn(&Machine) -> bool,
+    /// Lists every entry with its status, and reports what is invalid or misplaced.
+    pub discover: fn(&mut Survey),
+    pub hooks: &'static HookDialect,
+    /// The name that the model and hook matchers see for a server's tool.
+    pub tool_name: fn(server: &str, tool: &str) -> String,
+    /// Programs that the host may bring along when PATH lacks them.
+    pub supplied_programs: &'static [&'static str],
+    pub guidance: fn(Kind) -> &'static Guidance,
+    /// The skill listing that the model gets, given every entry of this host.
+    pub listing: fn(&Machine, &[&Entry]) -> Preview,
+    /// The prompt that a command becomes with the given arguments.
+    pub prompt: fn(&Machine, &Entry, &str) -> Preview,
+    /// The text that an instruction file contributes.
+    pub instructions: fn(&Machine, &Entry) -> Preview,
+}
+
+/// What people need to know about one kind in one host.
+pub struct Guidance {
+    pub precedence: Text,
+    /// How to see what the host itself has loaded.
+    pub verify: Text,
+    /// When an edit takes effect.
+    pub timing: Text,
+    /// What a fix must add, if an edit does not reach a running session.
+    pub reload: Option<Text>,
+    /// Where the user's own and a project's belong.
+    pub homes: [&'static str; 2],
+    /// The rules behind the usual complaints, in the order worth trying.
+    pub troubleshooting: &'static [&'static Rule],
+}
+
+impl std::fmt::Debug for Host {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.id)
+    }
+}
+
+impl PartialEq for Host {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}

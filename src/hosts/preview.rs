@@ -1,0 +1,49 @@
+//! Text as the model gets it, with zdiag's remarks kept apart.
+
+use std::path::Path;
+
+use crate::machine::Machine;
+use crate::source::{Encoding, Source, secrets};
+
+#[derive(Debug, Default)]
+pub struct Preview {
+    pub parts: Vec<Part>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Part {
+    /// What the model reads, with secrets masked.
+    Text(String),
+    /// zdiag speaking: a cut, a budget, or wording that the host adds.
+    Remark(String),
+}
+
+impl Preview {
+    pub fn text(&mut self, text: &str) {
+        if !text.is_empty() {
+            self.parts.push(Part::Text(secrets::mask(text).into()));
+        }
+    }
+
+    pub fn remark(&mut self, remark: String) {
+        self.parts.push(Part::Remark(remark));
+    }
+
+    /// Reads a file to show, or remarks on why it is not shown.
+    pub fn open(&mut self, machine: &Machine, path: Option<&Path>) -> Option<Source> {
+        let source = path.and_then(|path| {
+            Some(Source::new(path.into(), machine.read(path).ok()?, machine.leads_outside(path)))
+        });
+        self.remark(match source {
+            Some(source) if source.private => {
+                tr!("not shown: it leads out of the repository", "未显示：它指向仓库之外")
+            }
+            Some(source) if source.encoding == Encoding::Utf16 => {
+                tr!("UTF-16, which reaches the model as garbage", "UTF-16 编码，模型收到的是乱码")
+            }
+            Some(source) => return Some(source),
+            None => tr!("not shown: there is no file to read", "未显示：没有可读取的文件"),
+        });
+        None
+    }
+}

@@ -1,0 +1,255 @@
+//! One command's `.md`, as ZCode parses it.
+
+use std::path::Path;
+
+use super::skill_file::{LONGEST_DESCRIPTION, LONGEST_FILE_BYTES, plain_value};
+use crate::finding::{Change, Safety, Severity};
+use crate::hosts::common::{command_files, markdown};
+use crate::inventory::{Details, EntryId, Kind, Origin, Status};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::rules::{commands as rules, skills};
+use crate::source::{Encoding, Source};
+use crate::survey::{Draft, Survey};
+use crate::syntax::frontmatter::{self, Fences, Field, Frontmatter};
+use crate::syntax::{Span, js, prompt, suggest, template};
+
+const KEYS: [&str; 4] = ["description", "argument-hint", "skills", "disable-noninteractive"];
+const LONGEST_NAME: usize = 64;
+const PLUGIN_VARIABLES: [&str; 6] = [
+    "ZCODE_PLUGIN_ROOT",
+    "ZCODE_PLUGIN_DATA",
+    "ZCODE_PLUGIN_ID",
+    "ZCODE_PLUGIN_NAME",
+    "CLAUDE_PLUGIN_ROOT",
+    "CLAUDE_PLUGIN_DATA",
+];
+pub const SKILL_VARIABLES: [&str; 2] = ["ZCODE_SKILL_DIR", "CLAUDE_SKILL_DIR"];
+
+pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId> {
+    let written = command_files::name(&origin.folder, path);
+    let name = js::trim(&written).to_lowercase();
+    let source = match survey.read_entry(Kind::Command, &name, path, origin) {
+        Ok(source) => source,
+        Err(listed) => return listed,
+    };
+    let fences =
+        if source.encoding == Encoding::Utf16 { Fences::Absent } else { Fences::whole_lines(&source.text) };
+    let head = Frontmatter::read(&source.text, fences, js::is_space);
+    let body = js::trim(&source.text[fences.body_start()..]);
+    let declared = head.get("description").filter(|field| !field.value.is_empty());
+    let description = js::prefix(
+        declared.map_or_else(|| first_line(body), |field| plain_value(field.value)),
+        LONGEST_DESCRIPTION,
+    );
+    let id = survey.add(
+        Kind::Command,
+        &name,
+        path,
+        origin,
+        Details::Described(markdown::description(&source, description)),
+    );
+
+    if !is_valid_name(&name) {
+        let is_parked = name.starts_with(['_', '.']);
+        let draft = survey.about(id, &rules::COMMAND_NAME_INVALID).info_if(is_parked);
+        survey.settle(Status::Dropped, offer_rename(draft, path, &name, is_parked));
+        if is_parked {
+            return Some(id);
+        }
+    } else if description.is_empty() {
+        let draft = match declared {
+            Some(field) => skills::SKILL_DESCRIPTION_MISSING.at(&source, head.line_of(field)),
+            None => skills::BODY_EMPTY.on(path),
+        };
+        survey.settle(Status::Dropped, draft.about(id));
+    } else if written != name && name != "readme" {
+        survey.report(survey.about(id, &rules::COMMAND_NAME_LOWER_CASED));
+    }
+    let mut remarks: Vec<Draft> =
+        source.encoding_fault().map(|draft| draft.severity(Severity::Warning)).into_iter().collect();
+    remarks.extend(
+        (body.is_empty() && !description.is_empty())
+            .then(|| skills::BODY_EMPTY.on(path).severity(Severity::Warning)),
+    );
+    remarks.extend((path.stem().eq_ignore_ascii_case("readme")).then(|| rules::COMMAND_README.on(path)));
+    remarks.extend(markdown::unrecognised(&source, fences));
+    remarks.extend(markdown::cut_at_bytes(&source, LONGEST_FILE_BYTES));
+    remarks.extend(check_keys(&source, &head, &name));
+    remarks.extend(unknown_skills(survey, &source, &head));
+    remarks.extend(check_body(&source, fences.body_start(), origin.plugin.is_some()));
+    survey.report_all(id, remarks);
+    Some(id)
+}
+
+pub fn is_valid_name(name: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    name.len() <= LONGEST_NAME
+        && name.bytes().next().is_some_and(is_plain)
+        && name.bytes().all(|byte| is_plain(byte) || b"_:-".contains(&byte))
+}
+
+fn offer_rename<'s>(draft: Draft<'s>, path: &Path, name: &str, is_parked: bool) -> Draft<'s> {
+    let stem = path.stem().to_lowercase();
+    let mended = stem.split(['.', ' ']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
+    if is_parked
+        || !name.strip_suffix(&stem).is_some_and(|folders| is_valid_name(&format!("{folders}{mended}")))
+    {
+        return draft;
+    }
+    let file = format!("{mended}.md");
+    draft.hint(suggest::offer(&file)).change(Safety::Unsafe, path, Change::MoveTo(path.with_file_name(file)))
+}
+
+pub fn first_line(body: &str) -> &str {
+    let without_marks = |line| {
+        let line = str::strip_prefix(line, '#')
+            .map_or(line, |rest| rest.trim_start_matches('#').trim_start_matches(js::is_space));
+        js::trim(line.strip_prefix(['-', '*']).unwrap_or(line))
+    };
+    body.lines().map(without_marks).find(|line| !line.is_empty()).unwrap_or_default()
+}
+
+/// A one-line list. Quotes round an item stay in it.
+pub fn list<'t>(field: Field<'t>) -> impl Iterator<Item = &'t str> {
+    let text = plain_value(field.value);
+    let text = text.strip_prefix('[').unwrap_or(text);
+    text.strip_suffix(']').unwrap_or(text).split(',').map(js::trim).filter(|item| !item.is_empty())
+}
+
+fn is_quoted(item: &str) -> bool {
+    item.starts_with(['"', '\'']) || item.ends_with(['"', '\''])
+}
+
+fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Draft<'s>> {
+    const GUIDE: Text = Text(
+        "The guide says it applies; 4.0.0 parses it and passes on only the prompt.",
+        "官方指南称它会生效；4.0.0 只解析它，实际传递的只有提示词。",
+    );
+    let mut drafts = markdown::misspelt_keys(
+        source,
+        head,
+        &["description", "argument-hint", "skills", "disable-noninteractive", "allowed-tools", "model"],
+        &[],
+    );
+    drafts.extend(
+        markdown::inert_keys(source, head, &["model", "allowed-tools"])
+            .into_iter()
+            .map(|draft| draft.note(GUIDE)),
+    );
+    if head.get("name").is_some_and(|field| plain_value(field.value).trim_start_matches('/') != name) {
+        let note = tr!("The name comes from the path: `/{name}`.", "命令名由路径决定：`/{name}`。");
+        drafts
+            .extend(markdown::inert_keys(source, head, &["name"]).into_iter().map(|draft| draft.note(&note)));
+    }
+    let [description, hint, skills, hidden] = KEYS.map(|key| head.get(key));
+    for field in
+        [description, hint].into_iter().flatten().filter(|field| field.is_block() || field.continues())
+    {
+        let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+        let draft = markdown::misread(source, head, field, problem, plain_value(field.value));
+        drafts.push(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)));
+    }
+    if let Some(field) = skills {
+        let is_multiline =
+            field.continues() || (field.value.is_empty() && field.list_items().next().is_some());
+        if is_multiline || list(field).any(is_quoted) {
+            let problem = if is_multiline {
+                markdown::WRAPS
+            } else {
+                Text("the quotes stay in each name", "引号会留在每个名称中")
+            };
+            let items: Vec<_> = list(field)
+                .chain(field.list_items())
+                .map(|item| frontmatter::unquote(item).trim_matches(['"', '\'']))
+                .collect();
+            let is_whole =
+                !is_multiline || (field.value.is_empty() && !items.is_empty() && !field.tail.contains('#'));
+            let patch = is_whole.then(|| head.set_value(field, &format!("[{}]", items.join(", "))));
+            drafts.push(
+                markdown::misread(source, head, field, problem, field.value).patch(Safety::Safe, patch),
+            );
+        }
+    }
+    let hidden = hidden.filter(|field| {
+        ["true", "yes"].iter().any(|word| plain_value(field.value).eq_ignore_ascii_case(word))
+    });
+    drafts.extend(hidden.map(|field| rules::COMMAND_HIDDEN_IN_DESKTOP.at(source, head.line_of(field))));
+    drafts
+}
+
+fn unknown_skills<'s>(survey: &Survey, source: &'s Source, head: &Frontmatter) -> Vec<Draft<'s>> {
+    const MOST_CHECKED: usize = 100;
+    // A skill that waits with its plugin will be there once the command is.
+    let available = || {
+        survey.entries.iter().filter(|entry| {
+            entry.kind == Kind::Skill && (entry.is_active() || entry.origin.blocker.is_some() && entry.wanted)
+        })
+    };
+    let is_known = |name: &str| {
+        name == "dynamic-workflows"
+            || available().any(|skill| skill.name == name || skill.full_name() == name)
+    };
+    let unknown = head
+        .get("skills")
+        .into_iter()
+        .flat_map(list)
+        .take(MOST_CHECKED)
+        .filter(|item| !is_quoted(item) && !is_known(item));
+    let draft = |item| {
+        let hint = suggest::did_you_mean(item, available().map(|skill| skill.name.as_str()));
+        rules::COMMAND_SKILL_UNKNOWN.at(source, head.span(item)).quoting("skill", item).hint(hint)
+    };
+    unknown.map(draft).collect()
+}
+
+/// The variable that keeps a shell step from being handed to the model.
+pub fn unfillable_variable(command: &str, in_plugin: bool) -> Option<&str> {
+    let is_unfillable = |used: &template::ShellUse| {
+        SKILL_VARIABLES.contains(&used.name)
+            || (PLUGIN_VARIABLES.contains(&used.name) && (!in_plugin || used.modified))
+    };
+    template::shell_uses(command).find(is_unfillable).map(|used| used.name)
+}
+
+fn check_body(source: &Source, body_start: usize, in_plugin: bool) -> Vec<Draft<'_>> {
+    let body = &source.text[body_start..];
+    let mut drafts = command_files::unknown_placeholders(source, body_start);
+    for (index, step) in prompt::shell_steps(body)
+        .into_iter()
+        .take(crate::survey::MAX_FINDINGS_PER_RULE_AND_FILE + 1)
+        .enumerate()
+    {
+        let span = step.span.shifted(body_start);
+        drafts.extend(match unfillable_variable(step.command, in_plugin) {
+            Some(name) => {
+                let problem = tr!("`{name}` cannot be filled in here", "这里无法填入 `{name}`");
+                Some(rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, span).with("problem", problem))
+            }
+            None => (index == 0).then(|| rules::COMMAND_SHELL_STEP.at(source, span)),
+        });
+    }
+    let eaten = prompt::positions(body)
+        .filter(|span| is_not_an_argument(body, *span))
+        .take(crate::survey::MAX_FINDINGS_PER_RULE_AND_FILE + 1);
+    drafts.extend(eaten.map(|span| {
+        let cents = decimals(&body[span.end..]);
+        let span = Span::new(span.start, span.end + cents).shifted(body_start);
+        rules::COMMAND_TEXT_EATEN.at(source, span).quoting("placeholder", span.of(&source.text))
+    }));
+    drafts
+}
+
+/// The length of a leading `.50`, or 0.
+fn decimals(text: &str) -> usize {
+    let digits = text.strip_prefix('.').map_or(0, |rest| rest.bytes().take_while(u8::is_ascii_digit).count());
+    if digits > 0 { digits + 1 } else { 0 }
+}
+
+fn is_not_an_argument(body: &str, span: Span) -> bool {
+    const LOOK_BACK_BYTES: usize = 400;
+    let before = &body[body.floor_char_boundary(span.start.saturating_sub(LOOK_BACK_BYTES))..span.start];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    let in_awk = line.rsplit_once("awk ").is_some_and(|(_, program)| program.matches('\'').count() % 2 == 1);
+    span.of(body) == "$0" || span.end - span.start > 2 || decimals(&body[span.end..]) > 2 || in_awk
+}

@@ -1,0 +1,125 @@
+//! Where ZCode looks for slash commands, and which it runs.
+
+use super::config::Configs;
+use super::plugins::{BESIDE_MANIFEST, Loaded, Wanted};
+use super::{command_file, roots, switches};
+use crate::finding::Severity;
+use crate::hosts::common::strays::{self, Stray, Why};
+use crate::hosts::common::{command_files, markdown};
+use crate::inventory::{Details, EntryId, Kind, Origin, Status};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::rules::commands as rules;
+use crate::survey::Survey;
+use crate::syntax::json::Member;
+
+const DEEPEST: usize = 12;
+const RESERVED: [&str; 28] = [
+    "compact", "dwf", "effort", "expert", "fork", "goal", "help", "init", "locale", "login", "logout", "mcp",
+    "mode", "model", "new", "plugins", "resume", "rewind", "skill", "workflow", "clear", "continue",
+    "language", "plugin", "target", "variant", "compress", "plan",
+];
+
+pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
+    let machine = survey.machine;
+    let mut scan = Scan::default();
+    for origin in roots::standard(machine, "commands") {
+        scan.root(survey, &origin);
+    }
+    for plugin in plugins {
+        survey.muted_if(plugin.origin.quiet, |survey| scan.plugin(survey, plugin));
+    }
+    switches::apply(survey, configs, Kind::Command, &scan.ids);
+    command_files::yield_to_builtins(survey, &scan.ids, &RESERVED);
+    roots::resolve(survey, &scan.ids, &rules::COMMAND_SHADOWED);
+
+    for (wrong, origin) in roots::near_misses(machine, "commands") {
+        scan.strays.extend(command_files::in_wrong_folder(machine, &wrong, &origin.folder, &origin));
+    }
+    for (scope, base) in roots::bases(machine) {
+        let (theirs, ours) = (base.under(".claude/commands"), base.under(".zcode/commands"));
+        let found =
+            command_files::in_wrong_folder(machine, &theirs, &ours, &Origin::new(scope, &theirs)).into_iter();
+        scan.strays.extend(found.map(|stray| Stray { why: Why::OtherAgent(ours.clone()), ..stray }));
+    }
+    strays::list(survey, Kind::Command, scan.strays, &command_file::load);
+}
+
+#[derive(Default)]
+struct Scan {
+    ids: Vec<EntryId>,
+    strays: Vec<Stray>,
+}
+
+impl Scan {
+    fn root(&mut self, survey: &mut Survey, origin: &Origin) {
+        if !survey.look_in(Kind::Command, origin.scope, &origin.folder) {
+            return;
+        }
+        for (file, depth) in command_files::walk(survey, &origin.folder) {
+            let is_markdown =
+                file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
+            if is_markdown && depth <= DEEPEST {
+                self.ids.extend(command_file::load(survey, &file.path, origin));
+            } else if !command_files::name(&origin.folder, &file.path).starts_with(['_', '.']) {
+                let folder = if depth <= DEEPEST {
+                    file.path.folder().to_owned()
+                } else {
+                    origin.folder.to_path_buf()
+                };
+                self.strays.extend(command_files::misplaced(file.path, &folder, origin));
+            }
+        }
+    }
+
+    fn plugin(&mut self, survey: &mut Survey, plugin: &Loaded) {
+        let machine = survey.machine;
+        self.root(survey, &plugin.origin.in_folder(&plugin.root().join("commands")));
+        for (_, folder) in plugin.declared_paths(survey, "commands", Wanted::FolderAdding) {
+            self.root(survey, &plugin.origin.in_folder(&folder));
+        }
+        for member in plugin.manifest.root.entries("commands") {
+            self.generated(survey, plugin, member);
+        }
+        let beside = plugin.manifest.path().folder().join("commands");
+        let found =
+            command_files::in_wrong_folder(machine, &beside, plugin.root(), &plugin.origin).into_iter();
+        self.strays.extend(found.map(|stray| Stray { why: Why::PluginPart(BESIDE_MANIFEST), ..stray }));
+    }
+
+    /// A command written out in the manifest, for which ZCode generates a file.
+    fn generated(&mut self, survey: &mut Survey, plugin: &Loaded, member: &Member) {
+        let (node, name) = (&member.value, member.key.trim_start_matches('/').to_lowercase());
+        let folder = plugin.plugin().data.join("generated-commands");
+        let file =
+            node.text("source").and_then(|source| plugin.inside(source)).and_then(|path| survey.peek(&path));
+        let text = file.as_ref().map(|file| file.text.as_str()).or(node.text("content"));
+        let body =
+            text.map(|text| &text[crate::syntax::frontmatter::Fences::whole_lines(text).body_start()..]);
+        let description =
+            node.text("description").unwrap_or(command_file::first_line(body.unwrap_or_default()));
+        let details = Details::Described(markdown::description(
+            file.as_ref().unwrap_or(&plugin.manifest.source),
+            description,
+        ));
+        let path = folder.under(format!("{}.md", name.replace(['/', '\\'], ":")));
+        let id = survey.add(Kind::Command, &name, &path, &plugin.origin.in_folder(&folder), details);
+        self.ids.push(id);
+        let problem = match (node.has("source"), node.has("content")) {
+            (true, true) | (false, false) => Text(
+                "it needs exactly one of `source` and `content`",
+                "`source` 和 `content` 必须且只能写一个",
+            ),
+            _ if text.is_none() => {
+                Text("its `source` is no file inside the plugin", "它的 `source` 不是插件内的文件")
+            }
+            _ if !command_file::is_valid_name(&name) => {
+                Text("that is no valid command name", "这不是合法的命令名")
+            }
+            _ => return,
+        };
+        let draft =
+            plugin.bad_path("commands", node, problem).with("value", &member.key).severity(Severity::Error);
+        survey.settle(Status::Dropped, draft.about(id));
+    }
+}

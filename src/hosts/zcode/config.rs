@@ -1,0 +1,332 @@
+//! Reading the user's and the workspace's config files, and what voids or silences a key in them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::config_schema::{self, SWITCH, USER_FIELDS, WORKSPACE_FIELDS};
+use super::hooks::DIALECT;
+use crate::finding::Safety;
+use crate::hosts::common::{self, handlers, violations};
+use crate::inventory::{Details, EntryId, Kind, Origin, Scope};
+use crate::lang;
+use crate::machine::Machine;
+use crate::machine::paths::{self, PathExt};
+use crate::rules::config as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::schema::{self, Problem, Violation};
+use crate::syntax::{Patch, suggest};
+
+pub const USER_FILE: &str = ".zcode/cli/config.json";
+pub const WORKSPACE_FILE: &str = ".zcode/config.json";
+
+/// Each of these replaces a whole section, and fills one key of it.
+const VARIABLES: [(&str, &str, &str); 9] = [
+    ("ZCODE_STORAGE_DIR", "storage", "dir"),
+    ("ZCODE_SESSION_DB_PATH", "storage", "sessionDbPath"),
+    ("ZCODE_SESSION_DB", "storage", "sessionDbPath"),
+    ("ZCODE_HTTP_PROXY", "network", "httpProxy"),
+    ("ZCODE_NO_PROXY", "network", "noProxy"),
+    ("ZCODE_AGENT_CA_CERT", "network", "caCertFile"),
+    ("ZCODE_HTTP_TIMEOUT", "network", "timeout"),
+    ("ZCODE_TIMEOUT", "network", "timeout"),
+    ("ZCODE_LOG_FORMAT", "logging", "format"),
+];
+
+pub struct ConfigFile {
+    pub id: EntryId,
+    pub json: JsonFile,
+    /// Its folder is the file's base. It is blocked if the file is void.
+    pub origin: Origin,
+}
+
+pub struct Configs {
+    pub user: Option<ConfigFile>,
+    /// In reading order, void ones included.
+    pub workspace: Vec<ConfigFile>,
+    pub user_path: PathBuf,
+    /// Holds the user's subagents.
+    pub store: PathBuf,
+    /// Holds plugins and their secrets.
+    pub cli: PathBuf,
+    pub trust_folder: PathBuf,
+}
+
+impl ConfigFile {
+    pub fn is_valid(&self) -> bool {
+        self.origin.blocker.is_none()
+    }
+
+    pub fn is_user(&self) -> bool {
+        self.origin.scope == Scope::User
+    }
+}
+
+impl Configs {
+    /// The user file, then the workspace files in reading order.
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = &ConfigFile> + Clone {
+        self.user.iter().chain(&self.workspace)
+    }
+
+    pub fn valid(&self) -> impl DoubleEndedIterator<Item = &ConfigFile> + Clone {
+        self.all().filter(|file| file.is_valid())
+    }
+
+    pub fn valid_user(&self) -> Option<&ConfigFile> {
+        self.user.as_ref().filter(|file| file.is_valid())
+    }
+
+    /// A value that only the user file may set.
+    pub fn setting(&self, path: &[&str]) -> Option<&Json> {
+        self.valid_user()?.json.root.at(path)
+    }
+
+    /// Disables `ids` if the user file has `false` at `section.key`.
+    pub fn apply_master_switch(&self, survey: &mut Survey, section: &str, key: &str, ids: &[EntryId]) {
+        if let Some(file) = self.valid_user()
+            && let Some(section_node) =
+                file.json.root.get(section).filter(|node| node.flag(key) == Some(false))
+        {
+            common::switch_off(
+                survey,
+                ids,
+                &file.json.source,
+                section_node.span_of(key),
+                &format!("{section}.{key}"),
+            );
+        }
+    }
+}
+
+pub fn load(survey: &mut Survey) -> Configs {
+    let machine = survey.machine;
+    let user_path = machine.home.under(USER_FILE);
+    let user = machine
+        .reads_user()
+        .then(|| load_file(survey, &user_path, Origin::new(Scope::User, &machine.home)))
+        .flatten();
+    let places = machine
+        .levels()
+        .into_iter()
+        .rev()
+        .flat_map(|base| ["zcode.json", WORKSPACE_FILE].map(|name| (base, name)));
+    let workspace = places
+        .filter_map(|(base, name)| load_file(survey, &base.under(name), Origin::new(Scope::Workspace, base)))
+        .collect();
+
+    let written =
+        user.as_ref().and_then(|file| Some((file, file.json.root.at(&["storage", "dir"])?.str()?.trim())));
+    let default = machine.home.join(".zcode");
+    // The trust stores follow the file's raw value, even in a void file, and never the variable.
+    let trust_base = written.filter(|(file, dir)| file.json.parses() && !dir.is_empty());
+    let trust_folder = trust_base
+        .map_or(default.clone(), |(_, dir)| machine.expand_home(&machine.home, dir))
+        .join("security");
+    let is_beta =
+        machine.variable("ZCODE_BETA") == Some("1") || machine.variable("ZCODE_ENV") == Some("beta");
+    let is_wiped = VARIABLES.iter().any(|(name, section, _)| *section == "storage" && is_set(machine, name));
+    let chosen = machine
+        .variable("ZCODE_STORAGE_DIR")
+        .filter(|dir| !dir.trim().is_empty())
+        .or(is_beta.then_some("~/.zcode-beta"));
+    let chosen = chosen.or(written.filter(|(file, _)| file.is_valid() && !is_wiped).map(|(_, dir)| dir));
+    let store = chosen.map_or(default, |dir| machine.expand_home(&machine.cwd, dir));
+    let cli = if store.name() == "cli" { store.clone() } else { store.join("cli") };
+    survey.protected.extend([trust_folder.clone(), cli.join("plugins"), cli.join("plugin-secrets.json")]);
+    Configs { user, workspace, user_path, store, cli, trust_folder }
+}
+
+fn is_set(machine: &Machine, variable: &str) -> bool {
+    machine.variable(variable).is_some_and(|value| !value.trim().is_empty())
+}
+
+fn load_file(survey: &mut Survey, path: &Path, origin: Origin) -> Option<ConfigFile> {
+    survey.look_in(Kind::Config, origin.scope, path);
+    common::check_link(survey, Kind::Config, path);
+    let is_user = origin.scope == Scope::User;
+    let (json, (id, blocker)) = survey.with_json(Kind::Config, path, |survey, file, mut faults| {
+        let id = survey.add(Kind::Config, path.name(), path, &origin, Details::None);
+        faults.extend(schema_faults(file, is_user));
+        let blocker = survey.void(id, faults);
+        let by_scope = if is_user { overridden_settings(survey.machine, file) } else { user_only_keys(file) };
+        let garbled = file.source.encoding_fault().filter(|_| file.parses());
+        survey.report_all(
+            id,
+            by_scope
+                .into_iter()
+                .chain(misspelt_keys(file, is_user))
+                .chain(file.duplicate_keys())
+                .chain(garbled),
+        );
+        (id, blocker)
+    })?;
+    Some(ConfigFile { id, json, origin: origin.blocked_by(blocker) })
+}
+
+fn schema_faults(file: &JsonFile, is_user: bool) -> Vec<Draft<'_>> {
+    if !file.has_root() {
+        return Vec::new();
+    }
+    let mut violations =
+        schema::open(if is_user { USER_FIELDS } else { WORKSPACE_FIELDS }).check(file.text(), &file.root, "");
+    if !is_user && let Some(skills) = file.root.get("skills") {
+        let switches = skills.members().filter(|member| paths::looks_absolute(&member.key));
+        violations.extend(switches.flat_map(|member| {
+            SWITCH.check_member(file.text(), skills, member, &json::key_path("skills", &member.key))
+        }));
+    }
+    let is_event = |member: &Member| DIALECT.event(&member.key).is_some() || handlers::is_event_like(member);
+    let nesting = file
+        .root
+        .get("hooks")
+        .and_then(|hooks| file.when_sound(|text| edit::nest(text, hooks, "events", is_event)))
+        .map(Arc::new);
+    let explain = |violation: &Violation| match (violation.problem, violation.holder) {
+        (Problem::UnknownKey { .. }, Some((object, member)))
+            if violation.path == json::key_path("hooks.events", &member.key) =>
+        {
+            unknown_event(file, violation, object, member)
+        }
+        (Problem::UnknownKey { .. }, Some((_, member)))
+            if violation.path == json::key_path("hooks", &member.key) && is_event(member) =>
+        {
+            let draft = rules::CONFIG_EVENTS_LEVEL_MISSING
+                .at(&file.source, member.key_span)
+                .with("key", &violation.path);
+            draft.with("event", &member.key).shared_patch(Safety::Safe, nesting.clone())
+        }
+        _ => explain_value(file, violation),
+    };
+    // A handler that lacks its group breaks the group's shape in several ways; one finding says it all.
+    let is_echo = |violation: &&Violation| {
+        let is_bare_handler = |(object, _): (&Json, &Member)| object.has("command") && !object.has("hooks");
+        matches!(violation.problem, Problem::UnknownKey { .. })
+            && violation.path.starts_with("hooks.events.")
+            && violation.holder.is_some_and(is_bare_handler)
+    };
+    violations.iter().filter(|violation| !is_echo(violation)).map(explain).collect()
+}
+
+fn unknown_event<'f>(file: &'f JsonFile, violation: &Violation, events: &Json, member: &Member) -> Draft<'f> {
+    let draft =
+        rules::CONFIG_UNKNOWN_HOOK_EVENT.at(&file.source, member.key_span).with("key", &violation.path);
+    let draft = draft
+        .with("event", &member.key)
+        .with("events", lang::list(DIALECT.event_names(), DIALECT.events.len()));
+    handlers::offer_event(draft, &DIALECT, events, member).unwrap_or_else(|draft| {
+        draft.patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(events, member))))
+    })
+}
+
+fn explain_value<'f>(file: &'f JsonFile, violation: &Violation) -> Draft<'f> {
+    let draft = violations::explain(&rules::CONFIG_INVALID, file, violation);
+    let node = violation.node;
+    match violation.problem {
+        Problem::MissingKey { key: "hooks", .. } if node.has("command") => {
+            handlers::offer_group(draft, file, node)
+        }
+        Problem::MissingKey { key: "type", .. } if node.has("command") => {
+            let kind = json::quoted(if node.has("args") { "process" } else { "command" });
+            draft.patch(Safety::Safe, file.when_sound(|text| Some(edit::insert(text, node, "type", &kind))))
+        }
+        Problem::Invalid { .. }
+            if node.bool().is_some()
+                && ["skills.", "skill.", "command."]
+                    .iter()
+                    .any(|section| violation.path.starts_with(section)) =>
+        {
+            let is_path = violation.key().is_some_and(paths::looks_absolute);
+            let hint = tr!(
+                "A switch is `\"/abs/path/FILE.md\": {{\"enable\": false}}`.",
+                "开关应写成 `\"/绝对路径/FILE.md\": {{\"enable\": false}}`。"
+            );
+            let patch: Option<Patch> = is_path.then(|| edit::surround(node, "{\"enable\": ", "}"));
+            draft.hint(hint).patch(Safety::Unsafe, patch)
+        }
+        _ => draft,
+    }
+}
+
+fn user_only_keys(file: &JsonFile) -> Vec<Draft<'_>> {
+    let root = &file.root;
+    let is_known = |fields, member: &Member| schema::keys(fields).any(|key| key == member.key);
+    let is_removed = |member: &&Member| {
+        member.key != "$schema" && is_known(USER_FIELDS, member) && !is_known(WORKSPACE_FIELDS, member)
+    };
+    let plugin_keys = config_schema::section(USER_FIELDS, "plugins").unwrap_or_default();
+    let in_plugins = root.entries("plugins").filter(|member| {
+        is_known(plugin_keys, member) && !matches!(member.key.as_str(), "dirs" | "enabledPlugins")
+    });
+    // Other keys under `skills` that hold an object are switches, and are explained as such.
+    let in_skills = root.entries("skills").filter(|member| {
+        !paths::looks_absolute(&member.key) && !member.value.is_object() && member.key != "$comment"
+    });
+    let removed = root.members().filter(is_removed).map(|member| ("", member));
+    let removed = removed
+        .chain(in_plugins.map(|member| ("plugins", member)))
+        .chain(in_skills.map(|member| ("skills", member)));
+    let draft = |(section, member): (&str, &Member)| {
+        let kind = violations::kind_of_key(section)
+            .or(member.value.members().find_map(|inner| violations::kind_of_key(&inner.key)));
+        let draft =
+            rules::CONFIG_USER_ONLY_KEY.at(&file.source, member.key_span).kind(kind.unwrap_or(Kind::Config));
+        draft.with("key", json::key_path(section, &member.key))
+    };
+    removed.filter(|(_, member)| !violations::is_empty_object(&member.value)).map(draft).collect()
+}
+
+fn misspelt_keys(file: &JsonFile, is_user: bool) -> Vec<Draft<'_>> {
+    const NAMED: [(&str, &str); 2] = [("allow", "allowedTools"), ("deny", "disallowedTools")];
+    let mut drafts = violations::misspelt_keys(file, &file.root, USER_FIELDS, "");
+    let read = if is_user { USER_FIELDS } else { WORKSPACE_FIELDS };
+    // In these an unknown key is an error or a switch, and so has a finding already.
+    for section in file.root.members().filter(|section| !matches!(section.key.as_str(), "hooks" | "skills")) {
+        let fields = config_schema::section(read, &section.key).unwrap_or_default();
+        drafts.extend(violations::misspelt_keys(file, &section.value, fields, &section.key));
+    }
+    for member in file.root.entries("permission").filter(|_| is_user) {
+        let meant = NAMED.iter().find(|(written, _)| {
+            suggest::near_miss(&member.key, [*written]).is_some() || member.key == *written
+        });
+        let draft = rules::CONFIG_KEY_MISSPELT
+            .at(&file.source, member.key_span)
+            .with("key", json::key_path("permission", &member.key));
+        drafts.extend(meant.map(|(_, meant)| draft.with("meant", meant)));
+    }
+    drafts
+}
+
+/// Settings in the user file that a higher layer replaces along with their whole section.
+fn overridden_settings<'f>(machine: &Machine, file: &'f JsonFile) -> Vec<Draft<'f>> {
+    let mut drafts = Vec::new();
+    for section in file.root.members() {
+        let set: Vec<_> =
+            VARIABLES.iter().filter(|(name, of, _)| *of == section.key && is_set(machine, name)).collect();
+        let Some((variable, ..)) = set.first() else { continue };
+        let known = config_schema::section(USER_FIELDS, &section.key).unwrap_or_default();
+        let is_lost = |member: &&Member| {
+            schema::keys(known).any(|key| key == member.key)
+                && !set.iter().any(|(.., key)| *key == member.key)
+        };
+        let lost: Vec<_> = section.value.members().filter(is_lost).collect();
+        if let Some(first) = lost.first() {
+            let keys =
+                lang::list(lost.iter().map(|member| format!("`{}.{}`", section.key, member.key)), lost.len());
+            let draft =
+                rules::CONFIG_SECTION_WIPED.at(&file.source, first.key_span).with("variable", variable);
+            drafts.push(draft.with("section", &section.key).with("keys", keys));
+        }
+    }
+    let lists = file.root.entries("permission").filter(|member| {
+        matches!(member.key.as_str(), "allowedTools" | "disallowedTools" | "autoApproveHighRisk")
+    });
+    let in_use = lists.filter(|member| {
+        member.value.items().is_some_and(|items| !items.is_empty()) || member.value.bool() == Some(true)
+    });
+    drafts.extend(in_use.map(|member| {
+        rules::CONFIG_PERMISSION_UNUSED
+            .at(&file.source, member.key_span)
+            .with("key", format!("permission.{}", member.key))
+    }));
+    drafts
+}

@@ -1,0 +1,195 @@
+//! The shape of a config file. Any violation voids the whole file.
+
+use crate::lang::Text;
+use crate::syntax::schema::Shape::{Any, Bool, FilledList, List, Object, OneOf, Scalar, Str, Strict, Tagged};
+use crate::syntax::schema::{
+    FILLED, Field, PLAIN_VALUE, POSITIVE, STRING_MAP, STRINGS, Shape, WHOLE, WHOLE_POSITIVE, map, open,
+    optional, required,
+};
+
+pub const SWITCH: Shape = open(&[optional("enable", Bool)]);
+pub const FOLDERS: Shape = List(&FILLED);
+const ENABLED_PLUGINS: Field = optional("enabledPlugins", map(&Bool));
+
+const GIT_REF: Field = optional("ref", FILLED);
+const GIT_PATH: Field = optional("path", FILLED);
+const SPARSE_PATHS: Field = optional("sparsePaths", List(&FILLED));
+const SOURCE_TAG: Field = required("source", Any);
+const LOCAL_SOURCE: Shape = Strict(&[SOURCE_TAG, required("path", FILLED)]);
+const MARKETPLACE_SOURCE: Shape = Tagged(
+    "source",
+    &[
+        ("url", Strict(&[SOURCE_TAG, required("url", FILLED), optional("headers", STRING_MAP)])),
+        ("github", Strict(&[SOURCE_TAG, required("repo", FILLED), GIT_REF, GIT_PATH, SPARSE_PATHS])),
+        ("git", Strict(&[SOURCE_TAG, required("url", FILLED), GIT_REF, GIT_PATH, SPARSE_PATHS])),
+        ("npm", Strict(&[SOURCE_TAG, required("package", FILLED)])),
+        ("file", LOCAL_SOURCE),
+        ("directory", LOCAL_SOURCE),
+    ],
+);
+
+const SHELL: Shape = Scalar(
+    |node, _| node.bool() == Some(true) || node.str().is_some_and(|shell| !shell.is_empty()),
+    Text("`true` or a shell's path", "`true` 或 shell 的路径"),
+);
+
+/// A handler's shape, given the two fields on which plugins and config files differ.
+macro_rules! handler {
+    ($timeout_ms:expr, $status_message:expr) => {
+        Tagged("type", &[
+            ("command", handler!(@fields $timeout_ms, $status_message, optional("async", Bool), optional("shell", SHELL), optional("timeout", POSITIVE))),
+            ("process", handler!(@fields $timeout_ms, $status_message, optional("args", STRINGS))),
+        ])
+    };
+    (@fields $timeout_ms:expr, $status_message:expr, $($extra:expr),*) => {
+        open(&[
+            required("command", FILLED),
+            optional("enabled", Bool),
+            optional("timeoutMs", $timeout_ms),
+            optional("statusMessage", $status_message),
+            optional("onError", OneOf(&["allow", "deny"])),
+            $($extra),*
+        ])
+    };
+}
+
+pub const HANDLER: Shape = handler!(POSITIVE, FILLED);
+const PLUGIN_HANDLER: Shape = handler!(WHOLE_POSITIVE, Str);
+pub const PLUGIN_GROUP: Shape =
+    open(&[optional("matcher", Str), required("hooks", FilledList(&PLUGIN_HANDLER))]);
+const GROUPS: Shape = List(&Strict(&[optional("matcher", Str), required("hooks", FilledList(&HANDLER))]));
+
+const HOOKS: Field = optional(
+    "hooks",
+    Strict(&[
+        optional("enabled", Bool),
+        optional("timeoutMs", POSITIVE),
+        optional("maxOutputBytes", POSITIVE),
+        optional(
+            "events",
+            Strict(&[
+                optional("SessionStart", GROUPS),
+                optional("UserPromptSubmit", GROUPS),
+                optional("PreToolUse", GROUPS),
+                optional("PermissionRequest", GROUPS),
+                optional("PostToolUse", GROUPS),
+                optional("PostToolUseFailure", GROUPS),
+                optional("Stop", GROUPS),
+            ]),
+        ),
+    ]),
+);
+/// A bad server loses only itself, so servers are checked elsewhere.
+const MCP: Field = optional("mcp", open(&[]));
+const SKILL: Field = optional("skill", map(&SWITCH));
+const COMMAND: Field = optional("command", map(&SWITCH));
+
+pub const USER_FIELDS: &[Field] = &[
+    optional("$schema", Str),
+    optional(
+        "permission",
+        open(&[
+            optional("mode", OneOf(&["plan", "build", "edit", "yolo", "guarded", "auto"])),
+            optional("allowedTools", STRINGS),
+            optional("disallowedTools", STRINGS),
+            optional("autoApproveHighRisk", Bool),
+            optional("allowMediumRiskInAuto", Bool),
+        ]),
+    ),
+    optional("storage", open(&[optional("dir", FILLED), optional("sessionDbPath", FILLED)])),
+    optional(
+        "network",
+        open(&[
+            optional("httpProxy", FILLED),
+            optional("noProxy", FILLED),
+            optional("caCertFile", FILLED),
+            optional("timeout", POSITIVE),
+        ]),
+    ),
+    optional(
+        "features",
+        open(&[
+            optional("compact", Bool),
+            optional("rewind", Bool),
+            optional("subagent", Bool),
+            optional("memory", Bool),
+            optional("skill", Bool),
+            optional("mcp", Bool),
+        ]),
+    ),
+    optional("memory", open(&[optional("use", Bool)])),
+    optional("modelStream", open(&[optional("idleTimeoutMs", POSITIVE)])),
+    optional(
+        "logging",
+        open(&[
+            optional("level", OneOf(&["debug", "info", "warn", "error"])),
+            optional("format", OneOf(&["text", "json"])),
+        ]),
+    ),
+    optional(
+        "ui",
+        open(&[
+            optional("locale", OneOf(&["auto", "en-US", "zh-CN"])),
+            optional("theme", OneOf(&["auto", "dark", "light"])),
+        ]),
+    ),
+    optional("toolConcurrency", open(&[optional("maxConcurrency", POSITIVE)])),
+    optional(
+        "modelAnomalyGuard",
+        open(&[
+            optional("toolCallWarningThreshold", WHOLE_POSITIVE),
+            optional("repeatedToolCallWarningThreshold", WHOLE_POSITIVE),
+            optional("maxBudgetWarningsPerTurn", WHOLE),
+        ]),
+    ),
+    optional(
+        "skills",
+        Object(
+            &[
+                optional("enabled", Bool),
+                optional("includeInstructions", Bool),
+                optional("metadataBudget", POSITIVE),
+                optional("roots", STRINGS),
+            ],
+            &SWITCH,
+        ),
+    ),
+    optional(
+        "plugins",
+        open(&[
+            optional("enabled", Bool),
+            optional("dirs", FOLDERS),
+            optional("suppressedBuiltins", FOLDERS),
+            ENABLED_PLUGINS,
+            optional("options", map(&map(&PLAIN_VALUE))),
+            optional("extraKnownMarketplaces", map(&Strict(&[required("source", MARKETPLACE_SOURCE)]))),
+        ]),
+    ),
+    MCP,
+    SKILL,
+    COMMAND,
+    HOOKS,
+];
+
+/// What is left of a workspace file once the user-only keys are removed.
+/// Under `skills` only switches remain, and they are checked by key.
+pub const WORKSPACE_FIELDS: &[Field] = &[
+    optional("skills", open(&[])),
+    optional("plugins", open(&[ENABLED_PLUGINS, optional("dirs", Any)])),
+    MCP,
+    SKILL,
+    COMMAND,
+    HOOKS,
+];
+
+/// The fields of an object's shape.
+pub fn fields_of(shape: Shape) -> &'static [Field] {
+    match shape {
+        Object(fields, _) | Strict(fields) => fields,
+        _ => &[],
+    }
+}
+
+pub fn section(fields: &'static [Field], key: &str) -> Option<&'static [Field]> {
+    fields.iter().find(|field| field.key == key).map(|field| fields_of(field.shape))
+}

@@ -1,0 +1,200 @@
+//! What people need to know about each kind in ZCode.
+
+use crate::hosts::Guidance;
+use crate::inventory::Kind;
+use crate::lang::Text;
+use crate::rules::{commands, config, files, hooks, instructions, mcp, plugins, skills, subagents};
+
+const NEW_SESSION: Option<Text> = Some(Text("Then start a new session.", "然后新建会话。"));
+const CONFIG_FILES: [&str; 2] = ["~/.zcode/cli/config.json", ".zcode/config.json"];
+
+pub fn about(kind: Kind) -> &'static Guidance {
+    match kind {
+        Kind::Skill => &SKILLS,
+        Kind::Command => &COMMANDS,
+        Kind::Mcp => &MCP,
+        Kind::Hook => &HOOKS,
+        Kind::Plugin => &PLUGINS,
+        Kind::Subagent => &SUBAGENTS,
+        Kind::Instructions => &INSTRUCTIONS,
+        Kind::Config => &CONFIG,
+    }
+}
+
+static SKILLS: Guidance = Guidance {
+    precedence: Text(
+        "The first of a name wins: `skills.roots`, then the user's, then the workspace's from the working folder up, then plugins. In each folder `.zcode` comes before `.agents`.",
+        "同名技能取第一个：`skills.roots`、用户、工作区（从工作目录逐级向上）、插件。同一目录下 `.zcode` 优先于 `.agents`。",
+    ),
+    verify: Text("Run `zcode skills list --verbose`.", "运行 `zcode skills list --verbose`。"),
+    timing: Text(
+        "An edit to a skill's body applies at once, the next time it is loaded. An edited `name` or `description` needs a new session.",
+        "修改技能正文会在下次加载时立即生效；修改 `name` 或 `description` 需要新建会话。",
+    ),
+    reload: NEW_SESSION,
+    homes: ["~/.zcode/skills/NAME/SKILL.md", ".zcode/skills/NAME/SKILL.md"],
+    troubleshooting: &[
+        &skills::SKILL_MISPLACED,
+        &skills::SKILL_SHADOWED,
+        &skills::SKILL_NAME_MISSING,
+        &skills::SKILL_DESCRIPTION_MISSING,
+        &skills::SKILL_DESCRIPTION_TOO_LONG,
+        &skills::SKILL_DESCRIPTION_CUT,
+        &skills::SKILL_LISTING_OVER_BUDGET,
+    ],
+};
+
+static COMMANDS: Guidance = Guidance {
+    precedence: Text(
+        "The first of a name wins: built-in, the user's, the workspace's from the working folder up, then plugins. `review/code.md` is typed `/review:code`.",
+        "同名命令取第一个：内置、用户、工作区（从工作目录逐级向上）、插件。`review/code.md` 要输入为 `/review:code`。",
+    ),
+    verify: Text("Run `zcode commands list --verbose`.", "运行 `zcode commands list --verbose`。"),
+    timing: Text(
+        "An edit applies at once: the file is read each time the command runs.",
+        "修改立即生效：每次运行命令都会重新读取文件。",
+    ),
+    reload: None,
+    homes: ["~/.zcode/commands/NAME.md", ".zcode/commands/NAME.md"],
+    troubleshooting: &[
+        &commands::COMMAND_MISPLACED,
+        &commands::COMMAND_SHADOWED,
+        &commands::COMMAND_NAME_INVALID,
+        &commands::COMMAND_RESERVED,
+        &skills::BODY_EMPTY,
+    ],
+};
+
+static MCP: Guidance = Guidance {
+    precedence: Text(
+        "The user's server replaces the workspace's of the same name, whole. `.agents/mcp.json` counts only while the config file beside it has no server. Plugins' servers run as `plugin:NAME:KEY`.",
+        "用户的服务器会整个替换工作区的同名服务器。只有对应的配置文件中没有服务器时才读取 `.agents/mcp.json`。插件的服务器以 `plugin:NAME:KEY` 为名运行。",
+    ),
+    verify: Text(
+        "Type `/mcp list` in a session; Settings reads more leniently.",
+        "在会话中输入 `/mcp list`；设置页的解析更宽松，不能作准。",
+    ),
+    timing: Text(
+        "An edit applies at once. A workspace server then needs a new approval, and a new session.",
+        "修改立即生效。工作区服务器在修改后需要重新批准并新建会话。",
+    ),
+    reload: None,
+    homes: CONFIG_FILES,
+    troubleshooting: &[
+        &config::CONFIG_INVALID,
+        &mcp::MCP_WRONG_KEY,
+        &mcp::MCP_INVALID,
+        &mcp::MCP_UNTRUSTED,
+        &mcp::MCP_SHADOWED,
+        &mcp::MCP_FALLBACK_HIDDEN,
+        &mcp::MCP_PROGRAM_MISSING,
+        &mcp::MCP_PLACEHOLDER_LITERAL,
+        &mcp::MCP_TIMEOUT_IGNORED,
+    ],
+};
+
+static HOOKS: Guidance = Guidance {
+    precedence: Text(
+        "Hooks add up, and run one by one: the user's, the workspace's (in the desktop app only), then plugins'.",
+        "钩子会叠加并依次运行：用户、工作区（仅桌面端）、插件。",
+    ),
+    verify: Text(
+        "Look in Settings → Hooks and in ~/.zcode/cli/log.",
+        "查看“设置 → 钩子”和 ~/.zcode/cli/log 中的日志。",
+    ),
+    timing: Text(
+        "Hooks are read when a session starts, so an edit needs a new session.",
+        "钩子在会话开始时读取，修改后需要新建会话。",
+    ),
+    reload: NEW_SESSION,
+    homes: CONFIG_FILES,
+    troubleshooting: &[
+        &hooks::HOOKS_NOT_ENABLED,
+        &config::CONFIG_UNKNOWN_HOOK_EVENT,
+        &hooks::HOOK_UNTRUSTED,
+        &hooks::HOOK_MATCHER_DEAD,
+        &hooks::HOOK_TIMEOUT_IN_MS,
+        &hooks::HOOK_SCRIPT_MISSING,
+        &hooks::HOOK_EXIT_ONE,
+    ],
+};
+
+static PLUGINS: Guidance = Guidance {
+    precedence: Text(
+        "The first of an id wins: the user's `plugins.dirs`, the workspace's, built-in, then installed. For on/off switches the workspace outranks the user.",
+        "同一 id 取第一个：用户的 `plugins.dirs`、工作区的、内置、已安装。启用开关则是工作区优先于用户。",
+    ),
+    verify: Text("Run `zcode plugins list`.", "运行 `zcode plugins list`。"),
+    timing: Text(
+        "Switches, skills, commands and servers apply at once. Hooks, subagents and new trust need a new session. An installed plugin needs `zcode plugins update`.",
+        "开关、技能、命令和服务器立即生效；钩子、子智能体和新的信任需要新建会话。已安装的插件需要运行 `zcode plugins update`。",
+    ),
+    reload: NEW_SESSION,
+    homes: ["plugins.dirs (~/.zcode/cli/config.json)", "plugins.dirs (.zcode/config.json)"],
+    troubleshooting: &[
+        &plugins::PLUGIN_NOT_ENABLED,
+        &plugins::PLUGIN_MANIFEST_INVALID,
+        &plugins::PLUGIN_CACHE_STALE,
+        &plugins::PLUGIN_UNTRUSTED,
+        &plugins::PLUGIN_PART_UNSUPPORTED,
+    ],
+};
+
+static SUBAGENTS: Guidance = Guidance {
+    precedence: Text(
+        "The workspace's subagent outranks the user's, and the user's a built-in. Only the working folder counts, not its parents.",
+        "子智能体的优先级为：工作区、用户、内置。只读取工作目录，不向上查找。",
+    ),
+    verify: Text("Ask the agent which subagents it has.", "询问智能体它有哪些子智能体。"),
+    timing: Text(
+        "The desktop app applies an edited subagent on the next turn; the terminal needs a new session.",
+        "桌面端会在下一轮对话应用修改后的子智能体；终端需要新建会话。",
+    ),
+    reload: NEW_SESSION,
+    homes: ["~/.zcode/agents/NAME.md", ".zcode/agents/NAME.md"],
+    troubleshooting: &[&subagents::SUBAGENT_MISPLACED, &subagents::SUBAGENT_INVALID],
+};
+
+static INSTRUCTIONS: Guidance = Guidance {
+    precedence: Text(
+        "Two files are injected: ~/.zcode/AGENTS.md first, then the nearest AGENTS.md from the working folder up to the git root.",
+        "最多注入两个文件：先是 ~/.zcode/AGENTS.md，再是从工作目录到 git 根目录之间最近的 AGENTS.md。",
+    ),
+    verify: Text("Run `zdiag agents --print`.", "运行 `zdiag agents --print`。"),
+    timing: Text(
+        "An edit to AGENTS.md needs a new session, or a compaction; a running session does not see it.",
+        "修改 AGENTS.md 后需要新建会话（或压缩上下文），正在进行的会话看不到修改。",
+    ),
+    reload: NEW_SESSION,
+    homes: ["~/.zcode/AGENTS.md", "AGENTS.md"],
+    troubleshooting: &[
+        &instructions::INSTRUCTIONS_SHADOWED,
+        &instructions::INSTRUCTIONS_MISPLACED,
+        &files::FILE_CUT,
+        &instructions::IMPORT_UNSUPPORTED,
+    ],
+};
+
+static CONFIG: Guidance = Guidance {
+    precedence: Text(
+        "~/.zcode/cli/config.json, then `zcode.json` and `.zcode/config.json` in each folder from the git root down. Later files win, except for MCP servers, where the user does.",
+        "先读 ~/.zcode/cli/config.json，再从 git 根目录起逐级读取 `zcode.json` 和 `.zcode/config.json`。后读的优先；只有 MCP 服务器是用户优先。",
+    ),
+    verify: Text(
+        "Look for `config.file.invalid` in ~/.zcode/cli/log.",
+        "在 ~/.zcode/cli/log 的日志中查找 `config.file.invalid`。",
+    ),
+    timing: Text(
+        "Servers and switches apply at once; hooks and most other settings need a new session.",
+        "服务器和开关立即生效；钩子和其他大多数设置需要新建会话。",
+    ),
+    reload: NEW_SESSION,
+    homes: CONFIG_FILES,
+    troubleshooting: &[
+        &config::CONFIG_INVALID,
+        &files::JSON_SYNTAX,
+        &files::FILE_BOM,
+        &config::CONFIG_MISPLACED,
+        &config::CONFIG_USER_ONLY_KEY,
+    ],
+};

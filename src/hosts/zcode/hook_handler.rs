@@ -1,0 +1,221 @@
+//! One hook handler, from a config file or a plugin.
+
+use std::path::Path;
+
+use super::command_file::SKILL_VARIABLES;
+use super::config_schema::{self, HANDLER};
+use super::mcp_server;
+use crate::checks;
+use crate::finding::Safety;
+use crate::hosts::common::handlers::{self, DEFAULT_TIMEOUT_MS, Handler};
+use crate::hosts::common::{self, violations};
+use crate::inventory::{EntryId, Launch, Origin, Plugin};
+use crate::lang::{self, Text};
+use crate::rules::hooks as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::schema::Shape;
+
+const LARGEST_TIMER_MS: f64 = 2_147_483_647.0;
+const SHORTEST_SENSIBLE_TIMEOUT_MS: f64 = 250.0;
+const ALWAYS_RUNS: (Text, Text) = (
+    Text("the hook runs every time", "钩子每次都会运行"),
+    Text("Do that inside the script.", "请在脚本中实现这一点。"),
+);
+
+/// What a handler gets when it says nothing itself.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    pub timeout_ms: f64,
+    pub max_output_bytes: f64,
+}
+
+impl Limits {
+    /// The last of each that is set in these `hooks` sections.
+    pub fn of<'j>(sections: impl Iterator<Item = &'j Json> + Clone) -> Self {
+        let last = |key| {
+            sections.clone().filter_map(|section| section.amount(key)).filter(|amount| *amount > 0.0).last()
+        };
+        Self {
+            timeout_ms: last("timeoutMs").unwrap_or(DEFAULT_TIMEOUT_MS as f64),
+            max_output_bytes: last("maxOutputBytes").unwrap_or(32_768.0),
+        }
+    }
+}
+
+fn is_process(node: &Json) -> bool {
+    node.text("type") == Some("process")
+}
+
+pub fn variables(cwd: &Path, plugin: Option<&Plugin>) -> Vec<(&'static str, String)> {
+    let mut folders = vec![(["ZCODE_PROJECT_DIR", "CLAUDE_PROJECT_DIR"], cwd)];
+    if let Some(plugin) = plugin {
+        folders.push((["ZCODE_PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT"], &plugin.root));
+        folders.push((["ZCODE_PLUGIN_DATA", "CLAUDE_PLUGIN_DATA"], &plugin.data));
+    }
+    folders
+        .into_iter()
+        .flat_map(|(names, folder)| names.map(|name| (name, folder.to_string_lossy().into())))
+        .collect()
+}
+
+/// Lists a handler and reports on its own keys. `limits` are the defaults in force for it.
+pub fn add(
+    survey: &mut Survey,
+    file: &JsonFile,
+    handler: &Handler,
+    origin: &Origin,
+    limits: Limits,
+) -> EntryId {
+    let node = handler.node;
+    let mut hook = handler.hook(file);
+    let command = hook.command().to_owned();
+    hook.launch = match is_process(node) {
+        true => Launch::Program { program: command, arguments: node.strings("args") },
+        false => Launch::Shell { line: command, shell: node.text("shell").map(String::from) },
+    };
+    let seconds = node.amount("timeout").filter(|_| !is_process(node));
+    hook.timeout_ms = node
+        .amount("timeoutMs")
+        .or(seconds.map(|seconds| seconds * 1000.0))
+        .unwrap_or(limits.timeout_ms)
+        .round()
+        .max(1.0) as u64;
+    hook.max_output_bytes = Some(limits.max_output_bytes.round().max(1.0) as u64);
+    hook.background = !is_process(node) && node.flag("async") == Some(true);
+    hook.fails_closed =
+        node.text("onError") == Some("deny") && handler.event.key == "PreToolUse" && !hook.background;
+    hook.desktop_only = origin.scope == crate::inventory::Scope::Workspace;
+    hook.variables = variables(&survey.machine.cwd, origin.plugin.as_deref());
+    let mut remarks = timeout_remarks(file, handler, hook.timeout_ms);
+    remarks.extend(key_remarks(file, handler, hook.background));
+    let texts = std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
+    let skill_variable = SKILL_VARIABLES
+        .into_iter()
+        .find(|name| texts.clone().any(|text| text.contains(&format!("${{{name}}}"))));
+    remarks.extend(skill_variable.map(|name| {
+        rules::HOOK_SKILL_VARIABLE.at(&file.source, node.span_of("command")).with("variable", name)
+    }));
+
+    let id = handler.add(survey, origin, hook);
+    survey[id].wanted &=
+        skill_variable.is_none() && matches!(node.text("type"), None | Some("command" | "process"));
+    if node.flag("enabled") != Some(false) {
+        survey.report_all(id, remarks);
+    }
+    id
+}
+
+/// Disables a handler that has `"enabled": false` of its own.
+pub fn apply_own_switch(survey: &mut Survey, file: &JsonFile, handler: &Handler, id: EntryId) {
+    if handler.node.flag("enabled") == Some(false) {
+        common::switch_off(
+            survey,
+            &[id],
+            &file.source,
+            handler.node.span_of("enabled"),
+            &json::key_path(&handler.key_path, "enabled"),
+        );
+    }
+}
+
+/// What is wrong with the `timeoutMs` of a handler or of a whole `hooks` section.
+pub fn timeout_ms_remark<'f>(file: &'f JsonFile, object: &Json, path: &str) -> Option<Draft<'f>> {
+    let member = object.member("timeoutMs")?;
+    let overflows = member.value.number().is_some_and(|ms| ms > LARGEST_TIMER_MS);
+    overflows
+        .then(|| overflow(file, member, path))
+        .or_else(|| mcp_server::too_short(file, object, path, SHORTEST_SENSIBLE_TIMEOUT_MS))
+}
+
+fn overflow<'f>(file: &'f JsonFile, member: &Member, path: &str) -> Draft<'f> {
+    let draft = rules::HOOK_TIMEOUT_OVERFLOWS
+        .at(&file.source, member.span())
+        .with("key", json::key_path(path, &member.key));
+    draft.with("value", file.source.quote(member.value.span))
+}
+
+fn timeout_remarks<'f>(file: &'f JsonFile, handler: &Handler, effective_ms: u64) -> Vec<Draft<'f>> {
+    let (node, path) = (handler.node, &handler.key_path);
+    let mut drafts: Vec<_> = timeout_ms_remark(file, node, path).into_iter().collect();
+    let Some((member, seconds)) =
+        node.member("timeout").and_then(|member| Some((member, member.value.number()?)))
+    else {
+        return drafts;
+    };
+    let looks_like_ms = seconds > 0.0 && seconds % 500.0 == 0.0;
+    let written = member.value.span.of(file.text());
+    drafts.extend(if is_process(node) {
+        let problem = Text("a `process` hook reads only `timeoutMs`", "`process` 钩子只读取 `timeoutMs`");
+        let draft = handlers::ignored_key(
+            file,
+            path,
+            member,
+            problem,
+            Text("Set `timeoutMs`, in milliseconds.", "请设置 `timeoutMs`，单位是毫秒。"),
+        );
+        let ms = if looks_like_ms { seconds } else { (seconds * 1000.0).round() };
+        Some(draft.patch(
+            Safety::Unsafe,
+            edit::rewrite(node, member, "timeoutMs", ms).filter(|_| (1.0..LARGEST_TIMER_MS).contains(&ms)),
+        ))
+    } else if node.has("timeoutMs") {
+        let draft = rules::HOOK_TIMEOUT_TWICE
+            .at(&file.source, member.span())
+            .with("effective", lang::duration(effective_ms));
+        Some(draft.patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(node, member)))))
+    } else if seconds * 1000.0 > LARGEST_TIMER_MS {
+        Some(overflow(file, member, path).patch(
+            Safety::Unsafe,
+            edit::rename(node, member, "timeoutMs").filter(|_| seconds <= LARGEST_TIMER_MS),
+        ))
+    } else {
+        looks_like_ms
+            .then(|| handlers::timeout_in_ms(file, node, member, effective_ms, ("timeoutMs", written.into())))
+    });
+    drafts
+}
+
+fn key_remarks<'f>(file: &'f JsonFile, handler: &Handler, background: bool) -> Vec<Draft<'f>> {
+    const USE_COMMAND: Text =
+        Text("Use `\"type\": \"command\"` if you need it.", "如果需要它，请改用 `\"type\": \"command\"`。");
+    let (node, path) = (handler.node, &handler.key_path);
+    let denies = node.text("onError") == Some("deny");
+    let ignored = |member: &Member| {
+        let says_nothing =
+            member.value.bool() == Some(false) || member.value.items().is_some_and(<[Json]>::is_empty);
+        let (problem, hint) = match member.key.as_str() {
+            _ if says_nothing => return None,
+            "if" | "once" | "asyncRewake" => ALWAYS_RUNS,
+            "async" | "shell" if is_process(node) => {
+                (Text("it is not for a `process` hook", "它不适用于 `process` 钩子"), USE_COMMAND)
+            }
+            "args" if !is_process(node) => (
+                Text("only a `process` hook passes `args` on", "只有 `process` 钩子才会传递 `args`"),
+                Text("Put the arguments in `command`.", "请把参数写进 `command`。"),
+            ),
+            "onError" if denies && handler.event.key != "PreToolUse" => (
+                Text("`deny` works on PreToolUse only", "`deny` 只对 PreToolUse 有效"),
+                Text("Make the script `exit 2` when it fails.", "请让脚本在失败时 `exit 2`。"),
+            ),
+            _ => return None,
+        };
+        Some(handlers::ignored_key(file, path, member, problem, hint))
+    };
+    let mut drafts: Vec<_> = node.members().filter_map(ignored).collect();
+    if let Shape::Tagged(_, variants) = HANDLER
+        && let Some((_, shape)) = variants.iter().find(|(kind, _)| node.text("type") == Some(kind))
+    {
+        drafts.extend(violations::misspelt_keys(file, node, config_schema::fields_of(*shape), path));
+    }
+    if let Some(member) = node.member("async").filter(|_| background) {
+        drafts.push(if denies || checks::exits_with(node.text("command").unwrap_or_default(), 2) {
+            rules::HOOK_ASYNC_GUARD
+                .at(&file.source, member.span())
+                .patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(node, member))))
+        } else {
+            rules::HOOK_ASYNC.at(&file.source, member.span())
+        });
+    }
+    drafts
+}

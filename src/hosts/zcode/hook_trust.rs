@@ -1,0 +1,215 @@
+//! Trust in workspace hooks, handler by handler.
+
+use serde_json::{Value, json};
+
+use super::config::Configs;
+use super::hooks::DIALECT;
+use super::trust::{DIGEST, GRANTED, IDENTITY, NOT_BLANK, Standing, Store, TIME, VERSION};
+use crate::inventory::{EntryId, Hook, Kind, Launch};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::machine::{Machine, Os};
+use crate::rules::hooks as rules;
+use crate::survey::Survey;
+use crate::syntax::json::Json;
+use crate::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str, Strict};
+use crate::syntax::schema::{Shape, WHOLE, optional, required};
+
+const EVENT: Shape = Scalar(
+    |node, _| node.str().and_then(|name| DIALECT.event(name)).is_some(),
+    Text("a hook event", "钩子事件名"),
+);
+const RECORD: Shape = Strict(&[
+    IDENTITY,
+    GRANTED,
+    required("hookDeclarationDigest", DIGEST),
+    required("digestAlgorithm", OneOf(&["sha256"])),
+    required("decision", OneOf(&["trusted"])),
+    required("eventAtGrant", EVENT),
+    required("displayCommandAtGrant", NOT_BLANK),
+    required("sourcePathAtGrant", NOT_BLANK),
+    optional("lastUsedAt", TIME),
+    optional("bundleDigestAtGrant", DIGEST),
+    optional("appVersionAtGrant", NOT_BLANK),
+    optional("matcherAtGrant", OrNull(&Str)),
+    optional("sourceDiscoveryOrderAtGrant", WHOLE),
+    optional("matcherIndexAtGrant", WHOLE),
+    optional("hookIndexAtGrant", WHOLE),
+]);
+const STORE: Shape = Strict(&[VERSION, required("records", List(&RECORD))]);
+const INTERPRETERS: [&str; 8] = ["sh", "bash", "zsh", "node", "python", "python3", "ruby", "perl"];
+
+/// A handler and its position under its event, which the digest covers.
+pub struct Declared {
+    pub id: EntryId,
+    pub group_index: usize,
+    pub index: usize,
+}
+
+/// Where a handler stands, as a trust record has it.
+struct Position<'a> {
+    source: String,
+    order: usize,
+    event: &'a str,
+    matcher: Option<&'a str>,
+    declared: &'a Declared,
+}
+
+/// Each handler comes with its file's index among the workspace's config files.
+pub fn apply(survey: &mut Survey, configs: &Configs, handlers: &[(usize, Declared)]) {
+    let machine = survey.machine;
+    let store = Store::open(survey, configs, Kind::Hook, &STORE);
+    for (order, declared) in handlers {
+        let entry = &survey[declared.id];
+        let Some(hook) = entry.hook() else { continue };
+        let (source, span) = (hook.declared.source.clone(), hook.declared.node.span_of("command"));
+        let matcher =
+            hook.matcher.as_ref().map(|(matcher, _)| matcher.as_str()).filter(|matcher| !matcher.is_empty());
+        let position = Position {
+            source: source.path.relative_to(&machine.cwd),
+            order: *order,
+            event: &entry.name,
+            matcher,
+            declared,
+        };
+        let standing = store.standing(
+            "hookDeclarationDigest",
+            || digest(machine, hook, &position),
+            |record| position.is_that_of(record),
+        );
+        store.gate(survey, declared.id, standing, |standing| match standing {
+            Standing::Lapsed => rules::HOOK_TRUST_LAPSED.at(&source, span),
+            _ => rules::HOOK_UNTRUSTED.at(&source, span),
+        });
+    }
+}
+
+impl Position<'_> {
+    fn is_that_of(&self, record: &Json) -> bool {
+        let numbers = [
+            ("sourceDiscoveryOrderAtGrant", self.order),
+            ("matcherIndexAtGrant", self.declared.group_index),
+            ("hookIndexAtGrant", self.declared.index),
+        ];
+        record.text("eventAtGrant") == Some(self.event)
+            && record.text("sourcePathAtGrant") == Some(&self.source)
+            && record.text("matcherAtGrant") == self.matcher
+            && numbers.iter().all(|(key, number)| record.amount(key) == Some(*number as f64))
+    }
+}
+
+/// `None` if the entry script cannot be read, and so the hook cannot be trusted.
+fn digest(machine: &Machine, hook: &Hook, position: &Position) -> Option<String> {
+    let node = &hook.declared.node;
+    let execution = match &hook.launch {
+        Launch::Program { program, arguments } => json!(["process", program, arguments]),
+        Launch::Shell { line, shell: Some(shell) } => {
+            json!(["command", line, hook.background, ["string", shell]])
+        }
+        Launch::Shell { line, shell: None } => {
+            json!(["command", line, hook.background, [if node.has("shell") { "true" } else { "unset" }]])
+        }
+    };
+    let Position { source, order, event, matcher, declared } = position;
+    let mut parts: Vec<Value> = serde_json::from_value(json!([
+        "workspace-hook-declaration",
+        1,
+        source,
+        order,
+        event,
+        matcher,
+        declared.group_index,
+        declared.index,
+        execution,
+        hook.timeout_ms,
+        hook.max_output_bytes
+    ]))
+    .ok()?;
+    parts.extend((node.text("onError") == Some("deny")).then(|| json!(["onError", "deny"])));
+    if let Some(script) = entry_script(&hook.launch, machine.os) {
+        let bytes = machine.read(&machine.cwd.under(&script)).ok()?;
+        parts.push(json!(["scriptEntry", script, ["file", crate::sha256(bytes)]]));
+    }
+    Some(crate::sha256(Value::from(parts).to_string()))
+}
+
+/// The workspace script whose bytes the digest also covers.
+fn entry_script(launch: &Launch, os: Os) -> Option<String> {
+    let is_made_of =
+        |word: &str, extra: &str| word.chars().all(|c| c.is_ascii_alphanumeric() || extra.contains(c));
+    let (words, prefixes): (Vec<&str>, _) = match launch {
+        Launch::Shell { line, shell: None } if os != Os::Windows => (
+            line.split([' ', '\t']).filter(|word| !word.is_empty()).collect(),
+            ["\"$ZCODE_PROJECT_DIR\"/", "\"$CLAUDE_PROJECT_DIR\"/"],
+        ),
+        Launch::Shell { .. } => return None,
+        Launch::Program { program, arguments } => (
+            std::iter::once(program).chain(arguments).map(String::as_str).collect(),
+            ["${ZCODE_PROJECT_DIR}/", "${CLAUDE_PROJECT_DIR}/"],
+        ),
+    };
+    let unprefixed = |word| prefixes.iter().find_map(|prefix| str::strip_prefix(word, prefix));
+    if matches!(launch, Launch::Shell { .. })
+        && !words.iter().all(|word| is_made_of(unprefixed(word).unwrap_or(word), "_./@+=:,-"))
+    {
+        return None;
+    }
+    let is_argument = INTERPRETERS.contains(words.first()?);
+    let word = *words.get(usize::from(is_argument)).filter(|word| !(is_argument && word.starts_with('-')))?;
+    let path = unprefixed(word).unwrap_or(word);
+    let has_extension = std::path::Path::new(path).extension().is_some();
+    let is_path = unprefixed(word).is_some() || path.contains('/') || (is_argument && has_extension);
+    let parts: Vec<&str> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+    let is_plain =
+        is_made_of(path, "_./-") && !path.starts_with('/') && !parts.contains(&"..") && !parts.is_empty();
+    (is_path && is_plain && (os != Os::Windows || is_argument || has_extension)).then(|| parts.join("/"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hosts::zcode::HOST;
+    use crate::machine::testing;
+
+    fn shell(line: &str) -> Launch {
+        Launch::Shell { line: line.into(), shell: None }
+    }
+
+    #[test]
+    fn matches_the_reference_digest() {
+        let config = r#"{"hooks": {"events": {"PreToolUse": [
+            {"matcher": "Bash", "hooks": [{"type": "command", "command": "sh scripts/guard.sh", "timeout": 10}]}]}}}"#;
+        let files = [("repo/.zcode/config.json", config), ("repo/scripts/guard.sh", "#!/bin/sh\nexit 0\n")];
+        let (_folder, machine) = testing::machine(Os::Linux, &files);
+        let mut survey = Survey::new(&machine, &HOST, false);
+        (HOST.discover)(&mut survey);
+        let declared = Declared { id: survey.ids(Kind::Hook)[0], group_index: 0, index: 0 };
+        let position = Position {
+            source: ".zcode/config.json".into(),
+            order: 0,
+            event: "PreToolUse",
+            matcher: Some("Bash"),
+            declared: &declared,
+        };
+        let found = digest(&machine, survey[declared.id].hook().unwrap(), &position);
+        assert_eq!(found.unwrap(), "7279b71b47082b3b166e4fc1c304fbb6d3977ff91251c84025282585db3d688d");
+    }
+
+    #[test]
+    fn only_plain_relative_scripts_are_entries() {
+        let entry = |line| entry_script(&shell(line), Os::Linux);
+        assert_eq!(entry("node ./a//b.js --x").unwrap(), "a/b.js");
+        assert_eq!(entry("\"$ZCODE_PROJECT_DIR\"/fmt").unwrap(), "fmt");
+        for line in ["cat", "sh -c a.sh", "sh ../a.sh", "/bin/a", "./a.sh > log", "node main"] {
+            assert_eq!(entry(line), None, "{line}");
+        }
+    }
+
+    #[test]
+    fn windows_has_entries_for_process_hooks_with_an_extension_only() {
+        let process = |program: &str| Launch::Program { program: program.into(), arguments: Vec::new() };
+        assert_eq!(entry_script(&shell("node a.js"), Os::Windows), None);
+        assert_eq!(entry_script(&process("./bin/run"), Os::Windows), None);
+        assert_eq!(entry_script(&process("./bin/run.cmd"), Os::Windows).unwrap(), "bin/run.cmd");
+    }
+}

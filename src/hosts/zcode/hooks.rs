@@ -1,0 +1,209 @@
+//! Hooks in config files, and the switches that decide whether they run.
+
+use super::config::{ConfigFile, Configs};
+use super::hook_handler::{self, Limits};
+use super::hook_trust::{self, Declared};
+use super::plugins::{self, Loaded};
+use crate::finding::Safety;
+use crate::hosts::common::{self, handlers};
+use crate::inventory::{EntryId, Event, HookDialect, Kind, Scope, Status, Subject};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::rules::hooks as rules;
+use crate::survey::Survey;
+use crate::syntax::json::{Json, edit};
+use crate::syntax::matcher::Flavor;
+
+pub static DIALECT: HookDialect = HookDialect {
+    events: &[
+        Event {
+            name: "SessionStart",
+            subject: Subject::OneOf(&["startup", "resume", "fork", "compact", "clear"]),
+            can_block: false,
+        },
+        Event { name: "UserPromptSubmit", subject: Subject::Nothing, can_block: true },
+        Event { name: "PreToolUse", subject: Subject::Tool, can_block: true },
+        Event { name: "PermissionRequest", subject: Subject::Tool, can_block: true },
+        Event { name: "PostToolUse", subject: Subject::Tool, can_block: false },
+        Event { name: "PostToolUseFailure", subject: Subject::Tool, can_block: false },
+        Event { name: "Stop", subject: Subject::Nothing, can_block: true },
+    ],
+    tools: &[
+        "Bash",
+        "Read",
+        "Write",
+        "Edit",
+        "Glob",
+        "Grep",
+        "WebFetch",
+        "WebSearch",
+        "TodoRead",
+        "TodoWrite",
+        "Agent",
+        "Task",
+        "Skill",
+        "AskUserQuestion",
+        "EnterPlanMode",
+        "ExitPlanMode",
+        "TaskOutput",
+        "TaskStop",
+        "SendMessage",
+        "RespondToCoordinator",
+        "ToolSearch",
+        "DeferredToolCall",
+        "WaitForMcpServers",
+        "SearchPlugins",
+        "SuggestPluginInstall",
+        "CronCreate",
+        "CronList",
+        "CronUpdate",
+        "CronDelete",
+        "CronPauseSelf",
+        "OffPeakCreate",
+        "OffPeakList",
+        "ReadTopicResource",
+        "ListModels",
+        "CreateWorkflow",
+        "AmendWorkflow",
+        "SaveWorkflow",
+        "ListSavedWorkflows",
+        "EvalWorkflowSnippet",
+        "ListWorkflowRuns",
+        "GetWorkflowRun",
+        "ResumeWorkflowRun",
+        "ResolveWorkflowQuestion",
+        "FillWorkflowHole",
+        "ListSessions",
+        "ReadSession",
+        "CreateSession",
+        "ForkSession",
+        "SendToSession",
+        "WaitSessions",
+        "InterruptSession",
+        "RenameSession",
+        "ListProjects",
+        "OpenSession",
+        "SetSessionArchived",
+        "SetSessionPinned",
+        "js",
+        "escalate",
+        "submit_result",
+    ],
+    aliases: &[["Agent", "Task"]],
+    unlisted_tools: &[],
+    flavor: Flavor::JavaScript,
+    doubtful_variables: &[
+        "ZCODE_PLUGIN_ROOT",
+        "CLAUDE_PLUGIN_ROOT",
+        "ZCODE_PLUGIN_DATA",
+        "CLAUDE_PLUGIN_DATA",
+    ],
+    follows_cd: true,
+};
+
+pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
+    let machine = survey.machine;
+    let user_limits = Limits::of(configs.valid_user().and_then(section).into_iter());
+    let workspace_limits = Limits::of(configs.valid().filter_map(section));
+    if machine.reads_user() {
+        survey.look_in(Kind::Hook, Scope::User, &configs.user_path);
+    }
+    let listed: Vec<_> = configs
+        .all()
+        .map(|file| (file, list(survey, file, if file.is_user() { user_limits } else { workspace_limits })))
+        .collect();
+    if machine.reads_workspace() {
+        survey.look_in(Kind::Hook, Scope::Workspace, &machine.cwd.under(super::config::WORKSPACE_FILE));
+    }
+    let mut plugins_have_hooks = false;
+    for plugin in plugins {
+        plugins_have_hooks |=
+            survey.muted_if(plugin.origin.quiet, |survey| plugins::hooks::load(survey, plugin, user_limits));
+    }
+    // Mending a void file must not reveal a second mistake, so its own switch counts for it.
+    let says_true = |file: &ConfigFile| section(file).and_then(|hooks| hooks.flag("enabled")) == Some(true);
+    let any_file_enables = configs.valid().any(says_true);
+    let mut awaiting_trust = Vec::new();
+    for (file, declared) in listed {
+        let is_enabled = says_true(file) || (!file.is_user() && any_file_enables);
+        apply_file_switch(survey, file, &declared, is_enabled, plugins_have_hooks);
+        if let Some(order) = configs.workspace.iter().position(|other| other.id == file.id) {
+            awaiting_trust.extend(declared.into_iter().map(|declared| (order, declared)));
+        }
+    }
+    hook_trust::apply(survey, configs, &awaiting_trust);
+}
+
+fn section(file: &ConfigFile) -> Option<&Json> {
+    file.json.root.get("hooks")
+}
+
+fn list(survey: &mut Survey, file: &ConfigFile, limits: Limits) -> Vec<Declared> {
+    let Some(hooks) = section(file) else { return Vec::new() };
+    let json = &file.json;
+    survey.look_in(Kind::Hook, file.origin.scope, json.path());
+    if let Some(draft) = hook_handler::timeout_ms_remark(json, hooks, "hooks") {
+        survey.report(draft.kind(Kind::Hook));
+    }
+    let misplaced = hooks
+        .members()
+        .filter(|member| handlers::is_event_like(member))
+        .flat_map(|event| handlers::under(event, "hooks"));
+    let in_place = hooks.entries("events").flat_map(|event| handlers::under(event, "hooks.events"));
+    let mut declared = Vec::new();
+    for handler in misplaced.chain(in_place) {
+        let id = survey.muted_if(hooks.flag("enabled") == Some(false), |survey| {
+            hook_handler::add(survey, json, &handler, &file.origin, limits)
+        });
+        hook_handler::apply_own_switch(survey, json, &handler, id);
+        if let Some(matcher) = handler
+            .group
+            .member("matcher")
+            .filter(|matcher| handler.index == 0 && matcher.value.str() == Some(""))
+        {
+            let removal = json.when_sound(|_| Some(edit::remove(handler.group, matcher)));
+            survey.report(
+                rules::HOOK_MATCHER_EMPTY
+                    .at(&json.source, matcher.span())
+                    .about(id)
+                    .patch(Safety::Unsafe, removal),
+            );
+        }
+        declared.push(Declared { id, group_index: handler.group_index, index: handler.index });
+    }
+    declared
+}
+
+fn apply_file_switch(
+    survey: &mut Survey,
+    file: &ConfigFile,
+    declared: &[Declared],
+    is_enabled: bool,
+    plugins_have_hooks: bool,
+) {
+    const GUIDE: Text = Text(
+        "The guide says any plugin hook turns config hooks on; in 4.0.0 it wakes only the user's.",
+        "官方指南称任何插件钩子都会启用配置中的钩子；在 4.0.0 中只会连带启用用户钩子。",
+    );
+    let Some(member) = file.json.root.member("hooks") else { return };
+    let (json, hooks) = (&file.json, &member.value);
+    let ids: Vec<EntryId> = declared.iter().map(|declared| declared.id).collect();
+    let meant_to_run: Vec<EntryId> =
+        ids.iter().copied().filter(|id| survey[*id].wanted || survey[*id].is_active()).collect();
+    let is_unsaid = !is_enabled && !hooks.has("enabled") && !meant_to_run.is_empty();
+    if hooks.flag("enabled") == Some(false) {
+        common::switch_off(survey, &ids, &json.source, hooks.span_of("enabled"), "hooks.enabled");
+    } else if is_unsaid && file.is_user() && plugins_have_hooks {
+        survey.report(rules::HOOKS_WOKEN_BY_PLUGIN.at(&json.source, member.key_span).about_all(meant_to_run));
+    } else if is_unsaid {
+        let draft =
+            rules::HOOKS_NOT_ENABLED.at(&json.source, member.key_span).note_if(plugins_have_hooks, GUIDE);
+        let patch = json.when_sound(|text| Some(edit::insert(text, hooks, "enabled", "true")));
+        survey.settle(Status::Disabled, draft.about_all(meant_to_run).patch(Safety::Unsafe, patch));
+    }
+    let running: Vec<EntryId> =
+        ids.into_iter().filter(|id| !file.is_user() && survey[*id].is_active()).collect();
+    if !running.is_empty() {
+        survey.report(rules::HOOK_DESKTOP_ONLY.at(&json.source, member.key_span).about_all(running));
+    }
+}

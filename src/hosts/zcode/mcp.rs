@@ -1,0 +1,323 @@
+//! Where ZCode gets its MCP servers, and which of them it starts.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::config::{ConfigFile, Configs, WORKSPACE_FILE};
+use super::mcp_server::{self, DEFAULT_TIMEOUT_MS};
+use super::mcp_trust;
+use super::plugins::{self, Loaded};
+use crate::finding::Safety;
+use crate::hosts::common::{self, servers, violations};
+use crate::inventory::{Entry, EntryId, Kind, Origin, Scope, Status};
+use crate::machine::paths::{self, PathExt};
+use crate::precedence::Policy;
+use crate::rules::{config, mcp as rules};
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::{Patch, Span, schema, suggest};
+
+pub const FALLBACK_FILE: &str = ".agents/mcp.json";
+
+pub fn tool_name(server: &str, tool: &str) -> String {
+    let part = |name: &str| {
+        let mut safe: Vec<char> =
+            name.chars().map(|c| if c.is_ascii_alphanumeric() || c == '-' { c } else { '_' }).collect();
+        safe.dedup_by(|a, b| *a == '_' && *b == '_');
+        if safe.is_empty() { "unknown".into() } else { String::from_iter(safe) }
+    };
+    format!("mcp__{}__{}", part(server), part(tool))
+}
+
+pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
+    let machine = survey.machine;
+    // Highest first: the user, the workspace's fallback, its files from the last read, then plugins.
+    let mut ids = Vec::new();
+    if machine.reads_user() {
+        survey.look_in(Kind::Mcp, Scope::User, &configs.user_path);
+        ids.extend(configs.user.iter().flat_map(|file| from_config(survey, file)));
+        ids.extend(from_fallback(survey, &Origin::new(Scope::User, &machine.home), configs.user.as_ref()));
+    }
+    if machine.reads_workspace() {
+        let own_path = machine.cwd.under(WORKSPACE_FILE);
+        let own_file = configs.workspace.iter().find(|file| file.json.path() == own_path);
+        ids.extend(from_fallback(survey, &Origin::new(Scope::Workspace, &machine.cwd), own_file));
+        survey.look_in(Kind::Mcp, Scope::Workspace, &own_path);
+    }
+    for file in configs.workspace.iter().rev() {
+        survey.look_in(Kind::Mcp, Scope::Workspace, file.json.path());
+        ids.extend(from_config(survey, file));
+    }
+    for plugin in plugins.iter().rev() {
+        ids.extend(
+            survey.muted_if(plugin.origin.quiet, |survey| plugins::servers::load(survey, configs, plugin)),
+        );
+    }
+    resolve(survey, &ids);
+    configs.apply_master_switch(survey, "features", "mcp", &ids);
+    for id in ids.iter().copied() {
+        apply_own_switch(survey, id);
+    }
+    mcp_trust::apply(survey, configs, &ids);
+    check_names(survey, &ids);
+}
+
+fn resolve(survey: &mut Survey, ids: &[EntryId]) {
+    for defeat in survey.contest(ids, Policy::FirstWins) {
+        let (Some(loser), Some(winner)) =
+            (survey[defeat.loser].declaration(), survey[defeat.winner].declaration())
+        else {
+            continue;
+        };
+        let is_harmless =
+            loser.node.plain() == winner.node.plain() || survey[defeat.loser].origin.plugin.is_some();
+        let (source, span) = (loser.source.clone(), name_span(&survey[defeat.loser]));
+        survey.shadow(defeat, rules::MCP_SHADOWED.at(&source, span).about(defeat.loser).info_if(is_harmless));
+    }
+}
+
+/// Where a server's key is written.
+pub fn name_span(entry: &Entry) -> Span {
+    entry.server().map(|server| server.name_span).unwrap_or_default()
+}
+
+fn apply_own_switch(survey: &mut Survey, id: EntryId) {
+    let Some(declared) = survey[id].declaration() else { return };
+    // A plugin's servers get none of the migrations, `enable` included.
+    let switch = match survey[id].origin.plugin {
+        Some(_) => declared.node.member("enabled").filter(|member| member.value.bool() == Some(false)),
+        None => mcp_server::off_switch(&declared.node),
+    };
+    if let Some(member) = switch {
+        let (source, span, key) =
+            (declared.source.clone(), member.span(), json::key_path(&declared.key_path, &member.key));
+        survey.muted_if(survey[id].origin.quiet, |survey| {
+            common::switch_off(survey, &[id], &source, span, &key)
+        });
+    }
+}
+
+fn from_config(survey: &mut Survey, file: &ConfigFile) -> Vec<EntryId> {
+    let (json, root) = (&file.json, &file.json.root);
+    let ids = root
+        .get("mcp")
+        .map(|mcp| from_map(survey, json, mcp, "servers", "mcp.servers", &file.origin))
+        .unwrap_or_default();
+    let origin = Origin { blocker: None, ..file.origin.clone() };
+    for member in root.members().filter(|member| {
+        member.key == "mcpServers" || suggest::near_miss(&member.key, ["mcpServers"]).is_some()
+    }) {
+        let patch = json.when_sound(|text| into_mcp_servers(text, root, member));
+        wrong_key(survey, json, &origin, member, "", "mcp.servers", patch);
+    }
+    let Some(mcp) = root.get("mcp") else { return ids };
+    let is_bare = |member: &Member| {
+        member.key != "servers"
+            && !paths::looks_absolute(&member.key)
+            && servers::looks_like_server(&member.value)
+    };
+    let nesting = json.when_sound(|text| edit::nest(text, mcp, "servers", is_bare)).map(std::sync::Arc::new);
+    for member in mcp.members() {
+        if is_bare(member) {
+            let unread = servers::list_unread(survey, json, [member], "mcp", &origin, DEFAULT_TIMEOUT_MS);
+            survey.ignore(
+                wrong_key_draft(json, member, "mcp", "mcp.servers")
+                    .about_all(unread)
+                    .shared_patch(Safety::Safe, nesting.clone()),
+            );
+        } else if member.key == "mcpServers" || suggest::near_miss(&member.key, ["servers"]).is_some() {
+            wrong_key(
+                survey,
+                json,
+                &origin,
+                member,
+                "mcp",
+                "mcp.servers",
+                edit::rename(mcp, member, "servers"),
+            );
+        }
+    }
+    ids
+}
+
+fn into_mcp_servers(text: &str, root: &Json, member: &Member) -> Option<Patch> {
+    match root.get("mcp").and_then(|mcp| mcp.member("servers")) {
+        Some(target) => edit::merge_into(text, root, member, target),
+        None => edit::nest_as(text, root, member, "mcp", "servers"),
+    }
+}
+
+fn wrong_key(
+    survey: &mut Survey,
+    file: &JsonFile,
+    origin: &Origin,
+    member: &Member,
+    path: &str,
+    meant: &str,
+    patch: Option<Patch>,
+) {
+    let unread = servers::list_unread(
+        survey,
+        file,
+        member.value.members(),
+        &json::key_path(path, &member.key),
+        origin,
+        DEFAULT_TIMEOUT_MS,
+    );
+    let draft = wrong_key_draft(file, member, path, meant);
+    if !unread.is_empty() {
+        survey.ignore(draft.about_all(unread).patch(Safety::Safe, patch));
+    } else if member.value.items().is_some_and(|items| !items.is_empty()) {
+        survey.report(draft.with("entries", tr!("the servers in this list", "此数组中的服务器")));
+    }
+}
+
+fn wrong_key_draft<'f>(file: &'f JsonFile, member: &Member, path: &str, meant: &str) -> Draft<'f> {
+    rules::MCP_WRONG_KEY
+        .at(&file.source, member.key_span)
+        .with("key", json::key_path(path, &member.key))
+        .with("meant", meant)
+}
+
+fn from_map(
+    survey: &mut Survey,
+    file: &JsonFile,
+    holder: &Json,
+    key: &str,
+    path: &str,
+    origin: &Origin,
+) -> Vec<EntryId> {
+    let Some(listed) = holder.member(key) else { return Vec::new() };
+    if !listed.value.is_object() {
+        survey.report(rules::MCP_LIST_INVALID.at(&file.source, listed.key_span).with("key", path));
+    }
+    listed
+        .value
+        .members()
+        .map(|member| mcp_server::load(survey, file, &listed.value, member, path, origin))
+        .collect()
+}
+
+fn yields_a_server(file: &ConfigFile) -> bool {
+    let is_valid = |servers: &Json| {
+        servers
+            .members()
+            .any(|member| mcp_server::violations(file.json.text(), servers, member, "").is_empty())
+    };
+    file.is_valid() && file.json.root.at(&["mcp", "servers"]).is_some_and(is_valid)
+}
+
+/// `.agents/mcp.json` under the origin's folder, which counts only while `config` yields no server.
+fn from_fallback(survey: &mut Survey, origin: &Origin, config: Option<&ConfigFile>) -> Vec<EntryId> {
+    let path = origin.folder.under(FALLBACK_FILE);
+    if !survey.look_in(Kind::Mcp, origin.scope, &path) {
+        return Vec::new();
+    }
+    if let Some(config) = config.filter(|config| yields_a_server(config)) {
+        list_hidden(survey, &path, origin, config);
+        return Vec::new();
+    }
+    let read = survey.with_json(Kind::Mcp, &path, |survey, file, mut faults| {
+        faults.extend(violations::check_file(&config::CONFIG_INVALID, file, &schema::open(&[])));
+        let loading = survey.void_file(Kind::Mcp, origin, faults);
+        let root = &file.root;
+        if let Some(mcp) = root.member("mcp")
+            && let Some(member) = mcp.value.member("servers")
+        {
+            wrong_key(
+                survey,
+                file,
+                origin,
+                member,
+                "mcp",
+                "mcpServers",
+                file.when_sound(|text| out_of_mcp(text, root, mcp, member)),
+            );
+        }
+        for member in root.members().filter(|member| {
+            member.key == "servers" || suggest::near_miss(&member.key, ["mcpServers"]).is_some()
+        }) {
+            wrong_key(
+                survey,
+                file,
+                origin,
+                member,
+                "",
+                "mcpServers",
+                edit::rename(root, member, "mcpServers"),
+            );
+        }
+        for draft in file.duplicate_keys() {
+            survey.report(draft.kind(Kind::Mcp));
+        }
+        from_map(survey, file, root, "mcpServers", "mcpServers", &loading)
+    });
+    read.map(|(_, ids)| ids).unwrap_or_default()
+}
+
+fn out_of_mcp(text: &str, root: &Json, mcp: &Member, servers: &Member) -> Option<Patch> {
+    let alone = mcp.value.all_members().len() == 1;
+    match root.member("mcpServers") {
+        Some(target) => edit::merge_into(text, &mcp.value, servers, target),
+        None if alone => Some(edit::lift_as(text, root, mcp, servers, "mcpServers")),
+        None => None,
+    }
+}
+
+fn list_hidden(survey: &mut Survey, path: &Path, origin: &Origin, config: &ConfigFile) {
+    let Some(file) = survey.peek_json(path) else { return };
+    let unread = servers::list_any_layout(survey, &file, origin, DEFAULT_TIMEOUT_MS);
+    if !unread.is_empty() {
+        let draft = rules::MCP_FALLBACK_HIDDEN
+            .on(path)
+            .path("target", config.json.path())
+            .related(config.json.path());
+        survey.ignore(draft.about_all(unread));
+    }
+}
+
+fn check_names(survey: &mut Survey, ids: &[EntryId]) {
+    let live: Vec<_> = ids
+        .iter()
+        .copied()
+        .filter(|id| matches!(survey[*id].status, Status::Active | Status::Untrusted))
+        .collect();
+    let plugin_servers: HashMap<String, EntryId> = live
+        .iter()
+        .filter(|id| survey[**id].origin.plugin.is_some() && survey[**id].is_active())
+        .map(|id| (survey[*id].name.clone(), *id))
+        .collect();
+    let mut prefixes: HashMap<String, EntryId> = HashMap::new();
+    for id in live {
+        let entry = &survey[id];
+        let Some(source) = entry.declaration().map(|declared| declared.source.clone()) else { continue };
+        let at = |rule: &'static crate::rules::Rule, other: EntryId| {
+            rule.at(&source, name_span(entry))
+                .about_all([id, other])
+                .with("other", survey[other].full_name())
+                .related(&survey.path(other))
+        };
+        let prefix = tool_name(&entry.full_name(), "tool").trim_end_matches("tool").to_owned();
+        let first = *prefixes.entry(prefix.clone()).or_insert(id);
+        let clashes = survey[first].full_name() != entry.full_name() && !entry.origin.quiet;
+        let clash = clashes.then(|| at(&rules::MCP_TOOL_PREFIX_CLASH, first).with("prefix", prefix));
+        let twin = plugin_servers
+            .get(&entry.name)
+            .filter(|_| entry.origin.plugin.is_none())
+            .map(|other| at(&rules::MCP_BESIDE_PLUGIN, *other));
+        for draft in clash.into_iter().chain(twin) {
+            survey.report(draft);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tool_names_keep_only_plain_characters() {
+        assert_eq!(tool_name("io.example/a  b", "get-x"), "mcp__io_example_a_b__get-x");
+        assert_eq!(tool_name("文档", ""), "mcp_____unknown");
+    }
+}

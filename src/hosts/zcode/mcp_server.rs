@@ -1,0 +1,325 @@
+//! One server in a config or fallback file: ZCode's migrations, then its strict schema.
+
+use crate::checks;
+use crate::finding::Safety;
+use crate::hosts::common::{servers, violations};
+use crate::inventory::{EntryId, Origin, Scope, Status, Transport};
+use crate::lang::Text;
+use crate::rules::mcp as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::schema::Shape::{Any, Bool, OneOf, Str, Strict, Tagged};
+use crate::syntax::schema::{
+    self, FILLED, Field, POSITIVE, Problem, STRING_MAP, STRINGS, Shape, Violation, optional, required,
+};
+use crate::syntax::{Patch, suggest};
+
+pub const DEFAULT_TIMEOUT_MS: u64 = 30_000;
+const SHORTEST_SENSIBLE_TIMEOUT_MS: f64 = 1000.0;
+const DISCARDED_TIMEOUTS: [&str; 2] = ["timeout", "startup_timeout_sec"];
+const TYPES: Shape = OneOf(&["stdio", "http", "sse"]);
+const FOREIGN_TYPES: [(&str, &str); 5] = [
+    ("local", "stdio"),
+    ("remote", "http"),
+    ("streamablehttp", "http"),
+    ("streamable", "http"),
+    ("https", "http"),
+];
+
+const OAUTH: Shape = Tagged(
+    "type",
+    &[
+        (
+            "client_credentials",
+            Strict(&[
+                required("type", Any),
+                required("clientId", FILLED),
+                required("clientSecret", FILLED),
+                optional("clientName", FILLED),
+                optional("scope", Str),
+            ]),
+        ),
+        (
+            "authorization_code",
+            Strict(&[
+                required("type", Any),
+                optional("clientId", FILLED),
+                optional("clientSecret", FILLED),
+                optional("redirectPath", FILLED),
+                optional("clientName", FILLED),
+                optional("scope", Str),
+            ]),
+        ),
+    ],
+);
+
+/// The fields that every transport has, the migrated ones among them, plus its own.
+macro_rules! fields {
+    ($($own:expr),*) => {
+        &[
+            $($own,)*
+            optional("type", Any),
+            optional("enabled", Bool),
+            optional("alwaysLoad", Bool),
+            optional("timeoutMs", POSITIVE),
+            optional("isolation", OneOf(&["session", "workspace"])),
+            optional("protocolVersion", OneOf(&["auto", "legacy", "2026-07-28"])),
+            optional("enable", Any),
+            optional("timeout", Any),
+            optional("startup_timeout_sec", Any),
+        ]
+    };
+}
+
+const STDIO: &[Field] = fields![
+    required("command", FILLED),
+    optional("cwd", FILLED),
+    optional("args", STRINGS),
+    optional("env", STRING_MAP),
+    optional("environment", STRING_MAP),
+    optional("http_headers", Any)
+];
+const REMOTE: &[Field] = fields![
+    required("url", FILLED),
+    optional("headers", STRING_MAP),
+    optional("http_headers", STRING_MAP),
+    optional("oauth", OAUTH)
+];
+
+/// The transport that ZCode takes a server to have, which may be none that it knows.
+pub fn kind(node: &Json) -> Option<&str> {
+    let is_filled = |key| node.text(key).is_some_and(|text| !text.trim().is_empty());
+    match node.text("type") {
+        Some("remote") => Some("http"),
+        Some(kind) => Some(kind),
+        None => [("command", "stdio"), ("url", "http")]
+            .into_iter()
+            .find(|(key, _)| is_filled(key))
+            .map(|(_, kind)| kind),
+    }
+}
+
+/// ZCode's word for another client's transport name.
+pub fn native_type(foreign: &str) -> Option<&'static str> {
+    let folded = foreign.replace(['-', '_'], "").to_lowercase();
+    FOREIGN_TYPES.iter().find(|(known, _)| *known == folded).map(|(_, native)| *native)
+}
+
+/// The key that holds a server's variables or headers: the legacy one only if the new one is absent.
+pub fn effective_key(node: &Json, key: &'static str, legacy: &'static str) -> &'static str {
+    if node.has(key) { key } else { legacy }
+}
+
+pub fn off_switch(node: &Json) -> Option<&Member> {
+    ["enable", "enabled"]
+        .into_iter()
+        .filter_map(|key| node.member(key))
+        .find(|member| member.value.bool() == Some(false))
+}
+
+pub fn violations<'j>(text: &str, servers: &'j Json, member: &'j Member, path: &str) -> Vec<Violation<'j>> {
+    let node = &member.value;
+    let is_known = matches!(kind(node), Some("stdio" | "http" | "sse"));
+    let is_remote =
+        if is_known { kind(node) != Some("stdio") } else { node.has("url") && !node.has("command") };
+    let mut found = Strict(if is_remote { REMOTE } else { STDIO }).check_member(text, servers, member, path);
+    let is_migrated_away = |violation: &Violation| {
+        let below = violation.path.get(path.len() + 1..).unwrap_or_default();
+        match below.split('.').next().unwrap_or_default() {
+            "environment" => node.has("env"),
+            "http_headers" => node.has("headers"),
+            "enabled" => node.flag("enable").is_some_and(|enable| !enable || violation.node.is_null()),
+            _ => false,
+        }
+    };
+    found.retain(|violation| !is_migrated_away(violation));
+    match node.member("type").filter(|member| member.value.str().is_some()) {
+        Some(written) if !is_known => found
+            .splice(..0, TYPES.check_member(text, node, written, &json::key_path(path, "type")))
+            .for_each(drop),
+        None if !is_known && found.is_empty() => {
+            let problem = Problem::MissingKey { key: "command", expected: FILLED };
+            found.push(Violation { path: path.into(), node, holder: Some((servers, member)), problem });
+        }
+        _ => {}
+    }
+    found
+}
+
+pub fn load(
+    survey: &mut Survey,
+    file: &JsonFile,
+    servers: &Json,
+    member: &Member,
+    list_path: &str,
+    origin: &Origin,
+) -> EntryId {
+    let (node, name, path) = (&member.value, &member.key, json::key_path(list_path, &member.key));
+    let base = if origin.scope == Scope::User { &survey.machine.cwd } else { &*origin.folder };
+    let mut transport = kind(node).and_then(|kind| servers::transport(node, kind, base));
+    match &mut transport {
+        Some(Transport::Stdio(stdio)) => {
+            stdio.env = node.string_pairs(effective_key(node, "env", "environment"))
+        }
+        Some(Transport::Http(remote) | Transport::Sse(remote)) => {
+            remote.headers = node.string_pairs(effective_key(node, "headers", "http_headers"))
+        }
+        None => {}
+    }
+    let is_reserved = is_computer_use(name, transport.as_ref());
+    let mut server = servers::declare(file, member, path.clone(), transport, timeout_ms(node));
+    server.protocol_version = node.text("protocolVersion").map(String::from);
+    let id = servers::add(survey, name, origin, server);
+    let mut faults: Vec<_> = violations(file.text(), servers, member, &path)
+        .iter()
+        .map(|violation| explain(file, node, violation))
+        .collect();
+    faults.extend(is_reserved.then(|| rules::MCP_NAME_RESERVED.at(&file.source, member.key_span)));
+    survey[id].wanted &= faults.is_empty() && off_switch(node).is_none();
+    for fault in faults {
+        survey.settle(Status::Dropped, fault.about(id));
+    }
+    if off_switch(node).is_none() {
+        survey.report_all(id, remarks(file, node, &path));
+    }
+    id
+}
+
+pub fn timeout_ms(node: &Json) -> u64 {
+    node.amount("timeoutMs")
+        .filter(|ms| *ms > 0.0)
+        .map_or(DEFAULT_TIMEOUT_MS, |ms| ms.round().max(1.0) as u64)
+}
+
+fn is_computer_use(name: &str, transport: Option<&Transport>) -> bool {
+    let Some(Transport::Stdio(stdio)) = transport else { return false };
+    let is_package = |word: &String| {
+        word.rsplit(['/', '\\']).next().is_some_and(|last| {
+            matches!(last.split(['@', '=', '[', '.']).next(), Some("zcode-cua" | "zcode_cua"))
+        })
+    };
+    name == "computer-use" || std::iter::once(&stdio.command).chain(&stdio.args).any(is_package)
+}
+
+fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draft<'f> {
+    let draft = violations::explain(&rules::MCP_INVALID, file, violation);
+    let own = violation.holder.filter(|(object, _)| object.span == server.span).map(|(_, member)| member);
+    let node = violation.node;
+    match (violation.problem, own.map(|member| (member.key.as_str(), member))) {
+        (Problem::MissingKey { key: "command", .. }, _) if !server.has("type") => draft.hint(Text(
+            "Add `command` or `url`; a server is never merged with one in another file.",
+            "请添加 `command` 或 `url`；服务器不会与其他文件中的同名项合并。",
+        )),
+        (Problem::UnknownKey { .. }, Some(("disabled", member)))
+            if !server.has("enabled") && node.bool().is_some() =>
+        {
+            let enabled = node.bool() == Some(false);
+            draft
+                .hint(suggest::offer(&format!("\"enabled\": {enabled}")))
+                .patch(Safety::Safe, edit::rewrite(server, member, "enabled", enabled))
+        }
+        (Problem::UnknownKey { .. }, Some(("transport", member)))
+            if !server.has("type") && node.str().is_some() =>
+        {
+            draft.hint(suggest::offer("type")).patch(Safety::Safe, edit::rename(server, member, "type"))
+        }
+        (Problem::UnknownKey { .. }, Some(("serverUrl" | "httpUrl" | "baseUrl", member))) => {
+            draft.hint(suggest::offer("url")).patch(Safety::Safe, edit::rename(server, member, "url"))
+        }
+        (Problem::UnknownKey { .. }, Some((key, _)))
+            if schema::keys(STDIO).chain(schema::keys(REMOTE)).any(|known| known == key) =>
+        {
+            let kind = kind(server).unwrap_or("stdio");
+            draft.note(tr!(
+                "`{key}` is not for a server of type `{kind}`.",
+                "`{key}` 不适用于 `{kind}` 类型的服务器。"
+            ))
+        }
+        (Problem::Invalid { .. }, Some(("type", _))) => match node.str().and_then(native_type) {
+            Some(meant) => draft
+                .hint(suggest::offer(meant))
+                .patch(Safety::Safe, Patch::replace(node.span, json::quoted(meant))),
+            None => draft,
+        },
+        (Problem::Invalid { .. }, Some(("command", _))) if node.items().is_some() => {
+            let words: Option<Vec<_>> = node
+                .items()
+                .unwrap_or_default()
+                .iter()
+                .map(|item| item.str().map(|_| item.span.of(file.text())))
+                .collect();
+            let patch = words.and_then(|words| {
+                let (program, arguments) = words.split_first()?;
+                checks::with_arguments(file.text(), server, node.span, program, &arguments.join(", "))
+            });
+            draft
+                .hint(Text(
+                    "Put the program in `command` and the rest in `args`.",
+                    "请把程序写在 `command` 中，其余写在 `args` 中。",
+                ))
+                .patch(Safety::Safe, patch)
+        }
+        _ => draft,
+    }
+}
+
+fn remarks<'f>(file: &'f JsonFile, node: &Json, path: &str) -> Vec<Draft<'f>> {
+    let source = &*file.source;
+    let keys = [
+        effective_key(node, "env", "environment"),
+        effective_key(node, "headers", "http_headers"),
+        "url",
+        "args",
+    ];
+    let mut drafts = servers::literal_placeholders(file, node, path, &keys, |_, _| false);
+    for member in
+        DISCARDED_TIMEOUTS.iter().filter_map(|key| node.member(key)).filter(|_| !node.has("timeoutMs"))
+    {
+        // Clients differ on the unit of `timeout`; nobody means fewer than 1000 ms or more than 1000 s.
+        let ms = member
+            .value
+            .number()
+            .filter(|n| *n > 0.0)
+            .map(|n| if n < 1000.0 || member.key != "timeout" { n * 1000.0 } else { n });
+        let draft = rules::MCP_TIMEOUT_IGNORED
+            .at(source, member.span())
+            .with("key", json::key_path(path, &member.key));
+        let patch =
+            ms.filter(|ms| ms.is_finite()).and_then(|ms| edit::rewrite(node, member, "timeoutMs", ms));
+        drafts.push(draft.with("value", source.quote(member.value.span)).patch(Safety::Unsafe, patch));
+    }
+    drafts.extend(too_short(file, node, path, SHORTEST_SENSIBLE_TIMEOUT_MS));
+    if let Some(member) = node.member("enable").filter(|member| member.value.bool().is_none()) {
+        let flag = member.value.str().filter(|text| matches!(*text, "true" | "false"));
+        let draft =
+            rules::MCP_KEY_IGNORED.at(source, member.span()).with("key", json::key_path(path, "enable"));
+        drafts.push(draft.patch(Safety::Unsafe, flag.map(|flag| Patch::replace(member.value.span, flag))));
+    }
+    let tilde = node
+        .list("args")
+        .iter()
+        .find(|item| item.str().is_some_and(|text| text.starts_with("~/") || text == "~"));
+    drafts.extend(tilde.map(|item| {
+        rules::MCP_TILDE_IN_ARGS.at(source, item.span).with("key", json::key_path(path, "args"))
+    }));
+    drafts
+}
+
+/// A `timeoutMs` on `object` so small that it must have been meant as seconds.
+pub fn too_short<'f>(file: &'f JsonFile, object: &Json, path: &str, shortest: f64) -> Option<Draft<'f>> {
+    let member = object.member("timeoutMs")?;
+    let ms = member.value.number().filter(|ms| *ms > 0.0 && *ms < shortest)?;
+    let meant = (ms * 1000.0).round();
+    let draft = rules::TIMEOUT_TOO_SHORT
+        .at(&file.source, member.span())
+        .with("key", json::key_path(path, "timeoutMs"));
+    let draft = draft
+        .with("value", file.source.quote(member.value.span))
+        .with("seconds", meant / 1e6)
+        .with("meant", meant);
+    // A value that is still too short afterwards would be multiplied again on the next pass.
+    Some(draft.patch(
+        Safety::Unsafe,
+        (meant >= shortest).then(|| Patch::replace(member.value.span, meant.to_string())),
+    ))
+}

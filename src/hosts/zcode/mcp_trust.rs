@@ -1,0 +1,174 @@
+//! Approval of workspace servers.
+
+use std::path::Path;
+
+use serde_json::{Map, Value, json};
+
+use super::config::Configs;
+use super::mcp::{self, FALLBACK_FILE};
+use super::mcp_server;
+use super::trust::{self, DIGEST, GRANTED, IDENTITY, Standing, Store, VERSION};
+use crate::inventory::{EntryId, Kind, Scope, Server, Status, Transport};
+use crate::machine::Os;
+use crate::rules::mcp as rules;
+use crate::survey::Survey;
+use crate::syntax::js;
+use crate::syntax::schema::{FILLED, Shape, required};
+
+const RECORD: Shape = Shape::Strict(&[
+    IDENTITY,
+    GRANTED,
+    required("serverName", FILLED),
+    required("declarationDigest", DIGEST),
+]);
+const STORE: Shape = Shape::Strict(&[VERSION, required("records", Shape::List(&RECORD))]);
+/// Keys that the digest takes as written, if they are there.
+const VERBATIM_KEYS: [&str; 5] = ["alwaysLoad", "timeoutMs", "isolation", "protocolVersion", "oauth"];
+
+pub fn apply(survey: &mut Survey, configs: &Configs, ids: &[EntryId]) {
+    let machine = survey.machine;
+    let store = Store::open(survey, configs, Kind::Mcp, &STORE);
+    let identity = trust::identity(survey);
+    let config_paths: Vec<&Path> =
+        configs.workspace.iter().filter(|file| file.is_valid()).map(|file| file.json.path()).collect();
+    for id in ids.iter().copied() {
+        let entry = &survey[id];
+        let Some(server) =
+            entry.server().filter(|_| entry.origin.scope == Scope::Workspace && entry.is_active())
+        else {
+            continue;
+        };
+        let (source, span) = (server.declared.source.clone(), mcp::name_span(entry));
+        if let Some(problem) = why_stranded(survey, configs, &source.path) {
+            survey[id].origin.approved = false;
+            survey.settle(
+                Status::Untrusted,
+                rules::MCP_STRANDED.at(&source, span).about(id).with("problem", problem),
+            );
+            continue;
+        }
+        let own_path = [source.path.as_path()];
+        let sources = if source.path.ends_with(FALLBACK_FILE) { &own_path[..] } else { &config_paths };
+        let digest =
+            || Some(digest(&entry.name, config(server, machine.os)?, sources, &machine.cwd, &identity));
+        let standing = store
+            .standing("declarationDigest", digest, |record| record.text("serverName") == Some(&entry.name));
+        store.gate(survey, id, standing, |standing| match standing {
+            Standing::Lapsed => rules::MCP_TRUST_LAPSED.at(&source, span),
+            _ => rules::MCP_UNTRUSTED.at(&source, span),
+        });
+    }
+}
+
+/// The approval step merges files differently from the loader, and so misses some servers.
+fn why_stranded(survey: &Survey, configs: &Configs, declared_in: &Path) -> Option<String> {
+    let show = |file: &super::config::ConfigFile| survey.machine.show(file.json.path());
+    if let Some(void) = configs.workspace.iter().find(|file| !file.is_valid()).map(show) {
+        return Some(tr!("{void} is void", "{void} 已失效"));
+    }
+    let mut with_key = configs.workspace.iter().filter(|file| file.json.root.has("mcp"));
+    if declared_in.ends_with(FALLBACK_FILE) {
+        let has_servers = |file: &&super::config::ConfigFile| {
+            file.json.root.at(&["mcp", "servers"]).is_some_and(|servers| servers.members().next().is_some())
+        };
+        return with_key
+            .find(has_servers)
+            .map(show)
+            .map(|other| tr!("{other} declares servers too", "{other} 中也声明了服务器"));
+    }
+    let last = with_key.next_back().filter(|last| last.json.path() != declared_in).map(show)?;
+    Some(tr!(
+        "only the last file with an `mcp` key counts, which is {last}",
+        "只有最后一个含 `mcp` 键的文件才算数，即 {last}"
+    ))
+}
+
+/// The server as ZCode holds it when it asks for approval.
+fn config(server: &Server, os: Os) -> Option<Map<String, Value>> {
+    let node = &server.declared.node;
+    let transport = server.transport.as_ref()?;
+    let mut config: Map<_, _> =
+        VERBATIM_KEYS.iter().filter_map(|key| Some((key.to_string(), node.get(key)?.plain()))).collect();
+    let map_under = |key, legacy| {
+        node.get(mcp_server::effective_key(node, key, legacy)).map_or(json!({}), |map| map.plain())
+    };
+    let own = match transport {
+        Transport::Stdio(stdio) => {
+            let (command, args) = unwrap_cmd(&stdio.command, &stdio.args, os);
+            let written = node.text("cwd").filter(|cwd| Path::new(cwd).is_absolute());
+            let cwd = written.map_or(stdio.cwd.to_string_lossy(), Into::into);
+            json!({"command": command, "args": args, "env": map_under("env", "environment"), "cwd": cwd})
+        }
+        Transport::Http(remote) | Transport::Sse(remote) => {
+            json!({"url": remote.url, "headers": map_under("headers", "http_headers")})
+        }
+    };
+    config.extend(own.as_object()?.clone());
+    config.insert("type".into(), transport.id().into());
+    Some(config)
+}
+
+/// On Windows ZCode starts the program itself rather than through a leading `cmd /c`.
+pub fn unwrap_cmd<'s>(command: &'s str, args: &'s [String], os: Os) -> (&'s str, &'s [String]) {
+    let is_cmd = os == Os::Windows && ["cmd", "cmd.exe"].iter().any(|cmd| command.eq_ignore_ascii_case(cmd));
+    match args {
+        [flag, program, rest @ ..] if is_cmd && flag == "/c" && !program.is_empty() => (program, rest),
+        _ => (command, args),
+    }
+}
+
+fn digest(name: &str, config: Map<String, Value>, sources: &[&Path], cwd: &Path, identity: &str) -> String {
+    let sources: Vec<_> = sources.iter().map(|path| path.to_string_lossy()).collect();
+    let declaration = json!({
+        "version": 1,
+        "workspaceIdentity": identity,
+        "workingDirectory": cwd.to_string_lossy(),
+        "serverName": name,
+        "sourcePaths": sources,
+        "config": config,
+    });
+    crate::sha256(sorted(declaration).to_string())
+}
+
+/// Keys in the order that JavaScript gives a sorted object: array indexes first, numerically.
+fn sorted(value: Value) -> Value {
+    let Value::Object(map) = value else { return value };
+    let index =
+        |key: &str| key.parse::<u32>().ok().filter(|index| index.to_string() == key).unwrap_or(u32::MAX);
+    let mut members: Vec<_> = map.into_iter().map(|(key, value)| (key, sorted(value))).collect();
+    members.sort_by(|(a, _), (b, _)| index(a).cmp(&index(b)).then_with(|| js::by_units(a, b)));
+    members.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn matches_the_reference_digest() {
+        let config = json!({"type": "stdio", "command": "cat", "args": [], "env": {}, "cwd": "/r"});
+        let found = digest(
+            "docs",
+            config.as_object().unwrap().clone(),
+            &[Path::new("/r/zcode.json")],
+            Path::new("/r"),
+            "/r",
+        );
+        assert_eq!(found, "36e79f692c818733d9d5a99714f565d74d7b7bca8418c705e5b463baefd47238");
+    }
+
+    #[test]
+    fn index_keys_sort_first_and_numerically() {
+        assert_eq!(
+            sorted(json!({"b": 0, "10": 0, "A": 0, "9": 0, "01": 0})).to_string(),
+            r#"{"9":0,"10":0,"01":0,"A":0,"b":0}"#
+        );
+    }
+
+    #[test]
+    fn cmd_is_unwrapped_on_windows_only() {
+        let args = ["/c", "npx", "-y"].map(String::from);
+        assert_eq!(unwrap_cmd("cmd.exe", &args, Os::Windows), ("npx", &args[2..]));
+        assert_eq!(unwrap_cmd("cmd.exe", &args, Os::Linux).0, "cmd.exe");
+    }
+}

@@ -1,0 +1,251 @@
+//! The folders that ZCode takes for plugins, in the order that it tries them.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::marketplace::Catalogue;
+use super::{OFFICIAL, folder_name, manifest};
+use crate::finding::Safety;
+use crate::hosts::common::violations;
+use crate::hosts::zcode::config::{ConfigFile, Configs};
+use crate::hosts::zcode::{config_schema, roots};
+use crate::inventory::{Kind, Origin, Scope};
+use crate::machine::Node;
+use crate::machine::paths::{self, PathExt};
+use crate::rules::{config, files, plugins as rules};
+use crate::survey::{JsonFile, Survey};
+use crate::syntax::Patch;
+use crate::syntax::json::{self, Json};
+use crate::syntax::schema::Shape::{OneOf, Str};
+use crate::syntax::schema::{self, Shape, required};
+
+const RECORD: Shape = schema::open(&[
+    required("id", Str),
+    required("name", Str),
+    required("marketplace", Str),
+    required("version", Str),
+    required("installPath", Str),
+    required("installedAt", Str),
+    required("scope", OneOf(&["user", "workspace"])),
+]);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Listing {
+    UserFolder,
+    WorkspaceFolder,
+    Builtin,
+    /// With the name in its record.
+    Installed(String),
+    /// Diagnosed as though it were installed, because the user asked.
+    Assumed,
+    Unregistered,
+}
+
+pub struct Candidate {
+    pub root: PathBuf,
+    pub marketplace: String,
+    pub listing: Listing,
+    pub origin: Origin,
+}
+
+impl Candidate {
+    fn inline(root: PathBuf, listing: Listing, origin: &Origin) -> Self {
+        Self { origin: origin.in_folder(&root), root, marketplace: "inline".into(), listing }
+    }
+}
+
+pub fn list(survey: &mut Survey, configs: &Configs, catalogues: &[Catalogue]) -> Vec<Candidate> {
+    let machine = survey.machine;
+    let unlisted = |root: PathBuf, listing| {
+        let scope = if machine.in_workspace(&root) { Scope::Workspace } else { Scope::User };
+        Candidate::inline(root.clone(), listing, &Origin { approved: false, ..Origin::new(scope, &root) })
+    };
+    let mut candidates: Vec<_> =
+        machine.plugin_folders.iter().map(|root| unlisted(root.clone(), Listing::Assumed)).collect();
+    super::look_in_store(survey, &configs.user_path);
+    // A void file's folders come last, so that they never stand in the way of a valid file's.
+    let files = configs.valid().chain(configs.all().filter(|file| !file.is_valid()));
+    candidates.extend(files.flat_map(|file| listed_folders(survey, file)));
+    let mut seen = HashSet::new();
+    candidates.retain(|candidate| seen.insert(candidate.root.clone()));
+    if machine.reads_user() {
+        candidates.extend(builtins(survey, &configs.cli.join("plugins")));
+        candidates.extend(installed(survey, &configs.cli.join("plugins")));
+    }
+
+    let mut seen: HashSet<_> =
+        candidates.iter().filter_map(|candidate| machine.real_path(&candidate.root)).collect();
+    let mut is_new = |root: &PathBuf| {
+        manifest::find(machine, root).is_some()
+            && machine.real_path(root).is_some_and(|real| seen.insert(real))
+    };
+    // In CI the repository's own plugins are what is being checked.
+    let own = if machine.reads_user() { Listing::Unregistered } else { Listing::Assumed };
+    let sources =
+        catalogues.iter().flat_map(|catalogue| catalogue.plugins.iter().map(|(_, root)| root.clone()));
+    let roots: Vec<_> =
+        machine.levels().into_iter().map(Path::to_owned).chain(sources).filter(&mut is_new).collect();
+    candidates.extend(roots.into_iter().map(|root| unlisted(root, own.clone())));
+    let copied_in = roots::bases(machine)
+        .into_iter()
+        .flat_map(|(_, base)| machine.children(&base.under(".zcode/plugins")));
+    let copied_in =
+        copied_in.map(|child| child.path).filter(is_new).map(|root| unlisted(root, Listing::Unregistered));
+    candidates.extend(copied_in);
+    candidates
+}
+
+fn listed_folders(survey: &mut Survey, file: &ConfigFile) -> Vec<Candidate> {
+    let (machine, json) = (survey.machine, &file.json);
+    let Some((plugins, dirs)) =
+        json.root.get("plugins").and_then(|plugins| Some((plugins, plugins.member("dirs")?)))
+    else {
+        return Vec::new();
+    };
+    survey.look_in(Kind::Plugin, file.origin.scope, json.path());
+    if !file.is_user() {
+        for violation in config_schema::FOLDERS.check_member(json.text(), plugins, dirs, "plugins.dirs") {
+            survey.report(
+                violations::explain(&config::CONFIG_VALUE_SKIPPED, json, &violation).kind(Kind::Plugin),
+            );
+        }
+    }
+    let (base, listing) = if file.is_user() {
+        (&*machine.cwd, Listing::UserFolder)
+    } else {
+        (&*file.origin.folder, Listing::WorkspaceFolder)
+    };
+    let mut candidates = Vec::new();
+    for (item, written) in plugins
+        .list("dirs")
+        .iter()
+        .filter_map(|item| Some((item, item.str().filter(|text| !text.is_empty())?)))
+    {
+        let root = base.under(written);
+        let at = |rule: &'static crate::rules::Rule| {
+            rule.at(&json.source, item.span).quoting("value", written).with("key", "plugins.dirs")
+        };
+        let is_relative = !paths::looks_absolute(written) && !written.starts_with(['~', '$', '%']);
+        match (machine.node(&root), crate::checks::home_prefix(machine, written)) {
+            (_, Some(prefix)) => {
+                survey.report(at(&files::HOME_PATH_COMMITTED).with("prefix", prefix).kind(Kind::Plugin))
+            }
+            (Node::Folder, _) => candidates.push(Candidate::inline(root, listing.clone(), &file.origin)),
+            (Node::OutOfReach, _) => survey.report(at(&files::OUTSIDE_REPOSITORY).kind(Kind::Plugin)),
+            _ => {
+                let meant = machine.expand_home(base, written);
+                let patch = (file.is_user() && machine.is_folder(&meant))
+                    .then(|| Patch::replace(item.span, json::quoted(&meant.to_string_lossy())));
+                survey.report(
+                    at(&rules::PLUGIN_FOLDER_MISSING)
+                        .quoting("folder", &root.to_string_lossy())
+                        .patch(Safety::Safe, patch),
+                );
+            }
+        }
+        if file.is_user() && is_relative {
+            survey.report(at(&rules::PLUGIN_FOLDER_RELATIVE));
+        }
+    }
+    candidates
+}
+
+fn builtins(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
+    let (machine, cache) = (survey.machine, store.join("cache").join(OFFICIAL));
+    let bundle =
+        survey.peek_json(&store.join("marketplaces").join(OFFICIAL).join("bundled-marketplace.json"));
+    let roots: Vec<PathBuf> =
+        match bundle.filter(|file| file.parses() && file.root.amount("version") == Some(1.0)) {
+            Some(file) => {
+                let listed =
+                    file.root.get("manifest").map_or(&[][..], |manifest| manifest.list("plugins")).iter();
+                let root_of = |plugin: &Json| {
+                    Some(cache.under(plugin.text("cachePath")?))
+                        .filter(|root| root.starts_with(cache.join(plugin.text("name").unwrap_or("."))))
+                };
+                listed.filter_map(root_of).collect()
+            }
+            None => machine
+                .children(&cache)
+                .iter()
+                .flat_map(|name| machine.children(&name.path))
+                .map(|version| version.path)
+                .collect(),
+        };
+    let candidate = |root: PathBuf| {
+        let origin = Origin { quiet: true, ..Origin::new(Scope::Builtin, &root) };
+        Candidate { root, marketplace: OFFICIAL.into(), listing: Listing::Builtin, origin }
+    };
+    roots.into_iter().filter(|root| manifest::find(machine, root).is_some()).map(candidate).collect()
+}
+
+fn installed(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
+    let path = store.join("installed_plugins.json");
+    super::look_in_store(survey, &path);
+    let read = survey.with_json(Kind::Plugin, &path, |survey, file, faults| {
+        let origin = survey.void_file(Kind::Plugin, &Origin::new(Scope::User, store), faults);
+        let mut candidates = Vec::new();
+        for (record, name, marketplace) in records(survey, file) {
+            let cached = || {
+                [marketplace, name, record.text("version").unwrap_or("0.0.0")]
+                    .iter()
+                    .fold(store.join("cache"), |path, part| path.join(folder_name(part)))
+            };
+            let root = record
+                .text("installPath")
+                .filter(|path| !path.is_empty())
+                .map_or_else(cached, |path| store.under(path));
+            if survey.machine.is_folder(&root) {
+                let listing = Listing::Installed(name.into());
+                candidates.push(Candidate {
+                    origin: origin.in_folder(&root),
+                    root,
+                    marketplace: marketplace.into(),
+                    listing,
+                });
+            } else {
+                let draft = rules::PLUGIN_FOLDER_MISSING
+                    .at(&file.source, record.span_of("installPath"))
+                    .with("key", "installPath");
+                survey.report(
+                    draft
+                        .quoting("value", &format!("{name}@{marketplace}"))
+                        .quoting("folder", &root.to_string_lossy()),
+                );
+            }
+        }
+        candidates
+    });
+    let candidates = read.map(|(_, candidates)| candidates).unwrap_or_default();
+    survey.protected.extend(candidates.iter().map(|candidate| candidate.root.clone()));
+    candidates
+}
+
+/// Each usable record, with its plugin's name and marketplace.
+fn records<'f>(survey: &mut Survey, file: &'f JsonFile) -> Vec<(&'f Json, &'f str, &'f str)> {
+    let mut records = Vec::new();
+    for (index, record) in file.root.list("plugins").iter().enumerate() {
+        match RECORD.check(file.text(), record, &format!("plugins[{index}]")).first() {
+            Some(violation) => survey.report(
+                violations::explain(&config::CONFIG_VALUE_SKIPPED, file, violation).kind(Kind::Plugin),
+            ),
+            None => records.extend(
+                record
+                    .text("name")
+                    .zip(record.text("marketplace"))
+                    .map(|(name, market)| (record, name, market)),
+            ),
+        }
+    }
+    for member in file.root.entries("plugins") {
+        let Some((name, marketplace)) = member.key.rsplit_once('@') else { continue };
+        let items = member.value.items().unwrap_or(std::slice::from_ref(&member.value));
+        records.extend(
+            items
+                .iter()
+                .filter(|item| item.text("installPath").is_some())
+                .map(|item| (item, name, marketplace)),
+        );
+    }
+    records
+}

@@ -1,0 +1,154 @@
+//! A plugin's hooks, which are laid out and judged more leniently than a config file's.
+
+use std::path::{Path, PathBuf};
+
+use super::{Loaded, Wanted};
+use crate::finding::{Safety, Severity};
+use crate::hosts::common::{handlers, violations};
+use crate::hosts::zcode::config_schema::PLUGIN_GROUP;
+use crate::hosts::zcode::hook_handler::{self, Limits};
+use crate::hosts::zcode::hooks::DIALECT;
+use crate::inventory::{EntryId, Kind, Origin, Status};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::rules::hooks as rules;
+use crate::survey::{JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::schema::{Problem, Shape};
+
+const DEFAULT_FILE: &str = "hooks/hooks.json";
+const FILE_LAYOUT: &str = r#"{"hooks": {"Stop": […]}}"#;
+const INLINE_LAYOUT: &str = r#""hooks": {"Stop": […]}"#;
+
+/// Lists a plugin's hooks. True if it is active and has a valid group, which wakes the user's hooks.
+pub fn load(survey: &mut Survey, plugin: &Loaded, limits: Limits) -> bool {
+    let mut reader = Reader { limits, has_valid_group: false, read: Vec::new() };
+    reader.file(survey, &plugin.root().under(DEFAULT_FILE), &plugin.origin);
+    for node in plugin.declared("hooks") {
+        if node.is_object() {
+            reader.events(survey, &plugin.manifest, node, &plugin.origin, INLINE_LAYOUT);
+        } else if let Some(path) = plugin.resolve(survey, "hooks", node, Wanted::File) {
+            reader.file(survey, &path, &plugin.origin);
+        }
+    }
+    for (path, draft) in plugin.near_misses(survey, DEFAULT_FILE, &["hooks.json"], &reader.read) {
+        let unread = survey.peek_json(&path).map(|file| {
+            handlers::list_unread(survey, &file, &handlers::in_any_layout(&file.root), &plugin.origin)
+        });
+        survey.ignore(draft.kind(Kind::Hook).about_all(unread.unwrap_or_default()));
+    }
+    reader.has_valid_group
+}
+
+struct Reader {
+    limits: Limits,
+    has_valid_group: bool,
+    read: Vec<PathBuf>,
+}
+
+impl Reader {
+    fn file(&mut self, survey: &mut Survey, path: &Path, origin: &Origin) {
+        if !survey.machine.is_taken(path)
+            || self.read.iter().any(|earlier| survey.machine.same_file(earlier, path))
+        {
+            return;
+        }
+        self.read.push(path.to_owned());
+        survey.look_in(Kind::Hook, origin.scope, path);
+        survey.with_json(Kind::Hook, path, |survey, file, mut faults| {
+            let wrapped = file.root.get("hooks").filter(|hooks| hooks.is_object());
+            if wrapped.is_none() && file.has_root() {
+                let first = file.root.members().find(|member| handlers::is_event_like(member));
+                let draft = rules::HOOK_NESTING_WRONG
+                    .at(&file.source, first.map_or(file.root.span, |member| member.key_span));
+                let problem = Text("the file has no `hooks` object", "文件中没有 `hooks` 对象");
+                let draft = draft
+                    .with("key", first.map_or("…", |member| &member.key))
+                    .with("problem", problem)
+                    .with("shape", FILE_LAYOUT);
+                faults.push(draft.patch(
+                    Safety::Safe,
+                    file.when_sound(|text| edit::nest(text, &file.root, "hooks", handlers::is_event_like)),
+                ));
+            }
+            let origin = survey.void_file(Kind::Hook, origin, faults);
+            match wrapped {
+                Some(events) => self.events(survey, file, events, &origin, FILE_LAYOUT),
+                None => {
+                    drop(handlers::list_unread(survey, file, &handlers::in_any_layout(&file.root), &origin))
+                }
+            }
+            for draft in file.duplicate_keys() {
+                survey.report(draft.kind(Kind::Hook));
+            }
+        });
+    }
+
+    fn events(&mut self, survey: &mut Survey, file: &JsonFile, events: &Json, origin: &Origin, layout: &str) {
+        for member in events.members() {
+            if DIALECT.event(&member.key).is_some() {
+                self.event(survey, file, events, member, origin);
+                continue;
+            }
+            let is_level = matches!(member.key.as_str(), "events" | "hooks") && member.value.is_object();
+            let (draft, found) = if is_level {
+                (
+                    handlers::extra_level(file, events, member, "hooks", layout).severity(Severity::Warning),
+                    handlers::in_any_layout(&member.value),
+                )
+            } else {
+                (
+                    handlers::unknown_event(file, &DIALECT, events, member, "hooks"),
+                    handlers::under(member, "hooks"),
+                )
+            };
+            let unread = handlers::list_unread(survey, file, &found, origin);
+            // A note or a switch among the events loses nothing.
+            let loses_nothing = found.is_empty() && member.value.bool() != Some(false);
+            survey.settle(Status::Dropped, draft.about_all(unread).info_if(loses_nothing));
+        }
+    }
+
+    fn event(
+        &mut self,
+        survey: &mut Survey,
+        file: &JsonFile,
+        events: &Json,
+        event: &Member,
+        origin: &Origin,
+    ) {
+        let path = json::key_path("hooks", &event.key);
+        let found = handlers::under(event, "hooks");
+        let ids: Vec<EntryId> = found
+            .iter()
+            .map(|handler| hook_handler::add(survey, file, handler, origin, self.limits))
+            .collect();
+        for violation in Shape::List(&Shape::Any).check_member(file.text(), events, event, &path) {
+            survey.settle(
+                Status::Dropped,
+                violations::explain(&rules::HOOK_INVALID, file, &violation).about_all(ids.iter().copied()),
+            );
+        }
+        for (index, group) in event.value.items().unwrap_or_default().iter().enumerate() {
+            let faults = PLUGIN_GROUP.check(file.text(), group, &format!("{path}[{index}]"));
+            self.has_valid_group |= faults.is_empty() && origin.blocker.is_none();
+            let members = &ids[found.partition_point(|handler| handler.group_index < index)
+                ..found.partition_point(|handler| handler.group_index <= index)];
+            for violation in faults {
+                let draft = violations::explain(&rules::HOOK_INVALID, file, &violation);
+                let lacks_group = matches!(violation.problem, Problem::MissingKey { key: "hooks", .. })
+                    && group.has("command");
+                let draft = if lacks_group { handlers::offer_group(draft, file, group) } else { draft };
+                let note =
+                    Text("The other handlers of its group go with it.", "同一分组中的其他钩子也会一并丢弃。");
+                survey.settle(
+                    Status::Dropped,
+                    draft.note_if(members.len() > 1, note).about_all(members.iter().copied()),
+                );
+            }
+        }
+        for (handler, id) in found.iter().zip(ids) {
+            hook_handler::apply_own_switch(survey, file, handler, id);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! A plugin's manifest, and the paths that it declares.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::candidates::{Candidate, Listing};
+use crate::finding::Severity;
+use crate::hosts::common::violations;
+use crate::hosts::zcode::config::Configs;
+use crate::inventory::{Details, EntryId, Kind, Origin, Plugin, Scope};
+use crate::lang::{self, Text};
+use crate::machine::paths::{self, PathExt};
+use crate::machine::{Machine, Node};
+use crate::rules::plugins as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::js;
+use crate::syntax::json::Json;
+use crate::syntax::schema::Shape::{Bool, OneOf, Scalar, Str};
+use crate::syntax::schema::{PLAIN_VALUE, Shape, map, open, optional, required};
+
+const MANIFESTS: [&str; 3] =
+    [".zcode-plugin/plugin.json", ".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
+const NEVER_RUN: [&str; 4] = ["channels", "lspServers", "outputStyles", "settings"];
+pub const NAME: Shape = Scalar(
+    |node, _| node.str().is_some_and(|name| is_valid_name(js::trim(name))),
+    Text(
+        "1 to 128 of `a-z 0-9 . _ -`, starting with a letter or digit",
+        "由 `a-z 0-9 . _ -` 组成、以字母或数字开头的 1 到 128 个字符",
+    ),
+);
+const OPTION: Shape = open(&[
+    optional("type", OneOf(&["string", "number", "boolean", "directory", "file"])),
+    optional("default", PLAIN_VALUE),
+    optional("title", Str),
+    optional("description", Str),
+    optional("required", Bool),
+    optional("sensitive", Bool),
+]);
+const MANIFEST: Shape = open(&[required("name", NAME), optional("userConfig", map(&OPTION))]);
+
+fn is_valid_name(name: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    name.len() <= 128
+        && name.bytes().next().is_some_and(is_plain)
+        && name.bytes().all(|byte| is_plain(byte) || b"._-".contains(&byte))
+}
+
+pub struct Loaded {
+    pub id: EntryId,
+    pub manifest: JsonFile,
+    /// What its components inherit.
+    pub origin: Origin,
+    pub(super) listing: Listing,
+    plugin: Arc<Plugin>,
+}
+
+/// What a manifest key's paths must lead to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Folder,
+    /// A folder that is read beside the default one, which may already cover a file that is named.
+    FolderAdding,
+    File,
+}
+
+pub fn find(machine: &Machine, root: &Path) -> Option<PathBuf> {
+    MANIFESTS.iter().map(|name| root.under(name)).find(|path| machine.is_file(path))
+}
+
+pub fn load(survey: &mut Survey, configs: &Configs, candidate: Candidate) -> Option<Loaded> {
+    let Candidate { root, marketplace, listing, origin } = candidate;
+    let describe = |name: &str| {
+        let id = format!("{name}@{marketplace}");
+        let data = configs.cli.join("plugins").join("data").join(super::folder_name(&id));
+        Arc::new(Plugin { name: name.into(), id, root: root.clone(), data })
+    };
+    let Some(path) = find(survey.machine, &root) else {
+        let id =
+            survey.add(Kind::Plugin, root.name(), &root, &origin, Details::Plugin(describe(&root.name())));
+        let draft = rules::PLUGIN_MANIFEST_MISSING
+            .on(&root)
+            .with("manifests", lang::list(MANIFESTS, MANIFESTS.len()));
+        survey.void(id, [draft.belongs_at(&root.join("plugin.json"), &root.under(MANIFESTS[0]))]);
+        return None;
+    };
+    let (manifest, (id, plugin)) = survey.muted_if(origin.quiet, |survey| {
+        survey.with_json(Kind::Plugin, &path, |survey, file, mut faults| {
+            let name =
+                file.root.text("name").map(js::trim).filter(|name| !name.is_empty() && !file.source.private);
+            let plugin = describe(name.unwrap_or(&root.name()));
+            let id = survey.add(Kind::Plugin, &plugin.name, &path, &origin, Details::Plugin(plugin.clone()));
+            faults.extend(violations::check_file(&rules::PLUGIN_MANIFEST_INVALID, file, &MANIFEST));
+            survey.void(id, faults);
+            survey.report_all(id, file.duplicate_keys());
+            (id, plugin)
+        })
+    })?;
+    if let Listing::Installed(listed) = &listing
+        && *listed != plugin.name
+        && survey[id].is_active()
+    {
+        let draft = rules::PLUGIN_NAME_DIFFERS.at(&manifest.source, manifest.root.span_of("name"));
+        survey.report(draft.with("listed", format!("{listed}@{marketplace}")).about(id));
+    }
+    let scope = if origin.scope == Scope::Builtin { Scope::Builtin } else { Scope::Plugin };
+    Some(Loaded {
+        id,
+        manifest,
+        origin: Origin { scope, plugin: Some(plugin.clone()), ..origin },
+        listing,
+        plugin,
+    })
+}
+
+/// A value's items, through any nesting of lists.
+pub fn flatten(node: &Json) -> Vec<&Json> {
+    node.items().map_or(vec![node], |items| items.iter().flat_map(flatten).collect())
+}
+
+impl Loaded {
+    pub fn plugin(&self) -> &Plugin {
+        &self.plugin
+    }
+
+    /// Whether ZCode itself knows of it.
+    pub fn is_listed(&self) -> bool {
+        !matches!(self.listing, Listing::Assumed | Listing::Unregistered)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.plugin.root
+    }
+
+    /// Where a declared path leads, unless it is absolute or climbs out. The test is textual.
+    pub fn inside(&self, written: &str) -> Option<PathBuf> {
+        let path = self.root().under(written);
+        let climbs =
+            path.strip_prefix(self.root()).map_or(true, |below| below.to_string_lossy().starts_with(".."));
+        (!paths::looks_absolute(written) && !climbs).then_some(path)
+    }
+
+    pub fn bad_path(&self, key: &str, node: &Json, problem: Text) -> Draft<'_> {
+        let draft = rules::PLUGIN_PATH_INVALID
+            .at(&self.manifest.source, node.span)
+            .with("key", key)
+            .with("problem", problem);
+        draft.quoting("value", node.str().unwrap_or("…")).about(self.id)
+    }
+
+    /// Resolves one declared path, reporting it if it leads to nothing usable.
+    pub fn resolve(&self, survey: &mut Survey, key: &str, node: &Json, wanted: Wanted) -> Option<PathBuf> {
+        let (machine, written) = (survey.machine, node.str()?);
+        let Some(path) = self.inside(written) else {
+            survey.report(self.bad_path(key, node, Text("it leads out of the plugin", "它指向插件之外")));
+            return None;
+        };
+        let problem = match (machine.node(&path), wanted) {
+            (Node::Folder, Wanted::Folder | Wanted::FolderAdding)
+            | (Node::File { .. }, Wanted::File)
+            | (Node::OutOfReach, _) => return Some(path),
+            (Node::File { .. }, Wanted::FolderAdding) if self.covers(key, &path) => return None,
+            (Node::File { .. }, _) => Text("only a folder can be named here", "这里只能指定文件夹"),
+            (Node::Folder, _) => Text("it is a folder and not a file", "它是文件夹而不是文件"),
+            _ if written.contains('$') => Text("variables are not expanded here", "这里不会展开变量"),
+            _ => Text("it does not exist", "它不存在"),
+        };
+        let severity = if wanted == Wanted::File { Severity::Error } else { Severity::Warning };
+        survey.report(self.bad_path(key, node, problem).severity(severity));
+        None
+    }
+
+    /// The usable paths that the manifest has under `key`.
+    pub fn declared_paths(&self, survey: &mut Survey, key: &str, wanted: Wanted) -> Vec<(&Json, PathBuf)> {
+        let mut paths = Vec::new();
+        for node in self.declared(key) {
+            if node.is_object() && key != "commands" {
+                let problem = Text("it cannot be written inline", "它不能内联书写");
+                survey.report(self.bad_path(key, node, problem).severity(Severity::Warning));
+            }
+            paths.extend(self.resolve(survey, key, node, wanted).map(|path| (node, path)));
+        }
+        paths
+    }
+
+    pub fn declared(&self, key: &str) -> Vec<&Json> {
+        self.manifest.root.get(key).map(flatten).unwrap_or_default()
+    }
+
+    fn covers(&self, key: &str, file: &Path) -> bool {
+        let declared = self.declared(key).into_iter().filter_map(|node| self.inside(node.str()?));
+        let reaches = |folder: PathBuf| {
+            if key == "agents" { file.folder() == folder } else { file.folder().starts_with(folder) }
+        };
+        declared.chain([self.root().join(key)]).any(reaches)
+    }
+
+    pub(super) fn check_unsupported(&self, survey: &mut Survey) {
+        for member in NEVER_RUN.iter().filter_map(|key| self.manifest.root.member(key)) {
+            survey.report(
+                rules::PLUGIN_PART_UNSUPPORTED
+                    .at(&self.manifest.source, member.key_span)
+                    .with("key", &member.key)
+                    .about(self.id),
+            );
+        }
+    }
+
+    /// Files that the plugin's author may have taken for `default`, which does not exist.
+    pub fn near_misses(
+        &self,
+        survey: &Survey,
+        default: &str,
+        names: &[&str],
+        read: &[PathBuf],
+    ) -> Vec<(PathBuf, Draft<'static>)> {
+        let (machine, target) = (survey.machine, self.root().under(default));
+        let problem =
+            tr!("only `{default}` and declared files are read", "只会读取 `{default}` 和清单中声明的文件");
+        let at_root = names.iter().map(|name| self.root().under(name)).filter(|_| !machine.is_taken(&target));
+        let beside_manifest =
+            names.iter().chain([&default]).map(|name| self.manifest.path().folder().under(name));
+        let unread =
+            at_root.chain(beside_manifest).filter(|path| machine.is_file(path) && !read.contains(path));
+        let draft = |path: &Path| {
+            rules::PLUGIN_PART_UNREAD.on(path).with("problem", &problem).belongs_at(path, &target)
+        };
+        unread.map(|path| (path.clone(), draft(&path))).collect()
+    }
+}

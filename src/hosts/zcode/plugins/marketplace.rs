@@ -1,0 +1,312 @@
+//! Marketplace catalogues that are on this machine: the workspace's, and registered local ones.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::{OFFICIAL, manifest};
+use crate::finding::Safety;
+use crate::hosts::common::violations;
+use crate::hosts::zcode::config::Configs;
+use crate::inventory::{Kind, Origin, Scope};
+use crate::machine::paths::PathExt;
+use crate::machine::{Machine, Node};
+use crate::rules::plugins as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::Span;
+use crate::syntax::json::{Json, edit};
+use crate::syntax::schema::Shape::Tagged;
+use crate::syntax::schema::{FILLED, Shape, open, required};
+
+const CATALOGUES: [&str; 2] = [".claude-plugin/marketplace.json", "marketplace.json"];
+const CATALOGUE: Shape = open(&[required("name", manifest::NAME)]);
+const BY_URL: Shape = open(&[required("url", FILLED)]);
+const SOURCE: Shape = Tagged(
+    "source",
+    &[
+        ("directory", open(&[required("path", FILLED)])),
+        ("github", open(&[required("repo", FILLED)])),
+        ("git", BY_URL),
+        ("url", BY_URL),
+        ("git-subdir", open(&[required("url", FILLED), required("path", FILLED)])),
+    ],
+);
+const ARCHIVE: Shape = open(&[required(
+    "sha256",
+    Shape::Scalar(
+        |node, _| {
+            node.str()
+                .is_some_and(|text| text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit()))
+        },
+        crate::lang::Text("64 hex digits", "64 位十六进制数"),
+    ),
+)]);
+
+pub struct Catalogue {
+    /// The id that it is registered under, if it is.
+    pub id: Option<String>,
+    /// Its local plugins by name.
+    pub plugins: Vec<(String, PathBuf)>,
+}
+
+pub fn check_all(survey: &mut Survey, configs: &Configs) -> Vec<Catalogue> {
+    let machine = survey.machine;
+    let mut places = registered(survey, configs);
+    for root in [&machine.cwd, &machine.root].into_iter().filter(|_| machine.reads_workspace()) {
+        let (found, unread) = (find(machine, root), root.under(".zcode-plugin/marketplace.json"));
+        if found.is_none()
+            && machine.is_file(&unread)
+            && survey.look_in(Kind::Config, Scope::Workspace, &unread)
+        {
+            let problem = tr!(
+                "A catalogue is never read from `.zcode-plugin`",
+                "插件市场目录不会从 `.zcode-plugin` 中读取"
+            );
+            let draft = rules::MARKETPLACE_INVALID
+                .on(&unread)
+                .with("problem", problem)
+                .belongs_at(&unread, &root.under(CATALOGUES[0]));
+            survey.report(draft.hint(tr!("Move it to `{}`.", "请移动到 `{}`。", CATALOGUES[0])));
+        }
+        places.extend(found.map(|path| (None, path)));
+    }
+    let mut seen = HashSet::new();
+    places.retain(|(_, path)| seen.insert(machine.real_path(path)));
+    places.into_iter().filter_map(|(id, path)| check(survey, id, &path)).collect()
+}
+
+fn find(machine: &Machine, root: &Path) -> Option<PathBuf> {
+    CATALOGUES.iter().map(|name| root.under(name)).find(|path| machine.is_file(path))
+}
+
+fn registered(survey: &mut Survey, configs: &Configs) -> Vec<(Option<String>, PathBuf)> {
+    let machine = survey.machine;
+    let Some(file) =
+        survey.peek_json(&configs.cli.under("plugins/known_marketplaces.json")).filter(JsonFile::parses)
+    else {
+        return Vec::new();
+    };
+    let mut places = Vec::new();
+    for known in file
+        .root
+        .list("marketplaces")
+        .iter()
+        .chain(file.root.entries("marketplaces").map(|member| &member.value))
+    {
+        let id = known.text("id").unwrap_or_default();
+        if let Some(failure) = known.member("lastRefreshFailure").filter(|member| !member.value.is_null()) {
+            survey.report(
+                rules::MARKETPLACE_REFRESH_FAILED.at(&file.source, failure.key_span).quoting("id", id),
+            );
+        }
+        let path = known.get("source").and_then(|source| {
+            match (source.text("source")?, machine.cwd.under(source.text("path")?)) {
+                ("directory", folder) => find(machine, &folder),
+                ("file", path) => Some(path),
+                _ => None,
+            }
+        });
+        places.extend(path.map(|path| (Some(id.to_owned()), path)));
+    }
+    places
+}
+
+fn check(survey: &mut Survey, id: Option<String>, path: &Path) -> Option<Catalogue> {
+    let folder = path.folder();
+    let root = if folder.name() == ".claude-plugin" { folder.folder() } else { folder };
+    // Other tools use this file name too.
+    if id.is_none() && folder == root && !survey.peek_json(path)?.root.has("plugins") {
+        return None;
+    }
+    let (_, plugins) = survey.with_json(Kind::Plugin, path, |survey, file, faults| {
+        let scope = if survey.machine.in_workspace(path) { Scope::Workspace } else { Scope::User };
+        survey.void_file(Kind::Plugin, &Origin::new(scope, root), faults);
+        if !file.root.has("plugins") {
+            return Vec::new();
+        }
+        let mut drafts = violations::check_file(&rules::MARKETPLACE_INVALID, file, &CATALOGUE);
+        if id.as_deref().is_some_and(|id| id != OFFICIAL) && file.root.text("name") == Some(OFFICIAL) {
+            drafts.push(invalid(
+                file,
+                file.root.span_of("name"),
+                tr!("The `name` `{OFFICIAL}` is reserved", "`name` `{OFFICIAL}` 是保留名称"),
+            ));
+        }
+        let entries = entries(&file.root);
+        let mut plugins = Vec::new();
+        for (name, entry) in &entries {
+            match locate(survey.machine, file, root, name, entry) {
+                Ok(Some(folder)) => {
+                    drafts.extend(check_manifest(survey, file, name, entry, &folder));
+                    plugins.push((name.to_string(), folder));
+                }
+                Ok(None) => {}
+                Err(faults) => drafts.extend(faults),
+            }
+        }
+        drafts.extend(dependency_faults(file, &entries));
+        for draft in drafts {
+            survey.report(draft);
+        }
+        plugins
+    })?;
+    Some(Catalogue { id, plugins })
+}
+
+fn invalid(file: &JsonFile, span: Span, problem: String) -> Draft<'_> {
+    let hint = tr!("Correct the catalogue.", "请修正插件市场目录。");
+    rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", problem).hint(hint)
+}
+
+/// The entries that count: named ones, and the first of each name.
+fn entries(catalogue: &Json) -> Vec<(&str, &Json)> {
+    let listed =
+        catalogue.list("plugins").iter().filter_map(|entry| Some((entry.text("name")?.trim(), entry)));
+    let keyed = catalogue
+        .entries("plugins")
+        .map(|member| (member.value.text("name").unwrap_or(&member.key), &member.value));
+    let mut seen = HashSet::new();
+    listed.chain(keyed).filter(|(name, _)| !name.is_empty() && seen.insert(*name)).collect()
+}
+
+/// The folder that an entry installs from, or `None` if that is not on this machine.
+fn locate<'f>(
+    machine: &Machine,
+    file: &'f JsonFile,
+    root: &Path,
+    name: &str,
+    entry: &Json,
+) -> Result<Option<PathBuf>, Vec<Draft<'f>>> {
+    let written = match entry.get("source") {
+        Some(source) if source.str().is_none() => {
+            let path = format!("plugins.{name}.source");
+            let mut found = SOURCE.check(file.text(), source, &path);
+            found.extend(
+                (source.text("type") == Some("zip"))
+                    .then(|| ARCHIVE.check(file.text(), source, &path))
+                    .unwrap_or_default(),
+            );
+            if !found.is_empty() {
+                return Err(found
+                    .iter()
+                    .map(|violation| violations::explain(&rules::MARKETPLACE_INVALID, file, violation))
+                    .collect());
+            }
+            let Some(path) = source.text("path").filter(|_| source.text("source") == Some("directory"))
+            else {
+                return Ok(None);
+            };
+            path
+        }
+        source => source.and_then(Json::str).unwrap_or(name),
+    };
+    let declared_base =
+        file.root.at(&["metadata", "pluginRoot"]).and_then(Json::str).map(|base| root.under(base));
+    let base = declared_base.filter(|base| machine.is_folder(base)).unwrap_or(root.to_owned());
+    let tried = [base.under(written), machine.cwd.under(written)];
+    if let Some(folder) = tried.iter().find(|folder| machine.is_folder(folder)) {
+        return Ok(Some(folder.clone()));
+    }
+    if machine.node(&tried[0]) == Node::OutOfReach {
+        return Ok(None);
+    }
+    let (shown, name) = (file.source.shown(written), file.source.shown(name));
+    let draft = invalid(
+        file,
+        entry.span_of("source"),
+        tr!(
+            "The `source` of `{name}`, `{shown}`, is no folder",
+            "`{name}` 的 `source`（`{shown}`）不是文件夹"
+        ),
+    );
+    let Some(misplaced) = file.root.member("pluginRoot") else { return Err(vec![draft]) };
+    let note = tr!("A top-level `pluginRoot` is not read.", "顶层的 `pluginRoot` 不会被读取。");
+    let patch = file.when_sound(|text| edit::nest_as(text, &file.root, misplaced, "metadata", "pluginRoot"));
+    Err(vec![
+        draft
+            .note(note)
+            .hint(tr!("Move it to `metadata.pluginRoot`.", "请把它移到 `metadata.pluginRoot`。"))
+            .patch(Safety::Safe, patch),
+    ])
+}
+
+fn check_manifest<'f>(
+    survey: &mut Survey,
+    file: &'f JsonFile,
+    name: &str,
+    entry: &Json,
+    folder: &Path,
+) -> Option<Draft<'f>> {
+    let Some(path) = manifest::find(survey.machine, folder) else {
+        let problem = tr!(
+            "`{}` has no manifest in `.zcode-plugin`",
+            "`{}` 的 `.zcode-plugin` 中没有清单",
+            file.source.shown(name)
+        );
+        let hint = tr!(
+            "Add one, or set `\"strict\": false` on the entry.",
+            "请添加清单，或在该条目上设置 `\"strict\": false`。"
+        );
+        return (entry.flag("strict") != Some(false))
+            .then(|| invalid(file, entry.span_of("source"), problem).hint(hint));
+    };
+    let manifest = survey.peek_json(&path).filter(JsonFile::parses)?;
+    let own = manifest.root.text("name").map(str::trim).filter(|own| *own != name)?;
+    survey.report(
+        rules::PLUGIN_NAME_DIFFERS
+            .at(&manifest.source, manifest.root.span_of("name"))
+            .quoting("name", own)
+            .quoting("listed", name),
+    );
+    None
+}
+
+fn dependency_faults<'f>(file: &'f JsonFile, entries: &[(&str, &Json)]) -> Vec<Draft<'f>> {
+    let (own, allowed) = (
+        file.root.text("name").unwrap_or_default(),
+        file.root.strings("allowCrossMarketplaceDependenciesOn"),
+    );
+    let mut needs: HashMap<&str, Vec<(&str, Span)>> =
+        entries.iter().map(|(name, _)| (*name, Vec::new())).collect();
+    let mut drafts = Vec::new();
+    for (name, entry) in entries {
+        for (written, span) in
+            entry.list("dependencies").iter().filter_map(|item| Some((item.str()?, item.span)))
+        {
+            let (other, marketplace) = written.split_once('@').unwrap_or((written, own));
+            let shown = file.source.shown(written);
+            if marketplace != own && !allowed.iter().any(|allowed| allowed == marketplace) {
+                let problem = tr!(
+                    "`dependencies` has `{shown}`, whose marketplace is not in `allowCrossMarketplaceDependenciesOn`",
+                    "`dependencies` 中的 `{shown}` 所在的市场未列入 `allowCrossMarketplaceDependenciesOn`"
+                );
+                drafts.push(invalid(file, span, problem));
+            } else if marketplace == own && !needs.contains_key(other) {
+                drafts.push(invalid(
+                    file,
+                    span,
+                    tr!(
+                        "`dependencies` has `{shown}`, which is not in this catalogue",
+                        "`dependencies` 中的 `{shown}` 不在此目录中"
+                    ),
+                ));
+            } else if marketplace == own {
+                needs.entry(name).or_default().push((other, span));
+            }
+        }
+    }
+    // Whatever cannot be ordered after its dependencies is in a cycle, or behind one.
+    let mut waiting: Vec<&str> = entries.iter().map(|(name, _)| *name).collect();
+    for _ in 0..crate::syntax::json::MAX_DEPTH {
+        let blocked: HashSet<&str> = waiting.iter().copied().collect();
+        waiting.retain(|name| needs[name].iter().any(|(other, _)| blocked.contains(other)));
+        if waiting.len() == blocked.len() {
+            let names =
+                crate::lang::list(waiting.iter().map(|name| format!("`{}`", file.source.shown(name))), 6);
+            let problem =
+                tr!("The `dependencies` of {names} form a cycle", "{names} 的 `dependencies` 形成了循环");
+            drafts.extend(waiting.first().map(|name| invalid(file, needs[name][0].1, problem)));
+            break;
+        }
+    }
+    drafts
+}

@@ -1,0 +1,77 @@
+//! Which plugins ZCode loads. Each kind's own module then reads their components.
+
+mod candidates;
+pub mod hooks;
+mod manifest;
+mod marketplace;
+pub mod servers;
+mod stale;
+mod switches;
+mod trust;
+
+use std::path::Path;
+
+use super::config::Configs;
+use crate::inventory::{Kind, Status};
+use crate::lang::Text;
+use crate::precedence::Policy;
+use crate::rules::plugins as rules;
+use crate::survey::Survey;
+use candidates::Listing;
+pub use manifest::{Loaded, Wanted};
+
+pub const BESIDE_MANIFEST: Text = Text(
+    "components belong in the plugin's root, not beside the manifest",
+    "组件应放在插件根目录，而不是清单旁边",
+);
+const OFFICIAL: &str = "zcode-plugins-official";
+
+/// Every plugin that has a manifest, in loading order, whatever its status.
+pub fn discover(survey: &mut Survey, configs: &Configs) -> Vec<Loaded> {
+    let catalogues = marketplace::check_all(survey, configs);
+    let mut plugins = Vec::new();
+    for candidate in candidates::list(survey, configs, &catalogues) {
+        plugins.extend(manifest::load(survey, configs, candidate));
+    }
+    for plugin in plugins.iter().filter(|plugin| plugin.listing == Listing::Unregistered) {
+        let draft = survey.about(plugin.id, &rules::PLUGIN_NOT_REGISTERED).path("target", &configs.user_path);
+        survey.settle(Status::Ignored, draft);
+    }
+    switches::suppress_builtins(survey, configs, &plugins);
+    let ids: Vec<_> = plugins.iter().map(|plugin| plugin.id).collect();
+    for defeat in survey.contest(&ids, Policy::FirstWins) {
+        let is_expected = |plugin: &Loaded| {
+            (plugin.id == defeat.loser && plugin.listing == Listing::Builtin)
+                || (plugin.id == defeat.winner && plugin.listing == Listing::Assumed)
+        };
+        survey.shadow(
+            defeat,
+            survey.about(defeat.loser, &rules::PLUGIN_SHADOWED).info_if(plugins.iter().any(is_expected)),
+        );
+    }
+    switches::apply(survey, configs, &plugins);
+    trust::apply(survey, configs, &plugins);
+    for plugin in &mut plugins {
+        let entry = &survey[plugin.id];
+        plugin.origin.blocker = (!entry.is_active()).then_some(plugin.id);
+        plugin.origin.approved = entry.origin.approved;
+        plugin.origin.quiet |=
+            matches!(entry.status, Status::Disabled | Status::Shadowed) || entry.origin.blocker.is_some();
+        survey.muted_if(plugin.origin.quiet, |survey| plugin.check_unsupported(survey));
+        if survey[plugin.id].is_active() {
+            stale::check(survey, plugin, &catalogues);
+        }
+    }
+    plugins
+}
+
+/// A name as ZCode spells it in a folder of its own.
+fn folder_name(name: &str) -> String {
+    name.chars().map(|c| if c.is_ascii_alphanumeric() || "_.@-".contains(c) { c } else { '-' }).collect()
+}
+
+fn look_in_store(survey: &mut Survey, path: &Path) {
+    if survey.machine.reads_user() {
+        survey.look_in(Kind::Plugin, crate::inventory::Scope::User, path);
+    }
+}

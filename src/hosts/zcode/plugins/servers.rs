@@ -1,0 +1,281 @@
+//! A plugin's MCP servers, the one place where ZCode expands `${…}`.
+
+use std::path::{Path, PathBuf};
+
+use super::{Loaded, Wanted};
+use crate::finding::Safety;
+use crate::hosts::common::{servers, violations};
+use crate::hosts::zcode::config::Configs;
+use crate::hosts::zcode::hook_handler;
+use crate::hosts::zcode::mcp_server::{self, DEFAULT_TIMEOUT_MS};
+use crate::inventory::{EntryId, Kind, Origin, Status};
+use crate::lang::Text;
+use crate::machine::Machine;
+use crate::rules::{config, mcp, plugins as rules};
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, Value};
+use crate::syntax::schema::{FILLED, Shape, open, optional, required};
+use crate::syntax::{Patch, suggest, template};
+
+const DEFAULT_FILE: &str = ".mcp.json";
+const TYPE: Shape = open(&[optional("type", Shape::OneOf(&["stdio", "http", "sse"]))]);
+const STDIO: Shape = open(&[required("command", FILLED)]);
+const REMOTE: Shape = open(&[required("url", FILLED)]);
+const OAUTH: Shape = open(&[required("type", Shape::OneOf(&["client_credentials", "authorization_code"]))]);
+const SESSION_VARIABLES: [&str; 5] = [
+    "ZCODE_SESSION_ID",
+    "CLAUDE_SESSION_ID",
+    "CLAUDE_CODE_SESSION_ID",
+    "ZCODE_SKILL_DIR",
+    "CLAUDE_SKILL_DIR",
+];
+
+/// Lists a plugin's servers, highest first: a later source replaces an earlier one's.
+pub fn load(survey: &mut Survey, configs: &Configs, plugin: &Loaded) -> Vec<EntryId> {
+    let secrets = survey
+        .peek_json(&configs.cli.join("plugin-secrets.json"))
+        .filter(|file| file.parses() && file.root.amount("version") == Some(1.0));
+    let reader = Reader { machine: survey.machine, configs, plugin, secrets };
+    let (mut ids, mut read) = (Vec::new(), Vec::<PathBuf>::new());
+    let default = plugin.root().join(DEFAULT_FILE);
+    for node in plugin.declared("mcpServers").into_iter().rev().map(Some).chain([None]) {
+        let path = match node {
+            Some(inline) if inline.is_object() => {
+                ids.extend(reader.source(survey, &plugin.manifest, inline, "mcpServers", &plugin.origin));
+                continue;
+            }
+            Some(node) => plugin.resolve(survey, "mcpServers", node, Wanted::File),
+            None => Some(default.clone()),
+        };
+        if let Some(path) = path.filter(|path| !read.contains(path)) {
+            ids.extend(reader.file(survey, &path));
+            read.push(path);
+        }
+    }
+    for (path, draft) in plugin.near_misses(survey, DEFAULT_FILE, &["mcp.json"], &read) {
+        let unread = survey
+            .peek_json(&path)
+            .map(|file| servers::list_any_layout(survey, &file, &plugin.origin, DEFAULT_TIMEOUT_MS));
+        survey.ignore(draft.kind(Kind::Mcp).about_all(unread.unwrap_or_default()));
+    }
+    ids
+}
+
+struct Reader<'a> {
+    machine: &'a Machine,
+    configs: &'a Configs,
+    plugin: &'a Loaded,
+    secrets: Option<JsonFile>,
+}
+
+enum Filling {
+    Value(String),
+    AsWritten,
+    /// It depends on a user whose files this run does not read.
+    Unknown,
+    UnsetVariable,
+    Refused(Text),
+}
+
+impl Reader<'_> {
+    fn file(&self, survey: &mut Survey, path: &Path) -> Vec<EntryId> {
+        let read = survey.with_json(Kind::Mcp, path, |survey, file, mut faults| {
+            survey.look_in(Kind::Mcp, self.plugin.origin.scope, path);
+            faults.extend(violations::check_file(&config::CONFIG_INVALID, file, &open(&[])));
+            let origin = survey.void_file(Kind::Mcp, &self.plugin.origin, faults);
+            self.source(survey, file, &file.root, "", &origin)
+        });
+        read.map(|(_, ids)| ids).unwrap_or_default()
+    }
+
+    fn source(
+        &self,
+        survey: &mut Survey,
+        file: &JsonFile,
+        source: &Json,
+        path: &str,
+        origin: &Origin,
+    ) -> Vec<EntryId> {
+        let wrapped = source.get("mcpServers").filter(|servers| servers.is_object());
+        let path = if wrapped.is_some() { json::key_path(path, "mcpServers") } else { path.into() };
+        let members = wrapped.unwrap_or(source).members().filter(|member| member.value.is_object());
+        members
+            .map(|member| self.server(survey, file, member, &json::key_path(&path, &member.key), origin))
+            .collect()
+    }
+
+    fn server(
+        &self,
+        survey: &mut Survey,
+        file: &JsonFile,
+        member: &Member,
+        path: &str,
+        origin: &Origin,
+    ) -> EntryId {
+        let node = &member.value;
+        let kind = node.text("type").unwrap_or(if node.text("command").is_some() { "stdio" } else { "http" });
+        let keys: &[&str] =
+            if kind == "stdio" { &["command", "args", "cwd", "env"] } else { &["url", "headers", "oauth"] };
+        let mut faults = shape_faults(file, node, kind, path);
+        let mut expanded = node.clone();
+        let mut is_known = true;
+        if let Value::Object(members) = &mut expanded.value {
+            for member in members.iter_mut().filter(|member| keys.contains(&member.key.as_str())) {
+                self.expand(file, &mut member.value, &member.key, path, &mut faults, &mut is_known);
+            }
+        }
+        let base = if node.has("cwd") { self.plugin.root() } else { &self.machine.cwd };
+        let mut server = servers::declare(
+            file,
+            member,
+            path.into(),
+            servers::transport(&expanded, kind, base),
+            mcp_server::timeout_ms(node),
+        );
+        server.full_name = format!("plugin:{}:{}", self.plugin.plugin().name, member.key);
+        server.protocol_version = node.text("protocolVersion").map(String::from);
+        let id = servers::add(survey, &member.key, origin, server);
+        survey[id].wanted &= faults.is_empty() && is_known && survey[id].status != Status::Ignored;
+        survey.muted_if(node.flag("enabled") == Some(false), |survey| {
+            for fault in faults {
+                survey.settle(Status::Dropped, fault.about(id));
+            }
+            let is_expanded =
+                |key: &str, body: &str| !matches!(self.fill(body, is_secret(key)), Filling::AsWritten);
+            survey.report_all(id, servers::literal_placeholders(file, node, path, keys, is_expanded));
+            survey.report_all(id, mcp_server::too_short(file, node, path, 1000.0));
+        });
+        id
+    }
+
+    fn expand<'f>(
+        &self,
+        file: &'f JsonFile,
+        node: &mut Json,
+        key: &str,
+        path: &str,
+        faults: &mut Vec<Draft<'f>>,
+        is_known: &mut bool,
+    ) {
+        match &mut node.value {
+            Value::Array(items) => {
+                items.iter_mut().for_each(|item| self.expand(file, item, key, path, faults, is_known))
+            }
+            Value::Object(members) => {
+                for member in members {
+                    self.expand(
+                        file,
+                        &mut member.value,
+                        &json::key_path(key, &member.key),
+                        path,
+                        faults,
+                        is_known,
+                    );
+                }
+            }
+            Value::String(text) => {
+                *text = template::expand(text, |body| {
+                    let at = |rule: &'static crate::rules::Rule| {
+                        rule.at(&file.source, node.span).with("key", format!("{path}.{key}"))
+                    };
+                    match self.fill(body, is_secret(key)) {
+                        Filling::Value(value) => return Some(value),
+                        Filling::AsWritten => {}
+                        Filling::Unknown => *is_known = false,
+                        Filling::UnsetVariable => {
+                            faults.push(at(&rules::PLUGIN_SERVER_VARIABLE_UNSET).with("variable", body))
+                        }
+                        Filling::Refused(problem) => {
+                            faults.push(
+                                at(&rules::PLUGIN_SERVER_VALUE_MISSING)
+                                    .with("placeholder", format!("${{{body}}}"))
+                                    .with("problem", problem),
+                            );
+                        }
+                    }
+                    None
+                });
+            }
+            _ => {}
+        }
+    }
+
+    fn fill(&self, name: &str, in_secret_field: bool) -> Filling {
+        let folders = hook_handler::variables(&self.machine.cwd, Some(self.plugin.plugin()));
+        if let Some((_, folder)) = folders.into_iter().find(|(known, _)| *known == name) {
+            return Filling::Value(folder);
+        }
+        if SESSION_VARIABLES.contains(&name) {
+            return Filling::Refused(Text(
+                "servers start outside any session or skill",
+                "服务器不是在会话或技能中启动的",
+            ));
+        }
+        if let Some(key) = name.strip_prefix("user_config.") {
+            return self.option(key, in_secret_field);
+        }
+        match self.machine.variable(name) {
+            _ if !name.starts_with("ZCODE_") && !(in_secret_field && template::is_identifier(name)) => {
+                Filling::AsWritten
+            }
+            Some(value) => Filling::Value(value.into()),
+            None if self.machine.reads_user() => Filling::UnsetVariable,
+            None => Filling::Unknown,
+        }
+    }
+
+    fn option(&self, key: &str, in_secret_field: bool) -> Filling {
+        let (id, declared) =
+            (self.plugin.plugin().id.as_str(), self.plugin.manifest.root.at(&["userConfig", key]));
+        if !in_secret_field && declared.is_some_and(|option| option.flag("sensitive") == Some(true)) {
+            return Filling::Refused(Text(
+                "a sensitive option may not be used there",
+                "敏感选项不能用在那里",
+            ));
+        }
+        let stored = |path: &[&str]| self.secrets.as_ref()?.root.at(path);
+        let mut folders = self
+            .configs
+            .valid()
+            .rev()
+            .filter(|file| !file.is_user())
+            .map(|file| file.origin.folder.to_string_lossy());
+        let value = folders.find_map(|folder| stored(&["workspaces", &folder, id, key]));
+        let value =
+            value.or(stored(&["user", id, key])).or(self.configs.setting(&["plugins", "options", id, key]));
+        match value.or(declared.and_then(|option| option.get("default"))) {
+            Some(value) => Filling::Value(value.str().map_or(value.plain().to_string(), String::from)),
+            // Nobody has had the chance to fill in the options of a plugin that is not installed.
+            None if declared.is_some() && (!self.machine.reads_user() || !self.plugin.is_listed()) => {
+                Filling::Unknown
+            }
+            None => Filling::Refused(Text("that option has no value", "该选项没有值")),
+        }
+    }
+}
+
+fn is_secret(key: &str) -> bool {
+    matches!(key.split('.').next(), Some("env" | "headers")) || key == "oauth.clientSecret"
+}
+
+fn shape_faults<'f>(file: &'f JsonFile, node: &Json, kind: &str, path: &str) -> Vec<Draft<'f>> {
+    let text = file.text();
+    let mut found = match kind {
+        "stdio" => STDIO.check(text, node, path),
+        "http" | "sse" => REMOTE.check(text, node, path),
+        _ => TYPE.check(text, node, path),
+    };
+    if let Some(oauth) = node.get("oauth").filter(|oauth| oauth.is_object() && kind != "stdio") {
+        found.extend(OAUTH.check(text, oauth, &json::key_path(path, "oauth")));
+    }
+    let explain = |violation| {
+        let draft = violations::explain(&mcp::MCP_INVALID, file, violation);
+        match mcp_server::native_type(kind).zip(node.get("type")) {
+            Some((meant, written)) => draft
+                .hint(suggest::offer(meant))
+                .patch(Safety::Safe, Patch::replace(written.span, json::quoted(meant))),
+            None => draft,
+        }
+    };
+    found.iter().map(explain).collect()
+}

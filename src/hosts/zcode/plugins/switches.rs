@@ -1,0 +1,161 @@
+//! What turns a plugin on or off.
+
+use std::collections::HashMap;
+
+use super::candidates::Listing;
+use super::{Loaded, OFFICIAL};
+use crate::finding::Safety;
+use crate::hosts::common;
+use crate::hosts::zcode::config::{ConfigFile, Configs};
+use crate::inventory::Status;
+use crate::rules::plugins as rules;
+use crate::survey::Survey;
+use crate::syntax::json::{self, Member, edit};
+use crate::syntax::suggest;
+
+const ON_BY_DEFAULT: [&str; 11] = [
+    "node-repl-host",
+    "browser-use",
+    "documents",
+    "pdf",
+    "presentations",
+    "spreadsheets",
+    "image-search",
+    "plugin-creator",
+    "skill-creator",
+    "zcode-guide",
+    "zcode-site",
+];
+
+fn canonical(id: &str) -> String {
+    if id == format!("zcode-cua@{OFFICIAL}") { format!("computer-use@{OFFICIAL}") } else { id.into() }
+}
+
+fn switches_of(file: &ConfigFile) -> impl Iterator<Item = &Member> {
+    file.json.root.get("plugins").into_iter().flat_map(|plugins| plugins.entries("enabledPlugins"))
+}
+
+pub fn suppress_builtins(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
+    let Some(file) = configs.valid_user() else { return };
+    for item in file.json.root.get("plugins").map_or(&[][..], |plugins| plugins.list("suppressedBuiltins")) {
+        let id = canonical(item.str().unwrap_or_default());
+        let named =
+            plugins.iter().filter(|plugin| plugin.listing == Listing::Builtin && plugin.plugin().id == id);
+        let draft = rules::PLUGIN_SUPPRESSED.at(&file.json.source, item.span).quoting("id", &id);
+        survey.set_aside(Status::Disabled, draft.about_all(named.map(|plugin| plugin.id)));
+    }
+}
+
+pub fn apply(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
+    let listed: Vec<_> = plugins.iter().filter(|plugin| plugin.is_listed()).collect();
+    configs.apply_master_switch(
+        survey,
+        "plugins",
+        "enabled",
+        &listed.iter().map(|plugin| plugin.id).collect::<Vec<_>>(),
+    );
+    let mut switches: HashMap<String, (&ConfigFile, &Member)> = HashMap::new();
+    for file in configs.valid() {
+        for member in switches_of(file) {
+            check_key(survey, file, member, plugins);
+            switches.insert(canonical(&member.key), (file, member));
+        }
+    }
+    for own in configs.valid_user().into_iter().flat_map(switches_of) {
+        if let Some((file, member)) =
+            switches.get(&canonical(&own.key)).filter(|(_, member)| member.value.bool() != own.value.bool())
+        {
+            let named = plugins
+                .iter()
+                .filter(|plugin| plugin.plugin().id == canonical(&own.key))
+                .map(|plugin| plugin.id);
+            survey.report(
+                rules::PLUGIN_SWITCH_REVERSED
+                    .at(&file.json.source, member.span())
+                    .with("id", &member.key)
+                    .about_all(named),
+            );
+        }
+    }
+    for plugin in listed {
+        if survey[plugin.id].is_active() {
+            apply_to(survey, configs, plugin, switches.get(&plugin.plugin().id).copied());
+        }
+    }
+}
+
+fn apply_to(survey: &mut Survey, configs: &Configs, plugin: &Loaded, switch: Option<(&ConfigFile, &Member)>) {
+    let id = &plugin.plugin().id;
+    // ZCode rewrites a `true` for this one to `false`, once.
+    let awaits_reset = |file: &ConfigFile| {
+        *id == format!("visualize@{OFFICIAL}")
+            && file.is_user()
+            && file.json.root.at(&["plugins", "visualizeDefaultOffMigrated"]).and_then(|flag| flag.bool())
+                != Some(true)
+    };
+    let is_on_by_default = match plugin.listing {
+        Listing::Builtin => ON_BY_DEFAULT.contains(&plugin.plugin().name.as_str()),
+        Listing::Installed(_) => false,
+        _ => true,
+    };
+    match switch {
+        Some((file, member)) if member.value.bool() == Some(false) || awaits_reset(file) => {
+            common::switch_off(
+                survey,
+                &[plugin.id],
+                &file.json.source,
+                member.span(),
+                &json::key_path("plugins.enabledPlugins", &member.key),
+            );
+        }
+        None if !is_on_by_default => {
+            let void = configs.all().find(|file| {
+                !file.is_valid()
+                    && switches_of(file).any(|member| member.key == *id && member.value.bool() == Some(true))
+            });
+            if let Some(file) = void {
+                return survey.block(plugin.id, file.id, Status::Disabled);
+            }
+            let place = configs.user.as_ref().map_or(plugin.manifest.path(), |file| file.json.path());
+            let is_expected = plugin.listing == Listing::Builtin;
+            let draft =
+                rules::PLUGIN_NOT_ENABLED.on(place).with("id", id).about(plugin.id).info_if(is_expected);
+            survey.muted_if(is_expected, |survey| survey.set_aside(Status::Disabled, draft));
+        }
+        _ => {}
+    }
+}
+
+fn check_key(survey: &mut Survey, file: &ConfigFile, member: &Member, plugins: &[Loaded]) {
+    let (key, json) = (canonical(&member.key), &file.json);
+    let ids = || {
+        plugins
+            .iter()
+            .filter(|plugin| plugin.listing != Listing::Unregistered)
+            .map(|plugin| plugin.plugin().id.as_str())
+    };
+    // An install whose manifest has another name has a finding of its own.
+    let is_recorded = |plugin: &Loaded| matches!(&plugin.listing, Listing::Installed(name) if key.split('@').next() == Some(name) && *name != plugin.plugin().name);
+    let by_name: Vec<_> = ids().filter(|id| id.split('@').next() == key.split('@').next()).collect();
+    let is_bare = !key.contains('@');
+    let is_harmless = member.value.bool() == Some(false) && (!is_bare || by_name.is_empty());
+    if ids().any(|id| id == key)
+        || key.ends_with(&format!("@{OFFICIAL}"))
+        || is_harmless
+        || plugins.iter().any(is_recorded)
+    {
+        return;
+    }
+    let meant = by_name.first().copied().or(suggest::nearest(&key, ids()).first().copied());
+    let holder = json.root.at(&["plugins", "enabledPlugins"]).filter(|_| is_bare && by_name.len() == 1);
+    let patch = holder.zip(meant).and_then(|(holder, meant)| edit::rename(holder, member, meant));
+    let named =
+        plugins.iter().filter(|plugin| Some(plugin.plugin().id.as_str()) == meant).map(|plugin| plugin.id);
+    let draft = rules::PLUGIN_SWITCH_UNKNOWN
+        .at(&json.source, member.key_span)
+        .with("id", &member.key)
+        .about_all(named);
+    // What is installed differs from user to user, but a bare name is wrong for all of them.
+    let draft = draft.info_if(!is_bare && !survey.machine.reads_user());
+    survey.report(draft.hint(meant.map(suggest::offer).unwrap_or_default()).patch(Safety::Unsafe, patch));
+}

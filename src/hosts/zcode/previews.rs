@@ -1,0 +1,213 @@
+//! What ZCode gives the model.
+
+use super::command_file;
+use super::config::{self, Configs};
+use super::hook_handler;
+use super::instructions::LONGEST_BYTES;
+use super::skill_file::{self, LISTED_LENGTH, LONGEST_FILE_BYTES};
+use crate::hosts::Preview;
+use crate::inventory::{Details, Entry, Kind, Status};
+use crate::lang;
+use crate::machine::Machine;
+use crate::survey::Survey;
+use crate::syntax::frontmatter::{Fences, Frontmatter};
+use crate::syntax::{js, prompt, template};
+
+const DEFAULT_BUDGET: f64 = 20_000.0;
+const HEADING_LENGTH: usize = 65;
+
+pub fn budget(configs: &Configs) -> f64 {
+    configs
+        .setting(&["skills", "metadataBudget"])
+        .and_then(|budget| budget.number())
+        .unwrap_or(DEFAULT_BUDGET)
+}
+
+/// Shadowed skills stay in the listing.
+pub fn is_listed(entry: &Entry) -> bool {
+    entry.kind == Kind::Skill
+        && matches!(entry.status, Status::Active | Status::Shadowed)
+        && entry.origin.blocker.is_none()
+}
+
+/// A skill's line, and the part of its text that is cut off.
+fn line(skill: &Entry, with_text: bool) -> (String, String) {
+    let text = match &skill.details {
+        Details::Skill { description, when_to_use, .. } if with_text => {
+            skill_file::listed_text(description, when_to_use.as_deref())
+        }
+        _ => String::new(),
+    };
+    let kept = if js::length(&text) > LISTED_LENGTH { js::prefix(&text, LISTED_LENGTH - 1) } else { &text };
+    let (colon, dots) = (if with_text { ": " } else { "" }, if kept.len() < text.len() { "..." } else { "" });
+    let alias = skill
+        .origin
+        .plugin
+        .as_ref()
+        .map(|_| format!(" (also loadable as {})", skill.name))
+        .unwrap_or_default();
+    let path = skill.path.as_deref().map(|path| path.to_string_lossy()).unwrap_or_default();
+    (format!("- {}{colon}{kept}{dots}{alias} (file: {path})", skill.full_name()), text[kept.len()..].into())
+}
+
+pub fn listing_length(skills: &[&Entry]) -> usize {
+    HEADING_LENGTH
+        + skills.iter().map(|skill| js::length(&line(skill, true).0) + 1).sum::<usize>().saturating_sub(1)
+}
+
+pub fn listing(machine: &Machine, entries: &[&Entry]) -> Preview {
+    let mut skills: Vec<&Entry> = entries.iter().copied().filter(|entry| is_listed(entry)).collect();
+    skills.sort_by(|a, b| js::by_locale(&a.full_name(), &b.full_name()));
+    let (used, budget) =
+        (listing_length(&skills), budget(&config::load(&mut Survey::new(machine, &super::HOST, true))));
+    let fits = used as f64 <= budget;
+    let mut preview = Preview::default();
+    for skill in &skills {
+        let (line, lost) = line(skill, fits);
+        preview.text(&line);
+        if !lost.is_empty() {
+            preview.remark(tr!(
+                "cut at {LISTED_LENGTH} characters; the model never sees: {lost}",
+                "在 {LISTED_LENGTH} 个字符处截断，模型看不到：{lost}"
+            ));
+        }
+        if skill.status == Status::Shadowed {
+            preview.remark(tr!(
+                "shadowed: listed, but asking for it loads the other copy",
+                "被遮蔽：仍会列出，但实际加载的是另一份"
+            ));
+        }
+    }
+    let share = (used as f64 / budget * 100.0).round();
+    preview.remark(tr!(
+        "budget: {used} of {budget} characters used ({share}%)",
+        "预算：已用 {used} / {budget} 个字符（{share}%）"
+    ));
+    if !fits {
+        preview.remark(tr!("over budget, so every description is left out", "已超出预算，所有描述都被省略"));
+    }
+    preview
+}
+
+pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
+    let mut preview = Preview::default();
+    let Some(source) = preview.open(machine, command.path.as_deref()) else { return preview };
+    let text = &source.text[..source.text.floor_char_boundary(LONGEST_FILE_BYTES)];
+    let fences = Fences::whole_lines(text);
+    let skills: Vec<_> = Frontmatter::read(text, fences, js::is_space)
+        .get("skills")
+        .into_iter()
+        .flat_map(command_file::list)
+        .collect();
+    if !skills.is_empty() {
+        let skills = lang::list(&skills, skills.len());
+        preview.remark(tr!(
+            "ZCode first tells the model to load these skills: {skills}",
+            "ZCode 会先要求模型加载这些技能：{skills}"
+        ));
+    }
+    let (body, typed) = (js::trim(&text[fences.body_start()..]), js::trim(typed));
+    let mut arguments = Arguments { typed, words: prompt::split_arguments(typed, true), are_used: false };
+    let mut at = 0;
+    for step in prompt::shell_steps(body) {
+        preview.text(&arguments.fill(&body[at..step.span.start]));
+        at = step.span.end;
+        match command_file::unfillable_variable(step.command, command.origin.plugin.is_some()) {
+            Some(name) => preview.remark(tr!(
+                "a note that a shell step was not run, because it uses {name}",
+                "一条说明：某个 shell 步骤因使用了 {name} 而未执行"
+            )),
+            None => {
+                preview.remark(tr!(
+                    "the model is asked to run this with Bash",
+                    "模型会被要求用 Bash 运行下面的命令"
+                ));
+                preview.text(&arguments.fill(&with_plugin_variables(
+                    machine,
+                    command,
+                    js::trim(step.command),
+                )));
+                preview.remark(tr!("end of the shell step", "shell 步骤结束"));
+            }
+        }
+    }
+    let rest = arguments.fill(&body[at..]);
+    preview.text(&if arguments.are_used || typed.is_empty() {
+        rest
+    } else {
+        format!("{rest}\n\nUser arguments:\n{typed}")
+    });
+    if text.len() < source.text.len() {
+        preview.remark(tr!("cut at {LONGEST_FILE_BYTES} bytes", "在 {LONGEST_FILE_BYTES} 字节处截断"));
+    }
+    preview
+}
+
+fn with_plugin_variables(machine: &Machine, command: &Entry, step: &str) -> String {
+    let Some(plugin) = command.origin.plugin.as_deref() else { return step.into() };
+    let mut values = hook_handler::variables(&machine.cwd, Some(plugin));
+    values.retain(|(name, _)| name.contains("_PLUGIN_"));
+    values.extend([("ZCODE_PLUGIN_ID", plugin.id.clone()), ("ZCODE_PLUGIN_NAME", plugin.name.clone())]);
+    let value_of = |name: &str| {
+        values.iter().find(|(known, _)| *known == name).map(|(_, value)| value.replace('\\', "/"))
+    };
+    let braced = template::expand(step, value_of);
+    values.iter().fold(braced, |text, (name, _)| {
+        text.replace(&format!("${name}"), &value_of(name).unwrap_or_default())
+    })
+}
+
+struct Arguments<'t> {
+    typed: &'t str,
+    words: Vec<String>,
+    are_used: bool,
+}
+
+impl Arguments<'_> {
+    fn fill(&mut self, text: &str) -> String {
+        self.are_used |= text.contains("$ARGUMENTS");
+        // JavaScript reads `$$` in a replacement as one `$`.
+        let text = text.replace("$ARGUMENTS", &self.typed.replace("$$", "$"));
+        let word_at = |span: crate::syntax::Span| {
+            let index =
+                span.of(&text)[1..].parse::<usize>().ok().and_then(|position| position.checked_sub(1));
+            (span, index.and_then(|index| self.words.get(index)).cloned().unwrap_or_default())
+        };
+        let patch = crate::syntax::Patch {
+            edits: prompt::positions(&text).map(word_at).collect(),
+            claim: Default::default(),
+        };
+        self.are_used |= !patch.edits.is_empty();
+        patch.apply(&text)
+    }
+}
+
+pub fn instructions(machine: &Machine, file: &Entry) -> Preview {
+    let mut preview = Preview::default();
+    let Some(source) = preview.open(machine, file.path.as_deref()) else { return preview };
+    let kept = source.text.floor_char_boundary(LONGEST_BYTES);
+    preview.text(js::trim(&source.text[..kept]));
+    if kept < source.text.len() {
+        let lost = source.text.len() - kept;
+        preview.remark(tr!(
+            "cut at {LONGEST_BYTES} bytes; {lost} more are lost",
+            "在 {LONGEST_BYTES} 字节处截断，其余 {lost} 字节丢失"
+        ));
+    }
+    preview
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn arguments_fill_as_zcode_fills_them() {
+        let typed = r#""a b" $2 $$"#;
+        let mut arguments = Arguments { typed, words: prompt::split_arguments(typed, true), are_used: false };
+        assert_eq!(
+            arguments.fill("[$1] [$0] [$500] ${1} $ARGUMENTS[0]"),
+            r#"[a b] [] [] ${1} "a b" $2 $[0]"#
+        );
+    }
+}

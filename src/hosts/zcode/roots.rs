@@ -1,0 +1,66 @@
+//! The `.zcode` and `.agents` folders that skills and commands are read from, and who outranks whom.
+
+use std::path::{Path, PathBuf};
+
+use crate::inventory::{EntryId, Origin, Scope};
+use crate::lang::Text;
+use crate::machine::Machine;
+use crate::machine::paths::PathExt;
+use crate::precedence::Policy;
+use crate::rules::Rule;
+use crate::survey::Survey;
+
+const LEVEL_BY_LEVEL: Text = Text(
+    "The guide puts every `.zcode` before any `.agents`; 4.0.0 goes folder by folder, deepest first.",
+    "官方指南称所有 `.zcode` 都优先于 `.agents`；4.0.0 是从最深的目录起逐层比较。",
+);
+
+/// Home, then the working folder and its parents.
+pub fn bases(machine: &Machine) -> Vec<(Scope, &Path)> {
+    let home = machine.reads_user().then_some((Scope::User, machine.home.as_path()));
+    home.into_iter().chain(machine.levels().into_iter().map(|level| (Scope::Workspace, level))).collect()
+}
+
+/// The standard roots called `name`, highest first.
+pub fn standard(machine: &Machine, name: &str) -> Vec<Origin> {
+    let pair = |(scope, base): (Scope, &Path)| {
+        [".zcode", ".agents"].map(|folder| Origin::new(scope, &base.join(folder).join(name)))
+    };
+    bases(machine).into_iter().flat_map(pair).collect()
+}
+
+/// Folders that people take for a root called `name`, each with the root that they meant.
+pub fn near_misses(machine: &Machine, name: &str) -> Vec<(PathBuf, Origin)> {
+    let mut found = Vec::new();
+    for origin in standard(machine, name) {
+        let holder = origin.folder.folder();
+        let is_near = |other: &str| crate::syntax::suggest::near_miss(other, [name]).is_some();
+        let beside =
+            machine.children(holder).into_iter().filter(|child| is_near(&child.name)).map(|child| child.path);
+        let in_cli = (holder.name() == ".zcode").then(|| holder.join("cli").join(name));
+        found.extend(beside.chain(in_cli).map(|wrong| (wrong, origin.clone())));
+    }
+    found
+}
+
+/// Shadows every later copy of a name.
+pub fn resolve(survey: &mut Survey, candidates: &[EntryId], rule: &'static Rule) {
+    for defeat in survey.contest(candidates, Policy::FirstWins) {
+        let (loser, winner) = (&survey[defeat.loser].origin, &survey[defeat.winner].origin);
+        let (loser_holder, winner_holder) = (loser.folder.folder(), winner.folder.folder());
+        let agents_loses = loser_holder.name() == ".agents" && winner_holder.name() == ".zcode";
+        let is_beside = agents_loses && loser_holder.folder() == winner_holder.folder();
+        let is_deeper = [loser.scope, winner.scope] == [Scope::Workspace; 2]
+            && loser_holder.folder() != winner_holder.folder();
+        let is_plugins = loser.plugin.is_some()
+            && loser.plugin.as_ref().map(|plugin| &plugin.id)
+                != winner.plugin.as_ref().map(|plugin| &plugin.id);
+        let deliberate = is_beside || is_deeper || is_plugins || loser.quiet;
+        let guide_differs = is_deeper && winner_holder.name() == ".agents" && loser_holder.name() == ".zcode";
+        let is_harmless =
+            deliberate || survey.machine.same_bytes(&survey.path(defeat.loser), &survey.path(defeat.winner));
+        let draft =
+            survey.about(defeat.loser, rule).info_if(is_harmless).note_if(guide_differs, LEVEL_BY_LEVEL);
+        survey.shadow(defeat, draft);
+    }
+}

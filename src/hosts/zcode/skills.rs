@@ -1,0 +1,247 @@
+//! Where ZCode looks for skills, and which it uses.
+
+use std::path::Path;
+
+use super::config::Configs;
+use super::plugins::{Loaded, Wanted};
+use super::{previews, roots, skill_file, switches};
+use crate::finding::Safety;
+use crate::hosts::common;
+use crate::hosts::common::skill_folders::{self, FILE};
+use crate::hosts::common::strays::{self, Stray, Why};
+use crate::inventory::{EntryId, Kind, Origin, Scope, Status};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::machine::{Child, Machine, Node};
+use crate::rules::{files, skills as rules};
+use crate::survey::Survey;
+use crate::syntax::Patch;
+
+const SKIPPED_FOLDERS: [&str; 7] = ["dist", "build", "out", "target", "vendor", "coverage", "__pycache__"];
+const LINKED: Text = Text("links are not followed inside a plugin's skills", "插件的技能不跟随链接");
+
+pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
+    let machine = survey.machine;
+    let mut scan = Scan::default();
+    for origin in configured_roots(survey, configs).into_iter().chain(roots::standard(machine, "skills")) {
+        scan.root(survey, &origin);
+    }
+    for plugin in plugins {
+        survey.muted_if(plugin.origin.quiet, |survey| scan.plugin(survey, plugin));
+    }
+    configs.apply_master_switch(survey, "features", "skill", &scan.ids);
+    configs.apply_master_switch(survey, "skills", "enabled", &scan.ids);
+    switches::apply(survey, configs, Kind::Skill, &scan.ids);
+    roots::resolve(survey, &scan.ids, &rules::SKILL_SHADOWED);
+    check_budget(survey, configs);
+
+    for (wrong, origin) in roots::near_misses(machine, "skills") {
+        let found = skill_folders::find_under(machine, &wrong).into_iter();
+        scan.strays.extend(
+            found.map(|path| skill_folders::misplaced(path, &origin.folder, &origin.in_folder(&wrong))),
+        );
+    }
+    for (scope, base) in roots::bases(machine) {
+        let (origin, ours) =
+            (Origin::new(scope, &base.under(".claude/skills")), base.under(".agents/skills"));
+        let found = skill_folders::find_under(machine, &origin.folder).into_iter();
+        scan.strays.extend(found.map(|path| Stray {
+            path,
+            origin: origin.clone(),
+            why: Why::OtherAgent(ours.clone()),
+        }));
+        scan.strays.extend(beside_the_root(machine, &Origin::new(scope, &base.join(".zcode"))));
+    }
+    strays::list(survey, Kind::Skill, scan.strays, &skill_file::load);
+}
+
+/// Skills put straight into `.zcode`, without the `skills` level.
+fn beside_the_root(machine: &Machine, origin: &Origin) -> Vec<Stray> {
+    let folders = machine
+        .children(&origin.folder)
+        .into_iter()
+        .filter(|child| child.is_plain_folder && child.name != "skills");
+    let files = folders.map(|child| child.path.join(FILE)).filter(|path| machine.is_file(path));
+    files.map(|path| skill_folders::misplaced(path, &origin.folder.join("skills"), origin)).collect()
+}
+
+fn configured_roots(survey: &mut Survey, configs: &Configs) -> Vec<Origin> {
+    let Some(file) = configs.valid_user() else { return Vec::new() };
+    let machine = survey.machine;
+    let mut origins = Vec::new();
+    for item in file.json.root.get("skills").map_or(&[][..], |skills| skills.list("roots")) {
+        let written = item.str().unwrap_or_default();
+        let folder = machine.expand_home(&machine.cwd, written);
+        if machine.is_folder(&folder) {
+            origins.push(Origin::new(Scope::User, &folder));
+        } else {
+            survey.report(
+                rules::SKILL_ROOT_MISSING
+                    .at(&file.json.source, item.span)
+                    .quoting("value", written)
+                    .path("folder", &folder),
+            );
+        }
+    }
+    origins
+}
+
+#[derive(Default)]
+struct Scan {
+    ids: Vec<EntryId>,
+    strays: Vec<Stray>,
+}
+
+impl Scan {
+    fn root(&mut self, survey: &mut Survey, origin: &Origin) {
+        let (machine, root) = (survey.machine, &*origin.folder);
+        if !survey.look_in(Kind::Skill, origin.scope, root) {
+            return;
+        }
+        common::check_link(survey, Kind::Skill, root);
+        let children = machine.list(root).unwrap_or_else(|error| {
+            survey.report(files::FILE_UNREADABLE.on(root).kind(Kind::Skill).with("problem", error));
+            Vec::new()
+        });
+        let first = self.ids.len();
+        if machine.is_file(&root.join(FILE)) {
+            self.load(survey, &root.join(FILE), origin);
+            if origin.plugin.is_some() {
+                return;
+            }
+        }
+        let culprits: Vec<_> =
+            children.iter().filter_map(|child| self.child(survey, child, origin)).collect();
+        for culprit in culprits {
+            let draft = rules::SKILL_ROOT_ABORTED
+                .on(&culprit)
+                .path("root", root)
+                .about_all(self.ids[first..].iter().copied());
+            survey.settle(Status::Dropped, draft);
+        }
+    }
+
+    /// Returns the link or folder at fault if this child makes ZCode abandon the root.
+    fn child(&mut self, survey: &mut Survey, child: &Child, origin: &Origin) -> Option<std::path::PathBuf> {
+        let (machine, root, file) = (survey.machine, &*origin.folder, child.path.join(FILE));
+        let is_skipped = SKIPPED_FOLDERS.contains(&child.name.as_str());
+        if matches!(child.name.as_str(), "node_modules" | ".git") {
+            return None;
+        }
+        if is_skipped && machine.is_file(&file) {
+            let draft = rules::SKILL_FOLDER_SKIPPED.on(&file).with("folder", &child.name);
+            let draft = draft.belongs_at(&child.path, &root.join(format!("{}-skill", child.name)));
+            self.strays.push(Stray { path: file, origin: origin.clone(), why: Why::Custom(draft.into()) });
+            return None;
+        }
+        let is_entered = !is_skipped && (!child.name.starts_with('.') || child.name == ".system");
+        let node = if is_entered && (child.is_plain_folder || child.is_link) {
+            machine.node(&file)
+        } else {
+            Node::Missing
+        };
+        match node {
+            Node::Blocked(_) if origin.plugin.is_some() && child.is_link => {}
+            Node::Blocked(_) => return Some(if machine.is_link(&file) { file } else { child.path.clone() }),
+            Node::Missing => {
+                if is_entered {
+                    common::check_link(
+                        survey,
+                        Kind::Skill,
+                        if child.is_link && !machine.is_folder(&child.path) { &child.path } else { &file },
+                    );
+                }
+                self.strays.extend(skill_folders::near_misses(machine, root, child, origin));
+            }
+            _ if child.path.file_name().is_some_and(|name| name.to_str().is_none()) => {
+                self.strays.push(Stray {
+                    why: Why::Custom(files::NAME_NOT_UTF8.on(&file).into()),
+                    path: file,
+                    origin: origin.clone(),
+                });
+            }
+            _ => self.load(survey, &file, origin),
+        }
+        None
+    }
+
+    fn load(&mut self, survey: &mut Survey, file: &Path, origin: &Origin) {
+        let is_linked = |part: &Path| survey.machine.is_link(part);
+        let is_refused = |plugin: &crate::inventory::Plugin| {
+            file.ancestors()
+                .take_while(|part| part.starts_with(&origin.folder) && *part != plugin.root)
+                .any(is_linked)
+        };
+        if origin.plugin.as_deref().is_some_and(is_refused) {
+            self.strays.push(Stray {
+                path: file.to_owned(),
+                origin: origin.clone(),
+                why: Why::PluginPart(LINKED),
+            });
+        } else if !self.was_a_root(survey, file, origin) {
+            self.ids.extend(skill_file::load(survey, file, origin));
+        }
+    }
+
+    /// Whether overlapping roots have already listed this file.
+    fn was_a_root(&self, survey: &Survey, file: &Path, origin: &Origin) -> bool {
+        let other_root =
+            if file.folder() == &*origin.folder { file.folder().folder() } else { file.folder() };
+        survey.has_looked_in(Kind::Skill, other_root)
+            && self.ids.iter().any(|id| survey[*id].path.as_deref() == Some(file))
+    }
+
+    fn plugin(&mut self, survey: &mut Survey, plugin: &Loaded) {
+        const REPLACED: Text = Text(
+            "the manifest's `skills` replaces the default `skills/` folder",
+            "清单中的 `skills` 替换了默认的 `skills/` 目录",
+        );
+        let (machine, default) = (survey.machine, plugin.root().join("skills"));
+        let is_declared = plugin.manifest.root.has("skills");
+        for (node, folder) in plugin.declared_paths(survey, "skills", Wanted::Folder) {
+            let before = (self.ids.len(), self.strays.len());
+            let is_new = !survey.has_looked_in(Kind::Skill, &folder);
+            self.root(survey, &plugin.origin.in_folder(&folder));
+            if is_new && before == (self.ids.len(), self.strays.len()) {
+                survey.report(
+                    plugin
+                        .bad_path("skills", node, Text("it holds no skill", "其中没有技能"))
+                        .severity(crate::finding::Severity::Warning),
+                );
+            }
+        }
+        let mut unread =
+            vec![(plugin.manifest.path().folder().join("skills"), super::plugins::BESIDE_MANIFEST)];
+        if is_declared {
+            unread.push((default, REPLACED));
+        } else {
+            self.root(survey, &plugin.origin.in_folder(&default));
+        }
+        for (folder, problem) in unread {
+            let found = skill_folders::find_under(machine, &folder).into_iter();
+            self.strays.extend(found.map(|path| Stray {
+                path,
+                origin: plugin.origin.in_folder(&folder),
+                why: Why::PluginPart(problem),
+            }));
+        }
+    }
+}
+
+fn check_budget(survey: &mut Survey, configs: &Configs) {
+    let setting = configs.setting(&["skills", "metadataBudget"]);
+    let budget = previews::budget(configs);
+    let listed: Vec<_> = survey.entries.iter().filter(|entry| previews::is_listed(entry)).collect();
+    let length = previews::listing_length(&listed);
+    let Some(last) = listed.last().filter(|_| length as f64 > budget) else { return };
+    let draft = match (configs.valid_user(), setting) {
+        (Some(file), Some(node)) => {
+            let raised = Patch::replace(node.span, length.next_multiple_of(1000).to_string());
+            rules::SKILL_LISTING_OVER_BUDGET.at(&file.json.source, node.span).patch(Safety::Unsafe, raised)
+        }
+        (Some(file), None) => rules::SKILL_LISTING_OVER_BUDGET.on(file.json.path()),
+        (None, _) => rules::SKILL_LISTING_OVER_BUDGET.on(last.path.as_deref().unwrap_or(&configs.user_path)),
+    };
+    let draft = draft.with("count", listed.len()).with("length", length).with("budget", budget);
+    survey.report(draft);
+}

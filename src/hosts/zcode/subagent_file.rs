@@ -1,0 +1,294 @@
+//! One subagent's `.md`. Its parser is neither YAML nor that of skills.
+
+use std::path::Path;
+
+use crate::finding::{Safety, Severity};
+use crate::hosts::common::markdown;
+use crate::inventory::{Details, EntryId, Kind, Origin, Scope, Status};
+use crate::lang::{self, Text};
+use crate::machine::paths::PathExt;
+use crate::rules::subagents as rules;
+use crate::source::{Encoding, Source};
+use crate::survey::{Draft, Survey};
+use crate::syntax::frontmatter::{self, Fences, Field, Frontmatter};
+use crate::syntax::{js, json, suggest};
+
+const KEYS: [&str; 14] = [
+    "name",
+    "description",
+    "mcpServers",
+    "model",
+    "thoughtLevel",
+    "tools",
+    "disallowedTools",
+    "skills",
+    "permissionMode",
+    "memory",
+    "maxTurns",
+    "background",
+    "injectAgentsMd",
+    "color",
+];
+const ALIASES: [(&str, &str); 3] =
+    [("allowed-tools", "tools"), ("allowedTools", "tools"), ("allowed_tools", "tools")];
+const PARENT_MODELS: [&str; 5] = ["inherit", "main", "sonnet", "opus", "haiku"];
+const PERMISSION_MODES: [&str; 6] =
+    ["default", "acceptEdits", "auto", "plan", "dontAsk", "bypassPermissions"];
+const MEMORIES: [&str; 3] = ["user", "project", "local"];
+
+#[derive(Debug, PartialEq)]
+enum Value<'t> {
+    Text(&'t str),
+    /// Items keep their quotes.
+    List(Vec<&'t str>),
+    /// A boolean, a number or an object.
+    Other,
+}
+
+pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId> {
+    let source = match survey.read_entry(Kind::Subagent, &path.stem(), path, origin) {
+        Ok(source) => source,
+        Err(listed) => return listed,
+    };
+    let fences =
+        if source.encoding == Encoding::Utf16 { Fences::Absent } else { Fences::whole_lines(&source.text) };
+    let head = Frontmatter::read(&source.text, fences, js::is_space);
+    let [name, description] = ["name", "description"].map(|key| head.get(key).and_then(text));
+    let details = Details::Described(markdown::description(
+        &source,
+        &description.unwrap_or_default().replace("\\n", "\n"),
+    ));
+    let id = survey.add(Kind::Subagent, name.unwrap_or(&path.stem()), path, origin, details);
+    let mut faults = Vec::new();
+    if matches!(fences, Fences::Found { .. }) {
+        let absent = |key: &'static str| {
+            let problem = tr!("it has no `{key}` that is plain text", "它没有纯文本的 `{key}`");
+            markdown::explain_absent(&source, &head, key, usize::MAX, |span| {
+                rules::SUBAGENT_INVALID.at(&source, span).with("problem", &problem)
+            })
+        };
+        faults.extend(name.is_none().then(|| markdown::add_name(absent("name"), &head, &path.stem())));
+        faults.extend(description.is_none().then(|| absent("description").unwrap_or_else(|draft| draft)));
+        faults.extend(head.get("mcpServers").and_then(|field| bad_servers(&source, &head, field)));
+        let misspelt = markdown::misspelt_keys(&source, &head, &KEYS[2..], &ALIASES);
+        let garbled = source.encoding_fault().into_iter().chain(misspelt);
+        survey.report_all(
+            id,
+            garbled
+                .chain(cut_description(&source, &head))
+                .chain(discarded(&source, &head, origin))
+                .chain(tool_traps(&source, &head)),
+        );
+    } else {
+        let known_cause = source
+            .encoding_fault()
+            .filter(|_| source.encoding == Encoding::Utf16)
+            .or(markdown::unrecognised(&source, fences));
+        let plain = || {
+            rules::SUBAGENT_INVALID
+                .on(path)
+                .with("problem", Text("it has no frontmatter", "它没有 frontmatter"))
+        };
+        faults.push(
+            known_cause
+                .map_or_else(plain, |draft| draft.severity(Severity::Error))
+                .info_if(path.stem().eq_ignore_ascii_case("readme")),
+        );
+    }
+    for fault in faults {
+        survey.settle(Status::Dropped, fault.about(id));
+    }
+    Some(id)
+}
+
+/// The parts of `text` between the characters that `splits` accepts outside quotes and parentheses.
+fn split_outside(text: &str, splits: impl Fn(char) -> bool) -> Vec<&str> {
+    let (mut quote, mut depth) = (None, 0_usize);
+    let parts = text.split(|c: char| {
+        match (c, quote) {
+            ('"' | '\'', None) => quote = Some(c),
+            _ if quote == Some(c) => quote = None,
+            ('(', None) => depth += 1,
+            (')', None) => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        quote.is_none() && depth == 0 && splits(c)
+    });
+    parts.map(js::trim).filter(|part| !part.is_empty()).collect()
+}
+
+/// A value up to its comment. An apostrophe in a word opens a quote like any other.
+fn uncommented(value: &str) -> &str {
+    let (mut quote, mut previous) = (None, 'x');
+    let end = value.find(|c: char| {
+        let starts_comment = c == '#' && quote.is_none() && js::is_space(previous);
+        if matches!(c, '"' | '\'') && previous != '\\' {
+            quote = if quote == Some(c) { None } else { quote.or(Some(c)) };
+        }
+        previous = c;
+        starts_comment
+    });
+    js::trim(&value[..end.unwrap_or(value.len())])
+}
+
+fn value(field: Field<'_>) -> Value<'_> {
+    let written = uncommented(field.value);
+    let is_object = || written.starts_with('{') && json::parse(written).faults.is_empty();
+    match written.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        _ if written.is_empty() => Value::List(field.list_items().map(uncommented).collect()),
+        Some(inside) => Value::List(split_outside(inside, |c| c == ',')),
+        None if matches!(written, "true" | "false")
+            || written.bytes().all(|byte| byte.is_ascii_digit())
+            || is_object() =>
+        {
+            Value::Other
+        }
+        None => Value::Text(frontmatter::unquote(written)),
+    }
+}
+
+fn text(field: Field<'_>) -> Option<&str> {
+    if let Value::Text(text) = value(field) {
+        Some(js::trim(text)).filter(|text| !text.is_empty())
+    } else {
+        None
+    }
+}
+
+fn names(field: Field<'_>) -> Vec<&str> {
+    match value(field) {
+        Value::Text(text) => split_outside(text, |c| c == ',' || js::is_space(c)),
+        Value::List(items) => items.into_iter().map(frontmatter::unquote).collect(),
+        Value::Other => Vec::new(),
+    }
+}
+
+fn bad_servers<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Option<Draft<'s>> {
+    let is_name = |item: &&str| {
+        let is_quoted = frontmatter::unquote(item) != *item;
+        let is_other_type = item.ends_with(':')
+            || item.contains(": ")
+            || item.starts_with(['{', '['])
+            || ["null", "~", "true", "false"].iter().any(|word| item.eq_ignore_ascii_case(word))
+            || (item.parse::<f64>().is_ok() && item.contains(|c: char| c.is_ascii_digit()));
+        !js::trim(frontmatter::unquote(item)).is_empty() && (is_quoted || !is_other_type)
+    };
+    let draft = rules::SUBAGENT_SERVERS_INVALID.at(source, head.line_of(field));
+    match value(field) {
+        Value::List(items) if items.iter().all(is_name) && !(items.is_empty() && field.value.is_empty()) => {
+            None
+        }
+        Value::Text(_)
+            if names(field).iter().all(is_name) && !field.continues() && !field.value.contains('#') =>
+        {
+            Some(draft.patch(Safety::Safe, head.set_value(field, &format!("[{}]", names(field).join(", ")))))
+        }
+        _ => Some(draft),
+    }
+}
+
+fn cut_description<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
+    let field = head.get("description")?;
+    let read = text(field)?;
+    if field.is_block() || field.continues() {
+        let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+        return Some(
+            markdown::misread(source, head, field, problem, read)
+                .patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)),
+        );
+    }
+    let is_cut = uncommented(field.value) == read && read != field.value;
+    let draft =
+        markdown::misread(source, head, field, Text("the text is cut at ` #`", "文本在 ` #` 处被截断"), read);
+    // It may be a comment after all.
+    is_cut.then(|| {
+        draft.patch(
+            Safety::Unsafe,
+            frontmatter::scalar(field.value).map(|quoted| head.set_value(field, &quoted)),
+        )
+    })
+}
+
+fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec<Draft<'s>> {
+    let one_of =
+        |words: &[&str]| tr!("it must be one of {}", "它必须是 {} 之一", lang::list(words, words.len()));
+    let draft = |key: &'static str| {
+        let field = head.get(key).filter(|field| !field.value.is_empty())?;
+        let word = frontmatter::unquote(uncommented(field.value));
+        let has_provider =
+            word.split_once('/').is_some_and(|(provider, model)| !provider.is_empty() && !model.is_empty())
+                || word.strip_prefix("custom:").is_some_and(|rest| rest.contains(':'));
+        let (problem, known): (String, &[&str]) = match key {
+            "model" if !has_provider && !PARENT_MODELS.contains(&word) => {
+                (tr!("it must be `provider/model`", "它必须写成 `provider/model`"), &[])
+            }
+            "memory" if !MEMORIES.contains(&word) => (one_of(&MEMORIES), &MEMORIES),
+            "maxTurns" if !word.parse::<u64>().is_ok_and(|turns| turns > 0) => {
+                (tr!("it must be a whole number above 0", "它必须是大于 0 的整数"), &[])
+            }
+            "permissionMode" if !PERMISSION_MODES.contains(&word) => {
+                (one_of(&PERMISSION_MODES), &PERMISSION_MODES)
+            }
+            "permissionMode" if origin.scope == Scope::Workspace && word != "default" => {
+                (tr!("a workspace file cannot set it", "工作区文件不能设置它"), &[])
+            }
+            "permissionMode"
+                if origin.plugin.is_some() && matches!(word, "dontAsk" | "bypassPermissions") =>
+            {
+                (tr!("a plugin can only tighten the mode", "插件只能收紧权限模式"), &[])
+            }
+            _ => return None,
+        };
+        let draft = rules::SUBAGENT_VALUE_IGNORED
+            .at(source, head.line_of(field))
+            .with("key", key)
+            .quoting("value", word);
+        Some(draft.with("problem", problem).hint(suggest::did_you_mean(word, known.iter().copied())))
+    };
+    ["model", "permissionMode", "memory", "maxTurns"].into_iter().filter_map(draft).collect()
+}
+
+fn tool_traps<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
+    let tools = head.get("tools");
+    let wider = |field, value: &str, meaning: String| {
+        rules::SUBAGENT_TOOLS_WIDER
+            .at(source, head.line_of(field))
+            .quoting("value", value)
+            .with("meaning", meaning)
+    };
+    let listed = tools.map(names).unwrap_or_default();
+    if let Some(skills) = head.get("skills").filter(|skills| !names(*skills).is_empty() && listed.is_empty())
+    {
+        let has_alias = ALIASES.iter().any(|(alias, _)| head.get(alias).is_some());
+        let patch = head
+            .insert("tools", "\"*\"")
+            .filter(|_| tools.is_none() && !has_alias)
+            .map(|patch| patch.claiming(head.span(head.head)));
+        return Some(
+            rules::SUBAGENT_SKILL_ONLY.at(source, head.line_of(skills)).patch(Safety::Unsafe, patch),
+        );
+    }
+    let field = tools?;
+    if listed.is_empty() && field.value.starts_with('[') {
+        return Some(wider(field, "[]", tr!("every tool", "全部工具")));
+    }
+    let (item, (tool, _)) = listed.iter().find_map(|item| Some((item, item.split_once('(')?)))?;
+    (!listed.contains(&tool)).then(|| wider(field, item, tr!("all of `{}`", "整个 `{}`", source.shown(tool))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_apostrophe_shields_a_later_hash() {
+        assert_eq!(uncommented("fixes issue #12"), "fixes issue");
+        assert_eq!(uncommented("it's issue #12"), "it's issue #12");
+        assert_eq!(uncommented("C# code"), "C# code");
+    }
+
+    #[test]
+    fn lists_split_outside_quotes_and_parentheses() {
+        assert_eq!(split_outside("Read, Bash(a, b), 'x,y'", |c| c == ','), ["Read", "Bash(a, b)", "'x,y'"]);
+    }
+}

@@ -1,0 +1,176 @@
+//! Where ZCode looks for subagents. Unlike skills, the last of a name wins.
+
+use std::path::{Path, PathBuf};
+
+use super::config::Configs;
+use super::plugins::{BESIDE_MANIFEST, Loaded, Wanted};
+use super::{roots, subagent_file};
+use crate::hosts::common;
+use crate::hosts::common::strays::{self, Stray, Why};
+use crate::inventory::{EntryId, Kind, Origin, Scope};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::machine::{Child, Machine};
+use crate::precedence::{Defeat, Policy};
+use crate::rules::{files, subagents as rules};
+use crate::survey::Survey;
+use crate::syntax::frontmatter::Fences;
+use crate::syntax::js;
+
+const DEEPEST: usize = 8;
+
+pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
+    let machine = survey.machine;
+    let (user, workspace) = (
+        Origin::new(Scope::User, &configs.store.join("agents")),
+        Origin::new(Scope::Workspace, &machine.cwd.under(".zcode/agents")),
+    );
+    let mut strays = Vec::new();
+    let is_own_folder =
+        machine.reads_workspace() && !(machine.reads_user() && workspace.folder == user.folder);
+    let in_workspace = if is_own_folder { scan(survey, &workspace, &mut strays) } else { Vec::new() };
+    let in_user = if machine.reads_user() { scan(survey, &user, &mut strays) } else { Vec::new() };
+    let mut in_plugins = Vec::new();
+    for plugin in plugins {
+        let found = survey.muted_if(plugin.origin.quiet, |survey| scan_plugin(survey, plugin, &mut strays));
+        shadow_all(survey, survey.contest(&found, Policy::FirstWins));
+        in_plugins.extend(found);
+    }
+    apply_state_file(survey, configs, &in_user);
+    let all = [in_user, in_workspace, in_plugins].concat();
+    configs.apply_master_switch(survey, "features", "subagent", &all);
+    shadow_all(survey, survey.contest(&all, Policy::LastWins));
+
+    for (scope, base) in roots::bases(machine) {
+        let home = if scope == Scope::User { &user } else { &workspace };
+        let wrong = [".zcode/agents", ".zcode/agent", ".zcode/subagents", ".agents/agents"]
+            .map(|name| base.under(name));
+        for folder in wrong.iter().filter(|folder| **folder != *user.folder && **folder != *workspace.folder)
+        {
+            // Other agents keep theirs in `.agents`.
+            let is_shared = folder.folder().name() == ".agents";
+            let found = unread_in(machine, folder, DEEPEST, home).into_iter();
+            strays.extend(found.map(|stray| {
+                if is_shared {
+                    Stray { why: Why::OtherAgent(home.folder.to_path_buf()), ..stray }
+                } else {
+                    stray
+                }
+            }));
+        }
+        let theirs = unread_in(machine, &base.under(".claude/agents"), DEEPEST, home).into_iter();
+        strays.extend(theirs.map(|stray| Stray { why: Why::OtherAgent(home.folder.to_path_buf()), ..stray }));
+    }
+    // Below its top level this folder holds the output of runs.
+    strays.extend(unread_in(machine, &configs.cli.join("agents"), 0, &user));
+    strays::list(survey, Kind::Subagent, strays, &subagent_file::load);
+}
+
+fn shadow_all(survey: &mut Survey, defeats: Vec<Defeat>) {
+    for defeat in defeats {
+        let is_harmless = survey[defeat.loser].origin.quiet
+            || survey.machine.same_bytes(&survey.path(defeat.loser), &survey.path(defeat.winner));
+        survey.shadow(defeat, survey.about(defeat.loser, &rules::SUBAGENT_SHADOWED).info_if(is_harmless));
+    }
+}
+
+fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| {
+        extension.eq_ignore_ascii_case("md") || extension.eq_ignore_ascii_case("markdown")
+    })
+}
+
+/// Lists one folder's subagents in loading order.
+fn scan(survey: &mut Survey, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
+    let (machine, folder) = (survey.machine, &*origin.folder);
+    if !survey.look_in(Kind::Subagent, origin.scope, folder) {
+        return Vec::new();
+    }
+    common::check_link(survey, Kind::Subagent, folder);
+    let mut children = machine.list(folder).unwrap_or_else(|error| {
+        survey.report(files::FILE_UNREADABLE.on(folder).kind(Kind::Subagent).with("problem", error));
+        Vec::new()
+    });
+    if origin.plugin.is_none() {
+        children.sort_by(|a, b| js::by_locale(&a.name, &b.name));
+    }
+    let mut ids = Vec::new();
+    for child in children {
+        let is_read =
+            if origin.plugin.is_some() { child.name.ends_with(".md") } else { is_markdown(&child.path) };
+        if machine.is_folder(&child.path) {
+            strays.extend(unread_in(machine, &child.path, DEEPEST, origin));
+        } else if is_read && !child.is_link {
+            ids.extend(subagent_file::load(survey, &child.path, origin));
+        } else if is_markdown(&child.path) {
+            common::check_link(survey, Kind::Subagent, &child.path);
+            strays.push(misplaced(child.path, origin));
+        }
+    }
+    ids
+}
+
+fn misplaced(path: PathBuf, home: &Origin) -> Stray {
+    let target = home.folder.join(format!("{}.md", path.stem()));
+    // A file above the working folder is right for a session opened there.
+    let is_right_elsewhere = path.folder().ends_with(".zcode/agents") && path.folder() != &*home.folder;
+    let draft = rules::SUBAGENT_MISPLACED.on(&path);
+    let draft =
+        if is_right_elsewhere { draft.path("target", &target) } else { draft.belongs_at(&path, &target) };
+    Stray { origin: home.in_folder(path.folder()), path, why: Why::Custom(draft.into()) }
+}
+
+/// Files under `folder` that read like subagents, and belong in `home`.
+fn unread_in(machine: &Machine, folder: &Path, depth: usize, home: &Origin) -> Vec<Stray> {
+    let has_frontmatter = |file: &Child| {
+        let text = machine
+            .read(&file.path)
+            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+            .unwrap_or_default();
+        matches!(Fences::whole_lines(&text), Fences::Found { head, .. } if head.of(&text).contains("description") || head.of(&text).contains("name"))
+    };
+    let files = machine
+        .walk(folder, depth, |child| !child.name.starts_with('.') && child.name != "node_modules")
+        .files
+        .into_iter();
+    files
+        .filter(|(file, _)| is_markdown(&file.path) && has_frontmatter(file))
+        .map(|(file, _)| misplaced(file.path, home))
+        .collect()
+}
+
+fn scan_plugin(survey: &mut Survey, plugin: &Loaded, strays: &mut Vec<Stray>) -> Vec<EntryId> {
+    const HIDDEN: Text = Text(
+        "the manifest's `agents` map, which loads nothing, has its name",
+        "清单中的 `agents` 映射（它本身不加载任何内容）占用了它的名称",
+    );
+    let declared =
+        plugin.declared_paths(survey, "agents", Wanted::FolderAdding).into_iter().map(|(_, folder)| folder);
+    let folders: Vec<_> = std::iter::once(plugin.root().join("agents")).chain(declared).collect();
+    let ids: Vec<_> =
+        folders.iter().flat_map(|folder| scan(survey, &plugin.origin.in_folder(folder), strays)).collect();
+    for id in ids.iter().copied() {
+        if plugin.manifest.root.at(&["agents", &survey[id].name]).is_some() {
+            survey
+                .ignore(survey.about(id, &crate::rules::plugins::PLUGIN_PART_UNREAD).with("problem", HIDDEN));
+        }
+    }
+    let beside =
+        unread_in(survey.machine, &plugin.manifest.path().folder().join("agents"), DEEPEST, &plugin.origin)
+            .into_iter();
+    strays.extend(beside.map(|stray| Stray { why: Why::PluginPart(BESIDE_MANIFEST), ..stray }));
+    ids
+}
+
+/// Settings keeps its own list of the user's subagents that are off.
+fn apply_state_file(survey: &mut Survey, configs: &Configs, ids: &[EntryId]) {
+    let state =
+        (!ids.is_empty()).then(|| survey.peek_json(&configs.store.under("v2/agents-state.json"))).flatten();
+    let Some(state) = state.filter(|file| file.parses()) else { return };
+    for item in state.root.list("disabledAgentIds") {
+        let name = item.str().and_then(|id| id.strip_prefix("user:user:"));
+        let named: Vec<_> =
+            ids.iter().copied().filter(|id| Some(survey[*id].name.to_lowercase().as_str()) == name).collect();
+        common::switch_off(survey, &named, &state.source, item.span, "disabledAgentIds");
+    }
+}

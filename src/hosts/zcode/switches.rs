@@ -1,0 +1,160 @@
+//! Per-file on/off switches for skills and commands.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::config::{ConfigFile, Configs};
+use crate::finding::Safety;
+use crate::hosts::common::{self, skill_folders};
+use crate::inventory::{EntryId, Kind};
+use crate::lang::Text;
+use crate::machine::paths::{self, PathExt};
+use crate::rules::config as rules;
+use crate::survey::Survey;
+use crate::syntax::json::{self, Json, Member, edit};
+
+struct Switch<'c> {
+    file: &'c ConfigFile,
+    section: &'static str,
+    holder: &'c Json,
+    member: &'c Member,
+}
+
+/// The entries that a key might mean, by each way of naming them.
+#[derive(Default)]
+struct Targets {
+    by_path: HashMap<PathBuf, Vec<EntryId>>,
+    by_real_path: HashMap<PathBuf, Vec<EntryId>>,
+    by_name: HashMap<String, EntryId>,
+}
+
+/// Turns off those of `ids` that a switch names, and explains the switches that name none.
+pub fn apply(survey: &mut Survey, configs: &Configs, kind: Kind, ids: &[EntryId]) {
+    let sections: &[&str] = if kind == Kind::Skill { &["skill", "skills"] } else { &["command"] };
+    let mut switches = Vec::new();
+    for (file, section) in
+        configs.valid().flat_map(|file| sections.iter().map(move |section| (file, *section)))
+    {
+        let Some(holder) = file.json.root.get(section) else { continue };
+        switches.extend(holder.members().filter(|member| member.value.is_object()).map(|member| Switch {
+            file,
+            section,
+            holder,
+            member,
+        }));
+    }
+    if switches.is_empty() {
+        return;
+    }
+    let mut targets = Targets::default();
+    for id in ids.iter().copied() {
+        targets
+            .by_real_path
+            .entry(survey.machine.real_path(&survey.path(id)).unwrap_or_default())
+            .or_default()
+            .push(id);
+        targets.by_path.entry(survey.path(id)).or_default().push(id);
+        targets.by_name.entry(survey[id].name.clone()).or_insert(id);
+    }
+    // A later switch replaces an earlier one with exactly the same key.
+    let read = switches.iter().enumerate().filter(|(_, switch)| switch.is_read());
+    let last: HashMap<&str, usize> =
+        read.map(|(index, switch)| (switch.member.key.as_str(), index)).collect();
+    for (index, switch) in switches.iter().enumerate() {
+        if !switch.is_read() || last.get(switch.member.key.as_str()) == Some(&index) {
+            switch.apply(survey, kind, &targets);
+        }
+    }
+}
+
+impl Switch<'_> {
+    fn is_read(&self) -> bool {
+        self.section != "skills" || paths::looks_absolute(&self.member.key)
+    }
+
+    fn apply(&self, survey: &mut Survey, kind: Kind, targets: &Targets) {
+        let (machine, source) = (survey.machine, &self.file.json.source);
+        let Member { key, key_span, value, .. } = self.member;
+        let key_path = json::key_path(self.section, key);
+        let path = machine.cwd.under(key);
+        let through_link = machine.real_path(&path).and_then(|real| targets.by_real_path.get(&real));
+        let matched = through_link
+            .filter(|_| kind == Kind::Skill)
+            .or(targets.by_path.get(&path))
+            .filter(|_| self.is_read());
+        let at =
+            |rule: &'static crate::rules::Rule, span| rule.at(source, span).kind(kind).with("key", &key_path);
+        let ineffective = |span, problem: Text| at(&rules::SWITCH_INEFFECTIVE, span).with("problem", problem);
+        if let Some(misspelt) = value
+            .member("enabled")
+            .filter(|member| !value.has("enable") && member.value.bool() == Some(false))
+        {
+            let draft = ineffective(
+                misspelt.key_span,
+                Text("the key inside is `enable`, not `enabled`", "里面的键应为 `enable`，而不是 `enabled`"),
+            );
+            survey.report(
+                draft
+                    .about_all(matched.into_iter().flatten().copied())
+                    .patch(Safety::Unsafe, edit::rename(value, misspelt, "enable")),
+            );
+            return;
+        }
+        if value.flag("enable") != Some(false) {
+            if let Some(template) = value.member("template") {
+                survey.report(ineffective(
+                    template.key_span,
+                    Text("commands cannot be defined in a config file", "命令不能在配置文件中定义"),
+                ));
+            }
+            return;
+        }
+        if let Some(ids) = matched {
+            common::switch_off(survey, ids, source, *key_span, &key_path);
+            if !paths::looks_absolute(key) {
+                survey.report(at(&rules::SWITCH_RELATIVE, *key_span));
+            }
+            return;
+        }
+        let by_path = |path: &Path| {
+            targets
+                .by_path
+                .get(path)
+                .or(targets.by_path.get(&path.join(skill_folders::FILE)))
+                .map(|ids| ids[0])
+        };
+        let named = targets.by_name.get(key.trim_start_matches('/')).copied();
+        let (problem, meant) = if key.starts_with('~') {
+            (Text("`~` is not expanded", "`~` 不会被展开"), by_path(&machine.expand_home(&machine.cwd, key)))
+        } else if named.is_some() || !key.contains(['/', '\\']) {
+            (Text("the key must be a path, not a name", "键必须是路径，而不是名称"), named)
+        } else if !self.is_read() {
+            (
+                Text("only absolute paths count under `skills`", "`skills` 下只有绝对路径才有效"),
+                by_path(&path),
+            )
+        } else if machine.is_folder(&path) {
+            (
+                Text("the key must name the file, not its folder", "键必须指向文件，而不是它所在的文件夹"),
+                by_path(&path),
+            )
+        } else if let Some(ids) = through_link {
+            (
+                Text("the key must name the link, not its target", "键必须指向链接本身，而不是它的目标"),
+                Some(ids[0]),
+            )
+        } else {
+            // A file that exists may belong to another workspace.
+            if machine.node(&path) == crate::machine::Node::Missing {
+                let removal = self.file.json.when_sound(|_| Some(edit::remove(self.holder, self.member)));
+                survey.report(at(&rules::SWITCH_STALE, *key_span).patch(Safety::Unsafe, removal));
+            }
+            return;
+        };
+        // An absolute path would tie a shared file to one machine.
+        let right_key =
+            meant.filter(|_| self.file.is_user()).map(|id| survey.path(id).to_string_lossy().into_owned());
+        let patch = right_key.and_then(|right_key| edit::rename(self.holder, self.member, &right_key));
+        survey.report(ineffective(*key_span, problem).about_all(meant).patch(Safety::Unsafe, patch));
+    }
+}

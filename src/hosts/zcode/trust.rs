@@ -1,0 +1,146 @@
+//! What the three trust stores have in common.
+
+use super::config::Configs;
+use crate::hosts::common::violations;
+use crate::inventory::{EntryId, Kind, Origin, Scope, Status};
+use crate::lang::Text;
+use crate::rules::config as rules;
+use crate::survey::{Draft, Survey};
+use crate::syntax::json::Json;
+use crate::syntax::schema::{Field, Shape, required};
+
+pub const NOT_BLANK: Shape = Shape::Scalar(
+    |node, _| node.str().is_some_and(|text| !text.trim().is_empty()),
+    Text("a non-blank string", "非空白字符串"),
+);
+pub const DIGEST: Shape = Shape::Scalar(
+    |node, _| {
+        node.str().is_some_and(|text| {
+            text.len() == 64 && text.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'a'..=b'f'))
+        })
+    },
+    Text("64 lower-case hex digits", "64 位小写十六进制数"),
+);
+pub const TIME: Shape = Shape::Scalar(
+    |node, _| node.str().is_some_and(is_utc_time),
+    Text("an ISO time ending in Z", "以 Z 结尾的 ISO 时间"),
+);
+pub const VERSION: Field =
+    required("schemaVersion", Shape::Scalar(|node, _| node.number() == Some(1.0), Text("`1`", "`1`")));
+pub const IDENTITY: Field = required("workspaceIdentity", NOT_BLANK);
+pub const GRANTED: Field = required("grantedAt", TIME);
+
+fn is_utc_time(text: &str) -> bool {
+    let pattern: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    let seconds = pattern.strip_prefix("0000-00-00T00:00").and_then(|rest| rest.strip_suffix('Z'));
+    seconds.is_some_and(|rest| {
+        matches!(rest, "" | ":00")
+            || rest.strip_prefix(":00.0").is_some_and(|more| more.bytes().all(|byte| byte == b'0'))
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Trusted,
+    Lapsed,
+    Pending,
+}
+
+pub struct Store {
+    /// The records for this folder.
+    records: Vec<Json>,
+    /// The store itself, or the user's config, if being broken makes it trust nothing.
+    pub spoiler: Option<EntryId>,
+}
+
+impl Store {
+    pub fn open(survey: &mut Survey, configs: &Configs, kind: Kind, shape: &Shape) -> Self {
+        let path = configs.trust_folder.join(format!("workspace-{}-trust-v1.json", kind.id()));
+        let origin = Origin::new(Scope::User, &configs.trust_folder);
+        let read = survey.with_json(kind, &path, |survey, file, mut faults| {
+            faults.extend(violations::check_file(&rules::TRUST_STORE_INVALID, file, shape));
+            let mut seen = std::collections::HashSet::new();
+            let pair = |record: &'_ Json| {
+                (
+                    record.text("workspaceIdentity").map(String::from),
+                    record.text("hookDeclarationDigest").map(String::from),
+                )
+            };
+            let repeated = file
+                .root
+                .list("records")
+                .iter()
+                .find(|record| kind == Kind::Hook && !seen.insert(pair(record)));
+            let problem = Text("a record is repeated", "存在重复的记录");
+            faults.extend(repeated.map(|record| {
+                rules::TRUST_STORE_INVALID.at(&file.source, record.span).with("problem", problem)
+            }));
+            survey.void_file(kind, &origin, faults).blocker
+        });
+        let unparsable_config = configs.user.as_ref().filter(|file| !file.json.parses()).map(|file| file.id);
+        let spoiler = read.as_ref().and_then(|(_, blocker)| *blocker).or(unparsable_config);
+        let identity = identity(survey);
+        let records =
+            read.iter().flat_map(|(file, _)| file.root.list("records")).filter(|_| spoiler.is_none());
+        Self {
+            records: records
+                .filter(|record| record.text("workspaceIdentity") == Some(&identity))
+                .cloned()
+                .collect(),
+            spoiler,
+        }
+    }
+
+    /// `is_same` picks the records for the thing itself, whatever it said when it was approved.
+    pub fn standing(
+        &self,
+        digest_key: &str,
+        digest: impl FnOnce() -> Option<String>,
+        is_same: impl Fn(&Json) -> bool,
+    ) -> Standing {
+        let digest = (!self.records.is_empty()).then(digest).flatten();
+        let has_digest = |record: &&Json| digest.is_some() && record.text(digest_key) == digest.as_deref();
+        match (self.records.iter().find(has_digest), self.records.iter().any(is_same)) {
+            (Some(_), _) => Standing::Trusted,
+            (None, true) => Standing::Lapsed,
+            (None, false) => Standing::Pending,
+        }
+    }
+
+    /// Holds an entry back unless it is trusted. `draft` explains a pending or a lapsed approval.
+    pub fn gate<'s>(
+        &self,
+        survey: &mut Survey,
+        id: EntryId,
+        standing: Standing,
+        draft: impl FnOnce(Standing) -> Draft<'s>,
+    ) {
+        if standing == Standing::Trusted {
+            return;
+        }
+        survey[id].origin.approved = false;
+        if !survey.assume_trusted && survey[id].is_active() {
+            let spoiler = self.spoiler.map(|spoiler| survey.machine.show(&survey.path(spoiler)));
+            let note = spoiler.map(|file| {
+                tr!(
+                    "No approval counts while {file} is broken.",
+                    "只要 {file} 处于损坏状态，任何信任都不会生效。"
+                )
+            });
+            survey.settle(Status::Untrusted, draft(standing).about(id).note(note.unwrap_or_default()));
+        }
+    }
+}
+
+/// The folder that approvals are recorded under. A managed worktree uses its source repository's.
+pub fn identity(survey: &Survey) -> String {
+    let machine = survey.machine;
+    let data = machine.variable("ZCODE_DATA_BASE_DIR").map_or(machine.home.clone(), Into::into);
+    let is_managed = machine.root.starts_with(data.join(".zcode").join("worktrees"));
+    let source = is_managed.then(|| machine.main_checkout(&machine.root)).flatten();
+    let below = machine.cwd.strip_prefix(&machine.root).unwrap_or(&machine.cwd);
+    source
+        .map_or(machine.cwd.clone(), |source| crate::machine::paths::PathExt::under(source.as_path(), below))
+        .to_string_lossy()
+        .into()
+}

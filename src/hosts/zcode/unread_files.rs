@@ -1,0 +1,138 @@
+//! JSON files that ZCode never opens, and what in them is therefore missing.
+
+use std::path::Path;
+
+use super::config::{Configs, WORKSPACE_FILE};
+use super::mcp::FALLBACK_FILE;
+use super::mcp_server::DEFAULT_TIMEOUT_MS;
+use super::roots;
+use crate::hosts::common::unread_json::{self, Content};
+use crate::hosts::common::{handlers, servers};
+use crate::inventory::{Kind, Origin, Scope, Status};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::rules::{config, files};
+use crate::survey::Survey;
+
+const USER_FILES: [(&str, Content); 14] = [
+    (".zcode/config.json", Content::Config),
+    (".zcode/config.jsonc", Content::Config),
+    (".zcode/settings.json", Content::Config),
+    (".zcode/cli/config.jsonc", Content::Config),
+    (".zcode/cli/settings.json", Content::Config),
+    (".zcode/cli/config.json.txt", Content::Config),
+    ("zcode.json", Content::Config),
+    (".zcode.json", Content::Config),
+    (".zcode/mcp.json", Content::Servers),
+    (".zcode/cli/mcp.json", Content::Servers),
+    (".zcode/hooks.json", Content::Hooks),
+    (".zcode/hooks/hooks.json", Content::Hooks),
+    (".zcode/cli/hooks.json", Content::Hooks),
+    (".zcode/cli/hooks/hooks.json", Content::Hooks),
+];
+const WORKSPACE_FILES: [(&str, Content); 13] = [
+    ("zcode.jsonc", Content::Config),
+    (".zcode.json", Content::Config),
+    (".zcode/config.jsonc", Content::Config),
+    (".zcode/config.json.txt", Content::Config),
+    (".zcode/settings.json", Content::Config),
+    (".zcode/config.local.json", Content::Config),
+    (".zcode/zcode.json", Content::Config),
+    (".zcode/cli/config.json", Content::Config),
+    (".zcode/mcp.json", Content::Servers),
+    (".zcode/.mcp.json", Content::Servers),
+    (".zcode/cli/mcp.json", Content::Servers),
+    (".zcode/hooks.json", Content::Hooks),
+    (".zcode/hooks/hooks.json", Content::Hooks),
+];
+const RIOT_LAYOUT: Text = Text(
+    "A `hooks.json` of its own is how Riot keeps hooks.",
+    "单独的 `hooks.json` 是 Riot 存放钩子的方式。",
+);
+
+pub fn discover(survey: &mut Survey, configs: &Configs) {
+    let machine = survey.machine;
+    for (scope, base) in roots::bases(machine) {
+        let origin = Origin::new(scope, base);
+        let (names, target) = if scope == Scope::User {
+            (&USER_FILES[..], configs.user_path.clone())
+        } else {
+            (&WORKSPACE_FILES[..], base.under(WORKSPACE_FILE))
+        };
+        for (name, content) in names {
+            let path = base.under(name);
+            if let Some(draft) = unread_json::list(survey, &path, *content, &origin, DEFAULT_TIMEOUT_MS) {
+                let draft = draft.note_if(name.ends_with(".zcode/hooks.json"), RIOT_LAYOUT);
+                // A personal file must not become the shared one, nor a file with comments the real one.
+                let can_move =
+                    !name.contains(".local.") && survey.peek_json(&path).is_some_and(|file| file.parses());
+                survey.ignore(if can_move {
+                    draft.belongs_at(&path, &target)
+                } else {
+                    draft.path("target", &target)
+                });
+            }
+        }
+        other_agents_files(survey, &origin, &target);
+    }
+    for level in machine.levels().into_iter().skip(1) {
+        let path = level.under(FALLBACK_FILE);
+        if !survey.has_looked_in(Kind::Mcp, &path)
+            && let Some(draft) = unread_json::list(
+                survey,
+                &path,
+                Content::Servers,
+                &Origin::new(Scope::Workspace, level),
+                DEFAULT_TIMEOUT_MS,
+            )
+        {
+            let note = Text(
+                "The fallback file is read in the working folder only.",
+                "备用文件只会在工作目录中读取。",
+            );
+            survey.ignore(draft.note(note).path("target", &level.under(WORKSPACE_FILE)));
+        }
+    }
+    if machine.reads_user() && machine.reads_workspace() {
+        above_the_walk(survey);
+    }
+}
+
+fn other_agents_files(survey: &mut Survey, origin: &Origin, target: &Path) {
+    let draft = |path: &Path| files::OTHER_AGENTS_FILE.on(path).path("target", target);
+    let is_listed =
+        |survey: &Survey, path: &Path| survey.entries.iter().any(|entry| entry.path.as_deref() == Some(path));
+    for path in [".claude/settings.json", ".agents/settings.json"].map(|name| origin.folder.under(name)) {
+        let Some(file) = survey.peek_json(&path).filter(|_| !is_listed(survey, &path)) else { continue };
+        let unread = handlers::list_unread(survey, &file, &handlers::in_any_layout(&file.root), origin);
+        if !unread.is_empty() {
+            survey.ignore(draft(&path).about_all(unread));
+        }
+    }
+    let path = origin.folder.join(".mcp.json");
+    if let Some(file) = survey.peek_json(&path).filter(|_| !is_listed(survey, &path)) {
+        let unread = servers::list_any_layout(survey, &file, origin, DEFAULT_TIMEOUT_MS);
+        if !unread.is_empty() {
+            survey.ignore(draft(&path).about_all(unread));
+        }
+    }
+}
+
+/// Config files in the folders above where the search stopped, short of the home folder.
+fn above_the_walk(survey: &mut Survey) {
+    let machine = survey.machine;
+    for folder in machine.root.ancestors().skip(1).filter(|folder| !machine.home.starts_with(folder)) {
+        for path in ["zcode.json", WORKSPACE_FILE].map(|name| folder.under(name)) {
+            let ids = unread_json::entries(
+                survey,
+                &path,
+                Content::Config,
+                &Origin::new(Scope::Workspace, folder),
+                DEFAULT_TIMEOUT_MS,
+            );
+            if let Some(ids) = ids {
+                survey.set_aside(Status::Ignored, config::CONFIG_OUTSIDE_WALK.on(&path).about_all(ids));
+            }
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Looking at files: every read is bounded, and sees the overlay and the run's reach.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::paths::{self, PathExt};
+use super::{Machine, Os};
+
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// What a path leads to, with links followed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Node {
+    Missing,
+    File {
+        bytes: u64,
+        executable: bool,
+    },
+    Folder,
+    /// A FIFO, socket or device.
+    Special,
+    /// The system refuses to say: a link loop, no permission, or a file where a folder belongs.
+    Blocked(io::ErrorKind),
+    /// Beyond what a workspace-only run may look at.
+    OutOfReach,
+}
+
+#[derive(Debug)]
+pub enum ReadError {
+    Missing,
+    Folder,
+    Special,
+    TooLarge,
+    OutOfReach,
+    Io(io::Error),
+}
+
+/// One name in a folder.
+#[derive(Clone, Debug)]
+pub struct Child {
+    pub name: String,
+    pub path: PathBuf,
+    pub is_link: bool,
+    /// A real folder, as opposed to a link to one.
+    pub is_plain_folder: bool,
+}
+
+impl Machine {
+    pub fn node(&self, path: &Path) -> Node {
+        let Some(on_disk) = self.on_disk(path) else { return Node::Missing };
+        if self.is_out_of_reach(&on_disk) {
+            return Node::OutOfReach;
+        }
+        match fs::metadata(&on_disk) {
+            Ok(found) if found.is_dir() => Node::Folder,
+            Ok(found) if found.is_file() => Node::File {
+                bytes: found.len(),
+                executable: has_execute_bit(&found) || self.overlay.made_executable(&on_disk),
+            },
+            Ok(_) => Node::Special,
+            Err(_) if self.overlay.arrivals(path).next().is_some() => Node::Folder,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Node::Missing,
+            Err(error) => Node::Blocked(error.kind()),
+        }
+    }
+
+    pub fn is_file(&self, path: &Path) -> bool {
+        matches!(self.node(path), Node::File { .. })
+    }
+
+    pub fn is_folder(&self, path: &Path) -> bool {
+        self.node(path) == Node::Folder
+    }
+
+    pub fn is_link(&self, path: &Path) -> bool {
+        self.on_disk(path).is_some_and(|on_disk| on_disk.is_symlink())
+    }
+
+    /// Whether anything has this name, even a dangling link.
+    pub fn is_taken(&self, path: &Path) -> bool {
+        match self.node(path) {
+            Node::File { .. } | Node::Folder | Node::Special => true,
+            Node::Missing | Node::Blocked(_) => self.is_link(path),
+            Node::OutOfReach => self.in_workspace(path) && self.is_link(path),
+        }
+    }
+
+    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        paths::real(&self.on_disk(path)?).ok()
+    }
+
+    pub fn same_file(&self, a: &Path, b: &Path) -> bool {
+        a == b || self.real_path(a).is_some_and(|real| Some(real) == self.real_path(b))
+    }
+
+    pub fn same_bytes(&self, a: &Path, b: &Path) -> bool {
+        matches!((self.read(a), self.read(b)), (Ok(a), Ok(b)) if a == b)
+    }
+
+    /// Whether a workspace path resolves, through a link, to somewhere outside the repository.
+    pub fn leads_outside(&self, path: &Path) -> bool {
+        let Some(path) = self.on_disk(path).filter(|path| self.in_workspace(path)) else {
+            return false;
+        };
+        let depth = path.strip_prefix(&self.root).map_or(0, |inside| inside.components().count());
+        let Some(link) = path.ancestors().take(depth).find(|part| part.is_symlink()) else {
+            return false;
+        };
+        let root = paths::real(&self.root).unwrap_or_else(|_| self.root.clone());
+        // A link whose target is absent here may still point outside, as it will on another machine.
+        let target = paths::real(link)
+            .or_else(|_| Ok::<_, io::Error>(paths::real(link.folder())?.under(link.read_link()?)));
+        target.is_ok_and(|target| !target.starts_with(&root))
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
+        let size = match self.node(path) {
+            Node::File { bytes, .. } if bytes <= MAX_FILE_BYTES => bytes,
+            Node::File { .. } => return Err(ReadError::TooLarge),
+            Node::Missing | Node::Blocked(io::ErrorKind::NotADirectory) => {
+                return Err(ReadError::Missing);
+            }
+            Node::Folder => return Err(ReadError::Folder),
+            Node::Special => return Err(ReadError::Special),
+            Node::OutOfReach => return Err(ReadError::OutOfReach),
+            Node::Blocked(kind) => return Err(ReadError::Io(kind.into())),
+        };
+        let on_disk = self.on_disk(path).ok_or(ReadError::Missing)?;
+        if let Some(bytes) = self.overlay.content(&on_disk) {
+            return Ok(bytes.to_vec());
+        }
+        // Stopping at the size just seen also keeps endless files, such as those of /proc, finite.
+        let mut bytes = Vec::with_capacity(size as usize);
+        let file = fs::File::open(on_disk).map_err(ReadError::Io)?;
+        file.take(size).read_to_end(&mut bytes).map_err(ReadError::Io)?;
+        Ok(bytes)
+    }
+
+    /// A folder's children in byte order. A missing folder has none.
+    pub fn list(&self, folder: &Path) -> io::Result<Vec<Child>> {
+        match self.node(folder) {
+            Node::Folder => {}
+            Node::Blocked(kind) if kind != io::ErrorKind::NotADirectory => return Err(kind.into()),
+            _ => return Ok(Vec::new()),
+        }
+        let mut children = Vec::new();
+        if let Some(on_disk) = self.on_disk(folder).filter(|on_disk| on_disk.exists()) {
+            for found in fs::read_dir(on_disk)? {
+                let found = found?;
+                let (name, kind) = (found.file_name(), found.file_type()?);
+                children.push(Child {
+                    path: folder.join(&name),
+                    name: name.to_string_lossy().into(),
+                    is_link: kind.is_symlink(),
+                    is_plain_folder: kind.is_dir(),
+                });
+            }
+        }
+        children.retain(|child| self.overlay.origin(&child.path).is_some());
+        children.extend(self.overlay.arrivals(folder).map(|path| Child {
+            name: path.name().into(),
+            is_link: false,
+            is_plain_folder: self.is_folder(&path),
+            path,
+        }));
+        children.sort_unstable_by(|a, b| a.name.cmp(&b.name));
+        children.dedup_by(|a, b| a.name == b.name && a.path == b.path);
+        Ok(children)
+    }
+
+    /// As [`Self::list`], where an unreadable folder is as good as an empty one.
+    pub fn children(&self, folder: &Path) -> Vec<Child> {
+        self.list(folder).unwrap_or_default()
+    }
+
+    /// The path as its folders spell it, if that differs in letter case and Linux is a target.
+    pub fn other_spelling(&self, path: &Path) -> Option<PathBuf> {
+        if self.os == Os::Linux || !self.targets.contains(&Os::Linux) {
+            return None;
+        }
+        let spelt = respell(&self.root, path.strip_prefix(&self.root).ok()?);
+        (spelt.as_os_str() != path.as_os_str()).then_some(spelt)
+    }
+
+    fn is_out_of_reach(&self, path: &Path) -> bool {
+        !self.reads_user()
+            && !self.plugin_folders.iter().any(|folder| path.starts_with(folder))
+            && (!self.in_workspace(path) || self.leads_outside(path))
+    }
+
+    /// Where a path's bytes really are. `None` if the overlay has moved them away.
+    fn on_disk<'p>(&self, path: &'p Path) -> Option<Cow<'p, Path>> {
+        let path = self.overlay.origin(path)?;
+        // Linux standing in for systems that ignore letter case.
+        let ignores_case = Os::THIS == Os::Linux && !self.targets.contains(&Os::Linux);
+        if ignores_case && let Some(base) = path.ancestors().find(|part| part.exists()) {
+            return Some(respell(base, path.strip_prefix(base).ok()?).into());
+        }
+        Some(path)
+    }
+}
+
+fn respell(base: &Path, below: &Path) -> PathBuf {
+    below.iter().fold(base.to_owned(), |folder, part| {
+        let listed = fs::read_dir(&folder).into_iter().flatten().flatten();
+        let alike = listed.map(|found| found.file_name()).filter(|name| name.eq_ignore_ascii_case(part));
+        folder.join(alike.max_by_key(|name| name == part).as_deref().unwrap_or(part))
+    })
+}
+
+#[cfg(unix)]
+fn has_execute_bit(found: &fs::Metadata) -> bool {
+    std::os::unix::fs::PermissionsExt::mode(&found.permissions()) & 0o111 != 0
+}
+
+#[cfg(not(unix))]
+fn has_execute_bit(_: &fs::Metadata) -> bool {
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::{Reach, testing};
+    use super::*;
+
+    #[test]
+    fn a_workspace_run_cannot_read_the_home_folder() {
+        let (_folder, mut machine) = testing::machine(Os::THIS, &[("home/a", "x")]);
+        machine.reach = Reach::Workspace;
+        assert!(matches!(machine.read(&machine.home.join("a")), Err(ReadError::OutOfReach)));
+    }
+
+    #[test]
+    fn letter_case_is_ignored_when_linux_is_no_target() {
+        let (_folder, machine) = testing::machine(Os::Windows, &[("repo/a/skill.md", "x")]);
+        assert_eq!(machine.read(&machine.cwd.under("A/SKILL.md")).unwrap(), b"x");
+    }
+
+    #[test]
+    fn a_spelling_that_would_fail_on_linux_is_noticed() {
+        let (_folder, mut machine) = testing::machine(Os::Macos, &[("repo/a/skill.md", "x")]);
+        machine.targets.push(Os::Linux);
+        let real = machine.cwd.under("a/skill.md");
+        assert_eq!(machine.other_spelling(&real), None);
+        assert_eq!(machine.other_spelling(&machine.cwd.under("a/SKILL.md")), Some(real));
+    }
+}

@@ -1,0 +1,83 @@
+//! Path arithmetic that leaves links unresolved, as the hosts do.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+pub trait PathExt {
+    /// Joins and normalises: no `.` or `..` parts, and this system's separator throughout.
+    fn under(&self, relative: impl AsRef<Path>) -> PathBuf;
+    fn name(&self) -> Cow<'_, str>;
+    fn stem(&self) -> Cow<'_, str>;
+    /// The parent, or the path itself at a file system's root.
+    fn folder(&self) -> &Path;
+    /// The way from `base` to here, written with `/`; `.` if they are equal.
+    fn relative_to(&self, base: &Path) -> String;
+}
+
+impl PathExt for Path {
+    fn under(&self, relative: impl AsRef<Path>) -> PathBuf {
+        let joined = self.join(relative);
+        let mut normal = PathBuf::with_capacity(joined.as_os_str().len());
+        for part in joined.components() {
+            match part {
+                Component::CurDir => {}
+                Component::ParentDir => _ = normal.pop(),
+                _ => normal.push(part),
+            }
+        }
+        normal
+    }
+
+    fn name(&self) -> Cow<'_, str> {
+        self.file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    fn stem(&self) -> Cow<'_, str> {
+        self.file_stem().unwrap_or_default().to_string_lossy()
+    }
+
+    fn folder(&self) -> &Path {
+        self.parent().unwrap_or(self)
+    }
+
+    fn relative_to(&self, base: &Path) -> String {
+        let shared = self.components().zip(base.components()).take_while(|(a, b)| a == b).count();
+        let ups = base.components().skip(shared).map(|_| Cow::from(".."));
+        let downs = self.components().skip(shared).map(|part| part.as_os_str().to_string_lossy());
+        let parts: Vec<_> = ups.chain(downs).collect();
+        if parts.is_empty() { ".".into() } else { parts.join("/") }
+    }
+}
+
+/// The path with links resolved, and without Windows' `\\?\` prefix.
+pub fn real(path: &Path) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
+/// `C:\x` or `C:/x`, whatever system this is.
+pub fn has_drive(text: &str) -> bool {
+    matches!(text.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic())
+}
+
+/// Absolute on some system.
+pub fn looks_absolute(text: &str) -> bool {
+    text.starts_with(['/', '\\']) || has_drive(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joining_normalises() {
+        let joined = Path::new("/a/b").under("./../c//d/");
+        assert_eq!(joined.relative_to(Path::new("/a")), "c/d");
+    }
+
+    #[test]
+    fn relative_paths_may_climb() {
+        assert_eq!(Path::new("/r/zcode.json").relative_to(Path::new("/r/web")), "../zcode.json");
+        assert_eq!(Path::new("/r").relative_to(Path::new("/r")), ".");
+    }
+}

@@ -1,0 +1,92 @@
+//! Finding a program as the system would when a host starts it.
+
+use std::path::{Path, PathBuf};
+
+use super::paths::PathExt;
+use super::{Machine, Node, Os};
+
+const DEFAULT_PATHEXT: &str = ".COM;.EXE;.BAT;.CMD;.VBS;.JS;.WS;.MSC";
+const DEFAULT_UNIX_PATH: &str = "/usr/bin:/bin";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Program {
+    Found(PathBuf),
+    NotExecutable(PathBuf),
+    Missing,
+    /// It depends on files or variables that this run does not look at.
+    Unknown,
+}
+
+impl Machine {
+    /// Whether `command` is a path, as opposed to a name to search for.
+    pub fn names_a_path(&self, command: &str) -> bool {
+        command.contains('/') || (self.os == Os::Windows && command.contains('\\'))
+    }
+
+    /// Looks for `command` from `cwd`. `search_path` replaces this machine's `PATH`.
+    pub fn program(&self, command: &str, cwd: &Path, search_path: Option<&str>) -> Program {
+        if self.names_a_path(command) {
+            return self.program_at(&cwd.under(command));
+        }
+        if !self.reads_user() {
+            return Program::Unknown;
+        }
+        let windows = self.os == Os::Windows;
+        let search_path = search_path.or(self.variable("PATH")).unwrap_or(DEFAULT_UNIX_PATH);
+        let listed = search_path.split(if windows { ';' } else { ':' });
+        let mut best = Program::Missing;
+        for folder in windows.then_some(".").into_iter().chain(listed) {
+            match self.program_at(&cwd.join(folder.trim_matches('"')).join(command)) {
+                found @ Program::Found(_) => return found,
+                found @ Program::NotExecutable(_) if best == Program::Missing => best = found,
+                _ => {}
+            }
+        }
+        best
+    }
+
+    fn program_at(&self, path: &Path) -> Program {
+        if self.os == Os::Windows {
+            let extensions = self.variable("PATHEXT").unwrap_or(DEFAULT_PATHEXT).to_lowercase();
+            let completed =
+                extensions.split(';').filter(|extension| !extension.is_empty()).map(|extension| {
+                    let mut name = path.as_os_str().to_owned();
+                    name.push(extension);
+                    PathBuf::from(name)
+                });
+            // Store aliases such as python.exe are links that only the system can follow.
+            let mut candidates = path.extension().map(|_| path.to_owned()).into_iter().chain(completed);
+            return match candidates.find(|path| self.is_taken(path) && !self.is_folder(path)) {
+                Some(found) => Program::Found(found),
+                None if self.node(path) == Node::OutOfReach => Program::Unknown,
+                None => Program::Missing,
+            };
+        }
+        match self.node(path) {
+            Node::File { executable: true, .. } => Program::Found(path.to_owned()),
+            Node::File { .. } => Program::NotExecutable(path.to_owned()),
+            Node::OutOfReach => Program::Unknown,
+            _ => Program::Missing,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing;
+    use super::*;
+
+    #[test]
+    fn windows_completes_names_from_pathext_and_needs_no_execute_bit() {
+        let (_folder, machine) = testing::machine(Os::Windows, &[("bin/npx", ""), ("bin/npx.cmd", "")]);
+        let Program::Found(path) = machine.program("npx", &machine.cwd, None) else { panic!() };
+        assert_eq!(path.name(), "npx.cmd");
+        assert_eq!(machine.program("node", &machine.cwd, None), Program::Missing);
+    }
+
+    #[test]
+    fn windows_looks_in_the_working_folder_first() {
+        let (_folder, machine) = testing::machine(Os::Windows, &[("repo/run.bat", "")]);
+        assert!(matches!(machine.program("run.bat", &machine.cwd, None), Program::Found(_)));
+    }
+}

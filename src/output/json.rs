@@ -1,0 +1,303 @@
+//! The JSON report. `docs/report.schema.json` is generated from these types.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value};
+
+use crate::finding::{self, Safety, Severity};
+use crate::inventory::{self, EntryId, ImportOutcome, Kind, Scope, Status};
+use crate::report::{Suppressor, View};
+
+pub const SCHEMA_VERSION: u32 = 1;
+
+/// What `zdiag --format json` prints. Some commands add keys of their own.
+#[derive(Serialize, JsonSchema)]
+#[schemars(title = "zdiag report")]
+pub struct Report<'r> {
+    /// Changes only if a key is removed or changes its meaning.
+    schema_version: u32,
+    zdiag_version: &'static str,
+    /// The hosts that were diagnosed.
+    hosts: Vec<Host>,
+    /// The folder that the hosts were taken to be opened in.
+    working_folder: Cow<'r, str>,
+    summary: Summary,
+    /// In each host's order of precedence, within a kind.
+    #[schemars(with = "Vec<Entry>")]
+    entries: Entries<'r>,
+    /// Worst first.
+    findings: Vec<Finding<'r>>,
+    /// Where the hosts look, in order.
+    looked_in: Vec<Place<'r>>,
+    #[serde(flatten)]
+    #[schemars(skip)]
+    extra: Map<String, Value>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Host {
+    id: &'static str,
+    name: &'static str,
+    /// The release whose rules were applied.
+    release: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Summary {
+    errors: usize,
+    warnings: usize,
+    infos: usize,
+    /// Findings that `zdiag fix` mends.
+    fixable: usize,
+    /// Further findings that `zdiag fix --unsafe` mends.
+    fixable_unsafe: usize,
+    /// Findings that `zdiag.toml` switched off.
+    suppressed: usize,
+    /// Findings that the baseline already had.
+    baselined: usize,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Entry<'r> {
+    /// The same from run to run, and wherever the repository is checked out.
+    id: &'r str,
+    host: &'static str,
+    kind: Kind,
+    /// Without a plugin's prefix. For a hook, its event.
+    name: &'r str,
+    scope: Scope,
+    /// Absolute, with links unresolved. Null for what is built into the host.
+    path: Option<Cow<'r, str>>,
+    /// Where a hook or a server is declared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    status: Status,
+    /// Why it has that status.
+    reason: &'r str,
+    /// What to do if it is not active.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_step: Option<&'r str>,
+    /// The id of the entry that shadows it.
+    winner: Option<&'r str>,
+    /// The folder that it was found through. Null for what is built into the host.
+    resolved_from: Option<Cow<'r, str>>,
+    /// The id of the plugin that supplies it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plugin: Option<&'r str>,
+    details: Details<'r>,
+}
+
+/// Secrets are masked throughout.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Details<'r> {
+    /// A skill, command or subagent.
+    Described {
+        description: &'r str,
+    },
+    Server {
+        transport: Option<&'static str>,
+        timeout_ms: u64,
+        /// The name that the host keys it by.
+        full_name: &'r str,
+        /// Its command or URL.
+        target: String,
+    },
+    Hook {
+        command: String,
+        args: Vec<String>,
+        matcher: Option<String>,
+        timeout_ms: u64,
+        /// It runs in the host's desktop app and not in its terminal.
+        desktop_only: bool,
+    },
+    Plugin {
+        id: &'r str,
+        root: Cow<'r, str>,
+    },
+    Instructions {
+        /// 0 is injected first. Null if it is not injected.
+        order: Option<usize>,
+        imports: Vec<Import<'r>>,
+    },
+    None {},
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Import<'r> {
+    path: Cow<'r, str>,
+    /// 1 for an import in the top file.
+    depth: usize,
+    outcome: ImportOutcome,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Finding<'r> {
+    rule: String,
+    severity: Severity,
+    host: &'static str,
+    kind: Kind,
+    title: &'static str,
+    path: Cow<'r, str>,
+    /// From 1. Null if the finding is about the whole file.
+    line: Option<usize>,
+    /// From 1, in characters.
+    column: Option<usize>,
+    end_line: Option<usize>,
+    /// Just past the text at fault.
+    end_column: Option<usize>,
+    symptom: &'r str,
+    cause: &'r str,
+    check: &'r str,
+    fix: &'r str,
+    /// Whether `zdiag fix` has an edit for it.
+    fixable: bool,
+    fix_safety: Option<Safety>,
+    /// The ids of the entries that it affects.
+    entries: Vec<&'r str>,
+    /// Other files that take part, such as the copy that wins.
+    related: Vec<Cow<'r, str>>,
+    /// Ignores language, line numbers and where the repository is checked out.
+    fingerprint: &'r str,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct Place<'r> {
+    host: &'static str,
+    kind: Kind,
+    scope: Scope,
+    path: Cow<'r, str>,
+}
+
+/// Entries are converted as they are written, so that a large report is never held twice.
+struct Entries<'r>(&'r View<'r>);
+
+impl Serialize for Entries<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.entries.iter().map(|id| entry(self.0, *id)))
+    }
+}
+
+/// Writes the report, with `extra` keys after the standard ones.
+pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io::Result<()> {
+    let is_shown = |kind: Kind| view.area.is_none_or(|area| area == kind.area());
+    let places = view.report.places.iter().filter(|place| is_shown(place.kind));
+    let report = Report {
+        schema_version: SCHEMA_VERSION,
+        zdiag_version: env!("CARGO_PKG_VERSION"),
+        hosts: view
+            .report
+            .hosts
+            .iter()
+            .map(|host| Host { id: host.id, name: host.name, release: host.release })
+            .collect(),
+        working_folder: view.machine.cwd.to_string_lossy(),
+        summary: Summary {
+            errors: view.count(Severity::Error),
+            warnings: view.count(Severity::Warning),
+            infos: view.count(Severity::Info),
+            fixable: view.count_fixable(Safety::Safe),
+            fixable_unsafe: view.count_fixable(Safety::Unsafe),
+            suppressed: view.count_suppressed(Suppressor::Settings),
+            baselined: view.count_suppressed(Suppressor::Baseline),
+        },
+        entries: Entries(view),
+        findings: view.findings.iter().map(|found| finding(view, found)).collect(),
+        looked_in: places
+            .map(|place| Place {
+                host: place.host.id,
+                kind: place.kind,
+                scope: place.scope,
+                path: place.path.to_string_lossy(),
+            })
+            .collect(),
+        extra,
+    };
+    write_value(out, &report)
+}
+
+pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
+}
+
+fn entry<'r>(view: &View<'r>, id: EntryId) -> Entry<'r> {
+    let (report, entry) = (view.report, &view.report[id]);
+    Entry {
+        id: report.stable_id(id),
+        host: entry.host.id,
+        kind: entry.kind,
+        name: &entry.name,
+        scope: entry.origin.scope,
+        path: entry.path.as_deref().map(|path| path.to_string_lossy()),
+        line: entry.declaration().map(|declared| declared.line),
+        status: entry.status,
+        reason: entry.reason(),
+        next_step: entry.setback.as_ref().map(|setback| setback.next_step.as_str()),
+        winner: entry.winner().map(|winner| report.stable_id(winner)),
+        resolved_from: entry.path.as_ref().map(|_| entry.origin.folder.to_string_lossy()),
+        plugin: entry.origin.plugin.as_ref().map(|plugin| plugin.id.as_str()),
+        details: details(entry),
+    }
+}
+
+fn details(entry: &inventory::Entry) -> Details<'_> {
+    match &entry.details {
+        inventory::Details::None => Details::None {},
+        inventory::Details::Skill { description, .. } | inventory::Details::Described(description) => {
+            Details::Described { description }
+        }
+        inventory::Details::Server(server) => Details::Server {
+            transport: server.transport.as_ref().map(|transport| transport.id()),
+            timeout_ms: server.timeout_ms,
+            full_name: &server.full_name,
+            target: server.shown_target(),
+        },
+        inventory::Details::Hook(hook) => Details::Hook {
+            command: hook.shown_command(),
+            args: hook.shown_arguments(),
+            matcher: hook.shown_matcher(),
+            timeout_ms: hook.timeout_ms,
+            desktop_only: hook.desktop_only,
+        },
+        inventory::Details::Plugin(plugin) => {
+            Details::Plugin { id: &plugin.id, root: plugin.root.to_string_lossy() }
+        }
+        inventory::Details::Instructions { order, imports } => {
+            let imports = imports.iter().map(|import| Import {
+                path: import.path.to_string_lossy(),
+                depth: import.depth,
+                outcome: import.outcome,
+            });
+            Details::Instructions { order: *order, imports: imports.collect() }
+        }
+    }
+}
+
+fn finding<'r>(view: &View<'r>, finding: &'r finding::Finding) -> Finding<'r> {
+    let (start, end) = finding.range.unzip();
+    Finding {
+        rule: finding.rule.id.to_string(),
+        severity: finding.severity,
+        host: finding.host.id,
+        kind: finding.kind,
+        title: finding.rule.title.get(),
+        path: finding.path.to_string_lossy(),
+        line: start.map(|at| at.line),
+        column: start.map(|at| at.column),
+        end_line: end.map(|at| at.line),
+        end_column: end.map(|at| at.column),
+        symptom: &finding.symptom,
+        cause: &finding.cause,
+        check: &finding.check,
+        fix: &finding.fix,
+        fixable: finding.mend.is_some(),
+        fix_safety: finding.mend.as_ref().map(|mend| mend.safety),
+        entries: finding.entries.iter().map(|id| view.report.stable_id(*id)).collect(),
+        related: finding.related.iter().map(|path| path.to_string_lossy()).collect(),
+        fingerprint: &finding.fingerprint,
+    }
+}

@@ -1,0 +1,169 @@
+//! The rule catalogue as pages: `guide`, `explain`, and the short table of a quiet subcommand.
+
+use super::findings;
+use super::page::{BAD, BOLD, Cell, DIM, Frame, GOOD, PLAIN, Page};
+use crate::hosts::Host;
+use crate::inventory::{Area, Kind};
+use crate::lang::Text;
+use crate::output::ADVICE_HEADINGS;
+use crate::rules::{self, Rule};
+
+const RULES_IN_SHORT_GUIDE: usize = 3;
+
+/// The complaints that people arrive with.
+pub const COMPLAINTS: [(Area, Text); 7] = [
+    (Area::Skills, Text("A skill is missing, or never triggers", "技能找不到，或从不触发")),
+    (Area::Commands, Text("A /command is missing, or runs other text", "/命令 找不到，或运行了别的内容")),
+    (Area::Mcp, Text("An MCP server will not connect, or has no tools", "MCP 服务器连不上，或没有工具")),
+    (Area::Hooks, Text("A hook does not fire", "钩子不触发")),
+    (Area::Plugins, Text("A plugin is not listed, or lacks a part", "插件不显示，或缺少部分内容")),
+    (
+        Area::Agents,
+        Text("An edit to AGENTS.md or a subagent changes nothing", "修改 AGENTS.md 或子智能体后没有效果"),
+    ),
+    (Area::Config, Text("Servers, hooks and switches vanish together", "服务器、钩子和开关一起失效")),
+];
+
+/// An area's usual causes, each with the kind that it is told for.
+pub fn usual_causes(host: &Host, area: Area) -> impl Iterator<Item = (Kind, &'static Rule)> {
+    area.kinds().flat_map(|kind| (host.guidance)(kind).troubleshooting.iter().map(move |rule| (kind, *rule)))
+}
+
+fn rows(parts: [Cell; 4]) -> impl Iterator<Item = Vec<Cell>> {
+    ADVICE_HEADINGS.into_iter().zip(parts).map(|(heading, cell)| vec![Cell::new(heading.get(), BOLD), cell])
+}
+
+fn causes_table(page: &mut Page, host: &Host, causes: impl Iterator<Item = (Kind, &'static Rule)>) {
+    let block = |(kind, rule): (Kind, &Rule)| {
+        let [symptom, _, check, fix] = rule.general_advice(Some(host), Some(kind));
+        let cause = format!("[{}] {}", rule.id, rule.title);
+        // Where the fix depends on the case, an example stands in for it.
+        let is_vague = rule.fix.0.contains("{meant}") || rule.fix.0.contains("once");
+        let fix = if is_vague {
+            tr!("Not `{}` but `{}`.", "不要写 `{}`，应写 `{}`。", rule.example.0, rule.example.1)
+        } else {
+            fix
+        };
+        rows([symptom, cause, check, fix].map(|text| Cell::new(text, PLAIN)))
+    };
+    page.table(Frame::Ruled(ADVICE_HEADINGS.len()), &[], &causes.flat_map(block).collect::<Vec<_>>());
+}
+
+fn guidance_lines(
+    page: &mut Page,
+    host: &Host,
+    area: Area,
+    lead: Text,
+    text: fn(&crate::hosts::Guidance) -> Text,
+) {
+    for kind in area.kinds() {
+        page.item(lead.get(), BOLD, text((host.guidance)(kind)).get(), PLAIN);
+    }
+}
+
+pub const TIMING: Text = Text("Timing: ", "生效时机：");
+
+pub fn short_guide(page: &mut Page, host: &Host, area: Area) {
+    page.gap();
+    guidance_lines(page, host, area, TIMING, |guidance| guidance.timing);
+    page.gap();
+    page.line(
+        &tr!(
+            "Still nothing? The usual causes (more in `zdiag guide {}`):",
+            "仍然没有效果？常见原因如下（更多见 `zdiag guide {}`）：",
+            area.id()
+        ),
+        PLAIN,
+    );
+    let per_kind = RULES_IN_SHORT_GUIDE.div_ceil(area.kinds().count());
+    let causes = area
+        .kinds()
+        .flat_map(|kind| usual_causes(host, area).filter(move |(of, _)| *of == kind).take(per_kind));
+    causes_table(page, host, causes);
+}
+
+pub fn guide(page: &mut Page, host: &Host, area: Area) {
+    let complaint =
+        COMPLAINTS.iter().find(|(of, _)| *of == area).map_or("", |(_, complaint)| complaint.get());
+    page.gap();
+    page.line(&format!("{} · {complaint}", host.name), BOLD);
+    page.gap();
+    guidance_lines(page, host, area, Text("Precedence: ", "优先级："), |guidance| guidance.precedence);
+    guidance_lines(page, host, area, TIMING, |guidance| guidance.timing);
+    page.gap();
+    causes_table(page, host, usual_causes(host, area));
+    page.line(
+        &tr!(
+            "`zdiag explain RULE` has more on the rule in brackets.",
+            "方括号中是规则名，详见 `zdiag explain RULE`。"
+        ),
+        DIM,
+    );
+}
+
+pub fn overview(page: &mut Page, host: &Host) {
+    let row = |(area, complaint): &(Area, Text)| {
+        let causes = usual_causes(host, *area).take(2).map(|(_, rule)| format!("• {}", rule.title));
+        let command = if *area == Area::Config { "doctor" } else { area.id() };
+        vec![
+            Cell::new(complaint.get(), PLAIN),
+            causes.fold(Cell::new(format!("zdiag {command}"), BOLD), |cell, cause| cell.and(cause, PLAIN)),
+        ]
+    };
+    page.gap();
+    page.line(&tr!("{}: from a symptom to its cause", "{}：从症状找原因", host.name), BOLD);
+    page.table(
+        Frame::Ruled(1),
+        &[ADVICE_HEADINGS[0].to_string(), tr!("Look here first", "先看这里")],
+        &COMPLAINTS.each_ref().map(row),
+    );
+    let areas = Area::ALL.map(Area::id).join("|");
+    page.line(
+        &tr!("For one file or name: `zdiag why NAME|PATH`.", "排查某个文件或名称：`zdiag why NAME|PATH`。"),
+        PLAIN,
+    );
+    page.line(
+        &tr!("For the full tables: `zdiag guide {areas}`.", "完整的排查表：`zdiag guide {areas}`。"),
+        PLAIN,
+    );
+}
+
+pub fn explain(page: &mut Page, rule: &Rule) {
+    page.item(
+        &format!("{}[{}]: ", rule.severity.word(), rule.id),
+        findings::style_of(rule.severity).bold(),
+        rule.title.get(),
+        BOLD,
+    );
+    page.table(
+        Frame::Boxed,
+        &[],
+        &rows(rule.general_advice(None, None).map(|text| Cell::new(text, PLAIN))).collect::<Vec<_>>(),
+    );
+    for (heading, style, example) in
+        [(Text("Wrong", "错误示例"), BAD, rule.example.0), (Text("Right", "正确示例"), GOOD, rule.example.1)]
+    {
+        page.gap();
+        page.line(heading.get(), style.bold());
+        example.lines().for_each(|line| page.item("  ", PLAIN, line, PLAIN));
+    }
+}
+
+pub fn rule_list(page: &mut Page) {
+    for (section, rules) in rules::SECTIONS {
+        let row = |rule: &&Rule| {
+            vec![
+                Cell::new(rule.id.to_string(), PLAIN),
+                Cell::new(rule.severity.word().get(), findings::style_of(rule.severity)),
+                Cell::new(rule.title.get(), PLAIN),
+            ]
+        };
+        page.gap();
+        page.line(section.get(), BOLD);
+        page.table(Frame::Keyed, &[], &rules.iter().map(row).collect::<Vec<_>>());
+    }
+    page.line(
+        &tr!("`zdiag explain RULE` shows one, with an example.", "`zdiag explain RULE` 显示某条规则及示例。"),
+        DIM,
+    );
+}

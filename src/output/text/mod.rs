@@ -1,0 +1,157 @@
+//! The report as people read it in a terminal.
+
+mod excerpt;
+pub mod findings;
+pub mod inventory;
+pub mod manual;
+pub mod page;
+
+use crate::finding::{Safety, Severity};
+use crate::hosts::{Host, Part, Preview};
+use crate::inventory::{Area, Kind};
+use crate::lang::{self, Text};
+use crate::machine::{Machine, Reach};
+use crate::report::{Suppressor, View};
+use page::{BOLD, DIM, NOTE, PLAIN};
+pub use page::{Look, Page};
+
+/// Which host, by which release's rules, opened where, and under what assumptions.
+pub fn heading(machine: &Machine, host: &Host) -> String {
+    let (name, release) = (host.name, host.release);
+    let mut parts = vec![
+        tr!("{name} (rules of {release})", "{name}（按 {release} 的规则）"),
+        machine.show_from_home(&machine.cwd),
+    ];
+    match machine.reach {
+        Reach::All => {}
+        Reach::User => parts.push(tr!("user scope only", "仅用户级")),
+        Reach::Workspace => parts.push(tr!("workspace only, taken as trusted", "仅工作区，视为已信任")),
+    }
+    if machine.targets != [machine.os] {
+        parts.push(tr!("for {}", "目标系统：{}", lang::list(machine.targets.iter().map(|os| os.name()), 3)));
+    }
+    parts.join(" · ")
+}
+
+/// Runs `section` under each host's heading, on that host's part of the view.
+pub fn by_host(page: &mut Page, view: &View, mut section: impl FnMut(&mut Page, &View, &'static Host)) {
+    for host in &view.report.hosts {
+        page.gap();
+        page.line(&heading(view.machine, host), BOLD);
+        page.gap();
+        section(page, &view.for_host(host), host);
+    }
+}
+
+pub fn doctor(page: &mut Page, view: &View) {
+    by_host(page, view, |page, view, host| {
+        if view.entries.is_empty() {
+            nothing_found(page, view, host);
+        } else {
+            inventory::counts(page, view);
+        }
+        findings::all(page, view);
+    });
+    closing(page, view);
+}
+
+/// One area's entries and findings, or its troubleshooting table if there is nothing to report.
+pub fn area(page: &mut Page, view: &View, area: Area) {
+    by_host(page, view, |page, view, host| {
+        if view.entries.is_empty() {
+            nothing_found(page, view, host);
+        }
+        area.kinds().for_each(|kind| inventory::table(page, view, kind));
+        findings::all(page, view);
+        if view.findings.iter().all(|finding| finding.severity == Severity::Info) {
+            manual::short_guide(page, host, area);
+        }
+    });
+    closing(page, view);
+}
+
+fn nothing_found(page: &mut Page, view: &View, host: &Host) {
+    let what = view
+        .area
+        .map_or(tr!("files", "文件"), |area| lang::list(area.kinds().map(|kind| kind.plural().get()), 2));
+    page.line(
+        &tr!("Found no {what} for {}. Looked in:", "没有找到 {} 的{what}。已查找：", host.name),
+        page::DOUBTFUL,
+    );
+    let is_wanted = |kind: Kind| view.area.is_none_or(|area| area == kind.area());
+    let mut seen = std::collections::HashSet::new();
+    for place in view
+        .report
+        .places
+        .iter()
+        .filter(|place| place.host == host && is_wanted(place.kind) && seen.insert(&place.path))
+    {
+        page.item("  ", PLAIN, &view.machine.show(&place.path), PLAIN);
+    }
+}
+
+/// The last line: how many findings there are, and what to run next.
+pub fn closing(page: &mut Page, view: &View) {
+    page.gap();
+    page.line(&summary(view, page.look.verbose), BOLD);
+}
+
+pub fn summary(view: &View, notes_are_shown: bool) -> String {
+    let counts = [
+        (Severity::Error, "error", Text("errors", "个错误")),
+        (Severity::Warning, "warning", Text("warnings", "个警告")),
+        (Severity::Info, "note", Text("notes", "条提示")),
+    ];
+    let counted = counts
+        .iter()
+        .filter(|(severity, ..)| view.count(*severity) > 0)
+        .map(|(severity, one, many)| lang::counted(view.count(*severity), one, *many));
+    let counted = counted.collect::<Vec<_>>().join(Text(", ", "，").get());
+    let more = if view.count(Severity::Info) > 0 && !notes_are_shown {
+        tr!(" (-v shows notes in full)", "（-v 显示提示详情）")
+    } else {
+        String::new()
+    };
+    let mut sentences =
+        vec![match (view.count(Severity::Error) + view.count(Severity::Warning), counted.is_empty()) {
+            (_, true) if view.entries.is_empty() => {
+                tr!("Nothing was found to check.", "没有找到可检查的内容。")
+            }
+            (_, true) => tr!("No problems found.", "未发现问题。"),
+            (0, false) => tr!("No errors or warnings; {counted}{more}.", "没有错误或警告；{counted}{more}。"),
+            _ => tr!("{counted}{more}.", "{counted}{more}。"),
+        }];
+    let (settings, baseline) =
+        (view.count_suppressed(Suppressor::Settings), view.count_suppressed(Suppressor::Baseline));
+    sentences.extend(
+        (settings > 0)
+            .then(|| tr!("{settings} suppressed by zdiag.toml.", "{settings} 项被 zdiag.toml 屏蔽。")),
+    );
+    sentences.extend(
+        (baseline > 0).then(|| tr!("{baseline} suppressed by the baseline.", "{baseline} 项被基线屏蔽。")),
+    );
+    sentences.extend(match (view.count_fixable(Safety::Safe), view.count_fixable(Safety::Unsafe)) {
+        (0, 0) => None,
+        (safe, 0) => Some(tr!("`zdiag fix` can mend {safe}.", "`zdiag fix` 可修复 {safe} 项。")),
+        (0, risky) => {
+            Some(tr!("`zdiag fix --unsafe` can mend {risky}.", "`zdiag fix --unsafe` 可修复 {risky} 项。"))
+        }
+        (safe, risky) => Some(tr!(
+            "`zdiag fix` can mend {safe}, and {risky} more with --unsafe.",
+            "`zdiag fix` 可修复 {safe} 项，加 --unsafe 可再修复 {risky} 项。"
+        )),
+    });
+    sentences.iter().fold(String::new(), |text, sentence| lang::sentences(&text, sentence))
+}
+
+/// What the model gets, with zdiag's remarks in brackets.
+pub fn preview(page: &mut Page, title: &str, preview: &Preview) {
+    page.gap();
+    page.item("── ", DIM, title, BOLD);
+    for part in &preview.parts {
+        match part {
+            Part::Text(text) => page.verbatim(text, PLAIN),
+            Part::Remark(remark) => page.item("  ", PLAIN, &format!("[{remark}]"), NOTE),
+        }
+    }
+}

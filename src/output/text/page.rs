@@ -1,0 +1,232 @@
+//! Laying out text for a terminal. Everything put on a page is made printable first.
+
+use comfy_table::{CellAlignment, ContentLineStyle, LineStyle, Table, presets};
+use owo_colors::{OwoColorize, Style};
+use textwrap::core::Word;
+use textwrap::{Options, WordSeparator, WordSplitter, WrapAlgorithm};
+use unicode_width::UnicodeWidthStr;
+
+use crate::output::printable;
+
+const NARROWEST_COLUMN: usize = 6;
+/// A path longer than this may break at a separator.
+const LONG_WORD: usize = 44;
+
+pub const PLAIN: Style = Style::new();
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GOOD: Style = Style::new().green();
+pub const BAD: Style = Style::new().red();
+pub const DOUBTFUL: Style = Style::new().yellow();
+pub const NOTE: Style = Style::new().cyan();
+
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    pub width: usize,
+    pub color: bool,
+    pub verbose: bool,
+}
+
+pub struct Page {
+    pub look: Look,
+    text: String,
+}
+
+/// A table cell: paragraphs, each in one style.
+#[derive(Clone, Default)]
+pub struct Cell(Vec<(String, Style)>);
+
+impl Cell {
+    pub fn new(text: impl AsRef<str>, style: Style) -> Self {
+        Self::default().and(text, style)
+    }
+
+    /// Adds a paragraph, unless it is empty.
+    pub fn and(mut self, text: impl AsRef<str>, style: Style) -> Self {
+        let text = printable(text.as_ref());
+        self.0.extend((!text.is_empty()).then(|| (text.into(), style)));
+        self
+    }
+
+    fn width(&self) -> usize {
+        self.0.iter().map(|(text, _)| text.width()).max().unwrap_or(0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Frame {
+    /// A box with no lines between rows.
+    Boxed,
+    /// As `Boxed`, where the first column is to be copied and so stays whole if it can.
+    Keyed,
+    /// A box with a line after every so many rows.
+    Ruled(usize),
+    /// No lines, and numbers to the right.
+    Figures,
+}
+
+impl Page {
+    pub fn new(look: Look) -> Self {
+        Self { look, text: String::new() }
+    }
+
+    pub fn finish(self) -> String {
+        self.text
+    }
+
+    /// One empty line, unless there is one already.
+    pub fn gap(&mut self) {
+        if !self.text.is_empty() && !self.text.ends_with("\n\n") {
+            self.text.push('\n');
+        }
+    }
+
+    pub fn line(&mut self, text: &str, style: Style) {
+        self.item("", PLAIN, text, style);
+    }
+
+    /// Wrapped text that hangs from a lead, such as a bullet or an indent.
+    pub fn item(&mut self, lead: &str, lead_style: Style, text: &str, style: Style) {
+        let (lead, text) = (printable(lead), printable(text));
+        // A long lead would leave no room to hang from.
+        let hang = if lead.width() > self.look.width / 4 { 2 } else { lead.width() };
+        let (first, rest) = (" ".repeat(lead.width()), " ".repeat(hang));
+        let options = wrapping(self.look.width).initial_indent(&first).subsequent_indent(&rest);
+        for (index, line) in textwrap::wrap(&text, options).iter().enumerate() {
+            let (margin, margin_style, skip) =
+                if index == 0 { (&*lead, lead_style, first.len()) } else { (&*rest, PLAIN, hang) };
+            let painted =
+                self.paint(margin, margin_style) + &self.paint(line.get(skip..).unwrap_or_default(), style);
+            self.raw(painted.trim_end());
+        }
+    }
+
+    /// Someone's own lines, never wrapped, so that they can be copied or piped.
+    pub fn verbatim(&mut self, text: &str, style: Style) {
+        for line in text.lines() {
+            let line: Vec<_> = line.split('\t').map(printable).collect();
+            self.raw(&self.paint(&line.join("\t"), style));
+        }
+    }
+
+    /// A line that is already safe and laid out.
+    pub(super) fn raw(&mut self, line: &str) {
+        self.text.push_str(line);
+        self.text.push('\n');
+    }
+
+    pub fn table(&mut self, frame: Frame, header: &[String], rows: &[Vec<Cell>]) {
+        let header: Vec<Cell> = header.iter().map(|heading| Cell::new(heading, BOLD)).collect();
+        let widths = self.column_widths(frame, rows.iter().chain([&header]));
+        let mut table = Table::new();
+        table.load_style(match frame {
+            Frame::Figures => presets::NOTHING,
+            _ => presets::UTF8_FULL_CONDENSED
+                .header_lines(ContentLineStyle::new('│', '│', '│'))
+                .header_separator(LineStyle::new('├', '─', '┼', '┤'))
+                .content_lines(ContentLineStyle::new('│', '│', '│')),
+        });
+        let render = |row: &[Cell]| {
+            row.iter().zip(&widths).map(|(cell, width)| self.wrap_cell(cell, *width)).collect::<Vec<_>>()
+        };
+        if !header.is_empty() {
+            table.set_header(render(&header));
+        }
+        match frame {
+            Frame::Ruled(group) => {
+                table.load_style(table.style().row_separator(LineStyle::new('├', '─', '┼', '┤')));
+                table.add_rows(rows.chunks(group).map(|rows| stack(rows.iter().map(|row| render(row)))));
+            }
+            _ => _ = table.add_rows(rows.iter().map(|row| render(row))),
+        }
+        if frame == Frame::Figures {
+            table
+                .column_iter_mut()
+                .skip(1)
+                .for_each(|column| column.set_cell_alignment(CellAlignment::Right));
+        }
+        self.raw(&table.trim_fmt());
+    }
+
+    /// Each column's natural width, with the widest narrowed until the table fits.
+    fn column_widths<'c>(&self, frame: Frame, rows: impl Iterator<Item = &'c Vec<Cell>>) -> Vec<usize> {
+        let mut widths: Vec<usize> = Vec::new();
+        for row in rows {
+            widths.resize(widths.len().max(row.len()), 1);
+            widths
+                .iter_mut()
+                .zip(row)
+                .for_each(|(width, cell)| *width = cell.width().clamp(*width, self.look.width));
+        }
+        let borders = if frame == Frame::Figures { 2 * widths.len() } else { 3 * widths.len() + 1 };
+        while widths.iter().sum::<usize>() + borders > self.look.width {
+            // The last column holds the prose, and gives way only when it is twice as wide as the rest.
+            let last = widths.len() - 1;
+            let pressure = |index: &usize| match *index {
+                0 if frame == Frame::Keyed => 0,
+                index if index == last => widths[last] / 2,
+                index => widths[index],
+            };
+            let Some(widest) =
+                (0..widths.len()).filter(|index| widths[*index] > NARROWEST_COLUMN).max_by_key(pressure)
+            else {
+                break;
+            };
+            widths[widest] -= 1;
+        }
+        widths
+    }
+
+    fn wrap_cell(&self, cell: &Cell, width: usize) -> String {
+        let lines = cell.0.iter().flat_map(|(text, style)| {
+            textwrap::wrap(text, wrapping(width)).into_iter().map(|line| self.paint(&line, *style))
+        });
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    fn paint(&self, text: &str, style: Style) -> String {
+        if self.look.color && !text.trim().is_empty() { text.style(style).to_string() } else { text.into() }
+    }
+}
+
+/// Joins rows into one, keeping each row's cells level with each other.
+fn stack(rows: impl Iterator<Item = Vec<String>>) -> Vec<String> {
+    let mut columns: Vec<Vec<String>> = Vec::new();
+    for row in rows {
+        let height = row.iter().map(|cell| cell.split('\n').count()).max().unwrap_or(1);
+        columns.resize(row.len(), Vec::new());
+        for (column, cell) in columns.iter_mut().zip(&row) {
+            column.extend(cell.split('\n').chain(std::iter::repeat("")).take(height).map(String::from));
+        }
+    }
+    columns.into_iter().map(|lines| lines.join("\n")).collect()
+}
+
+fn wrapping(width: usize) -> Options<'static> {
+    Options::new(width)
+        .word_separator(WordSeparator::Custom(words))
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
+}
+
+/// Lines break at spaces and between Chinese characters. Only a long path breaks, at a separator.
+fn words(line: &str) -> Box<dyn Iterator<Item = Word<'_>> + '_> {
+    let is_boundary = |before: char, after: char| {
+        let is_wide = before >= '\u{2e80}' || after >= '\u{2e80}';
+        after != ' '
+            && (before == ' ' || is_wide)
+            && !"，。；：、？！）”".contains(after)
+            && !"（“".contains(before)
+    };
+    let pairs = line.chars().zip(line.char_indices().skip(1));
+    let ends = pairs
+        .filter(move |(before, (_, after))| is_boundary(*before, *after))
+        .map(|(_, (at, _))| at)
+        .chain([line.len()]);
+    let words = ends.scan(0, |start, end| Some(&line[std::mem::replace(start, end)..end]));
+    Box::new(
+        words
+            .flat_map(|word| word.split_inclusive(move |c| word.len() > LONG_WORD && matches!(c, '/' | '\\')))
+            .map(Word::from),
+    )
+}

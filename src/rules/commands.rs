@@ -1,0 +1,118 @@
+//! Rules about slash commands.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+const NOT_IN_MENU: T = T("`{name}` is not in the `/` menu.", "`/` 菜单中没有 `{name}`。");
+const EXPAND: T = T(
+    "Run `zdiag commands {name} --args \"a b\"` to see the prompt.",
+    "运行 `zdiag commands {name} --args \"a b\"`，查看实际的提示词。",
+);
+
+rules! { Command;
+    COMMAND_SHADOWED(Warning) {
+        title: T("another command of the same name wins", "被同名命令遮蔽"),
+        symptom: EDITS_LOST,
+        cause: T("{host} runs the first command of that name, which is {winner}.", "{host} 运行第一个同名命令，即 {winner}。"),
+        fix: KEEP_ONE,
+        example: ("review.md   (in the user's folder and in the project's)", "review.md   and   shop/review.md"),
+        label: SHADOWED_BY,
+    }
+    COMMAND_RESERVED(Warning) {
+        title: T("the name belongs to a built-in command", "名称与内置命令冲突"),
+        symptom: T("`{name}` runs the built-in command, never this file.", "`{name}` 运行的是内置命令，而不是此文件。"),
+        cause: T("{host} reserves `{name}`.", "`{name}` 是 {host} 的保留名称。"),
+        fix: T("Rename the file, or put it in a subfolder.", "请重命名该文件，或把它放进子文件夹。"),
+        example: ("commands/compact.md", "commands/my-compact.md"),
+    }
+    COMMAND_MISPLACED(Warning) {
+        title: T("the command is where it is never read", "命令放在了不会被读取的位置"),
+        symptom: NOT_IN_MENU,
+        cause: T("{host} reads only files ending in `.md` under its `commands` folders.", "{host} 只读取 `commands` 目录下以 `.md` 结尾的文件。"),
+        fix: MOVE_IT,
+        example: ("command/review.md.txt", "commands/review.md"),
+        label: BELONGS_AT,
+    }
+    COMMAND_NAME_INVALID(Error, zcode) {
+        title: T("the file name cannot be a command name", "文件名不能用作命令名"),
+        symptom: NOT_IN_MENU,
+        cause: T("A name, folders included, is 1 to 64 of `a-z 0-9 _ - :` and starts with a letter or digit. `{name}` is not.", "命令名（含文件夹）只能由 1 到 64 个 `a-z 0-9 _ - :` 组成，且以字母或数字开头；`{name}` 不符合。"),
+        fix: T("Rename it with no dots, spaces or non-ASCII letters.", "请重命名，不要包含点、空格或中文等非 ASCII 字符。"),
+        example: ("commands/fix bug.md", "commands/fix-bug.md"),
+    }
+    COMMAND_NAME_LOWER_CASED(Info, zcode) {
+        title: T("the command's name is lower-cased", "命令名会被转为小写"),
+        symptom: T("It appears as `{name}`.", "它显示为 `{name}`。"),
+        cause: T("The path has upper-case letters.", "路径中含有大写字母。"),
+        fix: T("Rename it in lower case to suit every release.", "改成小写即可适用于所有版本。"),
+        example: ("commands/Deploy.md", "commands/deploy.md"),
+        guide: Some(T("The guide says such a file is dropped; 4.0.0 lower-cases the name.", "官方指南称这样的文件会被丢弃；4.0.0 会把名称转为小写。")),
+    }
+    COMMAND_NAME_UNTYPABLE(Warning, riot) {
+        title: T("the command's name cannot be typed", "命令名无法直接输入"),
+        symptom: T("`{name}` works from the menu only.", "`{name}` 只能从菜单中选用。"),
+        cause: T("The input box ends a name at `{character}`; it takes only letters, digits and `_ : -`.", "输入框遇到 `{character}` 就认为名称结束；名称只能包含字母、数字和 `_ : -`。"),
+        fix: T("Rename the file.", "请重命名该文件。"),
+        example: ("commands/deploy.prod.md", "commands/deploy-prod.md"),
+    }
+    COMMAND_README(Info, zcode) {
+        title: T("a README became a command", "README 被当成了命令"),
+        symptom: T("`{name}` appears in the `/` menu.", "`/` 菜单中出现了 `{name}`。"),
+        cause: T("Every `.md` under a commands folder is a command.", "commands 目录下的每个 `.md` 文件都是命令。"),
+        fix: T("Move it out, or rename it `_README.md`.", "请把它移走，或改名为 `_README.md`。"),
+        example: ("commands/README.md", "commands/_README.md"),
+    }
+    COMMAND_HIDDEN_IN_DESKTOP(Info, zcode) {
+        title: T("the command is hidden from the desktop menu", "命令不会出现在桌面端菜单中"),
+        symptom: T("`{name}` is not in the desktop app's `/` menu, though typing it works.", "桌面端的 `/` 菜单中没有 `{name}`，但直接输入仍然可用。"),
+        cause: T("`disable-noninteractive` also applies to the desktop app.", "`disable-noninteractive` 对桌面端同样生效。"),
+        fix: T("Delete the key to list it there.", "删除这个键即可在桌面端显示。"),
+        example: ("disable-noninteractive: true", "(no such line)"),
+    }
+    COMMAND_SKILL_UNKNOWN(Warning, zcode) {
+        title: T("the command names a skill that is not active", "命令引用的技能未生效"),
+        symptom: T("`{name}` makes the model run into \"Unknown skill\".", "运行 `{name}` 时模型会遇到 “Unknown skill”。"),
+        cause: T("`skills` lists `{skill}`, and no active skill has that name.", "`skills` 中列有 `{skill}`，但没有同名的生效技能。"),
+        fix: T("Correct the name, or bring that skill back.", "请修正名称，或让该技能恢复生效。"),
+        example: ("skills: depoly", "skills: deploy"),
+        label: Some(T("no skill `{skill}`", "没有技能 `{skill}`")),
+        check: T("Run `zdiag why {skill}`.", "运行 `zdiag why {skill}`。"),
+        local: true,
+    }
+    COMMAND_PLACEHOLDER_UNKNOWN(Warning) {
+        title: T("a placeholder is not filled in", "占位符不会被替换"),
+        symptom: T("`{placeholder}` reaches the model in place of what you typed.", "模型收到的是 `{placeholder}`，而不是你输入的内容。"),
+        cause: T("{host} fills in only `$ARGUMENTS` and `$1`, `$2` and so on.", "{host} 只替换 `$ARGUMENTS` 以及 `$1`、`$2` 等。"),
+        fix: T("Write `{meant}`.", "请改为 `{meant}`。"),
+        example: ("Review ${ARGUMENTS}.", "Review $ARGUMENTS."),
+        label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
+        check: EXPAND,
+    }
+    COMMAND_TEXT_EATEN(Warning, zcode) {
+        title: T("text is mistaken for an argument", "正文被误当成参数"),
+        symptom: T("`{placeholder}` vanishes from the prompt of `{name}`, or is overwritten.", "`{name}` 的提示词中，`{placeholder}` 会消失或被覆盖。"),
+        cause: T("{host} replaces every `$` with digits by that argument, counting from 1, even in code. There is no escape.", "{host} 会把每个 `$` 加数字替换为对应的参数（从 1 开始），代码中也不例外，且无法转义。"),
+        fix: T("Reword it (`500 USD`, `$(1)` in awk); the first argument is `$1`.", "请换一种写法（如 `500 美元`，awk 中写 `$(1)`）；第一个参数是 `$1`。"),
+        example: ("Flag items over $500.", "Flag items over 500 USD."),
+        label: Some(T("`{placeholder}` is read as an argument", "`{placeholder}` 被当成参数")),
+        check: EXPAND,
+    }
+    COMMAND_SHELL_STEP(Info, zcode) {
+        title: T("a shell step is left to the model to run", "shell 步骤交由模型执行"),
+        symptom: T("`{name}` starts with a Bash call, which may ask for permission.", "`{name}` 会先发起一次 Bash 调用，可能需要授权。"),
+        cause: T("{host} does not run the step itself.", "{host} 自己不会执行这个步骤。"),
+        fix: NOTHING_TO_DO,
+        example: ("Status: !`git status`", "Run `git status`, then …"),
+        check: EXPAND,
+        guide: Some(T("The guide says shell steps are rejected; 4.0.0 hands them to the model.", "官方指南称 shell 步骤会被拒绝；4.0.0 会把它交给模型。")),
+    }
+    COMMAND_SHELL_STEP_NOT_RUN(Warning) {
+        title: T("a shell step never runs", "shell 步骤不会执行"),
+        symptom: T("The prompt of `{name}` lacks the step's output.", "`{name}` 的提示词中没有该步骤的输出。"),
+        cause: T("{host} does not run this step: {problem}.", "{host} 不会执行这个步骤：{problem}。"),
+        fix: T("Ask the model in words to run the command, with a plain path.", "请用文字要求模型运行该命令，并使用普通路径。"),
+        example: ("!`sh ${CLAUDE_PLUGIN_ROOT}/lint.sh`", "Run `sh tools/lint.sh`, then …"),
+        label: PROBLEM,
+        check: EXPAND,
+    }
+}

@@ -1,0 +1,131 @@
+//! Rules about config files and trust stores.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+rules! { Config;
+    CONFIG_INVALID(Error) {
+        title: T("one bad value voids the whole file", "一个错误的值导致整个文件失效"),
+        symptom: FILE_INERT,
+        cause: T("{problem}. For that, {host} rejects the whole file.", "{problem}。{host} 因此拒绝整个文件。"),
+        fix: T("The file loads again once every such value is right.", "所有这类值都改对之后，文件即可重新加载。"),
+        example: (r#""ui": { "locale": "en" }"#, r#""ui": { "locale": "en-US" }"#),
+        label: PROBLEM,
+    }
+    CONFIG_VALUE_SKIPPED(Warning) {
+        title: T("a value of the wrong type is skipped", "类型错误的值被跳过"),
+        symptom: KEY_INERT,
+        cause: T("{problem}. {host} passes over it silently.", "{problem}。{host} 会静默跳过它。"),
+        fix: T("The rest of the file is not affected.", "文件的其余部分不受影响。"),
+        example: (r#""dirs": "plugins/tools""#, r#""dirs": ["plugins/tools"]"#),
+        label: PROBLEM,
+    }
+    CONFIG_UNKNOWN_HOOK_EVENT(Error, zcode) {
+        title: T("an unknown hook event voids the whole file", "未知的钩子事件导致整个文件失效"),
+        symptom: FILE_INERT,
+        cause: T("`{key}` is not an event, so {host} silently rejects the whole file. The events are {events}.", "`{key}` 不是有效事件，{host} 会静默拒绝整个文件。有效事件为：{events}。"),
+        fix: T("Rename or delete `{event}`.", "请重命名或删除 `{event}`。"),
+        example: (r#""events": { "SubagentStop": […] }"#, r#""events": { "Stop": […] }"#),
+        label: Some(T("`{event}` is not one of the seven events", "`{event}` 不在七个事件之列")),
+    }
+    CONFIG_EVENTS_LEVEL_MISSING(Error, zcode) {
+        title: T("an event directly under \"hooks\" voids the whole file", "事件直接写在 \"hooks\" 下，导致整个文件失效"),
+        symptom: FILE_INERT,
+        cause: T("`{key}` is laid out as other agents have it. {host} wants `hooks.events.{event}`, and silently rejects the whole file.", "`{key}` 是其他智能体的写法。{host} 要求写成 `hooks.events.{event}`，否则会静默拒绝整个文件。"),
+        fix: T("Move `{event}` under `hooks.events`.", "请把 `{event}` 移到 `hooks.events` 下。"),
+        example: (r#""hooks": { "Stop": […] }"#, r#""hooks": { "enabled": true, "events": { "Stop": […] } }"#),
+        label: Some(T("`{event}` belongs under `events`", "`{event}` 应放在 `events` 下")),
+    }
+    CONFIG_MISPLACED(Warning) {
+        title: T("the config file is where it is never read", "配置文件放在了不会被读取的位置"),
+        symptom: FILE_INERT,
+        cause: T("{host} never opens {file}.", "{host} 从不打开 {file}。"),
+        fix: T("Move its settings to {target}.", "请把其中的设置移到 {target}。"),
+        example: ("~/.zcode/config.json", "~/.zcode/cli/config.json"),
+        label: BELONGS_AT,
+    }
+    CONFIG_OUTSIDE_WALK(Info, zcode) {
+        title: T("a parent folder's config file is not read from here", "从这里不会读取上级目录的配置文件"),
+        symptom: FILE_INERT,
+        cause: T("{host} looks upward only as far as the nearest `.git`, and with none reads the working folder alone.", "{host} 只向上查找到最近的 `.git`；没有 `.git` 时只读取工作目录。"),
+        fix: T("Open {host} in that folder, or copy the settings here.", "请在那个目录中打开 {host}，或把设置复制到这里。"),
+        example: ("shop/zcode.json, opened in shop/web with no .git", "run `git init` in shop"),
+    }
+    CONFIG_USER_ONLY_KEY(Warning, zcode) {
+        title: T("a workspace file cannot set this key", "工作区配置不能设置这个键"),
+        symptom: KEY_INERT,
+        cause: T("{host} silently removes `{key}` from a workspace file.", "{host} 会静默移除工作区配置中的 `{key}`。"),
+        fix: T("Move it to ~/.zcode/cli/config.json.", "请把它移到 ~/.zcode/cli/config.json。"),
+        example: (r#".zcode/config.json: "features": {…}"#, r#"~/.zcode/cli/config.json: "features": {…}"#),
+        label: Some(T("`{key}` is for the user file only", "`{key}` 只能写在用户配置中")),
+        guide: Some(T("The guide says both files take the same settings; 4.0.0 reads only servers, hooks, plugin folders and switches here.", "官方指南称两个文件支持相同的设置；4.0.0 在这里只读取服务器、钩子、插件目录和开关。")),
+    }
+    CONFIG_KEY_MISSPELT(Warning) {
+        title: T("a key is misspelt", "键名拼写有误"),
+        symptom: KEY_INERT,
+        cause: T("{host} does not know `{key}`, and passes over it silently.", "{host} 不认识 `{key}`，会静默忽略它。"),
+        fix: T("Write `{meant}`.", "请改为 `{meant}`。"),
+        example: (r#""permissions": {…}"#, r#""permission": {…}"#),
+        label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
+    }
+    CONFIG_SECTION_WIPED(Warning, zcode) {
+        title: T("a variable wipes a whole config section", "环境变量覆盖了整个配置节"),
+        symptom: T("These settings are not used: {keys}.", "这些设置不生效：{keys}。"),
+        cause: T("`{variable}` is set. It replaces the whole `{section}` section, and not only its own key.", "设置了 `{variable}`。它会替换整个 `{section}` 节，而不只是对应的那个键。"),
+        fix: T("Unset `{variable}` and put its value in the file.", "请取消 `{variable}`，把它的值写进配置文件。"),
+        example: (r#"ZCODE_HTTP_TIMEOUT=60000 with "network": { "httpProxy": … }"#, r#""network": { "httpProxy": …, "timeout": 60000 }"#),
+        check: T("Print `{variable}` in the shell that starts {host}.", "在启动 {host} 的 shell 中查看 `{variable}`。"),
+    }
+    CONFIG_PERMISSION_UNUSED(Info, zcode) {
+        title: T("permission lists do not apply in the desktop app", "权限列表在桌面端不生效"),
+        symptom: T("The desktop app behaves as though `{key}` were not set.", "桌面端的行为与未设置 `{key}` 时相同。"),
+        cause: T("A desktop session always passes a mode, which replaces the whole `permission` section.", "桌面端会话总会传入一个模式，从而替换整个 `permission` 节。"),
+        fix: T("To block a tool there, use a PreToolUse hook.", "如需在桌面端拦截工具，请使用 PreToolUse 钩子。"),
+        example: (r#""permission": { "disallowedTools": ["Bash"] }"#, "a PreToolUse hook on Bash that exits 2"),
+        check: T("Try the tool in the terminal and in the app.", "分别在终端和桌面端试用该工具。"),
+    }
+    SWITCH_INEFFECTIVE(Warning, zcode) {
+        title: T("an on/off switch does nothing", "开关不起作用"),
+        symptom: T("The {kind} stays on.", "该{kind}仍处于启用状态。"),
+        cause: T("`{key}` switches nothing: {problem}.", "`{key}` 没有关闭任何内容：{problem}。"),
+        fix: T("Key it by the file's absolute path, with the value `{\"enable\": false}`.", "请以文件的绝对路径为键，值写成 `{\"enable\": false}`。"),
+        example: (r#""skills": { "deploy": { "enabled": false } }"#, r#""skills": { "/abs/deploy/SKILL.md": { "enable": false } }"#),
+        label: PROBLEM,
+    }
+    SWITCH_RELATIVE(Info, zcode) {
+        title: T("a switch has a relative path", "开关使用了相对路径"),
+        symptom: T("It applies only when {host} starts in this folder.", "只有在此目录启动 {host} 时它才生效。"),
+        cause: T("The path in `{key}` starts at the folder that {host} was started in.", "`{key}` 中的路径相对于 {host} 的启动目录。"),
+        fix: T("Use the absolute path if it should always apply.", "如需始终生效，请使用绝对路径。"),
+        example: (r#""command": { ".zcode/commands/a.md": {…} }"#, r#""command": { "/abs/.zcode/commands/a.md": {…} }"#),
+    }
+    SWITCH_STALE(Info, zcode) {
+        title: T("a switch names a file that is gone", "开关指向的文件已不存在"),
+        symptom: KEY_INERT,
+        cause: T("There is no file at the path in `{key}`.", "`{key}` 中的路径下没有文件。"),
+        fix: T("Delete the switch.", "请删除这个开关。"),
+        example: (r#""skills": { "/gone/SKILL.md": { "enable": false } }"#, r#""skills": {}"#),
+    }
+    TRUST_STORE_INVALID(Error) {
+        title: T("the trust store cannot be read", "信任记录文件无法读取"),
+        symptom: T("Every approval kept in it is void.", "其中保存的所有信任都已失效。"),
+        cause: T("{host} discards the whole store: {problem}.", "{host} 会丢弃整个信任记录文件：{problem}。"),
+        fix: T("Undo the edit, or delete the file and approve again in {host}.", "请撤销对它的修改，或删除该文件后在 {host} 中重新信任。"),
+        example: ("a store edited by hand", "a store written by the agent's own settings"),
+        label: PROBLEM,
+    }
+    PROJECT_UNTRUSTED(Info, riot) {
+        title: T("the project is not trusted yet", "项目尚未被信任"),
+        symptom: T("Not loaded: {entries}.", "未加载：{entries}。"),
+        cause: T("{host} loads a project's skills, commands and hooks only once you trust its folder.", "只有信任项目目录后，{host} 才会加载其中的技能、命令和钩子。"),
+        fix: T("Review the files, then trust this folder in {host}.", "请先审阅这些文件，再在 {host} 中信任此目录。"),
+        example: (r#"trusted_projects.json: { "projects": [] }"#, r#"{ "projects": ["/abs/shop"] }"#),
+    }
+    TRUST_ENTRY_EMPTY(Warning, riot) {
+        title: T("an empty entry trusts every folder", "空的信任项会信任所有目录"),
+        symptom: T("Any repository's hooks run without asking.", "任何仓库的钩子都会不经询问直接运行。"),
+        cause: T("`{key}` holds an empty path, and every folder starts with that.", "`{key}` 中有一个空路径，而任何目录都以空路径开头。"),
+        fix: T("Remove the empty entry; unset the variable rather than leave it empty.", "请删除这个空项；环境变量应取消设置，而不是留空。"),
+        example: (r#""projects": [""]"#, r#""projects": ["/abs/shop"]"#),
+    }
+}

@@ -1,0 +1,239 @@
+//! Rules about files as such: reading, encoding, JSON syntax, and what a shared file must not hold.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+const VALIDATE: T = T("Open the file at the line shown.", "打开文件，查看所示的那一行。");
+const ENCODING: T = T("Look at the encoding in your editor's status bar.", "查看编辑器状态栏中的文件编码。");
+const MISREAD: T = T("{host} skips this file or misreads it.", "{host} 会跳过或误读此文件。");
+const LIST_IT: T =
+    T("List the file with `ls -l` (`dir` on Windows).", "用 `ls -l`（Windows 上用 `dir`）查看该文件。");
+const CANNOT_RUN: T = T(
+    "The {kind} `{name}` fails to start, often unseen.",
+    "{kind} `{name}` 启动失败，而且往往没有任何提示。",
+);
+
+rules! { Config;
+    FILE_UNREADABLE(Error) {
+        title: T("the file cannot be read", "文件无法读取"),
+        symptom: FILE_INERT,
+        cause: T("{host} cannot read {file}: {problem}.", "{host} 无法读取 {file}：{problem}。"),
+        fix: T("Put an ordinary file there that your account may read.", "请在该位置放一个当前账户可读的普通文件。"),
+        example: ("config.json/   (a folder)", "config.json"),
+        label: PROBLEM,
+        check: LIST_IT,
+    }
+    FILE_NOT_CHECKED(Warning) {
+        title: T("the file is past zdiag's limits and was not checked", "文件超出 zdiag 的处理上限，未检查"),
+        symptom: T("This report leaves out what the file holds.", "本报告不包含此文件的内容。"),
+        cause: T("{file} {limit}, so zdiag stopped. This says nothing about what {host} does with it.", "{file} {limit}，zdiag 已停止检查。这不代表 {host} 会如何处理它。"),
+        fix: T("See whether it is there by mistake, and make it smaller.", "请确认它是否被误放在这里，并缩小它。"),
+        example: ("SKILL.md   (200 MB)", "SKILL.md   (8 KB)"),
+        check: LIST_IT,
+        needs_reload: false,
+    }
+    OUTSIDE_REPOSITORY(Info) {
+        title: T("a link or import leads out of the repository and was not read", "链接或导入指向仓库之外，未读取"),
+        symptom: T("What it supplies differs from machine to machine.", "它提供的内容因机器而异。"),
+        cause: T("{file} leads out of the repository, where `--scope workspace` does not read.", "{file} 指向仓库之外，而 `--scope workspace` 不读取那里的内容。"),
+        fix: T("Commit the real file if everyone needs it.", "如果所有人都需要它，请提交真实文件。"),
+        example: (".zcode/skills -> ~/my-skills", ".zcode/skills/deploy/SKILL.md"),
+        check: T("Run zdiag without `--scope` to follow it.", "不带 `--scope` 运行 zdiag 即可跟随它。"),
+    }
+    FINDINGS_CAPPED(Info) {
+        title: T("there are more findings than are listed", "问题过多，未全部列出"),
+        symptom: T("The list for this file is incomplete.", "此文件的问题列表不完整。"),
+        cause: T("{file} has over {limit} findings of `{rule}`.", "{file} 中 `{rule}` 的问题超过 {limit} 个。"),
+        fix: T("Mend those listed and run zdiag again.", "请先修复已列出的问题，再重新运行 zdiag。"),
+        example: ("5000 servers with one mistake each", "no mistakes"),
+        check: VALIDATE,
+    }
+    HOME_MISSING(Info) {
+        title: T("the home folder does not exist", "主目录不存在"),
+        symptom: T("Nothing of the user's own is listed.", "没有列出任何用户级内容。"),
+        cause: T("There is no folder at {folder}.", "{folder} 不是文件夹。"),
+        fix: T("Pass `--home DIR`, or use `--scope workspace` in CI.", "请传入 `--home DIR`；在 CI 中请使用 `--scope workspace`。"),
+        example: ("HOME=/nonexistent zdiag", "zdiag --scope workspace"),
+        check: T("Print `HOME` (`USERPROFILE` on Windows).", "查看 `HOME`（Windows 上是 `USERPROFILE`）的值。"),
+    }
+    FILE_BOM(Error) {
+        title: T("the file starts with a byte order mark", "文件以 BOM（字节顺序标记）开头"),
+        symptom: MISREAD,
+        cause: T("An invisible byte order mark (BOM) comes first, and {host} does not remove it here. Notepad and Windows PowerShell add one.", "文件开头有一个不可见的 BOM，{host} 在这里不会去掉它。记事本和 Windows PowerShell 会写入 BOM。"),
+        fix: T("Save it as UTF-8 without a BOM.", "请另存为不带 BOM 的 UTF-8。"),
+        example: ("UTF-8 with BOM", "UTF-8"),
+        label: Some(T("an invisible BOM", "不可见的 BOM")),
+        check: ENCODING,
+    }
+    FILE_UTF16(Error) {
+        title: T("the file is saved as UTF-16", "文件是 UTF-16 编码"),
+        symptom: MISREAD,
+        cause: T("{host} reads UTF-8 only. Windows PowerShell's `>` and `Out-File` write UTF-16.", "{host} 只读取 UTF-8，而 Windows PowerShell 的 `>` 和 `Out-File` 写出的是 UTF-16。"),
+        fix: T("Save it as UTF-8 without a BOM.", "请另存为不带 BOM 的 UTF-8。"),
+        example: ("UTF-16 LE", "UTF-8"),
+        label: Some(T("saved as UTF-16", "以 UTF-16 保存")),
+        check: ENCODING,
+    }
+    FILE_NOT_UTF8(Warning) {
+        title: T("the file is not UTF-8", "文件不是 UTF-8 编码"),
+        symptom: T("{host} garbles the text, or skips the file.", "{host} 读到的是乱码，或者直接跳过该文件。"),
+        cause: T("It holds bytes that are not UTF-8, as in a file saved as GBK or \"ANSI\".", "文件含有非 UTF-8 字节，通常是以 GBK 或“ANSI”编码保存的。"),
+        fix: T("Reopen it in its real encoding, and save it as UTF-8.", "请用实际编码重新打开，再另存为 UTF-8。"),
+        example: ("GBK", "UTF-8"),
+        label: Some(T("not UTF-8", "不是 UTF-8")),
+        check: ENCODING,
+    }
+    NAME_NOT_UTF8(Warning) {
+        title: T("a name is not UTF-8", "名称不是 UTF-8 编码"),
+        symptom: MISSING,
+        cause: T("{host} turns names into text before it opens them, and this one does not survive that. An archive made on Windows can leave such names.", "{host} 会先把名称转成文本再打开，而这个名称转换后已无法对应原文件。解压 Windows 上制作的压缩包常会留下这类名称。"),
+        fix: T("Rename the folder.", "请重命名该文件夹。"),
+        example: (r"skills/\xb2\xbf\xca\xf0/", "skills/部署/"),
+        check: LIST_IT,
+    }
+    NAME_CASE_DIFFERS(Warning) {
+        title: T("a name works only where letter case is ignored", "名称只在不区分大小写的系统上有效"),
+        symptom: T("It works on Windows and macOS, and is missing on Linux.", "它在 Windows 和 macOS 上正常，在 Linux 上却找不到。"),
+        cause: T("{host} asks for {wanted}, and the name on disk is {file}.", "{host} 查找的是 {wanted}，而磁盘上的名称是 {file}。"),
+        fix: T("Make the letter case agree; `git mv` records such a rename.", "请让大小写保持一致；用 `git mv` 才能记录这类重命名。"),
+        example: ("skills/deploy/skill.md", "skills/deploy/SKILL.md"),
+        check: T("Run `git ls-files` to see the committed spelling.", "运行 `git ls-files`，查看已提交的写法。"),
+    }
+    FILE_CUT(Warning) {
+        title: T("the file is cut short", "文件会被截断"),
+        symptom: T("The model never sees the end of it.", "模型看不到文件的末尾部分。"),
+        cause: T("It comes to {size}, and {host} passes on only the first {limit}.", "它共有 {size}，而 {host} 只传入前 {limit}。"),
+        fix: T("Shorten it; move detail into files that the model can open when needed.", "请精简内容，把细节移到模型可按需打开的文件中。"),
+        example: ("one 150 KB file", "a short file that names references/api.md"),
+        label: Some(T("{size}; cut at {limit}", "{size}，在 {limit} 处截断")),
+        check: T("Ask the model about its last lines.", "向模型询问文件最后几行的内容。"),
+    }
+    LINK_DANGLING(Warning) {
+        title: T("a link leads nowhere", "链接指向的目标不存在"),
+        symptom: T("What the link should supply is missing.", "该链接本应提供的内容缺失。"),
+        cause: T("The target of {file} is gone, and {host} passes over it silently.", "{file} 的目标已不存在，{host} 会静默跳过它。"),
+        fix: T("Point the link at the right place, or delete it.", "请让链接指向正确的位置，或删除它。"),
+        example: ("deploy -> ../old/deploy", "deploy -> ../kit/deploy"),
+        check: LIST_IT,
+    }
+    OTHER_AGENTS_FILE(Info) {
+        title: T("it is in another agent's file or folder", "它位于其他智能体的文件或目录中"),
+        symptom: T("{host} does not have {entries}.", "{host} 中没有这些内容：{entries}。"),
+        cause: T("{host} never reads {file}.", "{host} 从不读取 {file}。"),
+        fix: T("To use it in {host} too, put it in {target}.", "如果也想在 {host} 中使用，请放入 {target}。"),
+        example: (".claude/skills/deploy/SKILL.md", ".agents/skills/deploy/SKILL.md"),
+    }
+    SWITCHED_OFF(Info) {
+        title: T("it is switched off", "它已被关闭"),
+        symptom: T("Not in use: {entries}.", "未启用：{entries}。"),
+        cause: T("`{key}` in {place} turns it off.", "{place} 中的 `{key}` 将其关闭。"),
+        fix: T("To turn it on, change `{key}` in {place}.", "如需启用，请修改 {place} 中的 `{key}`。"),
+        example: (r#""enabled": false"#, r#""enabled": true"#),
+        label: Some(T("switched off by `{key}`", "被 `{key}` 关闭")),
+    }
+    JSON_COMMENT(Error) {
+        title: T("JSON cannot hold comments", "JSON 中不能有注释"),
+        symptom: FILE_INERT,
+        cause: T("{host} reads strict JSON, and one comment makes it reject the whole file.", "{host} 按严格的 JSON 解析，一条注释就会让整个文件被拒绝。"),
+        fix: T("Delete the comment.", "请删除注释。"),
+        example: ("{\n  // my servers\n  \"mcp\": {}\n}", "{\n  \"mcp\": {}\n}"),
+        label: Some(T("a comment", "注释")),
+    }
+    JSON_TRAILING_COMMA(Error) {
+        title: T("JSON has a trailing comma", "JSON 中有多余的尾随逗号"),
+        symptom: FILE_INERT,
+        cause: T("{host} reads strict JSON, and a comma after the last item makes it reject the whole file.", "{host} 按严格的 JSON 解析，最后一项后面的逗号会让整个文件被拒绝。"),
+        fix: T("Delete the comma.", "请删除这个逗号。"),
+        example: (r#"{ "mcp": {}, }"#, r#"{ "mcp": {} }"#),
+        label: Some(T("a comma after the last item", "最后一项后面的逗号")),
+    }
+    JSON_EMPTY(Error) {
+        title: T("the JSON file is empty", "JSON 文件为空"),
+        symptom: FILE_INERT,
+        cause: T("An empty file is not JSON, so {host} counts it as broken.", "空文件不是合法的 JSON，{host} 会把它当作损坏的文件。"),
+        fix: T("Write `{}` in it, or delete it.", "请写入 `{}`，或删除该文件。"),
+        example: ("(an empty file)", "{}"),
+    }
+    JSON_BACKSLASH(Error) {
+        title: T("a backslash in JSON is not doubled", "JSON 中的反斜杠没有转义"),
+        symptom: FILE_INERT,
+        cause: T("`{escape}` is not a JSON escape, so {host} rejects the whole file. A Windows path is the usual cause.", "`{escape}` 不是合法的 JSON 转义，{host} 会拒绝整个文件。通常是 Windows 路径造成的。"),
+        fix: T(r"Write each backslash as `\\`, or use `/` in the path.", r"请把每个反斜杠写成 `\\`，或在路径中改用 `/`。"),
+        example: (r#""C:\Users\me""#, r#""C:\\Users\\me""#),
+        label: Some(T("`{escape}` is not an escape", "`{escape}` 不是合法转义")),
+    }
+    JSON_FULL_WIDTH(Error) {
+        title: T("JSON holds full-width punctuation or an odd space", "JSON 中有全角标点或特殊空格"),
+        symptom: FILE_INERT,
+        cause: T("`{found}` ({code}) is not JSON's `{wanted}`, so {host} rejects the whole file. An input method or a paste leaves these.", "`{found}`（{code}）不是 JSON 的 `{wanted}`，{host} 会拒绝整个文件。这类字符多来自中文输入法或粘贴。"),
+        fix: T("Type the ASCII `{wanted}` in its place.", "请改为半角的 `{wanted}`。"),
+        example: (r#"{ "a"：1，"b": 2 }"#, r#"{ "a": 1, "b": 2 }"#),
+        label: Some(T("{code} in place of `{wanted}`", "{code} 应为 `{wanted}`")),
+    }
+    JSON_SYNTAX(Error) {
+        title: T("the file is not valid JSON", "文件不是合法的 JSON"),
+        symptom: FILE_INERT,
+        cause: T("{host} rejects the whole file: {problem}.", "{host} 会拒绝整个文件：{problem}。"),
+        fix: T("Correct the syntax at the place shown.", "请修正所示位置的语法。"),
+        example: (r#"{ "a": 1 "b": 2 }"#, r#"{ "a": 1, "b": 2 }"#),
+        label: PROBLEM,
+    }
+    JSON_DUPLICATE_KEY(Warning) {
+        title: T("a key is written twice", "同一个键出现了两次"),
+        symptom: T("This `{key}` has no effect.", "这里的 `{key}` 不起作用。"),
+        cause: T("`{key}` appears again further on, and the last one replaces this one whole.", "`{key}` 在后面再次出现，后者会整个替换这一个。"),
+        fix: T("Merge the two into one.", "请把两处合并为一处。"),
+        example: (r#"{ "mcp": {…}, "mcp": {…} }"#, r#"{ "mcp": {… both …} }"#),
+        label: Some(T("replaced by a later `{key}`", "被后面的 `{key}` 替换")),
+        check: VALIDATE,
+    }
+    SCRIPT_NOT_EXECUTABLE(Error) {
+        title: T("a script lacks its execute bit", "脚本没有可执行权限"),
+        symptom: CANNOT_RUN,
+        cause: T("`{script}` is run directly, but is not executable.", "`{script}` 被直接执行，却没有可执行权限。"),
+        fix: T("Run `chmod +x {script}`.", "请运行 `chmod +x {script}`。"),
+        example: ("-rw-r--r-- check.sh", "-rwxr-xr-x check.sh"),
+        label: Some(T("`{script}` is not executable", "`{script}` 不可执行")),
+        check: LIST_IT,
+        needs_reload: false,
+    }
+    SCRIPT_CRLF_SHEBANG(Error) {
+        title: T("a script's #! line ends in CRLF", "脚本的 #! 行以 CRLF 结尾"),
+        symptom: CANNOT_RUN,
+        cause: T("`{script}` has Windows line ends, so the carriage return becomes part of the interpreter's name.", "`{script}` 使用 Windows 换行符，回车符会被当成解释器名称的一部分。"),
+        fix: T("Save it with LF line ends.", "请改用 LF 换行符保存。"),
+        example: (r"#!/bin/sh\r\n", r"#!/bin/sh\n"),
+        label: Some(T("`{script}` has CRLF line ends", "`{script}` 使用 CRLF 换行")),
+        check: T("Run it by hand: it fails with \"bad interpreter\" or \"not found\".", "手动运行它，会报 “bad interpreter” 或 “not found”。"),
+        needs_reload: false,
+    }
+    MACHINE_DEPENDENT(Info) {
+        title: T("it needs something that each machine must supply", "它依赖每台机器自行提供的内容"),
+        symptom: T("The {kind} `{name}` fails wherever `{needed}` is absent.", "在缺少 `{needed}` 的机器上，{kind} `{name}` 会失败。"),
+        cause: T("`{needed}` is not part of the repository, and this run does not look for it on PATH or elsewhere.", "`{needed}` 不属于仓库，本次运行不会在 PATH 或其他位置查找它。"),
+        fix: T("Name it in the project's set-up instructions.", "请在项目的环境搭建说明中写明这项依赖。"),
+        example: (r#""command": "my-tool""#, r#""command": "./tools/my-tool""#),
+        label: Some(T("needs `{needed}`", "依赖 `{needed}`")),
+        check: T("Run zdiag without `--scope` or `--os` on that machine.", "在那台机器上不带 `--scope` 和 `--os` 运行 zdiag。"),
+    }
+    SECRET_IN_WORKSPACE(Warning) {
+        title: T("a secret is written in a shared file", "共享文件中写有明文密钥"),
+        symptom: T("Everyone who can read the repository gets the secret of `{name}`.", "任何能读取仓库的人都能拿到 `{name}` 的密钥。"),
+        cause: T("`{key}` holds a literal `{secret}`, and git does not ignore this file.", "`{key}` 中含有明文的 `{secret}`，而 git 没有忽略此文件。"),
+        fix: T("Move it to your user config or the environment. Revoke it if it was ever pushed.", "请把它移到用户配置或环境变量中；如果已经推送过，请吊销该密钥。"),
+        example: (r#""env": { "API_TOKEN": "(the token itself)" }"#, "export API_TOKEN=…   (before starting the agent)"),
+        label: Some(T("a literal `{secret}`", "明文的 `{secret}`")),
+        check: T("Run `git log -- {file}` to see if it was committed.", "运行 `git log -- {file}`，查看是否已提交。"),
+        needs_reload: false,
+    }
+    HOME_PATH_COMMITTED(Warning) {
+        title: T("a shared file names someone's home folder", "共享文件中写有某个人的主目录路径"),
+        symptom: T("It works on one machine only.", "它只能在一台机器上工作。"),
+        cause: T("`{key}` holds an absolute path under `{prefix}`, which nobody else has.", "`{key}` 含有 `{prefix}` 下的绝对路径，其他人的机器上没有这个路径。"),
+        fix: T("Use a path inside the repository or a program on PATH, or move this to your user config.", "请改用仓库内的路径或 PATH 上的程序，或把这项移到用户配置中。"),
+        example: (r#""command": "/home/me/shop/tools/db""#, r#""command": "./tools/db""#),
+        label: Some(T("`{key}` leads into `{prefix}`", "`{key}` 指向 `{prefix}`")),
+        check: T("Try it in a fresh clone under another account.", "换一个账户，在全新的克隆中试用。"),
+        needs_reload: false,
+    }
+}

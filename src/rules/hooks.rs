@@ -1,0 +1,287 @@
+//! Rules about hooks.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+const NEVER_FIRES: T = T("The `{name}` hook never fires.", "`{name}` 钩子从不触发。");
+const HOOKS_MISSING: T = T("These never run: {entries}.", "这些钩子不会运行：{entries}。");
+const FAILS_UNSEEN: T =
+    T("The `{name}` hook fails, and nothing says so.", "`{name}` 钩子执行失败，且没有任何提示。");
+const WHICH_FIRE: T = T(
+    "Run `zdiag hooks --event {name}` to see which hooks would fire.",
+    "运行 `zdiag hooks --event {name}`，查看哪些钩子会触发。",
+);
+const DRY_RUN: T = T(
+    "Run `zdiag hooks --event {name} --run` to try it.",
+    "运行 `zdiag hooks --event {name} --run` 试一试。",
+);
+const GRANT: T = T(
+    "Review it and trust it under Settings → Hooks → Workspace, then start a new session.",
+    "请审阅后在“设置 → 钩子 → 工作区”中信任它，然后新建会话。",
+);
+
+rules! { Hook;
+    HOOKS_NOT_ENABLED(Warning, zcode) {
+        title: T("hooks are off until \"enabled\" is true", "未设置 \"enabled\": true，钩子不会运行"),
+        symptom: HOOKS_MISSING,
+        cause: T("`hooks.enabled` is not set, and {host} runs no config hook without it.", "没有设置 `hooks.enabled`，缺少它时 {host} 不运行配置中的任何钩子。"),
+        fix: T("Add `\"enabled\": true` inside `hooks`.", "请在 `hooks` 中添加 `\"enabled\": true`。"),
+        example: (r#""hooks": { "events": {…} }"#, r#""hooks": { "enabled": true, "events": {…} }"#),
+        label: Some(T("`hooks.enabled` is not set", "未设置 `hooks.enabled`")),
+    }
+    HOOKS_WOKEN_BY_PLUGIN(Info, zcode) {
+        title: T("your hooks run only because a plugin has hooks", "你的钩子只是因为插件带有钩子才得以运行"),
+        symptom: T("They will stop when that plugin is turned off.", "该插件一旦关闭，它们就会停止运行。"),
+        cause: T("`hooks.enabled` is not set, but any plugin hook wakes the user's hooks.", "没有设置 `hooks.enabled`，但任何插件钩子都会连带启用用户钩子。"),
+        fix: T("Set `hooks.enabled` to what you want.", "请按你的意图明确设置 `hooks.enabled`。"),
+        example: (r#""hooks": { "events": {…} }"#, r#""hooks": { "enabled": true, "events": {…} }"#),
+    }
+    HOOK_MISPLACED(Warning) {
+        title: T("hooks are in a file that is never read", "钩子写在了不会被读取的文件中"),
+        symptom: T("The hooks in this file never run.", "此文件中的钩子不会运行。"),
+        cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
+        fix: T("Declare them in {target}.", "请在 {target} 中声明它们。"),
+        example: (".zcode/hooks.json", ".zcode/config.json, under hooks.events"),
+        label: BELONGS_AT,
+    }
+    HOOK_EVENT_UNKNOWN(Warning) {
+        title: T("the hook's event is unknown", "钩子事件未知"),
+        symptom: T("The hooks under `{event}` never fire.", "`{event}` 下的钩子从不触发。"),
+        cause: T("{host} skips `{key}`. Its events are {events}.", "{host} 会跳过 `{key}`。它支持的事件为：{events}。"),
+        fix: T("Rename or delete `{event}`.", "请重命名或删除 `{event}`。"),
+        example: (r#""SubagentStop": […]"#, r#""Stop": […]"#),
+        label: Some(T("`{event}` is not an event", "`{event}` 不是有效事件")),
+    }
+    HOOK_NESTING_WRONG(Error) {
+        title: T("hooks are nested at the wrong level", "钩子的嵌套层级有误"),
+        symptom: T("The hooks under `{key}` never fire.", "`{key}` 下的钩子从不触发。"),
+        cause: T("{host} passes over `{key}`: {problem}.", "{host} 会忽略 `{key}`：{problem}。"),
+        fix: T("Lay it out as `{shape}`.", "请写成 `{shape}` 的结构。"),
+        example: (r#"{ "hooks": { "events": { "Stop": […] } } }"#, r#"{ "hooks": { "Stop": [{ "hooks": […] }] } }"#),
+        label: PROBLEM,
+    }
+    HOOK_INVALID(Error) {
+        title: T("the hook is dropped for a bad value", "钩子因值有误而被丢弃"),
+        symptom: T("The hook never fires.", "该钩子从不触发。"),
+        cause: T("{problem}. {host} skips it, and keeps the rest of the file.", "{problem}。{host} 会跳过它，文件的其余部分不受影响。"),
+        fix: T("The hook loads once the value is right.", "把值改对之后，钩子即可加载。"),
+        example: (r#"{ "type": "prompt", "prompt": "Done?" }"#, r#"{ "type": "command", "command": "./done.sh" }"#),
+        label: PROBLEM,
+    }
+    HOOK_UNTRUSTED(Info, zcode) {
+        title: T("a workspace hook waits for trust", "工作区钩子等待信任"),
+        symptom: NEVER_FIRES,
+        cause: T("Each workspace handler must be trusted for this folder, and this one is not yet.", "每个工作区钩子都必须在此目录下单独获得信任，这一个还没有。"),
+        fix: GRANT,
+        example: ("a fresh clone", "zcode hooks trust grant …"),
+        guide: Some(T("The guide knows no trust gate; 4.0.0 has one.", "官方指南没有提到信任机制；4.0.0 中有。")),
+    }
+    HOOK_TRUST_LAPSED(Warning, zcode) {
+        title: T("a hook's trust has lapsed", "钩子的信任已失效"),
+        symptom: T("The `{name}` hook used to run and has stopped.", "`{name}` 钩子以前能运行，现在不行了。"),
+        cause: T("Trust covers the handler, its timeout and its script's bytes. One has changed, or {host} was upgraded.", "信任只针对当时的钩子声明、超时和脚本内容。其中之一已改变，或 {host} 升级过。"),
+        fix: GRANT,
+        example: ("guard.sh edited after it was trusted", "trusted again"),
+        needs_reload: false,
+    }
+    HOOK_DESKTOP_ONLY(Info, zcode) {
+        title: T("workspace hooks run in the desktop app only", "工作区钩子只在桌面端运行"),
+        symptom: T("In the terminal these never run: {entries}.", "在终端中，这些钩子不会运行：{entries}。"),
+        cause: T("The terminal UI leaves workspace hooks off, trusted or not.", "终端界面不会启用工作区钩子，无论是否已信任。"),
+        fix: T("For the terminal, put them in your user config or a plugin.", "如需在终端中运行，请放入用户配置或插件。"),
+        example: (".zcode/config.json", "~/.zcode/cli/config.json"),
+    }
+    HOOK_MATCHER_INVALID(Error) {
+        title: T("the matcher is not a valid regular expression", "matcher 不是合法的正则表达式"),
+        symptom: NEVER_FIRES,
+        cause: T("`{matcher}` does not compile in {host}'s regex dialect, and then silently matches nothing.", "`{matcher}` 无法按 {host} 的正则语法编译，于是静默地不匹配任何内容。"),
+        fix: T("Correct the pattern, or list whole names joined by `|`.", "请修正正则，或用 `|` 连接完整的名称。"),
+        example: (r#""matcher": "Write|*Edit""#, r#""matcher": "Write|Edit""#),
+        label: Some(T("`{matcher}` does not compile", "`{matcher}` 无法编译")),
+        check: WHICH_FIRE,
+    }
+    HOOK_MATCHER_DEAD(Warning) {
+        title: T("the matcher matches nothing", "matcher 匹配不到任何内容"),
+        symptom: NEVER_FIRES,
+        cause: T("`{matcher}` is tested against this alone: {subjects}. Letter case and spaces count, and a plain name must match whole.", "`{matcher}` 只与以下内容比较：{subjects}。大小写和空格都算数，普通名称必须完整匹配。"),
+        fix: T("Use exact names joined by `|`.", "请使用准确的名称，并用 `|` 连接。"),
+        example: (r#""matcher": "bash""#, r#""matcher": "Bash""#),
+        check: WHICH_FIRE,
+    }
+    HOOK_MATCHER_PARTLY_DEAD(Info) {
+        title: T("part of the matcher has the wrong letter case", "matcher 中部分名称的大小写有误"),
+        symptom: T("The `{name}` hook fires for only some of the names.", "`{name}` 钩子只对其中部分名称触发。"),
+        cause: T("The names in `{matcher}` are compared exactly.", "`{matcher}` 中的名称是严格比较的。"),
+        fix: T("Spell each name as {host} does.", "请按 {host} 中的写法拼写每个名称。"),
+        example: (r#""matcher": "Edit|write""#, r#""matcher": "Edit|Write""#),
+        check: WHICH_FIRE,
+    }
+    HOOK_MATCHER_IGNORED(Warning) {
+        title: T("this event ignores its matcher", "此事件会忽略 matcher"),
+        symptom: T("The `{name}` hook fires every time.", "`{name}` 钩子每次都会触发。"),
+        cause: T("{host} tests nothing against `{matcher}` on `{name}`.", "在 `{name}` 事件上，{host} 不会用 `{matcher}` 做任何匹配。"),
+        fix: T("Remove the `matcher`, and test the input inside the script.", "请删除 `matcher`，改在脚本中判断输入。"),
+        example: (r#""Stop": [{ "matcher": "deploy", … }]"#, r#""Stop": [{ "hooks": […] }]"#),
+        check: WHICH_FIRE,
+    }
+    HOOK_MATCHER_EMPTY(Info, zcode) {
+        title: T("an empty matcher voids the file on older releases", "空的 matcher 在旧版本中会让文件失效"),
+        symptom: T("On {host} 3.x nothing in this file takes effect.", "在 {host} 3.x 上，此文件完全不生效。"),
+        cause: T("4.0.0 reads `\"matcher\": \"\"` as everything; older releases reject the file for it.", "4.0.0 把 `\"matcher\": \"\"` 视为匹配全部；旧版本会因此拒绝整个文件。"),
+        fix: T("Delete the `matcher` key.", "请删除 `matcher` 键。"),
+        example: (r#"{ "matcher": "", "hooks": […] }"#, r#"{ "hooks": […] }"#),
+    }
+    HOOK_MATCHER_NOT_CHECKED(Warning) {
+        title: T("the matcher is too slow or long to check", "matcher 过慢或过长，未检查"),
+        symptom: T("zdiag cannot say when the `{name}` hook fires.", "zdiag 无法判断 `{name}` 钩子何时触发。"),
+        cause: T("zdiag gave up on `{matcher}`. Nested repeats can take exponential time.", "zdiag 已放弃检查 `{matcher}`。嵌套的重复可能耗费指数级的时间。"),
+        fix: T("Simplify the pattern.", "请简化这个正则。"),
+        example: (r#""matcher": "((.*)*)*!""#, r#""matcher": "Edit|Write""#),
+    }
+    HOOK_TIMEOUT_IN_MS(Warning) {
+        title: T("timeout looks like milliseconds", "timeout 的值像是按毫秒写的"),
+        symptom: T("A stuck `{name}` hook holds the session for {effective}.", "`{name}` 钩子一旦卡住，会话会被阻塞 {effective}。"),
+        cause: T("`timeout` is in seconds, so {value} is {written}.", "`timeout` 的单位是秒，{value} 即 {written}。"),
+        fix: T("For {value} ms, write `{meant}`.", "如果想要 {value} 毫秒，请写 `{meant}`。"),
+        example: (r#""timeout": 5000"#, r#""timeout": 5"#),
+        label: Some(T("{value} s is {written}; did you mean `{meant}`?", "{value} 秒即 {written}；是否想写 `{meant}`？")),
+        check: T("Run `zdiag hooks` to see each effective timeout.", "运行 `zdiag hooks`，查看各钩子实际的超时。"),
+    }
+    HOOK_TIMEOUT_CLAMPED(Warning, riot) {
+        title: T("the timeout is outside 1 to 600 seconds", "超时不在 1 到 600 秒之间"),
+        symptom: T("The `{name}` hook gets {effective} instead.", "`{name}` 钩子实际的超时是 {effective}。"),
+        cause: T("`timeout` is {value}, and {host} keeps it between 1 and 600 seconds.", "`timeout` 为 {value}，而 {host} 会把它限制在 1 到 600 秒之间。"),
+        fix: T("Write a number from 1 to 600.", "请写 1 到 600 之间的数字。"),
+        example: (r#""timeout": 0"#, r#""timeout": 600"#),
+    }
+    HOOK_TIMEOUT_OVERFLOWS(Error, zcode) {
+        title: T("the timeout is so large that it fires at once", "超时值过大，会立即触发"),
+        symptom: T("The hook is killed after 1 ms.", "钩子在 1 毫秒后就被终止。"),
+        cause: T("`{key}` is {value}, which is over 2147483647 ms, and the timer overflows.", "`{key}` 为 {value}，超过了 2147483647 毫秒，计时器会溢出。"),
+        fix: T("Use a smaller value; `timeout` is seconds and `timeoutMs` milliseconds.", "请改用较小的值；`timeout` 的单位是秒，`timeoutMs` 是毫秒。"),
+        example: (r#""timeout": 3600000"#, r#""timeoutMs": 3600000"#),
+    }
+    HOOK_TIMEOUT_TWICE(Info, zcode) {
+        title: T("both timeout and timeoutMs are set", "同时设置了 timeout 和 timeoutMs"),
+        symptom: T("`timeout` has no effect.", "`timeout` 不起作用。"),
+        cause: T("`timeoutMs` wins, which gives {effective}.", "以 `timeoutMs` 为准，即 {effective}。"),
+        fix: T("Delete one of them.", "请删除其中一个。"),
+        example: (r#""timeout": 30, "timeoutMs": 8000"#, r#""timeoutMs": 8000"#),
+    }
+    HOOK_KEY_IGNORED(Warning) {
+        title: T("a hook's key is never read", "钩子中的键不会被读取"),
+        symptom: KEY_INERT,
+        cause: T("{host} accepts `{key}` and ignores it: {problem}.", "{host} 接受 `{key}` 但会忽略它：{problem}。"),
+        fix: T("Then delete the key.", "然后删除这个键。"),
+        example: (r#"{ "type": "command", "command": "sh", "args": ["a.sh"] }"#, r#"{ "type": "command", "command": "sh a.sh" }"#),
+        label: PROBLEM,
+    }
+    HOOK_ASYNC(Info, zcode) {
+        title: T("the hook runs in the background", "钩子在后台运行"),
+        symptom: T("The output of the `{name}` hook is not used.", "`{name}` 钩子的输出不会被使用。"),
+        cause: T("`async` is true.", "`async` 为 true。"),
+        fix: NOTHING_TO_DO,
+        example: (r#""async": true, on a hook that adds context"#, r#""async": true, on a logger"#),
+        guide: Some(T("The guide says `async` has no effect; 4.0.0 runs the hook in the background.", "官方指南称 `async` 不起作用；4.0.0 会在后台运行钩子。")),
+    }
+    HOOK_ASYNC_GUARD(Warning, zcode) {
+        title: T("a background hook cannot block", "后台钩子无法拦截"),
+        symptom: T("The `{name}` hook never blocks anything.", "`{name}` 钩子拦不住任何操作。"),
+        cause: T("With `async`, its exit status and `onError` are never looked at.", "设置 `async` 后，它的退出码和 `onError` 都不会被检查。"),
+        fix: T("Delete `async`.", "请删除 `async`。"),
+        example: (r#""command": "check || exit 2", "async": true"#, r#""command": "check || exit 2""#),
+        guide: Some(T("The guide says `async` has no effect; 4.0.0 runs the hook in the background.", "官方指南称 `async` 不起作用；4.0.0 会在后台运行钩子。")),
+    }
+    HOOK_EXIT_ONE(Info) {
+        title: T("exit 1 does not block", "exit 1 不会拦截"),
+        symptom: T("The action goes ahead although the `{name}` hook objects.", "即使 `{name}` 钩子反对，操作仍会继续。"),
+        cause: T("Only `exit 2` blocks; `exit 1` is logged as a failure.", "只有 `exit 2` 会拦截；`exit 1` 只会被记为一次失败。"),
+        fix: T("To block, write the reason to stderr and `exit 2`.", "如需拦截，请把原因写到 stderr 并 `exit 2`。"),
+        example: ("check || exit 1", "check || exit 2"),
+        check: DRY_RUN,
+    }
+    HOOK_SCRIPT_MISSING(Error) {
+        title: T("the hook's script does not exist", "钩子的脚本不存在"),
+        symptom: T("The `{name}` hook fails unseen, or blocks every time.", "`{name}` 钩子会无声地失败，或者每次都拦截。"),
+        cause: T("There is no `{script}`; a relative path starts at {folder}. Python and dash exit 2 for a missing script, which blocks.", "`{script}` 不存在；相对路径从 {folder} 算起。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
+        fix: T("Correct the path, or add the script.", "请修正路径，或补上该脚本。"),
+        example: (r#""command": "./scripts/gaurd.sh""#, r#""command": "./scripts/guard.sh""#),
+        label: Some(T("`{script}` does not exist", "`{script}` 不存在")),
+        check: DRY_RUN,
+    }
+    HOOK_SCRIPT_RELATIVE(Warning) {
+        title: T("a relative script is not in this workspace", "相对路径的脚本不在此工作区中"),
+        symptom: FAILS_UNSEEN,
+        cause: T("`{script}` is looked for from {folder}, not from beside the file that declares the hook, and is not there.", "`{script}` 是从 {folder} 开始查找的，而不是从声明钩子的文件旁边，那里没有它。"),
+        fix: T("Use an absolute path; in a plugin, start it with `${CLAUDE_PLUGIN_ROOT}`.", "请使用绝对路径；在插件中请以 `${CLAUDE_PLUGIN_ROOT}` 开头。"),
+        example: (r#""command": "sh hooks/check.sh""#, r#""command": "sh ~/hooks/check.sh""#),
+        label: Some(T("`{script}` is not here", "这里没有 `{script}`")),
+        check: DRY_RUN,
+    }
+    HOOK_PROGRAM_MISSING(Warning) {
+        title: T("the hook's program is not on PATH", "PATH 中没有钩子的程序"),
+        symptom: FAILS_UNSEEN,
+        cause: T("`{program}` is not on PATH. Hooks read no shell profile, and the desktop app's PATH may differ from this shell's.", "PATH 中没有 `{program}`。钩子不读取 shell 配置文件，桌面端的 PATH 也可能与当前 shell 不同。"),
+        fix: T("Install it, or write its full path.", "请安装它，或写完整路径。"),
+        example: (r#""command": "prettier --write .""#, r#""command": "npx prettier --write .""#),
+        label: Some(T("`{program}` is not on PATH", "PATH 中没有 `{program}`")),
+        check: DRY_RUN,
+        local: true,
+    }
+    HOOK_COMMAND_UNSPLIT(Error, zcode) {
+        title: T("a process hook's command holds its arguments", "process 钩子的 command 中混入了参数"),
+        symptom: FAILS_UNSEEN,
+        cause: T("A `process` hook has no shell, so {host} looks for one program called `{value}`.", "`process` 钩子不经过 shell，{host} 会把 `{value}` 整个当作程序名。"),
+        fix: T("Move the arguments to `args`, or use `\"type\": \"command\"`.", "请把参数移入 `args`，或改用 `\"type\": \"command\"`。"),
+        example: (r#""type": "process", "command": "sh a.sh""#, r#""type": "process", "command": "sh", "args": ["a.sh"]"#),
+        check: DRY_RUN,
+    }
+    HOOK_VARIABLE_UNSET(Warning) {
+        title: T("the hook uses a variable that it is not given", "钩子使用了不会提供给它的变量"),
+        symptom: FAILS_UNSEEN,
+        cause: T("{host} does not set `{variable}` for this hook, so a path built on it starts at the file system's root.", "{host} 不会为此钩子设置 `{variable}`，基于它的路径会变成从文件系统根目录开始。"),
+        fix: T("Write the path itself; a relative one starts at the project folder.", "请直接写路径；相对路径从项目目录算起。"),
+        example: (r#""${CLAUDE_PLUGIN_ROOT}/check.sh", outside a plugin"#, r#""./check.sh""#),
+        label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
+        check: DRY_RUN,
+    }
+    HOOK_SKILL_VARIABLE(Error, zcode) {
+        title: T("the hook uses a skill's variable", "钩子使用了技能专用的变量"),
+        symptom: FAILS_UNSEEN,
+        cause: T("`{variable}` exists only in skills, and {host} fails a hook that names it.", "`{variable}` 只存在于技能中，钩子一旦用到它，{host} 就会判定该钩子失败。"),
+        fix: T("Use `${ZCODE_PROJECT_DIR}`, or `${ZCODE_PLUGIN_ROOT}` in a plugin.", "请改用 `${ZCODE_PROJECT_DIR}`；在插件中用 `${ZCODE_PLUGIN_ROOT}`。"),
+        example: ("${ZCODE_SKILL_DIR}/check.sh", "${ZCODE_PROJECT_DIR}/check.sh"),
+    }
+    HOOK_PATH_UNEXPANDED(Warning, zcode) {
+        title: T("a process hook's path is not expanded", "process 钩子的路径不会被展开"),
+        symptom: FAILS_UNSEEN,
+        cause: T("A `process` hook has no shell, so `{value}` is used as written.", "`process` 钩子不经过 shell，`{value}` 会被原样使用。"),
+        fix: T("Write the full path, or use `\"type\": \"command\"`.", "请写完整路径，或改用 `\"type\": \"command\"`。"),
+        example: (r#""type": "process", "command": "~/a.sh""#, r#""type": "command", "command": "~/a.sh""#),
+        check: DRY_RUN,
+    }
+    HOOK_PATH_UNQUOTED(Warning) {
+        title: T("a path with a space is not quoted", "含空格的路径没有加引号"),
+        symptom: FAILS_UNSEEN,
+        cause: T("A variable here stands for a folder with a space in its name, and the shell splits the path there.", "这里的变量代表一个名称含空格的目录，shell 会在空格处把路径拆开。"),
+        fix: T("Put double quotes round the path.", "请给路径加上双引号。"),
+        example: ("sh ${CLAUDE_PLUGIN_ROOT}/a.sh", r#"sh "${CLAUDE_PLUGIN_ROOT}/a.sh""#),
+        check: DRY_RUN,
+    }
+    HOOK_PATH_FOLLOWS_CD(Info, zcode) {
+        title: T("the hook's path breaks after the agent changes folder", "智能体切换目录后，钩子的路径会失效"),
+        symptom: T("The `{name}` hook works at first, and fails after a `cd`.", "`{name}` 钩子起初正常，执行 `cd` 之后就会失败。"),
+        cause: T("`{script}` is relative, and hooks start in the session's current folder.", "`{script}` 是相对路径，而钩子在会话的当前目录中启动。"),
+        fix: T("Start the path with `$(git rev-parse --show-toplevel)/`.", "请让路径以 `$(git rev-parse --show-toplevel)/` 开头。"),
+        example: ("sh scripts/guard.sh", r#"sh "$(git rev-parse --show-toplevel)/scripts/guard.sh""#),
+    }
+    HOOK_BASH_SYNTAX(Warning) {
+        title: T("the hook uses bash syntax, but runs under dash", "钩子使用了 bash 语法，却由 dash 执行"),
+        symptom: T("The `{name}` hook fails, and a syntax error blocks every time.", "`{name}` 钩子会失败；若是语法错误，则每次都会拦截。"),
+        cause: T("Hooks run in `/bin/sh`. Where that is dash, as on Debian and Ubuntu, `{syntax}` does not work.", "钩子由 `/bin/sh` 执行。在 Debian、Ubuntu 等系统上它是 dash，不支持 `{syntax}`。"),
+        fix: T("Use POSIX syntax, or move it into a script run by `bash`.", "请改用 POSIX 语法，或放进由 `bash` 执行的脚本。"),
+        example: ("[[ -f a ]] && cat a", "[ -f a ] && cat a"),
+        check: DRY_RUN,
+        local: true,
+    }
+}

@@ -1,0 +1,82 @@
+//! Rules about AGENTS.md and its imports.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+const RULES_MISSED: T =
+    T("The model does not follow the rules in this file.", "模型不会遵循此文件中的规则。");
+const IMPORT_MISSED: T =
+    T("The model does not follow the rules in `{import}`.", "模型不会遵循 `{import}` 中的规则。");
+const PRINT: T = T(
+    "Run `zdiag agents --print` to see what the model gets.",
+    "运行 `zdiag agents --print`，查看模型实际收到的内容。",
+);
+
+rules! { Instructions;
+    INSTRUCTIONS_SHADOWED(Warning) {
+        title: T("another instruction file is used in its place", "被另一个指令文件遮蔽"),
+        symptom: RULES_MISSED,
+        cause: T("{host} injects one project file only, and merges nothing. Here that is {winner}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
+        fix: T("Copy the rules that still apply into {winner}.", "请把仍然适用的规则复制到 {winner} 中。"),
+        example: ("AGENTS.md and web/AGENTS.md, opened in web", "web/AGENTS.md says: read ../AGENTS.md first"),
+        label: SHADOWED_BY,
+        check: PRINT,
+    }
+    INSTRUCTIONS_MISPLACED(Warning) {
+        title: T("the instruction file has a name or place that is never read", "指令文件的名称或位置不会被读取"),
+        symptom: RULES_MISSED,
+        cause: T("From this folder {host} does not read {file}. The name must be exactly `AGENTS.md`.", "在此目录下，{host} 不会读取 {file}。文件名必须正好是 `AGENTS.md`。"),
+        fix: T("Move, copy or link it to {target}.", "请把它移动、复制或链接到 {target}。"),
+        example: ("agents.md", "AGENTS.md"),
+        label: BELONGS_AT,
+        check: PRINT,
+    }
+    INSTRUCTIONS_BLANK(Info) {
+        title: T("the instruction file is blank", "指令文件为空"),
+        symptom: T("It gives the model nothing.", "它没有向模型提供任何内容。"),
+        cause: T("{file} holds only white space.", "{file} 中只有空白字符。"),
+        fix: T("Write your rules in it, or delete it.", "请写入规则，或删除它。"),
+        example: ("(an empty AGENTS.md)", "Run the tests before you commit."),
+        check: PRINT,
+    }
+    INSTRUCTIONS_LARGE(Info, riot) {
+        title: T("the instructions are large", "指令内容过多"),
+        symptom: T("Every request spends much of its context on them.", "每次请求都要为它们占用大量上下文。"),
+        cause: T("With imports they come to {length} characters, past the 40960 (40,960) that {host} logs a warning for.", "连同导入的内容共 {length} 个字符，超过了 {host} 的告警阈值 40960（40,960）。"),
+        fix: T("Move what is seldom needed into skills.", "请把不常用的内容移入技能。"),
+        example: ("one 50,000-character AGENTS.md", "a short AGENTS.md and a few skills"),
+        check: PRINT,
+    }
+    IMPORT_UNSUPPORTED(Warning, zcode) {
+        title: T("an @path line is not an import", "@路径 不会被当作导入"),
+        symptom: IMPORT_MISSED,
+        cause: T("{host} injects `@{import}` as plain text, and never opens that file.", "{host} 把 `@{import}` 当作普通文本注入，不会打开那个文件。"),
+        fix: T("Copy its text here, or tell the model in words to read it.", "请把它的内容复制到这里，或用文字要求模型去读取它。"),
+        example: ("@docs/style.md", "Read docs/style.md before you edit code."),
+        check: PRINT,
+    }
+    IMPORT_NEEDS_PATH(Warning, riot) {
+        title: T("an @name without a slash is not an import", "不含斜杠的 @名称 不会被当作导入"),
+        symptom: IMPORT_MISSED,
+        cause: T("`@{import}` has no `/` and no leading `.` or `~`, so it stays plain text.", "`@{import}` 不含 `/`，也不以 `.` 或 `~` 开头，因此只是普通文本。"),
+        fix: T("Write `@./{import}`.", "请改为 `@./{import}`。"),
+        example: ("@CLAUDE.md", "@./CLAUDE.md"),
+        check: PRINT,
+    }
+    IMPORT_MISSING(Warning, riot) {
+        title: T("an imported file cannot be read", "导入的文件无法读取"),
+        symptom: IMPORT_MISSED,
+        cause: T("There is no readable UTF-8 file at {target}, and {host} skips the import silently. A path runs to the next white space.", "{target} 不是可读的 UTF-8 文件，{host} 会静默跳过这次导入。路径会一直延续到下一个空白字符。"),
+        fix: T("Correct the path, which starts at this file's folder, and put a space after it.", "请修正路径（从此文件所在目录算起），并在其后留一个空格。"),
+        example: ("@./docs/sytle.md", "@./docs/style.md"),
+        check: PRINT,
+    }
+    IMPORT_TOO_DEEP(Warning, riot) {
+        title: T("an import is nested too deeply", "导入的嵌套层级过深"),
+        symptom: IMPORT_MISSED,
+        cause: T("{host} expands four (4) levels of imports, and `@{import}` is the fifth.", "{host} 只展开 4 层导入，而 `@{import}` 是第 5 层。"),
+        fix: T("Import it from AGENTS.md directly.", "请直接在 AGENTS.md 中导入它。"),
+        example: ("AGENTS.md → a → b → c → d → e", "AGENTS.md → e"),
+        check: PRINT,
+    }
+}

@@ -1,0 +1,199 @@
+//! Rules about MCP servers.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+const NO_TOOLS: T = T(
+    "The server `{name}` does not connect, so its tools are missing.",
+    "服务器 `{name}` 无法连接，因此没有它的工具。",
+);
+const SERVERS_MISSING: T = T("Missing: {entries}.", "缺失：{entries}。");
+const PROBE: T = T("Run `zdiag mcp {name} --probe`.", "运行 `zdiag mcp {name} --probe`。");
+const APPROVE: T = T(
+    "Review it and approve it in the desktop app under Settings → MCP, then start a new session.",
+    "请审阅后在桌面端的“设置 → MCP”中批准，然后新建会话。",
+);
+
+rules! { Mcp;
+    MCP_INVALID(Error) {
+        title: T("the server is dropped for a bad or unknown key", "服务器因键或值有误而被丢弃"),
+        symptom: MISSING,
+        cause: T("{problem}. {host} skips the server, and keeps the rest of the file.", "{problem}。{host} 会跳过该服务器，文件的其余部分不受影响。"),
+        fix: T("The server loads once its keys are right.", "键和值都改对之后，服务器即可加载。"),
+        example: (r#""db": { "command": "db-mcp", "disabled": false }"#, r#""db": { "command": "db-mcp", "enabled": true }"#),
+        label: PROBLEM,
+    }
+    MCP_LIST_INVALID(Error) {
+        title: T("the servers are not an object keyed by name", "服务器列表不是以名称为键的对象"),
+        symptom: T("Every server in this file is missing.", "此文件中的服务器全部缺失。"),
+        cause: T("`{key}` must be an object with one key for each server.", "`{key}` 必须是对象，每个服务器对应一个键。"),
+        fix: T("Write `{\"NAME\": {\"command\": …}}`.", "请写成 `{\"NAME\": {\"command\": …}}`。"),
+        example: (r#""servers": [{ "name": "db", … }]"#, r#""servers": { "db": {…} }"#),
+    }
+    MCP_WRONG_KEY(Warning) {
+        title: T("servers are under a key that is never read", "服务器写在了不会被读取的键下"),
+        symptom: SERVERS_MISSING,
+        cause: T("In this file {host} reads servers from `{meant}` only, and passes over `{key}` silently.", "在此文件中，{host} 只从 `{meant}` 读取服务器，会静默忽略 `{key}`。"),
+        fix: T("Move them under `{meant}`.", "请把它们移到 `{meant}` 下。"),
+        example: (r#""mcpServers": { "db": {…} }"#, r#""mcp": { "servers": { "db": {…} } }"#),
+        label: Some(T("belongs under `{meant}`", "应放在 `{meant}` 下")),
+    }
+    MCP_MISPLACED(Warning) {
+        title: T("servers are in a file that is never read", "服务器写在了不会被读取的文件中"),
+        symptom: T("The servers in this file are missing.", "此文件中的服务器缺失。"),
+        cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
+        fix: T("Declare them in {target}.", "请在 {target} 中声明它们。"),
+        example: (".zcode/mcp.json", ".zcode/config.json, under mcp.servers"),
+        label: BELONGS_AT,
+    }
+    MCP_FALLBACK_HIDDEN(Warning, zcode) {
+        title: T("the fallback file is hidden by a config file", "备用文件被配置文件屏蔽"),
+        symptom: SERVERS_MISSING,
+        cause: T("{host} reads {file} only while {target} has no valid server. One, even disabled, hides it all.", "只有当 {target} 中没有有效的服务器时，{host} 才读取 {file}。只要有一个（即使已禁用），整个文件都会被屏蔽。"),
+        fix: T("Move these servers under `mcp.servers` in {target}.", "请把这些服务器移到 {target} 的 `mcp.servers` 下。"),
+        example: ("servers in both .agents/mcp.json and .zcode/config.json", "all servers in .zcode/config.json"),
+        label: Some(T("hidden by {target}", "被 {target} 屏蔽")),
+    }
+    MCP_SHADOWED(Warning) {
+        title: T("another server of the same name wins", "被同名服务器遮蔽"),
+        symptom: EDITS_LOST,
+        cause: T("`{name}` is also declared in {winner}, which replaces this one whole.", "{winner} 中也声明了 `{name}`，会整个替换这一个。"),
+        fix: KEEP_ONE,
+        example: (r#""docs" in the user's config and in the workspace's"#, r#""docs" and "shop-docs""#),
+        label: SHADOWED_BY,
+    }
+    MCP_UNTRUSTED(Info, zcode) {
+        title: T("a workspace server waits for approval", "工作区服务器等待批准"),
+        symptom: NO_TOOLS,
+        cause: T("`{name}` has not been approved for this folder.", "`{name}` 尚未在此目录下获得批准。"),
+        fix: APPROVE,
+        example: ("a fresh clone", "approved in Settings → MCP"),
+        guide: Some(T("The guide says workspace servers connect unasked; 4.0.0 asks first.", "官方指南称工作区服务器会自动连接；4.0.0 需要先批准。")),
+    }
+    MCP_TRUST_LAPSED(Warning, zcode) {
+        title: T("a server's approval has lapsed", "服务器的批准已失效"),
+        symptom: T("`{name}` used to connect and has stopped.", "`{name}` 以前能连接，现在不行了。"),
+        cause: T("The approval covers the exact declaration and the list of config files, and one of them has changed.", "批准只针对当时的声明内容和配置文件列表，而其中之一已经改变。"),
+        fix: APPROVE,
+        example: ("args edited after approval", "approved again"),
+        needs_reload: false,
+    }
+    MCP_STRANDED(Warning, zcode) {
+        title: T("a workspace server can never be approved", "工作区服务器永远无法被批准"),
+        symptom: T("`{name}` stays untrusted, and Settings offers nothing to approve.", "`{name}` 一直处于未信任状态，设置页中也没有可批准的项。"),
+        cause: T("{host}'s approval step does not see it, because {problem}.", "{host} 的批准流程看不到它，因为{problem}。"),
+        fix: T("Keep all workspace servers in one valid config file.", "请把工作区的所有服务器放在同一个有效的配置文件中。"),
+        example: ("servers in both zcode.json and .zcode/config.json", "all servers in .zcode/config.json"),
+        label: PROBLEM,
+    }
+    MCP_NAME_RESERVED(Error, zcode) {
+        title: T("the server is removed as a copy of computer-use", "服务器被当作 computer-use 的副本移除"),
+        symptom: MISSING,
+        cause: T("{host} removes a stdio server that is named `computer-use` or runs the `zcode-cua` package.", "名为 `computer-use` 或运行 `zcode-cua` 包的 stdio 服务器会被 {host} 移除。"),
+        fix: T("Rename the server, or use the built-in computer-use plugin.", "请重命名该服务器，或改用内置的 computer-use 插件。"),
+        example: (r#""computer-use": {…}"#, r#""desktop": {…}"#),
+    }
+    MCP_ID_INVALID(Error, riot) {
+        title: T("the server's id is invalid or repeated", "服务器的 id 无效或重复"),
+        symptom: T("Saving in Settings and reloading the config both fail.", "在设置页保存和重新加载配置都会失败。"),
+        cause: T("An `id` must be unique and made of `A-Z a-z 0-9 _ -`. `{name}` is not.", "`id` 必须唯一，且只能由 `A-Z a-z 0-9 _ -` 组成；`{name}` 不符合。"),
+        fix: T("Change the `id`; `name` can hold any label.", "请修改 `id`；显示名称可以写在 `name` 中。"),
+        example: (r#""id": "my db""#, r#""id": "my-db""#),
+    }
+    MCP_BESIDE_PLUGIN(Info, zcode) {
+        title: T("a config server runs beside a plugin's of the same key", "配置中的服务器与插件的同名服务器同时运行"),
+        symptom: T("There are two sets of `{name}` tools.", "出现了两套 `{name}` 工具。"),
+        cause: T("The plugin's server is really called `{other}`.", "插件中的服务器实际名为 `{other}`。"),
+        fix: T("To replace it, name yours `{other}`.", "如需替换它，请把你的服务器命名为 `{other}`。"),
+        example: (r#""notes": {…}"#, r#""plugin:tools:notes": {…}"#),
+        guide: Some(T("The guide says a config server replaces it; 4.0.0 runs both.", "官方指南称配置中的服务器会替换它；4.0.0 会同时运行两者。")),
+    }
+    MCP_PROGRAM_MISSING(Error) {
+        title: T("the server's program is not found", "找不到服务器的程序"),
+        symptom: NO_TOOLS,
+        cause: T("There is no `{program}` to start. The desktop app's PATH may differ from this shell's.", "找不到可启动的 `{program}`。桌面端的 PATH 可能与当前 shell 不同。"),
+        fix: T("Install it, or put its full path in `command`.", "请安装它，或在 `command` 中写完整路径。"),
+        example: (r#""command": "~/bin/db-mcp""#, r#""command": "/opt/db/bin/db-mcp""#),
+        label: Some(T("`{program}` is not found", "找不到 `{program}`")),
+        check: PROBE,
+    }
+    MCP_NODE_MISSING(Info, zcode) {
+        title: T("Node.js is not on PATH", "PATH 中没有 Node.js"),
+        symptom: T("`{name}` may connect in the desktop app only.", "`{name}` 可能只在桌面端能连接。"),
+        cause: T("`{program}` is not on PATH. The desktop app supplies its own; the terminal supplies at most `node`.", "PATH 中没有 `{program}`。桌面端会自带一份，终端版最多只提供 `node`。"),
+        fix: T("Install Node.js to use it in the terminal too.", "如需在终端中使用，请安装 Node.js。"),
+        example: ("npx, without Node.js installed", "npx, with Node.js on PATH"),
+    }
+    MCP_COMMAND_UNSPLIT(Error) {
+        title: T("the server's command holds its arguments", "服务器的 command 中混入了参数"),
+        symptom: NO_TOOLS,
+        cause: T("No shell splits `command`, so {host} looks for one program called `{program}`.", "`command` 不经过 shell 拆分，{host} 会把 `{program}` 整个当作程序名。"),
+        fix: T("Keep only the program in `command`, and list the rest in `args`.", "请在 `command` 中只保留程序，其余内容写入 `args`。"),
+        example: (r#""command": "npx -y db-mcp""#, r#""command": "npx", "args": ["-y", "db-mcp"]"#),
+        check: PROBE,
+    }
+    MCP_CWD_MISSING(Error) {
+        title: T("the server's working folder does not exist", "服务器的工作目录不存在"),
+        symptom: T("`{name}` fails with ENOENT, which wrongly blames its command.", "`{name}` 报 ENOENT 错误，看起来像是命令不存在。"),
+        cause: T("`cwd` is `{value}`, and there is no such folder.", "`cwd` 为 `{value}`，但该文件夹不存在。"),
+        fix: T("Correct `cwd`, or remove it.", "请修正或删除 `cwd`。"),
+        example: (r#""cwd": "~/notes""#, r#""cwd": "/srv/notes""#),
+        check: PROBE,
+    }
+    MCP_URL_INVALID(Error) {
+        title: T("the server's url is not an http(s) URL", "服务器的 url 不是 http(s) 地址"),
+        symptom: NO_TOOLS,
+        cause: T("`url` is `{value}`, which is not an absolute http or https URL.", "`url` 为 `{value}`，不是完整的 http 或 https 地址。"),
+        fix: T("Start it with `http://` or `https://`.", "请以 `http://` 或 `https://` 开头。"),
+        example: (r#""url": "localhost:3000/mcp""#, r#""url": "http://localhost:3000/mcp""#),
+    }
+    MCP_PLACEHOLDER_LITERAL(Warning) {
+        title: T("a ${…} placeholder is not expanded", "${…} 占位符不会被展开"),
+        symptom: T("`{name}` gets the text `{placeholder}`, and fails with a 401 or a bad path.", "`{name}` 收到的是字面文本 `{placeholder}`，会因 401 或路径错误而失败。"),
+        cause: T("{host} does not expand `{placeholder}` in `{key}`.", "{host} 不会展开 `{key}` 中的 `{placeholder}`。"),
+        fix: T("Otherwise write the value itself, in your user config if it is a secret.", "否则请直接写入实际的值；如果是密钥，请写在用户配置中。"),
+        example: (r#""env": { "TOKEN": "${TOKEN}" }"#, "no such line, and TOKEN exported"),
+        label: Some(T("`{placeholder}` stays as written", "`{placeholder}` 保持原样")),
+        check: PROBE,
+    }
+    MCP_TILDE_IN_ARGS(Info, zcode) {
+        title: T("~ in args is not expanded", "args 中的 ~ 不会被展开"),
+        symptom: T("`{name}` may not find a file.", "`{name}` 可能找不到文件。"),
+        cause: T("{host} passes the `~` in `{key}` on as it is; only some servers expand it.", "{host} 会原样传递 `{key}` 中的 `~`，只有部分服务器会自行展开。"),
+        fix: T("Write the full path.", "请写完整路径。"),
+        example: (r#""args": ["~/notes"]"#, r#""args": ["/srv/notes"]"#),
+        check: PROBE,
+    }
+    MCP_TIMEOUT_IGNORED(Warning, zcode) {
+        title: T("the server's timeout key is discarded", "服务器的超时键会被丢弃"),
+        symptom: T("`{name}` still times out after 30 s.", "`{name}` 仍然在 30 秒后超时。"),
+        cause: T("{host} removes `{key}` ({value}) without converting it, and reads only `timeoutMs`.", "{host} 会直接移除 `{key}`（{value}）而不做换算，只读取 `timeoutMs`。"),
+        fix: T("Set `timeoutMs`, in milliseconds.", "请设置 `timeoutMs`，单位是毫秒。"),
+        example: (r#""timeout": 120"#, r#""timeoutMs": 120000"#),
+        label: Some(T("discarded; did you mean `timeoutMs`?", "会被丢弃；是否想写 `timeoutMs`？")),
+        guide: Some(T("The guide says the server is dropped for it; 4.0.0 keeps the server.", "官方指南称服务器会因此被丢弃；4.0.0 会保留服务器。")),
+    }
+    MCP_KEY_IGNORED(Warning) {
+        title: T("a server's switch is not read", "服务器的开关不会被读取"),
+        symptom: T("`{name}` stays on.", "`{name}` 仍处于启用状态。"),
+        cause: T("{host} passes over `{key}` here; the switch is the boolean `enabled`.", "{host} 会忽略这里的 `{key}`；真正的开关是布尔值 `enabled`。"),
+        fix: T("Write `\"enabled\": false` to turn it off.", "如需关闭，请写 `\"enabled\": false`。"),
+        example: (r#""disabled": true"#, r#""enabled": false"#),
+        label: KEY,
+    }
+    MCP_TOOL_PREFIX_CLASH(Warning, zcode) {
+        title: T("two servers share a tool prefix", "两个服务器的工具前缀相同"),
+        symptom: T("Tools of `{name}` and `{other}` collide.", "`{name}` 和 `{other}` 的工具会互相冲突。"),
+        cause: T("In tool names everything but `A-Z a-z 0-9 _ -` becomes `_`, so both give `{prefix}`.", "工具名中 `A-Z a-z 0-9 _ -` 以外的字符都会变成 `_`，因此两者的前缀都是 `{prefix}`。"),
+        fix: T("Give them distinct ASCII names.", "请改用互不相同的英文名称。"),
+        example: (r#""文档" and "搜索""#, r#""docs" and "search""#),
+    }
+    TIMEOUT_TOO_SHORT(Warning, zcode) {
+        title: T("timeoutMs looks like seconds", "timeoutMs 的值像是按秒写的"),
+        symptom: T("The {kind} is stopped almost at once.", "该{kind}几乎立刻就会被终止。"),
+        cause: T("`{key}` is in milliseconds, so {value} is {seconds} s.", "`{key}` 的单位是毫秒，{value} 只有 {seconds} 秒。"),
+        fix: T("For {value} seconds, write `\"timeoutMs\": {meant}`.", "如果想要 {value} 秒，请写 `\"timeoutMs\": {meant}`。"),
+        example: (r#""timeoutMs": 30"#, r#""timeoutMs": 30000"#),
+        label: Some(T("{value} ms is {seconds} s; did you mean {meant}?", "{value} 毫秒即 {seconds} 秒；是否想写 {meant}？")),
+    }
+}

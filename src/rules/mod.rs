@@ -1,0 +1,255 @@
+//! The catalogue. Each rule's id, severity and texts stand here once, for findings and docs alike.
+//!
+//! A `{word}` in a text is filled from the finding. Every finding has `{host}`, `{file}`, `{kind}`
+//! and `{verify}`; one about entries also has `{name}` and `{entries}`.
+
+use std::fmt;
+
+use crate::finding::Severity;
+use crate::hosts::{self, Host};
+use crate::inventory::Kind;
+use crate::lang::Text;
+
+/// Declares rules, and an `ALL` that lists them. Fields after `example` are optional.
+macro_rules! rules {
+    ($kind:ident; $($id:ident($severity:ident $(, $host:ident)?) {
+        title: $title:expr, symptom: $symptom:expr, cause: $cause:expr, fix: $fix:expr, example: $example:expr,
+        $($field:ident: $value:expr,)*
+    })*) => {
+        $(pub static $id: super::Rule = super::Rule {
+            id: super::RuleId(stringify!($id)),
+            severity: crate::finding::Severity::$severity,
+            kind: crate::inventory::Kind::$kind,
+            title: $title,
+            symptom: $symptom,
+            cause: $cause,
+            fix: $fix,
+            example: $example,
+            $(only_for: Some(stringify!($host)),)?
+            $($field: $value,)*
+            ..super::Rule::DEFAULTS
+        };)*
+        pub static ALL: &[&super::Rule] = &[$(&$id),*];
+    };
+}
+
+pub mod commands;
+pub mod config;
+pub mod files;
+pub mod hooks;
+pub mod instructions;
+pub mod mcp;
+pub mod plugins;
+pub mod portability;
+pub mod skills;
+pub mod subagents;
+
+/// The catalogue's sections, in the order that the docs give them.
+pub static SECTIONS: &[(Text, &[&Rule])] = &[
+    (Text("Files", "文件"), files::ALL),
+    (Text("Config", "配置"), config::ALL),
+    (Text("Skills", "技能"), skills::ALL),
+    (Text("Commands", "命令"), commands::ALL),
+    (Text("MCP servers", "MCP 服务器"), mcp::ALL),
+    (Text("Hooks", "钩子"), hooks::ALL),
+    (Text("Plugins", "插件"), plugins::ALL),
+    (Text("Subagents", "子智能体"), subagents::ALL),
+    (Text("AGENTS.md", "AGENTS.md"), instructions::ALL),
+    (Text("Other systems", "跨平台"), portability::ALL),
+];
+
+/// Shown in kebab-case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RuleId(&'static str);
+
+impl fmt::Display for RuleId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.0.to_ascii_lowercase().replace('_', "-"))
+    }
+}
+
+#[derive(Debug)]
+pub struct Rule {
+    pub id: RuleId,
+    /// The usual severity; a finding may differ when the case is harmless or fatal.
+    pub severity: Severity,
+    /// The kind of its findings that name no entry.
+    pub kind: Kind,
+    /// The id of the one host that it applies to.
+    pub only_for: Option<&'static str>,
+    /// One line with no placeholders.
+    pub title: Text,
+    /// A few words on one case, shown under its excerpt and as an entry's reason.
+    pub label: Option<Text>,
+    pub symptom: Text,
+    pub cause: Text,
+    /// What the host's published guide says instead.
+    pub guide: Option<Text>,
+    pub check: Text,
+    pub fix: Text,
+    /// A wrong and a right way to write it.
+    pub example: (&'static str, &'static str),
+    /// It depends on this machine or user, so a workspace-only run lowers it to `info`.
+    pub local: bool,
+    /// The fix is an edit, which the host may need a new session to see.
+    pub needs_reload: bool,
+}
+
+impl Rule {
+    const DEFAULTS: Self = Self {
+        id: RuleId(""),
+        severity: Severity::Info,
+        kind: Kind::Config,
+        only_for: None,
+        title: Text("", ""),
+        label: None,
+        symptom: Text("", ""),
+        cause: Text("", ""),
+        guide: None,
+        check: Text("{verify}", "{verify}"),
+        fix: Text("", ""),
+        example: ("", ""),
+        local: false,
+        needs_reload: true,
+    };
+
+    /// Symptom, cause, check and fix with no finding to fill them, as the manual shows them.
+    pub fn general_advice(&self, host: Option<&Host>, kind: Option<Kind>) -> [String; 4] {
+        let [symptom, cause, check, fix] =
+            [self.symptom, self.cause, self.check, self.fix].map(|text| self.in_general(text, host, kind));
+        [symptom, crate::lang::sentences(&cause, self.guide.map_or("", Text::get)), check, fix]
+    }
+
+    fn in_general(&self, text: Text, host: Option<&Host>, kind: Option<Kind>) -> String {
+        let guidance = |host: &Host| (host.guidance)(kind.unwrap_or(self.kind));
+        let host = host.or(self.only_for.and_then(hosts::find));
+        let filled = fill(text, |name| {
+            Some(match (name, host) {
+                ("host", Some(host)) => host.name.into(),
+                ("verify", Some(host)) => guidance(host).verify.to_string(),
+                ("target", Some(host)) => {
+                    tr!("{} or {}", "{} 或 {}", guidance(host).homes[0], guidance(host).homes[1])
+                }
+                ("kind", _) => kind.map_or(Text("entry", "条目"), Kind::noun).to_string(),
+                _ => GENERAL_WORDS
+                    .iter()
+                    .find(|(known, _)| *known == name)
+                    .map_or(name.to_ascii_uppercase(), |(_, word)| word.to_string()),
+            })
+        });
+        let capitalised = |sentence: &str| {
+            sentence.strip_prefix("the ").map_or(sentence.into(), |rest| format!("The {rest}"))
+        };
+        filled.split(". ").map(capitalised).collect::<Vec<_>>().join(". ")
+    }
+}
+
+const GENERAL_WORDS: [(&str, Text); 11] = [
+    ("host", Text("the agent", "智能体")),
+    ("verify", Text("Run `zdiag why NAME`.", "运行 `zdiag why NAME`。")),
+    ("file", Text("the file", "该文件")),
+    ("target", Text("the place that the finding names", "诊断结果给出的位置")),
+    ("winner", Text("the copy that wins", "生效的那一份")),
+    ("entries", Text("the entries concerned", "相关条目")),
+    ("problem", Text("…", "……")),
+    ("meant", Text("…", "…")),
+    ("length", Text("N", "N")),
+    ("effective", Text("the timeout in effect", "实际的超时时间")),
+    ("subjects", Text("the tool's name", "工具名")),
+];
+
+pub fn all() -> impl Iterator<Item = &'static Rule> + Clone {
+    SECTIONS.iter().flat_map(|(_, rules)| rules.iter().copied())
+}
+
+/// The rule with this id, or a message that offers the nearest.
+pub fn named(id: &str) -> Result<&'static Rule, String> {
+    all().find(|rule| rule.id.to_string() == id).ok_or_else(|| {
+        let ids: Vec<_> = all().map(|rule| rule.id.to_string()).collect();
+        let containing = ids.iter().map(String::as_str).filter(|known| known.contains(id));
+        match crate::syntax::suggest::nearest(id, ids.iter().map(String::as_str))
+            .into_iter()
+            .chain(containing)
+            .next()
+        {
+            Some(meant) => {
+                tr!("unknown rule `{id}`; did you mean `{meant}`?", "未知的规则 `{id}`；是否想写 `{meant}`？")
+            }
+            None => tr!(
+                "unknown rule `{id}`; `zdiag explain` lists them",
+                "未知的规则 `{id}`；`zdiag explain` 可列出全部规则"
+            ),
+        }
+    })
+}
+
+/// Fills each `{word}` of a template. What is filled in is never scanned again.
+pub fn fill(template: Text, mut value_of: impl FnMut(&str) -> Option<String>) -> String {
+    let mut parts = template.get().split('{');
+    let mut filled = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_name = |name: &str| !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_lowercase());
+        match part
+            .split_once('}')
+            .filter(|(name, _)| is_name(name))
+            .and_then(|(name, rest)| Some((value_of(name)?, rest)))
+        {
+            Some((value, rest)) => filled.extend([&value, rest]),
+            None => filled.extend(["{", part]),
+        }
+    }
+    filled
+}
+
+/// Texts that several rules share.
+mod common {
+    use crate::lang::Text as T;
+
+    pub const MISSING: T = T("The {kind} `{name}` is missing.", "找不到{kind} `{name}`。");
+    pub const FILE_INERT: T = T("Nothing in this file takes effect.", "此文件中的内容全部不生效。");
+    pub const KEY_INERT: T = T("`{key}` has no effect.", "`{key}` 不起作用。");
+    pub const EDITS_LOST: T =
+        T("Edits to this copy of `{name}` change nothing.", "修改 `{name}` 的这份副本没有任何效果。");
+    pub const SHADOWED_BY: Option<T> = Some(T("{winner} wins", "生效的是 {winner}"));
+    pub const KEEP_ONE: T = T(
+        "Edit {winner} instead, or rename or delete one copy.",
+        "请改为编辑 {winner}，或重命名、删除其中一份。",
+    );
+    pub const MOVE_IT: T = T("Move it to {target}.", "请移动到 {target}。");
+    pub const BELONGS_AT: Option<T> = Some(T("belongs at {target}", "应放在 {target}"));
+    pub const PROBLEM: Option<T> = Some(T("{problem}", "{problem}"));
+    pub const KEY: Option<T> = Some(T("`{key}` has no effect", "`{key}` 不起作用"));
+    pub const NOTHING_TO_DO: T = T("Nothing, if that is what you want.", "如果这是有意为之，则无需处理。");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn placeholders(template: &'static str) -> std::collections::BTreeSet<String> {
+        let mut names = std::collections::BTreeSet::new();
+        fill(Text(template, template), |name| names.insert(name.to_owned()).then(String::new));
+        names
+    }
+
+    #[test]
+    fn ids_are_unique_and_hosts_exist() {
+        let ids: std::collections::HashSet<_> = all().map(|rule| rule.id).collect();
+        assert_eq!(ids.len(), all().count());
+        assert!(all().filter_map(|rule| rule.only_for).all(|host| crate::hosts::find(host).is_some()));
+    }
+
+    #[test]
+    fn every_text_is_translated_with_the_same_placeholders() {
+        for rule in all() {
+            assert!(placeholders(rule.title.0).is_empty(), "{}", rule.id);
+            assert!(!rule.example.0.is_empty() && rule.example.0 != rule.example.1, "{}", rule.id);
+            let texts = [rule.title, rule.symptom, rule.cause, rule.check, rule.fix];
+            for Text(en, zh) in texts.into_iter().chain(rule.label).chain(rule.guide) {
+                assert_eq!(placeholders(en), placeholders(zh), "{}", rule.id);
+                let has_prose = fill(Text(en, en), |_| Some(String::new())).contains(' ');
+                assert!(!has_prose || !zh.is_ascii(), "{}: {zh}", rule.id);
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Rules about plugins and marketplaces.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+const PART_MISSING: T = T("Part of the plugin is missing.", "插件的部分内容缺失。");
+const CANNOT_INSTALL: T =
+    T("Adding the marketplace, or installing from it, fails.", "添加该插件市场或从中安装时会失败。");
+const GRANT: T = T(
+    "Review it and trust it under Settings → Plugins, in the project view, then start a new session.",
+    "请审阅后在“设置 → 插件”的项目视图中信任它，然后新建会话。",
+);
+
+rules! { Plugin;
+    PLUGIN_MANIFEST_INVALID(Error) {
+        title: T("a bad manifest drops the whole plugin", "清单有误，整个插件被丢弃"),
+        symptom: MISSING,
+        cause: T("{problem}. For that, {host} rejects the plugin.", "{problem}。{host} 因此拒绝该插件。"),
+        fix: T("The plugin loads once its manifest is right.", "清单改对之后，插件即可加载。"),
+        example: (r#"{ "name": "Team Tools" }"#, r#"{ "name": "team-tools" }"#),
+        label: PROBLEM,
+    }
+    PLUGIN_MANIFEST_MISSING(Error) {
+        title: T("the plugin folder has no manifest", "插件目录中没有清单"),
+        symptom: MISSING,
+        cause: T("{host} looks in {file} for {manifests}, and finds none.", "{host} 在 {file} 中查找 {manifests}，但都没有找到。"),
+        fix: T("Put the manifest at {target}, or name the plugin's own folder and not its parent.", "请把清单放到 {target}，或指定插件自身的目录而不是它的上级目录。"),
+        example: ("tools/manifest.json", "tools/.claude-plugin/plugin.json"),
+    }
+    PLUGIN_FOLDER_MISSING(Error) {
+        title: T("the plugin's folder does not exist", "插件目录不存在"),
+        symptom: T("The plugin is not listed.", "插件没有出现在列表中。"),
+        cause: T("`{key}` names `{value}`, and there is no folder at {folder}. `~` and variables are not expanded.", "`{key}` 指定了 `{value}`，但 {folder} 不是文件夹。`~` 和变量不会被展开。"),
+        fix: T("Write the folder's full path, or install the plugin again.", "请写出目录的完整路径，或重新安装该插件。"),
+        example: (r#""dirs": ["~/dev/tools"]"#, r#""dirs": ["/srv/dev/tools"]"#),
+        label: Some(T("no folder for `{value}`", "`{value}` 对应的目录不存在")),
+    }
+    PLUGIN_FOLDER_RELATIVE(Warning, zcode) {
+        title: T("a plugin folder in the user config is relative", "用户配置中的插件目录是相对路径"),
+        symptom: T("The plugin loads in one folder only.", "该插件只在一个目录下能加载。"),
+        cause: T("`{value}` in `plugins.dirs` starts at whatever folder {host} was started in.", "`plugins.dirs` 中的 `{value}` 相对于 {host} 的启动目录。"),
+        fix: T("Write the folder's full path.", "请写出目录的完整路径。"),
+        example: (r#""dirs": ["plugins/tools"]"#, r#""dirs": ["/srv/shop/plugins/tools"]"#),
+    }
+    PLUGIN_SHADOWED(Warning) {
+        title: T("another plugin with the same id wins", "被相同 id 的插件遮蔽"),
+        symptom: EDITS_LOST,
+        cause: T("The first plugin of an id wins whole, even when it is off, and that is {winner}.", "同一 id 只采用第一个插件（即使它已关闭），即 {winner}。"),
+        fix: T("Stop listing one of the two, or change its `name`.", "请不再列出其中一个，或修改它的 `name`。"),
+        example: (r#""dirs": ["/dev/tools-old", "/dev/tools"]"#, r#""dirs": ["/dev/tools"]"#),
+        label: SHADOWED_BY,
+    }
+    PLUGIN_NOT_REGISTERED(Info) {
+        title: T("the plugin is not installed", "插件未安装"),
+        symptom: T("This copy of `{name}` does not load.", "`{name}` 的这份副本不会加载。"),
+        cause: T("{host} loads only plugins that its config lists, and does not list this folder.", "{host} 只加载配置中列出的插件，而此目录未被列出。"),
+        fix: T("To use it, install it or list it under `plugins` in {target}. `zdiag --plugin DIR` checks it as though it were.", "如需使用，请安装它，或在 {target} 的 `plugins` 下列出它。`zdiag --plugin DIR` 可按已安装的状态检查。"),
+        example: ("a folder copied into plugins/", "a plugin installed from Settings"),
+    }
+    PLUGIN_NOT_ENABLED(Warning, zcode) {
+        title: T("the plugin is not switched on", "插件未启用"),
+        symptom: T("`{name}` is installed and does nothing.", "`{name}` 已安装，但不起作用。"),
+        cause: T("It is off until `plugins.enabledPlugins` has its full id, `{id}`.", "在 `plugins.enabledPlugins` 中写入完整 id `{id}` 之前，它处于关闭状态。"),
+        fix: T("To use it, turn it on in Settings, or add `\"{id}\": true` there.", "如需使用，请在设置中启用，或在那里添加 `\"{id}\": true`。"),
+        example: (r#""enabledPlugins": {}"#, r#""enabledPlugins": { "tools@team": true }"#),
+    }
+    PLUGIN_SWITCH_UNKNOWN(Warning, zcode) {
+        title: T("a plugin switch matches no plugin", "插件开关没有对应的插件"),
+        symptom: T("The switch for `{id}` changes nothing.", "`{id}` 的开关不起作用。"),
+        cause: T("`plugins.enabledPlugins` takes exact ids, `NAME@MARKETPLACE`, and no plugin here has the id `{id}`. A switch installs nothing.", "`plugins.enabledPlugins` 要求准确的 id（`名称@市场`），而这里没有 id 为 `{id}` 的插件。开关不会安装插件。"),
+        fix: T("Correct the id, or install the plugin.", "请修正 id，或安装该插件。"),
+        example: (r#""enabledPlugins": { "tools": true }"#, r#""enabledPlugins": { "tools@team": true }"#),
+    }
+    PLUGIN_SWITCH_REVERSED(Info, zcode) {
+        title: T("the workspace reverses your plugin switch", "工作区改写了你的插件开关"),
+        symptom: T("Your own switch for `{id}` does nothing here.", "你自己对 `{id}` 的开关在这里不起作用。"),
+        cause: T("This file sets `{id}` the other way.", "此文件对 `{id}` 的设置与你的相反。"),
+        fix: T("Change it here, if you want your own setting.", "如果想采用自己的设置，请在此文件中修改。"),
+        example: (r#"user: "tools@team": true; workspace: false"#, "the key in one file only"),
+        guide: Some(T("The guide says the user wins; in 4.0.0 the workspace does.", "官方指南称用户配置优先；在 4.0.0 中是工作区优先。")),
+    }
+    PLUGIN_SUPPRESSED(Info, zcode) {
+        title: T("a built-in plugin is uninstalled", "内置插件已被卸载"),
+        symptom: T("`{id}` is not listed.", "列表中没有 `{id}`。"),
+        cause: T("`plugins.suppressedBuiltins` lists `{id}`.", "`plugins.suppressedBuiltins` 中列有 `{id}`。"),
+        fix: T("To bring it back, remove it from `plugins.suppressedBuiltins`.", "如需恢复，请把它从 `plugins.suppressedBuiltins` 中移除。"),
+        example: (r#""suppressedBuiltins": ["pdf@zcode-plugins-official"]"#, r#""suppressedBuiltins": []"#),
+        guide: Some(T("The guide says built-ins cannot be uninstalled; in 4.0.0 they can.", "官方指南称内置插件不能卸载；在 4.0.0 中可以。")),
+    }
+    PLUGIN_NAME_DIFFERS(Warning, zcode) {
+        title: T("the manifest's name differs from the listed one", "清单中的名称与登记的名称不一致"),
+        symptom: T("`{listed}` shows as enabled, and loads nothing.", "`{listed}` 显示为已启用，却没有加载任何内容。"),
+        cause: T("The id comes from the manifest's `name`, `{name}`, but the plugin is listed and switched as `{listed}`.", "id 取自清单的 `name`（`{name}`），而插件是以 `{listed}` 登记和开关的。"),
+        fix: T("Use one name in the manifest and the catalogue, and install again.", "请在清单和市场目录中使用同一个名称，然后重新安装。"),
+        example: (r#"catalogue: "tools"; manifest: "team-tools""#, r#""tools" in both"#),
+    }
+    PLUGIN_UNTRUSTED(Info, zcode) {
+        title: T("a workspace plugin waits for trust", "工作区插件等待信任"),
+        symptom: T("Nothing of `{name}` loads, and {host} never prompts.", "`{name}` 的内容都不会加载，{host} 也不会提示。"),
+        cause: T("A plugin in a workspace's `plugins.dirs` must be trusted for this folder.", "工作区 `plugins.dirs` 中的插件必须在此目录下获得信任。"),
+        fix: GRANT,
+        example: ("a fresh clone", "trusted in Settings → Plugins"),
+        guide: Some(T("The guide knows no trust gate; 4.0.0 has one.", "官方指南没有提到信任机制；4.0.0 中有。")),
+    }
+    PLUGIN_TRUST_LAPSED(Warning, zcode) {
+        title: T("a plugin's trust has lapsed", "插件的信任已失效"),
+        symptom: T("`{name}` used to load and has stopped.", "`{name}` 以前能加载，现在不行了。"),
+        cause: T("Trust covers the manifest and the hook and server files, and one has changed.", "信任只针对当时的清单、钩子和服务器文件，而其中之一已经改变。"),
+        fix: GRANT,
+        example: ("plugin.json edited after it was trusted", "trusted again"),
+        needs_reload: false,
+    }
+    PLUGIN_CACHE_STALE(Warning, zcode) {
+        title: T("the installed copy runs, not the edited source", "运行的是已安装的副本，而不是改过的源码"),
+        symptom: T("Edits to {file} change nothing.", "修改 {file} 没有任何效果。"),
+        cause: T("{host} runs its own copy of `{id}` in {copy}, and the source has changed since.", "{host} 运行的是 {copy} 中 `{id}` 的副本，而源码在那之后已有改动。"),
+        fix: T("Run `zcode plugins update {id}`. While developing, list the source in `plugins.dirs`.", "请运行 `zcode plugins update {id}`。开发期间可把源码目录列入 `plugins.dirs`。"),
+        example: ("edit the source and start a session", "edit, then `zcode plugins update tools@team`"),
+    }
+    PLUGIN_PATH_INVALID(Error) {
+        title: T("a path in the manifest cannot be used", "清单中的路径无法使用"),
+        symptom: PART_MISSING,
+        cause: T("`{key}` names `{value}`, but {problem}.", "`{key}` 指定了 `{value}`，但{problem}。"),
+        fix: T("Give a relative path inside the plugin, to the right kind of file or folder.", "请给出插件内部的相对路径，并指向正确类型的文件或文件夹。"),
+        example: (r#""skills": "../shared-skills""#, r#""skills": "./skills""#),
+        label: PROBLEM,
+    }
+    PLUGIN_PART_UNREAD(Warning, zcode) {
+        title: T("part of the plugin is where it is never read", "插件的部分内容放在了不会被读取的位置"),
+        symptom: T("Missing from the plugin: {file}.", "插件中缺少：{file}。"),
+        cause: T("{host} does not read it, because {problem}.", "{host} 不会读取它，因为{problem}。"),
+        fix: T("Put the real file in the plugin's standard place, or declare it in the manifest.", "请把真实文件放到插件的标准位置，或在清单中声明它。"),
+        example: (".zcode-plugin/commands/ship.md", "commands/ship.md"),
+        label: PROBLEM,
+    }
+    PLUGIN_PART_UNSUPPORTED(Warning) {
+        title: T("part of the plugin is never run", "插件的部分内容不会运行"),
+        symptom: KEY_INERT,
+        cause: T("{host} notes a plugin's `{key}` and does nothing with it.", "{host} 只记录插件的 `{key}`，不会实际使用。"),
+        fix: T("Keep it for other agents, or remove it.", "可以留给其他智能体使用，也可以删除。"),
+        example: (r#""lspServers": {…}"#, r#""mcpServers": {…}"#),
+        label: KEY,
+    }
+    PLUGIN_SERVER_VALUE_MISSING(Error, zcode) {
+        title: T("a plugin server's placeholder cannot be filled", "插件服务器的占位符无法填充"),
+        symptom: MISSING,
+        cause: T("`{key}` uses `{placeholder}`, and {host} drops the server because {problem}.", "`{key}` 使用了 `{placeholder}`，{host} 丢弃了该服务器，因为{problem}。"),
+        fix: T("Set options in the plugin's settings; keep sensitive ones in `env` or `headers`.", "请在插件设置中填写选项；敏感选项只能用在 `env` 或 `headers` 中。"),
+        example: (r#""args": ["${user_config.api_key}"]"#, r#""env": { "API_KEY": "${user_config.api_key}" }"#),
+        label: PROBLEM,
+    }
+    PLUGIN_SERVER_VARIABLE_UNSET(Warning, zcode) {
+        title: T("a plugin server needs a variable that is not set", "插件服务器所需的环境变量未设置"),
+        symptom: MISSING,
+        cause: T("`{key}` uses `{variable}`, which is not set here, so {host} drops the server. The desktop app's environment may differ.", "`{key}` 使用了 `{variable}`，但它在这里未设置，{host} 因此丢弃该服务器。桌面端的环境变量可能有所不同。"),
+        fix: T("Set `{variable}` before {host} starts.", "请在启动 {host} 之前设置 `{variable}`。"),
+        example: ("zcode", "NOTES_TOKEN=… zcode"),
+        label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
+        local: true,
+    }
+    MARKETPLACE_INVALID(Error, zcode) {
+        title: T("the marketplace catalogue has a mistake", "插件市场目录有误"),
+        symptom: CANNOT_INSTALL,
+        cause: T("{problem}.", "{problem}。"),
+        fix: T("Then refresh the marketplace.", "然后刷新该插件市场。"),
+        example: (r#""pluginRoot": "plugins""#, r#""metadata": { "pluginRoot": "plugins" }"#),
+        label: PROBLEM,
+        needs_reload: false,
+    }
+    MARKETPLACE_REFRESH_FAILED(Info, zcode) {
+        title: T("a marketplace's last refresh failed", "插件市场上次刷新失败"),
+        symptom: T("`{id}` offers old versions.", "`{id}` 提供的是旧版本。"),
+        cause: T("`lastRefreshFailure` is recorded for it. Clones use `ZCODE_HTTP_PROXY` and not `http_proxy`.", "它记录有 `lastRefreshFailure`。克隆时使用的是 `ZCODE_HTTP_PROXY`，而不是 `http_proxy`。"),
+        fix: T("Refresh it again in Settings.", "请在设置中再次刷新。"),
+        example: ("http_proxy=…", "ZCODE_HTTP_PROXY=…"),
+    }
+}

@@ -1,0 +1,171 @@
+//! Rules about skills, and the frontmatter that commands and subagents have too.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+const NOT_CHOSEN: T =
+    T("The model seldom or never picks `{name}` by itself.", "模型很少或从不主动选用 `{name}`。");
+const LISTING: T = T(
+    "Run `zdiag skills --listing` to see what the model sees.",
+    "运行 `zdiag skills --listing`，查看模型实际看到的内容。",
+);
+
+rules! { Skill;
+    SKILL_SHADOWED(Warning) {
+        title: T("another skill of the same name wins", "被同名技能遮蔽"),
+        symptom: EDITS_LOST,
+        cause: T("{host} loads the first skill with that `name`, which is {winner}.", "{host} 加载第一个具有该 `name` 的技能，即 {winner}。"),
+        fix: KEEP_ONE,
+        example: ("name: deploy   (in the user's folder and in the project's)", "name: deploy   and   name: deploy-shop"),
+        label: SHADOWED_BY,
+    }
+    SKILL_MISPLACED(Warning) {
+        title: T("the skill is where it is never read", "技能放在了不会被读取的位置"),
+        symptom: MISSING,
+        cause: T("{host} looks only for `FOLDER/SKILL.md`, spelt just so, directly inside its skill folders.", "{host} 只在技能目录的下一级查找 `文件夹/SKILL.md`，且文件名必须完全一致。"),
+        fix: MOVE_IT,
+        example: ("skills/ops/deploy/SKILL.md", "skills/deploy/SKILL.md"),
+        label: BELONGS_AT,
+    }
+    SKILL_FOLDER_SKIPPED(Warning, zcode) {
+        title: T("the skill's folder has a name that is skipped", "技能所在的文件夹名会被跳过"),
+        symptom: MISSING,
+        cause: T("{host} never enters a folder called `{folder}`.", "{host} 从不进入名为 `{folder}` 的文件夹。"),
+        fix: T("Rename the folder; the skill's `name` can stay.", "请重命名该文件夹；技能的 `name` 可以不变。"),
+        example: ("skills/build/SKILL.md", "skills/build-app/SKILL.md"),
+        label: Some(T("`{folder}` is skipped", "`{folder}` 会被跳过")),
+        guide: Some(T("The guide names only dot folders and node_modules; 4.0.0 also skips dist, build, out, target, vendor, coverage and __pycache__.", "官方指南只提到点开头的文件夹和 node_modules；4.0.0 还会跳过 dist、build、out、target、vendor、coverage 和 __pycache__。")),
+    }
+    SKILL_ROOT_ABORTED(Error, zcode) {
+        title: T("one bad link or folder loses every skill beside it", "一个有问题的链接或文件夹导致同目录的技能全部丢失"),
+        symptom: T("No skill in {root} loads.", "{root} 中的技能全部无法加载。"),
+        cause: T("{file} is a link to a file, a link loop or a folder that cannot be entered. {host} then abandons the whole skill folder.", "{file} 是指向文件的链接、循环链接或无法进入的文件夹，{host} 遇到后会放弃整个技能目录。"),
+        fix: T("Remove {file}, or put a real file or an open folder in its place.", "请删除 {file}，或换成真实文件、可访问的文件夹。"),
+        example: ("skills/README.md -> ../../README.md", "skills/README.md   (a real file)"),
+    }
+    SKILL_ROOT_MISSING(Warning, zcode) {
+        title: T("a configured skill folder does not exist", "配置的技能目录不存在"),
+        symptom: T("Its skills are missing.", "其中的技能缺失。"),
+        cause: T("`skills.roots` lists `{value}`, and there is no folder at {folder}. Only a leading `~/` is expanded.", "`skills.roots` 中列有 `{value}`，但 {folder} 不是文件夹。只有开头的 `~/` 会被展开。"),
+        fix: T("Correct the path, or remove it.", "请修正或删除这个路径。"),
+        example: (r#""roots": ["$HOME/skills"]"#, r#""roots": ["~/skills"]"#),
+    }
+    SKILL_NAME_MISSING(Error, zcode) {
+        title: T("the skill has no name", "技能缺少 name"),
+        symptom: T("Settings lists `{name}`, but the agent says \"Unknown skill\".", "设置页能看到 `{name}`，智能体却提示 “Unknown skill”。"),
+        cause: T("With frontmatter present, {host} needs a `name` and does not fall back on the folder's.", "有 frontmatter 时 {host} 要求必须有 `name`，不会改用文件夹名。"),
+        fix: T("Add the line `name: {name}`.", "请添加一行 `name: {name}`。"),
+        example: ("---\ndescription: Ship it\n---", "---\nname: deploy\ndescription: Ship it\n---"),
+    }
+    SKILL_DESCRIPTION_MISSING(Error) {
+        title: T("the skill has no description", "技能缺少 description"),
+        symptom: MISSING,
+        cause: T("{host} drops a skill whose `description` is absent or empty.", "`description` 缺失或为空的技能会被 {host} 丢弃。"),
+        fix: T("Write `description:` with its text on the same line, saying when to use the skill.", "请在 `description:` 的同一行写明何时使用该技能。"),
+        example: ("name: deploy", "name: deploy\ndescription: Use when shipping the service."),
+    }
+    SKILL_DESCRIPTION_TOO_LONG(Error, zcode) {
+        title: T("the description is too long to load", "description 过长，无法加载"),
+        symptom: MISSING,
+        cause: T("Its `description` has {length} characters, and {host} drops a skill past 1024 (1,024 UTF-16 units).", "它的 `description` 有 {length} 个字符；超过 1024（1,024 个 UTF-16 单元）的技能会被 {host} 丢弃。"),
+        fix: T("Cut it to about 250 characters, all that the model sees, and move the rest to the body.", "请精简到 250 个字符左右（模型只能看到这么多），其余内容移入正文。"),
+        example: ("description: (1,200 characters)", "description: Use when shipping the service."),
+        label: Some(T("{length} characters; the limit is 1024", "{length} 个字符，上限为 1024")),
+    }
+    SKILL_DESCRIPTION_CUT(Info) {
+        title: T("the model sees only the start of the description", "模型只能看到 description 的开头"),
+        symptom: T("A trigger near the end does not make the model pick `{name}`.", "写在末尾的触发条件不会让模型选用 `{name}`。"),
+        cause: T("The `description` is listed with {length} characters, and {host} cuts it at 250.", "`description` 在列表中共 {length} 个字符，{host} 会在 250 处截断。"),
+        fix: T("Say when to use the skill first, or shorten it.", "请把使用时机写在最前面，或精简描述。"),
+        example: ("description: (300 characters) Use when releasing.", "description: Use when releasing. …"),
+        label: Some(T("{length} characters; 250 are shown", "{length} 个字符，只显示 250 个")),
+        check: LISTING,
+    }
+    SKILL_TRIGGER_CUT(Warning, zcode) {
+        title: T("when_to_use is cut off entirely", "when_to_use 被完全截掉"),
+        symptom: NOT_CHOSEN,
+        cause: T("The `description` has {length} characters, which leaves nothing of the 250 for `when_to_use`.", "`description` 有 {length} 个字符，250 个字符的额度已没有留给 `when_to_use` 的部分。"),
+        fix: T("Shorten the description, or start it with when to use the skill.", "请精简 description，或把使用时机写在它的开头。"),
+        example: ("description: (260 characters)\nwhen_to_use: When releasing.", "description: Ships the service.\nwhen_to_use: When releasing."),
+        check: LISTING,
+        guide: Some(T("The guide says it is shown beside the description; in 4.0.0 the two share the limit.", "官方指南称它会显示在 description 之外；在 4.0.0 中两者共用这一额度。")),
+    }
+    SKILL_LISTING_OVER_BUDGET(Warning, zcode) {
+        title: T("there are too many skills for any to be described", "技能过多，所有描述都被省略"),
+        symptom: T("Skills stop triggering by themselves.", "技能不再被自动触发。"),
+        cause: T("The listing of {count} skills takes {length} characters. Past `skills.metadataBudget` ({budget}), {host} gives the model names only.", "{count} 个技能的列表共 {length} 个字符。超过 `skills.metadataBudget`（{budget}）后，{host} 只把名称提供给模型。"),
+        fix: T("Switch some skills off, or raise `skills.metadataBudget` above {length} in ~/.zcode/cli/config.json.", "请关闭部分技能，或在 ~/.zcode/cli/config.json 中把 `skills.metadataBudget` 调到 {length} 以上。"),
+        example: ("100 skills and the default budget", r#""skills": { "metadataBudget": 40000 }"#),
+        check: LISTING,
+        local: true,
+    }
+    SKILL_FRONTMATTER_MISSING(Warning) {
+        title: T("the skill has no frontmatter", "技能没有 frontmatter"),
+        symptom: NOT_CHOSEN,
+        cause: T("The model picks a skill by its `description`, and this file has no frontmatter to give one.", "模型依据 `description` 选用技能，而此文件没有提供它的 frontmatter。"),
+        fix: T("Start the file with `name` and `description` between two `---` lines.", "请在文件开头两行 `---` 之间写上 `name` 和 `description`。"),
+        example: ("# Deploy", "---\nname: deploy\ndescription: Use when shipping.\n---\n# Deploy"),
+    }
+    SKILL_STILL_OFFERED(Warning) {
+        title: T("disable-model-invocation does not hide the skill", "disable-model-invocation 没有隐藏该技能"),
+        symptom: T("The model can still use `{name}` by itself.", "模型仍然可以自行使用 `{name}`。"),
+        cause: T("`disable-model-invocation: {value}` has no effect: {problem}.", "`disable-model-invocation: {value}` 不起作用：{problem}。"),
+        fix: T("A command, unlike a skill, only ever runs when typed.", "与技能不同，命令只有在输入时才会运行。"),
+        example: ("disable-model-invocation: yes", "commands/wipe.md"),
+        label: PROBLEM,
+        check: LISTING,
+    }
+    SKILL_PLACEHOLDER_UNUSED(Info, zcode) {
+        title: T("$ARGUMENTS is not replaced in a skill", "技能中的 $ARGUMENTS 不会被替换"),
+        symptom: T("The model reads the word `$ARGUMENTS` itself.", "模型读到的就是 `$ARGUMENTS` 这个词本身。"),
+        cause: T("{host} fills in arguments for commands only.", "{host} 只为命令填入参数。"),
+        fix: T("Refer to \"the user's request\" instead, or make it a command.", "请改写为“用户的请求”之类的说法，或把它改成命令。"),
+        example: ("Deploy $ARGUMENTS.", "Deploy the service that the user named."),
+    }
+    SKILL_SLASH_NAME_TAKEN(Info, riot) {
+        title: T("a command holds the skill's slash name", "技能的斜杠名称被命令占用"),
+        symptom: T("`/{name}` runs the command and not the skill.", "`/{name}` 运行的是命令，而不是该技能。"),
+        cause: T("Commands outrank skills in the `/` menu, and {winner} is also called `{name}`.", "在 `/` 菜单中命令优先于技能，而 {winner} 也叫 `{name}`。"),
+        fix: T("Rename one of them to type both.", "如需两者都能输入，请重命名其中一个。"),
+        example: ("commands/wipe.md and skills/wipe/", "commands/wipe-cache.md and skills/wipe/"),
+    }
+    BODY_EMPTY(Error) {
+        title: T("the file has no body", "文件没有正文"),
+        symptom: T("`{name}` is missing, or gives the model no task.", "`{name}` 缺失，或没有给模型任何任务。"),
+        cause: T("Only the body is sent to the model, and this {kind} has none. The `description` is never sent in its place.", "只有正文会发送给模型，而这个{kind}没有正文；`description` 不会代替正文发送。"),
+        fix: T("Write the instructions below the frontmatter.", "请在 frontmatter 下方写上指令。"),
+        example: ("---\ndescription: Review the diff\n---", "---\ndescription: Review the diff\n---\nReview $ARGUMENTS."),
+    }
+    FRONTMATTER_UNRECOGNISED(Warning) {
+        title: T("the frontmatter is not recognised", "frontmatter 未被识别"),
+        symptom: T("`{name}` is missing, or has no proper description.", "`{name}` 缺失，或没有正确的描述。"),
+        cause: T("{host} sees no frontmatter, because {problem}.", "{host} 识别不到 frontmatter，因为{problem}。"),
+        fix: T("Put `---` on line 1, then the keys, then another `---` line.", "请把 `---` 放在第 1 行，随后是各个键，最后再写一行 `---`。"),
+        example: ("(blank line)\n---\nname: deploy", "---\nname: deploy\n---"),
+        label: PROBLEM,
+    }
+    FRONTMATTER_VALUE_MISREAD(Warning) {
+        title: T("a frontmatter value is not read as YAML would", "frontmatter 的值没有按 YAML 的方式解析"),
+        symptom: T("The `{key}` of `{name}` is cut short or odd.", "`{name}` 的 `{key}` 不完整或不正常。"),
+        cause: T("{host} does not read this as YAML: {problem}. It takes `{key}` to be `{value}`.", "{host} 不按 YAML 解析这里：{problem}。它读到的 `{key}` 是 `{value}`。"),
+        fix: T("Write the whole value on the key's own line, with no comment after it.", "请把完整的值写在键所在的那一行，后面不要加注释。"),
+        example: ("description: Ships the service.\n  Use when releasing.", "description: Ships the service. Use when releasing."),
+        label: PROBLEM,
+    }
+    FRONTMATTER_KEY_MISSPELT(Warning) {
+        title: T("a frontmatter key is misspelt", "frontmatter 的键名拼写有误"),
+        symptom: KEY_INERT,
+        cause: T("{host} compares keys exactly, and passes over `{key}` silently.", "{host} 严格比较键名，会静默忽略 `{key}`。"),
+        fix: T("Write `{meant}`.", "请改为 `{meant}`。"),
+        example: ("argument_hint: [path]", "argument-hint: [path]"),
+        label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
+    }
+    FRONTMATTER_KEY_INERT(Info) {
+        title: T("a frontmatter key has no effect here", "frontmatter 的键在这里不起作用"),
+        symptom: KEY_INERT,
+        cause: T("{host} does nothing with `{key}` in a {kind}.", "{host} 不会处理{kind}中的 `{key}`。"),
+        fix: T("Keep it for other agents, or delete it.", "可以留给其他智能体使用，也可以删除。"),
+        example: ("allowed-tools: Read", "(no such line)"),
+        label: KEY,
+    }
+}

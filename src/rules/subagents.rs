@@ -1,0 +1,67 @@
+//! Rules about subagents.
+
+use super::common::*;
+use crate::lang::Text as T;
+
+rules! { Subagent;
+    SUBAGENT_INVALID(Error, zcode) {
+        title: T("the subagent's file is incomplete or invalid", "子智能体文件不完整或无效"),
+        symptom: MISSING,
+        cause: T("{host} drops it, because {problem}.", "{host} 丢弃了它，因为{problem}。"),
+        fix: T("Give it frontmatter with `name` and `description`, each on one line.", "请提供 frontmatter，并把 `name` 和 `description` 各写在一行。"),
+        example: ("---\ndescription: Reviews a diff\n---", "---\nname: reviewer\ndescription: Reviews a diff\n---"),
+        label: PROBLEM,
+    }
+    SUBAGENT_SERVERS_INVALID(Error, zcode) {
+        title: T("mcpServers is not a list of names", "mcpServers 不是名称列表"),
+        symptom: MISSING,
+        cause: T("`mcpServers` must list the names of servers that are declared elsewhere; anything else drops the subagent.", "`mcpServers` 必须是别处已声明的服务器的名称列表，其他写法都会导致子智能体被丢弃。"),
+        fix: T("Declare the server in a config file, and write `mcpServers: [NAME]`.", "请在配置文件中声明服务器，并写成 `mcpServers: [NAME]`。"),
+        example: ("mcpServers: pages", "mcpServers: [pages]"),
+    }
+    SUBAGENT_SHADOWED(Warning, zcode) {
+        title: T("another subagent of the same name wins", "被同名子智能体遮蔽"),
+        symptom: EDITS_LOST,
+        cause: T("{winner} has the same `name`. For subagents, the workspace outranks the user.", "{winner} 的 `name` 与它相同。对子智能体而言，工作区优先于用户。"),
+        fix: KEEP_ONE,
+        example: ("name: reviewer   (in two files)", "name: reviewer   and   name: my-reviewer"),
+        label: SHADOWED_BY,
+    }
+    SUBAGENT_MISPLACED(Warning, zcode) {
+        title: T("the subagent is where it is never read", "子智能体放在了不会被读取的位置"),
+        symptom: MISSING,
+        cause: T("{host} reads only real `.md` files directly inside an `agents` folder: no links, no subfolders, and no search upward.", "{host} 只读取 `agents` 目录下的真实 `.md` 文件：不跟随链接，不进入子文件夹，也不向上查找。"),
+        fix: T("Put the file itself at {target}.", "请把文件本身放到 {target}。"),
+        example: (".zcode/agents/backend/reviewer.md", ".zcode/agents/reviewer.md"),
+        label: BELONGS_AT,
+    }
+    SUBAGENT_UNSUPPORTED(Warning, riot) {
+        title: T("custom subagents are not supported", "不支持自定义子智能体"),
+        symptom: MISSING,
+        cause: T("{host} has only its built-in `general-purpose` and `explore`.", "{host} 只有内置的 `general-purpose` 和 `explore`。"),
+        fix: T("Turn it into a skill.", "请把它改写成技能。"),
+        example: ("agents/reviewer.md", "skills/reviewer/SKILL.md"),
+    }
+    SUBAGENT_VALUE_IGNORED(Warning, zcode) {
+        title: T("a subagent's setting is discarded", "子智能体的设置被忽略"),
+        symptom: T("`{name}` runs as though `{key}` were not set.", "`{name}` 的行为与未设置 `{key}` 时相同。"),
+        cause: T("{host} silently discards `{key}: {value}`, because {problem}.", "{host} 会静默忽略 `{key}: {value}`，因为{problem}。"),
+        fix: T("Correct the value, or delete the line.", "请修正这个值，或删除这一行。"),
+        example: ("model: glm-4.6", "model: zai/glm-4.6"),
+        label: PROBLEM,
+    }
+    SUBAGENT_TOOLS_WIDER(Warning, zcode) {
+        title: T("the subagent gets more tools than meant", "子智能体获得的工具比预期的多"),
+        symptom: T("`{name}` can do more than its `tools` suggest.", "`{name}` 能做的事超出了 `tools` 的本意。"),
+        cause: T("{host} reads `{value}` in `tools` as {meaning}.", "{host} 把 `tools` 中的 `{value}` 理解为{meaning}。"),
+        fix: T("List whole tools by name; limit commands with a PreToolUse hook in the parent.", "请按名称列出完整的工具；如需限制具体命令，请在主会话中使用 PreToolUse 钩子。"),
+        example: ("tools: Read, Bash(git:*)", "tools: Read, Grep"),
+    }
+    SUBAGENT_SKILL_ONLY(Warning, zcode) {
+        title: T("skills without tools leaves only the Skill tool", "只写 skills 不写 tools，就只剩 Skill 工具"),
+        symptom: T("`{name}` cannot read or edit anything.", "`{name}` 无法读取或编辑任何内容。"),
+        cause: T("`skills` adds `Skill` to `tools`. With no `tools`, that becomes the whole list.", "`skills` 会把 `Skill` 加入 `tools`；没有 `tools` 时，它就成了唯一的工具。"),
+        fix: T("Add `tools: \"*\"`, or the tools that it needs.", "请添加 `tools: \"*\"`，或列出它需要的工具。"),
+        example: ("skills: deploy", "skills: deploy\ntools: \"*\""),
+    }
+}

@@ -1,0 +1,114 @@
+//! Which parts of a JSON file are never shown.
+
+use super::{Encoding, secrets};
+use crate::syntax::Span;
+use crate::syntax::json::{self, FaultKind, Json, Token, Value};
+
+/// Keys under which every value is secret.
+const SECRET_SECTIONS: [&str; 9] =
+    ["env", "environment", "headers", "http_headers", "oauth", "args", "options", "default", "credentials"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Zone {
+    Ordinary,
+    /// Inside hook declarations, whose commands and arguments may be shown.
+    Hooks,
+    Secret,
+}
+
+/// The secret ranges, and whether the file is so broken that every string counts.
+pub fn find(text: &str, encoding: Encoding) -> (Vec<Span>, bool) {
+    let parsed = json::parse(text);
+    match parsed.root {
+        Some(root) if parsed.faults.is_empty() && encoding != Encoding::Utf16 => {
+            let mut finder = Finder { text, ranges: Vec::new() };
+            finder.visit("", &root, Zone::Ordinary);
+            (finder.ranges, false)
+        }
+        _ => {
+            let escapes = parsed.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Escape(_)));
+            (in_broken_file(text, &escapes.map(|fault| fault.span).collect::<Vec<_>>()), true)
+        }
+    }
+}
+
+struct Finder<'t> {
+    text: &'t str,
+    ranges: Vec<Span>,
+}
+
+impl Finder<'_> {
+    fn visit(&mut self, key: &str, node: &Json, zone: Zone) {
+        match &node.value {
+            Value::Object(members) => {
+                for member in members {
+                    let key = member.key.as_str();
+                    let is_section = SECRET_SECTIONS.iter().any(|known| known.eq_ignore_ascii_case(key));
+                    let inner = match (zone, key) {
+                        (Zone::Secret, _) | (Zone::Hooks, "args") => zone,
+                        _ if is_section => Zone::Secret,
+                        // A server may be called "hooks", but then it has no list of handlers.
+                        (_, "hooks") if member.value.items().is_some() => Zone::Hooks,
+                        _ => zone,
+                    };
+                    self.visit(key, &member.value, inner);
+                }
+            }
+            Value::Array(items) => {
+                let mut flag = key;
+                for (index, item) in items.iter().enumerate() {
+                    let is_argument = key == "command" && index > 0 && zone == Zone::Ordinary;
+                    self.visit(flag, item, if is_argument { Zone::Secret } else { zone });
+                    flag = item.str().filter(|word| word.starts_with('-')).unwrap_or(key);
+                }
+            }
+            Value::String(value) => {
+                let whole = Span::new(0, value.len());
+                let found = match (zone, key) {
+                    (Zone::Secret, _) => secrets::less_variable_names(value, whole),
+                    _ if secrets::is_secret_name(key) && secrets::is_secret_value(value) => vec![whole],
+                    (Zone::Ordinary, "command") => secrets::in_server_command(value),
+                    _ if key.to_ascii_lowercase().ends_with("url") => secrets::in_server_url(value),
+                    _ => secrets::to_mask(value),
+                };
+                self.ranges.extend(json::raw_spans(self.text, node.span, secrets::merged(found)));
+            }
+            Value::Number(_) if secrets::is_secret_name(key) => self.ranges.push(node.span),
+            _ if zone == Zone::Secret => self.ranges.push(node.span),
+            _ => {}
+        }
+    }
+}
+
+/// Without a structure to trust, only keys, punctuation and the `kept` ranges are shown.
+fn in_broken_file(text: &str, kept: &[Span]) -> Vec<Span> {
+    let mut ranges = Vec::new();
+    let mut tokens = json::tokens(text).peekable();
+    let mut may_be_key = false;
+    while let Some((token, span)) = tokens.next() {
+        let before_colon = matches!(tokens.peek(), Some((Token::Colon, _)));
+        let is_key = may_be_key && before_colon;
+        match token {
+            Token::String { closed: true } if is_key => {}
+            Token::Word if is_key || matches!(span.of(text), "true" | "false" | "null") => {}
+            Token::Word => ranges.push(span),
+            Token::Comment => ranges.push(Span::new(span.start + 2, span.end)),
+            Token::String { closed } => {
+                let inside = json::inside_quotes(text, span, closed);
+                let mut at = inside.start;
+                let first = kept.partition_point(|escape| escape.start < inside.start);
+                for escape in kept[first..].iter().take_while(|escape| escape.end <= inside.end) {
+                    ranges.push(Span::new(at, escape.start));
+                    at = escape.end;
+                }
+                ranges.push(Span::new(at, inside.end));
+            }
+            _ => {}
+        }
+        if token != Token::Comment {
+            may_be_key = matches!(token, Token::OpenObject | Token::Comma)
+                || tokens.peek().is_some_and(|(_, next)| text[span.end..next.start].contains('\n'));
+        }
+    }
+    ranges
+}

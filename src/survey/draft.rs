@@ -1,0 +1,148 @@
+//! A finding under construction: a rule, a place, and the values that its texts name.
+
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::finding::{Change, Mend, Safety, Severity};
+use crate::inventory::{EntryId, Kind};
+use crate::rules::Rule;
+use crate::source::{Encoding, Source};
+use crate::syntax::{Patch, Span};
+
+#[must_use]
+#[derive(Clone)]
+pub struct Draft<'s> {
+    pub(super) rule: &'static Rule,
+    pub(super) path: PathBuf,
+    pub(super) place: Option<(&'s Source, Span)>,
+    pub(super) values: Vec<(&'static str, Value)>,
+    pub(super) entries: Vec<EntryId>,
+    pub(super) related: Vec<PathBuf>,
+    pub(super) severity: Option<Severity>,
+    pub(super) kind: Option<Kind>,
+    pub(super) note: String,
+    pub(super) hint: String,
+    pub(super) mend: Option<Mend>,
+}
+
+#[derive(Clone)]
+pub(super) enum Value {
+    Text(String),
+    /// Read from the file at fault, and so subject to its masking.
+    Quoted(String),
+    Path(PathBuf),
+}
+
+impl Rule {
+    /// A finding about a whole file or folder.
+    pub fn on(&'static self, path: &Path) -> Draft<'static> {
+        Draft {
+            rule: self,
+            path: path.to_owned(),
+            place: None,
+            values: Vec::new(),
+            entries: Vec::new(),
+            related: Vec::new(),
+            severity: None,
+            kind: None,
+            note: String::new(),
+            hint: String::new(),
+            mend: None,
+        }
+    }
+
+    /// A finding about some text in a file.
+    pub fn at<'s>(&'static self, source: &'s Source, span: Span) -> Draft<'s> {
+        Draft { place: Some((source, span)), ..self.on(&source.path) }
+    }
+}
+
+impl Draft<'_> {
+    /// Fills `{name}` with text that holds no secret: a key, a number, or zdiag's own words.
+    pub fn with(mut self, name: &'static str, value: impl Display) -> Self {
+        self.values.push((name, Value::Text(value.to_string())));
+        self
+    }
+
+    /// Fills `{name}` with a value from the file at fault.
+    pub fn quoting(mut self, name: &'static str, value: &str) -> Self {
+        self.values.push((name, Value::Quoted(value.into())));
+        self
+    }
+
+    pub fn path(mut self, name: &'static str, path: &Path) -> Self {
+        self.values.push((name, Value::Path(path.to_owned())));
+        self
+    }
+
+    /// Names an entry that this affects. The first supplies `{name}` and `{kind}`.
+    pub fn about(self, id: EntryId) -> Self {
+        self.about_all([id])
+    }
+
+    pub fn about_all(mut self, ids: impl IntoIterator<Item = EntryId>) -> Self {
+        self.entries.extend(ids);
+        self
+    }
+
+    pub fn related(mut self, path: &Path) -> Self {
+        self.related.push(path.to_owned());
+        self
+    }
+
+    pub fn severity(mut self, severity: Severity) -> Self {
+        self.severity = Some(severity);
+        self
+    }
+
+    /// Lowers it to `info` when the case turns out to be harmless or deliberate.
+    pub fn info_if(self, harmless: bool) -> Self {
+        if harmless { self.severity(Severity::Info) } else { self }
+    }
+
+    pub fn kind(mut self, kind: Kind) -> Self {
+        self.kind = Some(kind);
+        self
+    }
+
+    /// Adds a sentence to the cause.
+    pub fn note(mut self, sentence: impl Display) -> Self {
+        self.note = crate::lang::sentences(&self.note, &sentence.to_string());
+        self
+    }
+
+    pub fn note_if(self, applies: bool, sentence: impl Display) -> Self {
+        if applies { self.note(sentence) } else { self }
+    }
+
+    /// Opens the fix with a sentence such as "Did you mean…?".
+    pub fn hint(mut self, sentence: impl Display) -> Self {
+        self.hint = sentence.to_string();
+        self
+    }
+
+    /// Offers an edit to the file at fault. Spans mean nothing in a file that is not UTF-8.
+    pub fn patch(self, safety: Safety, patch: impl Into<Option<Patch>>) -> Self {
+        self.shared_patch(safety, patch.into().map(Arc::new))
+    }
+
+    pub fn shared_patch(self, safety: Safety, patch: Option<Arc<Patch>>) -> Self {
+        match (self.place, patch) {
+            (Some((source, _)), Some(patch)) if source.encoding == Encoding::Utf8 => {
+                self.change(safety, &source.path, Change::Patch(patch))
+            }
+            _ => self,
+        }
+    }
+
+    pub fn change(mut self, safety: Safety, path: &Path, change: Change) -> Self {
+        self.mend = Some(Mend { safety, path: path.to_owned(), change });
+        self
+    }
+
+    /// Fills `{target}`, and offers to move `from` there.
+    pub fn belongs_at(self, from: &Path, target: &Path) -> Self {
+        self.path("target", target).change(Safety::Unsafe, from, Change::MoveTo(target.to_owned()))
+    }
+}

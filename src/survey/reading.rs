@@ -1,0 +1,251 @@
+//! Reading a file for a host, with a finding for whatever stands in the way.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::{Draft, Survey};
+use crate::finding::{Change, Safety};
+use crate::inventory::Kind;
+use crate::lang::Text;
+use crate::machine::paths;
+use crate::machine::{MAX_FILE_BYTES, ReadError};
+use crate::rules::files;
+use crate::source::{Encoding, Source};
+use crate::syntax::json::{self, Fault, FaultKind, Json, Value, edit};
+use crate::syntax::{Patch, Span};
+
+pub enum Unread {
+    Missing,
+    /// zdiag chose not to read it, and has said so.
+    Skipped,
+    /// The host cannot read it either.
+    Failed(Box<Draft<'static>>),
+}
+
+/// A JSON file, read as far as its mistakes allow.
+#[derive(Debug)]
+pub struct JsonFile {
+    pub source: Arc<Source>,
+    /// `null` if nothing could be read.
+    pub root: Json,
+    faults: Vec<Fault>,
+}
+
+impl Survey<'_> {
+    pub fn read(&mut self, kind: Kind, path: &Path) -> Result<Source, Unread> {
+        let problem = match self.machine.read(path) {
+            Ok(bytes) => {
+                if let Some(spelt) = self.machine.other_spelling(path) {
+                    self.report(files::NAME_CASE_DIFFERS.on(&spelt).kind(kind).path("wanted", path));
+                }
+                return Ok(Source::new(path.to_owned(), bytes, self.machine.leads_outside(path)));
+            }
+            Err(ReadError::Missing) => return Err(Unread::Missing),
+            Err(ReadError::TooLarge) => {
+                return Err(self.not_checked(
+                    kind,
+                    path,
+                    tr!("is over {} MiB", "超过 {} MiB", MAX_FILE_BYTES >> 20),
+                ));
+            }
+            Err(ReadError::OutOfReach) => {
+                self.note_if_outside(kind, path);
+                return Err(Unread::Skipped);
+            }
+            Err(ReadError::Folder) => tr!("it is a folder", "它是一个文件夹"),
+            Err(ReadError::Special) => tr!("it is a pipe or a device", "它是管道或设备文件"),
+            Err(ReadError::Io(error)) => error.to_string(),
+        };
+        Err(Unread::Failed(files::FILE_UNREADABLE.on(path).kind(kind).with("problem", problem).into()))
+    }
+
+    pub fn read_json(&mut self, kind: Kind, path: &Path) -> Result<JsonFile, Unread> {
+        let source = self.read(kind, path)?;
+        let parsed = json::parse(&source.text);
+        if parsed.too_complex {
+            let (depth, values) = (json::MAX_DEPTH, json::MAX_VALUES);
+            let limit = tr!("has over {depth} levels or {values} values", "超过 {depth} 层或 {values} 个值");
+            return Err(self.not_checked(kind, path, limit));
+        }
+        let root = parsed.root.unwrap_or(Json { span: Span::at(0), value: Value::Null });
+        Ok(JsonFile { source: source.into(), root, faults: parsed.faults })
+    }
+
+    /// Reads a JSON file, with every reason that a strict reader would have to reject it.
+    /// `work` gets the file and those reasons; a missing or skipped file gives `None`.
+    pub fn with_json<T>(
+        &mut self,
+        kind: Kind,
+        path: &Path,
+        work: impl for<'f> FnOnce(&mut Self, &'f JsonFile, Vec<Draft<'f>>) -> T,
+    ) -> Option<(JsonFile, T)> {
+        let (file, unreadable) = match self.read_json(kind, path) {
+            Ok(file) => (file, None),
+            Err(Unread::Failed(draft)) => (JsonFile::blank(path), Some(*draft)),
+            Err(Unread::Missing | Unread::Skipped) => return None,
+        };
+        let result = work(self, &file, unreadable.into_iter().chain(file.syntax_faults()).collect());
+        Some((file, result))
+    }
+
+    /// Reads a file that is none of this host's business, and says nothing about its state.
+    pub fn peek_json(&mut self, path: &Path) -> Option<JsonFile> {
+        self.muted_if(true, |survey| survey.read_json(Kind::Config, path).ok())
+    }
+
+    pub fn peek(&mut self, path: &Path) -> Option<Source> {
+        self.muted_if(true, |survey| survey.read(Kind::Config, path).ok())
+    }
+
+    pub fn not_checked(&mut self, kind: Kind, path: &Path, limit: String) -> Unread {
+        self.report(files::FILE_NOT_CHECKED.on(path).kind(kind).with("limit", limit));
+        Unread::Skipped
+    }
+
+    /// In a workspace-only run, says that a link on the way to `path` was not followed.
+    pub fn note_if_outside(&mut self, kind: Kind, path: &Path) {
+        let machine = self.machine;
+        if !machine.reads_user()
+            && machine.leads_outside(path)
+            && let Some(link) = path.ancestors().take_while(|part| machine.leads_outside(part)).last()
+            && !self.tally.contains_key(&(files::OUTSIDE_REPOSITORY.id, link.to_owned()))
+        {
+            self.report(files::OUTSIDE_REPOSITORY.on(link).kind(kind));
+        }
+    }
+}
+
+impl JsonFile {
+    /// Stands in for a file that could not be read.
+    pub fn blank(path: &Path) -> Self {
+        let source = Source::new(path.to_owned(), Vec::new(), true).into();
+        Self { source, root: Json { span: Span::at(0), value: Value::Null }, faults: Vec::new() }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.source.path
+    }
+
+    /// Whether there is a value to check, even if the text around it has faults.
+    pub fn has_root(&self) -> bool {
+        !self.root.span.is_empty()
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    pub fn parses(&self) -> bool {
+        self.faults.is_empty() && self.source.encoding != Encoding::Utf16
+    }
+
+    /// Offers a structural edit, which is sound only in a file without syntax faults.
+    pub fn when_sound(&self, edit: impl FnOnce(&str) -> Option<Patch>) -> Option<Patch> {
+        self.parses().then(|| edit(self.text())).flatten()
+    }
+
+    /// Why a strict JSON reader rejects this file.
+    pub fn syntax_faults(&self) -> Vec<Draft<'_>> {
+        let faults = self.faults.iter().map(|fault| self.explain(*fault));
+        utf16_fault(&self.source).into_iter().chain(faults).collect()
+    }
+
+    /// Each repeated key, of which only the last counts.
+    pub fn duplicate_keys(&self) -> Vec<Draft<'_>> {
+        let mut found = Vec::new();
+        let mut pending = vec![(String::new(), &self.root)];
+        let has_children = |node: &Json| matches!(node.value, Value::Array(_) | Value::Object(_));
+        while let Some((path, node)) = pending.pop() {
+            for member in node.all_members() {
+                if member.overridden
+                    && found.len() <= super::MAX_FINDINGS_PER_RULE_AND_FILE
+                    && !is_note(&member.key)
+                {
+                    let draft = files::JSON_DUPLICATE_KEY.at(&self.source, member.key_span);
+                    found.push(draft.with("key", json::key_path(&path, &member.key)));
+                } else if !member.overridden && has_children(&member.value) {
+                    pending.push((json::key_path(&path, &member.key), &member.value));
+                }
+            }
+            let items =
+                node.items().unwrap_or_default().iter().enumerate().filter(|(_, item)| has_children(item));
+            pending.extend(items.map(|(index, item)| (format!("{path}[{index}]"), item)));
+        }
+        found
+    }
+
+    fn explain(&self, Fault { kind, span }: Fault) -> Draft<'_> {
+        let (source, text) = (&*self.source, self.text());
+        match kind {
+            FaultKind::Bom => bom_fault(source),
+            FaultKind::Empty => {
+                let patch = Patch::replace(Span::at(text.len()), format!("{{}}{}", source.line_end()));
+                files::JSON_EMPTY.at(source, span).patch(Safety::Safe, patch)
+            }
+            FaultKind::Comment => {
+                files::JSON_COMMENT.at(source, span).patch(Safety::Unsafe, edit::remove_comment(text, span))
+            }
+            FaultKind::TrailingComma => {
+                files::JSON_TRAILING_COMMA.at(source, span).patch(Safety::Safe, Patch::replace(span, ""))
+            }
+            FaultKind::Escape(string) => {
+                // In a drive path every backslash is a separator, even before `n` or `t`.
+                let written = string.of(text);
+                let is_path = written.get(1..).is_some_and(paths::has_drive) && !written.contains("\\\"");
+                let doubled = written.replace("\\\\", "\\").replace('\\', "\\\\");
+                let draft = files::JSON_BACKSLASH.at(source, span).with("escape", source.quote(span));
+                draft.patch(Safety::Safe, is_path.then(|| Patch::replace(string, doubled)))
+            }
+            FaultKind::Foreign(ascii) => {
+                let found = span.of(text).chars().next().unwrap_or_default();
+                let draft =
+                    files::JSON_FULL_WIDTH.at(source, span).with("found", found).with("wanted", ascii);
+                draft
+                    .with("code", format!("U+{:04X}", found as u32))
+                    .patch(Safety::Safe, Patch::replace(span, ascii))
+            }
+            FaultKind::Other(problem) => syntax_fault(source, span, problem),
+        }
+    }
+}
+
+/// People repeat keys such as `"//"` on purpose, as comments.
+fn is_note(key: &str) -> bool {
+    key.starts_with(['/', '#']) && key.len() <= 2 || key.trim_start_matches(['$', '_']) == "comment"
+}
+
+fn syntax_fault(source: &Source, span: Span, problem: Text) -> Draft<'_> {
+    let draft = files::JSON_SYNTAX.at(source, span).with("problem", problem);
+    let is_legacy = matches!(source.encoding, Encoding::Other(_));
+    draft.note_if(
+        is_legacy,
+        Text("The file is also not UTF-8; it may be GBK.", "此外，该文件不是 UTF-8 编码，可能是 GBK。"),
+    )
+}
+
+impl Source {
+    /// Why a host that insists on UTF-8 cannot use this file, or one that does not will garble it.
+    pub fn encoding_fault(&self) -> Option<Draft<'_>> {
+        match self.encoding {
+            Encoding::Other(at) => Some(
+                files::FILE_NOT_UTF8.at(self, Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8())),
+            ),
+            _ => utf16_fault(self),
+        }
+    }
+
+    pub fn bom_fault(&self) -> Option<Draft<'_>> {
+        self.has_bom().then(|| bom_fault(self))
+    }
+}
+
+fn utf16_fault(source: &Source) -> Option<Draft<'_>> {
+    let draft =
+        || files::FILE_UTF16.at(source, Span::at(0)).change(Safety::Safe, &source.path, Change::ToUtf8);
+    (source.encoding == Encoding::Utf16).then(draft)
+}
+
+fn bom_fault(source: &Source) -> Draft<'_> {
+    let bom = Span::new(0, '\u{feff}'.len_utf8());
+    files::FILE_BOM.at(source, bom).patch(Safety::Safe, Patch::replace(bom, ""))
+}

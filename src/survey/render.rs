@@ -1,0 +1,122 @@
+//! Turning a draft into a finding: its rule's texts filled in, and its edit vetted.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use super::draft::Value;
+use super::{Draft, Survey};
+use crate::finding::{Change, Effect, Finding, Mend, Severity};
+use crate::inventory::{Kind, Status};
+use crate::lang::{Text, sentences};
+use crate::rules;
+use crate::source::{secrets, shorten};
+
+const LONGEST_VALUE: usize = 300;
+
+impl Survey<'_> {
+    pub(super) fn finish(&self, draft: Draft, effect: Effect) -> Finding {
+        let (rule, kind) = (draft.rule, self.kind_of(&draft));
+        let first = draft.entries.first().map(|id| &self[*id]);
+        let hypothetical =
+            !self.machine.reads_user() || first.is_some_and(|entry| entry.status == Status::Ignored);
+        let severity =
+            if rule.local && hypothetical { Severity::Info } else { draft.severity.unwrap_or(rule.severity) };
+        let cause = sentences(&self.fill(rule.cause, &draft), &draft.note);
+        let reload =
+            (self.host.guidance)(kind).reload.filter(|_| severity > Severity::Info && rule.needs_reload);
+        let label = rule.label.map(|label| self.fill(label, &draft)).unwrap_or_default();
+        let quote = draft.place.map(|(source, span)| source.quote(span)).unwrap_or_default();
+        let subject = first.map(|entry| {
+            entry.hook().map_or(entry.name.clone(), |hook| entry.name.clone() + &hook.shown_line())
+        });
+        Finding {
+            rule,
+            severity,
+            host: self.host,
+            kind,
+            effect,
+            range: draft.place.map(|(source, span)| (source.position(span.start), source.position(span.end))),
+            excerpt: draft.place.and_then(|(source, span)| source.excerpt(span)),
+            label: if label.is_empty() { draft.hint.clone() } else { label },
+            symptom: self.fill(rule.symptom, &draft),
+            cause: sentences(&cause, &rule.guide.map(|guide| self.fill(guide, &draft)).unwrap_or_default()),
+            check: self.fill(rule.check, &draft),
+            fix: sentences(&self.next_step(&draft), reload.map_or("", Text::get)),
+            identity: format!(
+                "{}\0{}",
+                subject.unwrap_or_default(),
+                quote.split_whitespace().collect::<String>()
+            ),
+            fingerprint: String::new(),
+            mend: draft.mend.filter(|mend| self.may_apply(mend)),
+            path: draft.path,
+            entries: draft.entries,
+            related: draft.related,
+        }
+    }
+
+    pub(super) fn reason_and_step(&self, draft: &Draft) -> (String, String) {
+        (self.fill(draft.rule.label.unwrap_or(draft.rule.title), draft), self.next_step(draft))
+    }
+
+    fn next_step(&self, draft: &Draft) -> String {
+        sentences(&draft.hint, &self.fill(draft.rule.fix, draft))
+    }
+
+    fn kind_of(&self, draft: &Draft) -> Kind {
+        draft.kind.or(draft.entries.first().map(|id| self[*id].kind)).unwrap_or(draft.rule.kind)
+    }
+
+    fn fill(&self, template: Text, draft: &Draft) -> String {
+        rules::fill(template, |name| {
+            let value = self.value(name, draft);
+            debug_assert!(value.is_some(), "{} was given no {{{name}}}", draft.rule.id);
+            value.map(|value| shorten(&value, LONGEST_VALUE).into())
+        })
+    }
+
+    fn value<'d>(&self, name: &str, draft: &'d Draft) -> Option<Cow<'d, str>> {
+        let entries = draft.entries.iter().map(|id| &self[*id]);
+        Some(match (draft.values.iter().rfind(|(known, _)| *known == name), name) {
+            (Some((_, Value::Text(text))), _) => text.into(),
+            (Some((_, Value::Path(path))), _) => self.machine.show(path).into(),
+            (Some((_, Value::Quoted(text))), _) => {
+                draft.place.map_or_else(|| secrets::mask(text), |(source, _)| source.shown(text))
+            }
+            (None, "host") => self.host.name.into(),
+            (None, "file") => self.machine.show(&draft.path).into(),
+            (None, "kind") => self.kind_of(draft).noun().get().into(),
+            (None, "verify") => (self.host.guidance)(self.kind_of(draft)).verify.get().into(),
+            (None, "name") => entries.clone().next()?.label().into(),
+            (None, "entries") => crate::inventory::summarise(entries).into(),
+            (None, _) => return None,
+        })
+    }
+
+    fn may_apply(&self, mend: &Mend) -> bool {
+        let machine = self.machine;
+        let is_ours = |path: &Path| {
+            let real = machine.real_path(path);
+            let covers = |guarded: &Path| {
+                path.starts_with(guarded)
+                    || real.as_ref().is_some_and(|real| {
+                        machine.real_path(guarded).is_some_and(|guarded| real.starts_with(guarded))
+                    })
+            };
+            let in_reach =
+                if machine.in_workspace(path) { machine.reads_workspace() } else { machine.reads_user() };
+            in_reach && !machine.leads_outside(path) && !self.protected.iter().any(|guarded| covers(guarded))
+        };
+        is_ours(&mend.path)
+            && match &mend.change {
+                // A moved link may dangle, so links stay where they are.
+                Change::MoveTo(target) => {
+                    let is_movable = machine.is_taken(&mend.path)
+                        && !machine.is_link(&mend.path)
+                        && !target.starts_with(&mend.path);
+                    is_movable && is_ours(target) && !machine.is_taken(target)
+                }
+                _ => true,
+            }
+    }
+}

@@ -1,0 +1,86 @@
+//! The parts of a command's body that a host treats specially.
+
+use super::{Span, js};
+
+/// A shell step: a ```` ```! ```` block or an inline `` !`cmd` ``.
+pub struct ShellStep<'t> {
+    pub span: Span,
+    pub command: &'t str,
+}
+
+pub fn shell_steps(body: &str) -> Vec<ShellStep<'_>> {
+    let mut steps: Vec<ShellStep> = Vec::new();
+    for (at, _) in body.match_indices('!') {
+        let (before, after) = (&body[..at], &body[at + 1..]);
+        let free = steps.last().map_or(0, |step| step.span.end);
+        let step = if at >= free + 3 && before.ends_with("```") {
+            after.find("```").map(|length| (at - 3, &after[..length], at + length + 4))
+        } else if at >= free && (before.is_empty() || before.ends_with(js::is_space)) {
+            let command = after.strip_prefix('`').and_then(|rest| Some(rest.split_once('`')?.0));
+            command.filter(|command| !command.is_empty()).map(|command| (at, command, at + command.len() + 3))
+        } else {
+            None
+        };
+        steps.extend(step.map(|(start, command, end)| ShellStep { span: Span::new(start, end), command }));
+    }
+    steps
+}
+
+/// Each `$` with the digits after it.
+pub fn positions(body: &str) -> impl Iterator<Item = Span> {
+    body.match_indices('$').filter_map(|(at, _)| {
+        let digits = body[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        (digits > 0).then(|| Span::new(at, at + 1 + digits))
+    })
+}
+
+/// Splits typed arguments at white space. Either quote groups; empty arguments vanish.
+pub fn split_arguments(typed: &str, backslash_escapes: bool) -> Vec<String> {
+    let mut arguments = Vec::new();
+    let (mut current, mut quote) = (String::new(), None);
+    let mut characters = typed.chars();
+    while let Some(c) = characters.next() {
+        match (c, quote) {
+            ('\\', _) if backslash_escapes => current.push(characters.next().unwrap_or('\\')),
+            ('"' | '\'', None) => quote = Some(c),
+            _ if quote == Some(c) => quote = None,
+            (_, None) if c.is_whitespace() => arguments.push(std::mem::take(&mut current)),
+            _ => current.push(c),
+        }
+    }
+    arguments.push(current);
+    arguments.retain(|argument| !argument.is_empty());
+    arguments
+}
+
+/// The lines outside fenced code, where a fence is a line that starts with one of `fences`.
+pub fn lines_outside_fences<'t>(text: &'t str, fences: &'static [&str]) -> impl Iterator<Item = &'t str> {
+    let mut open = None;
+    text.lines().filter(move |line| {
+        let fence = fences.iter().find(|fence| line.trim_start().starts_with(**fence));
+        match (open, fence) {
+            (None, None) => return true,
+            (None, Some(_)) => open = fence,
+            _ if open == fence => open = None,
+            _ => {}
+        }
+        false
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steps_need_space_before_the_mark() {
+        let steps = shell_steps("a !`one` `println!` and `x`\n```!\ntwo\n```");
+        assert_eq!(steps.iter().map(|step| step.command.trim()).collect::<Vec<_>>(), ["one", "two"]);
+    }
+
+    #[test]
+    fn a_backslash_escapes_only_where_the_host_says_so() {
+        assert_eq!(split_arguments(r#"C:\x "a b" ''"#, true), ["C:x", "a b"]);
+        assert_eq!(split_arguments(r"C:\x", false), [r"C:\x"]);
+    }
+}

@@ -1,0 +1,65 @@
+//! "Did you mean".
+
+/// The known key that differs only in letter case, `-`, `_` or a final `s`.
+pub fn near_miss<'k>(word: &str, known: impl IntoIterator<Item = &'k str> + Clone) -> Option<&'k str> {
+    if known.clone().into_iter().any(|key| key == word) {
+        return None;
+    }
+    let folded = fold(word);
+    known.into_iter().find(|key| fold(key) == folded)
+}
+
+/// The known words that `word` is probably a slip for, best first.
+pub fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Vec<&'k str> {
+    const LONGEST_COMPARED: usize = 100;
+    if word.len() > LONGEST_COMPARED {
+        return Vec::new();
+    }
+    let folded = fold(word);
+    let allowed = folded.chars().count().div_ceil(4).min(3);
+    let comparable = known.into_iter().filter(|other| *other != word && other.len() <= LONGEST_COMPARED);
+    let mut scored: Vec<_> = comparable
+        .map(|other| (strsim::osa_distance(&folded, &fold(other)), other))
+        .filter(|(distance, _)| *distance <= allowed)
+        .collect();
+    scored.sort_unstable();
+    scored.dedup();
+    scored.into_iter().map(|(_, other)| other).collect()
+}
+
+/// A sentence that offers the closest known word, or nothing.
+pub fn did_you_mean<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> String {
+    nearest(word, known).first().map(|meant| offer(meant)).unwrap_or_default()
+}
+
+pub fn offer(meant: &str) -> String {
+    tr!("Did you mean `{meant}`?", "是否想写 `{meant}`？")
+}
+
+fn fold(word: &str) -> String {
+    let mut folded: String =
+        word.chars().filter(|c| !matches!(c, '-' | '_')).flat_map(char::to_lowercase).collect();
+    if folded.ends_with('s') {
+        folded.pop();
+    }
+    folded
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn near_misses_differ_in_form_only() {
+        assert_eq!(near_miss("When-To-Use", ["when_to_use"]), Some("when_to_use"));
+        assert_eq!(near_miss("tool", ["tools"]), Some("tools"));
+        assert_eq!(near_miss("tags", ["tools"]), None);
+        assert_eq!(near_miss("skill", ["skills", "skill"]), None);
+    }
+
+    #[test]
+    fn slips_are_found_and_strangers_are_not() {
+        assert_eq!(nearest("PreToolUes", ["PreToolUse", "Stop"]), ["PreToolUse"]);
+        assert!(nearest("Notification", ["PreToolUse", "Stop"]).is_empty());
+    }
+}

@@ -1,0 +1,146 @@
+//! Each conformance case as a test of its own. The cases describe Linux.
+
+mod support;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use serde_json::Value;
+use support::cases::{self, Case};
+use support::{Tree, items};
+
+const SEVERITIES: [&str; 3] = ["info", "warning", "error"];
+const ADVICE: [&str; 4] = ["symptom", "cause", "check", "fix"];
+
+/// The rules that fired in the cases that have run so far, with those cases' ids.
+static FIRED: Mutex<(BTreeSet<String>, BTreeSet<String>)> = Mutex::new((BTreeSet::new(), BTreeSet::new()));
+
+fn main() -> std::process::ExitCode {
+    let mut trials: Vec<_> =
+        cases::all().into_iter().map(|case| Trial::test(case.id.clone(), move || check(&case))).collect();
+    trials.push(Trial::test("every-rule-fires", every_rule_fires));
+    let trials = trials.into_iter().map(|trial| trial.with_ignored_flag(!cfg!(target_os = "linux")));
+    libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit_code()
+}
+
+fn check(case: &Case) -> Result<(), Failed> {
+    let tree = case.build();
+    let run = tree.run(&case.arguments(&["doctor", "--json"]));
+    let report = run.json();
+    record(case, &report);
+    let mut faults = [entry_faults(case, &tree, &report), finding_faults(case, &tree, &report)].concat();
+    let expected = i32::from(items(&report, "findings").iter().any(|finding| finding["severity"] == "error"));
+    faults.extend((run.code != expected).then(|| format!("exit status {}, not {expected}", run.code)));
+    // Every case also has to read well in the other language, and keep its secrets in excerpts.
+    let text = tree.run(&case.arguments(&["doctor", "-v", "--lang", "zh"]));
+    let too_wide = text.stdout.lines().find(|line| unicode_width::UnicodeWidthStr::width(*line) > 80);
+    faults.extend(too_wide.map(|line| format!("over 80 columns: {line}")));
+    let printed = [run.stdout, run.stderr, text.stdout, text.stderr].concat();
+    faults.extend(
+        case.hidden
+            .iter()
+            .filter(|secret| printed.contains(*secret))
+            .map(|secret| format!("prints {secret}")),
+    );
+    if faults.is_empty() { Ok(()) } else { Err(format!("{}\n{}", case.about, faults.join("\n")).into()) }
+}
+
+fn record(case: &Case, report: &Value) {
+    let (ran, fired) = &mut *FIRED.lock().unwrap();
+    ran.insert(case.id.clone());
+    fired
+        .extend(items(report, "findings").iter().map(|finding| finding["rule"].as_str().unwrap().to_owned()));
+}
+
+fn entry_faults(case: &Case, tree: &Tree, report: &Value) -> Vec<String> {
+    let mut unclaimed = items(report, "entries").to_vec();
+    let mut faults = Vec::new();
+    for want in &case.entries {
+        let filled = |value: &Value| value.as_str().map_or(value.clone(), |text| tree.fill(text).into());
+        let matches = |got: &Value| {
+            got["kind"] == want.kind
+                && (want.status == got["status"]
+                    || want.status.as_array().is_some_and(|statuses| statuses.contains(&got["status"])))
+                && want.name.as_ref().is_none_or(|name| got["name"] == *name)
+                && got["path"].as_str() == tree.path(&want.path).to_str()
+                && want.details.iter().all(|(key, value)| got["details"][key] == filled(value))
+        };
+        match unclaimed.iter().position(matches) {
+            Some(index) => _ = unclaimed.remove(index),
+            None => faults.push(format!("missing {want:?}")),
+        }
+    }
+    let is_extra = |got: &&Value| {
+        case.only.iter().any(|kind| got["kind"] == *kind)
+            && got["status"] == "active"
+            && got["scope"] != "builtin"
+    };
+    faults.extend(unclaimed.iter().filter(is_extra).map(|got| format!("wrongly active: {}", got["id"])));
+    faults
+}
+
+fn finding_faults(case: &Case, tree: &Tree, report: &Value) -> Vec<String> {
+    let findings = items(report, "findings");
+    let rank = |severity: &str| SEVERITIES.iter().position(|known| *known == severity).unwrap();
+    let matches = |want: &cases::Finding, got: &Value| {
+        let text = ADVICE.map(|key| got[key].as_str().unwrap()).join(" ").to_lowercase();
+        got["path"].as_str() == tree.path(&want.path).to_str()
+            && rank(got["severity"].as_str().unwrap()) >= rank(&want.severity)
+            && want.rule.as_ref().is_none_or(|rule| got["rule"] == *rule && got["severity"] == want.severity)
+            && want.line.is_none_or(|line| got["line"] == line)
+            && want.mentions.iter().all(|word| text.contains(&tree.fill(word).to_lowercase()))
+    };
+    let missing = case
+        .findings
+        .iter()
+        .filter(|want| !findings.iter().any(|got| matches(want, got)))
+        .map(|want| format!("missing {want:?}"));
+    let blank = findings
+        .iter()
+        .filter(|got| ADVICE.iter().any(|key| got[key] == ""))
+        .map(|got| format!("{} lacks advice", got["rule"]));
+    let alarms = support::problems(report)
+        .into_iter()
+        .filter(|_| case.clean)
+        .map(|rule| format!("false alarm {rule}"));
+    missing.chain(blank).chain(alarms).collect()
+}
+
+/// Rules that no tree of files can set off, with the test file that does.
+const FIRED_ELSEWHERE: [(&str, &str); 4] = [
+    ("home-missing", "bad_input.rs"),
+    ("name-not-utf8", "bad_input.rs"),
+    ("name-case-differs", "../src/survey/reading.rs"),
+    ("hook-matcher-not-checked", "bad_input.rs"),
+];
+
+fn every_rule_fires() -> Result<(), Failed> {
+    for case in cases::all() {
+        if !FIRED.lock().unwrap().0.contains(&case.id) {
+            record(&case, &case.build().json(&case.arguments(&["doctor"])));
+        }
+    }
+    let tested_in = |file: &str, id: &str| {
+        std::fs::read_to_string(support::project().join("tests").join(file))
+            .is_ok_and(|text| text.contains(&format!("\"{id}\"")))
+    };
+    let live_tests: Vec<_> = std::fs::read_dir(support::project().join("tests"))
+        .unwrap()
+        .map(|file| file.unwrap().file_name().into_string().unwrap())
+        .filter(|name| name.starts_with("live"))
+        .collect();
+    let catalogue = Tree::new().json(&["explain"]);
+    let fired = &FIRED.lock().unwrap().1;
+    let is_covered = |id: &&str| {
+        fired.contains(*id)
+            || FIRED_ELSEWHERE.iter().any(|(rule, file)| rule == id && tested_in(file, id))
+            || live_tests.iter().any(|file| tested_in(file, id))
+    };
+    let silent: Vec<_> = items(&catalogue, "rules")
+        .iter()
+        .map(|rule| rule["id"].as_str().unwrap())
+        .filter(|id| !is_covered(id))
+        .collect();
+    if silent.is_empty() { Ok(()) } else { Err(format!("no case sets off {silent:?}").into()) }
+}

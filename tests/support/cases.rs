@@ -1,0 +1,131 @@
+//! The conformance cases. `testdata/conformance/README.md` gives their format.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::Tree;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Case {
+    pub id: String,
+    pub about: String,
+    pub basis: String,
+    pub host: Option<String>,
+    pub cwd: Option<String>,
+    pub git: Option<bool>,
+    pub env: BTreeMap<String, String>,
+    pub args: Vec<String>,
+    pub executable: Vec<String>,
+    pub links: BTreeMap<String, String>,
+    pub dirs: Vec<String>,
+    pub clean: bool,
+    pub only: Vec<String>,
+    pub entries: Vec<Entry>,
+    pub findings: Vec<Finding>,
+    pub hidden: Vec<String>,
+    pub files: BTreeMap<String, Content>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Entry {
+    pub kind: String,
+    pub name: Option<String>,
+    pub path: String,
+    /// One status, or a list of acceptable ones.
+    pub status: serde_json::Value,
+    #[serde(default)]
+    pub details: BTreeMap<String, serde_json::Value>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Finding {
+    pub path: String,
+    pub severity: String,
+    pub rule: Option<String>,
+    pub line: Option<u64>,
+    #[serde(default)]
+    pub mentions: Vec<String>,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Content {
+    Text(String),
+    Parts { parts: Vec<Part>, encoding: Option<String> },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Part {
+    Text(String),
+    Repeated { repeat: String, times: usize },
+}
+
+pub fn all() -> Vec<Case> {
+    #[derive(Deserialize)]
+    struct File {
+        case: Vec<Case>,
+    }
+    let mut paths: Vec<_> = std::fs::read_dir(super::project().join("testdata/conformance"))
+        .unwrap()
+        .map(|file| file.unwrap().path())
+        .collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    paths.sort();
+    let read = |path| {
+        toml::from_str::<File>(&std::fs::read_to_string(path).unwrap())
+            .unwrap_or_else(|error| panic!("{path:?}: {error}"))
+    };
+    paths.iter().flat_map(|path| read(path).case).collect()
+}
+
+impl Case {
+    pub fn build(&self) -> Tree {
+        let mut tree = if self.git == Some(false) { Tree::without_git() } else { Tree::new() };
+        tree.cwd = self.cwd.clone().unwrap_or(tree.cwd);
+        tree.env = self.env.clone().into_iter().collect();
+        for folder in self.dirs.iter().chain([&tree.cwd]) {
+            tree.folder(folder);
+        }
+        for (name, content) in &self.files {
+            tree.write(name, content.bytes(&tree));
+        }
+        #[cfg(unix)]
+        {
+            self.links.iter().for_each(|(name, target)| _ = tree.link(name, target));
+            self.executable.iter().for_each(|name| _ = tree.chmod(name, 0o755));
+        }
+        tree
+    }
+
+    /// `command`, followed by the case's own arguments.
+    pub fn arguments<'a>(&'a self, command: &[&'a str]) -> Vec<&'a str> {
+        let host = self.host.iter().flat_map(|host| ["--host", host]);
+        command.iter().copied().chain(host).chain(self.args.iter().map(String::as_str)).collect()
+    }
+}
+
+impl Content {
+    fn bytes(&self, tree: &Tree) -> Vec<u8> {
+        let (parts, encoding) = match self {
+            Self::Text(text) => return tree.fill(text).into(),
+            Self::Parts { parts, encoding } => (parts, encoding.as_deref().unwrap_or("utf-8")),
+        };
+        let expand = |part: &Part| match part {
+            Part::Text(text) => tree.fill(text),
+            Part::Repeated { repeat, times } => repeat.repeat(*times),
+        };
+        let text: String = parts.iter().map(expand).collect();
+        match encoding {
+            "utf-8" => text.into(),
+            "utf-8-sig" => format!("\u{feff}{text}").into(),
+            "utf-16" => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "latin-1" => text.chars().map(|c| u8::try_from(c).unwrap()).collect(),
+            _ => panic!("unknown encoding {encoding}"),
+        }
+    }
+}
