@@ -1,0 +1,1 @@
+//! The MCP probe and the hook runner.
