@@ -44,7 +44,10 @@ fn check_start<'s>(host: &Host, machine: &Machine, server: &'s Server, stdio: &S
     let at =
         |rule: &'static Rule| rule.at(source, node.span_of("command")).with("program", server.shown_target());
     let unverified = |needed: &str| at(&files::MACHINE_DEPENDENT).quoting("needed", needed);
-    if let Some(written) = node.text("cwd") {
+    // A host may ignore `cwd`, or make the folder itself.
+    if let Some(written) =
+        node.text("cwd").filter(|cwd| stdio.cwd != machine.cwd && !cwd.contains("PLUGIN_DATA}"))
+    {
         let as_path =
             if paths::looks_absolute(written) { written.into() } else { stdio.cwd.to_string_lossy() };
         if depends_on_machine(machine, &as_path, &machine.cwd) {

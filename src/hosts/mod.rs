@@ -2,6 +2,7 @@
 
 mod common;
 mod preview;
+mod riot;
 mod zcode;
 
 use crate::inventory::{Entry, HookDialect, Kind};
@@ -12,7 +13,7 @@ use crate::survey::Survey;
 pub use preview::{Part, Preview};
 
 /// The first is the default.
-pub static ALL: &[&Host] = &[&zcode::HOST];
+pub static ALL: &[&Host] = &[&zcode::HOST, &riot::HOST];
 
 pub fn find(id: &str) -> Option<&'static Host> {
     ALL.iter().copied().find(|host| host.id == id)

@@ -352,6 +352,10 @@ impl Entry {
         }
     }
 
+    pub fn imports(&self) -> &[Import] {
+        if let Details::Instructions { imports, .. } = &self.details { imports } else { &[] }
+    }
+
     pub fn hook(&self) -> Option<&Hook> {
         if let Details::Hook(hook) = &self.details { Some(hook) } else { None }
     }

@@ -127,9 +127,10 @@ impl Rule {
             Some(match (name, host) {
                 ("host", Some(host)) => host.name.into(),
                 ("verify", Some(host)) => guidance(host).verify.to_string(),
-                ("target", Some(host)) => {
-                    tr!("{} or {}", "{} 或 {}", guidance(host).homes[0], guidance(host).homes[1])
-                }
+                ("target", Some(host)) => match guidance(host).homes {
+                    [own, shared] if own == shared => own.into(),
+                    [own, shared] => tr!("{own} or {shared}", "{own} 或 {shared}"),
+                },
                 ("kind", _) => kind.map_or(Text("entry", "条目"), Kind::noun).to_string(),
                 _ => GENERAL_WORDS
                     .iter()

@@ -91,6 +91,14 @@ impl Draft<'_> {
         self
     }
 
+    /// Fills `{winner}` with the copy that wins. One without a path is built in.
+    pub fn winner(self, path: Option<&Path>) -> Self {
+        match path {
+            Some(path) => self.path("winner", path).related(path),
+            None => self.with("winner", tr!("the built-in one", "内置的同名项")),
+        }
+    }
+
     pub fn severity(mut self, severity: Severity) -> Self {
         self.severity = Some(severity);
         self

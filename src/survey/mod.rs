@@ -217,10 +217,7 @@ impl<'m> Survey<'m> {
 
     /// Marks a loser as shadowed. The draft may use `{winner}`.
     pub fn shadow(&mut self, defeat: Defeat, draft: Draft) {
-        let draft = match &self[defeat.winner].path {
-            Some(winner) => draft.path("winner", winner).related(winner),
-            None => draft.with("winner", tr!("the built-in one", "内置的同名项")),
-        };
+        let draft = draft.winner(self[defeat.winner].path.as_deref());
         self[defeat.loser].wanted = false;
         self.apply_status(Status::Shadowed, &draft, Some(defeat.winner));
         self.record(draft, Effect::Decides);

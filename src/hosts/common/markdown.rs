@@ -11,6 +11,7 @@ use crate::syntax::{Patch, Span, js, suggest};
 pub const WRAPS: Text = Text("lines after the first are lost", "第一行之后的内容会丢失");
 pub const NO_BLOCKS: Text = Text("this `>` or `|` block is not understood", "不支持这种 `>` 或 `|` 块写法");
 pub const KEEPS_COMMENT: Text = Text("a `#` comment stays in the value", "`#` 注释会留在值中");
+pub const UNCLOSED: Text = Text("the closing `---` is missing", "缺少结尾的 `---`");
 pub const NEXT_LINE: Text = Text(
     "Its text starts on the next line, which is not read.",
     "它的内容从下一行开始，而下一行不会被读取。",
@@ -35,9 +36,7 @@ pub fn unrecognised(source: &Source, fences: Fences) -> Option<Draft<'_>> {
         key.is_some_and(|key| key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_')))
     };
     match fences {
-        Fences::Unclosed(fence) if has_key(fence) => {
-            Some(at(fence, Text("the closing `---` is missing", "缺少结尾的 `---`")))
-        }
+        Fences::Unclosed(fence) if has_key(fence) => Some(at(fence, UNCLOSED)),
         Fences::Late(fence) if has_key(fence) => {
             let draft = at(
                 fence,

@@ -12,8 +12,8 @@ pub mod violations;
 
 use std::path::Path;
 
-use crate::inventory::{EntryId, Kind, Status};
-use crate::machine::Node;
+use crate::inventory::{EntryId, Kind, Origin, Status};
+use crate::machine::{Child, Node};
 use crate::rules::files;
 use crate::survey::Survey;
 
@@ -26,6 +26,18 @@ pub fn check_link(survey: &mut Survey, kind: Kind, path: &Path) {
         Node::OutOfReach => survey.note_if_outside(kind, path),
         _ => {}
     }
+}
+
+/// The children of a folder that the host scans. `None` if it has scanned it already.
+pub fn open_root(survey: &mut Survey, kind: Kind, origin: &Origin) -> Option<Vec<Child>> {
+    let root = &*origin.folder;
+    survey.look_in(kind, origin.scope, root).then(|| {
+        check_link(survey, kind, root);
+        survey.machine.list(root).unwrap_or_else(|error| {
+            survey.report(files::FILE_UNREADABLE.on(root).kind(kind).with("problem", error));
+            Vec::new()
+        })
+    })
 }
 
 /// Marks those of `ids` that are still active as turned off by the key at `span`.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::inventory::{Declaration, Details, EntryId, Kind, Origin, Remote, Server, Stdio, Transport};
 use crate::machine::paths::PathExt;
+use crate::precedence::Policy;
 use crate::rules::mcp as rules;
 use crate::survey::{Draft, JsonFile, Survey};
 use crate::syntax::json::{self, Json, Member};
@@ -53,6 +54,23 @@ pub fn declare(
 pub fn add(survey: &mut Survey, name: &str, origin: &Origin, server: Server) -> EntryId {
     let path = server.declared.source.path.clone();
     survey.add(Kind::Mcp, name, &path, origin, Details::Server(server.into()))
+}
+
+/// Shadows all but one server of each name, and returns the losers.
+pub fn resolve(survey: &mut Survey, ids: &[EntryId], policy: Policy) -> Vec<EntryId> {
+    let defeats = survey.contest(ids, policy);
+    for defeat in &defeats {
+        let (Some(loser), Some(winner)) = (survey[defeat.loser].server(), survey[defeat.winner].server())
+        else {
+            continue;
+        };
+        let is_harmless = loser.declared.node.plain() == winner.declared.node.plain()
+            || survey[defeat.loser].origin.plugin.is_some();
+        let (source, span) = (loser.declared.source.clone(), loser.name_span);
+        survey
+            .shadow(*defeat, rules::MCP_SHADOWED.at(&source, span).about(defeat.loser).info_if(is_harmless));
+    }
+    defeats.into_iter().map(|defeat| defeat.loser).collect()
 }
 
 /// Lists servers that the host will never start, for the caller to say why.

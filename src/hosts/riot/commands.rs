@@ -1,0 +1,114 @@
+//! Riot's slash commands: built-in, then the project's, the global ones and plugins'.
+
+use std::path::Path;
+
+use super::plugins::Loaded;
+use super::{Folders, frontmatter, trust};
+use crate::finding::Severity;
+use crate::hosts::common::strays::{self, Stray};
+use crate::hosts::common::{command_files, markdown};
+use crate::inventory::{Details, EntryId, Kind, Origin, Status};
+use crate::lang::Text;
+use crate::machine::paths::PathExt;
+use crate::rules::{commands as rules, skills};
+use crate::source::Source;
+use crate::survey::{Draft, Survey};
+use crate::syntax::frontmatter::Fences;
+use crate::syntax::{Span, prompt};
+
+pub const BUILT_IN: [&str; 2] = ["compact", "fork"];
+const DEFAULT_DESCRIPTION_LENGTH: usize = 60;
+const INERT_KEYS: [&str; 5] = ["name", "allowed-tools", "model", "context", "when_to_use"];
+
+pub fn discover(survey: &mut Survey, folders: &Folders, plugins: &[Loaded]) {
+    let (mut ids, mut strays) = (Vec::new(), Vec::new());
+    for origin in folders.each("commands") {
+        ids.extend(scan(survey, &origin, &mut strays));
+    }
+    for plugin in plugins {
+        survey.muted_if(plugin.origin.quiet, |survey| {
+            for path in plugin.paths(survey, "commands", &["commands"]) {
+                if !survey.machine.is_file(&path) {
+                    ids.extend(scan(survey, &plugin.origin.in_folder(&path), &mut strays));
+                } else if !ids.iter().any(|id| survey[*id].path.as_ref() == Some(&path)) {
+                    ids.extend(load(survey, &path, &plugin.origin.in_folder(path.folder())));
+                }
+            }
+        });
+    }
+    trust::hold_back(survey, &ids);
+    command_files::yield_to_builtins(survey, &ids, &BUILT_IN);
+    super::resolve(survey, &ids, &rules::COMMAND_SHADOWED);
+    strays::list(survey, Kind::Command, strays, &load);
+}
+
+fn scan(survey: &mut Survey, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
+    if !survey.look_in(Kind::Command, origin.scope, &origin.folder) {
+        return Vec::new();
+    }
+    let mut ids = Vec::new();
+    for (file, _) in command_files::walk(survey, &origin.folder) {
+        if file.path.extension().is_some_and(|extension| extension == "md") {
+            ids.extend(load(survey, &file.path, origin));
+        } else {
+            strays.extend(command_files::misplaced(file.path.clone(), file.path.folder(), origin));
+        }
+    }
+    ids
+}
+
+pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId> {
+    let prefix = origin.plugin.as_ref().map(|plugin| format!("{}:", plugin.name)).unwrap_or_default();
+    let name = prefix + command_files::name(&origin.folder, path).trim_end_matches(".md");
+    let source = match survey.read_entry(Kind::Command, &name, path, origin) {
+        Ok(source) => source,
+        Err(listed) => return listed,
+    };
+    let fences = Fences::prefixes(&source.text);
+    let (head, body) = (frontmatter::read(&source.text, fences), frontmatter::body(&source.text, fences));
+    let first_line =
+        || body.lines().next().unwrap_or_default().trim().chars().take(DEFAULT_DESCRIPTION_LENGTH).collect();
+    let description =
+        markdown::description(&source, &frontmatter::value(&head, "description").unwrap_or_else(first_line));
+    let id = survey.add(Kind::Command, &name, path, origin, Details::Described(description));
+    let unclosed = |fence| {
+        skills::FRONTMATTER_UNRECOGNISED
+            .at(&source, fence)
+            .with("problem", markdown::UNCLOSED)
+            .severity(Severity::Error)
+    };
+    let fault = frontmatter::unreadable(&source).or(match fences {
+        Fences::Unclosed(fence) => Some(unclosed(fence)),
+        _ => body.trim().is_empty().then(|| skills::BODY_EMPTY.on(path)),
+    });
+    if let Some(fault) = fault {
+        survey.settle(Status::Dropped, fault.about(id));
+        return Some(id);
+    }
+    let untypable = name.chars().find(|c| !c.is_alphanumeric() && !matches!(c, '_' | ':' | '-'));
+    let remarks = [
+        untypable.map(|character| {
+            rules::COMMAND_NAME_UNTYPABLE.on(path).with("character", character).info_if(name.starts_with('.'))
+        }),
+        source
+            .bom_fault()
+            .map(|draft| draft.severity(Severity::Warning))
+            .or_else(|| markdown::unrecognised(&source, fences)),
+        frontmatter::wrapped_description(&source, &head),
+        frontmatter::cut(&source, body.chars().count()),
+    ];
+    let keys = markdown::misspelt_keys(&source, &head, &["description", "argument-hint"], &[])
+        .into_iter()
+        .chain(markdown::inert_keys(&source, &head, &INERT_KEYS));
+    survey.report_all(id, remarks.into_iter().flatten().chain(keys).chain(check_body(&source, body)));
+    Some(id)
+}
+
+fn check_body<'s>(source: &'s Source, body: &str) -> impl Iterator<Item = Draft<'s>> {
+    let start = Span::locate(&source.text, body).start;
+    let problem = Text("inline shell is plain text here", "内联 shell 在这里只是普通文本");
+    let step = prompt::shell_steps(body).first().map(|step| {
+        rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, step.span.shifted(start)).with("problem", problem)
+    });
+    command_files::unknown_placeholders(source, start).into_iter().chain(step)
+}

@@ -1,0 +1,100 @@
+//! Riot's way of reading text: strict UTF-8, no BOM removed, and its own frontmatter values.
+
+use crate::finding::{Safety, Severity};
+use crate::hosts::common::markdown;
+use crate::rules::files;
+use crate::source::{Encoding, Source};
+use crate::survey::{Draft, JsonFile};
+use crate::syntax::frontmatter::{self, Fences, Field, Frontmatter};
+
+/// Skill and command bodies, and instruction files, are cut at this many characters.
+pub const LONGEST_TEXT: usize = 65_536;
+
+pub fn read(text: &str, fences: Fences) -> Frontmatter<'_> {
+    Frontmatter::read(text, fences, |c| matches!(c, ' ' | '\t'))
+}
+
+/// The text after the frontmatter, as the model gets it.
+pub fn body(text: &str, fences: Fences) -> &str {
+    text[fences.body_start()..].trim_start_matches('\n').trim_end()
+}
+
+fn opens_block(field: Field) -> bool {
+    field
+        .value
+        .strip_prefix(['>', '|'])
+        .is_some_and(|options| options.len() <= 2 && options.chars().all(frontmatter::is_block_option))
+}
+
+fn starts_below(field: Field) -> bool {
+    let first = field.indented.lines().next().unwrap_or_default().trim();
+    field.value.is_empty() && !first.is_empty() && !first.contains(": ") && !first.ends_with(':')
+}
+
+/// Empty means absent.
+pub fn value(head: &Frontmatter, key: &str) -> Option<String> {
+    let field = head.get(key)?;
+    let text = if opens_block(field) && field.value.starts_with('|') {
+        literal_block(field.indented)
+    } else if opens_block(field) || starts_below(field) {
+        frontmatter::fold(field.indented)
+    } else {
+        field.value.trim_matches('"').trim_matches('\'').into()
+    };
+    Some(text).filter(|text| !text.trim().is_empty())
+}
+
+fn literal_block(block: &str) -> String {
+    let lines: Vec<&str> = block.lines().map(str::trim_end).skip_while(|line| line.is_empty()).collect();
+    let indent = lines.first().map_or("", |first| &first[..first.len() - first.trim_start().len()]);
+    let outdented: Vec<_> =
+        lines.iter().map(|line| line.strip_prefix(indent).unwrap_or(line.trim_start())).collect();
+    outdented.join("\n").trim_end().into()
+}
+
+/// A description whose later lines Riot loses.
+pub fn wrapped_description<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
+    let field = head.get("description").filter(|field| {
+        !opens_block(*field) && !field.value.is_empty() && (field.continues() || field.is_block())
+    })?;
+    let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+    let draft =
+        markdown::misread(source, head, field, problem, &value(head, "description").unwrap_or_default());
+    Some(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)))
+}
+
+/// Riot cannot read a file that is not UTF-8 at all.
+pub fn unreadable(source: &Source) -> Option<Draft<'_>> {
+    source.encoding_fault().map(|draft| draft.severity(Severity::Error))
+}
+
+/// As [`unreadable`], less UTF-16, which is among a JSON file's syntax faults already.
+pub fn not_utf8(file: &JsonFile) -> Option<Draft<'_>> {
+    unreadable(&file.source).filter(|_| file.source.encoding != Encoding::Utf16)
+}
+
+/// Says so if `length` characters are more than Riot passes on.
+pub fn cut(source: &Source, length: usize) -> Option<Draft<'static>> {
+    let characters = |count: usize| tr!("{count} characters", "{count} 个字符");
+    let limit = || format!("{} ({})", characters(LONGEST_TEXT), markdown::grouped(LONGEST_TEXT));
+    (length > LONGEST_TEXT)
+        .then(|| files::FILE_CUT.on(&source.path).with("size", characters(length)).with("limit", limit()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn description(head: &str) -> Option<String> {
+        let text = format!("---\n{head}\n---\n");
+        value(&read(&text, Fences::prefixes(&text)), "description")
+    }
+
+    #[test]
+    fn values_have_riots_quirks() {
+        assert_eq!(description("description: \"'a' # b\"").unwrap(), "a' # b");
+        assert_eq!(description("description: |2-\n\n  a\n   b\n").unwrap(), "a\n b");
+        assert_eq!(description("description:\n  a\n  b").unwrap(), "a b");
+        assert_eq!(description("description:\n  Use when: a"), None);
+    }
+}

@@ -1,0 +1,173 @@
+//! What people need to know about each kind in Riot.
+
+use crate::hosts::Guidance;
+use crate::inventory::Kind;
+use crate::lang::Text;
+use crate::rules::{commands, config, files, hooks, instructions, mcp, plugins, skills, subagents};
+
+const RESTART: Option<Text> = Some(Text(
+    "Then restart Riot, before you save anything in Settings.",
+    "然后重启 Riot；重启之前不要在设置页保存。",
+));
+const NEXT_TURN: Text = Text("An edit applies on the next turn.", "修改会在下一轮对话生效。");
+const AFTER_RESTART: Text = Text(
+    "An edit to config.json needs a restart, or the ReloadConfig tool. A save in Settings before that overwrites it.",
+    "修改 config.json 后需要重启，或使用 ReloadConfig 工具；在此之前于设置页保存会覆盖你的修改。",
+);
+const CONFIG_FILE: [&str; 2] = ["~/.config/riot/config.json"; 2];
+
+pub fn about(kind: Kind) -> &'static Guidance {
+    match kind {
+        Kind::Skill => &SKILLS,
+        Kind::Command => &COMMANDS,
+        Kind::Mcp => &MCP,
+        Kind::Hook => &HOOKS,
+        Kind::Plugin => &PLUGINS,
+        Kind::Subagent => &SUBAGENTS,
+        Kind::Instructions => &INSTRUCTIONS,
+        Kind::Config => &CONFIG,
+    }
+}
+
+static SKILLS: Guidance = Guidance {
+    precedence: Text(
+        "The first of a name wins: the project's (once trusted), the global ones, plugins' (as `ID:name`), then built-in. Nothing is searched upward.",
+        "同名技能取第一个：项目（需先信任）、全局、插件（名为 `ID:name`）、内置。不会向上查找。",
+    ),
+    verify: Text("Look in Settings → Skills.", "查看“设置 → 技能”。"),
+    timing: NEXT_TURN,
+    reload: None,
+    homes: ["~/.config/riot/skills/NAME/SKILL.md", ".riot/skills/NAME/SKILL.md"],
+    troubleshooting: &[
+        &config::PROJECT_UNTRUSTED,
+        &skills::SKILL_MISPLACED,
+        &skills::SKILL_SHADOWED,
+        &files::FILE_BOM,
+        &skills::SKILL_DESCRIPTION_MISSING,
+        &skills::SKILL_DESCRIPTION_CUT,
+    ],
+};
+
+static COMMANDS: Guidance = Guidance {
+    precedence: Text(
+        "The first of a name wins: built-in, the project's (once trusted), the global ones, plugins', then skills. `git/pr.md` is typed `/git:pr`.",
+        "同名命令取第一个：内置、项目（需先信任）、全局、插件、技能。`git/pr.md` 要输入为 `/git:pr`。",
+    ),
+    verify: Text("Type `/` in the input box and look for it.", "在输入框中输入 `/`，查看是否列出。"),
+    timing: NEXT_TURN,
+    reload: None,
+    homes: ["~/.config/riot/commands/NAME.md", ".riot/commands/NAME.md"],
+    troubleshooting: &[
+        &config::PROJECT_UNTRUSTED,
+        &commands::COMMAND_MISPLACED,
+        &commands::COMMAND_SHADOWED,
+        &skills::BODY_EMPTY,
+        &commands::COMMAND_NAME_UNTYPABLE,
+    ],
+};
+
+static MCP: Guidance = Guidance {
+    precedence: Text(
+        "Servers come from the `mcpServers` list in config.json, and from plugins as `ID--key`. A project has none of its own.",
+        "服务器来自 config.json 的 `mcpServers` 数组和插件（名为 `ID--key`）；项目不能自带服务器。",
+    ),
+    verify: Text("Look in Settings → MCP.", "查看“设置 → MCP”。"),
+    timing: AFTER_RESTART,
+    reload: RESTART,
+    homes: CONFIG_FILE,
+    troubleshooting: &[
+        &mcp::MCP_MISPLACED,
+        &mcp::MCP_PROGRAM_MISSING,
+        &mcp::MCP_COMMAND_UNSPLIT,
+        &config::CONFIG_INVALID,
+        &mcp::MCP_ID_INVALID,
+    ],
+};
+
+static HOOKS: Guidance = Guidance {
+    precedence: Text(
+        "Hooks are always on, add up and run side by side: the global ones, the project's (once trusted), and plugins'.",
+        "钩子始终启用、相互叠加且并行运行：全局、项目（需先信任）、插件。",
+    ),
+    verify: Text("Look in Settings → Hooks.", "查看“设置 → 钩子”。"),
+    timing: NEXT_TURN,
+    reload: None,
+    homes: ["~/.config/riot/hooks.json", ".riot/hooks.json"],
+    troubleshooting: &[
+        &config::PROJECT_UNTRUSTED,
+        &hooks::HOOK_MATCHER_DEAD,
+        &hooks::HOOK_SCRIPT_MISSING,
+        &hooks::HOOK_EVENT_UNKNOWN,
+        &hooks::HOOK_TIMEOUT_CLAMPED,
+        &hooks::HOOK_EXIT_ONE,
+    ],
+};
+
+static PLUGINS: Guidance = Guidance {
+    precedence: Text(
+        "Only plugins listed in config.json load, in the order of their ids.",
+        "只加载 config.json 中列出的插件，按 id 排序。",
+    ),
+    verify: Text("Look in Settings → Plugins.", "查看“设置 → 插件”。"),
+    timing: AFTER_RESTART,
+    reload: RESTART,
+    homes: CONFIG_FILE,
+    troubleshooting: &[
+        &plugins::PLUGIN_NOT_REGISTERED,
+        &plugins::PLUGIN_MANIFEST_INVALID,
+        &plugins::PLUGIN_PART_UNSUPPORTED,
+    ],
+};
+
+static SUBAGENTS: Guidance = Guidance {
+    precedence: Text("There are no custom subagents.", "不支持自定义子智能体。"),
+    verify: Text("Ask the agent which subagents it has.", "询问智能体它有哪些子智能体。"),
+    timing: Text(
+        "Subagents are built in, and get no AGENTS.md.",
+        "子智能体都是内置的，且不会收到 AGENTS.md。",
+    ),
+    reload: None,
+    homes: SKILLS.homes,
+    troubleshooting: &[&subagents::SUBAGENT_UNSUPPORTED],
+};
+
+static INSTRUCTIONS: Guidance = Guidance {
+    precedence: Text(
+        "The global AGENTS.md, then the opened folder's, or else its CLAUDE.md. `@./path` imports a file, four levels deep.",
+        "先注入全局的 AGENTS.md，再注入所打开目录的 AGENTS.md（没有则用 CLAUDE.md）。`@./路径` 可导入文件，最多 4 层。",
+    ),
+    verify: Text("Run `zdiag agents --print`.", "运行 `zdiag agents --print`。"),
+    timing: Text(
+        "An edit to AGENTS.md needs a new session, or a compaction; a running session does not see it.",
+        "修改 AGENTS.md 后需要新建会话（或压缩上下文），正在进行的会话看不到修改。",
+    ),
+    reload: Some(Text("Then start a new session.", "然后新建会话。")),
+    homes: ["~/.config/riot/AGENTS.md", "AGENTS.md"],
+    troubleshooting: &[
+        &instructions::INSTRUCTIONS_MISPLACED,
+        &instructions::IMPORT_NEEDS_PATH,
+        &instructions::IMPORT_MISSING,
+        &files::FILE_CUT,
+    ],
+};
+
+static CONFIG: Guidance = Guidance {
+    precedence: Text(
+        "One config.json, in ~/.config/riot (%APPDATA%\\riot on Windows, ~/Library/Application Support/riot on macOS; XDG_CONFIG_HOME moves it).",
+        "只有一个 config.json，位于 ~/.config/riot（Windows 上是 %APPDATA%\\riot，macOS 上是 ~/Library/Application Support/riot；XDG_CONFIG_HOME 可改变位置）。",
+    ),
+    verify: Text(
+        "See whether Settings shows it, or a config.json.bak has appeared.",
+        "查看设置页是否显示其内容，以及是否出现了 config.json.bak。",
+    ),
+    timing: AFTER_RESTART,
+    reload: RESTART,
+    homes: CONFIG_FILE,
+    troubleshooting: &[
+        &config::CONFIG_INVALID,
+        &files::JSON_SYNTAX,
+        &files::FILE_BOM,
+        &config::CONFIG_MISPLACED,
+        &config::TRUST_STORE_INVALID,
+    ],
+};

@@ -1,0 +1,287 @@
+//! Riot's hooks, which are always on and add up: global, the project's, then plugins'.
+
+use std::path::Path;
+
+use super::plugins::{self, Loaded};
+use super::{Folders, frontmatter, trust};
+use crate::finding::{Safety, Severity};
+use crate::hosts::common::handlers::{self, Handler};
+use crate::hosts::common::violations;
+use crate::inventory::{EntryId, Event, HookDialect, Kind, Origin, Status, Subject};
+use crate::lang::{self, Text};
+use crate::rules::{config, hooks as rules};
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::Patch;
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::matcher::Flavor;
+use crate::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str};
+use crate::syntax::schema::{FILLED, Shape, open, optional, required};
+
+pub static DIALECT: HookDialect = HookDialect {
+    events: &[
+        Event { name: "PreToolUse", subject: Subject::Tool, can_block: true },
+        Event { name: "PostToolUse", subject: Subject::Tool, can_block: false },
+        Event { name: "UserPromptSubmit", subject: Subject::Nothing, can_block: true },
+        Event { name: "Stop", subject: Subject::Nothing, can_block: true },
+        Event { name: "SessionStart", subject: Subject::OneOf(&["startup", "compact"]), can_block: false },
+        Event { name: "SessionEnd", subject: Subject::OneOf(&["delete", "shutdown"]), can_block: false },
+    ],
+    tools: &[
+        "Read",
+        "Write",
+        "Edit",
+        "Delete",
+        "Grep",
+        "Glob",
+        "Bash",
+        "TerminalOutput",
+        "TerminalKill",
+        "TerminalList",
+        "WebSearch",
+        "WebFetch",
+        "TodoWrite",
+        "AskUserQuestion",
+        "Diagnostics",
+        "PreviewFile",
+        "ShowBrowser",
+        "CreatePlan",
+        "SwitchMode",
+        "ToolSearch",
+        "RequestEnv",
+        "Skill",
+        "Task",
+        "Memory",
+        "Lsp",
+        "ReloadConfig",
+    ],
+    aliases: &[],
+    unlisted_tools: &["Browser"],
+    flavor: Flavor::Lite,
+    doubtful_variables: &[
+        "CLAUDE_PROJECT_DIR",
+        "ZCODE_PROJECT_DIR",
+        "CLAUDE_PLUGIN_ROOT",
+        "ZCODE_PLUGIN_ROOT",
+        "PLUGIN_ROOT",
+    ],
+    follows_cd: false,
+};
+
+pub const FILE: &str = "hooks.json";
+const LAYOUT: &str = r#"{"Stop": [{"hooks": […]}]}"#;
+const SECONDS: std::ops::RangeInclusive<f64> = 1.0..=600.0;
+pub const ZCODE_MANNER: Text = Text("That is how ZCode writes it.", "这是 ZCode 的写法。");
+
+const WHOLE_SECONDS: Shape = Scalar(
+    |_, written| written.parse::<u64>().is_ok(),
+    Text("a whole number, with no quotes or `.`", "不带引号和小数点的非负整数"),
+);
+const HANDLER: Shape =
+    open(&[optional("type", Str), optional("command", Str), optional("timeout", OrNull(&WHOLE_SECONDS))]);
+const GROUPS: Shape = List(&open(&[optional("matcher", Str), optional("hooks", List(&HANDLER))]));
+/// What a handler needs in order to run, as opposed to parse.
+const RUNNABLE_TYPE: Shape = open(&[optional("type", OneOf(&["command"]))]);
+const RUNNABLE_COMMAND: Shape = open(&[required("command", FILLED)]);
+
+pub fn discover(survey: &mut Survey, folders: &Folders, plugins: &[Loaded]) {
+    for origin in folders.global.iter().chain(&folders.project) {
+        survey.look_in(Kind::Hook, origin.scope, &origin.folder.join(FILE));
+        let ids = from_file(survey, &origin.folder.join(FILE), origin);
+        trust::hold_back(survey, &ids);
+    }
+    for plugin in plugins {
+        survey.muted_if(plugin.origin.quiet, |survey| {
+            for path in plugin.paths(survey, "hooks", &["hooks/hooks.json", "dev.riot/hooks/hooks.json"]) {
+                from_file(survey, &path, &plugin.origin);
+            }
+            for (manifest, inline) in plugin.inline("hooks") {
+                from_value(survey, manifest, inline, &plugin.origin, Vec::new());
+            }
+        });
+    }
+}
+
+fn from_file(survey: &mut Survey, path: &Path, origin: &Origin) -> Vec<EntryId> {
+    let read = survey.with_json(Kind::Hook, path, |survey, file, mut faults| {
+        survey.look_in(Kind::Hook, origin.scope, path);
+        faults.extend(frontmatter::not_utf8(file));
+        for draft in file.duplicate_keys() {
+            survey.report(draft.kind(Kind::Hook));
+        }
+        from_value(survey, file, &file.root, origin, faults)
+    });
+    read.map(|(_, ids)| ids).unwrap_or_default()
+}
+
+fn from_value<'f>(
+    survey: &mut Survey,
+    file: &'f JsonFile,
+    top: &Json,
+    origin: &Origin,
+    mut faults: Vec<Draft<'f>>,
+) -> Vec<EntryId> {
+    let (events, path) = top.get("hooks").map_or((top, ""), |events| (events, "hooks"));
+    let (known, unknown): (Vec<_>, Vec<_>) =
+        events.members().partition(|member| DIALECT.event(&member.key).is_some());
+    let mut found = if file.has_root() { open(&[]).check(file.text(), events, path) } else { Vec::new() };
+    found.extend(known.iter().flat_map(|event| {
+        GROUPS.check_member(file.text(), events, event, &json::key_path(path, &event.key))
+    }));
+    faults
+        .extend(found.iter().map(|violation| violations::explain(&config::CONFIG_INVALID, file, violation)));
+    let loading = survey.void_file(Kind::Hook, origin, faults);
+
+    let ids = known
+        .iter()
+        .flat_map(|event| handlers::under(event, path))
+        .map(|handler| add(survey, file, &handler, &loading))
+        .collect();
+    for member in unknown {
+        let is_level = member.key == "events" && member.value.is_object();
+        let found =
+            if is_level { handlers::in_any_layout(&member.value) } else { handlers::under(member, path) };
+        let draft = match member.key.as_str() {
+            _ if is_level => handlers::extra_level(file, events, member, path, LAYOUT).note(ZCODE_MANNER),
+            _ if !found.is_empty() => {
+                handlers::unknown_event(file, &DIALECT, events, member, path).severity(Severity::Error)
+            }
+            _ => {
+                foreign_key(file, events, member, path)
+                    .into_iter()
+                    .for_each(|draft| survey.report(draft.kind(Kind::Hook)));
+                continue;
+            }
+        };
+        let unread = handlers::list_unread(survey, file, &found, origin);
+        survey.ignore(draft.about_all(unread));
+    }
+    if top.has("hooks") {
+        beside_the_wrapper(survey, file, top, origin);
+    }
+    ids
+}
+
+fn beside_the_wrapper(survey: &mut Survey, file: &JsonFile, top: &Json, origin: &Origin) {
+    let nesting = file
+        .when_sound(|text| edit::nest(text, top, "hooks", handlers::is_event_like))
+        .map(std::sync::Arc::new);
+    for member in top.members() {
+        if handlers::is_event_like(member) {
+            let problem = Text(
+                "with a `hooks` key present, only its value is read",
+                "存在 `hooks` 键时，只会读取它的值",
+            );
+            let draft = rules::HOOK_NESTING_WRONG
+                .at(&file.source, member.key_span)
+                .with("key", &member.key)
+                .with("problem", problem);
+            let unread = handlers::list_unread(survey, file, &handlers::under(member, ""), origin);
+            survey.ignore(
+                draft
+                    .with("shape", r#"{"hooks": {"Stop": […]}}"#)
+                    .shared_patch(Safety::Safe, nesting.clone())
+                    .about_all(unread),
+            );
+        } else if let Some(draft) = foreign_key(file, top, member, "") {
+            survey.report(draft.kind(Kind::Hook));
+        }
+    }
+}
+
+fn add(survey: &mut Survey, file: &JsonFile, handler: &Handler, origin: &Origin) -> EntryId {
+    let (node, path) = (handler.node, &handler.key_path);
+    let mut hook = handler.hook(file);
+    hook.timeout_ms = node
+        .amount("timeout")
+        .map_or(hook.timeout_ms, |seconds| seconds.clamp(*SECONDS.start(), *SECONDS.end()) as u64 * 1000);
+    hook.variables = origin.plugin.as_deref().map(plugins::variables).unwrap_or_default();
+    let timeout = odd_timeout(file, node, hook.timeout_ms);
+    let id = handler.add(survey, origin, hook);
+    let unrunnable =
+        [RUNNABLE_TYPE, RUNNABLE_COMMAND].iter().find_map(|shape| shape.check(file.text(), node, path).pop());
+    if !handler.is_in_group() {
+        let problem =
+            Text("a handler must be inside a group's `hooks` list", "钩子必须放在分组的 `hooks` 数组中");
+        let draft = rules::HOOK_NESTING_WRONG
+            .at(&file.source, node.span)
+            .with("key", path)
+            .with("problem", problem)
+            .with("shape", LAYOUT);
+        survey.ignore(handlers::offer_group(draft, file, node).hint("").about(id));
+    } else if let Some(violation) =
+        unrunnable.filter(|violation| violation.node.str().is_some() || violation.node.is_object())
+    {
+        let draft = violations::explain(&rules::HOOK_INVALID, file, &violation)
+            .note_if(node.text("type") == Some("process"), ZCODE_MANNER);
+        survey.ignore(draft.about(id));
+    } else {
+        let in_group = handler.group.members().filter(|member| handler.index == 0 && member.key == "enabled");
+        let foreign = node.members().filter_map(|member| foreign_key(file, node, member, path));
+        let group_path = path.rsplit_once(".hooks[").map_or("", |(group, _)| group);
+        survey.report_all(
+            id,
+            timeout
+                .into_iter()
+                .chain(foreign)
+                .chain(in_group.filter_map(|member| foreign_key(file, handler.group, member, group_path))),
+        );
+    }
+    id
+}
+
+fn odd_timeout<'f>(file: &'f JsonFile, node: &Json, effective_ms: u64) -> Option<Draft<'f>> {
+    let member = node.member("timeout")?;
+    let seconds = member.value.number().filter(|seconds| *seconds >= 0.0 && !SECONDS.contains(seconds))?;
+    if seconds >= 1000.0 && seconds % 500.0 == 0.0 && seconds / 1000.0 <= *SECONDS.end() {
+        let draft = handlers::timeout_in_ms(
+            file,
+            node,
+            member,
+            effective_ms,
+            ("timeout", (seconds / 1000.0).ceil().to_string()),
+        );
+        return Some(draft.note(Text("Riot stops at 600 s.", "Riot 的上限是 600 秒。")));
+    }
+    let draft = rules::HOOK_TIMEOUT_CLAMPED
+        .at(&file.source, member.span())
+        .with("value", file.source.quote(member.value.span));
+    Some(
+        draft
+            .with("effective", lang::duration(effective_ms))
+            .patch(Safety::Unsafe, Patch::replace(member.value.span, (effective_ms / 1000).to_string())),
+    )
+}
+
+/// A key of another agent's that Riot passes over, although it asks for something.
+fn foreign_key<'f>(file: &'f JsonFile, object: &Json, member: &Member, path: &str) -> Option<Draft<'f>> {
+    let ignored = |problem, hint| handlers::ignored_key(file, path, member, problem, hint);
+    Some(match (member.key.as_str(), member.value.bool()) {
+        ("enabled", Some(false)) => ignored(
+            Text("hooks are always on", "钩子始终处于启用状态"),
+            Text("To stop a hook, remove it from the file.", "如需停用钩子，请把它从文件中删除。"),
+        )
+        .note(ZCODE_MANNER),
+        ("timeoutMs", _) => {
+            let seconds =
+                member.value.number().map(|ms| (ms / 1000.0).ceil().clamp(*SECONDS.start(), *SECONDS.end()));
+            let patch = seconds
+                .filter(|_| object.has("command"))
+                .and_then(|seconds| edit::rewrite(object, member, "timeout", seconds));
+            let hint =
+                Text("Set `timeout` on the handler, in seconds.", "请在钩子上设置 `timeout`，单位是秒。");
+            ignored(Text("only `timeout` is read", "只会读取 `timeout`"), hint)
+                .note(ZCODE_MANNER)
+                .patch(Safety::Unsafe, patch)
+        }
+        ("args", _) if !member.value.items().is_some_and(<[Json]>::is_empty) => ignored(
+            Text("only `command` is run", "只会运行 `command`"),
+            Text("Put the arguments in `command`.", "请把参数写进 `command`。"),
+        ),
+        ("async", Some(true)) => ignored(
+            Text("hooks are always waited for", "钩子总是会被等待"),
+            Text("Let the script go to the background itself.", "可以让脚本自行转入后台。"),
+        )
+        .info_if(true),
+        _ => return None,
+    })
+}

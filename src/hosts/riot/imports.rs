@@ -1,0 +1,180 @@
+//! Expanding the `@path` imports of an instruction file.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::frontmatter::LONGEST_TEXT;
+use crate::finding::Safety;
+use crate::inventory::{EntryId, Import, ImportOutcome, Kind};
+use crate::machine::paths::PathExt;
+use crate::rules::{files, instructions as rules};
+use crate::source::{Encoding, Source};
+use crate::survey::{Survey, Unread};
+use crate::syntax::{Patch, Span, prompt};
+
+const DEEPEST: usize = 4;
+const MOST_IMPORTS: usize = 2_000;
+/// Far past the cut, further files change nothing but the total.
+const MOST_CHARACTERS: usize = 64 * LONGEST_TEXT;
+/// The tags that Riot puts round an included file, less the file's path.
+const WRAPPER_LENGTH: usize = 43;
+const TRAILING: [char; 11] = ['.', ',', ';', ':', '!', '?', ')', '）', '。', '，', '；'];
+
+/// The start of the expanded text, up to Riot's cut.
+pub enum Piece {
+    /// Lines with their secrets masked.
+    Lines(String),
+    Start(PathBuf),
+    End(PathBuf),
+    /// A file outside the repository, whose text is never shown.
+    Withheld,
+}
+
+#[derive(Default)]
+pub struct Expansion {
+    pub pieces: Vec<Piece>,
+    pub imports: Vec<Import>,
+    /// In characters, before the cut.
+    pub length: usize,
+    included: HashSet<PathBuf>,
+}
+
+/// Expands `top`, reporting what fails against the entry `id`.
+pub fn expand(survey: &mut Survey, top: &Source, id: Option<EntryId>) -> Expansion {
+    let mut expansion = Expansion::default();
+    expansion.included.extend(survey.machine.real_path(&top.path));
+    expansion.add(survey, top, 0, id);
+    expansion
+}
+
+/// The words after each `@` that starts one, outside inline code.
+fn mentions(line: &str) -> impl Iterator<Item = &str> {
+    line.split('`').step_by(2).flat_map(str::split_whitespace).filter_map(|word| word.strip_prefix('@'))
+}
+
+/// Whether its author evidently meant a file, rather than a package scope or a bundler's `@/` alias.
+fn is_meant(written: &str) -> bool {
+    let is_text = [".md", ".txt", ".markdown"].iter().any(|ending| written.ends_with(ending));
+    is_text || written.starts_with("./") || written.starts_with("../") || written.starts_with("~/")
+}
+
+impl Expansion {
+    fn add(&mut self, survey: &mut Survey, source: &Source, depth: usize, id: Option<EntryId>) {
+        let masked = if source.private { String::new() } else { source.masked_text() };
+        self.pieces.extend(source.private.then_some(Piece::Withheld));
+        let mut shown = masked.lines();
+        let mut prose = prompt::lines_outside_fences(&source.text, &["```"]).peekable();
+        for line in source.text.lines() {
+            self.push_line(line, shown.next());
+            if prose.next_if(|next| std::ptr::eq(*next, line)).is_some() {
+                for mention in mentions(line) {
+                    self.follow(survey, source, mention, depth, id);
+                }
+            }
+        }
+    }
+
+    fn push_line(&mut self, line: &str, shown: Option<&str>) {
+        if let Some((shown, room)) = shown.zip(LONGEST_TEXT.checked_sub(self.length)) {
+            let kept = shown.chars().take(room).chain(['\n']);
+            match self.pieces.last_mut() {
+                Some(Piece::Lines(lines)) => lines.extend(kept),
+                _ => self.pieces.push(Piece::Lines(kept.collect())),
+            }
+        }
+        self.length += line.chars().count() + 1;
+    }
+
+    fn follow(
+        &mut self,
+        survey: &mut Survey,
+        source: &Source,
+        mention: &str,
+        depth: usize,
+        id: Option<EntryId>,
+    ) {
+        let (machine, written) = (survey.machine, mention.trim_end_matches(TRAILING));
+        if written.is_empty() || self.imports.len() >= MOST_IMPORTS {
+            return;
+        }
+        let (span, path) =
+            (Span::locate(&source.text, written), machine.expand_home(source.path.folder(), written));
+        let at = |rule: &'static crate::rules::Rule| {
+            rule.at(source, Span::new(span.start - 1, span.end)).quoting("import", written).about_all(id)
+        };
+        if !mention.contains('/') && !mention.starts_with(['.', '~']) {
+            if written.ends_with(".md")
+                && machine.is_file(&path)
+                && !machine.real_path(&path).is_some_and(|real| self.included.contains(&real))
+            {
+                survey.report(
+                    at(&rules::IMPORT_NEEDS_PATH)
+                        .patch(Safety::Safe, Patch::replace(Span::at(span.start), "./")),
+                );
+            }
+            return;
+        }
+        let is_outside = machine.in_workspace(&source.path)
+            && (!machine.in_workspace(&path) || machine.leads_outside(&path));
+        let (outcome, fault, imported) = match self.open(survey, &path, depth) {
+            _ if !machine.reads_user() && (is_outside || written.starts_with('~')) => {
+                (ImportOutcome::NotRead, is_meant(written).then(|| at(&files::OUTSIDE_REPOSITORY)), None)
+            }
+            Ok(imported) => (ImportOutcome::Included, None, Some(imported)),
+            Err(ImportOutcome::TooDeep) => (ImportOutcome::TooDeep, Some(at(&rules::IMPORT_TOO_DEEP)), None),
+            Err(ImportOutcome::Missing) => {
+                let is_fault = (is_meant(written) || machine.is_file(&path)) && !machine.is_folder(&path);
+                (
+                    ImportOutcome::Missing,
+                    is_fault.then(|| at(&rules::IMPORT_MISSING).quoting("target", &machine.show(&path))),
+                    None,
+                )
+            }
+            Err(outcome) => (outcome, None, None),
+        };
+        if !source.private
+            && (fault.is_some() || matches!(outcome, ImportOutcome::Included | ImportOutcome::Repeated))
+        {
+            let path = if outcome == ImportOutcome::NotRead {
+                source.path.folder().under(written)
+            } else {
+                path.clone()
+            };
+            self.imports.push(Import { path, depth: depth + 1, outcome });
+        }
+        fault.into_iter().for_each(|fault| survey.report(fault));
+        if let Some(mut imported) = imported {
+            imported.private |= is_outside || source.private;
+            let is_shown = self.length < LONGEST_TEXT;
+            self.pieces.extend(is_shown.then(|| Piece::Start(path.clone())));
+            self.length += WRAPPER_LENGTH + path.to_string_lossy().chars().count();
+            self.add(survey, &imported, depth + 1, id);
+            self.pieces.extend((self.length < LONGEST_TEXT).then_some(Piece::End(path)));
+        }
+    }
+
+    fn open(&mut self, survey: &mut Survey, path: &Path, depth: usize) -> Result<Source, ImportOutcome> {
+        let real = survey
+            .machine
+            .real_path(path)
+            .filter(|_| survey.machine.is_file(path))
+            .ok_or(ImportOutcome::Missing)?;
+        if self.included.contains(&real) {
+            return Err(ImportOutcome::Repeated);
+        }
+        if depth >= DEEPEST {
+            return Err(ImportOutcome::TooDeep);
+        }
+        if self.length > MOST_CHARACTERS {
+            return Err(ImportOutcome::NotRead);
+        }
+        match survey.read(Kind::Instructions, path) {
+            Ok(source) if source.encoding == Encoding::Utf8 => {
+                self.included.insert(real);
+                Ok(source)
+            }
+            Err(Unread::Skipped) => Err(ImportOutcome::NotRead),
+            _ => Err(ImportOutcome::Missing),
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The global AGENTS.md, then the project's, for which CLAUDE.md stands in.
+
+use std::path::Path;
+
+use super::frontmatter::{self, LONGEST_TEXT};
+use super::{Folders, imports};
+use crate::finding::Severity;
+use crate::hosts::common;
+use crate::hosts::common::instruction_files::{self, FILE};
+use crate::hosts::common::strays::{self, Stray, Why};
+use crate::inventory::{Details, EntryId, Kind, Origin, Scope, Status};
+use crate::machine::Machine;
+use crate::machine::paths::PathExt;
+use crate::precedence::Defeat;
+use crate::rules::instructions as rules;
+use crate::survey::Survey;
+
+const FALLBACK: &str = "CLAUDE.md";
+const LOGGED_LENGTH: usize = 40_960;
+
+pub fn discover(survey: &mut Survey, folders: &Folders) {
+    let machine = survey.machine;
+    let global =
+        folders.global.as_ref().and_then(|global| load(survey, &global.folder.join(FILE), global, 0));
+    if machine.reads_workspace() {
+        let (origin, order) = (Origin::new(Scope::Workspace, &machine.cwd), usize::from(global.is_some()));
+        let fallback = machine.cwd.join(FALLBACK);
+        match load(survey, &machine.cwd.join(FILE), &origin, order) {
+            Some(winner) => shadow_fallback(survey, &fallback, &origin, winner),
+            None => _ = load(survey, &fallback, &origin, order),
+        }
+    }
+    let imported: Vec<_> =
+        survey.entries.iter().flat_map(|entry| entry.imports()).map(|import| import.path.clone()).collect();
+    let mut found = unread(machine, folders);
+    found.retain(|stray| machine.is_file(&stray.path) && !imported.contains(&stray.path));
+    strays::list(survey, Kind::Instructions, found, &instruction_files::list);
+}
+
+/// Lists the file at `path`, and returns it if it is injected.
+fn load(survey: &mut Survey, path: &Path, origin: &Origin, order: usize) -> Option<EntryId> {
+    if !survey.look_in(Kind::Instructions, origin.scope, path) {
+        return None;
+    }
+    common::check_link(survey, Kind::Instructions, path);
+    let source = survey.read_entry(Kind::Instructions, &path.name(), path, origin).ok()?;
+    let id = instruction_files::list(survey, path, origin)?;
+    if let Some(fault) = frontmatter::unreadable(&source) {
+        survey.settle(Status::Dropped, fault.severity(Severity::Error).about(id));
+        return None;
+    }
+    if source.text.trim().is_empty() {
+        survey.ignore(rules::INSTRUCTIONS_BLANK.on(path).about(id));
+        return None;
+    }
+    let imports::Expansion { imports, length, .. } = imports::expand(survey, &source, Some(id));
+    survey[id].details = Details::Instructions { order: Some(order), imports };
+    let large = (LOGGED_LENGTH + 1..=LONGEST_TEXT)
+        .contains(&length)
+        .then(|| rules::INSTRUCTIONS_LARGE.on(path).with("length", length));
+    survey.report_all(id, large.or(frontmatter::cut(&source, length)));
+    Some(id)
+}
+
+fn shadow_fallback(survey: &mut Survey, path: &Path, origin: &Origin, winner: EntryId) {
+    let is_imported = survey[winner].imports().iter().any(|import| import.path == path);
+    if !is_imported && let Some(loser) = instruction_files::list(survey, path, origin) {
+        survey.shadow(
+            Defeat { loser, winner },
+            survey.about(loser, &rules::INSTRUCTIONS_SHADOWED).info_if(true),
+        );
+    }
+}
+
+fn unread(machine: &Machine, folders: &Folders) -> Vec<Stray> {
+    let mut found = Vec::new();
+    let mut push = |scope, path: std::path::PathBuf, why| {
+        found.push(Stray { origin: Origin::new(scope, path.folder()), path, why })
+    };
+    let misplaced = |path: &Path, target: &Path| {
+        Why::Misplaced(&rules::INSTRUCTIONS_MISPLACED, path.to_owned(), target.to_owned())
+    };
+    if let Some(global) = &folders.global {
+        let named = [global.folder.join(FALLBACK), machine.home.join(".riot").join(FILE)];
+        for path in instruction_files::misnamed(machine, &global.folder).into_iter().chain(named) {
+            push(Scope::User, path.clone(), misplaced(&path, &global.folder.join(FILE)));
+        }
+    }
+    let target = machine.cwd.join(FILE);
+    if let Some(project) = &folders.project {
+        for path in
+            instruction_files::misnamed(machine, &machine.cwd).into_iter().chain([project.folder.join(FILE)])
+        {
+            push(Scope::Workspace, path.clone(), misplaced(&path, &target));
+        }
+    }
+    for path in machine.levels().into_iter().skip(1).map(|folder| folder.join(FILE)) {
+        let import = path.relative_to(&machine.cwd);
+        let hint = tr!(
+            "Riot never looks upward, but `@{import}` imports it.",
+            "Riot 不会向上查找，但可以用 `@{import}` 导入它。"
+        );
+        push(
+            Scope::Workspace,
+            path.clone(),
+            Why::Custom(rules::INSTRUCTIONS_MISPLACED.on(&path).path("target", &target).hint(hint).into()),
+        );
+    }
+    found
+}

@@ -1,0 +1,114 @@
+//! The servers in Riot's `config.json`, and how they stand to plugins' servers.
+
+use super::config::Config;
+use super::plugin_servers;
+use super::plugins::Loaded;
+use crate::finding::Safety;
+use crate::hosts::common::{self, servers};
+use crate::inventory::{Declaration, EntryId, Origin, Server, Transport};
+use crate::lang::Text;
+use crate::precedence::Policy;
+use crate::rules::mcp as rules;
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{Json, edit};
+
+pub const TIMEOUT_MS: u64 = 60_000;
+/// Servers inherit few variables, so exporting one is no cure for a placeholder.
+pub const USE_A_WRAPPER: Text =
+    Text("A wrapper script can read the value from a file.", "可以用一个包装脚本从文件中读取这个值。");
+const LONGEST_TOOL_NAME: usize = 64;
+
+fn is_plain(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-')
+}
+
+pub fn tool_name(server: &str, tool: &str) -> String {
+    format!("mcp__{server}__{tool}")
+        .chars()
+        .map(|c| if is_plain(c) { c } else { '_' })
+        .take(LONGEST_TOOL_NAME)
+        .collect()
+}
+
+pub fn discover(survey: &mut Survey, config: Option<&Config>, plugins: &[Loaded]) {
+    let own = config.map(|config| from_config(survey, config)).unwrap_or_default();
+    let repeated = servers::resolve(survey, &own, Policy::LastWins);
+    for (loser, source) in repeated.into_iter().zip(config.iter().cycle().map(|config| &config.json.source)) {
+        let span = survey[loser].server().map(|server| server.name_span).unwrap_or_default();
+        survey.report(rules::MCP_ID_INVALID.at(source, span).about(loser));
+    }
+    let mut all = own;
+    for plugin in plugins {
+        all.extend(survey.muted_if(plugin.origin.quiet, |survey| plugin_servers::load(survey, plugin)));
+    }
+    servers::resolve(survey, &all, Policy::FirstWins);
+}
+
+fn from_config(survey: &mut Survey, Config { json: file, origin }: &Config) -> Vec<EntryId> {
+    servers::list_unread(survey, file, file.root.entries("mcpServers"), "mcpServers", origin, TIMEOUT_MS);
+    if let Some(mcp) = file.root.member("mcp").filter(|mcp| mcp.value.has("servers")) {
+        let unread = servers::list_unread(
+            survey,
+            file,
+            mcp.value.entries("servers"),
+            "mcp.servers",
+            &Origin { blocker: None, ..origin.clone() },
+            TIMEOUT_MS,
+        );
+        let draft = rules::MCP_WRONG_KEY
+            .at(&file.source, mcp.key_span)
+            .with("key", "mcp.servers")
+            .with("meant", "mcpServers");
+        if !unread.is_empty() {
+            survey.ignore(draft.note(super::hooks::ZCODE_MANNER).about_all(unread));
+        }
+    }
+    let listed = file.root.list("mcpServers").iter().enumerate().filter(|(_, node)| node.is_object());
+    listed.map(|(index, node)| add(survey, file, node, format!("mcpServers[{index}]"), origin)).collect()
+}
+
+fn add(survey: &mut Survey, file: &JsonFile, node: &Json, path: String, origin: &Origin) -> EntryId {
+    let name = node.text("id").or(node.text("name")).unwrap_or_default();
+    let mut transport = servers::transport(node, "stdio", &survey.machine.cwd);
+    if let Some(Transport::Stdio(stdio)) = &mut transport {
+        stdio.cwd.clone_from(&survey.machine.cwd);
+    }
+    let is_blank = node.text("command").is_some_and(|command| command.trim().is_empty());
+    let server = Server {
+        declared: Declaration::new(&file.source, node, path.clone()),
+        name_span: node.span_of("id"),
+        full_name: name.into(),
+        transport: transport.filter(|_| !is_blank),
+        timeout_ms: TIMEOUT_MS,
+        protocol_version: None,
+    };
+    let id = servers::add(survey, name, origin, server);
+    if node.has("id") && (name.is_empty() || !name.chars().all(is_plain)) {
+        survey.report(rules::MCP_ID_INVALID.at(&file.source, node.span_of("id")).about(id));
+    }
+    if node.flag("enabled") == Some(false) {
+        common::switch_off(survey, &[id], &file.source, node.span_of("enabled"), &format!("{path}.enabled"));
+    } else {
+        survey.report_all(id, remarks(file, node, &path, is_blank));
+    }
+    id
+}
+
+fn remarks<'f>(file: &'f JsonFile, node: &Json, path: &str, is_blank: bool) -> Vec<Draft<'f>> {
+    let mut drafts: Vec<_> = servers::literal_placeholders(file, node, path, &["env", "args"], |_, _| false)
+        .into_iter()
+        .map(|draft| draft.hint(USE_A_WRAPPER))
+        .collect();
+    if is_blank {
+        let draft = rules::MCP_INVALID
+            .at(&file.source, node.span_of("command"))
+            .with("problem", tr!("`{path}.command` is blank", "`{path}.command` 为空"));
+        drafts.push(draft.hint(Text("Name the program to start.", "请写明要启动的程序。")));
+    }
+    if let Some(member) = node.member("disabled").filter(|member| member.value.bool() == Some(true)) {
+        let draft =
+            rules::MCP_KEY_IGNORED.at(&file.source, member.span()).with("key", format!("{path}.disabled"));
+        drafts.push(draft.patch(Safety::Unsafe, edit::rewrite(node, member, "enabled", false)));
+    }
+    drafts
+}

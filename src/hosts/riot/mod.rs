@@ -1,0 +1,125 @@
+//! Riot at commit 23e54ab, as `docs/hosts/riot.md` describes it.
+
+mod commands;
+mod config;
+mod frontmatter;
+mod guidance;
+mod hooks;
+mod imports;
+mod instructions;
+mod manifest;
+mod mcp;
+mod plugin_servers;
+mod plugins;
+mod previews;
+mod skills;
+mod trust;
+mod unread_files;
+
+use std::path::PathBuf;
+
+use super::Host;
+use crate::inventory::{EntryId, Origin, Scope};
+use crate::machine::paths::PathExt;
+use crate::machine::{Machine, Os};
+use crate::precedence::Policy;
+use crate::rules::Rule;
+use crate::survey::Survey;
+
+pub static HOST: Host = Host {
+    id: "riot",
+    name: "Riot",
+    release: "23e54ab",
+    markers: &[".riot", "dev.riot"],
+    has_user_files,
+    discover,
+    hooks: &hooks::DIALECT,
+    tool_name: mcp::tool_name,
+    supplied_programs: &[],
+    guidance: guidance::about,
+    listing: previews::listing,
+    prompt: previews::prompt,
+    instructions: previews::instructions,
+};
+
+fn has_user_files(machine: &Machine) -> bool {
+    machine.is_taken(&config_folder(machine)) || machine.is_taken(&machine.home.join(".riot"))
+}
+
+/// The folder of Riot's global files.
+fn config_folder(machine: &Machine) -> PathBuf {
+    let set =
+        |name| machine.variable(name).filter(|value| !value.is_empty()).map(|value| machine.cwd.under(value));
+    let by_system = || match machine.os {
+        Os::Windows => set("APPDATA").unwrap_or(machine.home.under("AppData/Roaming")),
+        Os::Macos => machine.home.under("Library/Application Support"),
+        Os::Linux => machine.home.join(".config"),
+    };
+    set("XDG_CONFIG_HOME").unwrap_or_else(by_system).join("riot")
+}
+
+/// The two folders that Riot reads, as far as this run may.
+struct Folders {
+    global: Option<Origin>,
+    /// `.riot` in the working folder.
+    project: Option<Origin>,
+}
+
+impl Folders {
+    /// The project's, then the global one, each narrowed to `name`.
+    fn each(&self, name: &str) -> impl DoubleEndedIterator<Item = Origin> {
+        self.project.iter().chain(&self.global).map(move |origin| origin.in_folder(&origin.folder.join(name)))
+    }
+}
+
+fn discover(survey: &mut Survey) {
+    let machine = survey.machine;
+    let global = machine.reads_user().then(|| Origin::new(Scope::User, &config_folder(machine)));
+    let config = global.as_ref().and_then(|global| config::load(survey, global));
+    let approved =
+        global.as_ref().is_some_and(|global| trust::covers_project(survey, global, config.as_ref()));
+    let project = Origin { approved, ..Origin::new(Scope::Workspace, &machine.cwd.join(".riot")) };
+    let folders = Folders { global, project: machine.reads_workspace().then_some(project) };
+    let plugins = plugins::discover(survey, config.as_ref());
+    commands::discover(survey, &folders, &plugins);
+    skills::discover(survey, &folders, &plugins);
+    mcp::discover(survey, config.as_ref(), &plugins);
+    hooks::discover(survey, &folders, &plugins);
+    instructions::discover(survey, &folders);
+    unread_files::discover(survey, &folders);
+}
+
+/// Shadows every later copy of a name. Only a clash within one folder is likely to be an accident.
+fn resolve(survey: &mut Survey, ids: &[EntryId], rule: &'static Rule) {
+    for defeat in survey.contest(ids, Policy::FirstWins) {
+        let (loser, winner) = (&survey[defeat.loser].origin, &survey[defeat.winner].origin);
+        let is_accident = loser.folder == winner.folder
+            && !survey.machine.same_file(&survey.path(defeat.loser), &survey.path(defeat.winner));
+        survey.shadow(defeat, survey.about(defeat.loser, rule).info_if(!is_accident));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn folder(os: Os, variables: &[(&str, &str)]) -> String {
+        let base = std::env::temp_dir();
+        let variables = variables.iter().map(|(name, value)| (name.to_string(), value.to_string()));
+        config_folder(&Machine::new(base.join("home"), base.clone(), os, variables.collect()))
+            .relative_to(&base)
+    }
+
+    #[test]
+    fn each_system_has_its_own_folder() {
+        assert_eq!(folder(Os::Linux, &[("XDG_CONFIG_HOME", "")]), "home/.config/riot");
+        assert_eq!(folder(Os::Macos, &[]), "home/Library/Application Support/riot");
+        assert_eq!(folder(Os::Windows, &[("AppData", "roaming")]), "roaming/riot");
+        assert_eq!(folder(Os::Windows, &[]), "home/AppData/Roaming/riot");
+    }
+
+    #[test]
+    fn xdg_config_home_wins_on_every_system() {
+        assert_eq!(folder(Os::Windows, &[("APPDATA", "roaming"), ("XDG_CONFIG_HOME", "xdg")]), "xdg/riot");
+    }
+}

@@ -1,0 +1,269 @@
+//! The MCP servers of a Riot plugin, which must keep to the plugin's own folder.
+
+use super::mcp::TIMEOUT_MS;
+use super::plugins::{self, Loaded};
+use super::{frontmatter, manifest};
+use crate::finding::Safety;
+use crate::hosts::common::{servers, violations};
+use crate::inventory::{EntryId, Kind, Origin, Remote, Status, Stdio, Transport};
+use crate::lang::Text;
+use crate::machine::Machine;
+use crate::machine::paths::PathExt;
+use crate::rules::{config, mcp as rules};
+use crate::survey::{Draft, JsonFile, Survey};
+use crate::syntax::json::{self, Json, Member, edit};
+use crate::syntax::schema::Shape::{Any, OneOf, Scalar, Str, Strict};
+use crate::syntax::schema::{FILLED, Field, STRING_MAP, STRINGS, Shape, open, optional, required};
+use crate::syntax::template;
+
+const TYPE: Shape = open(&[optional("type", OneOf(&["stdio", "http", "streamable-http", "sse"]))]);
+const REQUIRED_TYPE: Shape = open(&[required("type", OneOf(&["stdio", "http", "streamable-http", "sse"]))]);
+const STDIO: &[Field] = &[
+    optional("type", Any),
+    required("command", FILLED),
+    optional("args", STRINGS),
+    optional("env", STRING_MAP),
+    optional("cwd", Str),
+];
+const URL: Shape = Scalar(
+    |node, _| node.str().is_some_and(is_allowed_url),
+    Text(
+        "an https URL (http on this machine only) with no user or `#` part",
+        "不含用户信息和 `#` 的 https 地址（http 仅限本机）",
+    ),
+);
+const REMOTE: &[Field] = &[optional("type", Any), required("url", URL), optional("headers", STRING_MAP)];
+const STRICT_FILE: Shape = Strict(&[
+    required(
+        "$schema",
+        Scalar(
+            |node, _| node.str().and_then(|url| manifest::schema_version(url, "mcp")).is_some(),
+            Text(
+                "`https://agent-plugins.org/schemas/1.0.0/mcp.schema.json`",
+                "`https://agent-plugins.org/schemas/1.0.0/mcp.schema.json`",
+            ),
+        ),
+    ),
+    required("mcpServers", open(&[])),
+]);
+const LENIENT_FILE: Shape = open(&[optional("mcpServers", open(&[]))]);
+
+fn is_allowed_url(text: &str) -> bool {
+    url::Url::parse(text.trim()).is_ok_and(|url| {
+        let is_loopback = match url.host() {
+            Some(url::Host::Ipv4(address)) => address.is_loopback(),
+            Some(url::Host::Ipv6(address)) => address.is_loopback(),
+            _ => url.host_str() == Some("localhost"),
+        };
+        let is_bare = url.username().is_empty() && url.password().is_none() && url.fragment().is_none();
+        is_bare && (url.scheme() == "https" || (url.scheme() == "http" && is_loopback))
+    })
+}
+
+pub fn load(survey: &mut Survey, plugin: &Loaded) -> Vec<EntryId> {
+    let mut ids = Vec::new();
+    for path in plugin.paths(survey, "mcpServers", &["mcp.json", ".mcp.json"]) {
+        survey.look_in(Kind::Mcp, plugin.origin.scope, &path);
+        survey.with_json(Kind::Mcp, &path, |survey, file, mut faults| {
+            faults.extend(frontmatter::not_utf8(file));
+            ids.extend(from_value(survey, plugin, file, &file.root, faults));
+        });
+    }
+    for (file, inline) in plugin.inline("mcpServers") {
+        ids.extend(from_value(survey, plugin, file, inline, Vec::new()));
+    }
+    ids
+}
+
+fn from_value<'f>(
+    survey: &mut Survey,
+    plugin: &Loaded,
+    file: &'f JsonFile,
+    top: &Json,
+    mut faults: Vec<Draft<'f>>,
+) -> Vec<EntryId> {
+    let is_strict = top.has("$schema") && top.has("mcpServers");
+    let found = if file.has_root() {
+        if is_strict { STRICT_FILE } else { LENIENT_FILE }.check(file.text(), top, "")
+    } else {
+        Vec::new()
+    };
+    faults
+        .extend(found.iter().map(|violation| violations::explain(&config::CONFIG_INVALID, file, violation)));
+    let version = |node: &Json, file| {
+        node.text("$schema").and_then(|url| manifest::schema_version(url, file)).map(String::from)
+    };
+    let versions =
+        version(top, "mcp").zip(plugin.manifests.first().and_then(|first| version(&first.root, "plugin")));
+    if let Some((own, wanted)) = versions.filter(|(own, wanted)| is_strict && own != wanted) {
+        let problem = tr!(
+            "`$schema` is for {own}, but the manifest's is for {wanted}",
+            "`$schema` 的版本是 {own}，而清单的是 {wanted}"
+        );
+        faults.push(
+            config::CONFIG_INVALID
+                .at(&file.source, top.span_of("$schema"))
+                .with("problem", problem)
+                .hint(tr!("Use {wanted} in both.", "请在两处都使用 {wanted}。")),
+        );
+    }
+    let origin = survey.void_file(Kind::Mcp, &plugin.origin, faults);
+    let (table, path) = top.get("mcpServers").map_or((top, ""), |table| (table, "mcpServers"));
+    let reader = Reader { machine: survey.machine, plugin, file, is_strict };
+    table
+        .members()
+        .filter(|member| member.value.is_object())
+        .map(|member| reader.add(survey, member, &json::key_path(path, &member.key), &origin))
+        .collect()
+}
+
+struct Reader<'a, 'f> {
+    machine: &'a Machine,
+    plugin: &'a Loaded,
+    file: &'f JsonFile,
+    is_strict: bool,
+}
+
+impl<'f> Reader<'_, 'f> {
+    fn expand(&self, text: &str) -> String {
+        let variables = plugins::variables(&self.plugin.plugin);
+        template::expand(text, |name| {
+            variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone())
+        })
+    }
+
+    fn add(&self, survey: &mut Survey, member: &Member, path: &str, origin: &Origin) -> EntryId {
+        let (node, root) = (&member.value, &self.plugin.plugin.root);
+        let kind = node.text("type").unwrap_or("stdio").trim_start_matches("streamable-");
+        let transport = servers::transport(node, kind, root).map(|transport| match transport {
+            Transport::Stdio(stdio) => Transport::Stdio(self.expand_stdio(stdio, node)),
+            Transport::Http(remote) => Transport::Http(Remote { url: remote.url.trim().into(), ..remote }),
+            sse => sse,
+        });
+        let mut faults = self.shape_faults(node, kind, path);
+        if let (Some(Transport::Stdio(stdio)), true) = (&transport, faults.is_empty()) {
+            faults.extend(self.confinement_fault(node, stdio, path));
+        }
+        let mut server = servers::declare(self.file, member, path.into(), transport, TIMEOUT_MS);
+        server.full_name = format!("{}--{}", self.plugin.plugin.id, member.key);
+        let id = servers::add(survey, &member.key, origin, server);
+        survey[id].wanted &= faults.is_empty();
+        for fault in faults {
+            survey.settle(Status::Dropped, fault.about(id));
+        }
+        let is_expanded = |key: &str, body: &str| {
+            matches!(key, "args" | "env") && !self.expand(&format!("${{{body}}}")).starts_with("${")
+        };
+        let literal = servers::literal_placeholders(
+            self.file,
+            node,
+            path,
+            &["args", "env", "url", "headers"],
+            is_expanded,
+        );
+        survey.report_all(id, literal.into_iter().map(|draft| draft.hint(super::mcp::USE_A_WRAPPER)));
+        id
+    }
+
+    fn expand_stdio(&self, stdio: Stdio, node: &Json) -> Stdio {
+        let (root, command) = (&self.plugin.plugin.root, self.expand(stdio.command.trim()));
+        let own =
+            plugins::variables(&self.plugin.plugin).into_iter().map(|(name, value)| (name.to_owned(), value));
+        Stdio {
+            command: if is_path(&command) { root.under(&command).to_string_lossy().into() } else { command },
+            args: stdio.args.iter().map(|argument| self.expand(argument)).collect(),
+            env: stdio
+                .env
+                .iter()
+                .map(|(name, value)| (name.clone(), self.expand(value)))
+                .chain(own)
+                .collect(),
+            cwd: root.under(self.expand(node.text("cwd").unwrap_or(".").trim())),
+        }
+    }
+
+    fn shape_faults(&self, node: &Json, kind: &str, path: &str) -> Vec<Draft<'f>> {
+        let (file, fields) = (self.file, if kind == "stdio" { STDIO } else { REMOTE });
+        if !node.has("type") && node.has("url") && !node.has("command") {
+            let problem = tr!(
+                "`{path}` has a `url` but no `type`, and so counts as `stdio`",
+                "`{path}` 有 `url` 却没有 `type`，因此被当作 `stdio`"
+            );
+            let draft = rules::MCP_INVALID
+                .at(&file.source, node.span_of("url"))
+                .with("problem", problem)
+                .hint(tr!("Add `\"type\": \"http\"`.", "请添加 `\"type\": \"http\"`。"));
+            let safety = if node.text("url").is_some_and(|url| url.contains("/sse")) {
+                Safety::Unsafe
+            } else {
+                Safety::Safe
+            };
+            return vec![
+                draft.patch(
+                    safety,
+                    file.when_sound(|text| Some(edit::insert(text, node, "type", "\"http\""))),
+                ),
+            ];
+        }
+        let mut found = if self.is_strict { REQUIRED_TYPE } else { TYPE }.check(file.text(), node, path);
+        if found.is_empty() {
+            found = if self.is_strict { Strict(fields) } else { open(fields) }.check(file.text(), node, path);
+        }
+        let explain = |violation| {
+            let draft = violations::explain(&rules::MCP_INVALID, file, violation);
+            let lacks_type = self.is_strict && !node.has("type") && node.has("command");
+            draft.patch(
+                Safety::Safe,
+                file.when_sound(|text| lacks_type.then(|| edit::insert(text, node, "type", "\"stdio\""))),
+            )
+        };
+        found.iter().map(explain).collect()
+    }
+
+    fn confinement_fault(&self, node: &Json, stdio: &Stdio, path: &str) -> Option<Draft<'f>> {
+        let plugin = &self.plugin.plugin;
+        let is_reserved =
+            |member: &&Member| plugins::variables(plugin).iter().any(|(name, _)| *name == member.key);
+        let command = node.text("command").unwrap_or_default();
+        let (key, problem) = if self.is_strict && command.contains("${") {
+            (
+                "command".into(),
+                Text("with `$schema` it cannot hold a placeholder", "使用 `$schema` 时它不能包含占位符"),
+            )
+        } else if let Some(problem) =
+            is_path(&stdio.command).then(|| self.plugin.inside(self.machine, &stdio.command).err()).flatten()
+        {
+            ("command".into(), problem)
+        } else if !is_path(&stdio.command) && stdio.command.contains(char::is_whitespace) {
+            (
+                "command".into(),
+                Text("it holds arguments, which belong in `args`", "它含有参数，而参数应写在 `args` 中"),
+            )
+        } else if !stdio.cwd.starts_with(&plugin.root) && !stdio.cwd.starts_with(&plugin.data) {
+            ("cwd".into(), Text("it leads out of the plugin", "它指向插件之外"))
+        } else {
+            (
+                json::key_path("env", &node.entries("env").find(is_reserved)?.key),
+                Text("Riot sets that variable itself", "该变量由 Riot 自己设置"),
+            )
+        };
+        let written = key.split('.').try_fold(node, |node, part| node.get(part)).unwrap_or(node);
+        let value = self.file.source.quote(written.span);
+        let problem =
+            tr!("`{path}.{key}` is `{value}`, but {problem}", "`{path}.{key}` 是 `{value}`，但{problem}");
+        let hint = tr!(
+            "Use a bare program name, or a path inside the plugin.",
+            "请使用不带路径的程序名，或插件内部的路径。"
+        );
+        Some(
+            rules::MCP_INVALID
+                .at(&self.file.source, written.span)
+                .with("problem", problem)
+                .hint(if key.starts_with("env") { String::new() } else { hint }),
+        )
+    }
+}
+
+fn is_path(command: &str) -> bool {
+    command.contains(['/', '\\']) || command.starts_with('.')
+}

@@ -1,0 +1,282 @@
+//! The plugins that Riot's `config.json` lists. Each kind's own module then reads their components.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::config::{self, Config};
+use super::{frontmatter, manifest};
+use crate::finding::Severity;
+use crate::hosts::common;
+use crate::inventory::{Details, EntryId, Kind, Origin, Plugin, Scope, Status};
+use crate::lang::{self, Text};
+use crate::machine::paths::PathExt;
+use crate::machine::{Machine, Node, Os};
+use crate::precedence::Policy;
+use crate::rules::plugins as rules;
+use crate::survey::{JsonFile, Survey};
+use crate::syntax::json::Json;
+
+const COMPONENT_KEYS: [&str; 4] = ["skills", "commands", "hooks", "mcpServers"];
+const UNSUPPORTED_FOLDERS: [&str; 2] = ["agents", "rules"];
+
+pub struct Loaded {
+    id: EntryId,
+    pub plugin: Arc<Plugin>,
+    /// The first gives the identity.
+    pub manifests: Vec<JsonFile>,
+    /// What its components inherit.
+    pub origin: Origin,
+}
+
+pub fn variables(plugin: &Plugin) -> Vec<(&'static str, String)> {
+    let roots = ["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT"].map(|name| (name, &plugin.root));
+    let data = ["PLUGIN_DATA", "CLAUDE_PLUGIN_DATA", "CURSOR_PLUGIN_DATA"].map(|name| (name, &plugin.data));
+    roots.into_iter().chain(data).map(|(name, folder)| (name, folder.to_string_lossy().into())).collect()
+}
+
+pub fn discover(survey: &mut Survey, config: Option<&Config>) -> Vec<Loaded> {
+    let machine = survey.machine;
+    let store = super::config_folder(machine).join("plugins");
+    survey.protected.push(store.clone());
+    // In CI the repository's own plugin is what is being checked.
+    let own = Some(&machine.cwd).filter(|root| {
+        !machine.reads_user()
+            && manifest::marks_a_plugin(machine, root)
+            && !machine.plugin_folders.contains(root)
+    });
+    let mut plugins = Vec::new();
+    for root in machine.plugin_folders.iter().chain(own) {
+        let scope = if machine.in_workspace(root) { Scope::Workspace } else { Scope::User };
+        plugins.extend(load(survey, root, None, &Origin { approved: false, ..Origin::new(scope, root) }));
+    }
+    let mut records: Vec<_> = config
+        .iter()
+        .flat_map(|config| config.json.root.list("plugins").iter().map(move |record| (*config, record)))
+        .collect();
+    records.sort_by_key(|(_, record)| record.text("id"));
+    let mut roots = machine.plugin_folders.clone();
+    for (config, record) in records {
+        let Some(id) = record.text("id") else { continue };
+        let root = record.text("linkedPath").map_or(store.under(id), |path| machine.cwd.under(path));
+        if !machine.plugin_folders.contains(&root) {
+            plugins.extend(load_listed(survey, config, record, id, &root));
+        }
+        roots.push(root);
+    }
+    let is_unlisted = |root: &Path| {
+        !root.name().starts_with('.')
+            && !roots.iter().any(|listed| machine.same_file(listed, root))
+            && !manifest::find(machine, root).is_empty()
+    };
+    let copied_in = machine
+        .reads_workspace()
+        .then(|| machine.children(&machine.cwd.under(".riot/plugins")))
+        .unwrap_or_default();
+    for child in
+        machine.children(&store).into_iter().chain(copied_in).filter(|child| is_unlisted(&child.path))
+    {
+        let scope = if machine.in_workspace(&child.path) { Scope::Workspace } else { Scope::User };
+        let Some(plugin) =
+            survey.muted_if(true, |survey| load(survey, &child.path, None, &Origin::new(scope, &child.path)))
+        else {
+            continue;
+        };
+        let draft = survey
+            .about(plugin.id, &rules::PLUGIN_NOT_REGISTERED)
+            .path("target", &store.with_file_name(config::FILE));
+        survey.ignore(draft.severity(Severity::Warning));
+        plugins.push(plugin);
+    }
+    for defeat in
+        survey.contest(&plugins.iter().map(|plugin| plugin.id).collect::<Vec<_>>(), Policy::FirstWins)
+    {
+        let is_expected = !survey[defeat.winner].origin.approved;
+        survey.shadow(defeat, survey.about(defeat.loser, &rules::PLUGIN_SHADOWED).info_if(is_expected));
+    }
+    for plugin in &mut plugins {
+        let entry = &survey[plugin.id];
+        plugin.origin.blocker = (!entry.is_active()).then_some(plugin.id);
+        plugin.origin.quiet =
+            !entry.is_active() && (entry.status != Status::Dropped || entry.origin.blocker.is_some());
+        survey.muted_if(plugin.origin.quiet, |survey| plugin.check_unsupported(survey));
+    }
+    plugins
+}
+
+fn load_listed(survey: &mut Survey, config: &Config, record: &Json, id: &str, root: &Path) -> Option<Loaded> {
+    let (source, is_off) = (&config.json.source, record.flag("enabled") == Some(false));
+    survey.look_in(Kind::Plugin, Scope::User, root);
+    if !survey.machine.is_folder(root) {
+        let key = if record.has("linkedPath") { "linkedPath" } else { "id" };
+        let draft = rules::PLUGIN_FOLDER_MISSING
+            .at(source, record.span_of(key))
+            .with("key", format!("plugins.{key}"));
+        survey.report(
+            draft
+                .quoting("value", record.text(key).unwrap_or(id))
+                .quoting("folder", &root.to_string_lossy())
+                .info_if(is_off),
+        );
+        return None;
+    }
+    let plugin =
+        survey.muted_if(is_off, |survey| load(survey, root, Some(id), &config.origin.in_folder(root)))?;
+    if is_off {
+        common::switch_off(survey, &[plugin.id], source, record.span_of("enabled"), "plugins.enabled");
+    }
+    Some(plugin)
+}
+
+fn load(survey: &mut Survey, root: &Path, listed_id: Option<&str>, origin: &Origin) -> Option<Loaded> {
+    let data = super::config_folder(survey.machine).join("plugin-data");
+    let describe = |name: &str| {
+        let id = listed_id.unwrap_or(name);
+        Arc::new(Plugin { name: id.into(), id: id.into(), root: root.to_owned(), data: data.join(name) })
+    };
+    let (mut manifests, mut identity) = (Vec::new(), None);
+    for path in manifest::find(survey.machine, root) {
+        let read = survey.with_json(Kind::Plugin, &path, |survey, file, mut faults| {
+            faults.extend(frontmatter::not_utf8(file));
+            let (id, _) = identity.get_or_insert_with(|| {
+                faults.extend(manifest::faults(file, root));
+                let name = file
+                    .root
+                    .text("name")
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty() && !file.source.private)
+                    .map_or(root.name(), Into::into);
+                let plugin = describe(&name);
+                (survey.add(Kind::Plugin, name, &path, origin, Details::Plugin(plugin.clone())), plugin)
+            });
+            survey.void(*id, faults);
+        });
+        manifests.extend(read.map(|(file, ())| file));
+    }
+    let Some((id, plugin)) = identity else {
+        let id = survey.add(Kind::Plugin, root.name(), root, origin, Details::Plugin(describe(&root.name())));
+        let draft = rules::PLUGIN_MANIFEST_MISSING
+            .on(root)
+            .with("manifests", lang::list(manifest::NAMES, manifest::NAMES.len()));
+        let zcode_only =
+            Text("`.zcode-plugin` is read by ZCode alone.", "`.zcode-plugin` 只有 ZCode 才会读取。");
+        let is_zcodes = survey.machine.is_folder(&root.join(".zcode-plugin"));
+        survey
+            .void(id, [draft.path("target", &root.under(manifest::NAMES[1])).note_if(is_zcodes, zcode_only)]);
+        return None;
+    };
+    let origin = Origin { scope: Scope::Plugin, plugin: Some(plugin.clone()), ..origin.clone() };
+    let loaded = Loaded { id, plugin, manifests, origin };
+    loaded.apply_platforms(survey);
+    Some(loaded)
+}
+
+fn platform(machine: &Machine) -> String {
+    let system = match machine.os {
+        Os::Linux => "linux",
+        Os::Macos => "darwin",
+        Os::Windows => "win",
+    };
+    format!("{system}-{}", if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" })
+}
+
+impl Loaded {
+    /// The manifests whose keys add components. Those of the standard one do not.
+    fn declared(&self, key: &str) -> impl Iterator<Item = (&JsonFile, &Json)> {
+        let foreign = self.manifests.iter().filter(|file| file.path().folder() != self.plugin.root);
+        let values = foreign.filter_map(move |file| Some((file, file.root.get(key)?)));
+        values.flat_map(|(file, value)| {
+            value.items().unwrap_or(std::slice::from_ref(value)).iter().map(move |item| (file, item))
+        })
+    }
+
+    pub fn inline(&self, key: &str) -> impl Iterator<Item = (&JsonFile, &Json)> {
+        self.declared(key).filter(|(_, node)| node.is_object())
+    }
+
+    /// The real place of a path, if it exists and lies inside the plugin.
+    pub fn inside(&self, machine: &Machine, written: &str) -> Result<PathBuf, Text> {
+        let (root, path) = (&self.plugin.root, self.plugin.root.under(written));
+        match (machine.node(&path), machine.real_path(&path).zip(machine.real_path(root))) {
+            (Node::Missing, _) if path.starts_with(root) => Err(Text("it does not exist", "它不存在")),
+            (Node::File { .. } | Node::Folder, Some((real, real_root))) if real.starts_with(&real_root) => {
+                Ok(path)
+            }
+            _ => Err(Text("it leads out of the plugin", "它指向插件之外")),
+        }
+    }
+
+    /// The `defaults` that exist, then what the manifests declare under `key`.
+    pub fn paths(&self, survey: &mut Survey, key: &str, defaults: &[&str]) -> Vec<PathBuf> {
+        let machine = survey.machine;
+        let mut paths: Vec<_> =
+            defaults.iter().filter_map(|default| self.inside(machine, default).ok()).collect();
+        for (file, node) in self.declared(key) {
+            let Some(written) = node.str() else { continue };
+            match self.inside(machine, written) {
+                Ok(path) if paths.contains(&path) => {}
+                Ok(path) => paths.push(path),
+                Err(problem) => {
+                    let draft = rules::PLUGIN_PATH_INVALID
+                        .at(&file.source, node.span)
+                        .with("key", key)
+                        .quoting("value", written);
+                    survey.report(draft.with("problem", problem).about(self.id));
+                }
+            }
+        }
+        paths
+    }
+
+    fn apply_platforms(&self, survey: &mut Survey) {
+        let Some((file, extension)) =
+            self.manifests.first().and_then(|file| Some((file, file.root.at(&["extensions", "dev.riot"])?)))
+        else {
+            return;
+        };
+        let platforms = extension.strings("platforms");
+        if !platforms.is_empty() && !platforms.contains(&platform(survey.machine)) {
+            common::switch_off(
+                survey,
+                &[self.id],
+                &file.source,
+                extension.span_of("platforms"),
+                "extensions.dev.riot.platforms",
+            );
+        }
+    }
+
+    fn check_unsupported(&self, survey: &mut Survey) {
+        let Some(first) = self.manifests.first() else { return };
+        let root = &self.plugin.root;
+        for folder in UNSUPPORTED_FOLDERS.iter().filter(|folder| survey.machine.is_folder(&root.join(folder)))
+        {
+            survey.report(
+                rules::PLUGIN_PART_UNSUPPORTED
+                    .on(first.path())
+                    .with("key", format!("{folder}/"))
+                    .about(self.id)
+                    .info_if(true),
+            );
+        }
+        let is_standard = first.path().folder() == root;
+        for member in COMPONENT_KEYS.iter().filter_map(|key| first.root.member(key)).filter(|_| is_standard) {
+            let note = Text(
+                "Only a manifest in `.claude-plugin` or `.cursor-plugin` can declare components.",
+                "只有 `.claude-plugin` 或 `.cursor-plugin` 中的清单才能声明组件。",
+            );
+            let is_default = member.value.str().is_some_and(|path| {
+                [&member.key, "hooks/hooks.json", "mcp.json", ".mcp.json"]
+                    .iter()
+                    .any(|default| root.under(path) == root.under(default))
+            });
+            survey.report(
+                rules::PLUGIN_PART_UNSUPPORTED
+                    .at(&first.source, member.key_span)
+                    .with("key", &member.key)
+                    .note(note)
+                    .about(self.id)
+                    .info_if(is_default),
+            );
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! What Riot gives the model.
+
+use super::frontmatter::{self, LONGEST_TEXT};
+use super::imports::{self, Piece};
+use super::plugins;
+use super::skills::LISTED_LENGTH;
+use crate::hosts::Preview;
+use crate::inventory::{Details, Entry};
+use crate::machine::Machine;
+use crate::survey::Survey;
+use crate::syntax::frontmatter::Fences;
+use crate::syntax::{prompt, template};
+
+fn split_at_character(text: &str, count: usize) -> (&str, &str) {
+    text.split_at(text.char_indices().nth(count).map_or(text.len(), |(at, _)| at))
+}
+
+pub fn listing(_: &Machine, entries: &[&Entry]) -> Preview {
+    let (mut preview, mut used) = (Preview::default(), 0);
+    for skill in entries.iter().filter(|entry| entry.is_active()) {
+        let Details::Skill { description, for_model: true, .. } = &skill.details else { continue };
+        let (kept, lost) = split_at_character(description, LISTED_LENGTH);
+        let line = format!("- {}: {kept}", skill.full_name());
+        used += line.chars().count();
+        preview.text(&line);
+        preview.cut_description(LISTED_LENGTH, lost);
+    }
+    preview.remark(tr!(
+        "{used} characters, beside Riot's built-in skills; there is no budget",
+        "共 {used} 个字符，另有 Riot 的内置技能；没有预算限制"
+    ));
+    preview
+}
+
+pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
+    let mut preview = Preview::default();
+    let Some(source) = preview.open(machine, command.path.as_deref()) else { return preview };
+    let (body, lost) =
+        split_at_character(frontmatter::body(&source.text, Fences::prefixes(&source.text)), LONGEST_TEXT);
+    let variables = command.origin.plugin.as_deref().map(plugins::variables).unwrap_or_default();
+    let body = template::expand(body, |name| {
+        variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone())
+    });
+    preview.text(&fill(&body, typed.trim()));
+    if !lost.is_empty() {
+        preview.remark(tr!("cut at {LONGEST_TEXT} characters", "在 {LONGEST_TEXT} 个字符处截断"));
+    }
+    preview
+}
+
+fn fill(body: &str, typed: &str) -> String {
+    let words = prompt::split_arguments(typed, false);
+    let mut parts = body.split('$');
+    let (mut filled, mut is_used) = (parts.next().unwrap_or_default().to_owned(), false);
+    for part in parts {
+        let position = part.chars().next().and_then(|c| c.to_digit(10)).filter(|digit| *digit > 0);
+        let by_position =
+            position.map(|digit| [words.get(digit as usize - 1).map_or("", String::as_str), &part[1..]]);
+        let replaced = part.strip_prefix("ARGUMENTS").map(|rest| [typed, rest]).or(by_position);
+        is_used |= replaced.is_some();
+        filled.extend(replaced.unwrap_or(["$", part]));
+    }
+    if is_used || typed.is_empty() { filled } else { format!("{filled}\n\nARGUMENTS: {typed}") }
+}
+
+pub fn instructions(machine: &Machine, file: &Entry) -> Preview {
+    let mut preview = Preview::default();
+    let Some(source) = preview.open(machine, file.path.as_deref()) else { return preview };
+    let expansion = imports::expand(&mut Survey::new(machine, &super::HOST, true), &source, None);
+    for piece in &expansion.pieces {
+        match piece {
+            Piece::Lines(lines) => preview.text(lines.trim_end()),
+            Piece::Start(path) => preview.remark(tr!("imported: {}", "导入：{}", machine.show(path))),
+            Piece::End(path) => preview.remark(tr!("end of {}", "{} 结束", machine.show(path))),
+            Piece::Withheld => preview.withhold(),
+        }
+    }
+    if let Some(lost) = expansion.length.checked_sub(LONGEST_TEXT).filter(|lost| *lost > 0) {
+        preview.remark(tr!(
+            "cut at {LONGEST_TEXT} characters; {lost} more are lost",
+            "在 {LONGEST_TEXT} 个字符处截断，其余 {lost} 个字符丢失"
+        ));
+    }
+    preview
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_one_digit_counts_as_a_position() {
+        assert_eq!(fill("$10 $0 ${ARGUMENTS} [$3] $ARGUMENTS", "'a b' c"), "a b0 $0 ${ARGUMENTS} [] 'a b' c");
+        assert_eq!(fill("Go.", "now"), "Go.\n\nARGUMENTS: now");
+    }
+}

@@ -1,0 +1,155 @@
+//! Riot's skills: the project's, then the global ones, then plugins'.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::plugins::Loaded;
+use super::{Folders, commands, frontmatter, trust};
+use crate::finding::{Safety, Severity};
+use crate::hosts::common::skill_folders::{self, FILE};
+use crate::hosts::common::strays::{self, Stray};
+use crate::hosts::common::{self, markdown};
+use crate::inventory::{Details, EntryId, Kind, Origin, Status};
+use crate::lang::Text;
+use crate::rules::skills as rules;
+use crate::source::Source;
+use crate::survey::{Draft, Survey};
+use crate::syntax::Patch;
+use crate::syntax::frontmatter::{Fences, Frontmatter};
+
+pub const LISTED_LENGTH: usize = 250;
+const HIDING_KEY: &str = "disable-model-invocation";
+const INERT_KEYS: [&str; 4] = ["allowed-tools", "model", "context", "when_to_use"];
+
+pub fn discover(survey: &mut Survey, folders: &Folders, plugins: &[Loaded]) {
+    let (mut ids, mut strays) = (Vec::new(), Vec::new());
+    for origin in folders.each("skills") {
+        ids.extend(scan(survey, &origin, &mut strays));
+    }
+    for plugin in plugins {
+        survey.muted_if(plugin.origin.quiet, |survey| {
+            for folder in plugin.paths(survey, "skills", &["skills"]) {
+                ids.extend(scan(survey, &plugin.origin.in_folder(&folder), &mut strays));
+            }
+        });
+    }
+    trust::hold_back(survey, &ids);
+    super::resolve(survey, &ids, &rules::SKILL_SHADOWED);
+    check_slash_names(survey, &ids);
+    strays::list(survey, Kind::Skill, strays, &load);
+}
+
+fn scan(survey: &mut Survey, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
+    let (machine, root) = (survey.machine, &*origin.folder);
+    let mut ids = Vec::new();
+    for child in common::open_root(survey, Kind::Skill, origin).unwrap_or_default() {
+        let file = child.path.join(FILE);
+        if child.is_link {
+            common::check_link(survey, Kind::Skill, &child.path);
+        }
+        if machine.is_file(&file) {
+            ids.extend(load(survey, &file, origin));
+        } else if child.name == FILE {
+            strays.push(skill_folders::misplaced(child.path, root, origin));
+        } else if !matches!(child.name.as_str(), "node_modules" | ".git") {
+            common::check_link(survey, Kind::Skill, &file);
+            strays.extend(skill_folders::near_misses(machine, root, &child, origin));
+        }
+    }
+    ids
+}
+
+pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId> {
+    let folder_name = skill_folders::default_name(path);
+    let source = match survey.read_entry(Kind::Skill, &folder_name, path, origin) {
+        Ok(source) => source,
+        Err(listed) => return listed,
+    };
+    // Behind a BOM the frontmatter is still read here, to name the skill that is lost.
+    let fences =
+        if source.has_bom() { Fences::whole_lines(&source.text) } else { Fences::prefixes(&source.text) };
+    let head = frontmatter::read(&source.text, fences);
+    let [name, description, hiding] =
+        ["name", "description", HIDING_KEY].map(|key| frontmatter::value(&head, key));
+    let details = Details::Skill {
+        description: markdown::description(&source, description.as_deref().unwrap_or_default()),
+        when_to_use: None,
+        for_model: !hiding.as_deref().is_some_and(|value| value.eq_ignore_ascii_case("true")),
+    };
+    let id = survey.add(Kind::Skill, name.unwrap_or(folder_name), path, origin, details);
+    let body = frontmatter::body(&source.text, fences);
+    let mut faults: Vec<_> = frontmatter::unreadable(&source).into_iter().chain(source.bom_fault()).collect();
+    if matches!(fences, Fences::Found { .. } | Fences::Empty { .. }) {
+        let absent = || {
+            markdown::explain_absent(&source, &head, "description", usize::MAX, |span| {
+                rules::SKILL_DESCRIPTION_MISSING.at(&source, span)
+            })
+            .unwrap_or_else(|draft| draft)
+        };
+        faults.extend(description.is_none().then(absent));
+        faults.extend(body.trim().is_empty().then(|| rules::BODY_EMPTY.on(path)));
+    } else {
+        let fault = markdown::unrecognised(&source, fences)
+            .unwrap_or_else(|| rules::SKILL_FRONTMATTER_MISSING.on(path));
+        faults.push(
+            fault.severity(Severity::Error).note(Text("Riot drops such a skill.", "Riot 会丢弃这样的技能。")),
+        );
+    }
+    for fault in faults {
+        survey.settle(Status::Dropped, fault.about(id));
+    }
+    let too_long = head
+        .get("description")
+        .zip(description.map(|text| text.chars().count()))
+        .filter(|(_, length)| *length > LISTED_LENGTH);
+    let remarks = [
+        too_long.map(|(field, length)| {
+            rules::SKILL_DESCRIPTION_CUT
+                .at(&source, head.span(field.key))
+                .with("length", length)
+                .severity(Severity::Warning)
+        }),
+        frontmatter::wrapped_description(&source, &head),
+        frontmatter::cut(&source, body.chars().count()),
+        hiding.and_then(|value| odd_switch(&source, &head, &value)),
+    ];
+    let keys = markdown::misspelt_keys(&source, &head, &["name", HIDING_KEY], &[])
+        .into_iter()
+        .chain(markdown::inert_keys(&source, &head, &INERT_KEYS));
+    survey.report_all(id, remarks.into_iter().flatten().chain(keys));
+    Some(id)
+}
+
+fn odd_switch<'s>(source: &'s Source, head: &Frontmatter, value: &str) -> Option<Draft<'s>> {
+    let (field, word) = (head.get(HIDING_KEY)?, value.to_ascii_lowercase());
+    let is_yes = matches!(word.split_whitespace().next(), Some("yes" | "on" | "1" | "true"));
+    let draft = rules::SKILL_STILL_OFFERED.at(source, head.line_of(field)).quoting("value", value);
+    let draft = draft
+        .with("problem", Text("only the word `true` counts", "只有 `true` 这个词才有效"))
+        .hint(Text("Write `true` or `false` alone.", "请只写 `true` 或 `false`。"));
+    let safety = if word.contains(' ') { Safety::Unsafe } else { Safety::Safe };
+    (word != "true" && word != "false")
+        .then(|| draft.patch(safety, is_yes.then(|| Patch::replace(head.span(field.value), "true"))))
+}
+
+/// A skill can also be typed as `/name`, unless a command has that name.
+fn check_slash_names(survey: &mut Survey, ids: &[EntryId]) {
+    let commands: HashMap<String, _> =
+        survey.active(Kind::Command).map(|command| (command.name.clone(), command.path.clone())).collect();
+    for id in ids.iter().copied() {
+        let name = survey[id].full_name();
+        let holder = commands.get(&*name).cloned().or(commands::BUILT_IN.contains(&&*name).then_some(None));
+        let Some(holder) = holder.filter(|_| survey[id].is_active()) else { continue };
+        let is_slash_only = matches!(survey[id].details, Details::Skill { for_model: false, .. });
+        let draft = survey.about(id, &rules::SKILL_SLASH_NAME_TAKEN).winner(holder.as_deref());
+        let unreachable = Text(
+            "The model may not call it either, so nothing can.",
+            "模型也不能调用它，因此它完全无法使用。",
+        );
+        survey.report(if is_slash_only {
+            draft.severity(Severity::Warning).note(unreachable)
+        } else {
+            draft
+        });
+    }
+}

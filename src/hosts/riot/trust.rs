@@ -1,0 +1,73 @@
+//! Whether the user trusts the project, without which its skills, commands and hooks wait.
+
+use std::path::{Path, PathBuf};
+
+use super::config::Config;
+use crate::hosts::common::violations;
+use crate::inventory::{EntryId, Kind, Origin, Scope, Status};
+use crate::machine::Os;
+use crate::rules::config as rules;
+use crate::survey::Survey;
+use crate::syntax::schema::{STRINGS, Shape, open, optional};
+
+const VARIABLE: &str = "RIOT_TRUSTED_PROJECTS";
+const STORE: Shape = open(&[optional("projects", STRINGS)]);
+
+pub fn covers_project(survey: &mut Survey, global: &Origin, config: Option<&Config>) -> bool {
+    let (machine, path) = (survey.machine, global.folder.join("trusted_projects.json"));
+    survey.protected.push(path.clone());
+    let stored = survey.with_json(Kind::Config, &path, |survey, file, mut faults| {
+        faults.extend(violations::check_file(&rules::TRUST_STORE_INVALID, file, &STORE));
+        if survey.void_file(Kind::Config, global, faults).blocker.is_some() {
+            return Vec::new();
+        }
+        for item in file.root.list("projects").iter().filter(|item| item.str() == Some("")) {
+            survey.report(rules::TRUST_ENTRY_EMPTY.at(&file.source, item.span).with("key", "projects"));
+        }
+        file.root.strings("projects")
+    });
+    // Until the store exists, start-up seeds it with the projects already opened.
+    let seeded = || {
+        config
+            .filter(|config| config.origin.blocker.is_none())
+            .map(|config| config.json.root.strings("projects"))
+    };
+    let mut entries = stored.map(|(_, entries)| entries).or_else(seeded).unwrap_or_default();
+    let listed: Vec<_> = machine
+        .variable(VARIABLE)
+        .into_iter()
+        .flat_map(|list| list.split(if machine.os == Os::Windows { ';' } else { ':' }))
+        .collect();
+    if listed.contains(&"") {
+        survey.report(rules::TRUST_ENTRY_EMPTY.on(&path).with("key", VARIABLE));
+    }
+    entries.extend(listed.into_iter().map(String::from));
+
+    let real = |path: &Path| machine.real_path(path).unwrap_or(path.to_owned());
+    let roots: Vec<PathBuf> = [Some(machine.cwd.clone()), machine.main_checkout(&machine.cwd)]
+        .into_iter()
+        .flatten()
+        .map(|root| real(&root))
+        .collect();
+    entries.iter().any(|entry| {
+        entry.is_empty() || roots.iter().any(|root| root.starts_with(real(&machine.cwd.join(entry))))
+    })
+}
+
+/// Holds back those of `ids` that come from a project not yet trusted, with a note on each file.
+pub fn hold_back(survey: &mut Survey, ids: &[EntryId]) {
+    let waits = |id: &EntryId| {
+        let entry = &survey[*id];
+        !survey.assume_trusted
+            && entry.origin.scope == Scope::Workspace
+            && !entry.origin.approved
+            && entry.is_active()
+    };
+    let waiting: Vec<_> = ids.iter().copied().filter(waits).map(|id| (survey.path(id), id)).collect();
+    for file in waiting.chunk_by(|(a, _), (b, _)| a == b) {
+        survey.settle(
+            Status::Untrusted,
+            rules::PROJECT_UNTRUSTED.on(&file[0].0).about_all(file.iter().map(|(_, id)| *id)),
+        );
+    }
+}

@@ -1,0 +1,127 @@
+//! Folders and files that look like Riot's, but that it never opens.
+
+use std::path::Path;
+
+use super::mcp::TIMEOUT_MS;
+use super::{Folders, commands, config, hooks, skills};
+use crate::hosts::common::strays::{self, Stray, Why};
+use crate::hosts::common::unread_json::{self, Content};
+use crate::hosts::common::{command_files, skill_folders};
+use crate::inventory::{Details, EntryId, Kind, Origin, Scope};
+use crate::machine::paths::PathExt;
+use crate::rules::subagents;
+use crate::survey::Survey;
+
+pub fn discover(survey: &mut Survey, folders: &Folders) {
+    let machine = survey.machine;
+    for own in folders.global.iter().chain(&folders.project) {
+        list_folder(survey, own, own, &["skill", "command"], true);
+    }
+    if let Some(global) =
+        folders.global.as_ref().filter(|_| machine.cwd != machine.home || !machine.reads_workspace())
+    {
+        list_folder(
+            survey,
+            &Origin::new(Scope::User, &machine.home.join(".riot")),
+            global,
+            &["skills", "commands"],
+            true,
+        );
+    }
+    // These are right for a session opened up there, so they are never moved.
+    for (project, level) in folders
+        .project
+        .iter()
+        .flat_map(|project| machine.levels().into_iter().skip(1).map(move |level| (project, level)))
+    {
+        list_folder(
+            survey,
+            &Origin::new(Scope::Workspace, &level.join(".riot")),
+            project,
+            &["skills", "commands"],
+            false,
+        );
+    }
+}
+
+/// Lists what Riot does not read in `origin`'s folder, and would read in `home`'s.
+fn list_folder(
+    survey: &mut Survey,
+    origin: &Origin,
+    home: &Origin,
+    [skills_name, commands_name]: &[&str; 2],
+    may_move: bool,
+) {
+    let (machine, folder) = (survey.machine, &*origin.folder);
+    if !machine.is_folder(folder) {
+        return;
+    }
+    let pinned = |stray: Stray| match stray.why {
+        Why::Misplaced(rule, _, target) if !may_move => {
+            Stray { why: Why::Custom(rule.on(&stray.path).path("target", &target).into()), ..stray }
+        }
+        _ => stray,
+    };
+    let wrong = origin.in_folder(&folder.join(skills_name));
+    let found = skill_folders::find_under(machine, &wrong.folder)
+        .into_iter()
+        .map(|path| skill_folders::misplaced(path, &home.folder.join("skills"), &wrong));
+    strays::list(survey, Kind::Skill, found.map(pinned).collect(), &skills::load);
+    let found = command_files::in_wrong_folder(
+        machine,
+        &folder.join(commands_name),
+        &home.folder.join("commands"),
+        origin,
+    );
+    strays::list(survey, Kind::Command, found.into_iter().map(pinned).collect(), &commands::load);
+    let agents = machine
+        .children(&folder.join("agents"))
+        .into_iter()
+        .filter(|child| child.name.ends_with(".md") && child.name != "README.md");
+    let agents = agents.map(|child| Stray {
+        why: Why::Custom(subagents::SUBAGENT_UNSUPPORTED.on(&child.path).into()),
+        path: child.path,
+        origin: origin.clone(),
+    });
+    strays::list(survey, Kind::Subagent, agents.collect(), &list_subagent);
+
+    let (config_path, hooks_path) =
+        (super::config_folder(machine).join(config::FILE), home.folder.join(hooks::FILE));
+    let files = [
+        (hooks::FILE, Content::Hooks),
+        ("hooks/hooks.json", Content::Hooks),
+        ("settings.json", Content::Hooks),
+        ("mcp.json", Content::Servers),
+        (config::FILE, Content::Config),
+    ];
+    for (name, content) in files {
+        let path = folder.under(name);
+        let is_read = path == hooks_path || path == config_path;
+        let Some(draft) =
+            (!is_read).then(|| unread_json::list(survey, &path, content, origin, TIMEOUT_MS)).flatten()
+        else {
+            continue;
+        };
+        survey.ignore(match content {
+            Content::Hooks if may_move && name.ends_with(hooks::FILE) => draft.belongs_at(&path, &hooks_path),
+            Content::Hooks => draft.path("target", &hooks_path),
+            // A workspace-only run does not know where this user's config is.
+            _ if !machine.reads_user() => {
+                draft.with("target", tr!("Riot's own config.json", "Riot 自己的 config.json"))
+            }
+            _ => draft.path("target", &config_path),
+        });
+    }
+}
+
+fn list_subagent(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId> {
+    let source = survey.peek(path)?;
+    let head =
+        super::frontmatter::read(&source.text, crate::syntax::frontmatter::Fences::whole_lines(&source.text));
+    let [name, description] = ["name", "description"].map(|key| super::frontmatter::value(&head, key));
+    let details = Details::Described(crate::hosts::common::markdown::description(
+        &source,
+        &description.unwrap_or_default(),
+    ));
+    Some(survey.add(Kind::Subagent, name.unwrap_or(path.stem().into()), path, origin, details))
+}
