@@ -1,0 +1,85 @@
+name: zdiag
+description: Fail a pull request that would break the repository's ZCode or Riot set-up
+branding:
+  icon: activity
+  color: blue
+
+inputs:
+  directory:
+    description: The folder to check, with everything below it
+    default: .
+  fail-on:
+    description: error, warning, info or never. Empty leaves it to zdiag.toml
+    default: warning
+  format:
+    description: github, sarif, json, markdown or text
+    default: github
+  output-file:
+    description: Write the report to this file instead of the log
+    default: ""
+  baseline:
+    description: An earlier JSON report, whose findings are left out
+    default: ""
+  host:
+    description: zcode, riot or all. Empty means each that has files in the repository
+    default: ""
+  os:
+    description: The systems that the set-up must work on, such as linux,windows
+    default: ""
+  lang:
+    description: en or zh
+    default: en
+
+runs:
+  using: composite
+  steps:
+    - name: Identify the source
+      id: source
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      run: |
+        hash=$(find Cargo.toml Cargo.lock src -type f | LC_ALL=C sort | xargs cat | git hash-object --stdin)
+        echo "hash=$hash" >> "$GITHUB_OUTPUT"
+
+    - name: Restore an earlier build
+      id: cache
+      uses: actions/cache/restore@v5
+      with:
+        path: ${{ runner.temp }}/zdiag
+        key: zdiag-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
+
+    - name: Build zdiag
+      if: steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      # Away from the checkout, whose rust-toolchain.toml and .cargo/ are not meant for zdiag.
+      working-directory: ${{ github.action_path }}
+      run: cargo install --locked --path . --root "$RUNNER_TEMP/zdiag"
+
+    # Saved now, since a job that zdiag fails would not save it afterwards.
+    - name: Keep the build
+      if: steps.cache.outputs.cache-hit != 'true'
+      uses: actions/cache/save@v5
+      with:
+        path: ${{ runner.temp }}/zdiag
+        key: ${{ steps.cache.outputs.cache-primary-key }}
+
+    - name: Run zdiag
+      shell: bash
+      env:
+        INPUT_DIRECTORY: ${{ inputs.directory }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_FORMAT: ${{ inputs.format }}
+        INPUT_OUTPUT_FILE: ${{ inputs.output-file }}
+        INPUT_BASELINE: ${{ inputs.baseline }}
+        INPUT_HOST: ${{ inputs.host }}
+        INPUT_OS: ${{ inputs.os }}
+        INPUT_LANG: ${{ inputs.lang }}
+      run: |
+        if [[ -n $INPUT_OUTPUT_FILE ]]; then exec > "$INPUT_OUTPUT_FILE"; fi
+        "$RUNNER_TEMP/zdiag/bin/zdiag" --scope workspace -C "${INPUT_DIRECTORY:-.}" \
+          ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} \
+          ${INPUT_FORMAT:+"--format=$INPUT_FORMAT"} \
+          ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"} \
+          ${INPUT_HOST:+"--host=$INPUT_HOST"} \
+          ${INPUT_OS:+"--os=$INPUT_OS"} \
+          ${INPUT_LANG:+"--lang=$INPUT_LANG"}
