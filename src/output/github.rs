@@ -1,8 +1,8 @@
-//! GitHub Actions annotations, one line for each finding.
+//! GitHub Actions annotations, one line for each finding, then the summary.
 
 use std::io::{self, Write};
 
-use super::{advice, printable};
+use super::{advice, location, printable, text};
 use crate::finding::Severity;
 use crate::report::{self, View};
 
@@ -15,17 +15,20 @@ pub fn write(out: &mut impl Write, view: &View) -> io::Result<()> {
         };
         let mut properties = format!("file={}", property(&report::portable(view.machine, &finding.path)));
         if let Some((start, end)) = finding.range {
-            properties += &format!(",line={},endLine={},col={}", start.line, end.line, start.column);
+            properties += &format!(",line={},endLine={}", start.line, end.line);
+            // GitHub takes columns only within one line.
             if start.line == end.line {
-                properties += &format!(",endColumn={}", end.column);
+                properties += &format!(",col={},endColumn={}", start.column, end.column);
             }
         }
         let title = property(&format!("zdiag ({}): {}", finding.rule.id, finding.rule.title));
-        let message: Vec<_> =
-            advice(finding).map(|(heading, text)| format!("{heading}: {}", data(&printable(text)))).collect();
-        writeln!(out, "::{command} {properties},title={title}::{}", message.join("%0A"))?;
+        // The job's log shows the message alone, so that has to say where too.
+        let place = format!("{}: {}", location(view.machine, finding), finding.rule.id);
+        let parts = advice(finding).map(|(heading, text)| tr!("{heading}: {text}", "{heading}：{text}"));
+        let lines: Vec<_> = std::iter::once(place).chain(parts).map(|line| data(&printable(&line))).collect();
+        writeln!(out, "::{command} {properties},title={title}::{}", lines.join("%0A"))?;
     }
-    Ok(())
+    writeln!(out, "zdiag: {}", text::summary(view, true))
 }
 
 fn data(text: &str) -> String {

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
+use super::is_unprintable;
 use crate::finding::{self, Safety, Severity};
 use crate::inventory::{self, EntryId, ImportOutcome, Kind, Scope, Status};
 use crate::report::{Suppressor, View};
@@ -24,6 +25,8 @@ pub struct Report<'r> {
     hosts: Vec<Host>,
     /// The folder that the hosts were taken to be opened in.
     working_folder: Cow<'r, str>,
+    /// The git root, or the working folder outside a repository.
+    repository_root: Cow<'r, str>,
     summary: Summary,
     /// In each host's order of precedence, within a kind.
     #[schemars(with = "Vec<Entry>")]
@@ -95,9 +98,8 @@ struct Entry<'r> {
 #[serde(untagged)]
 enum Details<'r> {
     /// A skill, command or subagent.
-    Described {
-        description: &'r str,
-    },
+    Described { description: &'r str },
+    /// An MCP server.
     Server {
         transport: Option<&'static str>,
         timeout_ms: u64,
@@ -106,6 +108,7 @@ enum Details<'r> {
         /// Its command or URL.
         target: String,
     },
+    /// One handler of a hook.
     Hook {
         command: String,
         args: Vec<String>,
@@ -114,15 +117,16 @@ enum Details<'r> {
         /// It runs in the host's desktop app and not in its terminal.
         desktop_only: bool,
     },
-    Plugin {
-        id: &'r str,
-        root: Cow<'r, str>,
-    },
+    /// A plugin.
+    Plugin { id: &'r str, root: Cow<'r, str> },
+    /// An AGENTS.md.
     Instructions {
         /// 0 is injected first. Null if it is not injected.
         order: Option<usize>,
         imports: Vec<Import<'r>>,
     },
+    /// A config file, or an entry that could not be read.
+    #[schemars(extend("maxProperties" = 0))]
     None {},
 }
 
@@ -136,6 +140,7 @@ struct Import<'r> {
 
 #[derive(Serialize, JsonSchema)]
 struct Finding<'r> {
+    /// An id that `zdiag explain` knows.
     rule: String,
     severity: Severity,
     host: &'static str,
@@ -195,6 +200,7 @@ pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io
             .map(|host| Host { id: host.id, name: host.name, release: host.release })
             .collect(),
         working_folder: view.machine.cwd.to_string_lossy(),
+        repository_root: view.machine.root.to_string_lossy(),
         summary: Summary {
             errors: view.count(Severity::Error),
             warnings: view.count(Severity::Warning),
@@ -220,8 +226,31 @@ pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io
 }
 
 pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
+    serde_json::to_writer_pretty(Printable(&mut *out), value)?;
     writeln!(out)
+}
+
+/// Escapes what JSON allows in a string and a terminal would obey, such as U+009B.
+struct Printable<W>(W);
+
+impl<W: Write> Write for Printable<W> {
+    /// serde_json never splits a character between writes.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|byte| *byte <= b'~') {
+            return self.0.write(bytes);
+        }
+        for c in String::from_utf8_lossy(bytes).chars() {
+            match is_unprintable(c) {
+                true => write!(self.0, "\\u{:04x}", u32::from(c))?,
+                false => write!(self.0, "{c}")?,
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 fn entry<'r>(view: &View<'r>, id: EntryId) -> Entry<'r> {
@@ -299,5 +328,25 @@ fn finding<'r>(view: &View<'r>, finding: &'r finding::Finding) -> Finding<'r> {
         entries: finding.entries.iter().map(|id| view.report.stable_id(*id)).collect(),
         related: finding.related.iter().map(|path| path.to_string_lossy()).collect(),
         fingerprint: &finding.fingerprint,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use schemars::generate::SchemaSettings;
+
+    use super::*;
+
+    #[test]
+    fn the_published_schema_is_current() {
+        let generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
+        let mut fresh = Vec::new();
+        write_value(&mut fresh, &generator.into_root_schema_for::<Report>()).unwrap();
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/report.schema.json");
+        if std::env::var_os("UPDATE_GENERATED").is_some() {
+            std::fs::write(path, &fresh).unwrap();
+        }
+        let is_current = std::fs::read(path).is_ok_and(|stored| stored == fresh);
+        assert!(is_current, "docs/report.schema.json is stale; run `UPDATE_GENERATED=1 cargo test`");
     }
 }

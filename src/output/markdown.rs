@@ -1,62 +1,70 @@
 //! Markdown, for pasting into a bug report.
 
+use std::collections::BTreeSet;
+use std::path::Path;
+
 use super::{ADVICE_HEADINGS, advice, location, printable, text};
+use crate::finding::Finding;
+use crate::hosts::Host;
+use crate::inventory::Entry;
 use crate::lang::Text;
+use crate::machine::Machine;
 use crate::report::View;
 use crate::rules::{self, Rule};
 
+const ENTRY_HEADINGS: [Text; 5] = [
+    Text("Kind", "类型"),
+    Text("Name", "名称"),
+    Text("Status", "状态"),
+    Text("Path", "路径"),
+    Text("Reason", "原因"),
+];
+
 pub fn document(view: &View) -> String {
     let machine = view.machine;
-    let home = machine.home.to_string_lossy();
-    let cell = |text: &str| {
-        escape(&if machine.home.parent().is_some() { text.replace(&*home, "~") } else { text.into() })
-    };
-    let mut lines = vec![format!("# zdiag {} ({})", env!("CARGO_PKG_VERSION"), machine.os.name())];
+    let mut blocks = vec![format!("# zdiag {} ({})", env!("CARGO_PKG_VERSION"), machine.os.name())];
     for host in &view.report.hosts {
         let view = view.for_host(host);
-        lines.extend([String::new(), format!("## {}", cell(&text::heading(machine, host))), String::new()]);
-        if view.entries.is_empty() {
-            lines.push(tr!("No entries were found.", "没有找到任何条目。"));
-        } else {
-            let headings = [
-                Text("Kind", "类型"),
-                Text("Name", "名称"),
-                Text("Status", "状态"),
-                Text("Path", "路径"),
-                Text("Reason", "原因"),
-            ];
-            lines.extend([row(headings), row(["---"; 5])]);
-        }
-        for entry in view.listed() {
-            let path = entry.path.as_deref().map(|path| machine.show(path)).unwrap_or_default();
-            let reason = if entry.is_active() { "" } else { entry.reason() };
-            lines.push(row([
-                entry.kind.noun().get(),
-                &entry.label(),
-                entry.status.word().get(),
-                &path,
-                reason,
-            ]
-            .map(cell)));
-        }
-        for finding in &view.findings {
-            let title = format!(
-                "### {} `{}`: {}",
-                finding.severity.word(),
-                finding.rule.id,
-                escape(finding.rule.title.get())
-            );
-            lines.extend([
-                String::new(),
-                title,
-                String::new(),
-                row([Text("Where", "位置").get(), &cell(&location(machine, finding))]),
-                row(["---"; 2]),
-            ]);
-            lines.extend(advice(finding).map(|(heading, text)| row([heading.get(), &cell(text)])));
-        }
+        blocks.push(format!("## {}", prose(machine, &text::heading(machine, host))));
+        blocks.push(if view.entries.is_empty() { nothing_found(&view, host) } else { entries(&view) });
+        blocks.extend(view.findings.iter().map(|found| finding(machine, found)));
     }
-    lines.extend([String::new(), escape(&text::summary(view, true)), String::new()]);
+    blocks.push(escape(&text::summary(view, true)));
+    blocks.join("\n\n") + "\n"
+}
+
+fn nothing_found(view: &View, host: &Host) -> String {
+    let places = view.report.places.iter();
+    let places =
+        places.filter(|place| place.host == host && view.area.is_none_or(|area| area == place.kind.area()));
+    let items: BTreeSet<_> =
+        places.map(|place| format!("\n- {}", code(view.machine, &view.machine.show(&place.path)))).collect();
+    tr!("Nothing was found. Looked in:\n", "没有找到任何内容。已查找：\n") + &String::from_iter(items)
+}
+
+fn entries(view: &View) -> String {
+    let machine = view.machine;
+    let line = |entry: &Entry| {
+        row([
+            entry.kind.noun().to_string(),
+            code(machine, &entry.label()),
+            entry.status.word().to_string(),
+            entry.path.as_deref().map(|path| code(machine, &machine.show(path))).unwrap_or_default(),
+            prose(machine, if entry.is_active() { "" } else { entry.reason() }),
+        ])
+    };
+    let head = [row(ENTRY_HEADINGS), row(ENTRY_HEADINGS.map(|_| "---"))];
+    head.into_iter().chain(view.listed().map(line)).collect::<Vec<_>>().join("\n")
+}
+
+fn finding(machine: &Machine, finding: &Finding) -> String {
+    let (severity, rule) = (finding.severity.word(), finding.rule);
+    let mut lines = vec![
+        format!("### {severity} `{}`: {}\n", rule.id, escape(rule.title.get())),
+        row([Text("Where", "位置").get(), &code(machine, &location(machine, finding))]),
+        row(["---"; 2]),
+    ];
+    lines.extend(advice(finding).map(|(heading, text)| row([heading.get(), &prose(machine, text)])));
     lines.join("\n")
 }
 
@@ -78,14 +86,23 @@ pub fn rule_catalogue() -> String {
 pub fn rule_page(rule: &Rule) -> String {
     let host =
         rule.only_for.and_then(crate::hosts::find).map(|host| format!(", {}", host.name)).unwrap_or_default();
-    format!("### {}\n\n*{}{host}*: {}\n\n{}", rule.id, rule.severity.word(), rule.title, rule_help(rule))
+    format!(
+        "### {}\n\n*{}{host}*: {}\n\n{}",
+        rule.id,
+        rule.severity.word(),
+        escape(rule.title.get()),
+        rule_help(rule)
+    )
 }
 
 /// A rule's four parts and its example, as the manual has them.
 pub fn rule_help(rule: &Rule) -> String {
     let parts = rule.general_advice(None, None);
-    let items: Vec<_> =
-        ADVICE_HEADINGS.iter().zip(parts).map(|(heading, text)| format!("- **{heading}**: {text}")).collect();
+    let items: Vec<_> = ADVICE_HEADINGS
+        .iter()
+        .zip(parts)
+        .map(|(heading, text)| format!("- **{heading}**: {}", escape(&text)))
+        .collect();
     let marked = |mark: &str, example: &str| {
         example.lines().map(|line| format!("{mark} {line}\n")).collect::<String>()
     };
@@ -101,6 +118,40 @@ fn row<T: std::fmt::Display>(cells: impl IntoIterator<Item = T>) -> String {
     cells.into_iter().fold("|".into(), |row, cell| format!("{row} {cell} |"))
 }
 
+fn prose(machine: &Machine, text: &str) -> String {
+    escape(&without_home(&machine.home, text))
+}
+
+/// A name or a path. As code, it mentions nobody and links nowhere.
+fn code(machine: &Machine, text: &str) -> String {
+    let text = without_home(&machine.home, text);
+    if text.is_empty() || text.contains('`') {
+        plain(&printable(&text))
+    } else {
+        escape(&format!("`{text}`"))
+    }
+}
+
+/// Puts `~` for the home folder, in each way that a Windows path gets written too.
+fn without_home(home: &Path, text: &str) -> String {
+    if home.parent().is_none() {
+        return text.into();
+    }
+    let home = home.to_string_lossy();
+    let in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
+    let replace = |text: String, home: &String| {
+        let (mut shown, mut end) = (String::new(), 0);
+        for (at, _) in text.match_indices(home) {
+            if !text[..at].ends_with(in_name) && !text[at + home.len()..].starts_with(in_name) {
+                shown.extend([&text[end..at], "~"]);
+                end = at + home.len();
+            }
+        }
+        shown + &text[end..]
+    };
+    [r"\", r"\\", "/"].map(|separator| home.replace('\\', separator)).iter().fold(text.into(), replace)
+}
+
 /// Text that stays text: each stretch is either a code span or has its punctuation escaped.
 fn escape(text: &str) -> String {
     let text = printable(text);
@@ -108,23 +159,24 @@ fn escape(text: &str) -> String {
     if !is_paired {
         return plain(&text);
     }
+    // Renderers disagree on how a code span in a table may hold a pipe.
     let stretch = |(index, part): (usize, &str)| {
-        if index % 2 == 1 && !part.contains(['|', '<']) { format!("`{part}`") } else { plain(part) }
+        if index % 2 == 1 && !part.contains('|') { format!("`{part}`") } else { plain(part) }
     };
     text.split('`').enumerate().map(stretch).collect()
 }
 
 fn plain(text: &str) -> String {
-    let escaped = |c: char| match c {
+    let escaped = |(at, c): (usize, char)| match c {
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),
         '&' => "&amp;".into(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '$' | '@' | '#' => format!("\\{c}"),
+        // After a space it cannot end a strikethrough, and it is usually the home folder.
+        '~' if text[..at].ends_with(' ') => c.to_string(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '$' | '@' | '#' | '~' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    // One tilde is the home folder; two may strike text out.
-    let text: String = text.chars().map(escaped).collect();
-    if text.matches('~').count() > 1 { text.replace('~', "\\~") } else { text }
+    text.char_indices().map(escaped).collect()
 }
 
 #[cfg(test)]
@@ -135,5 +187,14 @@ mod tests {
     fn nothing_in_a_cell_becomes_markup() {
         assert_eq!(escape("`a` [b](c) <i>\n`x|y`"), r"`a` \[b\](c) &lt;i&gt;\\nx\|y");
         assert_eq!(escape("one ` tick *b*"), r"one \` tick \*b\*");
+        assert_eq!(escape("in ~/a `b` c~"), r"in ~/a `b` c\~");
+    }
+
+    #[test]
+    fn only_the_home_folder_itself_becomes_a_tilde() {
+        let shown = without_home(Path::new("/home/al"), "/home/al/a /home/alice /mnt/home/al `/home/al`");
+        assert_eq!(shown, "~/a /home/alice /mnt/home/al `~`");
+        let shown = without_home(Path::new(r"C:\Users\al"), r"C:\Users\al\a C:/Users/al/b C:\\Users\\al\\c");
+        assert_eq!(shown, r"~\a ~/b ~\\c");
     }
 }

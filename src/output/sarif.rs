@@ -1,14 +1,15 @@
 //! SARIF 2.1.0, for code scanning.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
 use super::{ADVICE_HEADINGS, advice, printable};
 use crate::finding::{Finding, Severity};
 use crate::machine::Machine;
-use crate::report::{self, View};
+use crate::report::{self, Suppressor, View};
 use crate::rules::Rule;
+use crate::source::Position;
 
 const ROOT: &str = "%SRCROOT%";
 
@@ -30,6 +31,10 @@ pub fn document(view: &View) -> Value {
             }},
             "columnKind": "unicodeCodePoints",
             "results": results,
+            "properties": {
+                "suppressed": view.count_suppressed(Suppressor::Settings),
+                "baselined": view.count_suppressed(Suppressor::Baseline),
+            },
         }],
     })
 }
@@ -44,8 +49,11 @@ fn level(severity: Severity) -> &'static str {
 
 fn descriptor(rule: &Rule) -> Value {
     let parts = rule.general_advice(None, None);
-    let help: Vec<_> =
-        ADVICE_HEADINGS.iter().zip(&parts).map(|(heading, text)| format!("{heading}: {text}")).collect();
+    let help: Vec<_> = ADVICE_HEADINGS
+        .iter()
+        .zip(&parts)
+        .map(|(heading, text)| tr!("{heading}: {text}", "{heading}：{text}"))
+        .collect();
     json!({
         "id": rule.id.to_string(),
         "shortDescription": {"text": rule.title.get()},
@@ -56,29 +64,49 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 fn result(machine: &Machine, finding: &Finding, rule_index: usize) -> Value {
-    // `[text](target)` in a message is a link.
-    let line = |(heading, text): (_, &str)| format!("{heading}: {}", printable(text).replace("](", "\\]("));
-    let mut location =
-        json!({"artifactLocation": artifact(machine, &finding.path), "region": {"startLine": 1}});
-    if let Some((start, end)) = finding.range {
-        location["region"] = json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column});
-    }
-    let related = |(index, path): (usize, &std::path::PathBuf)| json!({"id": index, "physicalLocation": {"artifactLocation": artifact(machine, path), "region": {"startLine": 1}}});
+    let lines = advice(finding).map(|(heading, text)| tr!("{heading}: {}", "{heading}：{}", literal(text)));
+    let related = |(index, path): (usize, &PathBuf)| {
+        json!({
+            "id": index + 1,
+            "physicalLocation": location(machine, path, None),
+            "message": {"text": literal(&report::portable(machine, path))},
+        })
+    };
     json!({
         "ruleId": finding.rule.id.to_string(),
         "ruleIndex": rule_index,
         "level": level(finding.severity),
-        "message": {"text": advice(finding).map(line).collect::<Vec<_>>().join("\n")},
-        "locations": [{"physicalLocation": location}],
+        "message": {"text": lines.collect::<Vec<_>>().join("\n")},
+        "locations": [{"physicalLocation": location(machine, &finding.path, finding.range)}],
         "relatedLocations": finding.related.iter().enumerate().map(related).collect::<Vec<_>>(),
         "partialFingerprints": {"zdiag/v1": finding.fingerprint},
         "properties": {"host": finding.host.id, "kind": finding.kind},
     })
 }
 
+/// In a SARIF message, `{0}` is a placeholder and `[text](target)` is a link.
+fn literal(text: &str) -> String {
+    printable(text).replace('{', "{{").replace('}', "}}").replace("](", "] (")
+}
+
+fn location(machine: &Machine, path: &Path, range: Option<(Position, Position)>) -> Value {
+    // Code scanning wants a line even for a whole file.
+    let region = range.map_or(json!({"startLine": 1}), |(start, end)| {
+        json!({
+            "startLine": start.line,
+            "startColumn": start.column,
+            "endLine": end.line,
+            "endColumn": end.column,
+        })
+    });
+    json!({"artifactLocation": artifact(machine, path), "region": region})
+}
+
 fn artifact(machine: &Machine, path: &Path) -> Value {
-    if !machine.in_workspace(path) {
-        return json!({"uri": url::Url::from_file_path(path).map(String::from).unwrap_or_default()});
+    if !machine.in_workspace(path)
+        && let Ok(url) = url::Url::from_file_path(path)
+    {
+        return json!({"uri": url.as_str()});
     }
     let relative = report::portable(machine, path);
     let encode = |part: &str| {
