@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 
 use crate::checks;
 use crate::hosts::{self, Host};
-use crate::machine::{GitIgnore, Machine};
+use crate::machine::{Child, GitIgnore, Machine};
 use crate::report::Report;
 use crate::rules::files;
 use crate::survey::Survey;
 
 /// Names that make a folder worth a session for whichever hosts are being diagnosed.
 const SHARED_MARKERS: [&str; 2] = ["AGENTS.md", ".agents"];
+/// Folders that hold other people's projects, or copies of this one, even where git keeps them.
+const NEVER_OPENED: [&str; 3] = [".git", ".claude", "node_modules"];
 
 #[derive(Clone, Debug, Default)]
 pub struct Request {
@@ -24,9 +26,17 @@ pub struct Request {
 struct Nested {
     folder: PathBuf,
     markers: Vec<String>,
+    /// What git ignores there, which is one person's and not the team's.
+    ignored: Vec<PathBuf>,
 }
 
 pub fn diagnose(machine: &Machine, request: &Request) -> Report {
+    let mut machine = machine.clone();
+    if !machine.reads_user() {
+        // Otherwise `~/x` would reach into the checkout on some machines and not on others.
+        machine.home = "~".into();
+    }
+    let machine = &machine;
     let nested = nested_folders(machine);
     let mut report = Report::default();
     report.hosts = choose_hosts(machine, request, &nested);
@@ -39,12 +49,9 @@ pub fn diagnose(machine: &Machine, request: &Request) -> Report {
         let is_for_host = |marker: &String| {
             host.markers.contains(&marker.as_str()) || SHARED_MARKERS.contains(&marker.as_str())
         };
-        for Nested { folder, .. } in nested.iter().filter(|nested| nested.markers.iter().any(is_for_host)) {
-            absorb_nested(
-                &mut report,
-                self::survey(&machine.opened_in(folder.clone()), host, request),
-                folder,
-            );
+        for nested in nested.iter().filter(|nested| nested.markers.iter().any(is_for_host)) {
+            let machine = machine.opened_in(nested.folder.clone());
+            absorb_nested(&mut report, self::survey(&machine, host, request), nested);
         }
     }
     report.finish(machine);
@@ -83,7 +90,7 @@ fn choose_hosts(machine: &Machine, request: &Request, nested: &[Nested]) -> Vec<
 }
 
 /// Keeps what a deeper session adds: the files in its own folder that no other session has listed.
-fn absorb_nested(report: &mut Report, survey: Survey, folder: &Path) {
+fn absorb_nested(report: &mut Report, survey: Survey, Nested { folder, ignored, .. }: &Nested) {
     let host = survey.host;
     let entry_paths =
         report.entries.iter().filter(|entry| entry.host == host).filter_map(|entry| entry.path.as_deref());
@@ -94,20 +101,23 @@ fn absorb_nested(report: &mut Report, survey: Survey, folder: &Path) {
         .filter(|path| path.starts_with(folder))
         .map(Path::to_owned)
         .collect();
-    report.absorb(survey, |path| path.starts_with(folder) && !known.contains(path));
+    let is_ignored = |path: &Path| ignored.iter().any(|ignored| path.starts_with(ignored));
+    report.absorb(survey, |path| path.starts_with(folder) && !known.contains(path) && !is_ignored(path));
 }
 
 /// In a run for CI, every folder below the working one that has a host's files and that git keeps.
 fn nested_folders(machine: &Machine) -> Vec<Nested> {
-    let is_marker = |name: &str| {
+    if machine.reads_user() {
+        return Vec::new();
+    }
+    let is_marker = |child: &&Child| {
+        let name = child.name.as_str();
         SHARED_MARKERS.contains(&name) || hosts::ALL.iter().any(|host| host.markers.contains(&name))
     };
-    let mut found = Vec::new();
-    let mut pending = Vec::new();
-    if !machine.reads_user() {
-        pending.push((machine.cwd.clone(), GitIgnore::for_folder(machine, &machine.cwd)));
-    }
-    while let Some((folder, outer_rules)) = pending.pop() {
+    let (mut found, mut ignored) = (Vec::new(), Vec::new());
+    // Inside a marker folder, the walk only learns what git ignores.
+    let mut pending = vec![(machine.cwd.clone(), GitIgnore::for_folder(machine, &machine.cwd), false)];
+    while let Some((folder, outer_rules, in_marker)) = pending.pop() {
         let mut children = machine.children(&folder);
         let is_nested = folder != machine.cwd;
         let has = |name: &str| is_nested && children.iter().any(|child| child.name == name);
@@ -115,20 +125,22 @@ fn nested_folders(machine: &Machine) -> Vec<Nested> {
             continue;
         }
         let rules = if has(".gitignore") { outer_rules.entering(machine, &folder) } else { outer_rules };
-        children.retain(|child| {
-            (child.is_plain_folder || is_marker(&child.name))
-                && !rules.ignores(&child.path, child.is_plain_folder)
-        });
-        let markers: Vec<_> =
-            children.iter().filter(|child| is_marker(&child.name)).map(|child| child.name.clone()).collect();
-        if is_nested && !markers.is_empty() {
-            found.push(Nested { folder, markers });
+        let left_out = children.extract_if(.., |child| rules.ignores(&child.path, child.is_plain_folder));
+        ignored.extend(left_out.map(|child| child.path));
+        let markers: Vec<_> = children.iter().filter(is_marker).map(|child| child.name.clone()).collect();
+        if is_nested && !in_marker && !markers.is_empty() {
+            found.push((folder, markers));
         }
-        let deeper =
-            children.into_iter().rev().filter(|child| child.is_plain_folder && !is_marker(&child.name));
-        let deeper =
-            deeper.filter(|child| !matches!(child.name.as_str(), ".git" | ".claude" | "node_modules"));
-        pending.extend(deeper.map(|child| (child.path, rules.clone())));
+        let is_entered =
+            |child: &&Child| child.is_plain_folder && !NEVER_OPENED.contains(&child.name.as_str());
+        let deeper = children.iter().rev().filter(is_entered);
+        pending
+            .extend(deeper.map(|child| (child.path.clone(), rules.clone(), in_marker || is_marker(&child))));
     }
-    found
+    let nested = |(folder, markers): (PathBuf, _)| Nested {
+        ignored: ignored.iter().filter(|path| path.starts_with(&folder)).cloned().collect(),
+        folder,
+        markers,
+    };
+    found.into_iter().map(nested).collect()
 }
