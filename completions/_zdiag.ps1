@@ -1,0 +1,360 @@
+
+using namespace System.Management.Automation
+using namespace System.Management.Automation.Language
+
+Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
+    param($wordToComplete, $commandAst, $cursorPosition)
+
+    $commandElements = $commandAst.CommandElements
+    $command = @(
+        'zdiag'
+        for ($i = 1; $i -lt $commandElements.Count; $i++) {
+            $element = $commandElements[$i]
+            if ($element -isnot [StringConstantExpressionAst] -or
+                $element.StringConstantType -ne [StringConstantType]::BareWord -or
+                $element.Value.StartsWith('-') -or
+                $element.Value -eq $wordToComplete) {
+                break
+        }
+        $element.Value
+    }) -join ';'
+
+    $completions = @(switch ($command) {
+        'zdiag' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('-V', '-V ', [CompletionResultType]::ParameterName, 'Print the version')
+            [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print the version')
+            [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check everything (the default)')
+            [CompletionResult]::new('why', 'why', [CompletionResultType]::ParameterValue, 'Tell the story of one name or file')
+            [CompletionResult]::new('skills', 'skills', [CompletionResultType]::ParameterValue, 'List skills and their problems')
+            [CompletionResult]::new('commands', 'commands', [CompletionResultType]::ParameterValue, 'List slash commands and their problems')
+            [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'List MCP servers and their problems')
+            [CompletionResult]::new('hooks', 'hooks', [CompletionResultType]::ParameterValue, 'List hooks and their problems')
+            [CompletionResult]::new('plugins', 'plugins', [CompletionResultType]::ParameterValue, 'List plugins and their problems')
+            [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the AGENTS.md chain and subagents')
+            [CompletionResult]::new('fix', 'fix', [CompletionResultType]::ParameterValue, 'Show, apply or undo the mechanical fixes')
+            [CompletionResult]::new('guide', 'guide', [CompletionResultType]::ParameterValue, 'Print the troubleshooting tables')
+            [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Explain one rule, or list them all')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print shell completions')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'zdiag;doctor' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;why' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;skills' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--listing', '--listing', [CompletionResultType]::ParameterName, 'Show the listing that the model gets')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;commands' {
+            [CompletionResult]::new('--args', '--args', [CompletionResultType]::ParameterName, 'Show the prompt that NAME becomes with these arguments')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;mcp' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;hooks' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;plugins' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;agents' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--print', '--print', [CompletionResultType]::ParameterName, 'Show the instruction text that the model gets')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;fix' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;guide' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;explain' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;completions' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
+            [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
+            [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
+            [CompletionResult]::new('--scope', '--scope', [CompletionResultType]::ParameterName, 'all (default), user, or workspace for CI')
+            [CompletionResult]::new('--plugin', '--plugin', [CompletionResultType]::ParameterName, 'Check this plugin as though it were installed')
+            [CompletionResult]::new('--os', '--os', [CompletionResultType]::ParameterName, 'linux, macos, windows: where it must work (repeatable)')
+            [CompletionResult]::new('--format', '--format', [CompletionResultType]::ParameterName, 'text (default), json, sarif, github, markdown')
+            [CompletionResult]::new('--fail-on', '--fail-on', [CompletionResultType]::ParameterName, 'error (default), warning, info, never')
+            [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
+            [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show notes in full')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'zdiag;help' {
+            [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Check everything (the default)')
+            [CompletionResult]::new('why', 'why', [CompletionResultType]::ParameterValue, 'Tell the story of one name or file')
+            [CompletionResult]::new('skills', 'skills', [CompletionResultType]::ParameterValue, 'List skills and their problems')
+            [CompletionResult]::new('commands', 'commands', [CompletionResultType]::ParameterValue, 'List slash commands and their problems')
+            [CompletionResult]::new('mcp', 'mcp', [CompletionResultType]::ParameterValue, 'List MCP servers and their problems')
+            [CompletionResult]::new('hooks', 'hooks', [CompletionResultType]::ParameterValue, 'List hooks and their problems')
+            [CompletionResult]::new('plugins', 'plugins', [CompletionResultType]::ParameterValue, 'List plugins and their problems')
+            [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the AGENTS.md chain and subagents')
+            [CompletionResult]::new('fix', 'fix', [CompletionResultType]::ParameterValue, 'Show, apply or undo the mechanical fixes')
+            [CompletionResult]::new('guide', 'guide', [CompletionResultType]::ParameterValue, 'Print the troubleshooting tables')
+            [CompletionResult]::new('explain', 'explain', [CompletionResultType]::ParameterValue, 'Explain one rule, or list them all')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print shell completions')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'zdiag;help;doctor' {
+            break
+        }
+        'zdiag;help;why' {
+            break
+        }
+        'zdiag;help;skills' {
+            break
+        }
+        'zdiag;help;commands' {
+            break
+        }
+        'zdiag;help;mcp' {
+            break
+        }
+        'zdiag;help;hooks' {
+            break
+        }
+        'zdiag;help;plugins' {
+            break
+        }
+        'zdiag;help;agents' {
+            break
+        }
+        'zdiag;help;fix' {
+            break
+        }
+        'zdiag;help;guide' {
+            break
+        }
+        'zdiag;help;explain' {
+            break
+        }
+        'zdiag;help;completions' {
+            break
+        }
+        'zdiag;help;help' {
+            break
+        }
+    })
+
+    $completions.Where{ $_.CompletionText -like "$wordToComplete*" } |
+        Sort-Object -Property ListItemText
+}

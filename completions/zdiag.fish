@@ -1,0 +1,459 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_zdiag_global_optspecs
+    string join \n C= home= host= scope= plugin= assume-trusted os= format= json fail-on= baseline= lang= color= v/verbose h/help V/version
+end
+
+function __fish_zdiag_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_zdiag_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_zdiag_using_subcommand
+    set -l cmd (__fish_zdiag_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c zdiag -n "__fish_zdiag_needs_command" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_needs_command" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_needs_command" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_needs_command" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_needs_command" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_needs_command" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_needs_command" -s V -l version -d 'Print the version'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "doctor" -d 'Check everything (the default)'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "why" -d 'Tell the story of one name or file'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "skills" -d 'List skills and their problems'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "commands" -d 'List slash commands and their problems'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "mcp" -d 'List MCP servers and their problems'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "hooks" -d 'List hooks and their problems'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "plugins" -d 'List plugins and their problems'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "agents" -d 'List the AGENTS.md chain and subagents'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "fix" -d 'Show, apply or undo the mechanical fixes'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "guide" -d 'Print the troubleshooting tables'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "explain" -d 'Explain one rule, or list them all'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "completions" -d 'Print shell completions'
+complete -c zdiag -n "__fish_zdiag_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l listing -d 'Show the listing that the model gets'
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l args -d 'Show the prompt that NAME becomes with these arguments' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l print -d 'Show the instruction text that the model gets'
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
+riot\t''
+all\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
+user\t''
+workspace\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l plugin -d 'Check this plugin as though it were installed' -r -f -a "(__fish_complete_directories)"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l os -d 'linux, macos, windows: where it must work (repeatable)' -r -f -a "linux\t''
+macos\t''
+windows\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l format -d 'text (default), json, sarif, github, markdown' -r -f -a "text\t''
+json\t''
+sarif\t''
+github\t''
+markdown\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l fail-on -d 'error (default), warning, info, never' -r -f -a "error\t''
+warning\t''
+info\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l baseline -d 'Hide the findings of an earlier JSON report' -r -F
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l lang -d 'en, zh (default: the system\'s)' -r -f -a "en\t''
+zh\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l assume-trusted -d 'Report as though every approval were given'
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l json -d 'Short for --format json'
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -s v -l verbose -d 'Show notes in full'
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "doctor" -d 'Check everything (the default)'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "why" -d 'Tell the story of one name or file'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "skills" -d 'List skills and their problems'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "commands" -d 'List slash commands and their problems'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "mcp" -d 'List MCP servers and their problems'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "hooks" -d 'List hooks and their problems'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "plugins" -d 'List plugins and their problems'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "agents" -d 'List the AGENTS.md chain and subagents'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "fix" -d 'Show, apply or undo the mechanical fixes'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "guide" -d 'Print the troubleshooting tables'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "explain" -d 'Explain one rule, or list them all'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "completions" -d 'Print shell completions'
+complete -c zdiag -n "__fish_zdiag_using_subcommand help; and not __fish_seen_subcommand_from doctor why skills commands mcp hooks plugins agents fix guide explain completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
