@@ -64,7 +64,11 @@ impl Checker {
             }
             Ok(_) => return None,
         };
-        let subjects = if is_tool { tr!("tool name", "工具名") } else { lang::list(known, known.len()) };
+        let subjects = if is_tool {
+            tr!("the tool's name", "工具名")
+        } else {
+            tr!("{}", " {} ", lang::list(known, known.len()))
+        };
         let draft = draft(rule).with("subjects", subjects);
         Some(match mended {
             Some((mended, safety)) => draft

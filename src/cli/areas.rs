@@ -33,15 +33,7 @@ pub fn with_view(
     let (nouns, nearest) =
         (lang::list(area.kinds().map(|kind| kind.plural().get()), 2), whole.nearest_names(name));
     let problem = tr!("None of the {nouns} is called `{name}`.", "没有名为 `{name}` 的{nouns}。");
-    let advice = match nearest.is_empty() {
-        true => tr!("`zdiag {}` lists them.", "`zdiag {}` 可列出全部。", area.id()),
-        false => tr!(
-            "Did you mean {}?",
-            "是否想找 {}？",
-            lang::list(nearest.iter().map(|name| format!("`{name}`")), nearest.len())
-        ),
-    };
-    let message = lang::sentences(&problem, &advice);
+    let message = lang::sentences(&problem, &text::story::offer(&nearest, area.id()));
     if session.format != Format::Text {
         super::complain(&message);
     }

@@ -43,7 +43,7 @@ pub fn command() -> Command {
 }
 
 fn translate(command: Command) -> Command {
-    let command = command.args_override_self(true).mut_args(|argument| {
+    let command = command.max_term_width(80).args_override_self(true).mut_args(|argument| {
         let heading =
             if argument.is_positional() { Text("Arguments", "参数") } else { Text("Options", "选项") };
         let takes_value = argument.get_action().takes_values();

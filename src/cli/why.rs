@@ -1,7 +1,52 @@
 //! `zdiag why`.
 
-use super::{Failure, Outcome, Session};
+use std::path::PathBuf;
 
-pub fn run(_: &Session, _: &str) -> Result<Outcome, Failure> {
-    Err(String::from("`why` is not built yet").into())
+use serde_json::{Map, Value, json};
+
+use super::{Failure, Outcome, Session};
+use crate::hosts::Host;
+use crate::output::text::story;
+use crate::report::{Story, Topic};
+
+pub fn run(session: &Session, target: &str) -> Result<Outcome, Failure> {
+    let report = session.report();
+    let story = Story::about(&session.machine, &report, target, locate(session, target));
+    let outcome = session.show(&story.view, |page| story::tell(page, &story), || as_json(&story))?;
+    Ok(if story.is_known() { outcome } else { Outcome::Findings })
+}
+
+/// A relative path may start at `-C`, as with git, or where the shell completed it.
+fn locate(session: &Session, target: &str) -> Option<PathBuf> {
+    let machine = &session.machine;
+    let target = if cfg!(windows) { target.replace('\\', "/") } else { target.into() };
+    let mut paths =
+        [&machine.cwd, &session.started_in].into_iter().map(|base| machine.expand_home(base, &target));
+    paths.find(|path| !target.is_empty() && machine.is_taken(path))
+}
+
+fn as_json(story: &Story) -> Map<String, Value> {
+    let report = story.view.report;
+    let of_host = |host: &'static Host| {
+        let subjects = story.subjects.iter().filter(|id| report[**id].host == host);
+        let kinds = story.kinds(host);
+        let places = kinds
+            .iter()
+            .flat_map(|kind| story.trail(host, *kind))
+            .filter_map(|(place, _)| Some(place?.path.to_string_lossy()));
+        let is_unread = matches!(story.topic, Topic::Unread(..));
+        json!({
+            "host": host.id,
+            "verdict": story::verdict(story, host),
+            "subjects": subjects.map(|id| report.stable_id(*id)).collect::<Vec<_>>(),
+            "looked_in": places.collect::<Vec<_>>(),
+            "timing": story::timings(story, host),
+            "belongs_in": kinds.iter().filter(|_| is_unread).flat_map(|kind| (host.guidance)(*kind).homes).collect::<Vec<_>>(),
+        })
+    };
+    let suggestions = if let Topic::Unknown(_, nearest) = &story.topic { nearest.as_slice() } else { &[] };
+    Map::from_iter([
+        ("why".into(), story.hosts().into_iter().map(of_host).collect()),
+        ("suggestions".into(), json!(suggestions)),
+    ])
 }

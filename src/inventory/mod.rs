@@ -26,8 +26,8 @@ pub enum Kind {
     Mcp,
     Hook,
     Plugin,
-    Subagent,
     Instructions,
+    Subagent,
     Config,
 }
 
@@ -38,8 +38,8 @@ impl Kind {
         Self::Mcp,
         Self::Hook,
         Self::Plugin,
-        Self::Subagent,
         Self::Instructions,
+        Self::Subagent,
         Self::Config,
     ];
 
@@ -107,9 +107,6 @@ pub enum Area {
 }
 
 impl Area {
-    pub const ALL: [Self; 7] =
-        [Self::Skills, Self::Commands, Self::Mcp, Self::Hooks, Self::Plugins, Self::Agents, Self::Config];
-
     pub fn id(self) -> &'static str {
         match self {
             Self::Skills => "skills",
@@ -169,17 +166,6 @@ pub enum Scope {
     Workspace,
     Plugin,
     Builtin,
-}
-
-impl Scope {
-    pub fn word(self) -> Text {
-        match self {
-            Self::User => Text("user", "用户"),
-            Self::Workspace => Text("workspace", "工作区"),
-            Self::Plugin => Text("plugin", "插件"),
-            Self::Builtin => Text("built-in", "内置"),
-        }
-    }
 }
 
 /// An index into a report's entries.
@@ -343,13 +329,6 @@ impl Entry {
     /// The name as people type it.
     pub fn label(&self) -> String {
         if self.kind == Kind::Command { format!("/{}", self.name) } else { self.name.clone() }
-    }
-
-    pub fn description(&self) -> Option<&str> {
-        match &self.details {
-            Details::Skill { description, .. } | Details::Described(description) => Some(description),
-            _ => None,
-        }
     }
 
     pub fn imports(&self) -> &[Import] {

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod settings;
+mod story;
 mod view;
 
 use std::cmp::Reverse;
@@ -15,6 +16,7 @@ use crate::machine::Machine;
 use crate::survey::Survey;
 pub use baseline::Baseline;
 pub use settings::{FailOn, Settings};
+pub use story::{Story, Topic};
 pub use view::View;
 
 const FINGERPRINT_DIGITS: usize = 32;

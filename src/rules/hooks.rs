@@ -103,7 +103,7 @@ rules! { Hook;
     HOOK_MATCHER_DEAD(Warning) {
         title: T("the matcher matches nothing", "matcher 匹配不到任何内容"),
         symptom: NEVER_FIRES,
-        cause: T("`{matcher}` is tested against this alone: {subjects}. Letter case and spaces count, and a plain name must match whole.", "`{matcher}` 只与以下内容比较：{subjects}。大小写和空格都算数，普通名称必须完整匹配。"),
+        cause: T("`{matcher}` is tested only against {subjects}, where letter case and spaces count and a plain name must match whole.", "`{matcher}` 只与{subjects}比较；大小写和空格都算数，普通名称必须完整匹配。"),
         fix: T("Use exact names joined by `|`.", "请使用准确的名称，并用 `|` 连接。"),
         example: (r#""matcher": "bash""#, r#""matcher": "Bash""#),
         check: WHICH_FIRE,

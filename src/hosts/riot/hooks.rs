@@ -7,7 +7,7 @@ use super::{Folders, frontmatter, trust};
 use crate::finding::{Safety, Severity};
 use crate::hosts::common::handlers::{self, Handler};
 use crate::hosts::common::violations;
-use crate::inventory::{EntryId, Event, HookDialect, Kind, Origin, Status, Subject};
+use crate::inventory::{EntryId, Event, HookDialect, Kind, Origin, Subject};
 use crate::lang::{self, Text};
 use crate::rules::{config, hooks as rules};
 use crate::survey::{Draft, JsonFile, Survey};

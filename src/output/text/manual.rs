@@ -117,13 +117,15 @@ pub fn overview(page: &mut Page, host: &Host) {
         &[ADVICE_HEADINGS[0].to_string(), tr!("Look here first", "先看这里")],
         &COMPLAINTS.each_ref().map(row),
     );
-    let areas = Area::ALL.map(Area::id).join("|");
     page.line(
         &tr!("For one file or name: `zdiag why NAME|PATH`.", "排查某个文件或名称：`zdiag why NAME|PATH`。"),
         PLAIN,
     );
     page.line(
-        &tr!("For the full tables: `zdiag guide {areas}`.", "完整的排查表：`zdiag guide {areas}`。"),
+        &tr!(
+            "For the full tables: `zdiag guide AREA`, such as `zdiag guide hooks`.",
+            "完整的排查表：`zdiag guide AREA`，例如 `zdiag guide hooks`。"
+        ),
         PLAIN,
     );
 }

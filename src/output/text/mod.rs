@@ -5,6 +5,7 @@ pub mod findings;
 pub mod inventory;
 pub mod manual;
 pub mod page;
+pub mod story;
 
 use crate::finding::{Safety, Severity};
 use crate::hosts::{Host, Part, Preview};

@@ -1,0 +1,264 @@
+//! `zdiag why`: a verdict, where the host looked, and what to do, on one screen.
+
+use unicode_width::UnicodeWidthStr;
+
+use super::page::{BOLD, DIM, GOOD, PLAIN, Page};
+use super::{findings, inventory, manual};
+use crate::finding::{Effect, Finding, Severity};
+use crate::hosts::Host;
+use crate::inventory::{Entry, Kind, Place, summarise};
+use crate::lang::{self, Text};
+use crate::machine::paths::PathExt;
+use crate::output::{advice, location};
+use crate::report::{Story, Topic};
+
+const VERDICT_WIDTH: usize = 80;
+const MOST_COPIES: usize = 12;
+const MOST_FINDINGS: usize = 8;
+
+pub fn tell(page: &mut Page, story: &Story) {
+    if let Topic::Unknown(_, nearest) = &story.topic {
+        page.line(&verdict(story, story.view.report.hosts[0]), BOLD);
+        return page.line(&offer(nearest, "doctor"), PLAIN);
+    }
+    for host in story.hosts() {
+        let view = story.view.for_host(host);
+        let worst = view.findings.iter().map(|finding| finding.severity).max();
+        let is_well = is_well(story, host);
+        page.gap();
+        page.line(
+            &verdict(story, host),
+            worst.filter(|_| !is_well).map_or(if is_well { GOOD } else { PLAIN }, findings::style_of).bold(),
+        );
+        for kind in story.kinds(host) {
+            page.gap();
+            match story.topic {
+                Topic::Unread(..) if !story.is_known() => page.line(&proper_place(host, kind), PLAIN),
+                _ => trail(page, story, host, kind),
+            }
+        }
+        if page.look.verbose {
+            findings::all(page, &view);
+        } else {
+            compact_findings(page, story, &view.findings);
+        }
+        if story.is_known() && worst.is_none_or(|worst| worst == Severity::Info) {
+            page.gap();
+            timings(story, host)
+                .iter()
+                .for_each(|timing| page.item(manual::TIMING.get(), BOLD, timing, PLAIN));
+        }
+    }
+}
+
+/// The nearest names, or else the command that lists them all.
+pub fn offer(nearest: &[String], command: &str) -> String {
+    match nearest {
+        [] => tr!("`zdiag {command}` lists what there is.", "`zdiag {command}` 可列出现有的内容。"),
+        _ => tr!(
+            "Did you mean {}?",
+            "是否想找 {}？",
+            lang::list(nearest.iter().map(|name| format!("`{name}`")), nearest.len())
+        ),
+    }
+}
+
+pub fn timings(story: &Story, host: &'static Host) -> Vec<&'static str> {
+    let mut timings: Vec<_> =
+        story.kinds(host).into_iter().map(|kind| (host.guidance)(kind).timing.get()).collect();
+    timings.dedup();
+    timings
+}
+
+pub fn proper_place(host: &Host, kind: Kind) -> String {
+    let ([own, shared], plural) = ((host.guidance)(kind).homes, kind.plural());
+    match kind {
+        Kind::Hook | Kind::Mcp | Kind::Plugin if own == shared => {
+            tr!("It runs only the {plural} declared in {own}.", "它只运行 {own} 中声明的{plural}。")
+        }
+        Kind::Hook | Kind::Mcp | Kind::Plugin => tr!(
+            "It runs only the {plural} declared in {own} or {shared}.",
+            "它只运行 {own} 或 {shared} 中声明的{plural}。"
+        ),
+        _ if own == shared => tr!("Its {plural} go in {own}.", "{plural}应放在 {own}。"),
+        _ => tr!(
+            "Its {plural} go in {own} (yours) or {shared} (the project's).",
+            "{plural}应放在 {own}（用户级）或 {shared}（工作区）。"
+        ),
+    }
+}
+
+fn count_problems(story: &Story, host: &Host) -> usize {
+    story
+        .view
+        .findings
+        .iter()
+        .filter(|finding| finding.host == host && finding.severity > Severity::Info)
+        .count()
+}
+
+fn is_well(story: &Story, host: &'static Host) -> bool {
+    story.is_known() && count_problems(story, host) == 0 && story.subjects_of(host).all(Entry::is_active)
+}
+
+/// One line, with the reason if there is room for it.
+pub fn verdict(story: &Story, host: &'static Host) -> String {
+    let (name, problems) =
+        (host.name, lang::counted(count_problems(story, host), "problem", Text("problems", "个问题")));
+    let kinds = story.kinds(host);
+    let subjects: Vec<&Entry> =
+        story.subjects_of(host).filter(|entry| kinds.contains(&entry.kind) && entry.path.is_some()).collect();
+    let active: Vec<&Entry> = subjects.iter().copied().filter(|entry| entry.is_active()).collect();
+    let is_one_thing = subjects.windows(2).all(|pair| {
+        pair[0].kind == pair[1].kind && pair[0].name == pair[1].name && pair[0].kind != Kind::Hook
+    });
+    let entry = match (&story.topic, active.first().or(subjects.first())) {
+        (Topic::Unknown(target, _), _) => {
+            return tr!(
+                "Nothing is called `{target}`, and no such file exists.",
+                "没有名为 `{target}` 的条目，也没有这个文件。"
+            );
+        }
+        (Topic::Unread(path, _), _) => {
+            return tr!("{name} never reads {}.", "{name} 从不读取 {}。", story.view.machine.show(path));
+        }
+        (_, None) => return tr!("For {name}, this has {problems}.", "对 {name} 而言，这里有 {problems}。"),
+        (_, Some(entry)) if is_one_thing => entry,
+        (_, Some(_)) => {
+            let (total, working) = (subjects.len(), active.len());
+            let state = tr!(
+                "{working} of the {total} entries here are active in {name}",
+                "这里的 {total} 个条目中有 {working} 个在 {name} 中生效"
+            );
+            return if count_problems(story, host) == 0 {
+                tr!("{state}.", "{state}。")
+            } else {
+                tr!("{state}, with {problems}.", "{state}，有 {problems}。")
+            };
+        }
+    };
+    let (noun, label) = (entry.kind.noun(), entry.label());
+    let subject = match &story.topic {
+        Topic::Part(path) => {
+            tr!("`{}` belongs to the {noun} `{label}`, which", "`{}` 属于{noun} `{label}`，它", path.name())
+        }
+        Topic::Holder(_) => tr!("This {noun}, `{label}`,", "此{noun} `{label}` "),
+        _ => tr!("The {noun} `{label}`", "{noun} `{label}` "),
+    };
+    let (status, reason) = (entry.status.word(), entry.reason());
+    let (short, long) = match (entry.is_active(), count_problems(story, host), subjects.len() - active.len())
+    {
+        (false, ..) => (
+            tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
+            tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
+        ),
+        (true, 0, 0) => (
+            tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。"),
+            tr!("{subject} is active in {name}, and all is well.", "{subject}已在 {name} 中生效，一切正常。"),
+        ),
+        (true, _, 0) => (
+            tr!("{subject} loads, with {problems}.", "{subject}已加载，但有 {problems}。"),
+            tr!(
+                "{subject} loads in {name}, but has {problems}.",
+                "{subject}已在 {name} 中加载，但有 {problems}。"
+            ),
+        ),
+        (true, _, others) => {
+            let copies = lang::counted(others, "other copy", Text("other copies", "份副本"));
+            (
+                tr!("{subject} has {copies} not in use.", "{subject}另有 {copies}未生效。"),
+                tr!(
+                    "{subject} is active in {name}, with {copies} not in use.",
+                    "{subject}已在 {name} 中生效，另有 {copies}未生效。"
+                ),
+            )
+        }
+    };
+    if long.width() <= VERDICT_WIDTH { long } else { short }
+}
+
+fn trail(page: &mut Page, story: &Story, host: &'static Host, kind: Kind) {
+    let (machine, name, release, plural) = (story.view.machine, host.name, host.release, kind.plural());
+    page.line(
+        &tr!(
+            "{name} (rules of {release}) looks for {plural} in this order:",
+            "{name}（按 {release} 的规则）按以下顺序查找{plural}："
+        ),
+        PLAIN,
+    );
+    let trail = story.trail(host, kind);
+    let mut number = 1;
+    // A run of places that hold nothing shares a line.
+    for run in trail.chunk_by(|(_, a), (_, b)| a.is_empty() && b.is_empty()) {
+        let (place, copies) = &run[0];
+        let last = number + run.len() - 1;
+        let lead = match place {
+            None => "  ✗  ".into(),
+            Some(_) if last > number => format!("  {number}-{last}. "),
+            Some(_) => format!("  {number}. "),
+        };
+        number = last + 1;
+        if copies.is_empty() {
+            let places =
+                run.iter().filter_map(|(place, _)| *place).map(|place: &Place| machine.show(&place.path));
+            page.item(&lead, DIM, &tr!("{}: not here", "{}：没有", lang::list(places, 8)), DIM);
+        }
+        for (index, copy) in copies.iter().take(MOST_COPIES).enumerate() {
+            let lead = if index == 0 { lead.clone() } else { " ".repeat(lead.width()) };
+            page.item(&lead, DIM, &copy_line(story, copy), inventory::style_of(copy.status));
+        }
+        if copies.len() > MOST_COPIES {
+            page.item("     ", PLAIN, &summarise(copies[MOST_COPIES..].iter().copied()), DIM);
+        }
+    }
+}
+
+fn copy_line(story: &Story, entry: &Entry) -> String {
+    let (place, status) = (inventory::place(story.view.machine, entry), entry.status.word());
+    let wins = story
+        .view
+        .listed()
+        .any(|other| other.winner().is_some_and(|winner| std::ptr::eq(&story.view.report[winner], entry)));
+    match (entry.is_active(), wins) {
+        (true, true) => tr!("{place}: {status}, wins", "{place}：{status}，优先采用"),
+        // The reason for a shadowed copy is the line that says "wins".
+        _ if entry.is_active() || entry.winner().is_some() => tr!("{place}: {status}", "{place}：{status}"),
+        _ => tr!("{place}: {status} ({})", "{place}：{status}（{}）", entry.reason()),
+    }
+}
+
+/// One finding has room for all four parts; several get their cause and fix.
+fn compact_findings(page: &mut Page, story: &Story, all: &[&Finding]) {
+    let (main, notes): (Vec<&Finding>, Vec<_>) =
+        all.iter().partition(|finding| finding.severity > Severity::Info || finding.effect != Effect::Remark);
+    if !all.is_empty() {
+        page.gap();
+    }
+    for finding in main.iter().take(MOST_FINDINGS) {
+        let lead = format!("{}[{}] ", finding.severity.word(), finding.rule.id);
+        page.item(
+            &lead,
+            findings::style_of(finding.severity).bold(),
+            &location(story.view.machine, finding),
+            PLAIN,
+        );
+        for (heading, text) in
+            advice(finding).skip(usize::from(main.len() > 1)).step_by(if main.len() > 1 { 2 } else { 1 })
+        {
+            page.item(&tr!("  {heading:<8}", "  {heading}  "), BOLD, text, PLAIN);
+        }
+    }
+    if main.len() > MOST_FINDINGS {
+        page.line(
+            &tr!(
+                "… and {} more (-v lists them).",
+                "……另有 {} 处（-v 全部列出）。",
+                main.len() - MOST_FINDINGS
+            ),
+            DIM,
+        );
+    }
+    for group in findings::grouped(&notes) {
+        findings::title(page, group[0]);
+    }
+}
