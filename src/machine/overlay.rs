@@ -25,10 +25,9 @@ impl Overlay {
         })
     }
 
-    /// Where `path` is after the moves.
-    pub fn destination(&self, path: &Path) -> PathBuf {
-        let moves = self.moves.iter();
-        moves.fold(path.to_owned(), |path, (from, to)| rebase(&path, from, to).unwrap_or(path))
+    /// As [`Self::origin`], where a path that has been moved away stands for itself.
+    pub fn before_moves(&self, path: &Path) -> PathBuf {
+        self.origin(path).unwrap_or(path.into()).into_owned()
     }
 
     /// The children that moves have added to `folder`.

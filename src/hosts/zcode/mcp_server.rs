@@ -211,9 +211,10 @@ fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draf
             "请添加 `command` 或 `url`；服务器不会与其他文件中的同名项合并。",
         )),
         (Problem::UnknownKey { .. }, Some(("disabled", member)))
-            if !server.has("enabled") && node.bool().is_some() =>
+            if !server.has("enabled")
+                && let Some(disabled) = node.bool().or_else(|| node.str()?.parse().ok()) =>
         {
-            let enabled = node.bool() == Some(false);
+            let enabled = !disabled;
             draft
                 .hint(suggest::offer(&format!("\"enabled\": {enabled}")))
                 .patch(Safety::Safe, edit::rewrite(server, member, "enabled", enabled))

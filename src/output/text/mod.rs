@@ -2,6 +2,7 @@
 
 mod excerpt;
 pub mod findings;
+pub mod fix;
 pub mod inventory;
 pub mod manual;
 pub mod page;

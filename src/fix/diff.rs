@@ -1,0 +1,126 @@
+//! The difference between two versions of a file, as it may be shown.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, ChangeTag, DiffOp};
+
+use crate::source::{Encoding, MASK, Source};
+use crate::syntax::json::{self, Token};
+use crate::syntax::{Patch, Span};
+
+const CONTEXT_LINES: usize = 2;
+/// After this the diff is still right, but no longer the shortest.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Line {
+    Hunk(String),
+    Kept(String),
+    Removed(String),
+    Added(String),
+}
+
+impl Line {
+    /// As in a unified diff.
+    pub fn unified(&self) -> String {
+        match self {
+            Self::Hunk(ranges) => format!("@@ {ranges} @@"),
+            Self::Kept(text) => format!(" {text}"),
+            Self::Removed(text) => format!("-{text}"),
+            Self::Added(text) => format!("+{text}"),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Diff {
+    pub was_utf16: bool,
+    /// Secrets are masked. A carriage return ends a line only where line ends change.
+    pub lines: Vec<Line>,
+}
+
+impl Diff {
+    pub fn new(path: &Path, old: &[u8], new: &[u8]) -> Self {
+        let [old, new] = [old, new].map(|bytes| Source::new(path.to_owned(), bytes.to_vec(), false));
+        let masked = [masked_as_in_both(&old, &new), masked_as_in_both(&new, &old)];
+        let [old_shown, new_shown] = masked.each_ref().map(|text| text.split('\n').collect::<Vec<_>>());
+        let [old_lines, new_lines] =
+            [&old, &new].map(|side| side.text.split_inclusive('\n').collect::<Vec<_>>());
+        let line_ends_change = old.text.contains("\r\n") != new.text.contains("\r\n");
+        let trimmed =
+            |line: &str| line.strip_suffix('\r').filter(|_| !line_ends_change).unwrap_or(line).into();
+        let deadline = Some(Instant::now() + PATIENCE);
+        let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, &old_lines, &new_lines, deadline);
+        let mut lines = Vec::new();
+        for hunk in similar::group_diff_ops(steps, CONTEXT_LINES) {
+            lines.push(Line::Hunk(format!(
+                "-{} +{}",
+                extent(&hunk, DiffOp::old_range),
+                extent(&hunk, DiffOp::new_range)
+            )));
+            for change in hunk.iter().flat_map(|step| step.iter_changes(&old_lines, &new_lines)) {
+                let was = change.old_index().map_or("", |index| old_shown[index]);
+                let now = change.new_index().map_or("", |index| new_shown[index]);
+                lines.push(match change.tag() {
+                    ChangeTag::Equal => Line::Kept(trimmed(stricter(was, now))),
+                    ChangeTag::Delete => Line::Removed(trimmed(was)),
+                    ChangeTag::Insert => Line::Added(trimmed(now)),
+                });
+            }
+        }
+        Self { was_utf16: old.encoding == Encoding::Utf16, lines }
+    }
+}
+
+/// `first,count`, where an empty side names the line before it.
+fn extent(hunk: &[DiffOp], side: fn(&DiffOp) -> std::ops::Range<usize>) -> String {
+    let start = hunk.first().map_or(0, |step| side(step).start);
+    let count: usize = hunk.iter().map(|step| side(step).len()).sum();
+    format!("{},{count}", start + count.min(1))
+}
+
+fn stricter<'l>(a: &'l str, b: &'l str) -> &'l str {
+    std::cmp::min_by_key(a, b, |line| line.replace(MASK, "").len())
+}
+
+/// Masks `side`, and also each JSON string that only `other` knows for a secret: the values under a
+/// misspelt `env` must not show on the line that corrects it.
+fn masked_as_in_both(side: &Source, other: &Source) -> String {
+    let masked = side.masked_text();
+    if other.encoding != Encoding::Utf8 || !json::parse(&other.text).faults.is_empty() {
+        return masked;
+    }
+    let strings = |text| json::tokens(text).filter(|(token, _)| matches!(token, Token::String { .. }));
+    let other_masked = other.masked_text();
+    let shown: HashSet<_> = strings(&other_masked).map(|(_, span)| span.of(&other_masked)).collect();
+    let hidden: HashSet<_> = strings(&other.text)
+        .map(|(_, span)| span.of(&other.text))
+        .filter(|text| !shown.contains(text))
+        .collect();
+    let exposed = strings(&masked).filter(|(_, span)| hidden.contains(span.of(&masked)));
+    let edits = exposed.map(|(_, span)| (span, json::quoted(MASK))).collect();
+    Patch { edits, claim: Span::new(0, masked.len()) }.apply(&masked)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn unified(name: &str, old: &str, new: &str) -> Vec<String> {
+        Diff::new(Path::new(name), old.as_bytes(), new.as_bytes()).lines.iter().map(Line::unified).collect()
+    }
+
+    #[test]
+    fn what_either_side_hides_is_hidden_on_both() {
+        let lines = unified("c.json", r#"{"evn": {"A": "hunter2"}}"#, r#"{"env": {"A": "hunter2"}}"#);
+        assert_eq!(lines, ["@@ -1,1 +1,1 @@", r#"-{"evn": {"A": "***"}}"#, r#"+{"env": {"A": "***"}}"#]);
+    }
+
+    #[test]
+    fn carriage_returns_show_only_where_they_change() {
+        assert_eq!(unified("a.sh", "a\r\n", "a\n")[1..], ["-a\r", "+a"]);
+        assert_eq!(unified("a.md", "a\r\n", "b\r\n")[1..], ["-a", "+b"]);
+    }
+}

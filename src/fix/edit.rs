@@ -1,0 +1,186 @@
+//! One edit that findings ask for, and its effect on the overlay.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use super::{Obstacle, disk};
+use crate::finding::{Change, Finding, Mend, Safety};
+use crate::machine::Machine;
+use crate::machine::paths::PathExt;
+use crate::source::utf16_units;
+use crate::syntax::json::{self, FaultKind};
+use crate::syntax::{Patch, Span};
+
+pub struct Edit<'r> {
+    pub mend: &'r Mend,
+    /// Where its file really is, before any move. Two paths may be one file.
+    pub real: PathBuf,
+    pub findings: Vec<&'r Finding>,
+}
+
+impl Edit<'_> {
+    pub fn target(&self) -> Option<&Path> {
+        if let Change::MoveTo(target) = &self.mend.change { Some(target) } else { None }
+    }
+
+    pub fn rewrites(&self) -> bool {
+        matches!(self.mend.change, Change::Patch(_) | Change::ToUtf8)
+    }
+
+    /// Guesses wait until nothing certain is left, and moves come last.
+    fn turn(&self) -> (bool, Safety) {
+        (self.target().is_some(), self.mend.safety)
+    }
+
+    fn clashes_with(&self, other: &Self) -> bool {
+        match (&self.mend.change, &other.mend.change) {
+            (Change::Patch(a), Change::Patch(b)) => a.claim.touches(b.claim),
+            (Change::MoveTo(a), Change::MoveTo(b)) => {
+                let nested = |a: &Path, b: &Path| a.starts_with(b) || b.starts_with(a);
+                let ours = [&self.real, &self.mend.path, a];
+                ours.iter().any(|a| [&other.real, &other.mend.path, b].iter().any(|b| nested(a, b)))
+            }
+            _ => self.rewrites() && other.rewrites(),
+        }
+    }
+
+    /// What can be known against it without trying it.
+    pub fn vet(&self, machine: &Machine) -> Result<(), Obstacle> {
+        let target = self.target().map(disk::resolved);
+        let paths = || [&self.real].into_iter().chain(&target);
+        let root = disk::resolved(&machine.root);
+        let is_repositorys = machine.in_workspace(&self.mend.path)
+            || self.findings.iter().all(|finding| machine.in_workspace(&finding.path));
+        if is_repositorys && !paths().all(|path| path.starts_with(&root)) {
+            return Err(Obstacle::Outside);
+        }
+        if paths().any(|path| path.to_str().is_none()) {
+            return Err(Obstacle::NameNotUnicode);
+        }
+        match &target {
+            Some(target) if has_outward_link(&self.real, target) => Err(Obstacle::BreaksLink),
+            Some(_) => paths().try_for_each(|path| disk::check_folder(path)),
+            None if self.rewrites() => disk::check_replaceable(&self.real),
+            None => Ok(()),
+        }
+    }
+}
+
+/// The edits that can be made together next. Findings that ask for the same one share it.
+pub fn next_pass<'r>(machine: &Machine, findings: impl Iterator<Item = &'r Finding>) -> Vec<Edit<'r>> {
+    let edit = |finding: &'r Finding| {
+        let mend = finding.mend.as_ref()?;
+        Some(Edit { mend, real: machine.real_path(&mend.path)?, findings: vec![finding] })
+    };
+    let mut wanted: Vec<Edit> = findings.filter_map(edit).collect();
+    let first_turn = wanted.iter().map(Edit::turn).min();
+    wanted.retain(|edit| Some(edit.turn()) == first_turn);
+    let mut pass: Vec<Edit> = Vec::new();
+    let mut rivals: HashMap<Option<PathBuf>, Vec<usize>> = HashMap::new();
+    for edit in wanted {
+        // A move may clash with any other; the rest only within their file.
+        let rivals = rivals.entry(edit.target().is_none().then(|| edit.real.clone())).or_default();
+        let is_same = |other: &Edit| other.real == edit.real && other.mend.change == edit.mend.change;
+        if let Some(index) = rivals.iter().find(|index| is_same(&pass[**index])) {
+            pass[*index].findings.extend(edit.findings);
+        } else if !rivals.iter().any(|index| pass[*index].clashes_with(&edit)) {
+            rivals.push(pass.len());
+            pass.push(edit);
+        }
+    }
+    pass
+}
+
+/// The machine with these edits made. Its overlay must already hold each file that they rewrite.
+pub fn apply(machine: &Machine, edits: &[Edit]) -> Result<Machine, Obstacle> {
+    let mut edited = machine.clone();
+    let overlay = &mut edited.overlay;
+    let mut patches: HashMap<&Path, Patch> = HashMap::new();
+    for Edit { mend, real, .. } in edits {
+        match &mend.change {
+            Change::Patch(patch) => {
+                let all = patches.entry(real).or_insert(Patch { edits: Vec::new(), claim: Span::at(0) });
+                all.edits.extend(patch.edits.iter().cloned());
+            }
+            Change::ToUtf8 => _ = overlay.contents.insert(real.clone(), to_utf8(&overlay.contents[real])?),
+            Change::MakeExecutable => _ = overlay.executables.insert(real.clone()),
+            Change::MoveTo(target) => overlay.moves.push((mend.path.clone(), target.clone())),
+        }
+    }
+    for (real, patch) in patches {
+        overlay.contents.insert(real.to_owned(), patched(real, &overlay.contents[real], patch)?);
+    }
+    Ok(edited)
+}
+
+fn to_utf8(bytes: &[u8]) -> Result<Vec<u8>, Obstacle> {
+    // UTF-32 starts with the same mark, and would read as text full of NULs.
+    let units = utf16_units(bytes).filter(|units| bytes.len().is_multiple_of(2) && !units.contains(&0));
+    units.and_then(|units| String::from_utf16(&units).ok()).map(String::into_bytes).ok_or(Obstacle::Lossy)
+}
+
+fn patched(path: &Path, bytes: &[u8], mut patch: Patch) -> Result<Vec<u8>, Obstacle> {
+    let old = str::from_utf8(bytes).map_err(|_| Obstacle::Lossy)?;
+    patch.edits.sort_by_key(|(span, _)| *span);
+    if patch.edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
+        return Err(Obstacle::Unparsable);
+    }
+    let new = patch.apply(old);
+    let is_json = path.extension().is_some_and(|extension| extension == "json");
+    match damage(old) {
+        before if (is_json || before == Damage::None) && damage(&new) > before => Err(Obstacle::Unparsable),
+        _ => Ok(new.into_bytes()),
+    }
+}
+
+/// How far a text is from being JSON.
+#[derive(PartialEq, PartialOrd)]
+enum Damage {
+    None,
+    Slips,
+    Structural,
+}
+
+fn damage(text: &str) -> Damage {
+    match json::parse(text).faults.as_slice() {
+        [] => Damage::None,
+        faults if faults.iter().any(|fault| matches!(fault.kind, FaultKind::Other(_))) => Damage::Structural,
+        _ => Damage::Slips,
+    }
+}
+
+/// Whether a folder holds a link that would lead elsewhere once the folder is at `target`.
+fn has_outward_link(folder: &Path, target: &Path) -> bool {
+    let inside = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    inside.filter(|found| found.path_is_symlink()).any(|link| {
+        let (Ok(written), Ok(below)) = (link.path().read_link(), link.path().strip_prefix(folder)) else {
+            return true;
+        };
+        let now = link.path().folder().under(&written);
+        let wanted = now.strip_prefix(folder).map_or(now.clone(), |within| target.join(within));
+        target.join(below).folder().under(&written) != wanted
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn damaged_utf16_is_not_re_encoded() {
+        assert_eq!(to_utf8(b"\xfe\xff\0a"), Ok(b"a".to_vec()));
+        for damaged in [&b"\xff\xfea\0b"[..], b"\xff\xfe\0\xd8", b"\xff\xfe\0\0a\0\0\0"] {
+            assert_eq!(to_utf8(damaged), Err(Obstacle::Lossy));
+        }
+    }
+
+    #[test]
+    fn a_patch_may_not_make_json_worse() {
+        let without = |text: &str, at| {
+            patched(Path::new("a.json"), text.as_bytes(), Patch::replace(Span::new(at, at + 1), ""))
+        };
+        assert_eq!(without("[1,]", 2), Ok(b"[1]".to_vec()));
+        assert_eq!(without("[1,]", 3), Err(Obstacle::Unparsable));
+        assert_eq!(without("[1,2]", 3), Err(Obstacle::Unparsable));
+    }
+}

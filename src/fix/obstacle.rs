@@ -1,0 +1,76 @@
+//! Why a file is left as it is.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use crate::lang::Text;
+use crate::machine::Machine;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    /// The entries that the edit would take out of action.
+    Loses(String),
+    Unparsable,
+    Circular,
+    Lossy,
+    BreaksLink,
+    Outside,
+    OutOfScope,
+    NameNotUnicode,
+    ReadOnly,
+    FolderReadOnly,
+    HardLinked,
+    Edited,
+    Gone,
+    Taken,
+    Relinked,
+    System(String),
+}
+
+impl Obstacle {
+    /// As an error message about `path`.
+    pub fn at(&self, machine: &Machine, path: &Path) -> String {
+        tr!("cannot change {}: {self}.", "无法修改 {}：{self}。", machine.show(path))
+    }
+
+    /// Whether zdiag could not write, as opposed to having thought better of it.
+    pub fn is_failure(&self) -> bool {
+        matches!(self, Self::ReadOnly | Self::FolderReadOnly | Self::HardLinked | Self::System(_))
+    }
+}
+
+impl From<io::Error> for Obstacle {
+    fn from(error: io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::NotFound => Self::Gone,
+            _ => Self::System(error.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::Loses(entries) => {
+                return formatter
+                    .write_str(&tr!("the edit would break {entries}", "修改会导致 {entries}失效"));
+            }
+            Self::System(message) => return formatter.write_str(message),
+            Self::Unparsable => Text("the edit would break its syntax", "修改会破坏文件的语法"),
+            Self::Circular => Text("the edit would lead back to an earlier state", "修改会回到先前的状态"),
+            Self::Lossy => Text("it cannot be re-encoded without loss", "无法无损地转换编码"),
+            Self::BreaksLink => Text("moving it would break a link", "移动会使链接失效"),
+            Self::Outside => Text("it lies outside the repository", "它位于仓库之外"),
+            Self::OutOfScope => Text("it is outside the chosen --scope", "它不在 --scope 指定的范围内"),
+            Self::NameNotUnicode => Text("its path is not valid Unicode", "路径不是有效的 Unicode"),
+            Self::ReadOnly => Text("it is read-only", "文件是只读的"),
+            Self::FolderReadOnly => Text("its folder is read-only", "所在目录是只读的"),
+            Self::HardLinked => Text("replacing it would cut its hard links", "替换文件会断开它的硬链接"),
+            Self::Edited => Text("it has been changed in the meantime", "它在此期间被改动过"),
+            Self::Gone => Text("it is no longer there", "它已不存在"),
+            Self::Taken => Text("something else is in the way", "目标位置已被占用"),
+            Self::Relinked => Text("its path now leads elsewhere through a link", "该路径现在经链接指向别处"),
+        };
+        text.fmt(formatter)
+    }
+}

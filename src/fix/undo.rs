@@ -1,0 +1,85 @@
+//! Taking back the last run, as far as its files are still as it left them.
+
+use std::fs;
+
+use super::record::{Action, Record, Step};
+use super::store::{self, Store};
+use super::{Obstacle, disk};
+use crate::machine::Machine;
+
+/// Both lists are in the order tried, which is the reverse of the run's.
+#[derive(Debug, Default)]
+pub struct Undone {
+    pub restored: Vec<Step>,
+    /// These stay in the record, for another try.
+    pub refused: Vec<(Step, Obstacle)>,
+}
+
+pub fn undo(machine: &Machine) -> Result<Undone, String> {
+    let folder = store::folder(machine);
+    let shown = machine.show_from_home(&folder);
+    let unusable = |error| {
+        tr!("cannot use the undo record in {shown}: {error}", "无法使用 {shown} 中的撤销记录：{error}")
+    };
+    let nothing = || tr!("there is nothing to undo", "没有可撤销的修复");
+    if !folder.exists() {
+        return Err(nothing());
+    }
+    let store = Store::open(folder).map_err(unusable)?;
+    let mut undone = Undone::default();
+    for step in store.last().map_err(unusable)?.ok_or_else(nothing)?.steps.into_iter().rev() {
+        let in_scope =
+            if step.repository.is_some() { machine.reads_workspace() } else { machine.reads_user() };
+        match if in_scope { revert(&step) } else { Err(Obstacle::OutOfScope) } {
+            Ok(()) => undone.restored.push(step),
+            Err(obstacle) => undone.refused.push((step, obstacle)),
+        }
+    }
+    if undone.refused.is_empty() {
+        store.forget().map_err(unusable)?;
+    } else {
+        let rest = Record::new(undone.refused.iter().rev().map(|(step, _)| step.clone()).collect());
+        // If there is no room for the shorter record the whole one stays, which serves as well.
+        _ = store.begin(&rest).and_then(|()| store.confirm());
+    }
+    Ok(undone)
+}
+
+/// Takes one step back. One that was never made, or is already taken back, needs nothing.
+pub(super) fn revert(step: &Step) -> Result<(), Obstacle> {
+    step.check_paths()?;
+    let path = &step.path;
+    match &step.action {
+        Action::Write { original, written_sha256 } => match disk::read(path)? {
+            now if now == original.bytes() => Ok(()),
+            now if crate::sha256(&now) == *written_sha256 => {
+                Ok(disk::replace(path, disk::stage(path, original.bytes())?)?)
+            }
+            _ => Err(Obstacle::Edited),
+        },
+        Action::Chmod { original_mode, written_mode } => match disk::mode(path)? {
+            now if now == *original_mode => Ok(()),
+            now if now == *written_mode => Ok(disk::set_mode(path, *original_mode)?),
+            _ => Err(Obstacle::Edited),
+        },
+        Action::Move { to, .. } => {
+            if disk::is_taken(to) || !disk::is_taken(path) {
+                disk::rename(to, path)?;
+            }
+            remove_created_folders(step);
+            Ok(())
+        }
+    }
+}
+
+/// A folder that has gained anything since stays.
+pub(super) fn remove_created_folders(step: &Step) {
+    if let Action::Move { to, created_folders } = &step.action
+        && step.check_paths().is_ok()
+    {
+        created_folders
+            .iter()
+            .filter(|folder| to.starts_with(folder))
+            .for_each(|folder| _ = fs::remove_dir(folder));
+    }
+}

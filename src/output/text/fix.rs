@@ -1,0 +1,186 @@
+//! What `zdiag fix` would do, has done or has taken back.
+
+use std::path::Path;
+
+use owo_colors::Style;
+
+use super::findings::style_of;
+use super::page::{BAD, BOLD, DIM, DOUBTFUL, GOOD, NOTE, PLAIN, Page};
+use crate::finding::{Safety, Severity};
+use crate::fix::{Action, Changed, Line, Plan, Selection, Step, Turn, Undone};
+use crate::inventory;
+use crate::lang::{self, Text};
+use crate::machine::Machine;
+use crate::report::View;
+
+/// Without `-v`, no more of what is left is listed.
+const MOST_LEFT: usize = 20;
+
+const TURNS: [(Turn, Style, Text); 6] = [
+    (Turn::Revived, GOOD, Text("Back to life: ", "恢复生效：")),
+    (Turn::AwaitsApproval, DOUBTFUL, Text("Awaits approval: ", "等待信任：")),
+    (Turn::ApprovalLapsed, DOUBTFUL, Text("Approve again: ", "需重新信任：")),
+    (Turn::Shadowed, DOUBTFUL, Text("Now shadowed: ", "将被遮蔽：")),
+    (Turn::SwitchedOff, DOUBTFUL, Text("Switched off: ", "将被禁用：")),
+    (Turn::Renamed, NOTE, Text("New name: ", "新名称：")),
+];
+
+/// `left` is the report once the edits are made.
+pub fn plan(page: &mut Page, plan: &Plan, selection: &Selection, left: &View, is_written: bool) {
+    for host in &plan.before.hosts {
+        page.line(&super::heading(&plan.machine, host), BOLD);
+    }
+    plan.changed.values().for_each(|file| changed(page, &plan.machine, file));
+    consequences(page, plan);
+    held_back(page, plan);
+    what_is_left(page, left);
+    page.gap();
+    page.line(&outcome(plan, is_written), BOLD);
+    let is_guess = |safety: Safety| safety > selection.safety;
+    let guesses = left.findings.iter().filter(|finding| {
+        selection.covers(finding) && finding.mend.as_ref().is_some_and(|mend| is_guess(mend.safety))
+    });
+    match guesses.count() {
+        0 => {}
+        count => page.line(
+            &tr!(
+                "--unsafe can mend {count} more, by guessing, deleting text or moving files.",
+                "加 --unsafe 可再修复 {count} 项（会猜测意图、删除内容或移动文件）。"
+            ),
+            PLAIN,
+        ),
+    }
+    if !plan.is_complete {
+        page.line(
+            &tr!("There is more to mend than one run takes on.", "待修复的内容较多，一次未能处理完。"),
+            DOUBTFUL,
+        );
+    }
+}
+
+fn changed(page: &mut Page, machine: &Machine, file: &Changed) {
+    page.gap();
+    page.item("── ", DIM, &machine.show(&file.path), BOLD);
+    let mut mended = file.mended.clone();
+    mended.sort_by_cached_key(|(rule, safety)| (*safety, rule.id.to_string()));
+    for alike in mended.chunk_by(|a, b| (a.0.id, a.1) == (b.0.id, b.1)) {
+        let (rule, safety) = alike[0];
+        let times = if alike.len() > 1 { format!(" ×{}", alike.len()) } else { String::new() };
+        let risk = if safety == Safety::Unsafe { " (--unsafe)" } else { "" };
+        page.item("  • ", DIM, &format!("{}{times}{risk}: {}", rule.id, rule.title), PLAIN);
+    }
+    let diff = file.diff();
+    let was_utf16 = diff.as_ref().is_some_and(|diff| diff.was_utf16);
+    let remarks = [
+        was_utf16.then(|| tr!("re-encoded from UTF-16 to UTF-8", "编码由 UTF-16 转为 UTF-8")),
+        file.made_executable.then(|| tr!("made executable", "添加可执行权限")),
+        file.moved_to.as_ref().map(|to| tr!("moved to {}", "移动到 {}", machine.show(to))),
+    ];
+    remarks.iter().flatten().for_each(|remark| page.item("  → ", DIM, remark, GOOD));
+    for line in diff.iter().flat_map(|diff| &diff.lines) {
+        let style = match line {
+            Line::Hunk(_) => NOTE,
+            Line::Kept(_) => PLAIN,
+            Line::Removed(_) => BAD,
+            Line::Added(_) => GOOD,
+        };
+        page.verbatim(&line.unified(), style);
+    }
+}
+
+fn consequences(page: &mut Page, plan: &Plan) {
+    page.gap();
+    let after = plan.after();
+    for host in &after.hosts {
+        for (turn, style, lead) in TURNS {
+            let shifted =
+                plan.shifts.iter().filter(|shift| shift.turn == turn).map(|shift| &after[shift.now]);
+            let listed = inventory::summarise(shifted.filter(|entry| entry.host == *host));
+            let whose = if after.hosts.len() > 1 { format!("{} · ", host.name) } else { String::new() };
+            if !listed.is_empty() {
+                page.item(lead.get(), style.bold(), &(whose + &listed), PLAIN);
+            }
+        }
+    }
+}
+
+fn held_back(page: &mut Page, plan: &Plan) {
+    let mut lines: Vec<_> = (plan.held_back.iter())
+        .map(|held| {
+            tr!("{} ({}): {}", "{}（{}）：{}", plan.machine.show(&held.path), held.rule.id, held.obstacle)
+        })
+        .collect();
+    lines.dedup();
+    if !lines.is_empty() {
+        page.gap();
+        page.line(&tr!("Held back:", "未应用的修复："), DOUBTFUL.bold());
+    }
+    lines.iter().for_each(|line| page.item("  • ", DIM, line, PLAIN));
+}
+
+/// Paths only: in a preview, line numbers would be those of a text that is not on disk.
+fn what_is_left(page: &mut Page, left: &View) {
+    let problems: Vec<_> = left.findings.iter().filter(|finding| finding.severity > Severity::Info).collect();
+    if problems.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line(
+        &tr!(
+            "Left ({}); `zdiag` explains each:",
+            "剩余 {} 个问题（运行 `zdiag` 查看详情）：",
+            problems.len()
+        ),
+        BOLD,
+    );
+    let most = if page.look.verbose { problems.len() } else { MOST_LEFT };
+    for finding in problems.iter().take(most) {
+        let lead = format!("  {}[{}] ", finding.severity.word(), finding.rule.id);
+        page.item(&lead, style_of(finding.severity), &left.machine.show(&finding.path), PLAIN);
+    }
+    if problems.len() > most {
+        let rest = problems.len() - most;
+        page.item(
+            "  ",
+            PLAIN,
+            &tr!("… and {rest} more (-v lists them).", "……另有 {rest} 处（-v 全部列出）。"),
+            DIM,
+        );
+    }
+}
+
+fn outcome(plan: &Plan, is_written: bool) -> String {
+    let findings = lang::counted(plan.mended(), "finding", Text("findings", "个问题"));
+    let files = lang::counted(plan.changed.len(), "file", Text("files", "个文件"));
+    match (plan.changed.is_empty(), is_written) {
+        (true, _) => tr!("Nothing to change.", "没有可应用的修复。"),
+        (false, false) => tr!(
+            "This would mend {findings} in {files}. Add --write to apply it.",
+            "以上修改可修复 {files}中的 {findings}。加 --write 才会写入。"
+        ),
+        (false, true) => tr!(
+            "Mended {findings} in {files}. Start a new session to load the changes. `zdiag fix --undo` takes them back.",
+            "已修复 {files}中的 {findings}，新建会话后生效。可用 `zdiag fix --undo` 撤销。"
+        ),
+    }
+}
+
+pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
+    let show = |path: &Path| machine.show(path);
+    let describe = |step: &Step| match &step.action {
+        Action::Write { .. } => show(&step.path),
+        Action::Chmod { .. } => tr!("{} (its mode)", "{}（权限）", show(&step.path)),
+        Action::Move { to, .. } => tr!("{} (from {})", "{}（从 {} 移回）", show(&step.path), show(to)),
+    };
+    if !undone.restored.is_empty() {
+        page.line(&tr!("Restored:", "已还原："), GOOD.bold());
+    }
+    undone.restored.iter().for_each(|step| page.item("  • ", DIM, &describe(step), PLAIN));
+    if !undone.refused.is_empty() {
+        page.gap();
+        page.line(&tr!("Not restored:", "未还原："), BAD.bold());
+    }
+    for (step, obstacle) in &undone.refused {
+        page.item("  • ", DIM, &tr!("{}: {obstacle}", "{}：{obstacle}", describe(step)), PLAIN);
+    }
+}
