@@ -111,7 +111,7 @@ fn finding_faults(case: &Case, tree: &Tree, report: &Value) -> Vec<String> {
 const FIRED_ELSEWHERE: [(&str, &str); 4] = [
     ("home-missing", "bad_input.rs"),
     ("name-not-utf8", "bad_input.rs"),
-    ("name-case-differs", "../src/survey/reading.rs"),
+    ("name-case-differs", "systems.rs"),
     ("hook-matcher-not-checked", "bad_input.rs"),
 ];
 
