@@ -9,7 +9,7 @@ use crate::machine::{Machine, Node, Os, Program, paths, paths::PathExt};
 use crate::rules::{Rule, files, hooks as rules};
 use crate::survey::Draft;
 use crate::syntax::shell::{self, Word};
-use crate::syntax::{Patch, Span};
+use crate::syntax::{Patch, Span, template};
 
 const INTERPRETERS: [&str; 9] = ["sh", "bash", "zsh", "dash", "node", "python", "python3", "ruby", "perl"];
 /// Keywords and builtins of `sh`, `bash` and `cmd.exe`, which no PATH holds.
@@ -34,7 +34,9 @@ impl<'h> Invocation<'_, 'h> {
         let argument =
             words.get(1).filter(|word| is_interpreter && !word.uncertain && !word.text.starts_with('-'));
         if self.machine.reads_user() && std::iter::once(program).chain(argument).any(|word| word.splits) {
-            return vec![self.at(&rules::HOOK_PATH_UNQUOTED)];
+            let variable =
+                template::shell_uses(self.hook.command()).next().map_or("USERPROFILE", |used| used.name);
+            return vec![self.at(&rules::HOOK_PATH_UNQUOTED).with("variable", variable)];
         }
         let is_path = self.machine.names_a_path(&program.text);
         *script = argument.or(is_path.then_some(program)).map(|word| self.machine.cwd.under(&word.text));

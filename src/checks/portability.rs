@@ -53,8 +53,10 @@ pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
         }
     }
     let is_drive_argument = |word: &&String| paths::has_drive(word);
-    let windows_part =
-        [named_shell, Some(program)].into_iter().flatten().find(|word| is_windows_only(machine, word));
+    let windows_part = [named_shell, Some(program)]
+        .into_iter()
+        .flatten()
+        .find(|word| is_windows_only(machine, word) && !is_also_a_shell_script(machine, hook, word));
     let percent =
         hook.command().split('%').skip(1).step_by(2).find(|name| is_windows_variable(name, hook.command()));
     let part = windows_part.or(arguments.first().filter(is_drive_argument).map(String::as_str));
@@ -175,6 +177,14 @@ fn is_windows_only(machine: &Machine, program: &str) -> bool {
             && found_on(machine, Os::Linux, program).is_some()
     };
     looks_windows && !runs_here()
+}
+
+/// Some plugins ship one `.cmd` file that `sh` can run too.
+fn is_also_a_shell_script(machine: &Machine, hook: &Hook, program: &str) -> bool {
+    let path = machine.cwd.under(template::expand(program, |name| hook.variable(name)));
+    let starts_as_one =
+        |bytes: Vec<u8>| [": ", ":;", ":<<", "#!"].iter().any(|start| bytes.starts_with(start.as_bytes()));
+    program.ends_with(".cmd") && machine.read(&path).is_ok_and(starts_as_one)
 }
 
 fn is_windows_variable(name: &str, line: &str) -> bool {

@@ -77,9 +77,20 @@ fn strings<'j>(declared: &'j Declaration, key: &str) -> Vec<Named<'j>> {
 
 fn secret_name<'j>(value: &Named<'j>) -> Option<&'j str> {
     if secrets::is_secret_name(value.name) && secrets::is_secret_value(value.text) {
-        return Some(value.name);
+        return (!is_stand_in(value.text)).then_some(value.name);
     }
-    secrets::literals(value.text).first().map(|literal| literal.name)
+    let mut literals = secrets::literals(value.text).into_iter();
+    literals.find(|literal| !is_stand_in(literal.value.of(value.text))).map(|literal| literal.name)
+}
+
+/// Still masked, just in case, but no reason for an alarm.
+fn is_stand_in(value: &str) -> bool {
+    const PLACEHOLDERS: [&str; 8] =
+        ["xxxxxx", "replace", "changeme", "placeholder", "填入", "填写", "你的", "替换"];
+    const KEY_FILES: [&str; 5] = [".json", ".pem", ".key", ".txt", ".p12"];
+    let value = value.to_lowercase();
+    PLACEHOLDERS.iter().any(|word| value.contains(word))
+        || KEY_FILES.iter().any(|ending| value.ends_with(ending))
 }
 
 /// The start of a path into someone's home folder. Only a run for CI minds it.

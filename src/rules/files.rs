@@ -219,7 +219,7 @@ rules! { Config;
     SECRET_IN_WORKSPACE(Warning) {
         title: T("a secret is written in a shared file", "共享文件中写有明文密钥"),
         symptom: T("Everyone who can read the repository gets the secret of `{name}`.", "任何能读取仓库的人都能拿到 `{name}` 的密钥。"),
-        cause: T("`{key}` holds a literal `{secret}`, and git does not ignore this file.", "`{key}` 中含有明文的 `{secret}`，而 git 没有忽略此文件。"),
+        cause: T("`{key}` holds a secret in plain text (`{secret}`), and git does not ignore this file.", "`{key}` 中含有明文密钥（`{secret}`），而 git 没有忽略此文件。"),
         fix: T("Move it to your user config or the environment. Revoke it if it was ever pushed.", "请把它移到用户配置或环境变量中；如果已经推送过，请吊销该密钥。"),
         example: (r#""env": { "API_TOKEN": "(the token itself)" }"#, "export API_TOKEN=…   (before starting the agent)"),
         label: Some(T("a literal `{secret}`", "明文的 `{secret}`")),

@@ -172,7 +172,7 @@ rules! { Hook;
         title: T("a hook's key is never read", "钩子中的键不会被读取"),
         symptom: KEY_INERT,
         cause: T("{host} accepts `{key}` and ignores it: {problem}.", "{host} 接受 `{key}` 但会忽略它：{problem}。"),
-        fix: T("Then delete the key.", "然后删除这个键。"),
+        fix: T("The key itself can go.", "这个键本身可以删除。"),
         example: (r#"{ "type": "command", "command": "sh", "args": ["a.sh"] }"#, r#"{ "type": "command", "command": "sh a.sh" }"#),
         label: PROBLEM,
     }
@@ -263,7 +263,7 @@ rules! { Hook;
     HOOK_PATH_UNQUOTED(Warning) {
         title: T("a path with a space is not quoted", "含空格的路径没有加引号"),
         symptom: FAILS_UNSEEN,
-        cause: T("A variable here stands for a folder with a space in its name, and the shell splits the path there.", "这里的变量代表一个名称含空格的目录，shell 会在空格处把路径拆开。"),
+        cause: T("`{variable}` stands for a folder with a space in its name, and the shell splits the path there.", "`{variable}` 代表一个名称含空格的目录，shell 会在空格处把路径拆开。"),
         fix: T("Put double quotes round the path.", "请给路径加上双引号。"),
         example: ("sh ${CLAUDE_PLUGIN_ROOT}/a.sh", r#"sh "${CLAUDE_PLUGIN_ROOT}/a.sh""#),
         check: DRY_RUN,

@@ -42,7 +42,7 @@ rules! { Instructions;
     INSTRUCTIONS_LARGE(Info, riot) {
         title: T("the instructions are large", "指令内容过多"),
         symptom: T("Every request spends much of its context on them.", "每次请求都要为它们占用大量上下文。"),
-        cause: T("With imports they come to {length} characters, past the 40960 (40,960) that {host} logs a warning for.", "连同导入的内容共 {length} 个字符，超过了 {host} 的告警阈值 40960（40,960）。"),
+        cause: T("With imports they come to {length} characters, past the 40960 that {host} logs a warning for.", "连同导入的内容共 {length} 个字符，超过了 {host} 的告警阈值 40960。"),
         fix: T("Move what is seldom needed into skills.", "请把不常用的内容移入技能。"),
         example: ("one 50,000-character AGENTS.md", "a short AGENTS.md and a few skills"),
         check: PRINT,
@@ -74,7 +74,7 @@ rules! { Instructions;
     IMPORT_TOO_DEEP(Warning, riot) {
         title: T("an import is nested too deeply", "导入的嵌套层级过深"),
         symptom: IMPORT_MISSED,
-        cause: T("{host} expands four (4) levels of imports, and `@{import}` is the fifth.", "{host} 只展开 4 层导入，而 `@{import}` 是第 5 层。"),
+        cause: T("{host} expands 4 levels of imports, and `@{import}` is the fifth.", "{host} 只展开 4 层导入，而 `@{import}` 是第 5 层。"),
         fix: T("Import it from AGENTS.md directly.", "请直接在 AGENTS.md 中导入它。"),
         example: ("AGENTS.md → a → b → c → d → e", "AGENTS.md → e"),
         check: PRINT,

@@ -46,7 +46,7 @@ rules! { Hook;
     WINDOWS_ONLY_COMMAND(Warning) {
         title: T("the command works on Windows only", "该命令只能在 Windows 上运行"),
         symptom: T("The {kind} `{name}` fails on {systems}.", "{kind} `{name}` 在 {systems} 上会失败。"),
-        cause: T("`{program}` relies on Windows: on cmd.exe, an `.exe`, `.cmd` or `.bat` file, or a drive path.", "`{program}` 依赖 Windows：cmd.exe、`.exe`、`.cmd`、`.bat` 文件或盘符路径。"),
+        cause: T("`{program}` works on Windows only. Other systems have no cmd.exe, `.exe` or `.cmd` files, or drive letters.", "`{program}` 只能在 Windows 上使用。其他系统没有 cmd.exe、`.exe`、`.cmd` 文件和盘符。"),
         fix: T("Name the program without `cmd /c` or an extension, and use paths inside the repository.", "请直接写程序名，去掉 `cmd /c` 和扩展名，并使用仓库内的路径。"),
         example: (r#""command": "cmd", "args": ["/c", "npx", "db-mcp"]"#, r#""command": "npx", "args": ["db-mcp"]"#),
         label: Some(T("`{program}` is Windows-only", "`{program}` 仅适用于 Windows")),

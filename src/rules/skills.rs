@@ -54,7 +54,7 @@ rules! { Skill;
         title: T("the skill has no name", "技能缺少 name"),
         symptom: T("Settings lists `{name}`, but the agent says \"Unknown skill\".", "设置页能看到 `{name}`，智能体却提示 “Unknown skill”。"),
         cause: T("With frontmatter present, {host} needs a `name` and does not fall back on the folder's.", "有 frontmatter 时 {host} 要求必须有 `name`，不会改用文件夹名。"),
-        fix: T("Add the line `name: {name}`.", "请添加一行 `name: {name}`。"),
+        fix: T("It needs a line such as `name: {name}`.", "需要有一行 `name: {name}`。"),
         example: ("---\ndescription: Ship it\n---", "---\nname: deploy\ndescription: Ship it\n---"),
     }
     SKILL_DESCRIPTION_MISSING(Error) {
@@ -67,7 +67,7 @@ rules! { Skill;
     SKILL_DESCRIPTION_TOO_LONG(Error, zcode) {
         title: T("the description is too long to load", "description 过长，无法加载"),
         symptom: MISSING,
-        cause: T("Its `description` has {length} characters, and {host} drops a skill past 1024 (1,024 UTF-16 units).", "它的 `description` 有 {length} 个字符；超过 1024（1,024 个 UTF-16 单元）的技能会被 {host} 丢弃。"),
+        cause: T("Its `description` has {length} characters, and {host} drops a skill past 1024.", "它的 `description` 有 {length} 个字符；超过 1024 的技能会被 {host} 丢弃。"),
         fix: T("Cut it to about 250 characters, all that the model sees, and move the rest to the body.", "请精简到 250 个字符左右（模型只能看到这么多），其余内容移入正文。"),
         example: ("description: (1,200 characters)", "description: Use when shipping the service."),
         label: Some(T("{length} characters; the limit is 1024", "{length} 个字符，上限为 1024")),
@@ -163,7 +163,7 @@ rules! { Skill;
     FRONTMATTER_KEY_INERT(Info) {
         title: T("a frontmatter key has no effect here", "frontmatter 的键在这里不起作用"),
         symptom: KEY_INERT,
-        cause: T("{host} does nothing with `{key}` in a {kind}.", "{host} 不会处理{kind}中的 `{key}`。"),
+        cause: T("{host} does nothing with `{key}` in this {kind}.", "{host} 不会处理{kind}中的 `{key}`。"),
         fix: T("Keep it for other agents, or delete it.", "可以留给其他智能体使用，也可以删除。"),
         example: ("allowed-tools: Read", "(no such line)"),
         label: KEY,

@@ -41,12 +41,21 @@ impl Finder<'_> {
     fn visit(&mut self, key: &str, node: &Json, zone: Zone) {
         match &node.value {
             Value::Object(members) => {
+                // In a server, a list or map under any key may be a misspelt `args` or `env`.
+                let is_server =
+                    zone == Zone::Ordinary && !key.is_empty() && (node.has("command") || node.has("url"));
                 for member in members {
                     let key = member.key.as_str();
                     let is_section = SECRET_SECTIONS.iter().any(|known| known.eq_ignore_ascii_case(key));
                     let inner = match (zone, key) {
                         (Zone::Secret, _) | (Zone::Hooks, "args") => zone,
                         _ if is_section => Zone::Secret,
+                        _ if is_server
+                            && key != "command"
+                            && (member.value.is_object() || member.value.items().is_some()) =>
+                        {
+                            Zone::Secret
+                        }
                         // A server may be called "hooks", but then it has no list of handlers.
                         (_, "hooks") if member.value.items().is_some() => Zone::Hooks,
                         _ => zone,

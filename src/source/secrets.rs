@@ -80,7 +80,8 @@ pub fn literals(text: &str) -> Vec<Literal<'_>> {
 
 /// Everything in free text that is never shown.
 pub fn to_mask(text: &str) -> Vec<Span> {
-    let in_urls = urls(text).flat_map(|url| [url.credentials, url.query]).flatten();
+    let in_urls = urls(text)
+        .flat_map(|url| url.credentials.into_iter().chain(url.query).chain(tokens_in_path(text, url.path)));
     let in_urls = in_urls.flat_map(|part| less_variable_names(text, part));
     literals(text).into_iter().map(|literal| literal.value).chain(in_urls).collect()
 }
@@ -163,7 +164,15 @@ pub(super) fn blank_out(text: &str, window: Span, secrets: impl Iterator<Item = 
     shown + &text[at..window.end]
 }
 
+/// Webhooks keep their token in the path, as a long part with digits in it.
+fn tokens_in_path(text: &str, path: Span) -> impl Iterator<Item = Span> {
+    const SHORTEST: usize = 16;
+    let is_token = |part: &&str| part.len() >= SHORTEST && part.contains(|c: char| c.is_ascii_digit());
+    path.of(text).split('/').filter(is_token).map(|part| Span::locate(text, part))
+}
+
 struct Url {
+    path: Span,
     credentials: Option<Span>,
     query: Option<Span>,
 }
@@ -183,7 +192,8 @@ fn urls(text: &str) -> impl Iterator<Item = Url> {
         let query = body.find('?').map(|mark| Span::new(start + mark + 1, word_end));
         at = if query.is_some() { word_end } else { next };
         let authority = body.split(['/', '?']).next().unwrap_or_default();
-        Some(Url { credentials: authority.rfind('@').map(|end| Span::new(start, start + end)), query })
+        let path = Span::new(start + authority.len(), query.map_or(next, |query| query.start - 1));
+        Some(Url { path, credentials: authority.rfind('@').map(|end| Span::new(start, start + end)), query })
     })
 }
 
@@ -199,6 +209,7 @@ mod tests {
             ("run --key --token 0123456789abcdef", "run --key --token ***"),
             ("-H 'Authorization: Bearer 0123456789abcdef'", "-H 'Authorization: Bearer ***'"),
             ("PASSWORD='correct horse battery' x", "PASSWORD='***' x"),
+            ("curl https://h.io/hook/0123-4567-89ab-cdef -s", "curl https://h.io/hook/*** -s"),
             ("curl https://u:p@h.io/a?b=c", "curl https://***@h.io/a?***"),
         ] {
             assert_eq!(mask(text), want);

@@ -180,17 +180,5 @@ pub fn cut_at_bytes(source: &Source, limit: usize) -> Option<Draft<'_>> {
     let bytes = |count: usize| tr!("{count} bytes", "{count} 字节");
     let draft = || files::FILE_CUT.at(source, Span::at(source.text.floor_char_boundary(limit)));
     let is_cut = source.text.len() > limit && source.encoding == crate::source::Encoding::Utf8;
-    is_cut.then(|| {
-        draft()
-            .with("size", bytes(source.text.len()))
-            .with("limit", format!("{} ({})", bytes(limit), grouped(limit)))
-    })
-}
-
-/// 100000 as 100,000.
-pub fn grouped(number: usize) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
+    is_cut.then(|| draft().with("size", bytes(source.text.len())).with("limit", bytes(limit)))
 }

@@ -75,7 +75,10 @@ pub fn load(survey: &mut Survey, global: &Origin) -> Option<Config> {
         let faults =
             faults.into_iter().enumerate().map(|(index, fault)| fault.note_if(index == 0, SET_ASIDE));
         let blocker = survey.void(id, faults);
-        survey.report_all(id, violations::misspelt_keys(file, &file.root, FIELDS, ""));
+        survey.report_all(
+            id,
+            violations::misspelt_keys(file, &file.root, FIELDS, "").into_iter().filter(|_| !is_old),
+        );
         blocker
     })?;
     Some(Config { json, origin: global.blocked_by(blocker) })

@@ -76,9 +76,12 @@ pub fn not_utf8(file: &JsonFile) -> Option<Draft<'_>> {
 /// Says so if `length` characters are more than Riot passes on.
 pub fn cut(source: &Source, length: usize) -> Option<Draft<'static>> {
     let characters = |count: usize| tr!("{count} characters", "{count} 个字符");
-    let limit = || format!("{} ({})", characters(LONGEST_TEXT), markdown::grouped(LONGEST_TEXT));
-    (length > LONGEST_TEXT)
-        .then(|| files::FILE_CUT.on(&source.path).with("size", characters(length)).with("limit", limit()))
+    (length > LONGEST_TEXT).then(|| {
+        files::FILE_CUT
+            .on(&source.path)
+            .with("size", characters(length))
+            .with("limit", characters(LONGEST_TEXT))
+    })
 }
 
 #[cfg(test)]
