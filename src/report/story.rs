@@ -122,6 +122,7 @@ fn rivalry(entry: &Entry) -> Option<(&str, Kind, &str)> {
     }
 }
 
+type AsTopic = fn(PathBuf) -> Topic;
 type Test<'t> = &'t dyn Fn(&Entry) -> bool;
 type Matching<'m> = &'m dyn Fn(Test) -> Vec<EntryId>;
 
@@ -132,7 +133,7 @@ fn by_path(machine: &Machine, report: &Report, path: PathBuf, matching: Matching
     let holds = |folder: &Path| {
         path.starts_with(folder) || machine.real_path(folder).is_some_and(|folder| real.starts_with(folder))
     };
-    let tests: [(Test, fn(PathBuf) -> Topic); 5] = [
+    let tests: [(Test, AsTopic); 5] = [
         (&|entry| entry.path.as_deref().is_some_and(is_at), Topic::Holder),
         (&|entry| entry.path.as_deref().is_some_and(is_really_at), Topic::Holder),
         (&|entry| uses(machine, entry, &path, &is_really_at), Topic::Part),

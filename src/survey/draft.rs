@@ -144,6 +144,10 @@ impl Draft<'_> {
         }
     }
 
+    pub fn without_edit(self) -> Self {
+        Self { mend: None, ..self }
+    }
+
     pub fn change(mut self, safety: Safety, path: &Path, change: Change) -> Self {
         self.mend = Some(Mend { safety, path: path.to_owned(), change });
         self

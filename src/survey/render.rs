@@ -48,7 +48,7 @@ impl Survey<'_> {
                 quote.split_whitespace().collect::<String>()
             ),
             fingerprint: String::new(),
-            mend: draft.mend.filter(|mend| self.may_apply(mend)),
+            mend: draft.mend.filter(|mend| self.may_apply(mend, &draft.path)),
             path: draft.path,
             entries: draft.entries,
             related: draft.related,
@@ -93,7 +93,7 @@ impl Survey<'_> {
         })
     }
 
-    fn may_apply(&self, mend: &Mend) -> bool {
+    fn may_apply(&self, mend: &Mend, at_fault: &Path) -> bool {
         let machine = self.machine;
         let is_ours = |path: &Path| {
             let real = machine.real_path(path);
@@ -107,7 +107,10 @@ impl Survey<'_> {
                 if machine.in_workspace(path) { machine.reads_workspace() } else { machine.reads_user() };
             in_reach && !machine.leads_outside(path) && !self.protected.iter().any(|guarded| covers(guarded))
         };
-        is_ours(&mend.path)
+        // A repository's own files cannot ask for a change outside it.
+        let escapes = machine.in_workspace(at_fault) && !machine.in_workspace(&mend.path);
+        !escapes
+            && is_ours(&mend.path)
             && match &mend.change {
                 // A moved link may dangle, so links stay where they are.
                 Change::MoveTo(target) => {

@@ -36,7 +36,7 @@ pub fn simple_command(
     let posix = dialect == Dialect::Posix;
     let mut words = Vec::new();
     let mut rest = line.trim();
-    while !rest.is_empty() && !(posix && rest.starts_with('#')) {
+    while rest.starts_with(|c| !(posix && c == '#')) {
         let operator = rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let redirects = operator.starts_with(['<', '>']);
         if redirects {

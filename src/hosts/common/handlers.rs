@@ -105,19 +105,14 @@ pub fn list_unread(
     })
 }
 
-/// Offers the event that a misspelt one stands for. `Err` if it is like none.
-pub fn offer_event<'f>(
-    draft: Draft<'f>,
-    dialect: &HookDialect,
-    events: &Json,
-    member: &Member,
-) -> Result<Draft<'f>, Draft<'f>> {
+/// Offers the event that a misspelt one stands for, in place of any edit offered so far.
+pub fn offer_event<'f>(draft: Draft<'f>, dialect: &HookDialect, events: &Json, member: &Member) -> Draft<'f> {
     let near = suggest::near_miss(&member.key, dialect.event_names());
     let Some(meant) = near.or(suggest::nearest(&member.key, dialect.event_names()).first().copied()) else {
-        return Err(draft);
+        return draft;
     };
     let safety = if near.is_some() { Safety::Safe } else { Safety::Unsafe };
-    Ok(draft.hint(suggest::offer(meant)).patch(safety, edit::rename(events, member, meant)))
+    draft.without_edit().hint(suggest::offer(meant)).patch(safety, edit::rename(events, member, meant))
 }
 
 /// Offers to put a handler that stands straight under its event into a group.
@@ -150,7 +145,7 @@ pub fn unknown_event<'f>(
     let draft = draft
         .with("event", &member.key)
         .with("events", lang::list(dialect.event_names(), dialect.events.len()));
-    offer_event(draft, dialect, events, member).unwrap_or_else(|draft| draft)
+    offer_event(draft, dialect, events, member)
 }
 
 /// A level, such as `events`, that this file's layout does not have. `shape` shows the right layout.

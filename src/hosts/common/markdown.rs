@@ -116,21 +116,22 @@ pub fn join_lines(head: &Frontmatter, field: Field, limit: usize) -> Option<Patc
 }
 
 /// Completes a finding about a required key with the way it was mistyped, if it was.
-/// The span is where to point, and the rest explains and mends.
+/// If it is simply not there, `default` is offered as its value.
 pub fn explain_absent<'s>(
     source: &'s Source,
     head: &Frontmatter,
     key: &'static str,
     limit: usize,
+    default: Option<&str>,
     draft_at: impl Fn(Span) -> Draft<'s>,
-) -> Result<Draft<'s>, Draft<'s>> {
+) -> Draft<'s> {
     if let Some(field) = head.get(key) {
         let draft = draft_at(head.line_of(field));
-        return Ok(if field.continues() {
+        return if field.continues() {
             draft.note(NEXT_LINE).patch(Safety::Safe, join_lines(head, field, limit))
         } else {
             draft
-        });
+        };
     }
     if let Some(field) = head.fields.iter().find(|field| meant_key(field.key, &[key]).is_some()) {
         let written = source.shown(field.key);
@@ -138,10 +139,10 @@ pub fn explain_absent<'s>(
             "It is written `{written}`, and keys are compared exactly.",
             "这里写成了 `{written}`，而键名是严格比较的。"
         );
-        return Ok(draft_at(head.span(field.key))
+        return draft_at(head.span(field.key))
             .note(note)
             .hint(suggest::offer(key))
-            .patch(Safety::Safe, rename(head, field, key)));
+            .patch(Safety::Safe, rename(head, field, key));
     }
     let mut is_top_level = true;
     for line in head.head.lines() {
@@ -153,26 +154,20 @@ pub fn explain_absent<'s>(
                 "这里用的是全角冒号 `：`，只有半角的 `:` 才有效。",
             );
             let ascii = if colon.starts_with("： ") { ":" } else { ": " };
-            return Ok(draft_at(span).note(note).patch(Safety::Safe, Patch::replace(span, ascii)));
+            return draft_at(span).note(note).patch(Safety::Safe, Patch::replace(span, ascii));
         }
         if is_top_level && line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')) {
             let note = Text(
                 "The key is indented, and indented lines are skipped.",
                 "这个键带有缩进，而缩进的行会被跳过。",
             );
-            return Ok(draft_at(head.span(line.trim())).note(note));
+            return draft_at(head.span(line.trim())).note(note);
         }
         is_top_level &= !line.trim_end().ends_with(':');
     }
     let opening = source.text.find("---").unwrap_or_default();
-    Err(draft_at(Span::new(opening, opening + 3)))
-}
-
-/// Offers `name: NAME`, when the key is simply not there.
-pub fn add_name<'s>(draft: Result<Draft<'s>, Draft<'s>>, head: &Frontmatter, name: &str) -> Draft<'s> {
-    draft.unwrap_or_else(|draft| {
-        draft.patch(Safety::Safe, frontmatter::scalar(name).and_then(|name| head.insert("name", &name)))
-    })
+    let patch = default.and_then(frontmatter::scalar).and_then(|value| head.insert(key, &value));
+    draft_at(Span::new(opening, opening + 3)).patch(Safety::Safe, patch)
 }
 
 /// A file of which the host passes on only the first `limit` bytes.

@@ -97,7 +97,7 @@ fn explain<'f>(file: &'f JsonFile, violation: &Violation) -> Draft<'f> {
 }
 
 /// Turns `{"db": {…}}` into `[{"id": "db", …}]`.
-fn map_to_list(text: &str, map: &Json) -> Option<Patch> {
+pub fn map_to_list(text: &str, map: &Json) -> Option<Patch> {
     let bracket = |at: usize, text: &str| Patch::replace(Span::new(at, at + 1), text);
     let with_id = |member: &Member| {
         let server = Some(&member.value)

@@ -10,7 +10,8 @@ use crate::lang::Text;
 use crate::precedence::Policy;
 use crate::rules::mcp as rules;
 use crate::survey::{Draft, JsonFile, Survey};
-use crate::syntax::json::{Json, edit};
+use crate::syntax::Patch;
+use crate::syntax::json::{self, Json, Member, edit};
 
 pub const TIMEOUT_MS: u64 = 60_000;
 /// Servers inherit few variables, so exporting one is no cure for a placeholder.
@@ -60,11 +61,31 @@ fn from_config(survey: &mut Survey, Config { json: file, origin }: &Config) -> V
             .with("key", "mcp.servers")
             .with("meant", "mcpServers");
         if !unread.is_empty() {
-            survey.ignore(draft.note(super::hooks::ZCODE_MANNER).about_all(unread));
+            let patch = file.when_sound(|text| into_list(text, &file.root, mcp));
+            survey
+                .ignore(draft.note(super::hooks::ZCODE_MANNER).about_all(unread).patch(Safety::Safe, patch));
         }
     }
     let listed = file.root.list("mcpServers").iter().enumerate().filter(|(_, node)| node.is_object());
     listed.map(|(index, node)| add(survey, file, node, format!("mcpServers[{index}]"), origin)).collect()
+}
+
+/// Turns `mcp.servers` into the `mcpServers` list in one edit, since a map there would void the file.
+fn into_list(text: &str, root: &Json, mcp: &Member) -> Option<Patch> {
+    let [servers] = mcp.value.all_members() else { return None };
+    let listed = super::config::map_to_list(text, &servers.value)?.apply(text);
+    let reread = json::parse(&listed).root?;
+    let outer = reread.member("mcp")?;
+    let (_, written) =
+        edit::lift_as(&listed, &reread, outer, outer.value.member("servers")?, "mcpServers").edits.pop()?;
+    match root.member("mcpServers") {
+        None => Some(Patch::replace(mcp.span(), written).claiming(root.span)),
+        Some(old) => old
+            .value
+            .items()?
+            .is_empty()
+            .then(|| Patch::replace(old.span(), written).and(edit::remove(root, mcp))),
+    }
 }
 
 fn add(survey: &mut Survey, file: &JsonFile, node: &Json, path: String, origin: &Origin) -> EntryId {

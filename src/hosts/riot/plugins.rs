@@ -69,9 +69,9 @@ pub fn discover(survey: &mut Survey, config: Option<&Config>) -> Vec<Loaded> {
             && !manifest::find(machine, root).is_empty()
     };
     let copied_in = machine
-        .reads_workspace()
-        .then(|| machine.children(&machine.cwd.under(".riot/plugins")))
-        .unwrap_or_default();
+        .children(&machine.cwd.under(".riot/plugins"))
+        .into_iter()
+        .filter(|_| machine.reads_workspace());
     for child in
         machine.children(&store).into_iter().chain(copied_in).filter(|child| is_unlisted(&child.path))
     {

@@ -81,10 +81,9 @@ pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId
     let mut faults: Vec<_> = frontmatter::unreadable(&source).into_iter().chain(source.bom_fault()).collect();
     if matches!(fences, Fences::Found { .. } | Fences::Empty { .. }) {
         let absent = || {
-            markdown::explain_absent(&source, &head, "description", usize::MAX, |span| {
+            markdown::explain_absent(&source, &head, "description", usize::MAX, None, |span| {
                 rules::SKILL_DESCRIPTION_MISSING.at(&source, span)
             })
-            .unwrap_or_else(|draft| draft)
         };
         faults.extend(description.is_none().then(absent));
         faults.extend(body.trim().is_empty().then(|| rules::BODY_EMPTY.on(path)));

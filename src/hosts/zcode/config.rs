@@ -175,6 +175,14 @@ fn schema_faults(file: &JsonFile, is_user: bool) -> Vec<Draft<'_>> {
             SWITCH.check_member(file.text(), skills, member, &json::key_path("skills", &member.key))
         }));
     }
+    // Moving an event under `events` must not reveal a second mistake in it.
+    for event in file.root.entries("hooks").filter(|member| DIALECT.event(&member.key).is_some()) {
+        violations.extend(config_schema::GROUPS.check(
+            file.text(),
+            &event.value,
+            &json::key_path("hooks", &event.key),
+        ));
+    }
     let is_event = |member: &Member| DIALECT.event(&member.key).is_some() || handlers::is_event_like(member);
     let nesting = file
         .root
@@ -201,7 +209,7 @@ fn schema_faults(file: &JsonFile, is_user: bool) -> Vec<Draft<'_>> {
     let is_echo = |violation: &&Violation| {
         let is_bare_handler = |(object, _): (&Json, &Member)| object.has("command") && !object.has("hooks");
         matches!(violation.problem, Problem::UnknownKey { .. })
-            && violation.path.starts_with("hooks.events.")
+            && violation.path.starts_with("hooks.")
             && violation.holder.is_some_and(is_bare_handler)
     };
     violations.iter().filter(|violation| !is_echo(violation)).map(explain).collect()
@@ -213,9 +221,8 @@ fn unknown_event<'f>(file: &'f JsonFile, violation: &Violation, events: &Json, m
     let draft = draft
         .with("event", &member.key)
         .with("events", lang::list(DIALECT.event_names(), DIALECT.events.len()));
-    handlers::offer_event(draft, &DIALECT, events, member).unwrap_or_else(|draft| {
-        draft.patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(events, member))))
-    })
+    let draft = draft.patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(events, member))));
+    handlers::offer_event(draft, &DIALECT, events, member)
 }
 
 fn explain_value<'f>(file: &'f JsonFile, violation: &Violation) -> Draft<'f> {

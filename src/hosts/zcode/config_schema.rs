@@ -57,7 +57,7 @@ pub const HANDLER: Shape = handler!(POSITIVE, FILLED);
 const PLUGIN_HANDLER: Shape = handler!(WHOLE_POSITIVE, Str);
 pub const PLUGIN_GROUP: Shape =
     open(&[optional("matcher", Str), required("hooks", FilledList(&PLUGIN_HANDLER))]);
-const GROUPS: Shape = List(&Strict(&[optional("matcher", Str), required("hooks", FilledList(&HANDLER))]));
+pub const GROUPS: Shape = List(&Strict(&[optional("matcher", Str), required("hooks", FilledList(&HANDLER))]));
 
 const HOOKS: Field = optional(
     "hooks",

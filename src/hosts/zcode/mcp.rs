@@ -53,27 +53,13 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
             survey.muted_if(plugin.origin.quiet, |survey| plugins::servers::load(survey, configs, plugin)),
         );
     }
-    resolve(survey, &ids);
+    servers::resolve(survey, &ids, Policy::FirstWins);
     configs.apply_master_switch(survey, "features", "mcp", &ids);
     for id in ids.iter().copied() {
         apply_own_switch(survey, id);
     }
     mcp_trust::apply(survey, configs, &ids);
     check_names(survey, &ids);
-}
-
-fn resolve(survey: &mut Survey, ids: &[EntryId]) {
-    for defeat in survey.contest(ids, Policy::FirstWins) {
-        let (Some(loser), Some(winner)) =
-            (survey[defeat.loser].declaration(), survey[defeat.winner].declaration())
-        else {
-            continue;
-        };
-        let is_harmless =
-            loser.node.plain() == winner.node.plain() || survey[defeat.loser].origin.plugin.is_some();
-        let (source, span) = (loser.source.clone(), name_span(&survey[defeat.loser]));
-        survey.shadow(defeat, rules::MCP_SHADOWED.at(&source, span).about(defeat.loser).info_if(is_harmless));
-    }
 }
 
 /// Where a server's key is written.

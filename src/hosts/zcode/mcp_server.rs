@@ -194,7 +194,7 @@ pub fn timeout_ms(node: &Json) -> u64 {
 fn is_computer_use(name: &str, transport: Option<&Transport>) -> bool {
     let Some(Transport::Stdio(stdio)) = transport else { return false };
     let is_package = |word: &String| {
-        word.rsplit(['/', '\\']).next().is_some_and(|last| {
+        word.trim_end_matches(['/', '\\']).rsplit(['/', '\\']).next().is_some_and(|last| {
             matches!(last.split(['@', '=', '[', '.']).next(), Some("zcode-cua" | "zcode_cua"))
         })
     };

@@ -65,12 +65,7 @@ pub fn listing(machine: &Machine, entries: &[&Entry]) -> Preview {
     for skill in &skills {
         let (line, lost) = line(skill, fits);
         preview.text(&line);
-        if !lost.is_empty() {
-            preview.remark(tr!(
-                "cut at {LISTED_LENGTH} characters; the model never sees: {lost}",
-                "在 {LISTED_LENGTH} 个字符处截断，模型看不到：{lost}"
-            ));
-        }
+        preview.cut_description(LISTED_LENGTH, &lost);
         if skill.status == Status::Shadowed {
             preview.remark(tr!(
                 "shadowed: listed, but asking for it loads the other copy",

@@ -112,16 +112,17 @@ fn fatal_faults<'s>(
     has_name: bool,
     description: Option<&str>,
 ) -> Vec<Draft<'s>> {
-    let absent = |key, rule: &'static crate::rules::Rule| {
-        markdown::explain_absent(source, head, key, LONGEST_DESCRIPTION, |span| rule.at(source, span))
+    let absent = |key, default, rule: &'static crate::rules::Rule| {
+        markdown::explain_absent(source, head, key, LONGEST_DESCRIPTION, default, |span| {
+            rule.at(source, span)
+        })
     };
-    let of_name =
-        (!has_name).then(|| markdown::add_name(absent("name", &rules::SKILL_NAME_MISSING), head, folder));
+    let of_name = (!has_name).then(|| absent("name", Some(folder), &rules::SKILL_NAME_MISSING));
     let of_description = match (description.map(js::length), head.get("description")) {
         (Some(length), Some(field)) => (length > LONGEST_DESCRIPTION).then(|| {
             rules::SKILL_DESCRIPTION_TOO_LONG.at(source, head.span(field.key)).with("length", length)
         }),
-        _ => Some(absent("description", &rules::SKILL_DESCRIPTION_MISSING).unwrap_or_else(|draft| draft)),
+        _ => Some(absent("description", None, &rules::SKILL_DESCRIPTION_MISSING)),
     };
     of_name.into_iter().chain(of_description).collect()
 }

@@ -95,14 +95,7 @@ struct Scan {
 impl Scan {
     fn root(&mut self, survey: &mut Survey, origin: &Origin) {
         let (machine, root) = (survey.machine, &*origin.folder);
-        if !survey.look_in(Kind::Skill, origin.scope, root) {
-            return;
-        }
-        common::check_link(survey, Kind::Skill, root);
-        let children = machine.list(root).unwrap_or_else(|error| {
-            survey.report(files::FILE_UNREADABLE.on(root).kind(Kind::Skill).with("problem", error));
-            Vec::new()
-        });
+        let Some(children) = common::open_root(survey, Kind::Skill, origin) else { return };
         let first = self.ids.len();
         if machine.is_file(&root.join(FILE)) {
             self.load(survey, &root.join(FILE), origin);

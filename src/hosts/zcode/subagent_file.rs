@@ -61,14 +61,14 @@ pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId
     let id = survey.add(Kind::Subagent, name.unwrap_or(&path.stem()), path, origin, details);
     let mut faults = Vec::new();
     if matches!(fences, Fences::Found { .. }) {
-        let absent = |key: &'static str| {
+        let absent = |key: &'static str, default: Option<&str>| {
             let problem = tr!("it has no `{key}` that is plain text", "它没有纯文本的 `{key}`");
-            markdown::explain_absent(&source, &head, key, usize::MAX, |span| {
+            markdown::explain_absent(&source, &head, key, usize::MAX, default, |span| {
                 rules::SUBAGENT_INVALID.at(&source, span).with("problem", &problem)
             })
         };
-        faults.extend(name.is_none().then(|| markdown::add_name(absent("name"), &head, &path.stem())));
-        faults.extend(description.is_none().then(|| absent("description").unwrap_or_else(|draft| draft)));
+        faults.extend(name.is_none().then(|| absent("name", Some(&path.stem()))));
+        faults.extend(description.is_none().then(|| absent("description", None)));
         faults.extend(head.get("mcpServers").and_then(|field| bad_servers(&source, &head, field)));
         let misspelt = markdown::misspelt_keys(&source, &head, &KEYS[2..], &ALIASES);
         let garbled = source.encoding_fault().into_iter().chain(misspelt);

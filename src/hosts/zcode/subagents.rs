@@ -12,7 +12,7 @@ use crate::lang::Text;
 use crate::machine::paths::PathExt;
 use crate::machine::{Child, Machine};
 use crate::precedence::{Defeat, Policy};
-use crate::rules::{files, subagents as rules};
+use crate::rules::subagents as rules;
 use crate::survey::Survey;
 use crate::syntax::frontmatter::Fences;
 use crate::syntax::js;
@@ -82,15 +82,8 @@ fn is_markdown(path: &Path) -> bool {
 
 /// Lists one folder's subagents in loading order.
 fn scan(survey: &mut Survey, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
-    let (machine, folder) = (survey.machine, &*origin.folder);
-    if !survey.look_in(Kind::Subagent, origin.scope, folder) {
-        return Vec::new();
-    }
-    common::check_link(survey, Kind::Subagent, folder);
-    let mut children = machine.list(folder).unwrap_or_else(|error| {
-        survey.report(files::FILE_UNREADABLE.on(folder).kind(Kind::Subagent).with("problem", error));
-        Vec::new()
-    });
+    let machine = survey.machine;
+    let mut children = common::open_root(survey, Kind::Subagent, origin).unwrap_or_default();
     if origin.plugin.is_none() {
         children.sort_by(|a, b| js::by_locale(&a.name, &b.name));
     }

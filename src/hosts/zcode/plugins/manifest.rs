@@ -160,6 +160,10 @@ impl Loaded {
             | (Node::OutOfReach, _) => return Some(path),
             (Node::File { .. }, Wanted::FolderAdding) if self.covers(key, &path) => return None,
             (Node::File { .. }, _) => Text("only a folder can be named here", "这里只能指定文件夹"),
+            (Node::Folder, _) if path.join("hooks.json") == self.root().under("hooks/hooks.json") => Text(
+                "it is a folder; `hooks/hooks.json` loads anyway, and needs no key",
+                "它是文件夹；`hooks/hooks.json` 仍会加载，无需声明",
+            ),
             (Node::Folder, _) => Text("it is a folder and not a file", "它是文件夹而不是文件"),
             _ if written.contains('$') => Text("variables are not expanded here", "这里不会展开变量"),
             _ => Text("it does not exist", "它不存在"),

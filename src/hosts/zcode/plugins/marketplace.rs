@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{OFFICIAL, manifest};
-use crate::finding::Safety;
+use crate::finding::{Safety, Severity};
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::inventory::{Kind, Origin, Scope};
@@ -53,19 +53,25 @@ pub fn check_all(survey: &mut Survey, configs: &Configs) -> Vec<Catalogue> {
     let mut places = registered(survey, configs);
     for root in [&machine.cwd, &machine.root].into_iter().filter(|_| machine.reads_workspace()) {
         let (found, unread) = (find(machine, root), root.under(".zcode-plugin/marketplace.json"));
+        let is_registered = places.iter().any(|(_, path)| *path == unread);
         if found.is_none()
+            && !is_registered
             && machine.is_file(&unread)
             && survey.look_in(Kind::Config, Scope::Workspace, &unread)
         {
             let problem = tr!(
-                "A catalogue is never read from `.zcode-plugin`",
-                "插件市场目录不会从 `.zcode-plugin` 中读取"
+                "ZCode does not look for a catalogue in `.zcode-plugin`, so users must name this very file",
+                "ZCode 不会到 `.zcode-plugin` 中查找插件市场目录，用户必须直接指定这个文件"
             );
             let draft = rules::MARKETPLACE_INVALID
                 .on(&unread)
                 .with("problem", problem)
                 .belongs_at(&unread, &root.under(CATALOGUES[0]));
-            survey.report(draft.hint(tr!("Move it to `{}`.", "请移动到 `{}`。", CATALOGUES[0])));
+            survey.report(draft.severity(Severity::Warning).hint(tr!(
+                "Move it to `{}`.",
+                "请移动到 `{}`。",
+                CATALOGUES[0]
+            )));
         }
         places.extend(found.map(|path| (None, path)));
     }
@@ -180,11 +186,9 @@ fn locate<'f>(
         Some(source) if source.str().is_none() => {
             let path = format!("plugins.{name}.source");
             let mut found = SOURCE.check(file.text(), source, &path);
-            found.extend(
-                (source.text("type") == Some("zip"))
-                    .then(|| ARCHIVE.check(file.text(), source, &path))
-                    .unwrap_or_default(),
-            );
+            if source.text("type") == Some("zip") {
+                found.extend(ARCHIVE.check(file.text(), source, &path));
+            }
             if !found.is_empty() {
                 return Err(found
                     .iter()
@@ -272,7 +276,8 @@ fn dependency_faults<'f>(file: &'f JsonFile, entries: &[(&str, &Json)]) -> Vec<D
         for (written, span) in
             entry.list("dependencies").iter().filter_map(|item| Some((item.str()?, item.span)))
         {
-            let (other, marketplace) = written.split_once('@').unwrap_or((written, own));
+            let unversioned = written.rsplit_once("@^").map_or(written, |(name, _)| name);
+            let (other, marketplace) = unversioned.split_once('@').unwrap_or((unversioned, own));
             let shown = file.source.shown(written);
             if marketplace != own && !allowed.iter().any(|allowed| allowed == marketplace) {
                 let problem = tr!(

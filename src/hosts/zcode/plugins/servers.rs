@@ -1,5 +1,7 @@
 //! A plugin's MCP servers, the one place where ZCode expands `${…}`.
 
+use std::cell::RefCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{Loaded, Wanted};
@@ -35,7 +37,7 @@ pub fn load(survey: &mut Survey, configs: &Configs, plugin: &Loaded) -> Vec<Entr
     let secrets = survey
         .peek_json(&configs.cli.join("plugin-secrets.json"))
         .filter(|file| file.parses() && file.root.amount("version") == Some(1.0));
-    let reader = Reader { machine: survey.machine, configs, plugin, secrets };
+    let reader = Reader { machine: survey.machine, configs, plugin, secrets, keys: RefCell::default() };
     let (mut ids, mut read) = (Vec::new(), Vec::<PathBuf>::new());
     let default = plugin.root().join(DEFAULT_FILE);
     for node in plugin.declared("mcpServers").into_iter().rev().map(Some).chain([None]) {
@@ -66,6 +68,8 @@ struct Reader<'a> {
     configs: &'a Configs,
     plugin: &'a Loaded,
     secrets: Option<JsonFile>,
+    /// The keys met so far. A server that one of them replaces is never validated.
+    keys: RefCell<HashSet<String>>,
 }
 
 enum Filling {
@@ -124,6 +128,8 @@ impl Reader<'_> {
                 self.expand(file, &mut member.value, &member.key, path, &mut faults, &mut is_known);
             }
         }
+        let is_replaced = !self.keys.borrow_mut().insert(member.key.clone());
+        faults.retain(|_| !is_replaced);
         let base = if node.has("cwd") { self.plugin.root() } else { &self.machine.cwd };
         let mut server = servers::declare(
             file,
@@ -136,7 +142,7 @@ impl Reader<'_> {
         server.protocol_version = node.text("protocolVersion").map(String::from);
         let id = servers::add(survey, &member.key, origin, server);
         survey[id].wanted &= faults.is_empty() && is_known && survey[id].status != Status::Ignored;
-        survey.muted_if(node.flag("enabled") == Some(false), |survey| {
+        survey.muted_if(is_replaced || node.flag("enabled") == Some(false), |survey| {
             for fault in faults {
                 survey.settle(Status::Dropped, fault.about(id));
             }
@@ -214,10 +220,9 @@ impl Reader<'_> {
         if let Some(key) = name.strip_prefix("user_config.") {
             return self.option(key, in_secret_field);
         }
+        let is_read = name.starts_with("ZCODE_") || (in_secret_field && template::is_identifier(name));
         match self.machine.variable(name) {
-            _ if !name.starts_with("ZCODE_") && !(in_secret_field && template::is_identifier(name)) => {
-                Filling::AsWritten
-            }
+            _ if !is_read => Filling::AsWritten,
             Some(value) => Filling::Value(value.into()),
             None if self.machine.reads_user() => Filling::UnsetVariable,
             None => Filling::Unknown,

@@ -137,13 +137,16 @@ fn check_key(survey: &mut Survey, file: &ConfigFile, member: &Member, plugins: &
     // An install whose manifest has another name has a finding of its own.
     let is_recorded = |plugin: &Loaded| matches!(&plugin.listing, Listing::Installed(name) if key.split('@').next() == Some(name) && *name != plugin.plugin().name);
     let by_name: Vec<_> = ids().filter(|id| id.split('@').next() == key.split('@').next()).collect();
+    // Until ZCode has unpacked its built-ins, nobody can tell which exist.
+    let are_unpacked = plugins.iter().any(|plugin| plugin.listing == Listing::Builtin);
+    let is_standard = ON_BY_DEFAULT
+        .iter()
+        .chain(&["computer-use", "visualize"])
+        .any(|name| key.split('@').next() == Some(name));
+    let may_be_built_in = key.ends_with(&format!("@{OFFICIAL}")) && (is_standard || !are_unpacked);
     let is_bare = !key.contains('@');
     let is_harmless = member.value.bool() == Some(false) && (!is_bare || by_name.is_empty());
-    if ids().any(|id| id == key)
-        || key.ends_with(&format!("@{OFFICIAL}"))
-        || is_harmless
-        || plugins.iter().any(is_recorded)
-    {
+    if ids().any(|id| id == key) || may_be_built_in || is_harmless || plugins.iter().any(is_recorded) {
         return;
     }
     let meant = by_name.first().copied().or(suggest::nearest(&key, ids()).first().copied());
