@@ -32,7 +32,9 @@ def doctor(binary: Path, output: str) -> str:
 
 def seconds(command: str, folder: Path) -> float:
     start = time.perf_counter()
-    subprocess.run(command, shell=True, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    subprocess.run(
+        command, shell=True, cwd=folder, stdout=subprocess.DEVNULL, check=True
+    )
     return time.perf_counter() - start
 
 
@@ -71,7 +73,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         for skills, rounds in SIZES:
             tree = make(binary, Path(scratch, str(skills)), skills)
-            floor, *ours = medians([(job, tree) for job in (FLOOR, as_json, as_text)], rounds)
+            floor, *ours = medians(
+                [(job, tree) for job in (FLOOR, as_json, as_text)], rounds
+            )
             cells = " | ".join(f"{ms:.1f} ms ({ms / floor:.2f}x)" for ms in ours)
             memory = peak_mebibytes(binary, tree)
             print(f"| {skills:,} | {floor:.1f} ms | {cells} | {memory:.0f} MiB |")
