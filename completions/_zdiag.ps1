@@ -219,6 +219,7 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
             break
         }
         'zdiag;fix' {
+            [CompletionResult]::new('--rule', '--rule', [CompletionResultType]::ParameterName, 'Mend only this rule''s findings (repeatable)')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
             [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
             [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
@@ -230,6 +231,9 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
             [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
             [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--write', '--write', [CompletionResultType]::ParameterName, 'Apply the changes instead of only showing them')
+            [CompletionResult]::new('--unsafe', '--unsafe', [CompletionResultType]::ParameterName, 'Also make fixes that guess, delete text or move files')
+            [CompletionResult]::new('--undo', '--undo', [CompletionResultType]::ParameterName, 'Take back the last --write')
             [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')

@@ -573,12 +573,16 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__fix)
-            opts="-C -v -h --home --host --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --lang --color --verbose --help"
+            opts="-C -v -h --write --unsafe --rule --undo --home --host --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --lang --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --rule)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 -C)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then

@@ -320,6 +320,7 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l assume-trusted -d
 complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l json -d 'Short for --format json'
 complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -s v -l verbose -d 'Show notes in full'
 complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l rule -d 'Mend only this rule\'s findings (repeatable)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
@@ -347,6 +348,9 @@ zh\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l write -d 'Apply the changes instead of only showing them'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l unsafe -d 'Also make fixes that guess, delete text or move files'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l undo -d 'Take back the last --write'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l assume-trusted -d 'Report as though every approval were given'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l json -d 'Short for --format json'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -s v -l verbose -d 'Show notes in full'

@@ -59,6 +59,11 @@ fn every_subcommand_that_reports_satisfies_the_schema() {
         "plugins",
         "agents",
         "agents --print",
+        "why deploy",
+        "why .zcode/command/ship.md",
+        "why nothing-at-all",
+        "fix",
+        "fix --unsafe --write",
     ];
     let tree = Tree::demo();
     assert_satisfies_schema(commands.map(|line| (line.into(), tree.json(&Vec::from_iter(line.split(' '))))));
