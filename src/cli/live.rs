@@ -1,18 +1,156 @@
 //! `mcp` and `hooks`, with the flags that start or contact something.
 
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+use serde_json::{Map, Value, json};
+
 use super::{Failure, Outcome, Session, areas};
-use crate::inventory::Area;
+use crate::diagnose;
+use crate::hosts::Host;
+use crate::inventory::{Area, Kind};
+use crate::lang::{self, Text};
+use crate::live::hooks::{Firing, Payload, Trigger};
+use crate::live::{log, mcp};
+use crate::machine::MAX_FILE_BYTES;
+use crate::output::text::{self, live, page};
+use crate::report::View;
+
+const RUN_UNTRUSTED: Text =
+    Text("Also start what the agent would hold back for approval", "连同智能体尚未批准的内容一起运行");
 
 #[derive(Debug, clap::Args)]
-pub struct ProbeArgs {}
-
-#[derive(Debug, clap::Args)]
-pub struct EventArgs {}
-
-pub fn mcp(session: &Session, name: Option<&str>, _: &ProbeArgs) -> Result<Outcome, Failure> {
-    areas::list(session, Area::Mcp, name)
+pub struct ProbeArgs {
+    #[arg(long, help = Text("Connect as the agent would, and list the tools", "按智能体的方式连接，并列出工具").get())]
+    probe: bool,
+    #[arg(long, requires = "probe", help = RUN_UNTRUSTED.get())]
+    run_untrusted: bool,
 }
 
-pub fn hooks(session: &Session, name: Option<&str>, _: &EventArgs) -> Result<Outcome, Failure> {
-    areas::list(session, Area::Hooks, name)
+#[derive(Debug, clap::Args)]
+pub struct EventArgs {
+    #[arg(long, conflicts_with = "name", help = Text(
+        "Show which hooks this event fires, in order", "按顺序显示该事件会触发哪些钩子",
+    ).get())]
+    event: Option<String>,
+    #[arg(long, value_name = "NAME", requires = "event", help = Text(
+        "The tool that is called, or a session's source such as compact", "被调用的工具，或会话的来源（如 compact）",
+    ).get())]
+    tool: Option<String>,
+    #[arg(long, requires = "event", help = Text("Run those hooks on a sample payload", "用示例数据实际运行这些钩子").get())]
+    run: bool,
+    #[arg(long, value_name = "FILE", value_hint = ValueHint::FilePath, requires = "event", help = Text(
+        "A JSON object that overrides parts of the payload (- for stdin)", "用于覆盖部分示例数据的 JSON 对象（- 表示 stdin）",
+    ).get())]
+    input: Option<PathBuf>,
+    #[arg(long, requires = "run", help = RUN_UNTRUSTED.get())]
+    run_untrusted: bool,
+}
+
+pub fn mcp(session: &Session, name: Option<&str>, arguments: &ProbeArgs) -> Result<Outcome, Failure> {
+    if !arguments.probe {
+        return list(session, Area::Mcp, name);
+    }
+    let machine = &session.machine;
+    let mut report = diagnose::diagnose(machine, &session.request);
+    let all = View::area(machine, &report, Area::Mcp);
+    let ids = name.map_or(all.entries.clone(), |name| all.named(name).entries);
+    let probes = mcp::probe(machine, &mut report, &ids, arguments.run_untrusted);
+    areas::with_view(session, &session.judge(report), Area::Mcp, name, |view| {
+        let as_text = |page: &mut text::Page| match probes.is_empty() {
+            true => text::area(page, view, Area::Mcp),
+            false => live::report(page, view, |page, _, host| live::servers::show(page, host, &probes)),
+        };
+        session.show(view, as_text, || Map::from_iter([("probes".into(), json!(probes))]))
+    })
+}
+
+pub fn hooks(session: &Session, name: Option<&str>, arguments: &EventArgs) -> Result<Outcome, Failure> {
+    let Some(event) = arguments.event.as_deref() else { return list(session, Area::Hooks, name) };
+    let overrides = arguments.input.as_deref().map(read_input).transpose()?.unwrap_or_default();
+    let machine = &session.machine;
+    let mut report = diagnose::diagnose(machine, &session.request);
+    let mut plays: Vec<(&Host, Result<Firing, String>)> = Vec::new();
+    for host in report.hosts.clone() {
+        let trigger = Trigger::new(&report, host, event, arguments.tool.as_deref(), overrides.clone());
+        plays.push((
+            host,
+            trigger.map(|trigger| Firing::plan(machine, &report, trigger, arguments.run_untrusted)),
+        ));
+    }
+    if plays.iter().all(|(_, play)| play.is_err()) {
+        let mut reasons: Vec<_> = plays.into_iter().filter_map(|(_, play)| play.err()).collect();
+        reasons.dedup();
+        return Err(reasons.iter().fold(String::new(), |text, reason| lang::sentences(&text, reason)).into());
+    }
+    for firing in plays.iter_mut().filter(|_| arguments.run).flat_map(|(_, play)| play) {
+        firing
+            .run(machine, &mut report, arguments.run_untrusted)
+            .map_err(|error| tr!("cannot write the sample files: {error}", "无法写入示例文件：{error}"))?;
+    }
+    let report = session.judge(report);
+    // What takes a whole file down, or names no hook, may be why this event has none.
+    let area = View::area(machine, &report, Area::Hooks);
+    let mut view = area.named(event);
+    let is_general = |ids: &[_]| ids.iter().all(|id| report[*id].kind != Kind::Hook);
+    let own: Vec<_> = std::mem::take(&mut view.findings);
+    view.findings = area
+        .findings
+        .iter()
+        .copied()
+        .filter(|finding| {
+            is_general(&finding.entries) || own.iter().any(|other| std::ptr::eq(*other, *finding))
+        })
+        .collect();
+    let evidence = log::evidence(&view);
+    let section = |page: &mut text::Page, view: &View, host: &'static Host| {
+        for (_, play) in plays.iter().filter(|(other, _)| *other == host) {
+            match play {
+                Ok(firing) => live::hooks::show(page, view, firing, arguments.run),
+                Err(reason) => page.line(reason, page::DOUBTFUL),
+            }
+        }
+        live::evidence(page, view, host, &evidence);
+    };
+    let firings: Vec<_> = plays.iter().flat_map(|(_, play)| play).collect();
+    session.show(
+        &view,
+        |page| live::report(page, &view, section),
+        || Map::from_iter([("events".into(), json!(firings)), ("log".into(), json!(evidence))]),
+    )
+}
+
+/// An area's usual listing, with whatever the host's log adds.
+fn list(session: &Session, area: Area, name: Option<&str>) -> Result<Outcome, Failure> {
+    areas::with_view(session, &session.report(), area, name, |view| {
+        let evidence = log::evidence(view);
+        let as_text = |page: &mut text::Page| match evidence.is_empty() {
+            true => text::area(page, view, area),
+            false => live::report(page, view, |page, view, host| {
+                area.kinds().for_each(|kind| text::inventory::table(page, view, kind));
+                live::evidence(page, view, host, &evidence);
+            }),
+        };
+        session.show(view, as_text, || Map::from_iter([("log".into(), json!(evidence))]))
+    })
+}
+
+fn read_input(path: &Path) -> Result<Payload, Failure> {
+    let fail =
+        |problem: String| Failure(tr!("--input {}: {problem}", "--input {}：{problem}", path.display()));
+    let reader: Box<dyn Read> = match path.to_str() {
+        Some("-") => Box::new(std::io::stdin()),
+        _ => Box::new(std::fs::File::open(path).map_err(|error| fail(error.to_string()))?),
+    };
+    let text =
+        std::io::read_to_string(reader.take(MAX_FILE_BYTES + 1)).map_err(|error| fail(error.to_string()))?;
+    if text.len() as u64 > MAX_FILE_BYTES {
+        return Err(fail(tr!("it is too large", "文件过大")));
+    }
+    match serde_json::from_str(&text) {
+        Ok(Value::Object(payload)) => Ok(payload),
+        Ok(_) => Err(fail(tr!("it must hold one JSON object", "内容必须是一个 JSON 对象"))),
+        Err(error) => Err(fail(tr!("it is not JSON: {error}", "不是合法的 JSON：{error}"))),
+    }
 }

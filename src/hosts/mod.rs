@@ -33,6 +33,8 @@ pub struct Host {
     pub hooks: &'static HookDialect,
     /// The name that the model and hook matchers see for a server's tool.
     pub tool_name: fn(server: &str, tool: &str) -> String,
+    /// How it starts servers and hooks, and where it logs.
+    pub live: &'static crate::live::Facts,
     /// Programs that the host may bring along when PATH lacks them.
     pub supplied_programs: &'static [&'static str],
     pub guidance: fn(Kind) -> &'static Guidance,

@@ -1,1 +1,63 @@
-//! The MCP probe and the hook runner.
+//! The MCP probe and the hook runner, the only code that starts a process or opens a socket,
+//! and the reader of a host's own log.
+
+pub mod hooks;
+pub mod log;
+pub mod mcp;
+mod process;
+mod progress;
+mod redact;
+mod trouble;
+
+use crate::inventory::{Entry, Status};
+use crate::machine::Machine;
+pub use process::{Environment, Invocation};
+pub use trouble::Trouble;
+
+/// How one host starts things and reads their answers.
+pub struct Facts {
+    pub servers: mcp::Client,
+    pub hooks: hooks::Runner,
+    pub log: Option<log::Format>,
+}
+
+/// Whether the host would start an entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Approved,
+    /// It would ask first. Only `--run-untrusted` starts these.
+    Unapproved,
+    Inactive,
+}
+
+impl Standing {
+    pub fn of(machine: &Machine, entry: &Entry) -> Self {
+        match entry.status {
+            // A workspace-only run reads no approvals, so it can rely on none.
+            Status::Active if entry.origin.approved && machine.reads_user() => Self::Approved,
+            Status::Active => Self::Unapproved,
+            Status::Untrusted if entry.wanted => Self::Unapproved,
+            _ => Self::Inactive,
+        }
+    }
+
+    pub fn may_start(self, run_untrusted: bool) -> bool {
+        self == Self::Approved || (self == Self::Unapproved && run_untrusted)
+    }
+}
+
+fn held_back(entry: &Entry) -> String {
+    tr!(
+        "{} would ask for approval first; --run-untrusted starts it anyway",
+        "{} 会先要求批准；加 --run-untrusted 可强制运行",
+        entry.host.name
+    )
+}
+
+fn why_inactive(entry: &Entry) -> String {
+    tr!("{}: {}", "{}：{}", entry.status.word(), entry.reason())
+}
+
+fn milliseconds_since(start: std::time::Instant) -> u64 {
+    start.elapsed().as_millis().try_into().unwrap_or(u64::MAX)
+}

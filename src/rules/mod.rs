@@ -38,6 +38,7 @@ pub mod config;
 pub mod files;
 pub mod hooks;
 pub mod instructions;
+pub mod live;
 pub mod mcp;
 pub mod plugins;
 pub mod portability;
@@ -56,6 +57,7 @@ pub static SECTIONS: &[(Text, &[&Rule])] = &[
     (Text("Subagents", "子智能体"), subagents::ALL),
     (Text("AGENTS.md", "AGENTS.md"), instructions::ALL),
     (Text("Other systems", "跨平台"), portability::ALL),
+    (Text("Live checks", "实际运行检查"), live::ALL),
 ];
 
 /// Shown in kebab-case.

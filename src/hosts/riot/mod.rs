@@ -7,6 +7,7 @@ mod guidance;
 mod hooks;
 mod imports;
 mod instructions;
+mod live;
 mod manifest;
 mod mcp;
 mod plugin_servers;
@@ -35,6 +36,7 @@ pub static HOST: Host = Host {
     discover,
     hooks: &hooks::DIALECT,
     tool_name: mcp::tool_name,
+    live: &live::FACTS,
     supplied_programs: &[],
     guidance: guidance::about,
     listing: previews::listing,

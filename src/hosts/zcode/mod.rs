@@ -6,9 +6,12 @@ mod config;
 mod config_schema;
 mod guidance;
 mod hook_handler;
+mod hook_reply;
 mod hook_trust;
 mod hooks;
 mod instructions;
+mod live;
+mod log;
 mod mcp;
 mod mcp_server;
 mod mcp_trust;
@@ -36,6 +39,7 @@ pub static HOST: Host = Host {
     discover,
     hooks: &hooks::DIALECT,
     tool_name: mcp::tool_name,
+    live: &live::FACTS,
     supplied_programs: &["node", "npm", "npx"],
     guidance: guidance::about,
     listing: previews::listing,

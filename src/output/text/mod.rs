@@ -4,6 +4,7 @@ mod excerpt;
 pub mod findings;
 pub mod fix;
 pub mod inventory;
+pub mod live;
 pub mod manual;
 pub mod page;
 pub mod story;

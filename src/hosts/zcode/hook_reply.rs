@@ -1,0 +1,170 @@
+//! What ZCode makes of a hook's exit 2 or stdout.
+
+use serde_json::Value;
+
+use crate::inventory::Event;
+use crate::lang::Text;
+use crate::live::Trouble;
+use crate::live::hooks::{Effect, Reading, Reply};
+use crate::rules::live as rules;
+use crate::syntax::json;
+use crate::syntax::schema::{Field, Problem, Shape, open, optional, required};
+
+const PERMISSIONS: Shape = Shape::OneOf(&["allow", "ask", "deny"]);
+const CONTEXT: Field = optional("additionalContext", Shape::Str);
+const CONTEXT_ONLY: Shape = open(&[CONTEXT]);
+const RULE: Shape = open(&[required("toolName", Shape::Str), optional("ruleContent", Shape::Str)]);
+const UPDATES: Shape = Shape::List(&open(&[
+    required("type", Shape::OneOf(&["addRules"])),
+    required("behavior", PERMISSIONS),
+    required("rules", Shape::List(&RULE)),
+]));
+const PERMISSION_ANSWER: Shape = Shape::Tagged(
+    "behavior",
+    &[
+        ("allow", open(&[optional("updatedPermissions", UPDATES), optional("permissionUpdates", UPDATES)])),
+        ("deny", open(&[optional("message", Shape::Str), optional("interrupt", Shape::Bool)])),
+    ],
+);
+const SPECIFIC: Shape = Shape::Tagged(
+    "hookEventName",
+    &[
+        ("SessionStart", CONTEXT_ONLY),
+        ("UserPromptSubmit", CONTEXT_ONLY),
+        (
+            "PreToolUse",
+            open(&[
+                CONTEXT,
+                optional("permissionDecision", PERMISSIONS),
+                optional("permissionDecisionReason", Shape::Str),
+            ]),
+        ),
+        ("PermissionRequest", open(&[optional("decision", PERMISSION_ANSWER)])),
+        ("PostToolUse", CONTEXT_ONLY),
+        ("PostToolUseFailure", CONTEXT_ONLY),
+        ("Stop", CONTEXT_ONLY),
+    ],
+);
+const REPLY: Shape = open(&[
+    optional("continue", Shape::Bool),
+    optional("suppressOutput", Shape::Bool),
+    optional("reason", Shape::Str),
+    optional("stopReason", Shape::Str),
+    optional("systemMessage", Shape::Str),
+    CONTEXT,
+    optional("additional_context", Shape::Str),
+    optional("decision", Shape::OneOf(&["approve", "block"])),
+    optional("hookSpecificOutput", SPECIFIC),
+]);
+const WRAP_IT: Text = Text(
+    "To reach the model, print `{\"additionalContext\": \"…\"}`.",
+    "如需让模型看到，请输出 `{\"additionalContext\": \"…\"}`。",
+);
+
+pub fn read(event: &Event, reply: &Reply) -> Reading {
+    let stdout = match reply {
+        Reply::Objected(reason) => return Reading::of([Effect::Block(reason.to_string())]).for_event(event),
+        Reply::Printed("") => return Reading::default(),
+        Reply::Printed(stdout) => stdout,
+    };
+    match Reading::parse(stdout) {
+        Err(trouble) if event.name == "PermissionRequest" => Reading::default().losing(*trouble),
+        Err(trouble) => Reading::default().losing(trouble.or_hint(WRAP_IT)),
+        Ok(reply) => match fault(event, stdout, &reply) {
+            Some(fault) => Reading::default().losing(fault),
+            None => effects(event, &reply).for_event(event).losing(unread(event, &reply)),
+        },
+    }
+}
+
+/// What makes ZCode count the whole reply as a failure.
+fn fault(event: &Event, text: &str, reply: &Value) -> Option<Trouble> {
+    let invalid = |problem| Trouble::new(&rules::HOOK_REPLY_INVALID, problem);
+    let (name, specific) = (event.name, &reply["hookSpecificOutput"]);
+    if specific.is_object() && specific["hookEventName"] != name {
+        let problem = tr!(
+            "`hookSpecificOutput.hookEventName` must be `{name}`",
+            "`hookSpecificOutput.hookEventName` 必须是 `{name}`"
+        );
+        return Some(invalid(problem));
+    }
+    let root = json::parse(text).root?;
+    let violation = REPLY.check(text, &root, "").into_iter().next()?;
+    let path = &violation.path;
+    let trouble = invalid(match violation.problem {
+        Problem::Invalid { expected, .. } => {
+            tr!("`{path}` must be {}", "`{path}` 必须是 {}", expected.describe())
+        }
+        Problem::MissingKey { key, .. } => tr!("`{path}` lacks `{key}`", "`{path}` 缺少 `{key}`"),
+        Problem::UnknownKey { .. } => return None,
+    });
+    Some(match reply["decision"].as_str() {
+        Some("deny") => trouble.hint(crate::syntax::suggest::offer("\"decision\": \"block\"")),
+        Some("allow") => trouble.hint(crate::syntax::suggest::offer("\"decision\": \"approve\"")),
+        _ => trouble,
+    })
+}
+
+fn effects(event: &Event, reply: &Value) -> Reading {
+    let specific = &reply["hookSpecificOutput"];
+    let is_request = event.name == "PermissionRequest";
+    let contexts =
+        [&reply["additionalContext"], &reply["additional_context"], &specific["additionalContext"]];
+    let contexts: Vec<_> =
+        contexts.into_iter().filter(|_| !is_request).filter_map(Effect::of_context).collect();
+    let first_of =
+        |keys: &[&str]| keys.iter().find_map(|key| reply[key].as_str().filter(|text| !text.is_empty()));
+    let block = |reason: Option<&str>| Effect::Block(reason.unwrap_or_default().into());
+    let says_block = reply["decision"] == "block";
+    if event.name == "Stop" {
+        let reason = first_of(&["reason", "systemMessage"]).filter(|_| says_block);
+        let goes_on = (says_block || reply["continue"] == true) && (reason.is_some() || !contexts.is_empty());
+        let lost = match (goes_on, says_block, contexts.is_empty()) {
+            (false, true, _) => {
+                Some(tr!("a block on `Stop` needs a `reason`", "在 `Stop` 上拦截必须带 `reason`"))
+            }
+            (false, _, false) => {
+                Some(tr!("context alone does not make the model go on", "只有上下文不会让模型继续"))
+            }
+            _ => None,
+        };
+        let hint = Text(
+            "Print `{\"decision\": \"block\", \"reason\": \"…\"}`.",
+            "请输出 `{\"decision\": \"block\", \"reason\": \"…\"}`。",
+        );
+        let effects = std::iter::once(block(reason)).chain(contexts).filter(|_| goes_on);
+        return Reading::of(effects).losing(lost.map(|problem| Reading::discarded(problem, hint)));
+    }
+    let (own, rewrites) = match (event.name, &specific["decision"]) {
+        ("PreToolUse", _) => (Effect::of_permission(specific), specific.get("updatedInput").is_some()),
+        (_, answer) if is_request && answer["behavior"] == "deny" => {
+            (Some(block(answer["message"].as_str())), false)
+        }
+        (_, answer) if is_request && answer.is_object() => {
+            (Some(Effect::Allow), answer.get("updatedInput").is_some())
+        }
+        _ => (None, false),
+    };
+    let blocks = (says_block || reply["continue"] == false)
+        .then(|| block(first_of(&["stopReason", "reason", "systemMessage"])));
+    let approves = (reply["decision"] == "approve" && (is_request || event.name == "PreToolUse"))
+        .then_some(Effect::Allow);
+    let decision = blocks.or(own).or(approves);
+    Reading::of(decision.into_iter().chain(rewrites.then_some(Effect::Rewrite)).chain(contexts))
+}
+
+/// A key that was evidently meant to decide something, and that ZCode passes over.
+fn unread(event: &Event, reply: &Value) -> Option<Trouble> {
+    if event.name == "PreToolUse" {
+        return Reading::misplaced(reply, &["permissionDecision", "updatedInput"]);
+    }
+    let has_key =
+        [reply, &reply["hookSpecificOutput"]].iter().any(|level| level["permissionDecision"] == "deny");
+    let problem = || {
+        tr!(
+            "`permissionDecision` is read on `PreToolUse` only",
+            "`permissionDecision` 只在 `PreToolUse` 上读取"
+        )
+    };
+    (has_key && reply["decision"] != "block").then(|| Reading::discarded(problem(), ""))
+}

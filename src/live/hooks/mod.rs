@@ -1,0 +1,162 @@
+//! Which hooks an event fires, and what the host makes of their results.
+
+mod reading;
+mod run;
+mod trigger;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::{Invocation, Standing};
+use crate::inventory::{Entry, EntryId, Event, Hook, Kind, Scope};
+use crate::machine::Machine;
+use crate::report::Report;
+use crate::syntax::matcher::{Failure, Matcher};
+use crate::syntax::template;
+pub use reading::{Effect, Reading, Reply};
+pub use run::Run;
+pub use trigger::{Sample, Trigger};
+
+pub type Payload = Map<String, Value>;
+
+/// How a host runs hooks.
+pub struct Runner {
+    /// What a hook gets on stdin, with one name for each of `twins`.
+    pub payload: fn(&Sample) -> Payload,
+    /// Keys that are sent under a second name too.
+    pub twins: &'static [[&'static str; 2]],
+    /// The text of the file at `transcript_path`.
+    pub transcript: fn(&Payload) -> String,
+    /// The error says why the host would not start it.
+    pub invocation: fn(&Machine, &Entry, &Hook, &Payload) -> Result<Invocation, String>,
+    pub timeout_ms: fn(&Trigger, &Hook) -> u64,
+    /// Hooks run side by side, and a repeated command once. Otherwise each runs, in turn.
+    pub is_parallel: bool,
+    /// How long a hook's children may hold its pipes after it exits. `None` waits out the timeout.
+    pub linger_ms: Option<u64>,
+    /// How much of stdout is read, unless the hook has a limit of its own.
+    pub output_bytes: u64,
+    pub read: fn(&Event, &Reply) -> Reading,
+}
+
+/// One event in one host. Everything here is masked.
+#[derive(Debug, Serialize)]
+pub struct Firing {
+    #[serde(flatten)]
+    pub trigger: Trigger,
+    pub parallel: bool,
+    /// Those that fire first, in order.
+    pub hooks: Vec<Step>,
+    /// What the host does once it has every result. Absent if nothing was run.
+    pub outcome: Option<reading::Outcome>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Step {
+    #[serde(skip)]
+    pub id: EntryId,
+    pub entry: String,
+    pub fires: bool,
+    /// From 1, among those that fire or that `--run-untrusted` would start.
+    pub order: Option<usize>,
+    /// Why it does not fire.
+    pub reason: Option<String>,
+    /// Whether the host would start it without asking.
+    pub approved: bool,
+    /// Why `--run` left it out although it matches.
+    pub skipped: Option<String>,
+    pub run: Option<Run>,
+    /// Nothing but approval can keep it from running.
+    #[serde(skip)]
+    matches: bool,
+}
+
+impl Firing {
+    /// Works out which hooks would fire. Nothing is started.
+    pub fn plan(machine: &Machine, report: &Report, trigger: Trigger, run_untrusted: bool) -> Self {
+        let host = trigger.host;
+        let is_for_event = |entry: &Entry| {
+            entry.host == host && entry.kind == Kind::Hook && entry.name == trigger.event.name
+        };
+        let mut ids: Vec<_> = report.ids().filter(|id| is_for_event(&report[*id])).collect();
+        ids.sort_by_key(|id| report[*id].origin.scope as u8);
+        let (mut orders, mut commands) = (1.., HashMap::new());
+        let step = |id: EntryId| {
+            let entry = &report[id];
+            let mut obstacle = obstacle(machine, entry, &trigger);
+            let mut order = None;
+            if let Some(hook) =
+                entry.hook().filter(|_| obstacle.is_none() && (entry.is_active() || run_untrusted))
+            {
+                let command = template::expand(hook.command(), |name| hook.variable(name));
+                match commands.get(&command).filter(|_| host.live.hooks.is_parallel) {
+                    Some(first) => {
+                        obstacle = Some(tr!(
+                            "the same command as #{first}, which runs once",
+                            "与第 {first} 个的命令相同，只运行一次"
+                        ))
+                    }
+                    None => order = orders.next(),
+                }
+                commands.extend(order.map(|order| (command, order)));
+            }
+            Step {
+                id,
+                entry: report.stable_id(id).into(),
+                fires: obstacle.is_none() && entry.is_active(),
+                order,
+                matches: obstacle.is_none(),
+                reason: obstacle.or_else(|| (!entry.is_active()).then(|| super::why_inactive(entry))),
+                approved: Standing::of(machine, entry) == Standing::Approved,
+                skipped: None,
+                run: None,
+            }
+        };
+        let mut hooks: Vec<_> = ids.into_iter().map(step).collect();
+        hooks.sort_by_key(|step| step.order.is_none());
+        Self { parallel: host.live.hooks.is_parallel, trigger, hooks, outcome: None }
+    }
+}
+
+/// What would keep a hook from firing even if it were approved.
+fn obstacle(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<String> {
+    let Some(hook) = entry.hook().filter(|_| Standing::of(machine, entry) != Standing::Inactive) else {
+        return Some(super::why_inactive(entry));
+    };
+    if is_for_deeper_folder(machine, entry) {
+        return Some(tr!(
+            "it belongs to a deeper folder, which -C selects",
+            "它属于更深的目录，可用 -C 指定"
+        ));
+    }
+    let subject = trigger.subject.as_deref()?;
+    match accepts(entry, hook, subject) {
+        Ok(true) => None,
+        Ok(false) => Some(tr!("its matcher does not match `{subject}`", "匹配器不匹配 `{subject}`")),
+        Err(Failure::Invalid) => {
+            Some(tr!("its matcher is not a valid pattern", "匹配器不是有效的正则表达式"))
+        }
+        Err(Failure::GaveUp) => {
+            Some(tr!("its matcher is too long or slow to try", "匹配器过长或过慢，无法判断"))
+        }
+    }
+}
+
+fn accepts(entry: &Entry, hook: &Hook, subject: &str) -> Result<bool, Failure> {
+    let dialect = entry.host.hooks;
+    let aliases = dialect.aliases.iter().find(|names| names.contains(&subject));
+    let matcher = Matcher::new(hook.matcher.as_ref().map_or("", |(text, _)| text), dialect.flavor);
+    matcher.count(aliases.map_or(&[subject][..], |names| names)).map(|count| count > 0)
+}
+
+/// A workspace-only run also lists what sessions opened further down would load.
+fn is_for_deeper_folder(machine: &Machine, entry: &Entry) -> bool {
+    let below = entry.path.as_deref().and_then(|path| path.strip_prefix(&machine.cwd).ok());
+    let first = below.and_then(|below: &Path| below.iter().next()?.to_str());
+    !machine.reads_user()
+        && entry.origin.scope == Scope::Workspace
+        && first.is_some_and(|first| !entry.host.markers.contains(&first))
+}

@@ -1,0 +1,204 @@
+//! Running the hooks that fire, on the sample payload.
+
+use std::io::{self, Write};
+use std::process::ExitStatus;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::reading::Outcome;
+use super::{Effect, Firing, Payload, Reading, Reply, Sample, Trigger};
+use crate::inventory::{Entry, EntryId, Hook};
+use crate::lang;
+use crate::live::process::{self, Capture, Keep, Process};
+use crate::live::redact::Redactor;
+use crate::live::{Standing, Trouble, held_back, milliseconds_since, progress};
+use crate::machine::Machine;
+use crate::report::Report;
+use crate::rules::live as rules;
+use crate::syntax::js;
+
+const STDOUT_BYTES: usize = 4 << 20;
+const SHOWN_STDOUT_CHARS: usize = 4_000;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Run {
+    pub exit_code: Option<i32>,
+    pub elapsed_ms: u64,
+    pub timeout_ms: u64,
+    /// What the host takes from it.
+    pub effects: Vec<Effect>,
+    /// Why the host counts it as failed.
+    pub failure: Option<String>,
+    /// What the host silently throws away.
+    pub discarded: Option<String>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+enum Ending {
+    NotStarted(String),
+    /// True if the hook itself had exited, and a child of its held the pipes.
+    TimedOut(bool),
+    Exited(ExitStatus),
+}
+
+impl Firing {
+    /// Runs the hooks that fire, and adds a finding for each result that is lost.
+    pub fn run(&mut self, machine: &Machine, report: &mut Report, run_untrusted: bool) -> io::Result<()> {
+        let mut chosen = Vec::new();
+        for step in self.hooks.iter_mut().filter(|step| step.matches) {
+            let entry = &report[step.id];
+            match Standing::of(machine, entry).may_start(run_untrusted) {
+                true => chosen.push(step.id),
+                false => step.skipped = Some(held_back(entry)),
+            }
+        }
+        if chosen.is_empty() {
+            return Ok(());
+        }
+        let scratch = process::scratch_folder()?;
+        let sample = Sample::new(&self.trigger, &machine.cwd, scratch.path())?;
+        let payload = self.trigger.payload(&sample);
+        std::fs::write(&sample.transcript, (self.trigger.host.live.hooks.transcript)(&payload))?;
+        let results = progress::run_all(
+            &chosen,
+            if self.parallel { progress::SIDE_BY_SIDE } else { 1 },
+            |id: &EntryId| report[*id].hook().map(Hook::shown_line).unwrap_or_default(),
+            |id| {
+                let entry = &report[*id];
+                Some(Job { machine, trigger: &self.trigger, entry, hook: entry.hook()? }.run(&payload))
+            },
+        );
+        for (id, (run, trouble)) in
+            chosen.into_iter().zip(results).filter_map(|(id, result)| Some((id, result?)))
+        {
+            trouble.into_iter().for_each(|trouble| trouble.report(machine, report, id));
+            let strongest = run.effects.iter().map(Outcome::of).max().unwrap_or(Outcome::Proceed);
+            self.outcome = self.outcome.max(Some(strongest));
+            if let Some(step) = self.hooks.iter_mut().find(|step| step.id == id) {
+                step.run = Some(run);
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Job<'j> {
+    machine: &'j Machine,
+    trigger: &'j Trigger,
+    entry: &'j Entry,
+    hook: &'j Hook,
+}
+
+impl Job<'_> {
+    fn run(&self, payload: &Payload) -> (Run, Option<Trouble>) {
+        let runner = &self.entry.host.live.hooks;
+        let timeout_ms = (runner.timeout_ms)(self.trigger, self.hook);
+        let start = Instant::now();
+        let started = (runner.invocation)(self.machine, self.entry, self.hook, payload)
+            .and_then(|invocation| invocation.start(self.machine));
+        let mut run = Run { timeout_ms, ..Run::default() };
+        let ending = match started {
+            Ok(mut process) => {
+                let ending = self.wait(&mut process, payload, &mut run);
+                run.elapsed_ms = milliseconds_since(start);
+                ending
+            }
+            Err(problem) => Ending::NotStarted(problem),
+        };
+        let Reading { effects, trouble } = self.judge(&ending, &run);
+
+        let redactor = Redactor::for_hook(self.machine, self.hook);
+        run.stdout = crate::source::shorten(redactor.mask(&run.stdout).trim(), SHOWN_STDOUT_CHARS).into();
+        run.stderr = redactor.tail(&run.stderr);
+        run.effects = effects.into_iter().map(|effect| effect.masked(|text| redactor.line(text))).collect();
+        let trouble = trouble.map(|mut trouble| {
+            trouble.problem = redactor.line(&trouble.problem);
+            if [&rules::HOOK_OUTPUT_DISCARDED, &rules::HOOK_CANNOT_BLOCK]
+                .iter()
+                .any(|rule| rule.id == trouble.rule.id)
+            {
+                run.discarded = Some(trouble.problem.clone());
+                return trouble;
+            }
+            run.failure = Some(trouble.problem.clone());
+            let consequence = if self.hook.fails_closed {
+                run.effects = vec![Effect::Block(String::new())];
+                tr!("blocks the action, as `onError` asks", "按 `onError` 的要求拦截该操作")
+            } else {
+                tr!("only logs this, and carries on", "只记录日志，然后继续")
+            };
+            trouble.with("consequence", &consequence).citing(&run.stderr)
+        });
+        (run, trouble)
+    }
+
+    /// Feeds the hook, waits as long as the host would, and leaves its raw output in `run`.
+    fn wait(&self, process: &mut Process, payload: &Payload, run: &mut Run) -> Ending {
+        let deadline = process::after(run.timeout_ms);
+        let (stdin, line) = (process.stdin.take(), format!("{}\n", serde_json::Value::from(payload.clone())));
+        // A hook need not read its input.
+        std::thread::spawn(move || stdin.map(|mut stdin| stdin.write_all(line.as_bytes())));
+        let stdout = Capture::start(process.stdout.take(), Keep::First(STDOUT_BYTES));
+        let linger_ms = self.entry.host.live.hooks.linger_ms;
+        let ending = process.exit_by(deadline).map_or(Ending::TimedOut(false), |status| {
+            let deadline = linger_ms.map_or(deadline, process::after);
+            if !(stdout.closes_by(deadline) && process.stderr.closes_by(deadline)) && linger_ms.is_none() {
+                return Ending::TimedOut(true);
+            }
+            run.exit_code = status.code();
+            Ending::Exited(status)
+        });
+        (run.stdout, run.stderr) = (stdout.text(), process.stderr.text());
+        ending
+    }
+
+    fn judge(&self, ending: &Ending, run: &Run) -> Reading {
+        let (event, hook) = (self.trigger.event, self.hook);
+        let could_have_blocked = event.can_block && !hook.background && !hook.fails_closed;
+        let failure = match ending {
+            Ending::NotStarted(problem) => {
+                Trouble::new(&rules::HOOK_RUN_FAILED, problem.clone()).if_unexplained()
+            }
+            Ending::TimedOut(held) => {
+                let limit = lang::duration(run.timeout_ms);
+                let problem = match held {
+                    false => tr!("still running after {limit}", "{limit}后仍未结束"),
+                    true => tr!(
+                        "a child of the hook held its output open for {limit}",
+                        "钩子的子进程占用输出管道达 {limit}"
+                    ),
+                };
+                let hint = held.then(|| {
+                    tr!("Redirect the child's stdout and stderr.", "请重定向该子进程的 stdout 和 stderr。")
+                });
+                Trouble::new(&rules::HOOK_RUN_TIMED_OUT, problem).hint(hint.unwrap_or_default())
+            }
+            Ending::Exited(status) => match status.code() {
+                Some(0 | 2) if hook.background => return Reading::default(),
+                Some(0) => return self.read_stdout(&run.stdout),
+                Some(2) => {
+                    return (self.entry.host.live.hooks.read)(event, &Reply::Objected(run.stderr.trim()));
+                }
+                Some(1) if could_have_blocked => {
+                    Trouble::new(&rules::HOOK_RUN_EXIT_ONE, process::describe_exit(*status))
+                }
+                _ => Trouble::new(&rules::HOOK_RUN_FAILED, process::describe_exit(*status)),
+            },
+        };
+        Reading::default().losing(failure)
+    }
+
+    fn read_stdout(&self, stdout: &str) -> Reading {
+        let runner = &self.entry.host.live.hooks;
+        let limit = self.hook.max_output_bytes.unwrap_or(runner.output_bytes);
+        let kept = &stdout[..stdout.floor_char_boundary(limit.try_into().unwrap_or(usize::MAX))];
+        let mut reading = (runner.read)(self.trigger.event, &Reply::Printed(js::trim(kept)));
+        if reading.trouble.is_some() && kept.len() < stdout.trim_end().len() {
+            let problem = tr!("stdout is cut at {limit} bytes", "stdout 在 {limit} 字节处被截断");
+            reading.trouble = Some(Reading::discarded(problem, tr!("Print less.", "请减少输出。")));
+        }
+        reading
+    }
+}

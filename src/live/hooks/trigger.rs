@@ -1,0 +1,198 @@
+//! The event that is played, and the sample payload for it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::Payload;
+use crate::hosts::Host;
+use crate::inventory::{Event, Subject};
+use crate::lang;
+use crate::report::Report;
+use crate::syntax::suggest;
+
+const EVENT_KEY: &str = "hook_event_name";
+const TOOL_KEYS: &[&str] = &["tool_name"];
+const SOURCE_KEYS: &[&str] = &["source", "reason"];
+
+#[derive(Debug, Serialize)]
+pub struct Trigger {
+    #[serde(serialize_with = "host_id")]
+    pub host: &'static Host,
+    #[serde(serialize_with = "event_name")]
+    pub event: &'static Event,
+    /// What matchers are tested against.
+    pub subject: Option<String>,
+    /// Nobody named the subject, so zdiag chose one.
+    pub subject_assumed: bool,
+    #[serde(skip)]
+    overrides: Payload,
+}
+
+fn host_id<S: Serializer>(host: &&Host, serializer: S) -> Result<S::Ok, S::Error> {
+    host.id.serialize(serializer)
+}
+
+fn event_name<S: Serializer>(event: &&Event, serializer: S) -> Result<S::Ok, S::Error> {
+    event.name.serialize(serializer)
+}
+
+impl Trigger {
+    /// The error says why this host never sends such an event.
+    pub fn new(
+        report: &Report,
+        host: &'static Host,
+        name: &str,
+        subject: Option<&str>,
+        mut overrides: Payload,
+    ) -> Result<Self, String> {
+        let agent = host.name;
+        let event = host.hooks.event(name).ok_or_else(|| {
+            let events = lang::list(host.hooks.event_names(), usize::MAX);
+            let problem = tr!(
+                "{agent} has no event `{name}`; it has {events}.",
+                "{agent} 没有 `{name}` 事件，只有 {events}。"
+            );
+            lang::sentences(&problem, &suggest::did_you_mean(name, host.hooks.event_names()))
+        })?;
+        for [key, twin] in host.live.hooks.twins {
+            if let Some(value) = overrides.remove(*twin) {
+                overrides.entry(*key).or_insert(value);
+            }
+        }
+        if let Some(other) = overrides.get(EVENT_KEY).filter(|other| **other != name) {
+            return Err(tr!(
+                "--input is for the event {other}, not `{name}`.",
+                "--input 对应的事件是 {other}，而不是 `{name}`。"
+            ));
+        }
+        let (keys, usual) = match event.subject {
+            Subject::Tool => (TOOL_KEYS, host.hooks.tools),
+            Subject::OneOf(sources) => (SOURCE_KEYS, sources),
+            Subject::Nothing => (&[][..], &[][..]),
+        };
+        let in_input: Vec<_> = keys.iter().filter_map(|key| overrides.remove(*key)).collect();
+        let named = subject.or(in_input.iter().find_map(Value::as_str));
+        match (event.subject, named) {
+            (Subject::Nothing, Some(_)) => {
+                return Err(tr!(
+                    "`{name}` has no tool, so leave out --tool.",
+                    "`{name}` 事件与工具无关，请去掉 --tool。"
+                ));
+            }
+            (Subject::OneOf(sources), Some(named)) if !sources.contains(&named) => {
+                let sources = lang::list(sources, usize::MAX);
+                return Err(tr!(
+                    "{agent} sends `{name}` for {sources}, never for `{named}`.",
+                    "{agent} 只会因 {sources} 触发 `{name}`，不包括 `{named}`。"
+                ));
+            }
+            _ => {}
+        }
+        let subject = named.or_else(|| likeliest(report, host, event, usual)).map(String::from);
+        Ok(Self { host, event, subject_assumed: named.is_none() && subject.is_some(), subject, overrides })
+    }
+
+    /// A sentence for a tool name that looks like a slip.
+    pub fn doubt(&self) -> Option<String> {
+        let (tools, agent) = (self.host.hooks.tools, self.host.name);
+        let tool = self
+            .subject
+            .as_deref()
+            .filter(|tool| self.event.subject == Subject::Tool && !tools.contains(tool))?;
+        let meant = *suggest::nearest(tool, tools.iter().copied()).first()?;
+        let problem = tr!("`{tool}` is not a known tool of {agent}.", "`{tool}` 不是 {agent} 的已知工具。");
+        Some(lang::sentences(&problem, &suggest::offer(meant)))
+    }
+
+    /// The host's sample with the user's values on top.
+    pub(super) fn payload(&self, sample: &Sample) -> Payload {
+        let runner = &self.host.live.hooks;
+        let mut payload = (runner.payload)(sample);
+        merge(&mut payload, &self.overrides);
+        for [key, twin] in runner.twins {
+            let value = payload.get(*key).cloned();
+            payload.extend(value.map(|value| (twin.to_string(), value)));
+        }
+        payload
+    }
+}
+
+/// The first of the usual subjects that some hook of this event listens for.
+fn likeliest(report: &Report, host: &Host, event: &Event, usual: &[&'static str]) -> Option<&'static str> {
+    let mut usual = usual.to_vec();
+    usual.sort_by_key(|subject| *subject != "Bash");
+    let hooks =
+        report.entries.iter().filter(|entry| entry.host == host && entry.name == event.name && entry.wanted);
+    let is_heard = |subject: &&str| {
+        hooks
+            .clone()
+            .any(|entry| entry.hook().is_some_and(|hook| super::accepts(entry, hook, subject) == Ok(true)))
+    };
+    usual.iter().copied().find(is_heard).or(usual.first().copied())
+}
+
+fn merge(base: &mut Payload, overrides: &Payload) {
+    for (key, value) in overrides {
+        match (base.get_mut(key), value) {
+            (Some(Value::Object(inner)), Value::Object(more)) => merge(inner, more),
+            _ => _ = base.insert(key.clone(), value.clone()),
+        }
+    }
+}
+
+/// The made-up values that a host's payload is built from.
+pub struct Sample<'s> {
+    pub event: &'static str,
+    pub subject: &'s str,
+    pub cwd: &'s Path,
+    pub transcript: PathBuf,
+    /// The file that a tool is said to work on.
+    pub file: PathBuf,
+}
+
+impl<'s> Sample<'s> {
+    pub const SESSION: &'static str = "zdiag-sample-session";
+    pub const CALL: &'static str = "zdiag-sample-call";
+    pub const PROMPT: &'static str = "Say hello.";
+    pub const TEXT: &'static str = "hello\n";
+
+    /// After a tool has run its file must exist, and is a scratch one, which a formatter may rewrite.
+    pub(super) fn new(trigger: &'s Trigger, cwd: &'s Path, scratch: &Path) -> std::io::Result<Self> {
+        const FILE: &str = "zdiag-sample.txt";
+        std::fs::write(scratch.join(FILE), Self::TEXT)?;
+        Ok(Self {
+            event: trigger.event.name,
+            subject: trigger.subject.as_deref().unwrap_or_default(),
+            cwd,
+            transcript: scratch.join("transcript.jsonl"),
+            file: if trigger.event.name.starts_with("Post") { scratch } else { cwd }.join(FILE),
+        })
+    }
+
+    /// The arguments of the tool. `path_key` is the host's name for a file's path.
+    pub fn tool_input(&self, path_key: &str) -> Value {
+        let file = self.file.to_string_lossy();
+        match self.subject {
+            "Bash" => json!({"command": "echo hello"}),
+            "Read" | "Delete" => json!({path_key: file}),
+            "Write" => json!({path_key: file, "content": Self::TEXT}),
+            "Edit" => json!({path_key: file, "old_string": "hi", "new_string": "hello"}),
+            "Glob" | "Grep" => json!({"pattern": "hello"}),
+            "WebFetch" => json!({"url": "https://example.com/"}),
+            "WebSearch" => json!({"query": "hello"}),
+            _ => json!({}),
+        }
+    }
+
+    /// The members of several objects, in one.
+    pub fn join<const N: usize>(objects: [Value; N]) -> Payload {
+        objects
+            .iter()
+            .filter_map(Value::as_object)
+            .flatten()
+            .map(|(key, value)| (key.clone(), value.clone()))
+            .collect()
+    }
+}

@@ -1,0 +1,191 @@
+//! What a host's own log says about the things in a view.
+//!
+//! Only times, outcomes and key paths are taken from it. Its free text may quote prompts or secrets.
+
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use crate::hosts::Host;
+use crate::inventory::{Entry, EntryId, Kind};
+use crate::lang::Text;
+use crate::machine::Machine;
+use crate::report::View;
+use crate::source::{secrets, shorten};
+
+/// How much is read in all, from the newest end.
+const TAIL_BYTES: u64 = 8 << 20;
+const LONGEST_KEY: usize = 120;
+
+pub struct Format {
+    /// Newest first.
+    pub files: fn(&Machine) -> Vec<PathBuf>,
+    pub parse: fn(&str) -> Option<Record>,
+    /// How surely a record about a hook is about this one.
+    pub names_hook: fn(&HookName, &Entry) -> Option<Certainty>,
+}
+
+pub struct Record {
+    pub time: Timestamp,
+    pub what: What,
+    pub topic: Topic,
+}
+
+pub enum Topic {
+    Hook(HookName),
+    /// A file, and the key path of what is wrong in it.
+    Config(PathBuf, String),
+}
+
+/// How the log identifies a hook.
+pub struct HookName {
+    pub source: String,
+    pub matcher: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Certainty {
+    Sure,
+    /// Another hook could go by the same name.
+    Likely,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum What {
+    HookRan,
+    HookFailed,
+    HookTimedOut,
+    FileInvalid,
+    ServerSkipped,
+}
+
+impl What {
+    pub fn word(self) -> Text {
+        match self {
+            Self::HookRan => Text("last ran", "最近一次运行"),
+            Self::HookFailed => Text("last failed", "最近一次失败"),
+            Self::HookTimedOut => Text("last timed out", "最近一次超时"),
+            Self::FileInvalid => Text("file rejected", "文件被拒绝"),
+            Self::ServerSkipped => Text("server skipped", "服务器被跳过"),
+        }
+    }
+}
+
+/// The newest line of one sort about one thing, written since its file last changed.
+#[derive(Debug, Serialize)]
+pub struct Evidence {
+    pub host: &'static str,
+    pub what: What,
+    #[serde(serialize_with = "in_iso")]
+    pub time: Timestamp,
+    /// How many such lines the tail holds.
+    pub count: usize,
+    #[serde(skip)]
+    pub id: Option<EntryId>,
+    pub entry: Option<String>,
+    pub path: String,
+    pub key: Option<String>,
+    /// False if the line could be about another hook, such as one of another workspace.
+    pub certain: bool,
+}
+
+fn in_iso<S: serde::Serializer>(time: &Timestamp, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(time)
+}
+
+/// Newest first within each host. A workspace-only run reads no log.
+pub fn evidence(view: &View) -> Vec<Evidence> {
+    let hosts = view.report.hosts.iter().filter(|_| view.machine.reads_user());
+    hosts
+        .filter_map(|host| Some(of_host(&view.for_host(host), host, host.live.log.as_ref()?)))
+        .flatten()
+        .collect()
+}
+
+fn of_host(view: &View, host: &Host, format: &Format) -> Vec<Evidence> {
+    let of_kind = |kind| view.entries.iter().copied().filter(move |id| view.report[*id].kind == kind);
+    let paths = view.listed().filter_map(|entry| entry.path.as_deref());
+    let paths: std::collections::HashSet<&Path> =
+        paths.chain(view.findings.iter().map(|finding| finding.path.as_path())).collect();
+    let mut records = if paths.is_empty() { Vec::new() } else { records(view.machine, format) };
+    records.sort_by_key(|record| std::cmp::Reverse(record.time));
+    let mut changed = std::collections::HashMap::new();
+    let mut found: Vec<Evidence> = Vec::new();
+    for Record { time, what, topic } in &records {
+        let mut about: Vec<(Option<EntryId>, &Path, bool)> = Vec::new();
+        let mut key = None;
+        match topic {
+            Topic::Hook(name) => about.extend(of_kind(Kind::Hook).filter_map(|id| {
+                let entry = &view.report[id];
+                let certainty = (format.names_hook)(name, entry)?;
+                Some((Some(id), entry.path.as_deref()?, certainty == Certainty::Sure))
+            })),
+            Topic::Config(path, at) if *what == What::ServerSkipped => {
+                let is_named = |entry: &Entry| {
+                    entry.path.as_ref() == Some(path)
+                        && at.split_once('.').is_some_and(|(_, rest)| {
+                            rest == entry.name || rest.strip_prefix("servers.") == Some(&entry.name)
+                        })
+                };
+                about.extend(
+                    of_kind(Kind::Mcp)
+                        .filter(|id| is_named(&view.report[*id]))
+                        .map(|id| (Some(id), path.as_path(), true)),
+                );
+            }
+            Topic::Config(path, at) => {
+                key = (!at.is_empty()).then(|| shorten(&secrets::mask(at), LONGEST_KEY).into_owned());
+                about.extend(paths.get(path.as_path()).map(|path| (None, *path, true)));
+            }
+        }
+        for (id, path, certain) in about {
+            if changed.entry(path).or_insert_with(|| last_change(path)).is_none_or(|changed| changed > *time)
+            {
+                continue;
+            }
+            let path = path.to_string_lossy();
+            match found.iter_mut().find(|old| (old.what, old.id, old.path.as_str()) == (*what, id, &path)) {
+                Some(newer) => newer.count += 1,
+                None => found.push(Evidence {
+                    host: host.id,
+                    what: *what,
+                    time: *time,
+                    count: 1,
+                    id,
+                    entry: id.map(|id| view.report.stable_id(id).into()),
+                    path: path.into(),
+                    key: key.clone(),
+                    certain,
+                }),
+            }
+        }
+    }
+    found
+}
+
+fn last_change(path: &Path) -> Option<Timestamp> {
+    std::fs::metadata(path).and_then(|metadata| metadata.modified()).ok()?.try_into().ok()
+}
+
+fn records(machine: &Machine, format: &Format) -> Vec<Record> {
+    let mut left = TAIL_BYTES;
+    let mut records = Vec::new();
+    for path in (format.files)(machine).iter().filter(|path| machine.is_file(path)) {
+        let bytes = tail(path, left).unwrap_or_default();
+        left -= bytes.len() as u64;
+        // A line that the cut has halved does not parse, and so drops out.
+        records.extend(String::from_utf8_lossy(&bytes).lines().filter_map(format.parse));
+    }
+    records
+}
+
+fn tail(path: &Path, most: u64) -> std::io::Result<Vec<u8>> {
+    let mut file = std::fs::File::open(path)?;
+    file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(most)))?;
+    let mut bytes = Vec::new();
+    file.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

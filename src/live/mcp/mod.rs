@@ -1,0 +1,206 @@
+//! Connecting to MCP servers as a host would, and listing their tools.
+
+mod channel;
+mod events;
+mod findings;
+mod handshake;
+mod http;
+mod stdio;
+
+use serde::Serialize;
+
+use super::redact::Redactor;
+use super::{Invocation, Standing, Trouble, progress};
+use crate::finding::Severity;
+use crate::inventory::{Entry, EntryId, Server, Stdio, Transport};
+use crate::machine::Machine;
+use crate::report::Report;
+use crate::rules::live as rules;
+use channel::Fault;
+use handshake::{Attempt, Opening};
+
+/// How a host's MCP client behaves.
+pub struct Client {
+    pub invocation: fn(&Machine, &Server, &Stdio) -> Invocation,
+    /// It tries `server/discover` before `initialize`, unless `protocolVersion` says otherwise.
+    pub discovers: bool,
+    /// The version that `initialize` offers.
+    pub offers: &'static str,
+    /// The versions that it takes in return. `None` takes any.
+    pub accepts: Option<&'static [&'static str]>,
+    /// It holds servers to the specification: capabilities, tool schemas, the origin of an SSE endpoint.
+    pub is_strict: bool,
+    /// A limit for each page of tools, in place of the server's timeout for all of them.
+    pub page_timeout_ms: Option<u64>,
+    pub most_pages: usize,
+    /// It keeps this many tools, and what it has after `most_pages`. `None` fails there instead.
+    pub most_tools: Option<usize>,
+    /// The key that lengthens a server's timeout.
+    pub timeout_key: Option<&'static str>,
+    /// A 401 starts a sign-in, unless an `Authorization` header is set.
+    pub has_oauth: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Connected,
+    Failed,
+    /// The host may hold a sign-in that zdiag does not use.
+    NeedsSignIn,
+    /// It waits for approval.
+    Skipped,
+    Inactive,
+}
+
+/// What became of one server. Everything here is masked.
+#[derive(Debug, Serialize)]
+pub struct Probe {
+    #[serde(skip)]
+    pub id: EntryId,
+    pub entry: String,
+    pub host: &'static str,
+    pub name: String,
+    pub result: Verdict,
+    /// Why it is not connected.
+    pub reason: Option<String>,
+    /// Whether the host would start it without asking.
+    pub approved: bool,
+    pub timeout_ms: u64,
+    pub connect_ms: Option<u64>,
+    pub list_ms: Option<u64>,
+    pub protocol_version: Option<String>,
+    /// The name and version that the server gives.
+    pub server: Option<String>,
+    /// As the model and hook matchers see them.
+    pub tools: Vec<String>,
+    /// The end of a failed server's stderr.
+    pub stderr: Option<String>,
+}
+
+/// Probes the servers among `ids` side by side, and adds a finding for each that fails.
+pub fn probe(machine: &Machine, report: &mut Report, ids: &[EntryId], run_untrusted: bool) -> Vec<Probe> {
+    let results = progress::run_all(
+        ids,
+        progress::SIDE_BY_SIDE,
+        |id| report[*id].full_name().into(),
+        |id| probe_one(machine, report, *id, run_untrusted),
+    );
+    let finish = |(probe, trouble): (Probe, Option<Trouble>)| {
+        trouble.into_iter().for_each(|trouble| trouble.report(machine, report, probe.id));
+        probe
+    };
+    results.into_iter().map(finish).collect()
+}
+
+fn probe_one(
+    machine: &Machine,
+    report: &Report,
+    id: EntryId,
+    run_untrusted: bool,
+) -> (Probe, Option<Trouble>) {
+    let entry = &report[id];
+    let standing = Standing::of(machine, entry);
+    let mut probe = Probe {
+        id,
+        entry: report.stable_id(id).into(),
+        host: entry.host.id,
+        name: entry.full_name().into(),
+        result: Verdict::Inactive,
+        reason: Some(super::why_inactive(entry)),
+        approved: standing == Standing::Approved,
+        timeout_ms: entry.server().map_or(0, |server| server.timeout_ms),
+        connect_ms: None,
+        list_ms: None,
+        protocol_version: None,
+        server: None,
+        tools: Vec::new(),
+        stderr: None,
+    };
+    let target = entry
+        .server()
+        .and_then(|server| Some(Target { machine, entry, server, transport: server.transport.as_ref()? }));
+    let trouble = match target {
+        _ if standing == Standing::Inactive => None,
+        None => {
+            probe.reason = Some(tr!("it names nothing to start", "没有可启动的目标"));
+            None
+        }
+        Some(_) if !standing.may_start(run_untrusted) => {
+            (probe.result, probe.reason) = (Verdict::Skipped, Some(super::held_back(entry)));
+            None
+        }
+        Some(target) => target.probe(&mut probe),
+    };
+    (probe, trouble)
+}
+
+/// A server, and the host whose part is being played.
+#[derive(Clone, Copy)]
+struct Target<'t> {
+    machine: &'t Machine,
+    entry: &'t Entry,
+    server: &'t Server,
+    transport: &'t Transport,
+}
+
+/// The change that made a failed server connect on a second try.
+#[derive(Clone, Copy, Debug)]
+enum Cure {
+    Legacy,
+    Transport(&'static str),
+}
+
+impl Target<'_> {
+    fn client(&self) -> &'static Client {
+        &self.entry.host.live.servers
+    }
+
+    fn probe(self, probe: &mut Probe) -> Option<Trouble> {
+        let redactor = Redactor::for_server(self.machine, self.transport);
+        let mut attempt = Attempt::make(self, Opening::of(self));
+        let cure = self.find_cure(&mut attempt);
+        (probe.connect_ms, probe.list_ms) = (Some(attempt.connect_ms), attempt.list_ms);
+        probe.protocol_version = attempt.version.as_deref().map(|version| redactor.name(version));
+        probe.server = attempt.identity.as_deref().map(|identity| redactor.name(identity));
+        let Some(fault) = &attempt.fault else {
+            let seen_as =
+                |tool: &String| (self.entry.host.tool_name)(&self.server.full_name, &redactor.name(tool));
+            (probe.result, probe.reason) = (Verdict::Connected, None);
+            probe.tools = attempt.tools.iter().map(seen_as).collect();
+            return attempt.is_cut.then(|| findings::tools_cut(attempt.tools.len()));
+        };
+        probe.stderr = Some(redactor.tail(&attempt.stderr)).filter(|stderr| !stderr.is_empty());
+        let trouble = findings::explain(self, &attempt, fault, cure, &redactor)
+            .citing(probe.stderr.as_deref().unwrap_or_default());
+        let may_sign_in = trouble.rule.id == rules::MCP_NEEDS_AUTH.id && trouble.severity < Severity::Error;
+        probe.result = if may_sign_in { Verdict::NeedsSignIn } else { Verdict::Failed };
+        probe.reason = Some(trouble.problem.clone());
+        Some(trouble)
+    }
+
+    /// Tries the same server in the ways that people usually meant, so that a fix is known to work.
+    fn find_cure(self, attempt: &mut Attempt) -> Option<Cure> {
+        let is_hopeless = |fault: &Fault| {
+            fault.is_refusal() || matches!(fault, Fault::CannotStart(_) | Fault::Unreachable(_))
+        };
+        if attempt.version.is_some() || attempt.fault.as_ref().is_none_or(is_hopeless) {
+            return None;
+        }
+        if attempt.method == handshake::DISCOVER {
+            let legacy = Attempt::make(self, Opening::Initialize);
+            if legacy.version.is_some() {
+                return Some(Cure::Legacy);
+            }
+            *attempt = legacy;
+        }
+        let other = match (self.transport, attempt.fault.as_ref()?) {
+            (_, fault) if is_hopeless(fault) => return None,
+            (Transport::Stdio(_), _) | (Transport::Http(_), Fault::Silent { .. }) => return None,
+            (Transport::Http(remote), _) => Transport::Sse(remote.clone()),
+            (Transport::Sse(remote), _) => Transport::Http(remote.clone()),
+        };
+        let retried = Target { transport: &other, ..self };
+        Attempt::make(retried, Opening::of(retried)).version.map(|_| Cure::Transport(other.id()))
+    }
+}
