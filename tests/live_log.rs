@@ -47,7 +47,7 @@ fn the_last_run_and_failure_since_the_edit_are_shown() {
         guard(LATEST, "hook.run.allowed", "config.PreToolUse.1.0"),
     ];
     tree.write(LOG, lines.concat());
-    for arguments in [&["hooks"][..], &["hooks", "--event", "PreToolUse"]] {
+    for arguments in [&["hooks"][..], &["hooks", "--event", "PreToolUse"], &["why", "PreToolUse"]] {
         assert_eq!(
             told(&tree, arguments),
             ["hook-failed 2099-01-01T11:00:00Z 2 true", "hook-ran 2099-01-01T10:00:00Z 1 true"]

@@ -6,13 +6,19 @@ use serde_json::{Map, Value, json};
 
 use super::{Failure, Outcome, Session};
 use crate::hosts::Host;
-use crate::output::text::story;
+use crate::live::log;
+use crate::output::text::{Page, live, story};
 use crate::report::{Story, Topic};
 
 pub fn run(session: &Session, target: &str) -> Result<Outcome, Failure> {
     let report = session.report();
     let story = Story::about(&session.machine, &report, target, locate(session, target));
-    let outcome = session.show(&story.view, |page| story::tell(page, &story), || as_json(&story))?;
+    let evidence = log::evidence(&story.view);
+    let as_text = |page: &mut Page| {
+        story::tell(page, &story);
+        report.hosts.iter().for_each(|host| live::evidence(page, &story.view, host, &evidence));
+    };
+    let outcome = session.show(&story.view, as_text, || as_json(&story, &evidence))?;
     Ok(if story.is_known() { outcome } else { Outcome::Findings })
 }
 
@@ -25,7 +31,7 @@ fn locate(session: &Session, target: &str) -> Option<PathBuf> {
     paths.find(|path| !target.is_empty() && machine.is_taken(path))
 }
 
-fn as_json(story: &Story) -> Map<String, Value> {
+fn as_json(story: &Story, evidence: &[log::Evidence]) -> Map<String, Value> {
     let report = story.view.report;
     let of_host = |host: &'static Host| {
         let subjects = story.subjects.iter().filter(|id| report[**id].host == host);
@@ -48,5 +54,6 @@ fn as_json(story: &Story) -> Map<String, Value> {
     Map::from_iter([
         ("why".into(), story.hosts().into_iter().map(of_host).collect()),
         ("suggestions".into(), json!(suggestions)),
+        ("log".into(), json!(evidence)),
     ])
 }

@@ -8,10 +8,8 @@ const IT_FAILED: T = T("The probe failed: {problem}.", "探测失败：{problem}
 const PROBE_AGAIN: T = T("Run `zdiag mcp {name} --probe` again.", "再次运行 `zdiag mcp {name} --probe`。");
 const NO_EFFECT: T =
     T("The `{name}` hook runs, and seems to do nothing.", "`{name}` 钩子运行了，却看不到效果。");
-const HOOK_FAILED: T = T(
-    "The hook failed: {problem}. {host} {consequence}.",
-    "钩子执行失败：{problem}。{host} 会{consequence}。",
-);
+const HOOK_FAILED: T =
+    T("The hook failed: {problem}. {host} {consequence}.", "钩子执行失败：{problem}。{host} {consequence}。");
 const RUN_AGAIN: T = T(
     "Run `zdiag hooks --event {name} --run -v` to see its output; `--input FILE` gives it a real payload.",
     "运行 `zdiag hooks --event {name} --run -v` 查看其输出；可用 `--input FILE` 传入真实的数据。",
@@ -140,7 +138,7 @@ rules! { Mcp;
     HOOK_REPLY_INVALID(Error, zcode) {
         title: T("the hook's JSON reply is invalid", "钩子返回的 JSON 无效"),
         symptom: NO_EFFECT,
-        cause: T("The whole reply is rejected: {problem}. {host} {consequence}.", "整个返回结果都会被拒绝：{problem}。{host} 会{consequence}。"),
+        cause: T("The whole reply is rejected: {problem}. {host} {consequence}.", "整个返回结果都会被拒绝：{problem}。{host} {consequence}。"),
         fix: T("Correct that key in what the hook prints.", "请修正钩子输出中的这个键。"),
         example: (r#"{"decision": "deny"}"#, r#"{"decision": "block"}"#),
         label: PROBLEM,

@@ -125,9 +125,9 @@ impl Job<'_> {
             run.failure = Some(trouble.problem.clone());
             let consequence = if self.hook.fails_closed {
                 run.effects = vec![Effect::Block(String::new())];
-                tr!("blocks the action, as `onError` asks", "按 `onError` 的要求拦截该操作")
+                tr!("blocks the action, as `onError` asks", "会按 `onError` 的要求拦截该操作")
             } else {
-                tr!("only logs this, and carries on", "只记录日志，然后继续")
+                tr!("only logs this, and carries on", "只会记录日志，然后继续")
             };
             trouble.with("consequence", &consequence).citing(&run.stderr)
         });

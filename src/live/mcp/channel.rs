@@ -77,7 +77,7 @@ pub trait Channel {
                     let error = json!({"code": METHOD_NOT_FOUND, "message": "Method not found"});
                     self.send(&json!({"jsonrpc": "2.0", "id": theirs, "error": error}), deadline)?
                 }
-                (None, answered) if *answered != id && *answered != id.to_string() => {}
+                (None, answered) if *answered != id && answered.as_str() != Some(&id.to_string()) => {}
                 (None, _) if message["error"].is_null() => return Ok(message["result"].take()),
                 (None, _) => {
                     let error = &message["error"];

@@ -23,11 +23,11 @@ pub fn show(page: &mut Page, view: &View, firing: &Firing, was_run: bool) {
         let order = step.order.map_or("-".into(), |order| order.to_string());
         vec![
             Cell::new(order, BOLD),
-            declaration(view, &view.report[step.id]),
             result(&view.report[step.id], step),
+            declaration(view, &view.report[step.id]),
         ]
     };
-    let header = headings([Text("#", "#"), Text("Hook", "钩子"), Text("Result", "结果")]);
+    let header = headings([Text("#", "#"), Text("Result", "结果"), Text("Hook", "钩子")]);
     page.table(Frame::Ruled(1), &header, &firing.hooks.iter().map(row).collect::<Vec<_>>());
     for (order, run) in firing.hooks.iter().filter_map(|step| step.order.zip(step.run.as_ref())) {
         for (stream, text, is_telling) in [
