@@ -84,70 +84,92 @@ fn zcode_reads_each_result_its_own_way() {
     let specific = |event: &str, key: &str, value: Value| {
         prints(json!({"hookSpecificOutput": {"hookEventName": event, key: value}}))
     };
-    for (event, script, want) in [
-        ("PreToolUse", "true".into(), "proceed"),
-        ("PreToolUse", "echo no >&2; exit 2".into(), "block block"),
-        ("PreToolUse", "exit 1".into(), "proceed hook-run-exit-one"),
-        ("PreToolUse", "no-such-program".into(), "proceed hook-run-failed"),
-        ("PreToolUse", prints(json!({"decision": "deny"})), "proceed hook-reply-invalid"),
-        ("PreToolUse", prints(json!({"decision": "approve", "extra": 1})), "allow allow"),
-        ("PreToolUse", prints(json!({"continue": false})), "block block"),
-        ("PreToolUse", prints(json!({"reason": null})), "proceed hook-reply-invalid"),
-        ("PreToolUse", prints(json!({"permissionDecision": "deny"})), "proceed hook-output-discarded"),
-        ("PreToolUse", specific("PreToolUse", "permissionDecision", "ask".into()), "ask ask"),
-        ("PreToolUse", specific("PreToolUse", "updatedInput", json!({})), "proceed rewrite"),
-        ("PreToolUse", specific("Stop", "permissionDecision", "deny".into()), "proceed hook-reply-invalid"),
+    for (event, script, result, rule) in [
+        ("PreToolUse", "true".into(), "proceed", ""),
+        ("PreToolUse", "echo no >&2; exit 2".into(), "block block", ""),
+        ("PreToolUse", "exit 1".into(), "proceed", "hook-run-exit-one"),
+        ("PreToolUse", "no-such-program".into(), "proceed", "hook-run-failed"),
+        ("PreToolUse", prints(json!({"decision": "deny"})), "proceed", "hook-reply-invalid"),
+        ("PreToolUse", prints(json!({"decision": "approve", "extra": 1})), "allow allow", ""),
+        ("PreToolUse", prints(json!({"continue": false})), "block block", ""),
+        ("PreToolUse", prints(json!({"reason": null})), "proceed", "hook-reply-invalid"),
+        ("PreToolUse", prints(json!({"permissionDecision": "deny"})), "proceed", "hook-output-discarded"),
+        ("PreToolUse", specific("PreToolUse", "permissionDecision", "ask".into()), "ask ask", ""),
+        ("PreToolUse", specific("PreToolUse", "updatedInput", json!({})), "proceed rewrite", ""),
+        (
+            "PreToolUse",
+            specific("Stop", "permissionDecision", "deny".into()),
+            "proceed",
+            "hook-reply-invalid",
+        ),
         (
             "PreToolUse",
             format!("echo log; {}", prints(json!({"decision": "block"}))),
-            "proceed hook-output-discarded",
+            "proceed",
+            "hook-output-discarded",
         ),
         (
             "PermissionRequest",
             specific("PermissionRequest", "decision", json!({"behavior": "deny"})),
             "block block",
+            "",
         ),
         (
             "PermissionRequest",
             specific("PermissionRequest", "decision", json!({"behavior": "allow"})),
             "allow allow",
+            "",
         ),
-        ("SessionStart", "echo Use pnpm".into(), "proceed hook-output-discarded"),
-        ("SessionStart", "echo '{oops'".into(), "proceed hook-output-discarded"),
-        ("SessionStart", prints(json!({"additionalContext": "Use pnpm"})), "proceed context"),
+        ("SessionStart", "echo Use pnpm".into(), "proceed", "hook-output-discarded"),
+        ("SessionStart", "echo '{oops'".into(), "proceed", "hook-output-discarded"),
+        ("SessionStart", prints(json!({"additionalContext": "Use pnpm"})), "proceed context", ""),
         (
             "SessionStart",
             r#"printf '{"additionalContext":"%40000s"}' x"#.into(),
-            "proceed hook-output-discarded",
+            "proceed",
+            "hook-output-discarded",
         ),
-        ("PostToolUse", "exit 2".into(), "proceed hook-cannot-block"),
-        ("PostToolUse", "exit 1".into(), "proceed hook-run-failed"),
-        ("Stop", "exit 2".into(), "continue continue"),
-        ("Stop", prints(json!({"decision": "block", "reason": "Test first"})), "continue continue"),
-        ("Stop", prints(json!({"decision": "block"})), "proceed hook-output-discarded"),
+        ("PostToolUse", "exit 2".into(), "proceed", "hook-cannot-block"),
+        ("PostToolUse", "exit 1".into(), "proceed", "hook-run-failed"),
+        ("Stop", "exit 2".into(), "continue continue", ""),
+        ("Stop", prints(json!({"decision": "block", "reason": "Test first"})), "continue continue", ""),
+        ("Stop", prints(json!({"decision": "block"})), "proceed", "hook-output-discarded"),
     ] {
         let tree = one_hook(event, json!({"type": "command", "command": "sh ~/hook.sh"}));
-        assert_eq!(verdict(&tree, event, &script), want, "{event}: {script}");
+        assert_eq!(
+            verdict(&tree, event, &script),
+            format!("{result} {rule}").trim_end(),
+            "{event}: {script}"
+        );
     }
 }
 
 #[test]
 fn riot_reads_each_result_its_own_way() {
     let hidden = json!({"decision": "block", "hookSpecificOutput": {"additionalContext": "x"}});
-    for (event, script, want) in [
-        ("SessionStart", "echo Use pnpm".into(), "proceed context"),
-        ("SessionStart", "exit 2".into(), "proceed hook-cannot-block"),
-        ("SessionStart", prints(json!({"additionalContext": "x"})), "proceed hook-output-discarded"),
-        ("SessionEnd", "echo bye".into(), "proceed"),
-        ("PreToolUse", "echo no".into(), "proceed hook-output-discarded"),
-        ("PreToolUse", prints(json!({"decision": "deny"})), "proceed hook-output-discarded"),
-        ("PreToolUse", prints(json!({"hookSpecificOutput": {"permissionDecision": "deny"}})), "block block"),
-        ("UserPromptSubmit", prints(hidden), "proceed context hook-output-discarded"),
-        ("PostToolUse", "echo lint >&2; exit 2".into(), "proceed context"),
-        ("Stop", prints(json!({"decision": "block"})), "continue continue"),
+    for (event, script, result, rule) in [
+        ("SessionStart", "echo Use pnpm".into(), "proceed context", ""),
+        ("SessionStart", "exit 2".into(), "proceed", "hook-cannot-block"),
+        ("SessionStart", prints(json!({"additionalContext": "x"})), "proceed", "hook-output-discarded"),
+        ("SessionEnd", "echo bye".into(), "proceed", ""),
+        ("PreToolUse", "echo no".into(), "proceed", "hook-output-discarded"),
+        ("PreToolUse", prints(json!({"decision": "deny"})), "proceed", "hook-output-discarded"),
+        (
+            "PreToolUse",
+            prints(json!({"hookSpecificOutput": {"permissionDecision": "deny"}})),
+            "block block",
+            "",
+        ),
+        ("UserPromptSubmit", prints(hidden), "proceed context", "hook-output-discarded"),
+        ("PostToolUse", "echo lint >&2; exit 2".into(), "proceed context", ""),
+        ("Stop", prints(json!({"decision": "block"})), "continue continue", ""),
     ] {
         let tree = riot("hooks.json", &json!({event: [group("", "sh ~/hook.sh")]}));
-        assert_eq!(verdict(&tree, event, &script), want, "{event}: {script}");
+        assert_eq!(
+            verdict(&tree, event, &script),
+            format!("{result} {rule}").trim_end(),
+            "{event}: {script}"
+        );
     }
 }
 
