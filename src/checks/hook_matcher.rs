@@ -11,6 +11,7 @@ use crate::syntax::matcher::{Failure, Matcher};
 use crate::syntax::{Patch, json, suggest};
 
 const SERVERS_SAMPLED: usize = 200;
+const MOST_MATCHERS: usize = 5_000;
 
 pub struct Checker {
     dialect: &'static HookDialect,
@@ -48,6 +49,9 @@ impl Checker {
                     .then(|| draft(&rules::HOOK_MATCHER_IGNORED));
             }
         };
+        if self.counts.len() > MOST_MATCHERS {
+            return Some(draft(&rules::HOOK_MATCHER_NOT_CHECKED));
+        }
         let is_tool = subject == Subject::Tool;
         let count = *self.counts.entry((event.into(), text.clone())).or_insert_with(|| {
             let servers = self.server_tools.iter().map(String::as_str).filter(|_| is_tool);

@@ -16,6 +16,7 @@ pub use shared_files::home_prefix;
 /// Checks every hook and server that a host has listed.
 pub fn run(survey: &mut Survey) {
     let mut matchers = hook_matcher::Checker::new(survey);
+    let mut ignored = shared_files::Ignored::new();
     let here_only = survey.machine.targets_are_the_repositorys.then(|| {
         let mut machine = survey.machine.clone();
         machine.targets = vec![machine.os];
@@ -31,7 +32,7 @@ pub fn run(survey: &mut Survey) {
         let mut script = None;
         let drafts = match &details {
             Details::Hook(hook) => {
-                let mut drafts = shared_files::check_hook(survey, id, hook);
+                let mut drafts = shared_files::check_hook(&mut ignored, survey, id, hook);
                 if survey[id].wanted {
                     drafts.extend(matchers.check(&survey[id].name, hook));
                     drafts.extend(hook_command::check(survey, machine, id, hook, &mut script));
@@ -39,7 +40,7 @@ pub fn run(survey: &mut Survey) {
                 drafts
             }
             Details::Server(server) => {
-                let mut drafts = shared_files::check_server(survey, id, server);
+                let mut drafts = shared_files::check_server(&mut ignored, survey, id, server);
                 drafts.extend(
                     survey[id]
                         .wanted

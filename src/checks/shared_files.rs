@@ -1,5 +1,8 @@
 //! What has no place in a file that a team shares: secrets, and one person's home folder.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
 use crate::inventory::{Declaration, EntryId, Hook, Scope, Server, Status};
 use crate::machine::Machine;
 use crate::rules::files;
@@ -8,16 +11,25 @@ use crate::survey::{Draft, Survey};
 use crate::syntax::Span;
 use crate::syntax::json::{self, Json};
 
-pub fn check_hook<'h>(survey: &Survey, id: EntryId, hook: &'h Hook) -> Vec<Draft<'h>> {
-    check(survey, &hook.declared, &["command", "args"], survey[id].status != Status::Ignored)
+/// Whether git ignores each file asked about so far.
+pub type Ignored = HashMap<PathBuf, bool>;
+
+pub fn check_hook<'h>(ignored: &mut Ignored, survey: &Survey, id: EntryId, hook: &'h Hook) -> Vec<Draft<'h>> {
+    check(ignored, survey, &hook.declared, &["command", "args"], survey[id].status != Status::Ignored)
 }
 
-pub fn check_server<'s>(survey: &Survey, id: EntryId, server: &'s Server) -> Vec<Draft<'s>> {
+pub fn check_server<'s>(
+    ignored: &mut Ignored,
+    survey: &Survey,
+    id: EntryId,
+    server: &'s Server,
+) -> Vec<Draft<'s>> {
     const KEYS: [&str; 9] =
         ["command", "args", "cwd", "env", "environment", "url", "headers", "http_headers", "oauth"];
     let entry = &survey[id];
     let is_foreign = entry.status == Status::Ignored && server.declared.source.path.ends_with(".mcp.json");
     check(
+        ignored,
         survey,
         &server.declared,
         &KEYS,
@@ -25,7 +37,13 @@ pub fn check_server<'s>(survey: &Survey, id: EntryId, server: &'s Server) -> Vec
     )
 }
 
-fn check<'d>(survey: &Survey, declared: &'d Declaration, keys: &[&str], is_ours: bool) -> Vec<Draft<'d>> {
+fn check<'d>(
+    ignored: &mut Ignored,
+    survey: &Survey,
+    declared: &'d Declaration,
+    keys: &[&str],
+    is_ours: bool,
+) -> Vec<Draft<'d>> {
     let (machine, source) = (survey.machine, &declared.source);
     if !is_ours || source.private || !machine.in_workspace(&source.path) {
         return Vec::new();
@@ -48,7 +66,13 @@ fn check<'d>(survey: &Survey, declared: &'d Declaration, keys: &[&str], is_ours:
             );
         }
     }
-    if !drafts.is_empty() && machine.git_ignores(&source.path) { Vec::new() } else { drafts }
+    if !drafts.is_empty()
+        && *ignored.entry(source.path.clone()).or_insert_with(|| machine.git_ignores(&source.path))
+    {
+        Vec::new()
+    } else {
+        drafts
+    }
 }
 
 /// A string in a declaration, with the key or flag that names it.

@@ -63,8 +63,11 @@ impl Survey<'_> {
         let source = self.read(kind, path)?;
         let parsed = json::parse(&source.text);
         if parsed.too_complex {
-            let (depth, values) = (json::MAX_DEPTH, json::MAX_VALUES);
-            let limit = tr!("has over {depth} levels or {values} values", "超过 {depth} 层或 {values} 个值");
+            let (depth, values, keys) = (json::MAX_DEPTH, json::MAX_VALUES, json::MAX_KEYS);
+            let limit = tr!(
+                "has over {depth} levels, {values} values or {keys} keys in one object",
+                "超过 {depth} 层、{values} 个值或单个对象 {keys} 个键"
+            );
             return Err(self.not_checked(kind, path, limit));
         }
         let root = parsed.root.unwrap_or(Json { span: Span::at(0), value: Value::Null });

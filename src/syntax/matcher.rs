@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::time::Duration;
 
-const LONGEST_PATTERN: usize = 4096;
+pub const LONGEST_PATTERN: usize = 4096;
 const MATCH_DEADLINE: Duration = Duration::from_millis(400);
 /// Each runaway pattern keeps a thread busy until the process ends.
 const MAX_RUNAWAYS: usize = 2;

@@ -4,7 +4,7 @@ use super::json::{self, Json, Member, Value};
 use super::{Span, suggest};
 use crate::lang::{self, Text};
 
-const MAX_VIOLATIONS: usize = 5_000;
+const MAX_VIOLATIONS: usize = 2_000;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Shape {

@@ -2,6 +2,9 @@
 
 use super::template;
 
+/// Anything longer is a script, not a plain command.
+const LONGEST_LINE: usize = 8192;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Posix,
@@ -33,6 +36,9 @@ pub fn simple_command(
     dialect: Dialect,
     fill: &dyn Fn(&str, Filler) -> Option<String>,
 ) -> Option<Vec<Word>> {
+    if line.len() > LONGEST_LINE {
+        return None;
+    }
     let posix = dialect == Dialect::Posix;
     let mut words = Vec::new();
     let mut rest = line.trim();

@@ -4,11 +4,14 @@ use crate::finding::Safety;
 use crate::inventory::{Declaration, Details, EntryId, Hook, HookDialect, Kind, Launch, Origin};
 use crate::lang::{self, Text};
 use crate::rules::hooks as rules;
+use crate::source::shorten;
 use crate::survey::{Draft, JsonFile, Survey};
 use crate::syntax::json::{self, Json, Member, edit};
-use crate::syntax::suggest;
+use crate::syntax::{matcher, suggest};
 
 pub const DEFAULT_TIMEOUT_MS: u64 = 60_000;
+/// Every handler keeps its own copy of its event and matcher.
+const LONGEST_COPIED: usize = matcher::LONGEST_PATTERN;
 
 pub struct Handler<'j> {
     pub event: &'j Member,
@@ -75,7 +78,7 @@ impl Handler<'_> {
         let matcher = self.group.get("matcher");
         Hook {
             declared: Declaration::new(&file.source, self.node, self.key_path.clone()),
-            matcher: matcher.and_then(|node| Some((node.str()?.to_owned(), node.span))),
+            matcher: matcher.and_then(|node| Some((shorten(node.str()?, LONGEST_COPIED).into(), node.span))),
             launch: Launch::Shell { line: self.node.text("command").unwrap_or_default().into(), shell: None },
             timeout_ms: DEFAULT_TIMEOUT_MS,
             max_output_bytes: None,
@@ -89,7 +92,13 @@ impl Handler<'_> {
 
     pub fn add(&self, survey: &mut Survey, origin: &Origin, hook: Hook) -> EntryId {
         let path = hook.declared.source.path.clone();
-        survey.add(Kind::Hook, &self.event.key, &path, origin, Details::Hook(hook.into()))
+        survey.add(
+            Kind::Hook,
+            shorten(&self.event.key, LONGEST_COPIED),
+            &path,
+            origin,
+            Details::Hook(hook.into()),
+        )
     }
 }
 

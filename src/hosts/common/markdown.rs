@@ -8,6 +8,8 @@ use crate::survey::Draft;
 use crate::syntax::frontmatter::{self, Fences, Field, Frontmatter};
 use crate::syntax::{Patch, Span, js, suggest};
 
+const MOST_KEYS_COMPARED: usize = 1_000;
+
 pub const WRAPS: Text = Text("lines after the first are lost", "第一行之后的内容会丢失");
 pub const NO_BLOCKS: Text = Text("this `>` or `|` block is not understood", "不支持这种 `>` 或 `|` 块写法");
 pub const KEEPS_COMMENT: Text = Text("a `#` comment stays in the value", "`#` 注释会留在值中");
@@ -61,17 +63,22 @@ pub fn misspelt_keys<'s>(
     known: &[&'static str],
     aliases: &[(&str, &'static str)],
 ) -> Vec<Draft<'s>> {
+    let absent: Vec<_> = known.iter().copied().filter(|key| head.get(key).is_none()).collect();
     let misspelt = |field: &Field| {
         let alias = aliases.iter().find(|(alias, _)| field.key == *alias).map(|(_, meant)| *meant);
-        let meant =
-            alias.or_else(|| meant_key(field.key, known)).filter(|meant| head.get(meant).is_none())?;
+        let meant = alias.or_else(|| meant_key(field.key, known)).filter(|meant| absent.contains(meant))?;
         let draft = rules::FRONTMATTER_KEY_MISSPELT
             .at(source, head.span(field.key))
             .quoting("key", field.key)
             .with("meant", meant);
         Some(draft.patch(Safety::Safe, rename(head, field, meant)))
     };
-    head.fields.iter().filter(|field| !known.contains(&field.key)).filter_map(misspelt).collect()
+    head.fields
+        .iter()
+        .filter(|field| !known.contains(&field.key))
+        .take(MOST_KEYS_COMPARED)
+        .filter_map(misspelt)
+        .collect()
 }
 
 fn meant_key(key: &str, known: &[&'static str]) -> Option<&'static str> {

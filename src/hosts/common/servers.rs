@@ -6,7 +6,7 @@ use crate::inventory::{Declaration, Details, EntryId, Kind, Origin, Remote, Serv
 use crate::machine::paths::PathExt;
 use crate::precedence::Policy;
 use crate::rules::mcp as rules;
-use crate::survey::{Draft, JsonFile, Survey};
+use crate::survey::{Draft, JsonFile, MAX_FINDINGS_PER_RULE_AND_FILE, Survey};
 use crate::syntax::json::{self, Json, Member};
 use crate::syntax::{shell, template};
 
@@ -151,7 +151,7 @@ pub fn literal_placeholders<'f>(
     let defines = |name: &str| ["env", "environment"].iter().any(|env| node.at(&[env, name]).is_some());
     let mut drafts = Vec::new();
     for key in keys {
-        for (below, value) in strings_under(node, key) {
+        for (below, value) in strings_under(node, key).into_iter().take(MAX_FINDINGS_PER_RULE_AND_FILE) {
             let is_literal = |variable: &template::Variable| {
                 !is_expanded(key, variable.body)
                     && !(*key == "args" && (is_script || defines(variable.name())))

@@ -150,11 +150,11 @@ fn list(survey: &mut Survey, file: &ConfigFile, limits: Limits) -> Vec<Declared>
         .filter(|member| handlers::is_event_like(member))
         .flat_map(|event| handlers::under(event, "hooks"));
     let in_place = hooks.entries("events").flat_map(|event| handlers::under(event, "hooks.events"));
+    let is_off = hooks.flag("enabled") == Some(false);
     let mut declared = Vec::new();
     for handler in misplaced.chain(in_place) {
-        let id = survey.muted_if(hooks.flag("enabled") == Some(false), |survey| {
-            hook_handler::add(survey, json, &handler, &file.origin, limits)
-        });
+        let id =
+            survey.muted_if(is_off, |survey| hook_handler::add(survey, json, &handler, &file.origin, limits));
         hook_handler::apply_own_switch(survey, json, &handler, id);
         if let Some(matcher) = handler
             .group

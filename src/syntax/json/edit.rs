@@ -17,7 +17,11 @@ pub fn rewrite(object: &Json, member: &Member, key: &str, value: impl ToString) 
 }
 
 pub fn remove(object: &Json, member: &Member) -> Patch {
-    remove_all(object, |other| other.key_span == member.key_span)
+    let members = object.all_members();
+    let index = members.partition_point(|other| other.key_span < member.key_span);
+    // Only a neighbour matters, to say which comma goes too.
+    let around = &members[index.saturating_sub(1)..members.len().min(index + 2)];
+    remove_among(object, around, |other| other.key_span == member.key_span)
 }
 
 /// Adds a member before the others.
@@ -164,7 +168,10 @@ fn clashes<'k>(object: &Json, mut arriving: impl Iterator<Item = &'k str>) -> bo
 }
 
 fn remove_all(object: &Json, chosen: impl Fn(&Member) -> bool) -> Patch {
-    let members = object.all_members();
+    remove_among(object, object.all_members(), chosen)
+}
+
+fn remove_among(object: &Json, members: &[Member], chosen: impl Fn(&Member) -> bool) -> Patch {
     let spans: Vec<Span> = match members.iter().position(|member| !chosen(member)) {
         None => vec![Span::new(object.span.start + 1, object.span.end - 1)],
         // Leading members take the comma after them; later ones take the comma before.

@@ -4,7 +4,7 @@ pub mod edit;
 mod parser;
 mod tokens;
 
-pub use parser::{Fault, FaultKind, MAX_DEPTH, MAX_VALUES, parse};
+pub use parser::{Fault, FaultKind, MAX_DEPTH, MAX_KEYS, MAX_VALUES, parse};
 pub use tokens::{Token, inside_quotes, raw_spans, tokens};
 
 use super::Span;

@@ -10,6 +10,8 @@ use crate::syntax::Span;
 
 pub const MAX_DEPTH: usize = 128;
 pub const MAX_VALUES: usize = 1_000_000;
+/// In one object, where each look-up by key is a scan.
+pub const MAX_KEYS: usize = 100_000;
 const MAX_FAULTS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,7 +38,7 @@ pub struct Parsed {
     /// As much as could be read. It is what a host sees only if there are no faults.
     pub root: Option<Json>,
     pub faults: Vec<Fault>,
-    /// The text is past [`MAX_DEPTH`] or [`MAX_VALUES`], so nothing is known about it.
+    /// The text is past [`MAX_DEPTH`], [`MAX_VALUES`] or [`MAX_KEYS`], so nothing is known about it.
     pub too_complex: bool,
 }
 
@@ -135,6 +137,7 @@ impl<T: Iterator<Item = (Token, Span)>> Parser<'_, T> {
             }
             Token::OpenObject => {
                 let mut members = self.sequence(Token::CloseObject, |parser| parser.member(depth + 1));
+                self.parsed.too_complex |= members.len() > MAX_KEYS;
                 mark_overridden(&mut members);
                 Value::Object(members)
             }
