@@ -149,6 +149,8 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
             [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
             [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--probe', '--probe', [CompletionResultType]::ParameterName, 'Connect as the agent would, and list the tools')
+            [CompletionResult]::new('--run-untrusted', '--run-untrusted', [CompletionResultType]::ParameterName, 'Also start what the agent would hold back for approval')
             [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')
@@ -158,6 +160,9 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
             break
         }
         'zdiag;hooks' {
+            [CompletionResult]::new('--event', '--event', [CompletionResultType]::ParameterName, 'Show which hooks this event fires, in order')
+            [CompletionResult]::new('--tool', '--tool', [CompletionResultType]::ParameterName, 'The tool that is called, or a session''s source such as compact')
+            [CompletionResult]::new('--input', '--input', [CompletionResultType]::ParameterName, 'A JSON object that overrides parts of the payload (- for stdin)')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
             [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
             [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
@@ -169,6 +174,8 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
             [CompletionResult]::new('--baseline', '--baseline', [CompletionResultType]::ParameterName, 'Hide the findings of an earlier JSON report')
             [CompletionResult]::new('--lang', '--lang', [CompletionResultType]::ParameterName, 'en, zh (default: the system''s)')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
+            [CompletionResult]::new('--run', '--run', [CompletionResultType]::ParameterName, 'Run those hooks on a sample payload')
+            [CompletionResult]::new('--run-untrusted', '--run-untrusted', [CompletionResultType]::ParameterName, 'Also start what the agent would hold back for approval')
             [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
             [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Show notes in full')

@@ -929,12 +929,35 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__hooks)
-            opts="-C -v -h --home --host --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --lang --color --verbose --help"
+            opts="-C -v -h --event --tool --run --input --run-untrusted --home --host --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --lang --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --event)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --tool)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --input)
+                    local oldifs
+                    if [ -n "${IFS+x}" ]; then
+                        oldifs="$IFS"
+                    fi
+                    IFS=$'\n'
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    if [ -n "${oldifs+x}" ]; then
+                        IFS="$oldifs"
+                    fi
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o filenames
+                    fi
+                    return 0
+                    ;;
                 -C)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -1007,7 +1030,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__mcp)
-            opts="-C -v -h --home --host --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --lang --color --verbose --help"
+            opts="-C -v -h --probe --run-untrusted --home --host --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --lang --color --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -222,10 +222,15 @@ zh\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l probe -d 'Connect as the agent would, and list the tools'
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l run-untrusted -d 'Also start what the agent would hold back for approval'
 complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l assume-trusted -d 'Report as though every approval were given'
 complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l json -d 'Short for --format json'
 complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -s v -l verbose -d 'Show notes in full'
 complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -s h -l help -d 'Print help'
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l event -d 'Show which hooks this event fires, in order' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l tool -d 'The tool that is called, or a session\'s source such as compact' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l input -d 'A JSON object that overrides parts of the payload (- for stdin)' -r -F
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
@@ -253,6 +258,8 @@ zh\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l color -d 'auto (default), always, never' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l run -d 'Run those hooks on a sample payload'
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l run-untrusted -d 'Also start what the agent would hold back for approval'
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l assume-trusted -d 'Report as though every approval were given'
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l json -d 'Short for --format json'
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -s v -l verbose -d 'Show notes in full'

@@ -56,6 +56,8 @@ fn every_subcommand_that_reports_satisfies_the_schema() {
         "commands review:code --args src",
         "mcp",
         "hooks",
+        "hooks --event Stop",
+        "hooks --event Stop --run",
         "plugins",
         "agents",
         "agents --print",
@@ -67,6 +69,14 @@ fn every_subcommand_that_reports_satisfies_the_schema() {
     ];
     let tree = Tree::demo();
     assert_satisfies_schema(commands.map(|line| (line.into(), tree.json(&Vec::from_iter(line.split(' '))))));
+}
+
+#[test]
+fn a_probe_satisfies_the_schema() {
+    let config = r#"{"mcp": {"servers": {"db": {"command": "no-such-server"}}}}"#;
+    let report = Tree::with(&[("home/.zcode/cli/config.json", config)]).json(&["mcp", "--probe"]);
+    assert_eq!(items(&report, "probes").len(), 1);
+    assert_satisfies_schema([("mcp --probe".into(), report)]);
 }
 
 #[test]
