@@ -74,7 +74,7 @@ fn choose_hosts(machine: &Machine, request: &Request, nested: &[Nested]) -> Vec<
     let has_files = |host: &&Host| {
         let folders = machine.levels().into_iter().chain(machine.plugin_folders.iter().map(PathBuf::as_path));
         let mut marked = folders.flat_map(|folder| host.markers.iter().map(|marker| folder.join(marker)));
-        (machine.reads_user() && (host.has_user_files)(machine))
+        (host.has_other_files)(machine)
             || marked.any(|path| machine.is_taken(&path))
             || nested
                 .iter()

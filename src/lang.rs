@@ -77,6 +77,19 @@ pub fn sentences(first: &str, second: &str) -> String {
     tr!("{first} {second}", "{first}{second}")
 }
 
+/// Continues a sentence. Chinese sets a space before a Latin word, and none before a Chinese one.
+pub fn append(sentence: &mut String, more: &str) {
+    let is_han = |letter: char| ('\u{4e00}'..='\u{9fff}').contains(&letter);
+    if sentence.ends_with(is_han) && more.starts_with(|letter: char| letter.is_ascii_alphabetic()) {
+        sentence.push(' ');
+    } else if more.starts_with(is_han)
+        && sentence.strip_suffix(' ').is_some_and(|rest| rest.ends_with(is_han))
+    {
+        sentence.pop();
+    }
+    sentence.push_str(more);
+}
+
 /// A count with its noun: `one` is English singular, `many` the English plural and the Chinese.
 pub fn counted(count: usize, one: &str, many: Text) -> String {
     match (Lang::current(), count) {
@@ -109,6 +122,17 @@ mod tests {
     fn durations_use_plain_units() {
         let shown = [30, 2_500, 60_000, 5_000_000, 30_000_000].map(duration);
         assert_eq!(shown, ["30 ms", "2.5 s", "60 s", "83 minutes", "8.3 hours"]);
+    }
+
+    #[test]
+    fn chinese_is_spaced_from_latin_words_only() {
+        let joined = [("找不到", "MCP 服务器"), ("请编辑 ", "该文件"), ("名为 `", "技能"), ("Edit ", "技能")]
+            .map(|(start, more)| {
+                let mut sentence = start.to_owned();
+                append(&mut sentence, more);
+                sentence
+            });
+        assert_eq!(joined, ["找不到 MCP 服务器", "请编辑该文件", "名为 `技能", "Edit 技能"]);
     }
 
     #[test]

@@ -80,6 +80,10 @@ fn each_user_reads_about_their_own_host_only() {
     assert_eq!(said(&[(RIOT_SKILL, SKILL)], &[]), [false, true]);
     assert_eq!(said(&[(RIOT_SKILL, SKILL), (ZCODE_SKILL, SKILL)], &[]), [true, true]);
     assert_eq!(said(&[], &[]), [true, false]);
+    let manifest =
+        r#"{"$schema": "https://agent-plugins.org/schemas/1.0.0/plugin.schema.json", "name": "a"}"#;
+    assert_eq!(said(&[("repo/plugin.json", manifest)], &["--scope", "workspace"]), [false, true]);
+    assert_eq!(said(&[("repo/plugin.json", r#"{"name": "a"}"#)], &["--scope", "workspace"]), [true, false]);
     assert_eq!(said(&[], &["--host", "all"]), [true, true]);
 }
 

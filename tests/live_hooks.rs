@@ -193,7 +193,10 @@ fn the_payload_has_both_spellings_and_takes_overrides() {
     let tree = one_hook("PreToolUse", handler);
     tree.write(
         "repo/input.json",
-        r#"{"toolName": "Write", "tool_input": {"file_path": ".env"}, "session_id": "s1"}"#,
+        concat!(
+            "\u{feff}",
+            r#"{"toolName": "Write", "tool_input": {"file_path": ".env"}, "session_id": "s1"}"#
+        ),
     );
     tree.run(&["hooks", "--event", "PreToolUse", "--run", "--input", "input.json"]);
     let payload: Value = serde_json::from_str(&tree.read("repo/payload")).unwrap();

@@ -16,6 +16,7 @@ use crate::live::{log, mcp};
 use crate::machine::MAX_FILE_BYTES;
 use crate::output::text::{self, live, page};
 use crate::report::View;
+use crate::source::Source;
 
 const RUN_UNTRUSTED: Text =
     Text("Also start what the agent would hold back for approval", "连同智能体尚未批准的内容一起运行");
@@ -143,12 +144,12 @@ fn read_input(path: &Path) -> Result<Payload, Failure> {
         Some("-") => Box::new(std::io::stdin()),
         _ => Box::new(std::fs::File::open(path).map_err(|error| fail(error.to_string()))?),
     };
-    let text =
-        std::io::read_to_string(reader.take(MAX_FILE_BYTES + 1)).map_err(|error| fail(error.to_string()))?;
-    if text.len() as u64 > MAX_FILE_BYTES {
+    let mut bytes = Vec::new();
+    reader.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(|error| fail(error.to_string()))?;
+    if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(fail(tr!("it is too large", "文件过大")));
     }
-    match serde_json::from_str(&text) {
+    match serde_json::from_str(Source::new(path.into(), bytes, true).without_bom()) {
         Ok(Value::Object(payload)) => Ok(payload),
         Ok(_) => Err(fail(tr!("it must hold one JSON object", "内容必须是一个 JSON 对象"))),
         Err(error) => Err(fail(tr!("it is not JSON: {error}", "不是合法的 JSON：{error}"))),

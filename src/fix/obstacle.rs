@@ -19,6 +19,7 @@ pub enum Obstacle {
     NameNotUnicode,
     ReadOnly,
     FolderReadOnly,
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix gives a link count"))]
     HardLinked,
     Edited,
     Gone,

@@ -26,8 +26,8 @@ pub struct Host {
     pub release: &'static str,
     /// Names that show a folder to be set up for this host.
     pub markers: &'static [&'static str],
-    /// Whether the user has files of this host's own.
-    pub has_user_files: fn(&Machine) -> bool,
+    /// Whether it has files of its own that no marker shows, such as the user's.
+    pub has_other_files: fn(&Machine) -> bool,
     /// Lists every entry with its status, and reports what is invalid or misplaced.
     pub discover: fn(&mut Survey),
     pub hooks: &'static HookDialect,

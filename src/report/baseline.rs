@@ -33,9 +33,9 @@ impl Baseline {
         File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes)).map_err(|error| {
             tr!("cannot read the baseline {shown}: {error}", "无法读取基线文件 {shown}：{error}")
         })?;
-        let text = Source::new(path.into(), bytes, true).text;
+        let source = Source::new(path.into(), bytes, true);
         // The parser's own message may quote a value, and this may be any file.
-        let stored: Stored = serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let stored: Stored = serde_json::from_str(source.without_bom()).map_err(|error| {
             let line = error.line().max(1);
             tr!(
                 "{shown} is not a report from `zdiag --format json` (line {line})",

@@ -151,7 +151,7 @@ rules! { Mcp;
         title: T("a ${…} placeholder is not expanded", "${…} 占位符不会被展开"),
         symptom: T("`{name}` gets the text `{placeholder}`, and fails with a 401 or a bad path.", "`{name}` 收到的是字面文本 `{placeholder}`，会因 401 或路径错误而失败。"),
         cause: T("{host} does not expand `{placeholder}` in `{key}`.", "{host} 不会展开 `{key}` 中的 `{placeholder}`。"),
-        fix: T("Or write the value itself, in your user config if it is a secret.", "也可以直接写入实际的值；如果是密钥，请写在用户配置中。"),
+        fix: T("You can write the value itself instead, in your user config if it is a secret.", "可以改为直接写入实际的值；如果是密钥，请写在用户配置中。"),
         example: (r#""env": { "TOKEN": "${TOKEN}" }"#, "no such line, and TOKEN exported"),
         label: Some(T("`{placeholder}` stays as written", "`{placeholder}` 保持原样")),
         check: PROBE,

@@ -8,7 +8,7 @@ use std::fmt;
 use crate::finding::Severity;
 use crate::hosts::{self, Host};
 use crate::inventory::Kind;
-use crate::lang::Text;
+use crate::lang::{self, Text};
 
 /// Declares rules, and an `ALL` that lists them. Fields after `example` are optional.
 macro_rules! rules {
@@ -119,7 +119,7 @@ impl Rule {
     pub fn general_advice(&self, host: Option<&Host>, kind: Option<Kind>) -> [String; 4] {
         let [symptom, cause, check, fix] =
             [self.symptom, self.cause, self.check, self.fix].map(|text| self.in_general(text, host, kind));
-        [symptom, crate::lang::sentences(&cause, self.guide.map_or("", Text::get)), check, fix]
+        [symptom, lang::sentences(&cause, self.guide.map_or("", Text::get)), check, fix]
     }
 
     fn in_general(&self, text: Text, host: Option<&Host>, kind: Option<Kind>) -> String {
@@ -134,6 +134,11 @@ impl Rule {
                     [own, shared] => tr!("{own} or {shared}", "{own} 或 {shared}"),
                 },
                 ("kind", _) => kind.map_or(Text("entry", "条目"), Kind::noun).to_string(),
+                ("entries", _) => {
+                    let kind = kind.unwrap_or(self.kind);
+                    let held = if kind == Kind::Config { Text("entries", "条目") } else { kind.plural() };
+                    fill(Text("the file's {held}", "该文件中的{held}"), |_| Some(held.to_string()))
+                }
                 _ => GENERAL_WORDS
                     .iter()
                     .find(|(known, _)| *known == name)
@@ -147,17 +152,16 @@ impl Rule {
     }
 }
 
-const GENERAL_WORDS: [(&str, Text); 11] = [
+const GENERAL_WORDS: [(&str, Text); 10] = [
     ("host", Text("the agent", "智能体")),
     ("verify", Text("Run `zdiag why NAME`.", "运行 `zdiag why NAME`。")),
     ("file", Text("the file", "该文件")),
     ("target", Text("the place that the finding names", "诊断结果给出的位置")),
     ("winner", Text("the copy that wins", "生效的那一份")),
-    ("entries", Text("the entries concerned", "相关条目")),
     ("problem", Text("…", "……")),
     ("meant", Text("…", "…")),
     ("length", Text("N", "N")),
-    ("effective", Text("the timeout in effect", "实际的超时时间")),
+    ("effective", Text("N seconds", "N 秒")),
     ("subjects", Text("the tool's name", "工具名")),
 ];
 
@@ -197,7 +201,10 @@ pub fn fill(template: Text, mut value_of: impl FnMut(&str) -> Option<String>) ->
             .filter(|(name, _)| is_name(name))
             .and_then(|(name, rest)| Some((value_of(name)?, rest)))
         {
-            Some((value, rest)) => filled.extend([&value, rest]),
+            Some((value, rest)) => {
+                lang::append(&mut filled, &value);
+                lang::append(&mut filled, rest);
+            }
             None => filled.extend(["{", part]),
         }
     }

@@ -162,7 +162,7 @@ rules! { Plugin;
         title: T("the marketplace catalogue has a mistake", "插件市场目录有误"),
         symptom: CANNOT_INSTALL,
         cause: T("{problem}.", "{problem}。"),
-        fix: T("Then refresh the marketplace.", "然后刷新该插件市场。"),
+        fix: T("Once the catalogue is corrected, refresh the marketplace.", "改正后请刷新该插件市场。"),
         example: (r#""pluginRoot": "plugins""#, r#""metadata": { "pluginRoot": "plugins" }"#),
         label: PROBLEM,
         needs_reload: false,

@@ -69,6 +69,10 @@ impl Source {
         self.text.starts_with('\u{feff}')
     }
 
+    pub fn without_bom(&self) -> &str {
+        self.text.trim_start_matches('\u{feff}')
+    }
+
     pub fn line_end(&self) -> &'static str {
         crate::syntax::line_end(&self.text)
     }

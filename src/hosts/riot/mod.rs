@@ -32,7 +32,7 @@ pub static HOST: Host = Host {
     name: "Riot",
     release: "23e54ab",
     markers: &[".riot", "dev.riot"],
-    has_user_files,
+    has_other_files,
     discover,
     hooks: &hooks::DIALECT,
     tool_name: mcp::tool_name,
@@ -44,8 +44,11 @@ pub static HOST: Host = Host {
     instructions: previews::instructions,
 };
 
-fn has_user_files(machine: &Machine) -> bool {
-    machine.is_taken(&config_folder(machine)) || machine.is_taken(&machine.home.join(".riot"))
+fn has_other_files(machine: &Machine) -> bool {
+    let own = [config_folder(machine), machine.home.join(".riot")];
+    let mut plugins = machine.plugin_folders.iter().chain([&machine.root]);
+    (machine.reads_user() && own.iter().any(|folder| machine.is_taken(folder)))
+        || plugins.any(|folder| manifest::is_standard(machine, folder))
 }
 
 /// The folder of Riot's global files.

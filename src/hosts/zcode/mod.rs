@@ -35,7 +35,7 @@ pub static HOST: Host = Host {
     name: "ZCode",
     release: "4.0.0",
     markers: &[".zcode", "zcode.json", "zcode.jsonc", ".zcode.json", ".zcode-plugin"],
-    has_user_files,
+    has_other_files,
     discover,
     hooks: &hooks::DIALECT,
     tool_name: mcp::tool_name,
@@ -47,8 +47,8 @@ pub static HOST: Host = Host {
     instructions: previews::instructions,
 };
 
-fn has_user_files(machine: &Machine) -> bool {
-    HOST.markers.iter().any(|marker| machine.is_taken(&machine.home.join(marker)))
+fn has_other_files(machine: &Machine) -> bool {
+    machine.reads_user() && HOST.markers.iter().any(|marker| machine.is_taken(&machine.home.join(marker)))
 }
 
 fn discover(survey: &mut Survey) {
