@@ -78,6 +78,13 @@ fn a_link_fan_is_given_up_on() {
 }
 
 #[test]
+fn endless_imports_are_given_up_on() {
+    let tree = Tree::new();
+    tree.folder("repo/.riot").write("repo/a.md", "A.").write("repo/AGENTS.md", "@./a.md\n".repeat(2_001));
+    assert_eq!(problems(&tree.json(&[])), ["file-not-checked"]);
+}
+
+#[test]
 fn an_unreadable_folder_is_named() {
     use std::os::unix::process::CommandExt;
     let tree = tree();

@@ -167,6 +167,20 @@ fn a_baseline_survives_shifted_lines_another_checkout_and_the_other_language() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_baseline_survives_a_command_that_names_its_authors_checkout() {
+    let hooks =
+        r#"{"Stop": [{"hooks": [{"type": "command", "command": "echo {{root}}/repo/a", "timeout": 5000}]}]}"#;
+    let mut tree = Tree::with(&[("repo/.riot/hooks.json", hooks)]);
+    let earlier = tree.run(&["--scope", "workspace", "--json"]);
+    assert!(problems(&earlier.json()).contains(&"hook-timeout-in-ms"));
+    tree.write("old.json", &earlier.stdout);
+    std::fs::rename(tree.path("repo"), tree.path("runner")).unwrap();
+    tree.cwd = "runner".into();
+    assert_eq!(problems(&tree.json(&["--scope", "workspace", "--baseline", "../old.json"])), [""; 0]);
+}
+
+#[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "the cases describe Linux")]
 fn no_fingerprint_depends_on_the_language() {
     for case in cases::all() {

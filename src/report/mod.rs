@@ -142,15 +142,14 @@ impl Report {
     }
 
     fn take_fingerprints(&mut self, machine: &Machine) {
-        let root = machine.root.to_string_lossy();
         let mut seen = HashMap::new();
         for finding in &mut self.findings {
-            let identity = finding.identity.replace(&*root, "");
             let text = format!(
-                "{}\0{}\0{}\0{identity}",
+                "{}\0{}\0{}\0{}",
                 finding.host.id,
                 finding.rule.id,
-                portable(machine, &finding.path)
+                portable(machine, &finding.path),
+                finding.identity
             );
             let repeats = *seen.entry(text.clone()).and_modify(|count| *count += 1).or_insert(0);
             finding.fingerprint = crate::sha256(format!("{text}\0{repeats}"))[..FINGERPRINT_DIGITS].into();

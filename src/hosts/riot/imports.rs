@@ -44,6 +44,10 @@ pub fn expand(survey: &mut Survey, top: &Source, id: Option<EntryId>) -> Expansi
     let mut expansion = Expansion::default();
     expansion.included.extend(survey.machine.real_path(&top.path));
     expansion.add(survey, top, 0, id);
+    if expansion.imports.len() >= MOST_IMPORTS {
+        let limit = tr!("leads to {MOST_IMPORTS} imports or more", "的导入数达到了 {MOST_IMPORTS} 个");
+        survey.not_checked(Kind::Instructions, &top.path, limit);
+    }
     expansion
 }
 
