@@ -223,3 +223,21 @@ fn gbk_text_is_garbled_by_zcode_and_dropped_by_riot() {
     assert_eq!(statuses, ["active", "dropped"]);
     assert_eq!(problems(&report), ["file-not-utf8"; 2]);
 }
+
+#[test]
+fn lines_that_end_in_cr_alone_are_named_as_the_cause() {
+    for name in [".zcode/skills/a/SKILL.md", ".riot/skills/a/SKILL.md", ".riot/commands/a.md"] {
+        let tree = Tree::with(&[(&format!("repo/{name}"), "---\rdescription: Use it.\r---\rSteps.\r")]);
+        let report = tree.json(&["--assume-trusted"]);
+        assert!(report["findings"][0]["cause"].as_str().unwrap().contains("CR alone"), "{report}");
+        let status = if name.starts_with(".riot") { "dropped" } else { "active" };
+        assert_eq!(report["entries"][0]["status"], status);
+    }
+}
+
+#[test]
+fn a_pasted_code_fence_is_named_as_the_cause() {
+    let report = Tree::with(&[("home/.zcode/cli/config.json", "```json\n{}\n```\n")]).json(&[]);
+    assert_eq!(problems(&report), ["json-syntax"]);
+    assert!(report["findings"][0]["cause"].as_str().unwrap().contains("code fence"));
+}

@@ -52,6 +52,7 @@ impl Fences {
         }
         match text.find("\n---") {
             Some(end) => Self::Found { head: Span::new(3, end + 1), body_start: end + 4 },
+            None if Self::missing(text) == Self::LoneCr => Self::LoneCr,
             None => Self::Unclosed(Span::new(0, 3)),
         }
     }

@@ -49,7 +49,8 @@ pub fn unrecognised(source: &Source, fences: Fences) -> Option<Draft<'_>> {
         Fences::LoneCr => {
             let lone = text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n"));
             let edits = lone.map(|(at, _)| (Span::new(at, at + 1), "\n".into())).collect();
-            let draft = at(Span::at(0), Text("the lines end in CR alone", "各行只以 CR 结尾"));
+            let draft = at(Span::at(0), Text("the lines end in CR alone", "各行只以 CR 结尾"))
+                .hint(Text("Save it with LF or CRLF line ends.", "请以 LF 或 CRLF 换行保存。"));
             Some(draft.patch(Safety::Safe, Patch { edits, claim: Span::new(0, text.len()) }))
         }
         _ => None,

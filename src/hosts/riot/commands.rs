@@ -79,6 +79,9 @@ pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId
     };
     let fault = frontmatter::unreadable(&source).or(match fences {
         Fences::Unclosed(fence) => Some(unclosed(fence)),
+        Fences::LoneCr if source.text.starts_with("---") => {
+            markdown::unrecognised(&source, fences).map(|draft| draft.severity(Severity::Error))
+        }
         _ => body.trim().is_empty().then(|| skills::BODY_EMPTY.on(path)),
     });
     if let Some(fault) = fault {

@@ -220,6 +220,8 @@ impl<T: Iterator<Item = (Token, Span)>> Parser<'_, T> {
                         "this is binary data, or UTF-16 without its byte order mark",
                         "这是二进制数据，或不带 BOM 的 UTF-16",
                     )
+                } else if word.starts_with("```") {
+                    Text("a Markdown code fence was pasted with it", "Markdown 的代码块标记也被粘贴了进来")
                 } else {
                     Text(
                         "this is not a JSON value; text needs double quotes",
