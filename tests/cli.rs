@@ -175,6 +175,17 @@ fn why_knows_scripts_supporting_files_and_plugin_sources() {
 }
 
 #[test]
+fn why_knows_a_script_that_is_missing() {
+    let hooks = r#"{"Stop": [{"hooks": [{"type": "command", "command": "node scripts/gone.js"}]}]}"#;
+    let tree = Tree::with(&[("repo/.riot/hooks.json", hooks), ("repo/data.csv", "1")]);
+    assert_eq!(
+        problems(&tree.json(&["why", "scripts/gone.js", "--assume-trusted"])),
+        ["hook-script-missing"]
+    );
+    assert!(!tree.text(&["why", "data.csv"]).contains("hook"));
+}
+
+#[test]
 fn why_says_where_an_unread_file_should_go() {
     let run = Tree::with(&[("repo/skills/deploy/SKILL.md", SKILL)]).run(&["why", "skills/deploy/SKILL.md"]);
     assert!(

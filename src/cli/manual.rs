@@ -44,7 +44,11 @@ pub fn explain(session: &Session, id: Option<&str>) -> Result<Outcome, Failure> 
         (Format::Markdown, None) => print(|out| out.write_all(markdown::rule_catalogue().as_bytes())),
         (Format::Text, Some(rule)) => session.print_page(|page| manual::explain(page, rule)),
         (Format::Text, None) => session.print_page(manual::rule_list),
-        _ => session.require_text_or_json("explain"),
+        _ => Err(tr!(
+            "`explain` prints text, json or markdown only",
+            "`explain` 只支持 text、json 和 markdown 格式"
+        )
+        .into()),
     }?;
     Ok(Outcome::Clean)
 }

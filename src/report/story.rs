@@ -8,6 +8,9 @@ use crate::inventory::{Entry, EntryId, Kind, Place, Transport};
 use crate::machine::Machine;
 use crate::machine::paths::PathExt;
 
+const SCRIPT_EXTENSIONS: [&str; 12] =
+    ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "ps1", "cmd", "bat"];
+
 pub struct Story<'r> {
     /// The subjects and their other copies, with the findings that bear on the subjects.
     pub view: View<'r>,
@@ -40,7 +43,16 @@ impl<'r> Story<'r> {
                 by_path(machine, report, path, &matching)
             }
             None if named.is_empty() => {
-                (named, Topic::Unknown(target.into(), View::whole(machine, report).nearest_names(target)))
+                // A hook's script may be asked about because it is missing.
+                let path = machine.expand_home(&machine.cwd, target);
+                match matching(&|entry| entry.hook().is_some_and(|hook| hook.script.as_ref() == Some(&path)))
+                {
+                    hooks if hooks.is_empty() => (
+                        named,
+                        Topic::Unknown(target.into(), View::whole(machine, report).nearest_names(target)),
+                    ),
+                    hooks => (hooks, Topic::Part(path)),
+                }
             }
             _ => (named, Topic::Name(target.into())),
         };
@@ -191,6 +203,8 @@ fn uses(machine: &Machine, entry: &Entry, path: &Path, is_it: &dyn Fn(&Path) -> 
 fn kinds_like(machine: &Machine, path: &Path) -> Vec<Kind> {
     let (name, folder) = (path.name().to_lowercase(), path.folder().name().to_lowercase());
     let is_json = name.contains(".json");
+    let is_script =
+        name.rsplit_once('.').is_some_and(|(_, extension)| SCRIPT_EXTENSIONS.contains(&extension));
     match name.as_str() {
         _ if name.starts_with("skill")
             || folder.starts_with("skill")
@@ -209,6 +223,7 @@ fn kinds_like(machine: &Machine, path: &Path) -> Vec<Kind> {
         _ if name.ends_with(".md") || machine.is_folder(path) => {
             vec![Kind::Skill, Kind::Command, Kind::Instructions]
         }
-        _ => vec![Kind::Hook],
+        _ if name.contains("hook") || folder.contains("hook") || is_script => vec![Kind::Hook],
+        _ => Vec::new(),
     }
 }

@@ -61,7 +61,7 @@ rules! { Plugin;
         title: T("the plugin is not switched on", "插件未启用"),
         symptom: T("`{name}` is installed and does nothing.", "`{name}` 已安装，但不起作用。"),
         cause: T("It is off until `plugins.enabledPlugins` has its full id, `{id}`.", "在 `plugins.enabledPlugins` 中写入完整 id `{id}` 之前，它处于关闭状态。"),
-        fix: T("To use it, turn it on in Settings, or add `\"{id}\": true` there.", "如需使用，请在设置中启用，或在那里添加 `\"{id}\": true`。"),
+        fix: T("To use it, turn it on in Settings, or add `\"{id}\": true` to `plugins.enabledPlugins`.", "如需使用，请在设置中启用，或在 `plugins.enabledPlugins` 中添加 `\"{id}\": true`。"),
         example: (r#""enabledPlugins": {}"#, r#""enabledPlugins": { "tools@team": true }"#),
     }
     PLUGIN_SWITCH_UNKNOWN(Warning, zcode) {
