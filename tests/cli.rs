@@ -176,7 +176,7 @@ fn why_knows_scripts_supporting_files_and_plugin_sources() {
 
 #[test]
 fn why_knows_a_script_that_is_missing() {
-    let hooks = r#"{"Stop": [{"hooks": [{"type": "command", "command": "node scripts/gone.js"}]}]}"#;
+    let hooks = r#"{"Stop": [{"hooks": [{"type": "command", "command": "scripts/gone.js"}]}]}"#;
     let tree = Tree::with(&[("repo/.riot/hooks.json", hooks), ("repo/data.csv", "1")]);
     assert_eq!(
         problems(&tree.json(&["why", "scripts/gone.js", "--assume-trusted"])),
