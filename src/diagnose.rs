@@ -10,8 +10,6 @@ use crate::report::Report;
 use crate::rules::files;
 use crate::survey::Survey;
 
-/// Names that make a folder worth a session for whichever hosts are being diagnosed.
-const SHARED_MARKERS: [&str; 2] = ["AGENTS.md", ".agents"];
 /// Folders that hold other people's projects, or copies of this one, even where git keeps them.
 const NEVER_OPENED: [&str; 3] = [".git", ".claude", "node_modules"];
 
@@ -46,10 +44,9 @@ pub fn diagnose(machine: &Machine, request: &Request) -> Report {
             survey.report(files::HOME_MISSING.on(&machine.home).with("folder", machine.home.display()));
         }
         report.absorb(survey, |_| true);
-        let is_for_host = |marker: &String| {
-            host.markers.contains(&marker.as_str()) || SHARED_MARKERS.contains(&marker.as_str())
-        };
-        for nested in nested.iter().filter(|nested| nested.markers.iter().any(is_for_host)) {
+        for nested in
+            nested.iter().filter(|nested| nested.markers.iter().any(|marker| host.opens_for(marker)))
+        {
             let machine = machine.opened_in(nested.folder.clone());
             absorb_nested(&mut report, self::survey(&machine, host, request), nested);
         }
@@ -66,6 +63,7 @@ pub fn hosts_for(machine: &Machine, request: &Request) -> Vec<&'static Host> {
 fn survey<'m>(machine: &'m Machine, host: &'static Host, request: &Request) -> Survey<'m> {
     let mut survey = Survey::new(machine, host, request.assume_trusted || !machine.reads_user());
     (host.discover)(&mut survey);
+    survey.excuse_switched_off();
     checks::run(&mut survey);
     survey
 }
@@ -110,10 +108,7 @@ fn nested_folders(machine: &Machine) -> Vec<Nested> {
     if machine.reads_user() {
         return Vec::new();
     }
-    let is_marker = |child: &&Child| {
-        let name = child.name.as_str();
-        SHARED_MARKERS.contains(&name) || hosts::ALL.iter().any(|host| host.markers.contains(&name))
-    };
+    let is_marker = |child: &&Child| hosts::ALL.iter().any(|host| host.opens_for(&child.name));
     let (mut found, mut ignored) = (Vec::new(), Vec::new());
     // Inside a marker folder, the walk only learns what git ignores.
     let mut pending = vec![(machine.cwd.clone(), GitIgnore::for_folder(machine, &machine.cwd), false)];

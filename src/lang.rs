@@ -87,6 +87,8 @@ pub fn append(sentence: &mut String, more: &str) {
     {
         sentence.pop();
     }
+    let joins_two_words = |rest: &&str| sentence.ends_with(is_han) && rest.starts_with(is_han);
+    let more = more.strip_prefix(' ').filter(joins_two_words).unwrap_or(more);
     sentence.push_str(more);
 }
 
@@ -126,13 +128,19 @@ mod tests {
 
     #[test]
     fn chinese_is_spaced_from_latin_words_only() {
-        let joined = [("找不到", "MCP 服务器"), ("请编辑 ", "该文件"), ("名为 `", "技能"), ("Edit ", "技能")]
-            .map(|(start, more)| {
-                let mut sentence = start.to_owned();
-                append(&mut sentence, more);
-                sentence
-            });
-        assert_eq!(joined, ["找不到 MCP 服务器", "请编辑该文件", "名为 `技能", "Edit 技能"]);
+        let joined = [
+            ("找不到", "MCP 服务器"),
+            ("请编辑 ", "该文件"),
+            ("名为 `", "技能"),
+            ("Edit ", "技能"),
+            ("智能体", " 会"),
+        ]
+        .map(|(start, more)| {
+            let mut sentence = start.to_owned();
+            append(&mut sentence, more);
+            sentence
+        });
+        assert_eq!(joined, ["找不到 MCP 服务器", "请编辑该文件", "名为 `技能", "Edit 技能", "智能体会"]);
     }
 
     #[test]

@@ -198,6 +198,28 @@ fn why_says_where_an_unread_file_should_go() {
 }
 
 #[test]
+fn why_does_not_say_never_of_another_session_or_scope() {
+    let tree = Tree::with(&[
+        ("repo/pkg/AGENTS.md", "Rules."),
+        (ZCODE_SKILL, SKILL),
+        ("home/.zcode/AGENTS.md", "Rules."),
+    ]);
+    let text = tree.text(&["why", "pkg/AGENTS.md"]);
+    assert!(text.contains("zdiag -C pkg") && !text.contains("never"), "{text}");
+    for (target, scope) in [("pkg/AGENTS.md", "user"), ("~/.zcode/AGENTS.md", "workspace")] {
+        let run = tree.run(&["why", target, "--scope", scope]);
+        assert!(run.code == 2 && run.stderr.contains("outside the chosen --scope"), "{}", run.stdout);
+    }
+}
+
+#[test]
+fn the_help_command_works_in_chinese() {
+    let tree = Tree::new();
+    assert_eq!(tree.text(&["--lang", "zh", "help", "fix"]), tree.text(&["fix", "--help", "--lang", "zh"]));
+    assert_eq!(tree.run(&["--lang", "zh", "help"]).code, 0);
+}
+
+#[test]
 fn the_listing_marks_the_cut_and_the_budget() {
     let skill = format!("---\nname: deploy\ndescription: {}tail end\n---\nSteps.\n", "x".repeat(249));
     let tree = Tree::with(&[(ZCODE_SKILL, &skill), (RIOT_SKILL, &skill)]);

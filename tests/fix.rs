@@ -328,3 +328,73 @@ fn a_damaged_or_newer_record_is_refused_and_kept() {
         assert_eq!(tree.read(RECORD), record);
     }
 }
+
+#[test]
+fn a_safe_fix_does_not_guess() {
+    let hook = |handler: &str| {
+        format!(r#"{{"hooks": {{"enabled": true, "events": {{"Stop": [{{"hooks": [{handler}]}}]}}}}}}"#)
+    };
+    let skill = "repo/.zcode/skills/a/SKILL.md";
+    for (name, text) in [
+        (USER, hook(r#"{"type": "command", "command": "cat", "shell": false}"#)),
+        (USER, hook(r#"{"type": "command", "command": "C:\Python\python.exe a.py\necho done"}"#)),
+        (USER, r#"{"network": {"httpProxy": false, "noProxy": true, "caCertFile": 1}}"#.into()),
+        (skill, "---\nname: a\n description: Ships\n---\nSteps.\n".into()),
+        (skill, "---\nname: a\n\u{3000}description: Ships\n---\nSteps.\n".into()),
+        (skill, "<!-- generated -->\n---\nname: a\ndescription: Ships\n---\nSteps.\n".into()),
+        (
+            "repo/.zcode/agents/a.md",
+            "---\nname: a\ndescription: Reviews\n  tools: Read\n---\nReview.\n".into(),
+        ),
+    ] {
+        let tree = Tree::with(&[(name, &text)]);
+        assert_eq!(tree.run(&["fix", "--write", "--fail-on", "warning"]).code, 1, "{text}");
+        assert_eq!(tree.read(name), text);
+    }
+}
+
+#[test]
+fn curly_quotes_and_every_drive_path_are_mended() {
+    let with =
+        |arguments: &str| format!(r#"{{"mcp": {{"servers": {{"a": {{"command": "cat", {arguments}}}}}}}}}"#);
+    let tree = Tree::with(&[(USER, &with(r#"“args”：["C:\Users\me", "D:\tools\bin"]"#))]);
+    tree.run(&["fix", "--write"]);
+    assert_eq!(tree.read(USER), with(r#""args":["C:\\Users\\me", "D:\\tools\\bin"]"#));
+}
+
+#[test]
+fn a_server_that_was_off_stays_off_in_riots_list() {
+    let name = "home/config/riot/config.json";
+    let with =
+        |servers: &str| format!(r#"{{"providers": [], "activeProvider": "", "activeModel": "", {servers}}}"#);
+    let map = r#"{"a": {"disabled": true, "command": "cat"}}"#;
+    for written in [format!(r#""mcpServers": {map}"#), format!(r#""mcp": {{"servers": {map}}}"#)] {
+        let mut tree = Tree::with(&[(name, &with(&written))]);
+        tree.env.push(("XDG_CONFIG_HOME".into(), "{{root}}/home/config".into()));
+        tree.run(&["fix", "--write"]);
+        assert_eq!(
+            tree.read(name),
+            with(r#""mcpServers": [{"id": "a", "enabled": false, "command": "cat"}]"#)
+        );
+    }
+}
+
+#[test]
+fn a_relative_switch_is_never_deleted_as_stale() {
+    let config = r#"{"command": {"web/.zcode/commands/a.md": {"enable": false}}}"#;
+    let tree = Tree::with(&[(USER, config)]);
+    tree.run(&["fix", "--write", "--unsafe"]);
+    assert_eq!(tree.read(USER), config);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_script_that_the_undo_refuses_keeps_its_mode() {
+    let hooks = r#"{"hooks": {"enabled": true, "events": {"Stop": [{"hooks": [{"type": "command", "command": "./a.sh"}]}]}}}"#;
+    let tree = Tree::with(&[(PROJECT, hooks), ("repo/a.sh", "#!/bin/sh\r\n")]);
+    tree.chmod("repo/a.sh", 0o644).run(&["fix", "--write"]);
+    tree.write("repo/a.sh", "#!/bin/sh\necho more\n");
+    assert_eq!((tree.run(&["fix", "--undo"]).code, mode(&tree, "repo/a.sh")), (2, 0o755));
+    tree.write("repo/a.sh", "#!/bin/sh\n");
+    assert_eq!((tree.run(&["fix", "--undo"]).code, mode(&tree, "repo/a.sh")), (0, 0o644));
+}

@@ -63,6 +63,17 @@ fn the_last_run_and_failure_since_the_edit_are_shown() {
 }
 
 #[test]
+fn why_calls_all_well_only_if_the_last_run_was() {
+    let (tree, source) = (zcode(&hooks()), "config.PreToolUse.0.0");
+    let verdict = |earlier, later| {
+        tree.write(LOG, guard(LATER, earlier, source) + &guard(LATEST, later, source));
+        tree.json(&["why", "PreToolUse"])["why"][0]["verdict"].to_string()
+    };
+    assert!(verdict("hook.run.allowed", "hook.run.failed").contains("log has a failure"));
+    assert!(verdict("hook.run.failed", "hook.run.allowed").contains("all is well"));
+}
+
+#[test]
 fn a_workspace_hook_is_only_probable_and_ci_reads_no_log() {
     let tree = Tree::with(&[(WORKSPACE_CONFIG, &hooks().to_string())]);
     tree.write(LOG, guard(LATER, "hook.run.failed", "project.workspace-hook-0-PreToolUse-0-0"));

@@ -113,6 +113,7 @@ fn a_rejected_token_is_an_error_and_is_not_printed() {
     let report = probe(json!({"url": server.url, "headers": {"Authorization": format!("Bearer {TOKEN}")}}));
     assert_eq!((problems(&report), &report["summary"]["errors"]), (vec!["mcp-needs-auth"], &json!(1)));
     assert!(report.to_string().contains("unknown: ***") && !report.to_string().contains(TOKEN));
+    assert_eq!(probe(json!({"url": server.url, "headers": {"X-Key": TOKEN}}))["summary"]["errors"], 1);
 }
 
 #[test]

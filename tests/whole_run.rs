@@ -6,7 +6,7 @@ mod support;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed};
-use support::{Tree, cases, items};
+use support::{Tree, cases, items, problems};
 
 const SECRET: &str = "Zq7planted0secret0Xk2";
 const DAMAGE: &[&[u8]] = &[
@@ -105,6 +105,32 @@ proptest! {
         for arguments in commands {
             let run = tree.run(arguments);
             prop_assert!(!(run.stdout.clone() + &run.stderr).contains("planted"), "{:?}: {}", arguments, run.stdout);
+        }
+    }
+}
+
+#[test]
+fn a_file_that_breaks_off_has_no_fault_but_that() {
+    let hook = r#"{"matcher": "Bash", "hooks": [{"command": "sh -c true", "type": "command"}]}"#;
+    let zcode = format!(
+        r#"{{"hooks": {{"events": {{"PreToolUse": [{hook}]}}, "enabled": true}},
+            "mcp": {{"servers": {{"a": {{"args": ["-"], "command": "cat"}}}}}}}}"#
+    );
+    let riot = r#"{"mcpServers": [{"command": "cat", "id": "a"}], "providers": [], "activeProvider": "", "activeModel": ""}"#;
+    for (name, text) in [
+        ("home/.zcode/cli/config.json", zcode),
+        ("home/.config/riot/config.json", riot.into()),
+        ("home/.config/riot/hooks.json", format!(r#"{{"PreToolUse": [{hook}]}}"#)),
+    ] {
+        let tree = Tree::new();
+        assert_eq!(problems(&tree.write(name, &text).json(&[])), [""; 0]);
+        for end in (1..text.len()).step_by(3) {
+            assert_eq!(
+                problems(&tree.write(name, &text[..end]).json(&[])),
+                ["json-syntax"],
+                "{}",
+                &text[..end]
+            );
         }
     }
 }

@@ -43,7 +43,8 @@ pub fn check<'h>(
         dialect.doubtful_variables.contains(&used.name)
             && !used.modified
             && hook.variable(used.name).is_none()
-            && !hook.command().contains(&format!("{}=", used.name))
+            && machine.variable(used.name).is_none()
+            && !sets_or_tests(hook.command(), used.name)
     };
     if let Some(used) = texts().flat_map(template::shell_uses).find(is_unset) {
         drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
@@ -57,6 +58,18 @@ pub fn check<'h>(
     drafts
 }
 
+/// A line that assigns a variable, or tests it first, expects that it may be unset.
+fn sets_or_tests(line: &str, variable: &str) -> bool {
+    const TESTS: [&str; 3] = ["[ ", "test ", "command -v "];
+    let tests_it = |command: &str| {
+        command.split_once(variable).is_some_and(|(before, _)| {
+            let before = before.trim_start().trim_start_matches("if ").trim_start_matches("! ");
+            TESTS.iter().any(|test| before.replacen("[[", "[", 1).starts_with(test))
+        })
+    };
+    line.contains(&format!("{variable}=")) || line.split([';', '&', '|', '\n']).any(tests_it)
+}
+
 pub fn exits_with(line: &str, status: u8) -> bool {
     line.split("exit ").skip(1).any(|rest| template::identifier_at(rest.trim_start()).parse() == Ok(status))
 }
@@ -65,7 +78,7 @@ fn bash_syntax_under_dash(machine: &Machine, line: &str) -> Option<&'static str>
     if !BASH_ONLY.iter().any(|syntax| line.contains(syntax)) || !machine.targets.contains(&Os::Linux) {
         return None;
     }
-    let code = shell::outside_quotes(line);
+    let code = shell::bare_syntax(line);
     let starts_command =
         |word: &str| code.split([';', '&', '|', '\n']).any(|command| command.trim_start().starts_with(word));
     let is_used = |syntax: &&str| {

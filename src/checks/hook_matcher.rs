@@ -98,8 +98,21 @@ impl Checker {
                 .any(|name| is_mcp_tool(name) || families.iter().any(|family| name.starts_with(family))),
             Matcher::Pattern(pattern, _) => {
                 ["mcp", "__"].iter().chain(families).any(|part| pattern.contains(part))
+                    || self.may_pick_server_tools(pattern)
             }
         }
+    }
+
+    /// A pattern is unanchored, so `create_issue$` finds a server's tool without naming the server.
+    fn may_pick_server_tools(&self, pattern: &str) -> bool {
+        let mut words = pattern.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+        let is_built_in = |word: &str| self.dialect.tools.iter().any(|tool| tool.eq_ignore_ascii_case(word));
+        let is_anchored = pattern.starts_with('^') && !pattern.starts_with("^.");
+        (!self.server_tools.is_empty() || pattern.contains('_'))
+            && !is_anchored
+            && !pattern.contains([' ', ',', '，', '｜', '/'])
+            && !words.clone().any(is_built_in)
+            && words.any(|word| word.len() > 2 && !word.starts_with(char::is_uppercase))
     }
 }
 

@@ -27,6 +27,8 @@ pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
     let mut drafts = Vec::new();
     let Some((program, arguments)) = words.split_first() else { return drafts };
     let named_shell = if let Launch::Shell { shell, .. } = &hook.launch { shell.as_deref() } else { None };
+    let later = if let Launch::Shell { line, .. } = &hook.launch { later_programs(line) } else { Vec::new() };
+    let programs = || std::iter::once(program).chain(&later).map(String::as_str);
     if machine.targets.contains(&Os::Windows) {
         match (named_shell, &hook.launch) {
             (Some("bash" | "bash.exe"), _) if !has_own_bash(machine) => {
@@ -46,16 +48,16 @@ pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
                     .extend(syntax.map(|syntax| {
                         at(&rules::WINDOWS_POSIX_SYNTAX, "command").quoting("syntax", &syntax)
                     }));
-                drafts.extend(
-                    unix_only(machine, program).map(|rule| at(rule, "command").quoting("program", program)),
-                );
+                drafts.extend(programs().find_map(|name| {
+                    Some(at(unix_only(machine, name)?, "command").quoting("program", name))
+                }));
             }
         }
     }
     let is_drive_argument = |word: &&String| paths::has_drive(word);
-    let windows_part = [named_shell, Some(program)]
+    let windows_part = named_shell
         .into_iter()
-        .flatten()
+        .chain(programs())
         .find(|word| is_windows_only(machine, word) && !is_also_a_shell_script(machine, hook, word));
     let percent =
         hook.command().split('%').skip(1).step_by(2).find(|name| is_windows_variable(name, hook.command()));
@@ -111,12 +113,24 @@ fn leading_words(line: &str) -> Vec<String> {
     }
 }
 
+/// The programs after each `&&` or `|`, unless the line has a test or a fallback for them.
+fn later_programs(line: &str) -> Vec<String> {
+    const GUARDS: [&str; 7] = ["||", "if ", "[ ", "test ", "command -v", "which ", "where "];
+    const MOST: usize = 32;
+    let code = shell::bare_syntax(&line.replace('\\', "/"));
+    if GUARDS.iter().any(|guard| code.contains(guard)) {
+        return Vec::new();
+    }
+    let commands = code.split("&&").flat_map(|list| list.split('|')).skip(1).take(MOST);
+    commands.filter_map(|command| command.split_whitespace().next().map(String::from)).collect()
+}
+
 fn posix_syntax(hook: &Hook, line: &str, program: &str, arguments: &[String]) -> Option<String> {
     let reads_dollars =
         line.split([' ', '|']).any(|word| DOLLAR_READERS.contains(&shell::program_name(word).as_str()));
     let has_inline_code = arguments.iter().any(|flag| matches!(flag.as_str(), "-c" | "-e" | "-p"));
     if reads_dollars || has_inline_code || shell::runs_inline_script(program, arguments) {
-        return shell::outside_quotes(line).contains("/dev/null").then(|| "/dev/null".into());
+        return shell::bare_syntax(line).contains("/dev/null").then(|| "/dev/null".into());
     }
     let is_filled = |name: &str| hook.variable(name).is_some() || name.ends_with("_SESSION_ID");
     let braced = template::variables(line).find(|variable| !is_filled(variable.body));

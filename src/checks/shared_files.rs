@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::inventory::{Declaration, EntryId, Hook, Scope, Server, Status};
 use crate::machine::Machine;
 use crate::rules::files;
-use crate::source::secrets;
+use crate::source::{literals, secrets};
 use crate::survey::{Draft, Survey};
 use crate::syntax::Span;
 use crate::syntax::json::{self, Json};
@@ -100,21 +100,13 @@ fn strings<'j>(declared: &'j Declaration, key: &str) -> Vec<Named<'j>> {
 }
 
 fn secret_name<'j>(value: &Named<'j>) -> Option<&'j str> {
-    if secrets::is_secret_name(value.name) && secrets::is_secret_value(value.text) {
-        return (!is_stand_in(value.text)).then_some(value.name);
+    let Named { name, text, .. } = *value;
+    if literals::is_secret_name(name) && literals::is_secret_value(text) {
+        return (!literals::is_stand_in(text)).then_some(name);
     }
-    let mut literals = secrets::literals(value.text).into_iter();
-    literals.find(|literal| !is_stand_in(literal.value.of(value.text))).map(|literal| literal.name)
-}
-
-/// Still masked, just in case, but no reason for an alarm.
-fn is_stand_in(value: &str) -> bool {
-    const PLACEHOLDERS: [&str; 8] =
-        ["xxxxxx", "replace", "changeme", "placeholder", "填入", "填写", "你的", "替换"];
-    const KEY_FILES: [&str; 5] = [".json", ".pem", ".key", ".txt", ".p12"];
-    let value = value.to_lowercase();
-    PLACEHOLDERS.iter().any(|word| value.contains(word))
-        || KEY_FILES.iter().any(|ending| value.ends_with(ending))
+    let in_text = secrets::written_out(text).into_iter().chain(literals::in_argument("", text));
+    let mut real = in_text.filter(|literal| !literal.is_code(text));
+    real.find(|literal| !literals::is_stand_in(literal.value.of(text))).map(|literal| literal.name)
 }
 
 /// The start of a path into someone's home folder. Only a run for CI minds it.

@@ -20,6 +20,20 @@ pub fn language(arguments: &[OsString]) -> Lang {
     chosen.and_then(|word| Lang::from_str(word, false).ok()).unwrap_or_else(Lang::of_system)
 }
 
+/// Turns `help COMMAND` into `COMMAND --help`, since clap's own `help` command describes itself in English.
+pub fn with_help_as_flag(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_chinese_help = Lang::current() == Lang::Zh
+        && arguments.iter().any(|word| word == "help")
+        && command().try_get_matches_from(&arguments).is_err_and(|error| {
+            error.get(ContextKind::InvalidSubcommand).is_some_and(|word| word.to_string() == "help")
+        });
+    if is_chinese_help {
+        arguments.retain(|word| word != "help");
+        arguments.push("--help".into());
+    }
+    arguments
+}
+
 pub fn command() -> Command {
     let global = Text("Global options", "全局选项").get();
     let help = Arg::new("help")

@@ -86,7 +86,7 @@ fn rule_json(rule: &Rule, host: Option<&Host>, kind: Option<Kind>) -> Value {
         "cause": cause,
         "check": check,
         "fix": fix,
-        "wrong": rule.example.0,
-        "right": rule.example.1,
+        "wrong": rule.example().0,
+        "right": rule.example().1,
     })
 }

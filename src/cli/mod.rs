@@ -42,7 +42,7 @@ pub fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
     help::language(&arguments).select();
     let result = match help::command()
-        .try_get_matches_from(arguments)
+        .try_get_matches_from(help::with_help_as_flag(arguments))
         .and_then(|matches| Cli::from_arg_matches(&matches))
     {
         Ok(cli) => run(cli),

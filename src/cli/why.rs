@@ -7,19 +7,37 @@ use serde_json::{Map, Value, json};
 use super::{Failure, Outcome, Session};
 use crate::hosts::Host;
 use crate::live::log;
+use crate::machine::Node;
 use crate::output::text::{Page, live, story};
 use crate::report::{Story, Topic};
 
 pub fn run(session: &Session, target: &str) -> Result<Outcome, Failure> {
     let report = session.report();
-    let story = Story::about(&session.machine, &report, target, locate(session, target));
+    let mut story = Story::about(&session.machine, &report, target, locate(session, target));
+    if !story.is_known() && is_out_of_scope(&story, target) {
+        return Err(
+            tr!("`{target}` is outside the chosen --scope", "`{target}` 不在 --scope 指定的范围内").into()
+        );
+    }
     let evidence = log::evidence(&story.view);
+    story.has_logged_failure = log::ends_in_failure(&evidence);
     let as_text = |page: &mut Page| {
         story::tell(page, &story);
         report.hosts.iter().for_each(|host| live::evidence(page, &story.view, host, &evidence));
     };
     let outcome = session.show(&story.view, as_text, || as_json(&story, &evidence))?;
     Ok(if story.is_known() { outcome } else { Outcome::Findings })
+}
+
+fn is_out_of_scope(story: &Story, target: &str) -> bool {
+    let machine = story.view.machine;
+    match &story.topic {
+        Topic::Unread(path, _) if machine.in_workspace(path) => !machine.reads_workspace(),
+        _ => {
+            machine.node(&machine.expand_home(&machine.cwd, target)) == Node::OutOfReach
+                && target.contains(['/', '\\'])
+        }
+    }
 }
 
 /// A relative path may start at `-C`, as with git, or where the shell completed it.

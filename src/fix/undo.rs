@@ -1,5 +1,6 @@
 //! Taking back the last run, as far as its files are still as it left them.
 
+use std::collections::HashSet;
 use std::fs;
 
 use super::record::{Action, Record, Step};
@@ -27,10 +28,19 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
     }
     let store = Store::open(folder).map_err(unusable)?;
     let mut undone = Undone::default();
-    for step in store.last().map_err(unusable)?.ok_or_else(nothing)?.steps.into_iter().rev() {
+    let steps = store.last().map_err(unusable)?.ok_or_else(nothing)?.steps;
+    // A file that is refused keeps its mode as well as its text.
+    let edited: HashSet<_> =
+        steps.iter().filter(|step| is_edited(step)).map(|step| step.path.clone()).collect();
+    for step in steps.into_iter().rev() {
         let in_scope =
             if step.repository.is_some() { machine.reads_workspace() } else { machine.reads_user() };
-        match if in_scope { revert(&step) } else { Err(Obstacle::OutOfScope) } {
+        let outcome = match step.action {
+            _ if !in_scope => Err(Obstacle::OutOfScope),
+            Action::Chmod { .. } if edited.contains(&step.path) => Err(Obstacle::Edited),
+            _ => revert(&step),
+        };
+        match outcome {
             Ok(()) => undone.restored.push(step),
             Err(obstacle) => undone.refused.push((step, obstacle)),
         }
@@ -43,6 +53,12 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
         _ = store.begin(&rest).and_then(|()| store.confirm());
     }
     Ok(undone)
+}
+
+fn is_edited(step: &Step) -> bool {
+    let Action::Write { original, written_sha256 } = &step.action else { return false };
+    let now = step.check_paths().and_then(|()| disk::read(&step.path));
+    now.is_ok_and(|now| now != original.bytes() && crate::sha256(&now) != *written_sha256)
 }
 
 /// Takes one step back. One that was never made, or is already taken back, needs nothing.

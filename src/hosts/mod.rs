@@ -72,3 +72,11 @@ impl PartialEq for Host {
         self.id == other.id
     }
 }
+
+impl Host {
+    /// Whether a file or folder of this name makes the folder that holds it worth a session.
+    pub fn opens_for(&self, name: &str) -> bool {
+        const SHARED_MARKERS: [&str; 2] = ["AGENTS.md", ".agents"];
+        self.markers.contains(&name) || SHARED_MARKERS.contains(&name)
+    }
+}

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::Declaration;
-use crate::source::{MASK, secrets};
+use crate::source::secrets;
 use crate::syntax::Span;
 use crate::syntax::matcher::Flavor;
 
@@ -71,10 +71,8 @@ impl Hook {
     pub fn shown_arguments(&self) -> Vec<String> {
         let flags = std::iter::once("").chain(self.arguments().iter().map(String::as_str));
         let shown = flags.zip(self.arguments()).map(|(flag, argument)| {
-            match secrets::is_flag_value(flag, argument) {
-                true => MASK.into(),
-                false => self.declared.source.shown(argument).into(),
-            }
+            let masked = secrets::mask_ranges(argument, secrets::in_argument(flag, argument));
+            self.declared.source.shown(&masked).into()
         });
         shown.collect()
     }

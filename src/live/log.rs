@@ -105,6 +105,13 @@ pub fn evidence(view: &View) -> Vec<Evidence> {
         .collect()
 }
 
+/// Whether the newest line about some one thing is a failure.
+pub fn ends_in_failure(evidence: &[Evidence]) -> bool {
+    let mut seen = std::collections::HashSet::new();
+    let mut newest = evidence.iter().filter(|line| seen.insert((line.id, &line.path)));
+    newest.any(|line| line.what != What::HookRan)
+}
+
 fn of_host(view: &View, host: &Host, format: &Format) -> Vec<Evidence> {
     let of_kind = |kind| view.entries.iter().copied().filter(move |id| view.report[*id].kind == kind);
     let paths = view.listed().filter_map(|entry| entry.path.as_deref());

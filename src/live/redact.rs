@@ -2,7 +2,7 @@
 
 use crate::inventory::{Hook, Transport};
 use crate::machine::Machine;
-use crate::source::{secrets, shorten};
+use crate::source::{literals, secrets, shorten};
 use crate::syntax::Span;
 
 /// Masking anything shorter would only garble the text.
@@ -22,7 +22,7 @@ impl Redactor {
     fn new(machine: &Machine, command_line: &str) -> Self {
         let mut redactor = Self { secrets: Vec::new(), arguments: Vec::new() };
         for (name, value) in machine.variables() {
-            if secrets::is_secret_name(name) {
+            if literals::is_secret_name(name) {
                 redactor.secrets.extend(forms(value));
             }
             redactor.add_spans(value, secrets::to_mask(value));

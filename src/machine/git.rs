@@ -15,7 +15,7 @@ impl GitIgnore {
     /// The rules in force in `folder`, which lies in the workspace.
     pub fn for_folder(machine: &Machine, folder: &Path) -> Self {
         let mut rules = Self::default();
-        rules.add(machine, &machine.root, &machine.home.under(".config/git/ignore"));
+        rules.add(machine, &machine.root, &machine.global_ignore_file());
         rules.add(machine, &machine.root, &machine.root.under(".git/info/exclude"));
         let folders: Vec<_> = folder.ancestors().take_while(|up| up.starts_with(&machine.root)).collect();
         folders.into_iter().rev().fold(rules, |rules, folder| rules.entering(machine, folder))
@@ -45,6 +45,20 @@ impl GitIgnore {
 }
 
 impl Machine {
+    /// The user's `core.excludesFile`, or git's default for it.
+    fn global_ignore_file(&self) -> PathBuf {
+        let settings = self.variable("XDG_CONFIG_HOME").filter(|folder| !folder.is_empty());
+        let settings = self.home.under(settings.unwrap_or(".config")).join("git");
+        let named_in = |config: PathBuf| {
+            let text = String::from_utf8(self.read(&config).ok()?).ok()?;
+            let mut pairs = text.lines().rev().filter_map(|line| line.split_once('='));
+            let (_, file) = pairs.find(|(key, _)| key.trim().eq_ignore_ascii_case("excludesFile"))?;
+            Some(self.expand_home(&self.root, file.trim().trim_matches('"')))
+        };
+        let configs = [self.home.join(".gitconfig"), settings.join("config")];
+        configs.into_iter().find_map(named_in).unwrap_or(settings.join("ignore"))
+    }
+
     /// The main checkout, if `folder` is a linked worktree of it.
     pub fn main_checkout(&self, folder: &Path) -> Option<PathBuf> {
         let pointer = String::from_utf8(self.read(&folder.join(".git")).ok()?).ok()?;

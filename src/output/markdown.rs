@@ -109,8 +109,8 @@ pub fn rule_help(rule: &Rule) -> String {
     format!(
         "{}\n\n```diff\n{}{}```\n",
         items.join("\n"),
-        marked("-", rule.example.0),
-        marked("+", rule.example.1)
+        marked("-", rule.example().0),
+        marked("+", rule.example().1)
     )
 }
 

@@ -17,6 +17,8 @@ pub struct Story<'r> {
     /// What was asked about.
     pub subjects: Vec<EntryId>,
     pub topic: Topic,
+    /// The host's log has a failure that the files do not explain.
+    pub has_logged_failure: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -69,12 +71,21 @@ impl<'r> Story<'r> {
         view.entries.extend(copies);
         view.entries.sort_unstable();
         view.entries.dedup();
-        Self { view, subjects, topic }
+        Self { view, subjects, topic, has_logged_failure: false }
     }
 
     /// Whether the target is something that a host knows, for better or worse.
     pub fn is_known(&self) -> bool {
         !self.subjects.is_empty() || !self.view.findings.is_empty()
+    }
+
+    /// For an unread file of another project folder: where `host` would have to be opened.
+    pub fn other_session(&self, host: &Host) -> Option<&Path> {
+        let (Topic::Unread(path, _), machine) = (&self.topic, self.view.machine) else { return None };
+        let is_marker = |part: &&Path| host.opens_for(&part.name());
+        let folder =
+            path.ancestors().take_while(|part| machine.in_workspace(part)).filter(is_marker).last()?.folder();
+        (machine.in_workspace(folder) && !machine.cwd.starts_with(folder)).then_some(folder)
     }
 
     /// The hosts that have anything to do with it, or else all of them.

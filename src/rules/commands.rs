@@ -16,6 +16,7 @@ rules! { Command;
         cause: T("{host} runs the first command of that name, which is {winner}.", "{host} 运行第一个同名命令，即 {winner}。"),
         fix: KEEP_ONE,
         example: ("review.md   (in the user's folder and in the project's)", "review.md   and   shop/review.md"),
+        example_zh: Some(("review.md（用户目录和项目中各有一份）", "review.md 和 shop/review.md")),
         label: SHADOWED_BY,
     }
     COMMAND_RESERVED(Warning) {
@@ -68,6 +69,7 @@ rules! { Command;
         cause: T("`disable-noninteractive` also applies to the desktop app.", "`disable-noninteractive` 对桌面端同样生效。"),
         fix: T("Delete the key to list it there.", "删除这个键即可在桌面端显示。"),
         example: ("disable-noninteractive: true", "(no such line)"),
+        example_zh: Some(("disable-noninteractive: true", "（没有这一行）")),
     }
     COMMAND_SKILL_UNKNOWN(Warning, zcode) {
         title: T("the command names a skill that is not active", "命令引用的技能未生效"),

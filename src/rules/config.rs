@@ -50,6 +50,7 @@ rules! { Config;
         cause: T("{host} looks upward only as far as the nearest `.git`, and with none reads the working folder alone.", "{host} 只向上查找到最近的 `.git`；没有 `.git` 时只读取工作目录。"),
         fix: T("Open {host} in that folder, or copy the settings here.", "请在那个目录中打开 {host}，或把设置复制到这里。"),
         example: ("shop/zcode.json, opened in shop/web with no .git", "run `git init` in shop"),
+        example_zh: Some(("shop/zcode.json，在 shop/web 中打开且没有 .git", "在 shop 中运行 `git init`")),
     }
     CONFIG_USER_ONLY_KEY(Warning, zcode) {
         title: T("a workspace file cannot set this key", "工作区配置不能设置这个键"),
@@ -74,6 +75,7 @@ rules! { Config;
         cause: T("`{variable}` is set. It replaces the whole `{section}` section, and not only its own key.", "设置了 `{variable}`。它会替换整个 `{section}` 节，而不只是对应的那个键。"),
         fix: T("Unset `{variable}` and put its value in the file.", "请取消 `{variable}`，把它的值写进配置文件。"),
         example: (r#"ZCODE_HTTP_TIMEOUT=60000 with "network": { "httpProxy": … }"#, r#""network": { "httpProxy": …, "timeout": 60000 }"#),
+        example_zh: Some((r#"ZCODE_HTTP_TIMEOUT=60000，同时设置 "network": { "httpProxy": … }"#, r#""network": { "httpProxy": …, "timeout": 60000 }"#)),
         check: T("Print `{variable}` in the shell that starts {host}.", "在启动 {host} 的 shell 中查看 `{variable}`。"),
     }
     CONFIG_PERMISSION_UNUSED(Info, zcode) {
@@ -82,6 +84,7 @@ rules! { Config;
         cause: T("A desktop session always passes a mode, which replaces the whole `permission` section.", "桌面端会话总会传入一个模式，从而替换整个 `permission` 节。"),
         fix: T("To block a tool there, use a PreToolUse hook.", "如需在桌面端拦截工具，请使用 PreToolUse 钩子。"),
         example: (r#""permission": { "disallowedTools": ["Bash"] }"#, "a PreToolUse hook on Bash that exits 2"),
+        example_zh: Some((r#""permission": { "disallowedTools": ["Bash"] }"#, "为 Bash 添加以状态 2 退出的 PreToolUse 钩子")),
         check: T("Try the tool in the terminal and in the app.", "分别在终端和桌面端试用该工具。"),
     }
     SWITCH_INEFFECTIVE(Warning, zcode) {
@@ -112,6 +115,7 @@ rules! { Config;
         cause: T("{host} discards the whole store: {problem}.", "{host} 会丢弃整个信任记录文件：{problem}。"),
         fix: T("Undo the edit, or delete the file and approve again in {host}.", "请撤销对它的修改，或删除该文件后在 {host} 中重新信任。"),
         example: ("a store edited by hand", "a store written by the agent's own settings"),
+        example_zh: Some(("手动编辑过的信任记录", "由智能体的设置页写入的信任记录")),
         label: PROBLEM,
     }
     PROJECT_UNTRUSTED(Info, riot) {

@@ -20,6 +20,7 @@ rules! { Config;
         cause: T("{host} cannot read {file}: {problem}.", "{host} 无法读取 {file}：{problem}。"),
         fix: T("Put an ordinary file there that your account may read.", "请在该位置放一个当前账户可读的普通文件。"),
         example: ("config.json/   (a folder)", "config.json"),
+        example_zh: Some(("config.json/（是文件夹）", "config.json")),
         label: PROBLEM,
         check: LIST_IT,
     }
@@ -46,6 +47,7 @@ rules! { Config;
         cause: T("{file} has over {limit} findings of `{rule}`.", "{file} 中 `{rule}` 的问题超过 {limit} 个。"),
         fix: T("Mend those listed and run zdiag again.", "请先修复已列出的问题，再重新运行 zdiag。"),
         example: ("5000 servers with one mistake each", "no mistakes"),
+        example_zh: Some(("5000 个服务器，各有一处错误", "没有错误")),
         check: VALIDATE,
     }
     HOME_MISSING(Info) {
@@ -62,6 +64,7 @@ rules! { Config;
         cause: T("An invisible byte order mark (BOM) comes first, and {host} does not remove it here. Notepad and Windows PowerShell add one.", "文件开头有一个不可见的 BOM，{host} 在这里不会去掉它。记事本和 Windows PowerShell 会写入 BOM。"),
         fix: T("Save it as UTF-8 without a BOM.", "请另存为不带 BOM 的 UTF-8。"),
         example: ("UTF-8 with BOM", "UTF-8"),
+        example_zh: Some(("带 BOM 的 UTF-8", "UTF-8")),
         label: Some(T("an invisible BOM", "不可见的 BOM")),
         check: ENCODING,
     }
@@ -105,6 +108,7 @@ rules! { Config;
         cause: T("It comes to {size}, and {host} passes on only the first {limit}.", "它共有 {size}，而 {host} 只传入前 {limit}。"),
         fix: T("Shorten it; move detail into files that the model can open when needed.", "请精简内容，把细节移到模型可按需打开的文件中。"),
         example: ("one 150 KB file", "a short file that names references/api.md"),
+        example_zh: Some(("一个 150 KB 的文件", "一个简短的文件，其中指向 references/api.md")),
         label: Some(T("{size}; cut at {limit}", "{size}，在 {limit} 处截断")),
         check: T("Ask the model about its last lines.", "向模型询问文件最后几行的内容。"),
     }
@@ -153,6 +157,7 @@ rules! { Config;
         cause: T("An empty file is not JSON, so {host} counts it as broken.", "空文件不是合法的 JSON，{host} 会把它当作损坏的文件。"),
         fix: T("Write `{}` in it, or delete it.", "请写入 `{}`，或删除该文件。"),
         example: ("(an empty file)", "{}"),
+        example_zh: Some(("（空文件）", "{}")),
     }
     JSON_BACKSLASH(Error) {
         title: T("a backslash in JSON is not doubled", "JSON 中的反斜杠没有转义"),
@@ -161,6 +166,14 @@ rules! { Config;
         fix: T(r"Write each backslash as `\\`, or use `/` in the path.", r"请把每个反斜杠写成 `\\`，或在路径中改用 `/`。"),
         example: (r#""C:\Users\me""#, r#""C:\\Users\\me""#),
         label: Some(T("`{escape}` is not an escape", "`{escape}` 不是合法转义")),
+    }
+    JSON_PATH_GARBLED(Warning) {
+        title: T("a Windows path in JSON is read with control characters", "JSON 中的 Windows 路径被读成了控制字符"),
+        symptom: T("The file loads, but this path is not found.", "文件可以加载，但找不到这个路径。"),
+        cause: T("In JSON `{escape}` is one control character, not a backslash and a letter.", "在 JSON 中，`{escape}` 是一个控制字符，而不是反斜杠加字母。"),
+        fix: T(r"Write each backslash as `\\`, or use `/` in the path.", r"请把每个反斜杠写成 `\\`，或在路径中改用 `/`。"),
+        example: (r#""D:\tools\bin""#, r#""D:\\tools\\bin""#),
+        label: Some(T("`{escape}` is a control character", "`{escape}` 是控制字符")),
     }
     JSON_FULL_WIDTH(Error) {
         title: T("JSON holds full-width punctuation or an odd space", "JSON 中有全角标点或特殊空格"),
@@ -184,6 +197,7 @@ rules! { Config;
         cause: T("`{key}` appears again further on, and the last one replaces this one whole.", "`{key}` 在后面再次出现，后者会整个替换这一个。"),
         fix: T("Merge the two into one.", "请把两处合并为一处。"),
         example: (r#"{ "mcp": {…}, "mcp": {…} }"#, r#"{ "mcp": {… both …} }"#),
+        example_zh: Some((r#"{ "mcp": {…}, "mcp": {…} }"#, r#"{ "mcp": {…两者合并…} }"#)),
         label: Some(T("replaced by a later `{key}`", "被后面的 `{key}` 替换")),
         check: VALIDATE,
     }
@@ -210,8 +224,8 @@ rules! { Config;
     MACHINE_DEPENDENT(Info) {
         title: T("it needs something that each machine must supply", "它依赖每台机器自行提供的内容"),
         symptom: T("The {kind} `{name}` fails wherever `{needed}` is absent.", "在缺少 `{needed}` 的机器上，{kind} `{name}` 会失败。"),
-        cause: T("`{needed}` is not part of the repository, and this run does not look for it on PATH or elsewhere.", "`{needed}` 不属于仓库，本次运行不会在 PATH 或其他位置查找它。"),
-        fix: T("Name it in the project's set-up instructions.", "请在项目的环境搭建说明中写明这项依赖。"),
+        cause: T("`{needed}` must be installed on each machine, and this run does not look for it on PATH or elsewhere.", "`{needed}` 需要在每台机器上安装，本次运行不会在 PATH 或其他位置查找它。"),
+        fix: T("Install it there; in a shared project, name it in the set-up instructions.", "请在那些机器上安装它；如果是多人项目，请在环境搭建说明中写明。"),
         example: (r#""command": "my-tool""#, r#""command": "./tools/my-tool""#),
         label: Some(T("needs `{needed}`", "依赖 `{needed}`")),
         check: T("Run zdiag without `--scope` or `--os` on that machine.", "在那台机器上不带 `--scope` 和 `--os` 运行 zdiag。"),
@@ -222,6 +236,7 @@ rules! { Config;
         cause: T("`{key}` holds a secret in plain text (`{secret}`), and git does not ignore this file.", "`{key}` 中含有明文密钥（`{secret}`），而 git 没有忽略此文件。"),
         fix: T("Move it to your user config or the environment. Revoke it if it was ever pushed.", "请把它移到用户配置或环境变量中；如果已经推送过，请吊销该密钥。"),
         example: (r#""env": { "API_TOKEN": "(the token itself)" }"#, "export API_TOKEN=…   (before starting the agent)"),
+        example_zh: Some((r#""env": { "API_TOKEN": "（令牌明文）" }"#, "export API_TOKEN=…（在启动智能体之前）")),
         label: Some(T("a literal `{secret}`", "明文的 `{secret}`")),
         check: T("Run `git log -- {file}` to see if it was committed.", "运行 `git log -- {file}`，查看是否已提交。"),
         needs_reload: false,

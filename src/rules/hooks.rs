@@ -42,6 +42,7 @@ rules! { Hook;
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
         fix: T("Declare them in {target}.", "请在 {target} 中声明它们。"),
         example: (".zcode/hooks.json", ".zcode/config.json, under hooks.events"),
+        example_zh: Some((".zcode/hooks.json", ".zcode/config.json 中的 hooks.events")),
         label: BELONGS_AT,
     }
     HOOK_EVENT_UNKNOWN(Warning) {
@@ -74,6 +75,7 @@ rules! { Hook;
         cause: T("Each workspace handler must be trusted for this folder, and this one is not yet.", "每个工作区钩子都必须在此目录下单独获得信任，这一个还没有。"),
         fix: GRANT,
         example: ("a fresh clone", "zcode hooks trust grant …"),
+        example_zh: Some(("刚克隆的仓库", "zcode hooks trust grant …")),
         guide: Some(T("The guide knows no trust gate; 4.0.0 has one.", "官方指南没有提到信任机制；4.0.0 中有。")),
     }
     HOOK_TRUST_LAPSED(Warning, zcode) {
@@ -82,6 +84,7 @@ rules! { Hook;
         cause: T("Trust covers the handler, its timeout and its script's bytes. One has changed, or {host} was upgraded.", "信任只针对当时的钩子声明、超时和脚本内容。其中之一已改变，或 {host} 升级过。"),
         fix: GRANT,
         example: ("guard.sh edited after it was trusted", "trusted again"),
+        example_zh: Some(("guard.sh 在被信任后又有修改", "重新信任")),
         needs_reload: false,
     }
     HOOK_DESKTOP_ONLY(Info, zcode) {
@@ -182,6 +185,7 @@ rules! { Hook;
         cause: T("`async` is true.", "`async` 为 true。"),
         fix: NOTHING_TO_DO,
         example: (r#""async": true, on a hook that adds context"#, r#""async": true, on a logger"#),
+        example_zh: Some((r#""async": true，用于添加上下文的钩子"#, r#""async": true，用于记录日志的钩子"#)),
         guide: Some(T("The guide says `async` has no effect; 4.0.0 runs the hook in the background.", "官方指南称 `async` 不起作用；4.0.0 会在后台运行钩子。")),
     }
     HOOK_ASYNC_GUARD(Warning, zcode) {
@@ -242,6 +246,7 @@ rules! { Hook;
         cause: T("{host} does not set `{variable}` for this hook, so a path built on it starts at the file system's root.", "{host} 不会为此钩子设置 `{variable}`，基于它的路径会变成从文件系统根目录开始。"),
         fix: T("Write the path itself; a relative one starts at the project folder.", "请直接写路径；相对路径从项目目录算起。"),
         example: (r#""${CLAUDE_PLUGIN_ROOT}/check.sh", outside a plugin"#, r#""./check.sh""#),
+        example_zh: Some((r#""${CLAUDE_PLUGIN_ROOT}/check.sh"，不在插件中"#, r#""./check.sh""#)),
         label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
         check: DRY_RUN,
     }

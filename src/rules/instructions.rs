@@ -19,13 +19,14 @@ rules! { Instructions;
         cause: T("{host} injects one project file only, and merges nothing. Here that is {winner}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
         fix: T("Copy the rules that still apply into {winner}.", "请把仍然适用的规则复制到 {winner} 中。"),
         example: ("AGENTS.md and web/AGENTS.md, opened in web", "web/AGENTS.md says: read ../AGENTS.md first"),
+        example_zh: Some(("同时有 AGENTS.md 和 web/AGENTS.md，在 web 中打开", "在 web/AGENTS.md 中写明：先阅读 ../AGENTS.md")),
         label: SHADOWED_BY,
         check: PRINT,
     }
     INSTRUCTIONS_MISPLACED(Warning) {
         title: T("the instruction file has a name or place that is never read", "指令文件的名称或位置不会被读取"),
         symptom: RULES_MISSED,
-        cause: T("From this folder {host} does not read {file}. The name must be exactly `AGENTS.md`.", "在此目录下，{host} 不会读取 {file}。文件名必须正好是 `AGENTS.md`。"),
+        cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
         fix: T("Move, copy or link it to {target}.", "请把它移动、复制或链接到 {target}。"),
         example: ("agents.md", "AGENTS.md"),
         label: BELONGS_AT,
@@ -37,6 +38,7 @@ rules! { Instructions;
         cause: T("{file} holds only white space.", "{file} 中只有空白字符。"),
         fix: T("Write your rules in it, or delete it.", "请写入规则，或删除它。"),
         example: ("(an empty AGENTS.md)", "Run the tests before you commit."),
+        example_zh: Some(("（空的 AGENTS.md）", "提交前先运行测试。")),
         check: PRINT,
     }
     INSTRUCTIONS_LARGE(Info, riot) {
@@ -45,6 +47,7 @@ rules! { Instructions;
         cause: T("With imports they come to {length} characters, past the 40960 that {host} logs a warning for.", "连同导入的内容共 {length} 个字符，超过了 {host} 的告警阈值 40960。"),
         fix: T("Move what is seldom needed into skills.", "请把不常用的内容移入技能。"),
         example: ("one 50,000-character AGENTS.md", "a short AGENTS.md and a few skills"),
+        example_zh: Some(("一个 50,000 字符的 AGENTS.md", "简短的 AGENTS.md 加几个技能")),
         check: PRINT,
     }
     IMPORT_UNSUPPORTED(Warning, zcode) {
@@ -53,6 +56,7 @@ rules! { Instructions;
         cause: T("{host} injects `@{import}` as plain text, and never opens that file.", "{host} 把 `@{import}` 当作普通文本注入，不会打开那个文件。"),
         fix: T("Copy its text here, or tell the model in words to read it.", "请把它的内容复制到这里，或用文字要求模型去读取它。"),
         example: ("@docs/style.md", "Read docs/style.md before you edit code."),
+        example_zh: Some(("@docs/style.md", "修改代码前先阅读 docs/style.md。")),
         check: PRINT,
     }
     IMPORT_NEEDS_PATH(Warning, riot) {

@@ -22,6 +22,7 @@ rules! { Mcp;
         cause: IT_FAILED,
         fix: T("Correct the declaration, or install what it needs.", "请修正声明，或安装它所需的程序。"),
         example: ("a script whose #! names a missing interpreter", "#!/usr/bin/env python3"),
+        example_zh: Some(("脚本的 #! 指向不存在的解释器", "#!/usr/bin/env python3")),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -40,6 +41,7 @@ rules! { Mcp;
         cause: IT_FAILED,
         fix: T("Start the server, or correct the host and port in `url`. Check any proxy or certificate too.", "请启动服务器，或修正 `url` 中的主机和端口，并检查代理和证书。"),
         example: ("nothing listens on the port in url", "the server started first"),
+        example_zh: Some(("url 中的端口没有程序在监听", "先启动服务器")),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -49,6 +51,7 @@ rules! { Mcp;
         cause: T("{host} would give up: {problem}.", "{host} 会放弃连接：{problem}。"),
         fix: T("If it downloads itself at the start, install it beforehand. If it never answers, check that it speaks MCP on this transport.", "如果它在启动时才下载，请预先安装。如果始终没有应答，请确认它通过这种传输方式提供 MCP。"),
         example: (r#""command": "npx", "args": ["-y", "db-mcp"]"#, r#"the same, with "timeoutMs": 120000"#),
+        example_zh: Some((r#""command": "npx", "args": ["-y", "db-mcp"]"#, r#"同上，再加上 "timeoutMs": 120000"#)),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -58,6 +61,7 @@ rules! { Mcp;
         cause: IT_FAILED,
         fix: T("If it takes a token, put a valid one in `headers`.", "如果它使用令牌，请在 `headers` 中写入有效的令牌。"),
         example: ("no headers", r#""headers": { "Authorization": "Bearer …" }"#),
+        example_zh: Some(("没有 headers", r#""headers": { "Authorization": "Bearer …" }"#)),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -67,6 +71,7 @@ rules! { Mcp;
         cause: T("As declared it fails: {problem}. It connects as `{meant}`, which {host} never tries by itself.", "按当前声明连接失败：{problem}。改用 `{meant}` 可以连接，但 {host} 不会自行尝试。"),
         fix: T("Set `\"type\": \"{meant}\"`.", "请设置 `\"type\": \"{meant}\"`。"),
         example: (r#""type": "http", with the URL of an SSE stream"#, r#""type": "sse""#),
+        example_zh: Some((r#""type": "http"，而 URL 是 SSE 流的地址"#, r#""type": "sse""#)),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -76,6 +81,7 @@ rules! { Mcp;
         cause: T("{host} opens with `server/discover`, and does not recover from this: {problem}. The server connects with `initialize`.", "{host} 会先发送 `server/discover`，遇到这种情况不会回退：{problem}。改用 `initialize` 可以连接。"),
         fix: T("Set `\"protocolVersion\": \"legacy\"`.", "请设置 `\"protocolVersion\": \"legacy\"`。"),
         example: ("no protocolVersion", r#""protocolVersion": "legacy""#),
+        example_zh: Some(("没有 protocolVersion", r#""protocolVersion": "legacy""#)),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -103,6 +109,7 @@ rules! { Mcp;
         cause: T("{host} stops listing at 512 tools or 32 pages, so {problem}.", "{host} 最多读取 512 个工具或 32 页，因此{problem}。"),
         fix: T("Have the server offer fewer tools.", "请让服务器少提供一些工具。"),
         example: ("a server with 600 tools", "only the tool sets that you use"),
+        example_zh: Some(("一个有 600 个工具的服务器", "只启用用得到的工具集")),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -112,6 +119,7 @@ rules! { Mcp;
         cause: HOOK_FAILED,
         fix: T("Make it exit 0, or 2 to block.", "请让它以 0 退出；如需拦截则以 2 退出。"),
         example: ("a script that exits 127", "a script that exits 0"),
+        example_zh: Some(("以状态 127 退出的脚本", "以状态 0 退出的脚本")),
         label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,
@@ -161,6 +169,7 @@ rules! { Mcp;
         cause: T("{problem}, so {host} drops the objection and its reason.", "{problem}，因此 {host} 会丢弃这次反对及其原因。"),
         fix: T("To tell the model, exit 0 and print `additionalContext`. To prevent a call, use `PreToolUse`.", "如需告知模型，请以 0 退出并输出 `additionalContext`；如需阻止调用，请改用 `PreToolUse`。"),
         example: ("exit 2 on SessionStart", "exit 2 on UserPromptSubmit"),
+        example_zh: Some(("在 SessionStart 中 exit 2", "在 UserPromptSubmit 中 exit 2")),
         label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,

@@ -44,6 +44,7 @@ rules! { Mcp;
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
         fix: T("Declare them in {target}.", "请在 {target} 中声明它们。"),
         example: (".zcode/mcp.json", ".zcode/config.json, under mcp.servers"),
+        example_zh: Some((".zcode/mcp.json", ".zcode/config.json 中的 mcp.servers")),
         label: BELONGS_AT,
     }
     MCP_FALLBACK_HIDDEN(Warning, zcode) {
@@ -52,6 +53,7 @@ rules! { Mcp;
         cause: T("{host} reads {file} only while {target} has no valid server. One, even disabled, hides it all.", "只有当 {target} 中没有有效的服务器时，{host} 才读取 {file}。只要有一个（即使已禁用），整个文件都会被屏蔽。"),
         fix: T("Move these servers under `mcp.servers` in {target}.", "请把这些服务器移到 {target} 的 `mcp.servers` 下。"),
         example: ("servers in both .agents/mcp.json and .zcode/config.json", "all servers in .zcode/config.json"),
+        example_zh: Some((".agents/mcp.json 和 .zcode/config.json 中都有服务器", "所有服务器都写在 .zcode/config.json 中")),
         label: Some(T("hidden by {target}", "被 {target} 屏蔽")),
     }
     MCP_SHADOWED(Warning) {
@@ -60,6 +62,7 @@ rules! { Mcp;
         cause: T("`{name}` is also declared in {winner}, which replaces this one whole.", "{winner} 中也声明了 `{name}`，会整个替换这一个。"),
         fix: KEEP_ONE,
         example: (r#""docs" in the user's config and in the workspace's"#, r#""docs" and "shop-docs""#),
+        example_zh: Some((r#"用户配置和工作区配置中都有 "docs""#, r#""docs" 和 "shop-docs""#)),
         label: SHADOWED_BY,
     }
     MCP_UNTRUSTED(Info, zcode) {
@@ -68,6 +71,7 @@ rules! { Mcp;
         cause: T("`{name}` has not been approved for this folder.", "`{name}` 尚未在此目录下获得批准。"),
         fix: APPROVE,
         example: ("a fresh clone", "approved in Settings → MCP"),
+        example_zh: Some(("刚克隆的仓库", "已在“设置 → MCP”中批准")),
         guide: Some(T("The guide says workspace servers connect unasked; 4.0.0 asks first.", "官方指南称工作区服务器会自动连接；4.0.0 需要先批准。")),
     }
     MCP_TRUST_LAPSED(Warning, zcode) {
@@ -76,6 +80,7 @@ rules! { Mcp;
         cause: T("The approval covers the exact declaration and the list of config files, and one of them has changed.", "批准只针对当时的声明内容和配置文件列表，而其中之一已经改变。"),
         fix: APPROVE,
         example: ("args edited after approval", "approved again"),
+        example_zh: Some(("args 在批准后又有修改", "重新批准")),
         needs_reload: false,
     }
     MCP_STRANDED(Warning, zcode) {
@@ -84,6 +89,7 @@ rules! { Mcp;
         cause: T("{host}'s approval step does not see it, because {problem}.", "{host} 的批准流程看不到它，因为{problem}。"),
         fix: T("Keep all workspace servers in one valid config file.", "请把工作区的所有服务器放在同一个有效的配置文件中。"),
         example: ("servers in both zcode.json and .zcode/config.json", "all servers in .zcode/config.json"),
+        example_zh: Some(("zcode.json 和 .zcode/config.json 中都有服务器", "所有服务器都写在 .zcode/config.json 中")),
         label: PROBLEM,
     }
     MCP_NAME_RESERVED(Error, zcode) {
@@ -123,6 +129,7 @@ rules! { Mcp;
         cause: T("`{program}` is not on PATH. The desktop app supplies its own; the terminal supplies at most `node`.", "PATH 中没有 `{program}`。桌面端会自带一份，终端版最多只提供 `node`。"),
         fix: T("Install Node.js to use it in the terminal too.", "如需在终端中使用，请安装 Node.js。"),
         example: ("npx, without Node.js installed", "npx, with Node.js on PATH"),
+        example_zh: Some(("npx，但没有安装 Node.js", "npx，且 Node.js 在 PATH 中")),
     }
     MCP_COMMAND_UNSPLIT(Error) {
         title: T("the server's command holds its arguments", "服务器的 command 中混入了参数"),
@@ -153,6 +160,7 @@ rules! { Mcp;
         cause: T("{host} does not expand `{placeholder}` in `{key}`.", "{host} 不会展开 `{key}` 中的 `{placeholder}`。"),
         fix: T("You can write the value itself instead, in your user config if it is a secret.", "可以改为直接写入实际的值；如果是密钥，请写在用户配置中。"),
         example: (r#""env": { "TOKEN": "${TOKEN}" }"#, "no such line, and TOKEN exported"),
+        example_zh: Some((r#""env": { "TOKEN": "${TOKEN}" }"#, "删除这一行，并导出 TOKEN 环境变量")),
         label: Some(T("`{placeholder}` stays as written", "`{placeholder}` 保持原样")),
         check: PROBE,
     }
@@ -187,6 +195,7 @@ rules! { Mcp;
         cause: T("In tool names everything but `A-Z a-z 0-9 _ -` becomes `_`, so both give `{prefix}`.", "工具名中 `A-Z a-z 0-9 _ -` 以外的字符都会变成 `_`，因此两者的前缀都是 `{prefix}`。"),
         fix: T("Give them distinct ASCII names.", "请改用互不相同的英文名称。"),
         example: (r#""文档" and "搜索""#, r#""docs" and "search""#),
+        example_zh: Some((r#""文档" 和 "搜索""#, r#""docs" 和 "search""#)),
     }
     TIMEOUT_TOO_SHORT(Warning, zcode) {
         title: T("timeoutMs looks like seconds", "timeoutMs 的值像是按秒写的"),

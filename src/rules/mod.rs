@@ -8,7 +8,7 @@ use std::fmt;
 use crate::finding::Severity;
 use crate::hosts::{self, Host};
 use crate::inventory::Kind;
-use crate::lang::{self, Text};
+use crate::lang::{self, Lang, Text};
 
 /// Declares rules, and an `ALL` that lists them. Fields after `example` are optional.
 macro_rules! rules {
@@ -90,7 +90,9 @@ pub struct Rule {
     pub check: Text,
     pub fix: Text,
     /// A wrong and a right way to write it.
-    pub example: (&'static str, &'static str),
+    example: (&'static str, &'static str),
+    /// For an example that describes as well as quotes.
+    example_zh: Option<(&'static str, &'static str)>,
     /// It depends on this machine or user, so a workspace-only run lowers it to `info`.
     pub local: bool,
     /// The fix is an edit, which the host may need a new session to see.
@@ -111,9 +113,14 @@ impl Rule {
         check: Text("{verify}", "{verify}"),
         fix: Text("", ""),
         example: ("", ""),
+        example_zh: None,
         local: false,
         needs_reload: true,
     };
+
+    pub fn example(&self) -> (&'static str, &'static str) {
+        self.example_zh.filter(|_| Lang::current() == Lang::Zh).unwrap_or(self.example)
+    }
 
     /// Symptom, cause, check and fix with no finding to fill them, as the manual shows them.
     pub fn general_advice(&self, host: Option<&Host>, kind: Option<Kind>) -> [String; 4] {
@@ -254,6 +261,10 @@ mod tests {
         for rule in all() {
             assert!(placeholders(rule.title.0).is_empty(), "{}", rule.id);
             assert!(!rule.example.0.is_empty() && rule.example.0 != rule.example.1, "{}", rule.id);
+            let (wrong, right) = rule.example_zh.unwrap_or(rule.example);
+            let describes =
+                |text: &str| ["a ", "no ", "one ", "the "].iter().any(|word| text.starts_with(word));
+            assert!(!describes(wrong) && !describes(right), "{} needs example_zh", rule.id);
             let texts = [rule.title, rule.symptom, rule.cause, rule.check, rule.fix];
             for Text(en, zh) in texts.into_iter().chain(rule.label).chain(rule.guide) {
                 assert_eq!(placeholders(en), placeholders(zh), "{}", rule.id);

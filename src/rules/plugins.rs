@@ -56,6 +56,7 @@ rules! { Plugin;
         cause: T("{host} loads only plugins that its config lists, and does not list this folder.", "{host} 只加载配置中列出的插件，而此目录未被列出。"),
         fix: T("To use it, install it or list it under `plugins` in {target}. `zdiag --plugin DIR` checks it as though it were.", "如需使用，请安装它，或在 {target} 的 `plugins` 下列出它。`zdiag --plugin DIR` 可按已安装的状态检查。"),
         example: ("a folder copied into plugins/", "a plugin installed from Settings"),
+        example_zh: Some(("直接复制到 plugins/ 的文件夹", "从设置中安装的插件")),
     }
     PLUGIN_NOT_ENABLED(Warning, zcode) {
         title: T("the plugin is not switched on", "插件未启用"),
@@ -77,6 +78,7 @@ rules! { Plugin;
         cause: T("This file sets `{id}` the other way.", "此文件对 `{id}` 的设置与你的相反。"),
         fix: T("Change it here, if you want your own setting.", "如果想采用自己的设置，请在此文件中修改。"),
         example: (r#"user: "tools@team": true; workspace: false"#, "the key in one file only"),
+        example_zh: Some((r#"用户："tools@team": true；工作区：false"#, "只在一个文件中写这个键")),
         guide: Some(T("The guide says the user wins; in 4.0.0 the workspace does.", "官方指南称用户配置优先；在 4.0.0 中是工作区优先。")),
     }
     PLUGIN_SUPPRESSED(Info, zcode) {
@@ -93,6 +95,7 @@ rules! { Plugin;
         cause: T("The id comes from the manifest's `name`, `{name}`, but the plugin is listed and switched as `{listed}`.", "id 取自清单的 `name`（`{name}`），而插件是以 `{listed}` 登记和开关的。"),
         fix: T("Use one name in the manifest and the catalogue, and install again.", "请在清单和市场目录中使用同一个名称，然后重新安装。"),
         example: (r#"catalogue: "tools"; manifest: "team-tools""#, r#""tools" in both"#),
+        example_zh: Some((r#"插件市场："tools"；清单："team-tools""#, r#"两处都写 "tools""#)),
     }
     PLUGIN_UNTRUSTED(Info, zcode) {
         title: T("a workspace plugin waits for trust", "工作区插件等待信任"),
@@ -100,6 +103,7 @@ rules! { Plugin;
         cause: T("A plugin in a workspace's `plugins.dirs` must be trusted for this folder.", "工作区 `plugins.dirs` 中的插件必须在此目录下获得信任。"),
         fix: GRANT,
         example: ("a fresh clone", "trusted in Settings → Plugins"),
+        example_zh: Some(("刚克隆的仓库", "已在“设置 → 插件”中信任")),
         guide: Some(T("The guide knows no trust gate; 4.0.0 has one.", "官方指南没有提到信任机制；4.0.0 中有。")),
     }
     PLUGIN_TRUST_LAPSED(Warning, zcode) {
@@ -108,6 +112,7 @@ rules! { Plugin;
         cause: T("Trust covers the manifest and the hook and server files, and one has changed.", "信任只针对当时的清单、钩子和服务器文件，而其中之一已经改变。"),
         fix: GRANT,
         example: ("plugin.json edited after it was trusted", "trusted again"),
+        example_zh: Some(("plugin.json 在被信任后又有修改", "重新信任")),
         needs_reload: false,
     }
     PLUGIN_CACHE_STALE(Warning, zcode) {
@@ -116,6 +121,7 @@ rules! { Plugin;
         cause: T("{host} runs its own copy of `{id}` in {copy}, and the source has changed since.", "{host} 运行的是 {copy} 中 `{id}` 的副本，而源码在那之后已有改动。"),
         fix: T("Run `zcode plugins update {id}`. While developing, list the source in `plugins.dirs`.", "请运行 `zcode plugins update {id}`。开发期间可把源码目录列入 `plugins.dirs`。"),
         example: ("edit the source and start a session", "edit, then `zcode plugins update tools@team`"),
+        example_zh: Some(("修改源文件后直接开始会话", "修改后运行 `zcode plugins update tools@team`")),
     }
     PLUGIN_PATH_INVALID(Error) {
         title: T("a path in the manifest cannot be used", "清单中的路径无法使用"),

@@ -17,6 +17,7 @@ rules! { Skill;
         cause: T("{host} loads the first skill with that `name`, which is {winner}.", "{host} 加载第一个具有该 `name` 的技能，即 {winner}。"),
         fix: KEEP_ONE,
         example: ("name: deploy   (in the user's folder and in the project's)", "name: deploy   and   name: deploy-shop"),
+        example_zh: Some(("name: deploy（用户目录和项目中各有一份）", "name: deploy 和 name: deploy-shop")),
         label: SHADOWED_BY,
     }
     SKILL_MISPLACED(Warning) {
@@ -42,6 +43,7 @@ rules! { Skill;
         cause: T("{file} is a link to a file, a link loop or a folder that cannot be entered. {host} then abandons the whole skill folder.", "{file} 是指向文件的链接、循环链接或无法进入的文件夹，{host} 遇到后会放弃整个技能目录。"),
         fix: T("Remove {file}, or put a real file or an open folder in its place.", "请删除 {file}，或换成真实文件、可访问的文件夹。"),
         example: ("skills/README.md -> ../../README.md", "skills/README.md   (a real file)"),
+        example_zh: Some(("skills/README.md -> ../../README.md", "skills/README.md（真实文件）")),
     }
     SKILL_ROOT_MISSING(Warning, zcode) {
         title: T("a configured skill folder does not exist", "配置的技能目录不存在"),
@@ -70,6 +72,7 @@ rules! { Skill;
         cause: T("Its `description` has {length} characters, and {host} drops a skill past 1024.", "它的 `description` 有 {length} 个字符；超过 1024 的技能会被 {host} 丢弃。"),
         fix: T("Cut it to about 250 characters, all that the model sees, and move the rest to the body.", "请精简到 250 个字符左右（模型只能看到这么多），其余内容移入正文。"),
         example: ("description: (1,200 characters)", "description: Use when shipping the service."),
+        example_zh: Some(("description: （1,200 个字符）", "description: Use when shipping the service.")),
         label: Some(T("{length} characters; the limit is 1024", "{length} 个字符，上限为 1024")),
     }
     SKILL_DESCRIPTION_CUT(Info) {
@@ -78,6 +81,7 @@ rules! { Skill;
         cause: T("The `description` is listed with {length} characters, and {host} cuts it at 250.", "`description` 在列表中共 {length} 个字符，{host} 会在 250 处截断。"),
         fix: T("Say when to use the skill first, or shorten it.", "请把使用时机写在最前面，或精简描述。"),
         example: ("description: (300 characters) Use when releasing.", "description: Use when releasing. …"),
+        example_zh: Some(("description: （300 个字符）Use when releasing.", "description: Use when releasing. …")),
         label: Some(T("{length} characters; 250 are shown", "{length} 个字符，只显示 250 个")),
         check: LISTING,
     }
@@ -87,6 +91,7 @@ rules! { Skill;
         cause: T("The `description` has {length} characters, which leaves nothing of the 250 for `when_to_use`.", "`description` 有 {length} 个字符，250 个字符的额度已没有留给 `when_to_use` 的部分。"),
         fix: T("Shorten the description, or start it with when to use the skill.", "请精简 description，或把使用时机写在它的开头。"),
         example: ("description: (260 characters)\nwhen_to_use: When releasing.", "description: Ships the service.\nwhen_to_use: When releasing."),
+        example_zh: Some(("description: （260 个字符）\nwhen_to_use: When releasing.", "description: Ships the service.\nwhen_to_use: When releasing.")),
         check: LISTING,
         guide: Some(T("The guide says it is shown beside the description; in 4.0.0 the two share the limit.", "官方指南称它会显示在 description 之外；在 4.0.0 中两者共用这一额度。")),
     }
@@ -96,6 +101,7 @@ rules! { Skill;
         cause: T("The listing of {count} skills takes {length} characters. Past `skills.metadataBudget` ({budget}), {host} gives the model names only.", "{count} 个技能的列表共 {length} 个字符。超过 `skills.metadataBudget`（{budget}）后，{host} 只把名称提供给模型。"),
         fix: T("Switch some skills off, or raise `skills.metadataBudget` above {length} in ~/.zcode/cli/config.json.", "请关闭部分技能，或在 ~/.zcode/cli/config.json 中把 `skills.metadataBudget` 调到 {length} 以上。"),
         example: ("100 skills and the default budget", r#""skills": { "metadataBudget": 40000 }"#),
+        example_zh: Some(("100 个技能，使用默认预算", r#""skills": { "metadataBudget": 40000 }"#)),
         check: LISTING,
         local: true,
     }
@@ -128,6 +134,7 @@ rules! { Skill;
         cause: T("Commands outrank skills in the `/` menu, and {winner} is also called `{name}`.", "在 `/` 菜单中命令优先于技能，而 {winner} 也叫 `{name}`。"),
         fix: T("Rename one of them to type both.", "如需两者都能输入，请重命名其中一个。"),
         example: ("commands/wipe.md and skills/wipe/", "commands/wipe-cache.md and skills/wipe/"),
+        example_zh: Some(("commands/wipe.md 和 skills/wipe/", "commands/wipe-cache.md 和 skills/wipe/")),
     }
     BODY_EMPTY(Error) {
         title: T("the file has no body", "文件没有正文"),
@@ -142,6 +149,7 @@ rules! { Skill;
         cause: T("{host} sees no frontmatter, because {problem}.", "{host} 识别不到 frontmatter，因为{problem}。"),
         fix: T("Put `---` on line 1, then the keys, then another `---` line.", "请把 `---` 放在第 1 行，随后是各个键，最后再写一行 `---`。"),
         example: ("(blank line)\n---\nname: deploy", "---\nname: deploy\n---"),
+        example_zh: Some(("（空行）\n---\nname: deploy", "---\nname: deploy\n---")),
         label: PROBLEM,
     }
     FRONTMATTER_VALUE_MISREAD(Warning) {
@@ -166,6 +174,7 @@ rules! { Skill;
         cause: T("{host} does nothing with `{key}` in this {kind}.", "{host} 不会处理{kind}中的 `{key}`。"),
         fix: T("Keep it for other agents, or delete it.", "可以留给其他智能体使用，也可以删除。"),
         example: ("allowed-tools: Read", "(no such line)"),
+        example_zh: Some(("allowed-tools: Read", "（没有这一行）")),
         label: KEY,
     }
 }

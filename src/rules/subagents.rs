@@ -22,9 +22,10 @@ rules! { Subagent;
     SUBAGENT_SHADOWED(Warning, zcode) {
         title: T("another subagent of the same name wins", "被同名子智能体遮蔽"),
         symptom: EDITS_LOST,
-        cause: T("{winner} has the same `name`. For subagents, the workspace outranks the user.", "{winner} 的 `name` 与它相同。对子智能体而言，工作区优先于用户。"),
+        cause: T("{winner} has the same `name`.", "{winner} 的 `name` 与它相同。"),
         fix: KEEP_ONE,
         example: ("name: reviewer   (in two files)", "name: reviewer   and   name: my-reviewer"),
+        example_zh: Some(("name: reviewer（出现在两个文件中）", "name: reviewer 和 name: my-reviewer")),
         label: SHADOWED_BY,
     }
     SUBAGENT_MISPLACED(Warning, zcode) {

@@ -1,12 +1,14 @@
 //! Which parts of a JSON file are never shown.
 
-use super::{Encoding, secrets};
+use super::{Encoding, literals, secrets};
 use crate::syntax::Span;
 use crate::syntax::json::{self, FaultKind, Json, Token, Value};
 
 /// Keys under which every value is secret.
 const SECRET_SECTIONS: [&str; 9] =
     ["env", "environment", "headers", "http_headers", "oauth", "args", "options", "default", "credentials"];
+
+const SERVER_LISTS: [&str; 3] = ["servers", "mcpServers", "mcp_servers"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Zone {
@@ -44,12 +46,16 @@ impl Finder<'_> {
                 // In a server, a list or map under any key may be a misspelt `args` or `env`.
                 let is_server =
                     zone == Zone::Ordinary && !key.is_empty() && (node.has("command") || node.has("url"));
+                let is_server_map = zone == Zone::Ordinary && SERVER_LISTS.contains(&key) && !is_server;
                 for member in members {
-                    let key = member.key.as_str();
+                    // A server that is written as a string or a list is all command or URL.
+                    let is_bare = is_server_map && member.value.str().is_some();
+                    let key =
+                        if is_bare && !literals::is_secret_name(&member.key) { key } else { &member.key };
                     let is_section = SECRET_SECTIONS.iter().any(|known| known.eq_ignore_ascii_case(key));
                     let inner = match (zone, key) {
                         (Zone::Secret, _) | (Zone::Hooks, "args") => zone,
-                        _ if is_section => Zone::Secret,
+                        _ if is_section || (is_server_map && member.value.items().is_some()) => Zone::Secret,
                         _ if is_server
                             && key != "command"
                             && (member.value.is_object() || member.value.items().is_some()) =>
@@ -75,18 +81,28 @@ impl Finder<'_> {
                 let whole = Span::new(0, value.len());
                 let found = match (zone, key) {
                     (Zone::Secret, _) => secrets::less_variable_names(value, whole),
-                    _ if secrets::is_secret_name(key) && secrets::is_secret_value(value) => vec![whole],
+                    _ if literals::is_secret_name(key) && literals::is_secret_value(value) => {
+                        secrets::less_variable_names(value, whole)
+                    }
+                    (Zone::Ordinary, _) if SERVER_LISTS.contains(&key) => in_bare_server(value),
                     (Zone::Ordinary, "command") => secrets::in_server_command(value),
                     _ if key.to_ascii_lowercase().ends_with("url") => secrets::in_server_url(value),
-                    _ => secrets::to_mask(value),
+                    _ => secrets::in_argument(key, value),
                 };
                 self.ranges.extend(json::raw_spans(self.text, node.span, secrets::merged(found)));
             }
-            Value::Number(_) if secrets::is_secret_name(key) => self.ranges.push(node.span),
+            Value::Number(_) if literals::is_secret_name(key) => self.ranges.push(node.span),
             _ if zone == Zone::Secret => self.ranges.push(node.span),
             _ => {}
         }
     }
+}
+
+/// A string where a server belongs: a command, a URL, or in a plugin the path of a file of servers.
+fn in_bare_server(value: &str) -> Vec<Span> {
+    let as_url =
+        (!value.starts_with('.') && !value.ends_with(".json")).then(|| secrets::in_server_url(value));
+    [secrets::in_server_command(value), as_url.unwrap_or_default()].concat()
 }
 
 /// Without a structure to trust, only keys, punctuation and the `kept` ranges are shown.

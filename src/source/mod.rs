@@ -1,6 +1,7 @@
 //! A file's text with its secret ranges: the only way to an excerpt, a quote or a diff.
 
 mod json_secrets;
+pub mod literals;
 pub mod secrets;
 
 use std::borrow::Cow;
@@ -220,6 +221,14 @@ mod tests {
         let text = r#"{"s":{"command":"run --x","args":["a"],"env":{"P":1,"T":"${T:-d}"},"url":"h.io/t"}}"#;
         let want =
             r#"{"s":{"command":"run ***","args":["***"],"env":{"P":***,"T":"${T***}"},"url":"h.io/***"}}"#;
+        assert_eq!(masked("c.json", text), want);
+    }
+
+    #[test]
+    fn a_server_written_as_a_string_or_a_list_is_masked() {
+        let text = r#"{"servers":{"a":"npx -k s","b":"h.io/s","c":["npx","s"]},"mcpServers":["./a/b.json"]}"#;
+        let want =
+            r#"{"servers":{"a":"npx ***","b":"h.io/***","c":["***","***"]},"mcpServers":["./a/b.json"]}"#;
         assert_eq!(masked("c.json", text), want);
     }
 

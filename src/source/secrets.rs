@@ -1,70 +1,16 @@
-//! Secrets in free text: URL credentials, and long values under a secret-sounding name.
+//! Masking secrets in free text, in URLs and in command lines.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-use regex::Regex;
-
-use crate::machine::paths;
+use super::literals::{self, Literal};
 use crate::syntax::Span;
 
 pub const MASK: &str = "***";
-const SECRET_NAMES: [&str; 5] = ["token", "key", "secret", "password", "authorization"];
-const SHORTEST_SECRET: usize = 12;
-const SCHEMES: [&str; 3] = ["bearer ", "basic ", "token "];
 
-/// `NAME=value`, `Name: value`, `"name": "value"` or `--name value`.
-static NAMED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    let name = format!("[0-9A-Za-z_.-]*(?i-u:{})", SECRET_NAMES.join("|"));
-    let scheme = format!("(?i-u:{})?", SCHEMES.join("|"));
-    let label = format!(r#"(?:(-{name})[ \t]+|({name})\\?["']?[ \t]*[=:][ \t]*)"#);
-    let value = format!(r#"(?:\\?"{scheme}([^"\n]*)|'{scheme}([^'\n]*)|{scheme}([^ \t\r\n"'&;|`]+))"#);
-    Regex::new(&format!("{label}{value}")).expect("the pattern is valid")
-});
-
-/// A secret written out in the text.
-pub struct Literal<'t> {
-    pub name: &'t str,
-    pub value: Span,
-}
-
-pub fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
-}
-
-/// Whether a value under a secret name is the real thing, and no template, path or placeholder.
-pub fn is_secret_value(value: &str) -> bool {
-    let lower = value.to_ascii_lowercase();
-    let bare = SCHEMES.iter().find_map(|scheme| lower.strip_prefix(scheme)).unwrap_or(&lower);
-    let template = bare.starts_with(['$', '%', '<']) || bare.contains("${") || bare.contains("{{");
-    let path = paths::looks_absolute(bare) || ["./", "../", "~/"].iter().any(|start| bare.starts_with(start));
-    let placeholder = ["your-", "your_", "your "].iter().any(|start| bare.contains(start));
-    bare.chars().count() >= SHORTEST_SECRET && !template && !path && !placeholder
-}
-
-/// Whether `value`, the list item after `flag`, is a secret.
-pub fn is_flag_value(flag: &str, value: &str) -> bool {
-    flag.starts_with('-') && is_secret_name(flag) && is_secret_value(value)
-}
-
-pub fn literals(text: &str) -> Vec<Literal<'_>> {
-    let mut found = Vec::new();
-    // Most text has no such name, and then the pattern need not even be compiled.
-    let lower = text.to_ascii_lowercase();
-    let mut at = if SECRET_NAMES.iter().any(|name| lower.contains(name)) { 0 } else { text.len() };
-    while at < text.len()
-        && let Some(parts) = NAMED_VALUE.captures_at(text, at)
-    {
-        let mut groups = parts.iter().skip(1).flatten();
-        let (Some(name), Some(value)) = (groups.next(), groups.next()) else { break };
-        let is_secret = is_secret_value(value.as_str());
-        if is_secret {
-            found.push(Literal { name: name.as_str(), value: value.range().into() });
-        }
-        // A short value may be the next name, as in `--key --token VALUE`.
-        at = if is_secret || value.len() > 256 { value.end() } else { value.start() };
-    }
+/// Each named secret and URL password.
+pub fn written_out(text: &str) -> Vec<Literal<'_>> {
+    let mut found = literals::in_text(text);
+    found.retain(|literal| literals::is_secret_name(literal.name));
     for url in urls(text) {
         let Some(credentials) = url.credentials else { continue };
         if let Some((_, password)) = credentials.of(text).split_once(':')
@@ -82,8 +28,18 @@ pub fn literals(text: &str) -> Vec<Literal<'_>> {
 pub fn to_mask(text: &str) -> Vec<Span> {
     let in_urls = urls(text)
         .flat_map(|url| url.credentials.into_iter().chain(url.query).chain(tokens_in_path(text, url.path)));
-    let in_urls = in_urls.flat_map(|part| less_variable_names(text, part));
-    literals(text).into_iter().map(|literal| literal.value).chain(in_urls).collect()
+    let named = literals::in_text(text).into_iter().map(|literal| literal.value);
+    named
+        .chain(literals::known_tokens(text))
+        .chain(in_urls)
+        .flat_map(|part| less_variable_names(text, part))
+        .collect()
+}
+
+/// What is never shown of a hook's argument, which follows the argument `flag`.
+pub fn in_argument(flag: &str, argument: &str) -> Vec<Span> {
+    let whole = literals::in_argument(flag, argument).into_iter();
+    whole.flat_map(|literal| less_variable_names(argument, literal.value)).chain(to_mask(argument)).collect()
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {
@@ -115,6 +71,7 @@ pub fn in_server_command(command: &str) -> Vec<Span> {
     let rest = command.trim_start()[first_word.len()..].trim_start();
     let mut ranges = less_variable_names(command, Span::new(command.len() - rest.len(), command.len()));
     ranges.extend(to_mask(command));
+    ranges.extend(first_word.contains("://").then(|| in_server_url(command)).into_iter().flatten());
     ranges
 }
 
@@ -179,18 +136,24 @@ struct Url {
 
 fn urls(text: &str) -> impl Iterator<Item = Url> {
     let mut at = 0;
-    let is_end = |c: char| c.is_whitespace() || matches!(c, '"' | '\'' | '`');
     let mut word_end = 0;
     std::iter::from_fn(move || {
         let start = at + text[at..].find("://")? + 3;
+        let before = text[..start - 3].trim_end_matches(|c: char| c.is_ascii_alphanumeric());
+        let quote = before.chars().next_back().filter(|c| matches!(c, '"' | '\''));
+        let end_at =
+            |is_end: &dyn Fn(char) -> bool| text[start..].find(is_end).map_or(text.len(), |at| start + at);
         if word_end < start {
-            word_end = text[start..].find(is_end).map_or(text.len(), |length| start + length);
+            word_end =
+                end_at(&|c| c.is_whitespace() || matches!(c, '"' | '`') || (c == '\'' && quote != Some('"')));
         }
         // Another URL may follow in the same word, unless it is part of this one's query.
         let next = text[start..word_end].find("://").map_or(word_end, |length| start + length);
         let body = &text[start..next];
-        let query = body.find('?').map(|mark| Span::new(start + mark + 1, word_end));
-        at = if query.is_some() { word_end } else { next };
+        // In quotes a query may hold spaces.
+        let query_end = || quote.map_or(word_end, |quote| end_at(&|c| c == quote || c == '\n').max(word_end));
+        let query = body.find('?').map(|mark| Span::new(start + mark + 1, query_end()));
+        at = query.map_or(next, |query| query.end);
         let authority = body.split(['/', '?']).next().unwrap_or_default();
         let path = Span::new(start + authority.len(), query.map_or(next, |query| query.start - 1));
         Some(Url { path, credentials: authority.rfind('@').map(|end| Span::new(start, start + end)), query })
@@ -211,21 +174,30 @@ mod tests {
             ("PASSWORD='correct horse battery' x", "PASSWORD='***' x"),
             ("curl https://h.io/hook/0123-4567-89ab-cdef -s", "curl https://h.io/hook/*** -s"),
             ("curl https://u:p@h.io/a?b=c", "curl https://***@h.io/a?***"),
+            (r#"curl "https://u:p'q@h.io/a?b=c d" -s"#, r#"curl "https://***@h.io/a?***" -s"#),
+            ("-H 'Authorization: ApiKey 0123456789abcdef'", "-H 'Authorization: ApiKey ***'"),
+            ("-H 'Authorization: Bearer '0123456789abcdef", "-H 'Authorization: Bearer '***"),
+            (r"-H Authorization:\ Bot\ 0123456789abcdef", r"-H Authorization:\ Bot\ ***"),
+            ("-H 'Authorization: abcdefghijklmnop' url", "-H 'Authorization: ***' url"),
+            ("run --token \\\n 0123456789abcdef", "run --token \\\n ***"),
+            ("run --token ${T:-0123456789abcdef}", "run --token ${T***}"),
+            ("PASSWORD='$ecretPassw0rd' x", "PASSWORD='***' x"),
+            ("echo ghp_0123456789abcdefghij | gh auth", "echo *** | gh auth"),
+            ("curl -u admin:0123456789abcdef x", "curl -u admin:*** x"),
+            ("DB_PASS=0123456789abcdef x", "DB_PASS=*** x"),
+            ("-H 'Cookie: s=0123456789abcdef'", "-H 'Cookie: ***'"),
+            ("ACCESS_KEY=/x9Qr+K7MDENGbPxRfi/CY x", "ACCESS_KEY=*** x"),
         ] {
             assert_eq!(mask(text), want);
         }
     }
 
     #[test]
-    fn templates_paths_and_placeholders_are_not_secrets() {
-        for text in [
-            "TOKEN=${MY_LONG_VARIABLE}",
-            "--key /etc/ssl/server.key",
-            "KEY=your-api-key-here",
-            "MAX_TOKENS=1234567890123",
-        ] {
-            assert!(literals(text).is_empty(), "{text}");
-        }
+    fn an_argument_is_secret_to_its_end() {
+        let shown = |flag, argument| mask_ranges(argument, in_argument(flag, argument)).into_owned();
+        assert_eq!(shown("", "--password=correct horse battery"), "--password=***");
+        assert_eq!(shown("--password", "correct horse battery"), "***");
+        assert_eq!(shown("--message", "correct horse battery"), "correct horse battery");
     }
 
     #[test]

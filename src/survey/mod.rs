@@ -7,7 +7,7 @@ mod render;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::finding::{Effect, Finding};
+use crate::finding::{Effect, Finding, Severity};
 use crate::hosts::Host;
 use crate::inventory::{Details, Entry, EntryId, Kind, Origin, Place, Scope, Setback, Status};
 use crate::machine::Machine;
@@ -221,6 +221,21 @@ impl<'m> Survey<'m> {
         self[defeat.loser].wanted = false;
         self.apply_status(Status::Shadowed, &draft, Some(defeat.winner));
         self.record(draft, Effect::Decides);
+    }
+
+    /// Lowers to notes the remarks on prompt files that turned out to be switched off on purpose.
+    pub fn excuse_switched_off(&mut self) {
+        let is_off = |id: &EntryId| {
+            let entry = &self.entries[id.0];
+            matches!(entry.kind, Kind::Skill | Kind::Command | Kind::Subagent)
+                && entry.status == Status::Disabled
+                && !entry.wanted
+        };
+        for finding in self.findings.iter_mut().filter(|finding| finding.effect == Effect::Remark) {
+            if finding.entries.first().is_some_and(is_off) {
+                finding.severity = Severity::Info;
+            }
+        }
     }
 
     /// Runs `work`, discarding its findings if `muted`. Statuses are still recorded.

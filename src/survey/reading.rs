@@ -70,7 +70,7 @@ impl Survey<'_> {
             );
             return Err(self.not_checked(kind, path, limit));
         }
-        let root = parsed.root.unwrap_or(Json { span: Span::at(0), value: Value::Null });
+        let root = parsed.root.unwrap_or(Json::NOTHING);
         Ok(JsonFile { source: source.into(), root, faults: parsed.faults })
     }
 
@@ -87,6 +87,7 @@ impl Survey<'_> {
             Err(Unread::Failed(draft)) => (JsonFile::blank(path), Some(*draft)),
             Err(Unread::Missing | Unread::Skipped) => return None,
         };
+        file.garbled_paths().into_iter().for_each(|draft| self.report(draft.kind(kind)));
         let result = work(self, &file, unreadable.into_iter().chain(file.syntax_faults()).collect());
         Some((file, result))
     }
@@ -122,7 +123,7 @@ impl JsonFile {
     /// Stands in for a file that could not be read.
     pub fn blank(path: &Path) -> Self {
         let source = Source::new(path.to_owned(), Vec::new(), true).into();
-        Self { source, root: Json { span: Span::at(0), value: Value::Null }, faults: Vec::new() }
+        Self { source, root: Json::NOTHING, faults: Vec::new() }
     }
 
     pub fn path(&self) -> &Path {
@@ -151,6 +152,25 @@ impl JsonFile {
     pub fn syntax_faults(&self) -> Vec<Draft<'_>> {
         let faults = self.faults.iter().map(|fault| self.explain(*fault));
         utf16_fault(&self.source).into_iter().chain(faults).collect()
+    }
+
+    /// Drive paths such as `D:\tools\bin`, whose single backslashes all happen to be valid escapes.
+    fn garbled_paths(&self) -> Vec<Draft<'_>> {
+        let text = self.text();
+        let is_garbled = |string: &Span| {
+            let written = &string.of(text)[1..];
+            paths::has_drive(written)
+                && matches!(written.as_bytes().get(2..4), Some([b'\\', b'b' | b'f' | b'n' | b'r' | b't']))
+                && json::parse(string.of(text)).faults.is_empty()
+        };
+        let tokens = text.contains(":\\").then(|| json::tokens(text)).into_iter().flatten();
+        let strings = tokens.map(|(_, span)| span).filter(|span| span.of(text).starts_with('"'));
+        let draft = |string: Span| {
+            let escape = Span::new(string.start + 3, string.start + 5);
+            let draft = files::JSON_PATH_GARBLED.at(&self.source, escape).with("escape", escape.of(text));
+            double_backslashes(draft, text, string)
+        };
+        strings.filter(is_garbled).take(super::MAX_FINDINGS_PER_RULE_AND_FILE + 1).map(draft).collect()
     }
 
     /// Each repeated key, of which only the last counts.
@@ -192,12 +212,8 @@ impl JsonFile {
                 files::JSON_TRAILING_COMMA.at(source, span).patch(Safety::Safe, Patch::replace(span, ""))
             }
             FaultKind::Escape(string) => {
-                // In a drive path every backslash is a separator, even before `n` or `t`.
-                let written = string.of(text);
-                let is_path = written.get(1..).is_some_and(paths::has_drive) && !written.contains("\\\"");
-                let doubled = written.replace("\\\\", "\\").replace('\\', "\\\\");
                 let draft = files::JSON_BACKSLASH.at(source, span).with("escape", source.quote(span));
-                draft.patch(Safety::Safe, is_path.then(|| Patch::replace(string, doubled)))
+                double_backslashes(draft, text, string)
             }
             FaultKind::Foreign(ascii) => {
                 let found = span.of(text).chars().next().unwrap_or_default();
@@ -210,6 +226,20 @@ impl JsonFile {
             FaultKind::Other(problem) => syntax_fault(source, span, problem),
         }
     }
+}
+
+/// In a drive path every backslash is a separator, even before `n` or `t`.
+fn double_backslashes<'s>(draft: Draft<'s>, text: &str, string: Span) -> Draft<'s> {
+    let written = string.of(text);
+    let is_path = written.get(1..).is_some_and(paths::has_drive) && !written.contains("\\\"");
+    // After an argument such as `a.py`, `\n` may be the line break that it looks like.
+    let may_break_line = written.match_indices("\\n").any(|(at, _)| {
+        let part = written[..at].rsplit('\\').next().unwrap_or_default();
+        part.split_once(' ').is_some_and(|(program, _)| program.contains('.'))
+    });
+    let doubled = written.replace("\\\\", "\\").replace('\\', "\\\\");
+    let safety = if may_break_line { Safety::Unsafe } else { Safety::Safe };
+    draft.patch(safety, is_path.then(|| Patch::replace(string, doubled)))
 }
 
 /// People repeat keys such as `"//"` on purpose, as comments.

@@ -18,7 +18,7 @@ pub enum Fences {
         body_start: usize,
     },
     Unclosed(Span),
-    /// A fence that follows blank lines, and so is not on line 1.
+    /// A fence that follows blank lines or a comment, and so is not on line 1.
     Late(Span),
     /// The lines end in CR alone, so the file reads as one line.
     LoneCr,
@@ -59,6 +59,8 @@ impl Fences {
 
     fn missing(text: &str) -> Self {
         let content = text.trim_start_matches(js::is_space);
+        let after_comment = content.strip_prefix("<!--").and_then(|comment| comment.split_once("-->"));
+        let content = after_comment.map_or(content, |(_, rest)| rest.trim_start_matches(js::is_space));
         match content.strip_prefix("---") {
             Some(rest) if rest.starts_with('\r') && !rest.starts_with("\r\n") => Self::LoneCr,
             Some(rest) if rest.lines().next().is_some_and(|line| js::trim(line).is_empty()) => {
@@ -160,13 +162,14 @@ impl<'t> Frontmatter<'t> {
 
     /// What a YAML reader, and so the author, takes this field's text to be, on one line.
     pub fn meant(&self, field: Field) -> Option<String> {
-        if field.value.len() + field.indented.len() > LONGEST_YAML_FIELD {
+        let is_doubtful = field.indented_key().is_some() || field.runs_on();
+        if is_doubtful || field.value.len() + field.indented.len() > LONGEST_YAML_FIELD {
             return None;
         }
         let yaml = format!("key: {}\n{}", field.value, field.indented);
         let parsed = yaml_serde::from_str::<std::collections::BTreeMap<String, String>>(&yaml);
         let text = match parsed {
-            Ok(mut map) => map.remove("key")?,
+            Ok(mut map) => map.remove("key").filter(|_| map.is_empty())?,
             // Prose with a colon in it is not YAML, but its lines plainly belong together.
             Err(_)
                 if !field.value.is_empty() && !field.value.starts_with(['"', '\'', '>', '|', '[', '{']) =>
@@ -187,6 +190,26 @@ impl<'t> Field<'t> {
         self.indented.lines().map(js::trim).any(|line| !line.is_empty() && !line.starts_with('#'))
     }
 
+    /// Whether the value goes on, without an indent, on a line that is no key.
+    fn runs_on(&self) -> bool {
+        let next = self.tail.lines().next().unwrap_or_default();
+        !self.value.is_empty()
+            && !next.is_empty()
+            && !next.starts_with(|c| js::is_space(c) || matches!(c, '#' | '-'))
+            && key_of(next).is_none()
+    }
+
+    /// Whether there is more to the value than its first line.
+    pub fn wraps(&self) -> bool {
+        self.continues() || self.runs_on()
+    }
+
+    /// A key below a plain value, which is more likely indented by mistake than part of it.
+    pub fn indented_key(&self) -> Option<&'t str> {
+        let is_plain = !self.value.starts_with(['"', '\'', '>', '|']);
+        self.indented.lines().find_map(|line| key_of(js::trim(line))).filter(|_| is_plain)
+    }
+
     /// Whether the value starts as YAML's `>` or `|` header does.
     pub fn is_block(&self) -> bool {
         let rest = self
@@ -203,6 +226,13 @@ impl<'t> Field<'t> {
             .map_while(|line| line.strip_prefix('-').filter(|item| item.starts_with(js::is_space)))
             .map(js::trim)
     }
+}
+
+fn key_of(line: &str) -> Option<&str> {
+    let (key, rest) = line.split_once([':', '：'])?;
+    let is_word = key.starts_with(|c: char| c.is_ascii_lowercase())
+        && key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
+    (is_word && !rest.starts_with("//")).then_some(key)
 }
 
 pub fn is_block_option(c: char) -> bool {

@@ -170,7 +170,11 @@ type Holder<'j> = Option<(&'j Json, &'j Member)>;
 
 impl<'j> Checker<'_, 'j> {
     fn push(&mut self, path: &str, node: &'j Json, holder: Holder<'j>, problem: Problem) {
-        if self.found.len() < MAX_VIOLATIONS {
+        let is_lack = matches!(
+            problem,
+            Problem::MissingKey { .. } | Problem::Invalid { expected: Shape::FilledList(_), .. }
+        );
+        if self.found.len() < MAX_VIOLATIONS && !(is_lack && node.cut_short) {
             self.found.push(Violation { path: path.into(), node, holder, problem });
         }
     }

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::strays::Why;
 use crate::inventory::{Details, EntryId, Kind, Origin};
+use crate::lang::Text;
 use crate::machine::Machine;
 use crate::machine::paths::PathExt;
-use crate::survey::Survey;
+use crate::rules::instructions as rules;
+use crate::survey::{Draft, Survey};
 
 pub const FILE: &str = "AGENTS.md";
 const NEAR_NAMES: [&str; 4] = [FILE, "AGENT.md", "AGENTS.md.txt", "AGENTS.md.md"];
@@ -14,6 +17,17 @@ const NEAR_NAMES: [&str; 4] = [FILE, "AGENT.md", "AGENTS.md.txt", "AGENTS.md.md"
 pub fn list(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId> {
     let details = Details::Instructions { order: None, imports: Vec::new() };
     survey.machine.is_file(path).then(|| survey.add(Kind::Instructions, path.name(), path, origin, details))
+}
+
+/// A file that would be read at `target`.
+pub fn misplaced(path: &Path, target: &Path) -> Draft<'static> {
+    let exact = Text("The name must be exactly `AGENTS.md`.", "文件名必须正好是 `AGENTS.md`。");
+    rules::INSTRUCTIONS_MISPLACED.on(path).path("target", target).note_if(path.name() != FILE, exact)
+}
+
+/// As [`misplaced`], with the offer to move it.
+pub fn movable(path: &Path, target: &Path) -> Why {
+    Why::Custom(misplaced(path, target).belongs_at(path, target).into())
 }
 
 /// Files in `folder` that were meant as its AGENTS.md, if it has none.

@@ -44,7 +44,13 @@ pub fn unrecognised(source: &Source, fences: Fences) -> Option<Draft<'_>> {
                 fence,
                 Text("the opening `---` is not at the very start", "开头的 `---` 不在文件的最开始"),
             );
-            Some(draft.patch(Safety::Safe, Patch::replace(Span::new(0, fence.start), "")))
+            let above = Span::new(0, fence.start);
+            Some(
+                draft.patch(
+                    Safety::Safe,
+                    js::trim(above.of(text)).is_empty().then(|| Patch::replace(above, "")),
+                ),
+            )
         }
         Fences::LoneCr => {
             let lone = text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n"));
@@ -114,7 +120,11 @@ pub fn misread<'s>(
         .at(source, head.line_of(field))
         .with("key", field.key)
         .with("problem", problem);
-    draft.quoting("value", read)
+    let outdent =
+        |key| tr!("If `{key}` is a key, remove its indent.", "如果 `{key}` 是一个键，请去掉它的缩进。");
+    draft
+        .quoting("value", read)
+        .hint(field.indented_key().map(|key| outdent(source.shown(key))).unwrap_or_default())
 }
 
 /// The edit that puts a field's whole text on its own line, if it then fits in `limit`.

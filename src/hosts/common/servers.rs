@@ -60,17 +60,33 @@ pub fn add(survey: &mut Survey, name: &str, origin: &Origin, server: Server) -> 
 pub fn resolve(survey: &mut Survey, ids: &[EntryId], policy: Policy) -> Vec<EntryId> {
     let defeats = survey.contest(ids, policy);
     for defeat in &defeats {
-        let (Some(loser), Some(winner)) = (survey[defeat.loser].server(), survey[defeat.winner].server())
-        else {
-            continue;
-        };
-        let is_harmless = loser.declared.node.plain() == winner.declared.node.plain()
-            || survey[defeat.loser].origin.plugin.is_some();
+        let Some(loser) = survey[defeat.loser].server() else { continue };
+        let is_harmless =
+            survey[defeat.winner].server().is_some_and(|winner| meaning(loser) == meaning(winner))
+                || survey[defeat.loser].origin.plugin.is_some();
         let (source, span) = (loser.declared.source.clone(), loser.name_span);
         survey
             .shadow(*defeat, rules::MCP_SHADOWED.at(&source, span).about(defeat.loser).info_if(is_harmless));
     }
     defeats.into_iter().map(|defeat| defeat.loser).collect()
+}
+
+/// A declaration, less the ways in which the same one can be spelt.
+fn meaning(server: &Server) -> (Option<Transport>, Vec<(&str, serde_json::Value)>) {
+    const IN_TRANSPORT: [&str; 6] = ["type", "args", "env", "environment", "headers", "http_headers"];
+    let mut transport = server.transport.clone();
+    if let Some(Transport::Stdio(stdio)) = &mut transport {
+        stdio.cwd.clear();
+        stdio.env.sort();
+    } else if let Some(Transport::Http(remote) | Transport::Sse(remote)) = &mut transport {
+        remote.headers.sort();
+    }
+    let members = server.declared.node.members().map(|member| (member.key.as_str(), member.value.plain()));
+    let is_default = |key: &str, value: &serde_json::Value| key == "enabled" && *value == true;
+    let mut rest: Vec<_> =
+        members.filter(|(key, value)| !IN_TRANSPORT.contains(key) && !is_default(key, value)).collect();
+    rest.sort_by_key(|(key, _)| *key);
+    (transport, rest)
 }
 
 /// Lists servers that the host will never start, for the caller to say why.

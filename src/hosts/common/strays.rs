@@ -29,6 +29,15 @@ pub enum Why {
     Custom(Box<Draft<'static>>),
 }
 
+impl Stray {
+    /// The same misplaced file, with a `reason` why the host does not look there.
+    pub fn because(self, reason: &str, may_move: bool) -> Self {
+        let Why::Misplaced(rule, from, target) = &self.why else { return self };
+        let draft = rule.on(&self.path).belongs_at(from, target).note(reason);
+        Self { why: Why::Custom(if may_move { draft } else { draft.without_edit() }.into()), ..self }
+    }
+}
+
 /// Lists each stray as ignored, unless the host also reads it under some other path.
 pub fn list(survey: &mut Survey, kind: Kind, strays: Vec<Stray>, load: Loader) {
     if strays.is_empty() {

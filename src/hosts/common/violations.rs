@@ -126,19 +126,31 @@ fn correct<'f>(
         return replace(draft.hint(suggest::offer(meant)), safety, json::quoted(meant));
     }
     let is_scalar = |text: &str| !text.starts_with(['[', '{', '"']) && text != "null";
+    // A program gets these as text anyway. Elsewhere `"false"` would be a shell, a proxy or a folder.
+    let is_passed_on = [".args[", ".env.", ".environment.", "headers."]
+        .iter()
+        .any(|section| violation.path.contains(section));
     match &node.value {
         Value::String(text) if is_scalar(text.trim()) && expected.accepts(text) => {
             replace(draft.hint(tr!("Remove the quotes.", "请去掉引号。")), Safety::Safe, text.trim().into())
         }
-        Value::Number(_) | Value::Bool(_) if expected.accepts(&json::quoted(written)) => replace(
-            draft.hint(tr!("Put it in double quotes.", "请加上双引号。")),
-            Safety::Safe,
-            json::quoted(written),
-        ),
+        Value::Number(_) | Value::Bool(_)
+            if expected.accepts(&json::quoted(written)) && (is_passed_on || node.bool().is_none()) =>
+        {
+            let safety = if is_passed_on { Safety::Safe } else { Safety::Unsafe };
+            replace(
+                draft.hint(tr!("Put it in double quotes.", "请加上双引号。")),
+                safety,
+                json::quoted(written),
+            )
+        }
         Value::Number(_) if expected.accepts(&node.plain().to_string()) => {
             replace(draft, Safety::Safe, node.plain().to_string())
         }
-        _ if !required && matches!(written, "null" | "\"\"") => {
+        _ if !required
+            && (matches!(written, "null" | "\"\"")
+                || (written == "false" && expected.accepts("\"text\""))) =>
+        {
             let removal = violation
                 .holder
                 .and_then(|(object, member)| file.when_sound(|_| Some(edit::remove(object, member))));

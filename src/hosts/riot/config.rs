@@ -103,7 +103,12 @@ pub fn map_to_list(text: &str, map: &Json) -> Option<Patch> {
         let server = Some(&member.value)
             .filter(|server| server.has("command") && !server.has("id") && !member.overridden)?;
         let key = Patch::replace(Span::new(member.key_span.start, server.span.start), "");
-        Some(key.and(json::edit::insert(text, server, "id", member.key_span.of(text))))
+        let listed = key.and(json::edit::insert(text, server, "id", member.key_span.of(text)));
+        // The list does not read `disabled`, and the server must not start because of this edit.
+        match server.member("disabled").filter(|switch| switch.value.bool() != Some(false)) {
+            Some(switch) => Some(listed.and(json::edit::rewrite(server, switch, "enabled", false)?)),
+            None => Some(listed),
+        }
     };
     let brackets = bracket(map.span.start, "[").and(bracket(map.span.end - 1, "]"));
     map.all_members().iter().try_fold(brackets, |patch, member| Some(patch.and(with_id(member)?)))

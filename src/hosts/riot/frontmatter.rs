@@ -55,7 +55,7 @@ fn literal_block(block: &str) -> String {
 /// A description whose later lines Riot loses.
 pub fn wrapped_description<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
     let field = head.get("description").filter(|field| {
-        !opens_block(*field) && !field.value.is_empty() && (field.continues() || field.is_block())
+        !opens_block(*field) && !field.value.is_empty() && (field.wraps() || field.is_block())
     })?;
     let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
     let draft =

@@ -43,7 +43,16 @@ pub struct Expansion {
 pub fn expand(survey: &mut Survey, top: &Source, id: Option<EntryId>) -> Expansion {
     let mut expansion = Expansion::default();
     expansion.included.extend(survey.machine.real_path(&top.path));
+    let first_finding = survey.findings.len();
     expansion.add(survey, top, 0, id);
+    // A file that is too deep on one path may still be reached by a shorter one.
+    let machine = survey.machine;
+    let is_included =
+        |path: &PathBuf| machine.real_path(path).is_some_and(|real| expansion.included.contains(&real));
+    survey
+        .findings
+        .extract_if(first_finding.., |finding| finding.related.iter().any(is_included))
+        .for_each(drop);
     if expansion.imports.len() >= MOST_IMPORTS {
         let limit = tr!("leads to {MOST_IMPORTS} imports or more", "的导入数达到了 {MOST_IMPORTS} 个");
         survey.not_checked(Kind::Instructions, &top.path, limit);
@@ -125,7 +134,9 @@ impl Expansion {
                 (ImportOutcome::NotRead, is_meant(written).then(|| at(&files::OUTSIDE_REPOSITORY)), None)
             }
             Ok(imported) => (ImportOutcome::Included, None, Some(imported)),
-            Err(ImportOutcome::TooDeep) => (ImportOutcome::TooDeep, Some(at(&rules::IMPORT_TOO_DEEP)), None),
+            Err(ImportOutcome::TooDeep) => {
+                (ImportOutcome::TooDeep, Some(at(&rules::IMPORT_TOO_DEEP).related(&path)), None)
+            }
             Err(ImportOutcome::Missing) => {
                 let is_fault = (is_meant(written) || machine.is_file(&path)) && !machine.is_folder(&path);
                 (

@@ -77,13 +77,10 @@ fn unread(machine: &Machine, folders: &Folders) -> Vec<Stray> {
     let mut push = |scope, path: std::path::PathBuf, why| {
         found.push(Stray { origin: Origin::new(scope, path.folder()), path, why })
     };
-    let misplaced = |path: &Path, target: &Path| {
-        Why::Misplaced(&rules::INSTRUCTIONS_MISPLACED, path.to_owned(), target.to_owned())
-    };
     if let Some(global) = &folders.global {
         let named = [global.folder.join(FALLBACK), machine.home.join(".riot").join(FILE)];
         for path in instruction_files::misnamed(machine, &global.folder).into_iter().chain(named) {
-            push(Scope::User, path.clone(), misplaced(&path, &global.folder.join(FILE)));
+            push(Scope::User, path.clone(), instruction_files::movable(&path, &global.folder.join(FILE)));
         }
     }
     let target = machine.cwd.join(FILE);
@@ -91,7 +88,7 @@ fn unread(machine: &Machine, folders: &Folders) -> Vec<Stray> {
         for path in
             instruction_files::misnamed(machine, &machine.cwd).into_iter().chain([project.folder.join(FILE)])
         {
-            push(Scope::Workspace, path.clone(), misplaced(&path, &target));
+            push(Scope::Workspace, path.clone(), instruction_files::movable(&path, &target));
         }
     }
     for path in machine.levels().into_iter().skip(1).map(|folder| folder.join(FILE)) {
@@ -103,7 +100,7 @@ fn unread(machine: &Machine, folders: &Folders) -> Vec<Stray> {
         push(
             Scope::Workspace,
             path.clone(),
-            Why::Custom(rules::INSTRUCTIONS_MISPLACED.on(&path).path("target", &target).hint(hint).into()),
+            Why::Custom(instruction_files::misplaced(&path, &target).hint(hint).into()),
         );
     }
     found

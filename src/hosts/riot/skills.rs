@@ -71,10 +71,11 @@ pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId
     let head = frontmatter::read(&source.text, fences);
     let [name, description, hiding] =
         ["name", "description", HIDING_KEY].map(|key| frontmatter::value(&head, key));
+    let for_model = !hiding.as_deref().is_some_and(|value| value.eq_ignore_ascii_case("true"));
     let details = Details::Skill {
         description: markdown::description(&source, description.as_deref().unwrap_or_default()),
         when_to_use: None,
-        for_model: !hiding.as_deref().is_some_and(|value| value.eq_ignore_ascii_case("true")),
+        for_model,
     };
     let id = survey.add(Kind::Skill, name.unwrap_or(folder_name), path, origin, details);
     let body = frontmatter::body(&source.text, fences);
@@ -100,7 +101,7 @@ pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId
     let too_long = head
         .get("description")
         .zip(description.map(|text| text.chars().count()))
-        .filter(|(_, length)| *length > LISTED_LENGTH);
+        .filter(|(_, length)| for_model && *length > LISTED_LENGTH);
     let remarks = [
         too_long.map(|(field, length)| {
             rules::SKILL_DESCRIPTION_CUT

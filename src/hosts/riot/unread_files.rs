@@ -56,24 +56,29 @@ fn list_folder(
     if !machine.is_folder(folder) {
         return;
     }
-    let pinned = |stray: Stray| match stray.why {
-        Why::Misplaced(rule, _, target) if !may_move => {
-            Stray { why: Why::Custom(rule.on(&stray.path).path("target", &target).into()), ..stray }
+    let reason = match origin.scope {
+        _ if origin.folder == home.folder => String::new(),
+        Scope::User => {
+            let own = machine.show(&home.folder);
+            tr!("Yours are in {own}, not in ~/.riot.", "用户级目录位于 {own}，而不是 ~/.riot。")
         }
-        _ => stray,
+        _ => {
+            tr!("It never looks upward from the folder that it is opened in.", "它不会从打开的目录向上查找。")
+        }
     };
+    let explained = |stray: Stray| stray.because(&reason, may_move);
     let wrong = origin.in_folder(&folder.join(skills_name));
     let found = skill_folders::find_under(machine, &wrong.folder)
         .into_iter()
         .map(|path| skill_folders::misplaced(path, &home.folder.join("skills"), &wrong));
-    strays::list(survey, Kind::Skill, found.map(pinned).collect(), &skills::load);
+    strays::list(survey, Kind::Skill, found.map(explained).collect(), &skills::load);
     let found = command_files::in_wrong_folder(
         machine,
         &folder.join(commands_name),
         &home.folder.join("commands"),
         origin,
     );
-    strays::list(survey, Kind::Command, found.into_iter().map(pinned).collect(), &commands::load);
+    strays::list(survey, Kind::Command, found.into_iter().map(explained).collect(), &commands::load);
     let agents = machine
         .children(&folder.join("agents"))
         .into_iter()

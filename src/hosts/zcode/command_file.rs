@@ -143,9 +143,7 @@ fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Dra
             .extend(markdown::inert_keys(source, head, &["name"]).into_iter().map(|draft| draft.note(&note)));
     }
     let [description, hint, skills, hidden] = KEYS.map(|key| head.get(key));
-    for field in
-        [description, hint].into_iter().flatten().filter(|field| field.is_block() || field.continues())
-    {
+    for field in [description, hint].into_iter().flatten().filter(|field| field.is_block() || field.wraps()) {
         let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
         let draft = markdown::misread(source, head, field, problem, plain_value(field.value));
         drafts.push(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)));
@@ -198,7 +196,8 @@ fn unknown_skills<'s>(survey: &Survey, source: &'s Source, head: &Frontmatter) -
         .filter(|item| !is_quoted(item) && !is_known(item));
     let draft = |item| {
         let hint = suggest::did_you_mean(item, available().map(|skill| skill.name.as_str()));
-        rules::COMMAND_SKILL_UNKNOWN.at(source, head.span(item)).quoting("skill", item).hint(hint)
+        let draft = rules::COMMAND_SKILL_UNKNOWN.at(source, head.span(item)).quoting("skill", item);
+        draft.hint(hint).info_if(!survey.machine.reads_workspace())
     };
     unknown.map(draft).collect()
 }
@@ -249,7 +248,16 @@ fn decimals(text: &str) -> usize {
 fn is_not_an_argument(body: &str, span: Span) -> bool {
     const LOOK_BACK_BYTES: usize = 400;
     let before = &body[body.floor_char_boundary(span.start.saturating_sub(LOOK_BACK_BYTES))..span.start];
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    let in_awk = line.rsplit_once("awk ").is_some_and(|(_, program)| program.matches('\'').count() % 2 == 1);
+    let in_awk = before.rsplit_once("awk ").is_some_and(|(_, since)| is_in_awk_program(since));
     span.of(body) == "$0" || span.end - span.start > 2 || decimals(&body[span.end..]) > 2 || in_awk
+}
+
+/// Whether the text since `awk ` ends inside a quoted argument of that same command.
+fn is_in_awk_program(since: &str) -> bool {
+    let quote = if since.ends_with('\\') { '"' } else { '\'' };
+    let parts: Vec<&str> = since.split(quote).collect();
+    let [.., before_quote, _] = parts[..] else { return false };
+    let is_apostrophe = before_quote.ends_with(char::is_alphanumeric);
+    let ends_command = parts.iter().step_by(2).any(|unquoted| unquoted.contains(['`', '|', '\n']));
+    parts.len().is_multiple_of(2) && !is_apostrophe && !ends_command
 }

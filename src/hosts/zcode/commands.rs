@@ -67,7 +67,14 @@ impl Scan {
                 } else {
                     origin.folder.to_path_buf()
                 };
-                self.strays.extend(command_files::misplaced(file.path, &folder, origin));
+                let limit = tr!(
+                    "It goes {DEEPEST} folders deep, and no further.",
+                    "它最多只进入 {DEEPEST} 层子目录。"
+                );
+                let stray = command_files::misplaced(file.path, &folder, origin);
+                self.strays.extend(
+                    stray.map(|stray| if depth > DEEPEST { stray.because(&limit, true) } else { stray }),
+                );
             }
         }
     }

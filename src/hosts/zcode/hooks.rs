@@ -190,7 +190,7 @@ fn apply_file_switch(
     let ids: Vec<EntryId> = declared.iter().map(|declared| declared.id).collect();
     let meant_to_run: Vec<EntryId> =
         ids.iter().copied().filter(|id| survey[*id].wanted || survey[*id].is_active()).collect();
-    let is_unsaid = !is_enabled && !hooks.has("enabled") && !meant_to_run.is_empty();
+    let is_unsaid = !is_enabled && !hooks.has("enabled") && !hooks.cut_short && !meant_to_run.is_empty();
     if hooks.flag("enabled") == Some(false) {
         common::switch_off(survey, &ids, &json.source, hooks.span_of("enabled"), "hooks.enabled");
     } else if is_unsaid && file.is_user() && plugins_have_hooks {

@@ -53,7 +53,7 @@ pub fn discover(survey: &mut Survey) {
                 defeat,
                 survey
                     .about(defeat.loser, &rules::INSTRUCTIONS_SHADOWED)
-                    .info_if(is_same || !machine.in_repository),
+                    .info_if(is_same || !machine.in_repository || !machine.reads_user()),
             );
         }
     }
@@ -123,15 +123,12 @@ fn unread(
     let mut push = |scope, path: std::path::PathBuf, why| {
         found.push(Stray { origin: Origin::new(scope, path.folder()), path, why })
     };
-    let misplaced = |path: &Path, target: &Path| {
-        Why::Misplaced(&rules::INSTRUCTIONS_MISPLACED, path.to_owned(), target.to_owned())
-    };
     if machine.reads_user() {
         for path in instruction_files::misnamed(machine, user_file.folder())
             .into_iter()
             .chain([machine.home.under(".zcode/cli").join(FILE)])
         {
-            push(Scope::User, path.clone(), misplaced(&path, user_file));
+            push(Scope::User, path.clone(), instruction_files::movable(&path, user_file));
         }
         for name in [".agents/AGENTS.md", ".claude/CLAUDE.md"] {
             push(Scope::User, machine.home.under(name), Why::OtherAgent(user_file.to_owned()));
@@ -141,7 +138,7 @@ fn unread(
         let (target, inside) = (folder.join(FILE), folder.join(".zcode").join(FILE));
         let in_dot_folder = Some(inside).filter(|path| path != user_file || !machine.reads_user());
         for path in instruction_files::misnamed(machine, folder).into_iter().chain(in_dot_folder) {
-            push(Scope::Workspace, path.clone(), misplaced(&path, &target));
+            push(Scope::Workspace, path.clone(), instruction_files::movable(&path, &target));
         }
         if !has_workspace_file {
             // Another agent still needs this file, so it is never moved.
@@ -149,7 +146,7 @@ fn unread(
             push(
                 Scope::Workspace,
                 path.clone(),
-                Why::Custom(rules::INSTRUCTIONS_MISPLACED.on(&path).path("target", &target).into()),
+                Why::Custom(instruction_files::misplaced(&path, &target).into()),
             );
         }
     }

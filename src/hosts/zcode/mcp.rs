@@ -33,14 +33,24 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     let machine = survey.machine;
     // Highest first: the user, the workspace's fallback, its files from the last read, then plugins.
     let mut ids = Vec::new();
+    let own_path = machine.cwd.under(WORKSPACE_FILE);
+    let own_file = configs.workspace.iter().find(|file| file.json.path() == own_path);
     if machine.reads_user() {
         survey.look_in(Kind::Mcp, Scope::User, &configs.user_path);
         ids.extend(configs.user.iter().flat_map(|file| from_config(survey, file)));
-        ids.extend(from_fallback(survey, &Origin::new(Scope::User, &machine.home), configs.user.as_ref()));
+        // Opened in the home folder, ZCode gives a fallback that the user file hides a second chance.
+        let is_the_workspaces = machine.reads_workspace()
+            && machine.cwd == machine.home
+            && configs.user.as_ref().is_some_and(yields_a_server);
+        if !is_the_workspaces {
+            ids.extend(from_fallback(
+                survey,
+                &Origin::new(Scope::User, &machine.home),
+                configs.user.as_ref(),
+            ));
+        }
     }
     if machine.reads_workspace() {
-        let own_path = machine.cwd.under(WORKSPACE_FILE);
-        let own_file = configs.workspace.iter().find(|file| file.json.path() == own_path);
         ids.extend(from_fallback(survey, &Origin::new(Scope::Workspace, &machine.cwd), own_file));
         survey.look_in(Kind::Mcp, Scope::Workspace, &own_path);
     }
@@ -53,6 +63,7 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
             survey.muted_if(plugin.origin.quiet, |survey| plugins::servers::load(survey, configs, plugin)),
         );
     }
+    yield_to_builtin(survey, &ids, plugins);
     servers::resolve(survey, &ids, Policy::FirstWins);
     configs.apply_master_switch(survey, "features", "mcp", &ids);
     for id in ids.iter().copied() {
@@ -60,6 +71,21 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     }
     mcp_trust::apply(survey, configs, &ids);
     check_names(survey, &ids);
+}
+
+/// ZCode's own `node_repl` replaces any other while a plugin that needs it is on.
+fn yield_to_builtin(survey: &mut Survey, ids: &[EntryId], plugins: &[Loaded]) {
+    const NAME: &str = "node_repl";
+    let needs_it = |plugin: &Loaded| {
+        let official = plugin.plugin().id.strip_suffix(plugins::OFFICIAL);
+        survey[plugin.id].is_active() && matches!(official, Some("browser-use@" | "computer-use@"))
+    };
+    let is_rival = |id: &EntryId| survey[*id].is_active() && survey[*id].full_name() == NAME;
+    let rivals: Vec<_> = ids.iter().copied().filter(is_rival).collect();
+    if !rivals.is_empty() && plugins.iter().any(needs_it) {
+        let builtin = survey.add_builtin(Kind::Mcp, NAME);
+        servers::resolve(survey, &[vec![builtin], rivals].concat(), Policy::FirstWins);
+    }
 }
 
 /// Where a server's key is written.

@@ -137,7 +137,7 @@ pub fn violations<'j>(text: &str, servers: &'j Json, member: &'j Member, path: &
         Some(written) if !is_known => found
             .splice(..0, TYPES.check_member(text, node, written, &json::key_path(path, "type")))
             .for_each(drop),
-        None if !is_known && found.is_empty() => {
+        None if !is_known && found.is_empty() && !node.cut_short => {
             let problem = Problem::MissingKey { key: "command", expected: FILLED };
             found.push(Violation { path: path.into(), node, holder: Some((servers, member)), problem });
         }

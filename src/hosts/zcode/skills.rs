@@ -195,7 +195,8 @@ impl Scan {
             let before = (self.ids.len(), self.strays.len());
             let is_new = !survey.has_looked_in(Kind::Skill, &folder);
             self.root(survey, &plugin.origin.in_folder(&folder));
-            if is_new && before == (self.ids.len(), self.strays.len()) {
+            let is_here = |id: &EntryId| survey.path(*id).starts_with(&folder);
+            if is_new && before == (self.ids.len(), self.strays.len()) && !self.ids.iter().any(is_here) {
                 survey.report(
                     plugin
                         .bad_path("skills", node, Text("it holds no skill", "其中没有技能"))

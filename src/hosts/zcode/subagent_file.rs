@@ -31,6 +31,7 @@ const KEYS: [&str; 14] = [
 ];
 const ALIASES: [(&str, &str); 3] =
     [("allowed-tools", "tools"), ("allowedTools", "tools"), ("allowed_tools", "tools")];
+const LISTS: [&str; 3] = ["tools", "disallowedTools", "skills"];
 const PARENT_MODELS: [&str; 5] = ["inherit", "main", "sonnet", "opus", "haiku"];
 const PERMISSION_MODES: [&str; 6] =
     ["default", "acceptEdits", "auto", "plan", "dontAsk", "bypassPermissions"];
@@ -75,7 +76,8 @@ pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId
         survey.report_all(
             id,
             garbled
-                .chain(cut_description(&source, &head))
+                .chain(["name", "description"].into_iter().filter_map(|key| cut_text(&source, &head, key)))
+                .chain(LISTS.into_iter().filter_map(|key| cut_list(&source, &head, key)))
                 .chain(discarded(&source, &head, origin))
                 .chain(tool_traps(&source, &head)),
         );
@@ -92,7 +94,7 @@ pub fn load(survey: &mut Survey, path: &Path, origin: &Origin) -> Option<EntryId
         faults.push(
             known_cause
                 .map_or_else(plain, |draft| draft.severity(Severity::Error))
-                .info_if(path.stem().eq_ignore_ascii_case("readme")),
+                .info_if(path.stem().to_ascii_lowercase().starts_with("readme")),
         );
     }
     for fault in faults {
@@ -187,17 +189,17 @@ fn bad_servers<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Opti
     }
 }
 
-fn cut_description<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
-    let field = head.get("description")?;
+fn cut_text<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Draft<'s>> {
+    let field = head.get(key)?;
     let read = text(field)?;
-    if field.is_block() || field.continues() {
+    if field.is_block() || field.wraps() {
         let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
         return Some(
             markdown::misread(source, head, field, problem, read)
                 .patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)),
         );
     }
-    let is_cut = uncommented(field.value) == read && read != field.value;
+    let is_cut = key == "description" && uncommented(field.value) == read && read != field.value;
     let draft =
         markdown::misread(source, head, field, Text("the text is cut at ` #`", "文本在 ` #` 处被截断"), read);
     // It may be a comment after all.
@@ -207,6 +209,24 @@ fn cut_description<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'
             frontmatter::scalar(field.value).map(|quoted| head.set_value(field, &quoted)),
         )
     })
+}
+
+/// A list over several lines that are not `- item` lines.
+fn cut_list<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Draft<'s>> {
+    let field = head.get(key).filter(|field| field.continues())?;
+    let written = uncommented(field.value);
+    if written.is_empty() && field.list_items().next().is_some() {
+        return None;
+    }
+    let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+    let draft =
+        markdown::misread(source, head, field, problem, if written.is_empty() { "[]" } else { written });
+    let note = Text("That gives it every tool.", "这会让它获得全部工具。");
+    Some(
+        draft
+            .note_if(key == "tools" && written.is_empty(), note)
+            .hint(Text("Separate the names with commas.", "请用逗号分隔各个名称。")),
+    )
 }
 
 fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec<Draft<'s>> {

@@ -11,7 +11,7 @@ use crate::inventory::{EntryId, Kind, Origin, Scope};
 use crate::lang::Text;
 use crate::machine::paths::PathExt;
 use crate::machine::{Child, Machine};
-use crate::precedence::{Defeat, Policy};
+use crate::precedence::Policy;
 use crate::rules::subagents as rules;
 use crate::survey::Survey;
 use crate::syntax::frontmatter::Fences;
@@ -33,13 +33,13 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     let mut in_plugins = Vec::new();
     for plugin in plugins {
         let found = survey.muted_if(plugin.origin.quiet, |survey| scan_plugin(survey, plugin, &mut strays));
-        shadow_all(survey, survey.contest(&found, Policy::FirstWins));
+        shadow_all(survey, &found, Policy::FirstWins);
         in_plugins.extend(found);
     }
     apply_state_file(survey, configs, &in_user);
     let all = [in_user, in_workspace, in_plugins].concat();
     configs.apply_master_switch(survey, "features", "subagent", &all);
-    shadow_all(survey, survey.contest(&all, Policy::LastWins));
+    shadow_all(survey, &all, Policy::LastWins);
 
     for (scope, base) in roots::bases(machine) {
         let home = if scope == Scope::User { &user } else { &workspace };
@@ -66,11 +66,23 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     strays::list(survey, Kind::Subagent, strays, &subagent_file::load);
 }
 
-fn shadow_all(survey: &mut Survey, defeats: Vec<Defeat>) {
-    for defeat in defeats {
+fn shadow_all(survey: &mut Survey, candidates: &[EntryId], policy: Policy) {
+    for defeat in survey.contest(candidates, policy) {
+        let order = match (policy, survey[defeat.loser].origin.scope == survey[defeat.winner].origin.scope) {
+            (Policy::FirstWins, _) => {
+                Text("Within a plugin the first file wins.", "同一插件内，排在最前的文件生效。")
+            }
+            (_, true) => Text("Of such files the one read last wins.", "这种情况下，最后读取的文件生效。"),
+            (_, false) => {
+                Text("For subagents, the workspace outranks the user.", "对子智能体而言，工作区优先于用户。")
+            }
+        };
         let is_harmless = survey[defeat.loser].origin.quiet
             || survey.machine.same_bytes(&survey.path(defeat.loser), &survey.path(defeat.winner));
-        survey.shadow(defeat, survey.about(defeat.loser, &rules::SUBAGENT_SHADOWED).info_if(is_harmless));
+        survey.shadow(
+            defeat,
+            survey.about(defeat.loser, &rules::SUBAGENT_SHADOWED).note(order).info_if(is_harmless),
+        );
     }
 }
 
@@ -107,7 +119,12 @@ fn misplaced(path: PathBuf, home: &Origin) -> Stray {
     let target = home.folder.join(format!("{}.md", path.stem()));
     // A file above the working folder is right for a session opened there.
     let is_right_elsewhere = path.folder().ends_with(".zcode/agents") && path.folder() != &*home.folder;
-    let draft = rules::SUBAGENT_MISPLACED.on(&path);
+    let moved = Text(
+        "`ZCODE_STORAGE_DIR`, `storage.dir` or a beta release has moved the user's folder.",
+        "`ZCODE_STORAGE_DIR`、`storage.dir` 或 beta 版本改变了用户级目录的位置。",
+    );
+    let draft =
+        rules::SUBAGENT_MISPLACED.on(&path).note_if(is_right_elsewhere && home.scope == Scope::User, moved);
     let draft =
         if is_right_elsewhere { draft.path("target", &target) } else { draft.belongs_at(&path, &target) };
     Stray { origin: home.in_folder(path.folder()), path, why: Why::Custom(draft.into()) }

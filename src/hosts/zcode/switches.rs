@@ -146,7 +146,10 @@ impl Switch<'_> {
         } else {
             // A file that exists may belong to another workspace.
             if machine.node(&path) == crate::machine::Node::Missing {
-                let removal = self.file.json.when_sound(|_| Some(edit::remove(self.holder, self.member)));
+                // A relative key may be right for a session opened in another folder.
+                let removal =
+                    |_: &str| paths::looks_absolute(key).then(|| edit::remove(self.holder, self.member));
+                let removal = self.file.json.when_sound(removal);
                 survey.report(at(&rules::SWITCH_STALE, *key_span).patch(Safety::Unsafe, removal));
             }
             return;

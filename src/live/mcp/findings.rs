@@ -24,7 +24,7 @@ pub fn explain(
     let problem = describe(attempt, fault, redactor);
     let said = what_it_said(fault).map(|text| redactor.line(text)).filter(|text| !text.is_empty());
     let new = |rule| {
-        let said = said.iter().map(|said| tr!("It said: {said}", "它返回的内容：{said}"));
+        let said = said.iter().map(|said| tr!("It said: “{said}”.", "它返回的内容：“{said}”。"));
         said.fold(Trouble::new(rule, problem.clone()), Trouble::note)
     };
     match (cure, fault) {
@@ -133,12 +133,13 @@ fn unauthorised(target: Target, refusal: &Refusal, trouble: Trouble) -> Trouble 
         let hint = tr!("If you trust that address, put it in `url`.", "如果信任该地址，请把它写入 `url`。");
         return trouble.severity(Severity::Warning).note(note).hint(hint);
     }
-    let has_credential = headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"));
+    let is_oauth = refusal.offers_oauth || target.server.declared.node.has("oauth");
+    let has_credential = headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
+        || (!headers.is_empty() && !is_oauth);
     if has_credential || refusal.status != 401 || !target.client().has_oauth {
         return trouble;
     }
-    let (host, is_oauth) =
-        (target.entry.host.name, refusal.offers_oauth || target.server.declared.node.has("oauth"));
+    let host = target.entry.host.name;
     trouble
         .severity(if is_oauth { Severity::Info } else { Severity::Warning })
         .note(tr!(

@@ -40,7 +40,7 @@ fn causes_table(page: &mut Page, host: &Host, causes: impl Iterator<Item = (Kind
         // Where the fix depends on the case, an example stands in for it.
         let is_vague = rule.fix.0.contains("{meant}") || rule.fix.0.contains("once");
         let fix = if is_vague {
-            tr!("Not `{}` but `{}`.", "不要写 `{}`，应写 `{}`。", rule.example.0, rule.example.1)
+            tr!("Not `{}` but `{}`.", "不要写 `{}`，应写 `{}`。", rule.example().0, rule.example().1)
         } else {
             fix
         };
@@ -142,9 +142,10 @@ pub fn explain(page: &mut Page, rule: &Rule) {
         &[],
         &rows(rule.general_advice(None, None).map(|text| Cell::new(text, PLAIN))).collect::<Vec<_>>(),
     );
-    for (heading, style, example) in
-        [(Text("Wrong", "错误示例"), BAD, rule.example.0), (Text("Right", "正确示例"), GOOD, rule.example.1)]
-    {
+    for (heading, style, example) in [
+        (Text("Wrong", "错误示例"), BAD, rule.example().0),
+        (Text("Right", "正确示例"), GOOD, rule.example().1),
+    ] {
         page.gap();
         page.line(heading.get(), style.bold());
         example.lines().for_each(|line| page.item("  ", PLAIN, line, PLAIN));

@@ -30,6 +30,16 @@ pub fn tell(page: &mut Page, story: &Story) {
             &verdict(story, host),
             worst.filter(|_| !is_well).map_or(if is_well { GOOD } else { PLAIN }, findings::style_of).bold(),
         );
+        if let Some(folder) = story.other_session(host) {
+            let folder = folder.relative_to(&story.view.machine.cwd);
+            page.line(
+                &tr!(
+                    "It belongs to a session opened in {folder}; `zdiag -C {folder}` checks that one.",
+                    "它属于在 {folder} 中打开的会话；可用 `zdiag -C {folder}` 检查。"
+                ),
+                PLAIN,
+            );
+        }
         for kind in story.kinds(host) {
             page.gap();
             match story.topic {
@@ -98,7 +108,10 @@ fn count_problems(story: &Story, host: &Host) -> usize {
 }
 
 fn is_well(story: &Story, host: &'static Host) -> bool {
-    story.is_known() && count_problems(story, host) == 0 && story.subjects_of(host).all(Entry::is_active)
+    story.is_known()
+        && !story.has_logged_failure
+        && count_problems(story, host) == 0
+        && story.subjects_of(host).all(Entry::is_active)
 }
 
 /// One line, with the reason if there is room for it.
@@ -117,6 +130,13 @@ pub fn verdict(story: &Story, host: &'static Host) -> String {
             return tr!(
                 "Nothing is called `{target}`, and no such file exists.",
                 "没有名为 `{target}` 的条目，也没有这个文件。"
+            );
+        }
+        (Topic::Unread(path, _), _) if story.other_session(host).is_some() => {
+            let path = story.view.machine.show(path);
+            return tr!(
+                "Opened here, {name} does not read {path}.",
+                "在此目录打开时，{name} 不会读取 {path}。"
             );
         }
         (Topic::Unread(path, _), _) => {
@@ -151,6 +171,13 @@ pub fn verdict(story: &Story, host: &'static Host) -> String {
         (false, ..) => (
             tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
             tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
+        ),
+        (true, 0, _) if story.has_logged_failure => (
+            tr!("{subject} loads, but has failed.", "{subject}已加载，但曾经失败。"),
+            tr!(
+                "{subject} loads, but {name}'s log has a failure.",
+                "{subject}已加载，但 {name} 的日志中有失败记录。"
+            ),
         ),
         (true, 0, 0) => (
             tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。"),

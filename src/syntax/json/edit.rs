@@ -29,7 +29,10 @@ pub fn insert(text: &str, object: &Json, key: &str, value: &str) -> Patch {
     let written = format!("{}: {value}", quoted(key));
     match object.all_members().first() {
         Some(first) => {
-            let gap = gap_before(text, first);
+            // On one line, only the gap before a later member shows what follows a comma.
+            let own = gap_before(text, first);
+            let later = object.all_members().get(1).map(|second| gap_before(text, second));
+            let gap = later.filter(|gap| own.is_empty() && !gap.contains('\n')).unwrap_or(own);
             Patch::replace(Span::at(first.key_span.start), format!("{written},{gap}")).claiming(object.span)
         }
         None => Patch::replace(Span::at(object.span.start + 1), written).claiming(object.span),

@@ -13,6 +13,8 @@ use super::Span;
 pub struct Json {
     pub span: Span,
     pub value: Value,
+    /// A syntax error ended the reading inside it, so what it seems to lack may well be there.
+    pub cut_short: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +43,9 @@ impl Member {
 }
 
 impl Json {
+    /// Stands in for a file of which nothing could be read.
+    pub const NOTHING: Self = Self { span: Span { start: 0, end: 0 }, value: Value::Null, cut_short: true };
+
     /// Every member as written, overridden ones included.
     pub fn all_members(&self) -> &[Member] {
         match &self.value {

@@ -13,6 +13,10 @@ pub const MAX_VALUES: usize = 1_000_000;
 /// In one object, where each look-up by key is a scan.
 pub const MAX_KEYS: usize = 100_000;
 const MAX_FAULTS: usize = 10_000;
+const UNESCAPED_QUOTE: Text = Text(
+    "this quote ends the string; a comma is missing after it, or it should be `\\\"`",
+    "字符串在这个引号处就结束了：它后面缺少逗号，或者它应写成 `\\\"`",
+);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
@@ -141,14 +145,24 @@ impl<T: Iterator<Item = (Token, Span)>> Parser<'_, T> {
                 mark_overridden(&mut members);
                 Value::Object(members)
             }
-            Token::String { closed } => Value::String(self.string(start, closed)),
+            Token::String { closed } => {
+                let text = self.string(start, closed);
+                // Half a string would be checked as though it were whole.
+                if depth > 0 && self.runs_on(start) {
+                    self.give_up(
+                        UNESCAPED_QUOTE,
+                        Span::new(self.text.floor_char_boundary(start.end - 1), start.end),
+                    );
+                }
+                (!self.lost).then_some(Value::String(text))?
+            }
             Token::Word => self.word(start)?,
             _ => {
                 self.give_up(Text("a value is missing", "缺少一个值"), start);
                 return None;
             }
         };
-        Some(Json { span: start.through(self.last), value })
+        Some(Json { span: start.through(self.last), value, cut_short: self.lost })
     }
 
     fn sequence<I>(&mut self, close: Token, item: impl Fn(&mut Self) -> Option<I>) -> Vec<I> {
@@ -234,10 +248,23 @@ impl<T: Iterator<Item = (Token, Span)>> Parser<'_, T> {
         })
     }
 
+    /// Whether text follows a string's closing quote at once, as when a quote inside it is not escaped.
+    fn runs_on(&mut self, string: Span) -> bool {
+        self.tokens.peek().is_some_and(|(token, next)| {
+            next.start == string.end && matches!(token, Token::Word | Token::String { .. })
+        })
+    }
+
     fn string(&mut self, span: Span, closed: bool) -> String {
         let inside = tokens::inside_quotes(self.text, span, closed);
         let raw = inside.of(self.text);
-        if !span.of(self.text).starts_with('"') {
+        let is_whole = closed && !self.runs_on(span);
+        if is_whole && span.of(self.text).starts_with(['“', '”']) {
+            let quotes = [Span::new(span.start, inside.start), Span::new(inside.end, span.end)];
+            for quote in quotes.into_iter().filter(|quote| quote.end - quote.start > 1) {
+                self.fault(FaultKind::Foreign('"'), quote);
+            }
+        } else if !span.of(self.text).starts_with('"') {
             let problem = Text("strings need straight double quotes (\")", "字符串必须使用半角双引号（\"）");
             self.fault(FaultKind::Other(problem), Span::new(span.start, inside.start));
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::marketplace::Catalogue;
-use super::{OFFICIAL, folder_name, manifest};
+use super::{OFFICIAL, folder_name, manifest, switches};
 use crate::finding::Safety;
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::{ConfigFile, Configs};
@@ -65,12 +65,14 @@ pub fn list(survey: &mut Survey, configs: &Configs, catalogues: &[Catalogue]) ->
     super::look_in_store(survey, &configs.user_path);
     // A void file's folders come last, so that they never stand in the way of a valid file's.
     let files = configs.valid().chain(configs.all().filter(|file| !file.is_valid()));
-    candidates.extend(files.flat_map(|file| listed_folders(survey, file)));
+    survey.muted_if(switches::all_are_off(configs), |survey| {
+        candidates.extend(files.flat_map(|file| listed_folders(survey, file)));
+    });
     let mut seen = HashSet::new();
     candidates.retain(|candidate| seen.insert(candidate.root.clone()));
     if machine.reads_user() {
         candidates.extend(builtins(survey, &configs.cli.join("plugins")));
-        candidates.extend(installed(survey, &configs.cli.join("plugins")));
+        candidates.extend(installed(survey, configs));
     }
 
     let mut seen: HashSet<_> =
@@ -179,12 +181,13 @@ fn builtins(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
     roots.into_iter().filter(|root| manifest::find(machine, root).is_some()).map(candidate).collect()
 }
 
-fn installed(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
+fn installed(survey: &mut Survey, configs: &Configs) -> Vec<Candidate> {
+    let store = &configs.cli.join("plugins");
     let path = store.join("installed_plugins.json");
     super::look_in_store(survey, &path);
     let read = survey.with_json(Kind::Plugin, &path, |survey, file, faults| {
         let origin = survey.void_file(Kind::Plugin, &Origin::new(Scope::User, store), faults);
-        let mut candidates = Vec::new();
+        let (mut candidates, mut seen) = (Vec::new(), HashSet::new());
         for (record, name, marketplace) in records(survey, file) {
             let cached = || {
                 [marketplace, name, record.text("version").unwrap_or("0.0.0")]
@@ -195,6 +198,10 @@ fn installed(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
                 .text("installPath")
                 .filter(|path| !path.is_empty())
                 .map_or_else(cached, |path| store.under(path));
+            // One copy may be recorded once for each scope.
+            if !seen.insert((root.clone(), marketplace)) {
+                continue;
+            }
             if survey.machine.is_folder(&root) {
                 let listing = Listing::Installed(name.into());
                 candidates.push(Candidate {
@@ -207,9 +214,11 @@ fn installed(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
                 let draft = rules::PLUGIN_FOLDER_MISSING
                     .at(&file.source, record.span_of("installPath"))
                     .with("key", "installPath");
+                let id = format!("{name}@{marketplace}");
                 survey.report(
                     draft
-                        .quoting("value", &format!("{name}@{marketplace}"))
+                        .info_if(switches::is_off(configs, &id))
+                        .quoting("value", &id)
                         .quoting("folder", &root.to_string_lossy()),
                 );
             }

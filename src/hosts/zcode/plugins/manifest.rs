@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::candidates::{Candidate, Listing};
+use super::switches;
 use crate::finding::Severity;
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
@@ -74,13 +75,21 @@ pub fn load(survey: &mut Survey, configs: &Configs, candidate: Candidate) -> Opt
         let data = configs.cli.join("plugins").join("data").join(super::folder_name(&id));
         Arc::new(Plugin { name: name.into(), id, root: root.clone(), data })
     };
+    let is_off = match &listing {
+        Listing::Installed(name) => switches::is_off(configs, &format!("{name}@{marketplace}")),
+        Listing::Assumed | Listing::Unregistered => false,
+        _ => switches::all_are_off(configs),
+    };
     let Some(path) = find(survey.machine, &root) else {
         let id =
             survey.add(Kind::Plugin, root.name(), &root, &origin, Details::Plugin(describe(&root.name())));
         let draft = rules::PLUGIN_MANIFEST_MISSING
             .on(&root)
             .with("manifests", lang::list(MANIFESTS, MANIFESTS.len()));
-        survey.void(id, [draft.belongs_at(&root.join("plugin.json"), &root.under(MANIFESTS[0]))]);
+        survey.void(
+            id,
+            [draft.info_if(is_off).belongs_at(&root.join("plugin.json"), &root.under(MANIFESTS[0]))],
+        );
         return None;
     };
     let (manifest, (id, plugin)) = survey.muted_if(origin.quiet, |survey| {
@@ -90,7 +99,7 @@ pub fn load(survey: &mut Survey, configs: &Configs, candidate: Candidate) -> Opt
             let plugin = describe(name.unwrap_or(&root.name()));
             let id = survey.add(Kind::Plugin, &plugin.name, &path, &origin, Details::Plugin(plugin.clone()));
             faults.extend(violations::check_file(&rules::PLUGIN_MANIFEST_INVALID, file, &MANIFEST));
-            survey.void(id, faults);
+            survey.void(id, faults.into_iter().map(|fault| fault.info_if(is_off)));
             survey.report_all(id, file.duplicate_keys());
             (id, plugin)
         })

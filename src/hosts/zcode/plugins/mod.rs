@@ -24,7 +24,7 @@ pub const BESIDE_MANIFEST: Text = Text(
     "components belong in the plugin's root, not beside the manifest",
     "组件应放在插件根目录，而不是清单旁边",
 );
-const OFFICIAL: &str = "zcode-plugins-official";
+pub const OFFICIAL: &str = "zcode-plugins-official";
 
 /// Every plugin that has a manifest, in loading order, whatever its status.
 pub fn discover(survey: &mut Survey, configs: &Configs) -> Vec<Loaded> {

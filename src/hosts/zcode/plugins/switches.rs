@@ -35,6 +35,17 @@ fn switches_of(file: &ConfigFile) -> impl Iterator<Item = &Member> {
     file.json.root.get("plugins").into_iter().flat_map(|plugins| plugins.entries("enabledPlugins"))
 }
 
+/// Whether the user has switched off every plugin.
+pub fn all_are_off(configs: &Configs) -> bool {
+    configs.setting(&["plugins", "enabled"]).and_then(|flag| flag.bool()) == Some(false)
+}
+
+/// Whether a switch turns `id` off, which makes it no matter that the plugin cannot be read.
+pub fn is_off(configs: &Configs, id: &str) -> bool {
+    let switch = configs.valid().flat_map(switches_of).filter(|member| member.key == id).last();
+    all_are_off(configs) || switch.is_some_and(|member| member.value.bool() == Some(false))
+}
+
 pub fn suppress_builtins(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     let Some(file) = configs.valid_user() else { return };
     for item in file.json.root.get("plugins").map_or(&[][..], |plugins| plugins.list("suppressedBuiltins")) {
@@ -57,7 +68,7 @@ pub fn apply(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     let mut switches: HashMap<String, (&ConfigFile, &Member)> = HashMap::new();
     for file in configs.valid() {
         for member in switches_of(file) {
-            check_key(survey, file, member, plugins);
+            survey.muted_if(all_are_off(configs), |survey| check_key(survey, file, member, plugins));
             switches.insert(canonical(&member.key), (file, member));
         }
     }
