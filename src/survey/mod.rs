@@ -1,6 +1,7 @@
 //! The collector that a host's discovery, the checks and the live checks all write to.
 
 mod draft;
+mod json_file;
 mod reading;
 mod render;
 
@@ -15,7 +16,8 @@ use crate::precedence::{self, Defeat, Policy};
 use crate::rules::{Rule, RuleId, files};
 use crate::source::Source;
 pub use draft::Draft;
-pub use reading::{JsonFile, Unread};
+pub use json_file::JsonFile;
+pub use reading::Unread;
 
 /// Past this, more findings of one rule in one file teach nobody anything.
 pub const MAX_FINDINGS_PER_RULE_AND_FILE: usize = 1_000;

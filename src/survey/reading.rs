@@ -1,17 +1,14 @@
 //! Reading a file for a host, with a finding for whatever stands in the way.
 
 use std::path::Path;
-use std::sync::Arc;
 
-use super::{Draft, Survey};
+use super::{Draft, JsonFile, Survey};
 use crate::finding::{Change, Safety};
 use crate::inventory::Kind;
-use crate::lang::Text;
-use crate::machine::paths;
 use crate::machine::{MAX_FILE_BYTES, ReadError};
 use crate::rules::files;
 use crate::source::{Encoding, Source};
-use crate::syntax::json::{self, Fault, FaultKind, Json, Value, edit};
+use crate::syntax::json::{self, Json};
 use crate::syntax::{Patch, Span};
 
 pub enum Unread {
@@ -20,15 +17,6 @@ pub enum Unread {
     Skipped,
     /// The host cannot read it either.
     Failed(Box<Draft<'static>>),
-}
-
-/// A JSON file, read as far as its mistakes allow.
-#[derive(Debug)]
-pub struct JsonFile {
-    pub source: Arc<Source>,
-    /// `null` if nothing could be read.
-    pub root: Json,
-    faults: Vec<Fault>,
 }
 
 impl Survey<'_> {
@@ -119,143 +107,6 @@ impl Survey<'_> {
     }
 }
 
-impl JsonFile {
-    /// Stands in for a file that could not be read.
-    pub fn blank(path: &Path) -> Self {
-        let source = Source::new(path.to_owned(), Vec::new(), true).into();
-        Self { source, root: Json::NOTHING, faults: Vec::new() }
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.source.path
-    }
-
-    /// Whether there is a value to check, even if the text around it has faults.
-    pub fn has_root(&self) -> bool {
-        !self.root.span.is_empty()
-    }
-
-    pub fn text(&self) -> &str {
-        &self.source.text
-    }
-
-    pub fn parses(&self) -> bool {
-        self.faults.is_empty() && self.source.encoding != Encoding::Utf16
-    }
-
-    /// Offers a structural edit, which is sound only in a file without syntax faults.
-    pub fn when_sound(&self, edit: impl FnOnce(&str) -> Option<Patch>) -> Option<Patch> {
-        self.parses().then(|| edit(self.text())).flatten()
-    }
-
-    /// Why a strict JSON reader rejects this file.
-    pub fn syntax_faults(&self) -> Vec<Draft<'_>> {
-        let faults = self.faults.iter().map(|fault| self.explain(*fault));
-        utf16_fault(&self.source).into_iter().chain(faults).collect()
-    }
-
-    /// Drive paths such as `D:\tools\bin`, whose single backslashes all happen to be valid escapes.
-    fn garbled_paths(&self) -> Vec<Draft<'_>> {
-        let text = self.text();
-        let is_garbled = |string: &Span| {
-            let written = &string.of(text)[1..];
-            paths::has_drive(written)
-                && matches!(written.as_bytes().get(2..4), Some([b'\\', b'b' | b'f' | b'n' | b'r' | b't']))
-                && json::parse(string.of(text)).faults.is_empty()
-        };
-        let tokens = text.contains(":\\").then(|| json::tokens(text)).into_iter().flatten();
-        let strings = tokens.map(|(_, span)| span).filter(|span| span.of(text).starts_with('"'));
-        let draft = |string: Span| {
-            let escape = Span::new(string.start + 3, string.start + 5);
-            let draft = files::JSON_PATH_GARBLED.at(&self.source, escape).with("escape", escape.of(text));
-            double_backslashes(draft, text, string)
-        };
-        strings.filter(is_garbled).take(super::MAX_FINDINGS_PER_RULE_AND_FILE + 1).map(draft).collect()
-    }
-
-    /// Each repeated key, of which only the last counts.
-    pub fn duplicate_keys(&self) -> Vec<Draft<'_>> {
-        let mut found = Vec::new();
-        let mut pending = vec![(String::new(), &self.root)];
-        let has_children = |node: &Json| matches!(node.value, Value::Array(_) | Value::Object(_));
-        while let Some((path, node)) = pending.pop() {
-            for member in node.all_members() {
-                if member.overridden
-                    && found.len() <= super::MAX_FINDINGS_PER_RULE_AND_FILE
-                    && !is_note(&member.key)
-                {
-                    let draft = files::JSON_DUPLICATE_KEY.at(&self.source, member.key_span);
-                    found.push(draft.with("key", json::key_path(&path, &member.key)));
-                } else if !member.overridden && has_children(&member.value) {
-                    pending.push((json::key_path(&path, &member.key), &member.value));
-                }
-            }
-            let items =
-                node.items().unwrap_or_default().iter().enumerate().filter(|(_, item)| has_children(item));
-            pending.extend(items.map(|(index, item)| (format!("{path}[{index}]"), item)));
-        }
-        found
-    }
-
-    fn explain(&self, Fault { kind, span }: Fault) -> Draft<'_> {
-        let (source, text) = (&*self.source, self.text());
-        match kind {
-            FaultKind::Bom => bom_fault(source),
-            FaultKind::Empty => {
-                let patch = Patch::replace(Span::at(text.len()), format!("{{}}{}", source.line_end()));
-                files::JSON_EMPTY.at(source, span).patch(Safety::Safe, patch)
-            }
-            FaultKind::Comment => {
-                files::JSON_COMMENT.at(source, span).patch(Safety::Unsafe, edit::remove_comment(text, span))
-            }
-            FaultKind::TrailingComma => {
-                files::JSON_TRAILING_COMMA.at(source, span).patch(Safety::Safe, Patch::replace(span, ""))
-            }
-            FaultKind::Escape(string) => {
-                let draft = files::JSON_BACKSLASH.at(source, span).with("escape", source.quote(span));
-                double_backslashes(draft, text, string)
-            }
-            FaultKind::Foreign(ascii) => {
-                let found = span.of(text).chars().next().unwrap_or_default();
-                let draft =
-                    files::JSON_FULL_WIDTH.at(source, span).with("found", found).with("wanted", ascii);
-                draft
-                    .with("code", format!("U+{:04X}", found as u32))
-                    .patch(Safety::Safe, Patch::replace(span, ascii))
-            }
-            FaultKind::Other(problem) => syntax_fault(source, span, problem),
-        }
-    }
-}
-
-/// In a drive path every backslash is a separator, even before `n` or `t`.
-fn double_backslashes<'s>(draft: Draft<'s>, text: &str, string: Span) -> Draft<'s> {
-    let written = string.of(text);
-    let is_path = written.get(1..).is_some_and(paths::has_drive) && !written.contains("\\\"");
-    // After an argument such as `a.py`, `\n` may be the line break that it looks like.
-    let may_break_line = written.match_indices("\\n").any(|(at, _)| {
-        let part = written[..at].rsplit('\\').next().unwrap_or_default();
-        part.split_once(' ').is_some_and(|(program, _)| program.contains('.'))
-    });
-    let doubled = written.replace("\\\\", "\\").replace('\\', "\\\\");
-    let safety = if may_break_line { Safety::Unsafe } else { Safety::Safe };
-    draft.patch(safety, is_path.then(|| Patch::replace(string, doubled)))
-}
-
-/// People repeat keys such as `"//"` on purpose, as comments.
-fn is_note(key: &str) -> bool {
-    key.starts_with(['/', '#']) && key.len() <= 2 || key.trim_start_matches(['$', '_']) == "comment"
-}
-
-fn syntax_fault(source: &Source, span: Span, problem: Text) -> Draft<'_> {
-    let draft = files::JSON_SYNTAX.at(source, span).with("problem", problem);
-    let is_legacy = matches!(source.encoding, Encoding::Other(_));
-    draft.note_if(
-        is_legacy,
-        Text("The file is also not UTF-8; it may be GBK.", "此外，该文件不是 UTF-8 编码，可能是 GBK。"),
-    )
-}
-
 impl Source {
     /// Why a host that insists on UTF-8 cannot use this file, or one that does not will garble it.
     pub fn encoding_fault(&self) -> Option<Draft<'_>> {
@@ -272,13 +123,13 @@ impl Source {
     }
 }
 
-fn utf16_fault(source: &Source) -> Option<Draft<'_>> {
+pub(super) fn utf16_fault(source: &Source) -> Option<Draft<'_>> {
     let draft =
         || files::FILE_UTF16.at(source, Span::at(0)).change(Safety::Safe, &source.path, Change::ToUtf8);
     (source.encoding == Encoding::Utf16).then(draft)
 }
 
-fn bom_fault(source: &Source) -> Draft<'_> {
+pub(super) fn bom_fault(source: &Source) -> Draft<'_> {
     let bom = Span::new(0, '\u{feff}'.len_utf8());
     files::FILE_BOM.at(source, bom).patch(Safety::Safe, Patch::replace(bom, ""))
 }
