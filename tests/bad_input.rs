@@ -147,6 +147,15 @@ fn one_huge_line_of_mistakes_gives_a_bounded_report() {
 }
 
 #[test]
+fn a_huge_hook_command_is_read_once() {
+    let tree = tree();
+    let command = "[ $CLAUDE_PLUGIN_ROOT".repeat(50_000);
+    let events = format!(r#"{{"Stop": [{{"hooks": [{{"type": "command", "command": "{command}"}}]}}]}}"#);
+    tree.write(USER_CONFIG, format!(r#"{{"hooks": {{"enabled": true, "events": {events}}}}}"#));
+    assert_eq!(problems(&report(&tree)), [""; 0]);
+}
+
+#[test]
 fn a_matcher_that_backtracks_for_ever_is_given_up_on() {
     let tree = tree();
     tree.write(USER_CONFIG, with_matcher("^(((.*)*)*)*(((.*)*)*)*\\1!$"));

@@ -39,13 +39,13 @@ pub fn check<'h>(
     drafts.extend(foreign);
 
     let texts = || std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
-    let is_unset = |used: &template::ShellUse| {
-        dialect.doubtful_variables.contains(&used.name)
-            && !used.modified
-            && hook.variable(used.name).is_none()
-            && machine.variable(used.name).is_none()
-            && !sets_or_tests(hook.command(), used.name)
+    let is_missing = |name: &&str| {
+        hook.variable(name).is_none()
+            && machine.variable(name).is_none()
+            && !sets_or_tests(hook.command(), name)
     };
+    let missing: Vec<_> = dialect.doubtful_variables.iter().copied().filter(is_missing).collect();
+    let is_unset = |used: &template::ShellUse| !used.modified && missing.contains(&used.name);
     if let Some(used) = texts().flat_map(template::shell_uses).find(is_unset) {
         drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
     } else if let Some(literal) = unexpanded_path(hook) {

@@ -174,6 +174,7 @@ rules! { Config;
         fix: T(r"Write each backslash as `\\`, or use `/` in the path.", r"请把每个反斜杠写成 `\\`，或在路径中改用 `/`。"),
         example: (r#""D:\tools\bin""#, r#""D:\\tools\\bin""#),
         label: Some(T("`{escape}` is a control character", "`{escape}` 是控制字符")),
+        check: T("Look for single backslashes in this string.", "查看这个字符串中是否有单个的反斜杠。"),
     }
     JSON_FULL_WIDTH(Error) {
         title: T("JSON holds full-width punctuation or an odd space", "JSON 中有全角标点或特殊空格"),

@@ -70,7 +70,7 @@ impl JsonFile {
         let strings = tokens.map(|(_, span)| span).filter(|span| span.of(text).starts_with('"'));
         let draft = |string: Span| {
             let escape = Span::new(string.start + 3, string.start + 5);
-            let draft = files::JSON_PATH_GARBLED.at(&self.source, escape).with("escape", escape.of(text));
+            let draft = files::JSON_PATH_GARBLED.at(&self.source, string).with("escape", escape.of(text));
             double_backslashes(draft, text, string)
         };
         strings.filter(is_garbled).take(super::MAX_FINDINGS_PER_RULE_AND_FILE + 1).map(draft).collect()
