@@ -18,16 +18,14 @@ const WINDOWS_EXTENSIONS: [&str; 3] = [".exe", ".cmd", ".bat"];
 pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
     let Declaration { source, node, .. } = &hook.declared;
     let at = |rule: &'static Rule, key| rule.at(source, node.span_of(key));
-    let words: Vec<String> = match &hook.launch {
+    let (words, later, named_shell) = match &hook.launch {
         Launch::Program { program, arguments } => {
-            std::iter::once(program).chain(arguments).cloned().collect()
+            (std::iter::once(program).chain(arguments).cloned().collect(), Vec::new(), None)
         }
-        Launch::Shell { line, .. } => leading_words(line),
+        Launch::Shell { line, shell } => (leading_words(line), later_programs(line), shell.as_deref()),
     };
     let mut drafts = Vec::new();
     let Some((program, arguments)) = words.split_first() else { return drafts };
-    let named_shell = if let Launch::Shell { shell, .. } = &hook.launch { shell.as_deref() } else { None };
-    let later = if let Launch::Shell { line, .. } = &hook.launch { later_programs(line) } else { Vec::new() };
     let programs = || std::iter::once(program).chain(&later).map(String::as_str);
     if machine.targets.contains(&Os::Windows) {
         match (named_shell, &hook.launch) {

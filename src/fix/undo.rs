@@ -1,6 +1,5 @@
 //! Taking back the last run, as far as its files are still as it left them.
 
-use std::collections::HashSet;
 use std::fs;
 
 use super::record::{Action, Record, Step};
@@ -29,15 +28,15 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
     let store = Store::open(folder).map_err(unusable)?;
     let mut undone = Undone::default();
     let steps = store.last().map_err(unusable)?.ok_or_else(nothing)?.steps;
-    // A file that is refused keeps its mode as well as its text.
-    let edited: HashSet<_> =
-        steps.iter().filter(|step| is_edited(step)).map(|step| step.path.clone()).collect();
-    for step in steps.into_iter().rev() {
+    for step in steps.iter().rev().cloned() {
         let in_scope =
             if step.repository.is_some() { machine.reads_workspace() } else { machine.reads_user() };
         let outcome = match step.action {
             _ if !in_scope => Err(Obstacle::OutOfScope),
-            Action::Chmod { .. } if edited.contains(&step.path) => Err(Obstacle::Edited),
+            // A file that is refused keeps its mode as well as its text.
+            Action::Chmod { .. } if steps.iter().any(|other| other.path == step.path && is_edited(other)) => {
+                Err(Obstacle::Edited)
+            }
             _ => revert(&step),
         };
         match outcome {

@@ -70,8 +70,16 @@ impl Machine {
     /// Whether git ignores this workspace file, or a folder above it.
     pub fn git_ignores(&self, file: &Path) -> bool {
         let inside = |part: &&Path| part.starts_with(&self.root) && *part != self.root;
-        let mut parts = file.ancestors().take_while(inside);
-        parts.any(|part| GitIgnore::for_folder(self, part.folder()).ignores(part, part != file))
+        let parts: Vec<_> = file.ancestors().take_while(inside).collect();
+        let Some((_, folders)) = parts.split_first() else { return false };
+        let mut rules = GitIgnore::for_folder(self, &self.root);
+        for folder in folders.iter().rev() {
+            if rules.ignores(folder, true) {
+                return true;
+            }
+            rules = rules.entering(self, folder);
+        }
+        rules.ignores(file, false)
     }
 }
 

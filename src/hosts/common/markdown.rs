@@ -11,7 +11,7 @@ use crate::syntax::{Patch, Span, js, suggest};
 const MOST_KEYS_COMPARED: usize = 1_000;
 
 pub const WRAPS: Text = Text("lines after the first are lost", "第一行之后的内容会丢失");
-pub const NO_BLOCKS: Text = Text("this `>` or `|` block is not understood", "不支持这种 `>` 或 `|` 块写法");
+const NO_BLOCKS: Text = Text("this `>` or `|` block is not understood", "不支持这种 `>` 或 `|` 块写法");
 pub const KEEPS_COMMENT: Text = Text("a `#` comment stays in the value", "`#` 注释会留在值中");
 pub const UNCLOSED: Text = Text("the closing `---` is missing", "缺少结尾的 `---`");
 pub const NEXT_LINE: Text = Text(
@@ -106,6 +106,11 @@ pub fn inert_keys<'s>(source: &'s Source, head: &Frontmatter, keys: &[&str]) -> 
     present
         .map(|field| rules::FRONTMATTER_KEY_INERT.at(source, head.span(field.key)).with("key", field.key))
         .collect()
+}
+
+/// Why a host that reads only the key's own line misses part of this value, if it does.
+pub fn lost_lines(field: Field) -> Option<Text> {
+    if field.is_block() { Some(NO_BLOCKS) } else { field.wraps().then_some(WRAPS) }
 }
 
 /// A value that the host reads as `read`, which is not what YAML would make of it.

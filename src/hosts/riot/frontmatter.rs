@@ -54,10 +54,8 @@ fn literal_block(block: &str) -> String {
 
 /// A description whose later lines Riot loses.
 pub fn wrapped_description<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
-    let field = head.get("description").filter(|field| {
-        !opens_block(*field) && !field.value.is_empty() && (field.wraps() || field.is_block())
-    })?;
-    let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+    let field = head.get("description").filter(|field| !opens_block(*field) && !field.value.is_empty())?;
+    let problem = markdown::lost_lines(field)?;
     let draft =
         markdown::misread(source, head, field, problem, &value(head, "description").unwrap_or_default());
     Some(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)))

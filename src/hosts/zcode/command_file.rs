@@ -143,8 +143,8 @@ fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Dra
             .extend(markdown::inert_keys(source, head, &["name"]).into_iter().map(|draft| draft.note(&note)));
     }
     let [description, hint, skills, hidden] = KEYS.map(|key| head.get(key));
-    for field in [description, hint].into_iter().flatten().filter(|field| field.is_block() || field.wraps()) {
-        let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+    for field in [description, hint].into_iter().flatten() {
+        let Some(problem) = markdown::lost_lines(field) else { continue };
         let draft = markdown::misread(source, head, field, problem, plain_value(field.value));
         drafts.push(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)));
     }

@@ -1,5 +1,7 @@
 //! Where ZCode looks for slash commands, and which it runs.
 
+use std::path::PathBuf;
+
 use super::config::Configs;
 use super::plugins::{BESIDE_MANIFEST, Loaded, Wanted};
 use super::{command_file, roots, switches};
@@ -45,6 +47,15 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     strays::list(survey, Kind::Command, scan.strays, &command_file::load);
 }
 
+/// A file under a root that has the wrong ending, or lies too deep.
+fn misplaced(path: PathBuf, depth: usize, origin: &Origin) -> Option<Stray> {
+    if depth <= DEEPEST {
+        return command_files::misplaced(path.clone(), path.folder(), origin);
+    }
+    let limit = tr!("It goes {DEEPEST} folders deep, and no further.", "它最多只进入 {DEEPEST} 层子目录。");
+    Some(command_files::misplaced(path, &origin.folder, origin)?.because(&limit, true))
+}
+
 #[derive(Default)]
 struct Scan {
     ids: Vec<EntryId>,
@@ -62,19 +73,7 @@ impl Scan {
             if is_markdown && depth <= DEEPEST {
                 self.ids.extend(command_file::load(survey, &file.path, origin));
             } else if !command_files::name(&origin.folder, &file.path).starts_with(['_', '.']) {
-                let folder = if depth <= DEEPEST {
-                    file.path.folder().to_owned()
-                } else {
-                    origin.folder.to_path_buf()
-                };
-                let limit = tr!(
-                    "It goes {DEEPEST} folders deep, and no further.",
-                    "它最多只进入 {DEEPEST} 层子目录。"
-                );
-                let stray = command_files::misplaced(file.path, &folder, origin);
-                self.strays.extend(
-                    stray.map(|stray| if depth > DEEPEST { stray.because(&limit, true) } else { stray }),
-                );
+                self.strays.extend(misplaced(file.path, depth, origin));
             }
         }
     }

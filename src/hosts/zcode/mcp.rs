@@ -33,8 +33,6 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     let machine = survey.machine;
     // Highest first: the user, the workspace's fallback, its files from the last read, then plugins.
     let mut ids = Vec::new();
-    let own_path = machine.cwd.under(WORKSPACE_FILE);
-    let own_file = configs.workspace.iter().find(|file| file.json.path() == own_path);
     if machine.reads_user() {
         survey.look_in(Kind::Mcp, Scope::User, &configs.user_path);
         ids.extend(configs.user.iter().flat_map(|file| from_config(survey, file)));
@@ -51,6 +49,8 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
         }
     }
     if machine.reads_workspace() {
+        let own_path = machine.cwd.under(WORKSPACE_FILE);
+        let own_file = configs.workspace.iter().find(|file| file.json.path() == own_path);
         ids.extend(from_fallback(survey, &Origin::new(Scope::Workspace, &machine.cwd), own_file));
         survey.look_in(Kind::Mcp, Scope::Workspace, &own_path);
     }

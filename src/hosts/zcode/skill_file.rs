@@ -132,8 +132,7 @@ fn misread<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Option<D
         return None;
     }
     let read = plain_value(field.value);
-    if field.is_block() || field.wraps() {
-        let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+    if let Some(problem) = markdown::lost_lines(field) {
         let patch = markdown::join_lines(head, field, LONGEST_DESCRIPTION);
         return Some(markdown::misread(source, head, field, problem, read).patch(Safety::Safe, patch));
     }

@@ -192,8 +192,7 @@ fn bad_servers<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Opti
 fn cut_text<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Draft<'s>> {
     let field = head.get(key)?;
     let read = text(field)?;
-    if field.is_block() || field.wraps() {
-        let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+    if let Some(problem) = markdown::lost_lines(field) {
         return Some(
             markdown::misread(source, head, field, problem, read)
                 .patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)),
@@ -218,7 +217,7 @@ fn cut_list<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Dra
     if written.is_empty() && field.list_items().next().is_some() {
         return None;
     }
-    let problem = if field.is_block() { markdown::NO_BLOCKS } else { markdown::WRAPS };
+    let problem = markdown::lost_lines(field)?;
     let draft =
         markdown::misread(source, head, field, problem, if written.is_empty() { "[]" } else { written });
     let note = Text("That gives it every tool.", "这会让它获得全部工具。");

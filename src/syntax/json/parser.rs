@@ -258,8 +258,7 @@ impl<T: Iterator<Item = (Token, Span)>> Parser<'_, T> {
     fn string(&mut self, span: Span, closed: bool) -> String {
         let inside = tokens::inside_quotes(self.text, span, closed);
         let raw = inside.of(self.text);
-        let is_whole = closed && !self.runs_on(span);
-        if is_whole && span.of(self.text).starts_with(['“', '”']) {
+        if span.of(self.text).starts_with(['“', '”']) && closed && !self.runs_on(span) {
             let quotes = [Span::new(span.start, inside.start), Span::new(inside.end, span.end)];
             for quote in quotes.into_iter().filter(|quote| quote.end - quote.start > 1) {
                 self.fault(FaultKind::Foreign('"'), quote);

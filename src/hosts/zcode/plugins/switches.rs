@@ -66,9 +66,10 @@ pub fn apply(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
         &listed.iter().map(|plugin| plugin.id).collect::<Vec<_>>(),
     );
     let mut switches: HashMap<String, (&ConfigFile, &Member)> = HashMap::new();
+    let are_off = all_are_off(configs);
     for file in configs.valid() {
         for member in switches_of(file) {
-            survey.muted_if(all_are_off(configs), |survey| check_key(survey, file, member, plugins));
+            survey.muted_if(are_off, |survey| check_key(survey, file, member, plugins));
             switches.insert(canonical(&member.key), (file, member));
         }
     }
