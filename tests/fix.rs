@@ -376,6 +376,9 @@ fn a_server_that_was_off_stays_off_in_riots_list() {
             tree.read(name),
             with(r#""mcpServers": [{"id": "a", "enabled": false, "command": "cat"}]"#)
         );
+        let doubtful = with(&written.replace("true", r#""false""#));
+        tree.write(name, &doubtful).run(&["fix", "--write"]);
+        assert_eq!(tree.read(name), doubtful);
     }
 }
 

@@ -104,8 +104,8 @@ fn secret_name<'j>(value: &Named<'j>) -> Option<&'j str> {
     if literals::is_secret_name(name) && literals::is_secret_value(text) {
         return (!literals::is_stand_in(text)).then_some(name);
     }
-    let in_text = secrets::written_out(text).into_iter().chain(literals::in_argument("", text));
-    let mut real = in_text.filter(|literal| !literal.is_code(text));
+    let argument = literals::in_argument("", text).filter(|literal| !literal.is_code(text));
+    let mut real = secrets::written_out(text).into_iter().chain(argument);
     real.find(|literal| !literals::is_stand_in(literal.value.of(text))).map(|literal| literal.name)
 }
 

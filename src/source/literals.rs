@@ -88,8 +88,9 @@ pub fn in_text(text: &str) -> Vec<Literal<'_>> {
         if is_secret {
             found.push(Literal { name: name.as_str(), value: value.range().into() });
         }
-        // A short value may be the next name, as in `--key --token VALUE`.
-        at = if is_secret || value.len() > 256 { value.end() } else { value.start() };
+        // A short value may be the next name, as in `--key --token VALUE` or `Cookie: token=VALUE`.
+        let is_settled = is_secret && is_secret_name(name.as_str());
+        at = if is_settled || value.len() > 256 { value.end() } else { value.start() };
     }
     found
 }

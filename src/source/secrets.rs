@@ -7,10 +7,10 @@ use crate::syntax::Span;
 
 pub const MASK: &str = "***";
 
-/// Each named secret and URL password.
+/// Each URL password, and each named secret that is not inline code.
 pub fn written_out(text: &str) -> Vec<Literal<'_>> {
     let mut found = literals::in_text(text);
-    found.retain(|literal| literals::is_secret_name(literal.name));
+    found.retain(|literal| literals::is_secret_name(literal.name) && !literal.is_code(text));
     for url in urls(text) {
         let Some(credentials) = url.credentials else { continue };
         if let Some((_, password)) = credentials.of(text).split_once(':')

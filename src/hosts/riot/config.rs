@@ -106,6 +106,7 @@ pub fn map_to_list(text: &str, map: &Json) -> Option<Patch> {
         let listed = key.and(json::edit::insert(text, server, "id", member.key_span.of(text)));
         // The list does not read `disabled`, and the server must not start because of this edit.
         match server.member("disabled").filter(|switch| switch.value.bool() != Some(false)) {
+            Some(switch) if switch.value.bool().is_none() => None,
             Some(switch) => Some(listed.and(json::edit::rewrite(server, switch, "enabled", false)?)),
             None => Some(listed),
         }
