@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::hook_script::Invocation;
+use super::hook_script::{Invocation, script_argument};
 use super::portability;
 use crate::inventory::{EntryId, Hook, Launch};
 use crate::machine::paths::PathExt;
@@ -10,7 +10,7 @@ use crate::machine::{Machine, Os};
 use crate::rules::{Rule, hooks as rules};
 use crate::survey::{Draft, Survey};
 use crate::syntax::shell::{self, Dialect, Filler, Word};
-use crate::syntax::template;
+use crate::syntax::{quoting, template};
 
 const BASH_ONLY: [&str; 6] = ["[[ ", "<<<", "<(", "source ", "function ", "&>"];
 
@@ -38,7 +38,6 @@ pub fn check<'h>(
     let is_foreign = !foreign.is_empty();
     drafts.extend(foreign);
 
-    let texts = || std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
     let is_missing = |name: &&str| {
         hook.variable(name).is_none()
             && machine.variable(name).is_none()
@@ -46,16 +45,35 @@ pub fn check<'h>(
     };
     let missing: Vec<_> = dialect.doubtful_variables.iter().copied().filter(is_missing).collect();
     let is_unset = |used: &template::ShellUse| !used.modified && missing.contains(&used.name);
-    if let Some(used) = texts().flat_map(template::shell_uses).find(is_unset) {
+    let words = words(machine, hook);
+    let relied_on = text_with_variables(machine, hook, words.as_deref().unwrap_or_default());
+    if let Some(quote) = posix_line(machine, hook).and_then(|line| quoting::read(line).unclosed) {
+        drafts.extend((!is_foreign).then(|| at(&rules::HOOK_QUOTE_UNCLOSED).with("quote", quote)));
+    } else if let Some(used) = template::shell_uses(&relied_on).find(is_unset) {
         drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
     } else if let Some(literal) = unexpanded_path(hook) {
         drafts.push(at(&rules::HOOK_PATH_UNEXPANDED).quoting("value", literal));
-    } else if let Some(words) = words(machine, hook).filter(|_| !is_foreign) {
+    } else if let Some(words) = words.filter(|_| !is_foreign) {
         let invocation =
             Invocation { machine, hook, scope: entry.origin.scope, follows_cd: dialect.follows_cd };
         drafts.extend(invocation.check(&words, script));
     }
     drafts
+}
+
+/// The part of a command whose variables must have values, as against text that only names them.
+fn text_with_variables(machine: &Machine, hook: &Hook, words: &[Word]) -> String {
+    let runs_its_text = |line: &str| {
+        let words: Vec<_> = line.split([' ', ';', '&', '|', '\n']).map(String::from).collect();
+        shell::runs_inline_script("", &words) || words.iter().any(|word| word == "eval" || word == "trap")
+    };
+    let mut parts = match posix_line(machine, hook).filter(|line| !runs_its_text(line)) {
+        Some(line) => vec![quoting::read(line).expanded],
+        None => [&[hook.command().to_owned()], hook.arguments()].concat(),
+    };
+    // However it is quoted, the path of the program or script is meant to be filled in.
+    parts.extend(words.first().into_iter().chain(script_argument(words)).map(|word| word.text.clone()));
+    parts.join(" ")
 }
 
 /// A line that assigns a variable, or tests it first, expects that it may be unset.
@@ -78,7 +96,7 @@ fn bash_syntax_under_dash(machine: &Machine, line: &str) -> Option<&'static str>
     if !BASH_ONLY.iter().any(|syntax| line.contains(syntax)) || !machine.targets.contains(&Os::Linux) {
         return None;
     }
-    let code = shell::bare_syntax(line);
+    let code = quoting::read(line).syntax;
     let starts_command =
         |word: &str| code.split([';', '&', '|', '\n']).any(|command| command.trim_start().starts_with(word));
     let is_used = |syntax: &&str| {
@@ -104,10 +122,27 @@ fn unexpanded_path(hook: &Hook) -> Option<&str> {
     })
 }
 
-/// The program and its arguments, if the command is plainly that.
-fn words(machine: &Machine, hook: &Hook) -> Option<Vec<Word>> {
+/// How the shell that gets this hook's line reads it, if zdiag knows that shell.
+fn shell_dialect(machine: &Machine, shell: Option<&str>) -> Option<Dialect> {
     let on_windows =
         if machine.is_a_target() { machine.os == Os::Windows } else { machine.targets == [Os::Windows] };
+    match shell.map(shell::program_name).as_deref() {
+        None if on_windows => Some(Dialect::Cmd),
+        Some("cmd") => Some(Dialect::Cmd),
+        None => Some(Dialect::Posix),
+        // On Windows such a shell has its own PATH and its own idea of paths.
+        Some("sh" | "bash" | "zsh" | "dash") if !on_windows => Some(Dialect::Posix),
+        Some(_) => None,
+    }
+}
+
+fn posix_line<'h>(machine: &Machine, hook: &'h Hook) -> Option<&'h str> {
+    let Launch::Shell { line, shell } = &hook.launch else { return None };
+    (shell_dialect(machine, shell.as_deref()) == Some(Dialect::Posix)).then_some(line)
+}
+
+/// The program and its arguments, if the command is plainly that.
+fn words(machine: &Machine, hook: &Hook) -> Option<Vec<Word>> {
     match &hook.launch {
         Launch::Program { program, arguments } => {
             let word = |text: &String| {
@@ -117,14 +152,7 @@ fn words(machine: &Machine, hook: &Hook) -> Option<Vec<Word>> {
             Some(std::iter::once(program).chain(arguments).map(word).collect())
         }
         Launch::Shell { line, shell } => {
-            let dialect = match shell.as_deref().map(shell::program_name).as_deref() {
-                None if on_windows => Dialect::Cmd,
-                Some("cmd") => Dialect::Cmd,
-                None => Dialect::Posix,
-                // On Windows such a shell has its own PATH and its own idea of paths.
-                Some("sh" | "bash" | "zsh" | "dash") if !on_windows => Dialect::Posix,
-                Some(_) => return None,
-            };
+            let dialect = shell_dialect(machine, shell.as_deref())?;
             let home_variable = if dialect == Dialect::Cmd { "USERPROFILE" } else { "HOME" };
             let fill = |name: &str, filler| {
                 let is_home = filler == Filler::Shell && name == home_variable && machine.reads_user();

@@ -8,7 +8,7 @@ use crate::machine::{Machine, Node, Os, Program};
 use crate::rules::{Rule, portability as rules};
 use crate::survey::Draft;
 use crate::syntax::shell::{self, Dialect};
-use crate::syntax::template;
+use crate::syntax::{quoting, template};
 
 const POSIX_SYNTAX: [&str; 7] = ["$(", "`", "/dev/null", "; then", "; do", "[ -", " ~/"];
 /// These have a `$` of their own in the text that they are handed.
@@ -115,7 +115,7 @@ fn leading_words(line: &str) -> Vec<String> {
 fn later_programs(line: &str) -> Vec<String> {
     const GUARDS: [&str; 7] = ["||", "if ", "[ ", "test ", "command -v", "which ", "where "];
     const MOST: usize = 32;
-    let code = shell::bare_syntax(&line.replace('\\', "/"));
+    let code = quoting::read(&line.replace('\\', "/")).syntax;
     if GUARDS.iter().any(|guard| code.contains(guard)) {
         return Vec::new();
     }
@@ -128,7 +128,7 @@ fn posix_syntax(hook: &Hook, line: &str, program: &str, arguments: &[String]) ->
         line.split([' ', '|']).any(|word| DOLLAR_READERS.contains(&shell::program_name(word).as_str()));
     let has_inline_code = arguments.iter().any(|flag| matches!(flag.as_str(), "-c" | "-e" | "-p"));
     if reads_dollars || has_inline_code || shell::runs_inline_script(program, arguments) {
-        return shell::bare_syntax(line).contains("/dev/null").then(|| "/dev/null".into());
+        return quoting::read(line).syntax.contains("/dev/null").then(|| "/dev/null".into());
     }
     let is_filled = |name: &str| hook.variable(name).is_some() || name.ends_with("_SESSION_ID");
     let braced = template::variables(line).find(|variable| !is_filled(variable.body));

@@ -273,6 +273,15 @@ rules! { Hook;
         example: ("sh ${CLAUDE_PLUGIN_ROOT}/a.sh", r#"sh "${CLAUDE_PLUGIN_ROOT}/a.sh""#),
         check: DRY_RUN,
     }
+    HOOK_QUOTE_UNCLOSED(Warning) {
+        title: T("a quote in the hook's command is never closed", "钩子命令中的引号没有闭合"),
+        symptom: T("The `{name}` hook fails every time, and may block the action too.", "`{name}` 钩子每次都会失败，还可能拦截操作。"),
+        cause: T("The shell finds no end to a `{quote}`. It stops with a syntax error, whose exit status 2 means \"block\".", "shell 找不到与 `{quote}` 配对的引号，因语法错误而退出，而退出码 2 表示“拦截”。"),
+        fix: T("Close the quote, or put text that has an apostrophe in double quotes.", "请补上引号；含撇号的文字请放进双引号。"),
+        example: ("echo Don't push >&2", r#"echo "Don't push" >&2"#),
+        label: Some(T("a `{quote}` is never closed", "`{quote}` 没有闭合")),
+        check: DRY_RUN,
+    }
     HOOK_PATH_FOLLOWS_CD(Info, zcode) {
         title: T("the hook's path breaks after the agent changes folder", "智能体切换目录后，钩子的路径会失效"),
         symptom: T("The `{name}` hook works at first, and fails after a `cd`.", "`{name}` 钩子起初正常，执行 `cd` 之后就会失败。"),

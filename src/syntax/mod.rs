@@ -5,6 +5,7 @@ pub mod js;
 pub mod json;
 pub mod matcher;
 pub mod prompt;
+pub mod quoting;
 pub mod schema;
 pub mod shell;
 pub mod suggest;

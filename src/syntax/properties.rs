@@ -7,7 +7,7 @@ use super::frontmatter::{Fences, Frontmatter};
 use super::json::{self, Json, Value};
 use super::matcher::{Flavor, Matcher};
 use super::shell::{self, Dialect};
-use super::{Span, js, prompt, template};
+use super::{Span, js, prompt, quoting, template};
 use crate::source::{Source, secrets};
 
 const JSON_PIECES: &[&str] = &[
@@ -177,6 +177,13 @@ proptest! {
             let words = shell::simple_command(&line, dialect, &|_, _| None).unwrap_or_default();
             prop_assert!(words.iter().map(|word| word.text.len()).sum::<usize>() <= line.len());
         }
+    }
+
+    #[test]
+    fn any_text_in_single_quotes_is_neither_syntax_nor_expanded(text in made_of(TEXT_PIECES)) {
+        prop_assert!(quoting::read(&text).syntax.len() <= text.len());
+        let quoted = quoting::read(&format!("a '{}'", text.replace('\'', "")));
+        prop_assert_eq!((quoted.syntax.as_str(), quoted.expanded.as_str(), quoted.unclosed), ("a '", "a '", None));
     }
 
     #[test]

@@ -126,39 +126,6 @@ fn variable_at(rest: &str, posix: bool, quote: Option<char>) -> Option<(&str, us
     (closed && !name.is_empty()).then_some((name, name.len() + if posix { 1 } else { 2 }))
 }
 
-/// What is surely the shell's own syntax: no quoted text, no comment, and nothing from a here-document on.
-pub fn bare_syntax(line: &str) -> String {
-    // Each open quote or substitution, by the character that closes it.
-    let mut open = Vec::new();
-    let mut syntax = String::new();
-    let mut has_document = false;
-    let mut rest = line.chars();
-    while let Some(c) = rest.next() {
-        if open.is_empty() {
-            has_document |= c == '<' && syntax.ends_with('<') && !rest.as_str().starts_with('<');
-            syntax.push(c);
-        }
-        match (c, open.last()) {
-            (_, Some(closer)) if *closer == c => _ = open.pop(),
-            (_, Some('\'')) => {}
-            ('\\', _) => _ = rest.next(),
-            ('$', Some('"')) if rest.as_str().starts_with('(') => {
-                rest.next();
-                open.push(')');
-            }
-            (_, Some('"')) => {}
-            ('"' | '\'', _) => open.push(c),
-            ('(', Some(')')) => open.push(')'),
-            ('#', None) if syntax.len() == 1 || syntax[..syntax.len() - 1].ends_with(char::is_whitespace) => {
-                rest = rest.as_str().trim_start_matches(|c| c != '\n').chars();
-            }
-            ('\n', None) if has_document => break,
-            _ => {}
-        }
-    }
-    syntax
-}
-
 /// A program's name without its folder or Windows extension, in lower case.
 pub fn program_name(command: &str) -> String {
     let name = command.rsplit(['/', '\\']).next().unwrap_or(command).to_ascii_lowercase();
@@ -197,17 +164,6 @@ mod tests {
     fn anything_compound_is_not_simple() {
         for line in ["a && b", "a | b", "a; b", "x=$(a)", "a `b`", "a 'b", "PATH=/x a"] {
             assert_eq!(words(line, Dialect::Posix), None, "{line}");
-        }
-    }
-
-    #[test]
-    fn quotes_comments_and_documents_are_not_syntax() {
-        for (line, want) in [
-            (r#"a "$(b "c" ')')" 'd"' e"#, r#"a " ' e"#),
-            ("a $# # it's b\nc", "a $# #\nc"),
-            ("a <<EOF | b\nsource c\nEOF", "a <<EOF | b\n"),
-        ] {
-            assert_eq!(bare_syntax(line), want);
         }
     }
 
