@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::checks;
 use crate::hosts::{self, Host};
+use crate::lang;
 use crate::machine::{Child, GitIgnore, Machine};
 use crate::report::Report;
 use crate::rules::files;
@@ -88,7 +89,7 @@ fn choose_hosts(machine: &Machine, request: &Request, nested: &[Nested]) -> Vec<
 }
 
 /// Keeps what a deeper session adds: the files in its own folder that no other session has listed.
-fn absorb_nested(report: &mut Report, survey: Survey, Nested { folder, ignored, .. }: &Nested) {
+fn absorb_nested(report: &mut Report, mut survey: Survey, Nested { folder, ignored, .. }: &Nested) {
     let host = survey.host;
     let entry_paths =
         report.entries.iter().filter(|entry| entry.host == host).filter_map(|entry| entry.path.as_deref());
@@ -100,7 +101,13 @@ fn absorb_nested(report: &mut Report, survey: Survey, Nested { folder, ignored, 
         .map(Path::to_owned)
         .collect();
     let is_ignored = |path: &Path| ignored.iter().any(|ignored| path.starts_with(ignored));
-    report.absorb(survey, |path| path.starts_with(folder) && !known.contains(path) && !is_ignored(path));
+    let is_new = |path: &Path| path.starts_with(folder) && !known.contains(path) && !is_ignored(path);
+    let shown = survey.machine.show(folder);
+    let session = tr!("This is so in a session opened in {shown}.", "在 {shown} 中打开的会话就是如此。");
+    for finding in survey.findings.iter_mut().filter(|finding| !finding.path.starts_with(folder)) {
+        finding.symptom = lang::sentences(&finding.symptom, &session);
+    }
+    report.absorb(survey, is_new);
 }
 
 /// In a run for CI, every folder below the working one that has a host's files and that git keeps.
@@ -119,8 +126,10 @@ fn nested_folders(machine: &Machine) -> Vec<Nested> {
         if has(".git") {
             continue;
         }
-        let rules = if has(".gitignore") { outer_rules.entering(machine, &folder) } else { outer_rules };
-        let left_out = children.extract_if(.., |child| rules.ignores(&child.path, child.is_plain_folder));
+        let rules =
+            if is_nested { outer_rules.entering(machine, &folder, has(".gitignore")) } else { outer_rules };
+        let left_out =
+            children.extract_if(.., |child| rules.ignores(machine, &child.path, child.is_plain_folder));
         ignored.extend(left_out.map(|child| child.path));
         let markers: Vec<_> = children.iter().filter(is_marker).map(|child| child.name.clone()).collect();
         if is_nested && !in_marker && !markers.is_empty() {

@@ -1,6 +1,6 @@
 //! A finished finding, and the edit that would mend it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
@@ -74,6 +74,13 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// The files that it bears on, its own first.
+    pub fn files(&self) -> impl Iterator<Item = &Path> {
+        std::iter::once(&self.path)
+            .chain(self.related.iter().filter(|_| self.rule.spreads))
+            .map(PathBuf::as_path)
+    }
+
     pub fn position(&self) -> Option<Position> {
         self.range.map(|(start, _)| start)
     }

@@ -240,3 +240,67 @@ fn a_committed_path_into_a_home_folder_is_a_warning() {
         assert_eq!([tree.run(&CI).code, tree.run(&CI[..2]).code], [1, 0]);
     }
 }
+
+#[test]
+fn what_is_committed_is_not_ignored() {
+    let secret = config(r#"{"command": "sh", "env": {"API_KEY": "0123456789abcdef0123"}}"#, "true");
+    let committed = [".zcode/config.json", "pkg/.zcode/skills/a/SKILL.md"];
+    let tree = Tree::with(&[
+        ("repo/.gitignore", ".zcode/\n"),
+        ("repo/.zcode/config.json", &secret),
+        ("repo/pkg/.zcode/skills/a/SKILL.md", NAMELESS),
+        ("repo/pkg/.zcode/skills/mine/SKILL.md", NAMELESS),
+        ("repo/.git/index", "DIRC, but damaged"),
+    ]);
+    assert_eq!(faults(&tree), [""; 0]);
+    let mut index = gix_index::State::new(gix_index::hash::Kind::Sha1);
+    for name in committed {
+        use gix_index::entry::{Flags, Mode, Stat};
+        let blob = index.object_hash().null();
+        index.dangerously_push_entry(Stat::default(), blob, Flags::empty(), Mode::FILE, name.into());
+    }
+    gix_index::File::from_state(index, tree.path("repo/.git/index"))
+        .write(Default::default(), Default::default())
+        .unwrap();
+    assert_eq!(
+        faults(&tree),
+        ["skill-name-missing pkg/.zcode/skills/a/SKILL.md", "secret-in-workspace .zcode/config.json"]
+    );
+}
+
+#[test]
+fn an_ignored_import_is_each_machines_own() {
+    let tree = Tree::with(&[("repo/AGENTS.md", "@./AGENTS.local.md\n"), ("repo/.gitignore", "*.local.md\n")]);
+    let report = || tree.json(&["--scope", "workspace", "--host", "riot"]);
+    let without = report();
+    assert_eq!((problems(&without).len(), &without["findings"][0]["rule"]), (0, &"machine-dependent".into()));
+    tree.write("repo/AGENTS.local.md", "@./gone.md\n");
+    assert_eq!(report(), without);
+}
+
+#[test]
+fn a_deeper_config_that_strands_a_server_is_reported_once() {
+    let tree = Tree::with(&[
+        ("repo/.zcode/config.json", r#"{"mcp": {"servers": {"a": {"command": "sh"}}}}"#),
+        ("repo/pkg/.zcode/config.json", r#"{"mcp": {"servers": {"b": {"command": "sh"}}}}"#),
+        ("repo/pkg/sub/AGENTS.md", "Rules.\n"),
+    ]);
+    assert_eq!(faults(&tree), ["mcp-stranded .zcode/config.json"]);
+    assert!(tree.json(&CI)["findings"][0]["symptom"].as_str().unwrap().ends_with("a session opened in pkg."));
+    tree.write("repo/.gitignore", "pkg/.zcode\n");
+    assert_eq!(faults(&tree), [""; 0]);
+}
+
+#[test]
+fn a_home_path_counts_in_a_switch_and_not_on_a_remote_machine() {
+    let tree = Tree::new();
+    let remote =
+        config(r#"{"command": "ssh", "args": ["box", "/home/deploy/mcp"]}"#, "ssh box /home/deploy/log");
+    assert_eq!(faults(tree.write("repo/.zcode/config.json", remote)), [""; 0]);
+    let switch = r#"{"skill": {"/home/bob/shop/.zcode/skills/a/SKILL.md": {"enable": false}}}"#;
+    assert_eq!(
+        faults(tree.write("repo/.zcode/config.json", switch)),
+        ["home-path-committed .zcode/config.json"]
+    );
+    assert_eq!(faults(tree.write("repo/.gitignore", "config.json\n")), [""; 0]);
+}

@@ -11,7 +11,7 @@ use crate::inventory::{Details, Kind};
 use crate::survey::Survey;
 pub use hook_command::exits_with;
 pub use server::with_arguments;
-pub use shared_files::home_prefix;
+pub use shared_files::committed_home_path;
 
 /// Checks every hook and server that a host has listed.
 pub fn run(survey: &mut Survey) {

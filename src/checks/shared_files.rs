@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use crate::inventory::{Declaration, EntryId, Hook, Scope, Server, Status};
 use crate::machine::Machine;
 use crate::rules::files;
-use crate::source::{literals, secrets};
+use crate::source::{Source, literals, secrets};
 use crate::survey::{Draft, Survey};
-use crate::syntax::Span;
 use crate::syntax::json::{self, Json};
+use crate::syntax::{Span, shell};
 
 /// Whether git ignores each file asked about so far.
 pub type Ignored = HashMap<PathBuf, bool>;
@@ -48,6 +48,9 @@ fn check<'d>(
     if !is_ours || source.private || !machine.in_workspace(&source.path) {
         return Vec::new();
     }
+    // The paths in such a command are on the other machine.
+    let program = declared.node.text("command").and_then(|command| command.split_whitespace().next());
+    let is_remote = program.is_some_and(|program| shell::program_name(program) == "ssh");
     let mut drafts = Vec::new();
     for value in keys.iter().flat_map(|key| strings(declared, key)) {
         if let Some(name) = secret_name(&value) {
@@ -57,7 +60,7 @@ fn check<'d>(
                     .with("key", &value.key_path)
                     .with("secret", name),
             );
-        } else if let Some(prefix) = home_prefix(machine, value.text) {
+        } else if let Some(prefix) = home_prefix(machine, value.text).filter(|_| !is_remote) {
             drafts.push(
                 files::HOME_PATH_COMMITTED
                     .at(source, value.span)
@@ -109,8 +112,19 @@ fn secret_name<'j>(value: &Named<'j>) -> Option<&'j str> {
     real.find(|literal| !literals::is_stand_in(literal.value.of(text))).map(|literal| literal.name)
 }
 
+/// A finding, if `text` stands at `span` of a committed file and leads into someone's home folder.
+pub fn committed_home_path<'s>(
+    machine: &Machine,
+    source: &'s Source,
+    span: Span,
+    text: &str,
+) -> Option<Draft<'s>> {
+    let prefix = home_prefix(machine, text).filter(|_| !machine.git_ignores(&source.path))?;
+    Some(files::HOME_PATH_COMMITTED.at(source, span).with("prefix", prefix))
+}
+
 /// The start of a path into someone's home folder. Only a run for CI minds it.
-pub fn home_prefix(machine: &Machine, text: &str) -> Option<&'static str> {
+fn home_prefix(machine: &Machine, text: &str) -> Option<&'static str> {
     const HOMES: [&str; 5] = ["/home/", "/Users/", "/root/", ":\\Users\\", ":/Users/"];
     /// Accounts of containers and package managers, which are the same for everyone.
     const SHARED: [&str; 5] = ["linuxbrew", "Shared", "Public", "node", "vscode"];

@@ -1,15 +1,22 @@
 //! What git knows, read from its files without running it.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use gix_index::hash::Kind;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Machine;
 use super::paths::PathExt;
 
-/// The ignore rules in force in one folder, outermost first.
+/// The ignore rules in force in one folder.
 #[derive(Clone, Default)]
-pub struct GitIgnore(Vec<std::sync::Arc<Gitignore>>);
+pub struct GitIgnore {
+    /// Outermost first.
+    files: Vec<Arc<Gitignore>>,
+    /// A pattern matches this folder or one above it, which no deeper pattern can take back.
+    is_excluded: bool,
+}
 
 impl GitIgnore {
     /// The rules in force in `folder`, which lies in the workspace.
@@ -18,19 +25,27 @@ impl GitIgnore {
         rules.add(machine, &machine.root, &machine.global_ignore_file());
         rules.add(machine, &machine.root, &machine.root.under(".git/info/exclude"));
         let folders: Vec<_> = folder.ancestors().take_while(|up| up.starts_with(&machine.root)).collect();
-        folders.into_iter().rev().fold(rules, |rules, folder| rules.entering(machine, folder))
+        folders.into_iter().rev().fold(rules, |rules, folder| rules.entering(machine, folder, true))
     }
 
-    /// These rules plus those of a child folder.
-    pub fn entering(&self, machine: &Machine, folder: &Path) -> Self {
-        let mut rules = self.clone();
-        rules.add(machine, folder, &folder.join(".gitignore"));
-        rules
+    /// The rules in force in a child folder.
+    pub fn entering(mut self, machine: &Machine, folder: &Path, may_have_own: bool) -> Self {
+        self.is_excluded = folder != machine.root && self.excludes(folder, true);
+        if may_have_own {
+            self.add(machine, folder, &folder.join(".gitignore"));
+        }
+        self
     }
 
-    pub fn ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let mut verdicts = self.0.iter().rev().map(|rules| rules.matched(path, is_folder));
-        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    /// Git keeps what has been committed, whatever the patterns say.
+    pub fn ignores(&self, machine: &Machine, path: &Path, is_folder: bool) -> bool {
+        self.excludes(path, is_folder) && !machine.git_tracks(path)
+    }
+
+    fn excludes(&self, path: &Path, is_folder: bool) -> bool {
+        let mut verdicts = self.files.iter().rev().map(|rules| rules.matched(path, is_folder));
+        self.is_excluded
+            || verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
 
     fn add(&mut self, machine: &Machine, base: &Path, file: &Path) {
@@ -40,7 +55,7 @@ impl GitIgnore {
             // Git, too, passes over a pattern that it cannot read.
             _ = builder.add_line(None, line);
         }
-        self.0.extend(builder.build().ok().map(Into::into));
+        self.files.extend(builder.build().ok().map(Into::into));
     }
 }
 
@@ -59,27 +74,39 @@ impl Machine {
         configs.into_iter().find_map(named_in).unwrap_or(settings.join("ignore"))
     }
 
+    /// Where the `.git` file of a worktree or submodule points.
+    fn linked_git_folder(&self, folder: &Path) -> Option<PathBuf> {
+        let pointer = String::from_utf8(self.read(&folder.join(".git")).ok()?).ok()?;
+        Some(folder.under(pointer.lines().next()?.strip_prefix("gitdir:")?.trim()))
+    }
+
     /// The main checkout, if `folder` is a linked worktree of it.
     pub fn main_checkout(&self, folder: &Path) -> Option<PathBuf> {
-        let pointer = String::from_utf8(self.read(&folder.join(".git")).ok()?).ok()?;
-        let git_folder = folder.under(pointer.lines().next()?.strip_prefix("gitdir:")?.trim());
+        let git_folder = self.linked_git_folder(folder)?;
         let worktrees = git_folder.folder();
         worktrees.ends_with(".git/worktrees").then(|| worktrees.folder().folder().to_owned())
     }
 
     /// Whether git ignores this workspace file, or a folder above it.
     pub fn git_ignores(&self, file: &Path) -> bool {
-        let inside = |part: &&Path| part.starts_with(&self.root) && *part != self.root;
-        let parts: Vec<_> = file.ancestors().take_while(inside).collect();
-        let Some((_, folders)) = parts.split_first() else { return false };
-        let mut rules = GitIgnore::for_folder(self, &self.root);
-        for folder in folders.iter().rev() {
-            if rules.ignores(folder, true) {
-                return true;
-            }
-            rules = rules.entering(self, folder);
-        }
-        rules.ignores(file, false)
+        file.folder().starts_with(&self.root)
+            && GitIgnore::for_folder(self, file.folder()).ignores(self, file, false)
+    }
+
+    /// Whether git's index has this file, or one in this folder.
+    fn git_tracks(&self, path: &Path) -> bool {
+        let Some(index) = self.git_index.get_or_init(|| self.read_git_index()) else { return false };
+        let name = path.relative_to(&self.root);
+        index.entry_by_path(name.as_str().into()).is_some() || index.path_is_directory(name.as_str().into())
+    }
+
+    fn read_git_index(&self) -> Option<gix_index::File> {
+        const LARGEST_ALLOCATION: usize = 256 << 20;
+        let path = self.linked_git_folder(&self.root).unwrap_or(self.root.join(".git")).join("index");
+        let options =
+            gix_index::decode::Options { alloc_limit_bytes: Some(LARGEST_ALLOCATION), ..Default::default() };
+        let read = |hash| gix_index::File::at(&path, hash, false, options).ok();
+        [Kind::Sha1, Kind::Sha256].into_iter().filter(|_| path.is_file()).find_map(read)
     }
 }
 

@@ -12,6 +12,7 @@ mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 pub use files::{Child, MAX_FILE_BYTES, Node, ReadError};
 pub use git::GitIgnore;
@@ -71,6 +72,8 @@ pub struct Machine {
     pub plugin_folders: Vec<PathBuf>,
     pub overlay: Overlay,
     variables: BTreeMap<String, String>,
+    /// Read only once a pattern has matched something.
+    git_index: Arc<OnceLock<Option<gix_index::File>>>,
 }
 
 impl Machine {
@@ -88,6 +91,7 @@ impl Machine {
             plugin_folders: Vec::new(),
             overlay: Overlay::default(),
             variables,
+            git_index: Arc::default(),
         }
     }
 

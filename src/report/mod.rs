@@ -97,7 +97,7 @@ impl Report {
             entry
         });
         self.entries.extend(kept);
-        self.findings.extend(findings.into_iter().filter(|finding| keep(&finding.path)).map(
+        self.findings.extend(findings.into_iter().filter(|finding| finding.files().any(&keep)).map(
             |mut finding| {
                 finding.entries = finding.entries.iter().copied().filter_map(renumber).collect();
                 finding

@@ -225,8 +225,8 @@ rules! { Config;
     MACHINE_DEPENDENT(Info) {
         title: T("it needs something that each machine must supply", "它依赖每台机器自行提供的内容"),
         symptom: T("The {kind} `{name}` fails wherever `{needed}` is absent.", "在缺少 `{needed}` 的机器上，{kind} `{name}` 会失败。"),
-        cause: T("`{needed}` must be installed on each machine, and this run does not look for it on PATH or elsewhere.", "`{needed}` 需要在每台机器上安装，本次运行不会在 PATH 或其他位置查找它。"),
-        fix: T("Install it there; in a shared project, name it in the set-up instructions.", "请在那些机器上安装它；如果是多人项目，请在环境搭建说明中写明。"),
+        cause: T("`{needed}` must be supplied by each machine, and this run does not look for it on PATH or elsewhere.", "`{needed}` 需要由每台机器自行提供，本次运行不会在 PATH 或其他位置查找它。"),
+        fix: T("Install or create it there; in a shared project, name it in the set-up instructions.", "请在那些机器上安装或创建它；如果是多人项目，请在环境搭建说明中写明。"),
         example: (r#""command": "my-tool""#, r#""command": "./tools/my-tool""#),
         label: Some(T("needs `{needed}`", "依赖 `{needed}`")),
         check: T("Run zdiag without `--scope` or `--os` on that machine.", "在那台机器上不带 `--scope` 和 `--os` 运行 zdiag。"),

@@ -97,6 +97,8 @@ pub struct Rule {
     pub local: bool,
     /// The fix is an edit, which the host may need a new session to see.
     pub needs_reload: bool,
+    /// Its findings bear on their related files as much as on their own.
+    pub spreads: bool,
 }
 
 impl Rule {
@@ -116,6 +118,7 @@ impl Rule {
         example_zh: None,
         local: false,
         needs_reload: true,
+        spreads: false,
     };
 
     pub fn example(&self) -> (&'static str, &'static str) {

@@ -133,6 +133,10 @@ impl Expansion {
             _ if !machine.reads_user() && (is_outside || written.starts_with('~')) => {
                 (ImportOutcome::NotRead, is_meant(written).then(|| at(&files::OUTSIDE_REPOSITORY)), None)
             }
+            _ if !machine.reads_user() && machine.git_ignores(&path) => {
+                let note = || at(&files::MACHINE_DEPENDENT).quoting("needed", written);
+                (ImportOutcome::NotRead, (is_meant(written) && id.is_some()).then(note), None)
+            }
             Ok(imported) => (ImportOutcome::Included, None, Some(imported)),
             Err(ImportOutcome::TooDeep) => {
                 (ImportOutcome::TooDeep, Some(at(&rules::IMPORT_TOO_DEEP).related(&path)), None)

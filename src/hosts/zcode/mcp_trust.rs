@@ -4,14 +4,14 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::config::Configs;
+use super::config::{ConfigFile, Configs};
 use super::mcp::{self, FALLBACK_FILE};
 use super::mcp_server;
 use super::trust::{self, DIGEST, GRANTED, IDENTITY, Standing, Store, VERSION};
 use crate::inventory::{EntryId, Kind, Scope, Server, Status, Transport};
 use crate::machine::Os;
 use crate::rules::mcp as rules;
-use crate::survey::Survey;
+use crate::survey::{Draft, Survey};
 use crate::syntax::js;
 use crate::syntax::schema::{FILLED, Shape, required};
 
@@ -39,12 +39,10 @@ pub fn apply(survey: &mut Survey, configs: &Configs, ids: &[EntryId]) {
             continue;
         };
         let (source, span) = (server.declared.source.clone(), mcp::name_span(entry));
-        if let Some(problem) = why_stranded(survey, configs, &source.path) {
+        if let Some((problem, rival)) = why_stranded(survey, configs, &source.path) {
             survey[id].origin.approved = false;
-            survey.settle(
-                Status::Untrusted,
-                rules::MCP_STRANDED.at(&source, span).about(id).with("problem", problem),
-            );
+            let draft = rules::MCP_STRANDED.at(&source, span).about(id).with("problem", problem);
+            survey.settle(Status::Untrusted, rival.into_iter().fold(draft, Draft::related));
             continue;
         }
         let own_path = [source.path.as_path()];
@@ -61,26 +59,32 @@ pub fn apply(survey: &mut Survey, configs: &Configs, ids: &[EntryId]) {
 }
 
 /// The approval step merges files differently from the loader, and so misses some servers.
-fn why_stranded(survey: &Survey, configs: &Configs, declared_in: &Path) -> Option<String> {
-    let show = |file: &super::config::ConfigFile| survey.machine.show(file.json.path());
+/// The reason comes with the file that is taken instead, if there is one.
+fn why_stranded<'c>(
+    survey: &Survey,
+    configs: &'c Configs,
+    declared_in: &Path,
+) -> Option<(String, Option<&'c Path>)> {
+    let show = |file: &ConfigFile| survey.machine.show(file.json.path());
     if let Some(void) = configs.workspace.iter().find(|file| !file.is_valid()).map(show) {
-        return Some(tr!("{void} is void", "{void} 已失效"));
+        return Some((tr!("{void} is void", "{void} 已失效"), None));
     }
     let mut with_key = configs.workspace.iter().filter(|file| file.json.root.has("mcp"));
-    if declared_in.ends_with(FALLBACK_FILE) {
-        let has_servers = |file: &&super::config::ConfigFile| {
+    let (problem, rival) = if declared_in.ends_with(FALLBACK_FILE) {
+        let other = with_key.find(|file| {
             file.json.root.at(&["mcp", "servers"]).is_some_and(|servers| servers.members().next().is_some())
-        };
-        return with_key
-            .find(has_servers)
-            .map(show)
-            .map(|other| tr!("{other} declares servers too", "{other} 中也声明了服务器"));
-    }
-    let last = with_key.next_back().filter(|last| last.json.path() != declared_in).map(show)?;
-    Some(tr!(
-        "only the last file with an `mcp` key counts, which is {last}",
-        "只有最后一个含 `mcp` 键的文件才算数，即 {last}"
-    ))
+        })?;
+        (tr!("{} declares servers too", "{} 中也声明了服务器", show(other)), other)
+    } else {
+        let last = with_key.next_back().filter(|last| last.json.path() != declared_in)?;
+        let problem = tr!(
+            "only the last file with an `mcp` key counts, which is {}",
+            "只有最后一个含 `mcp` 键的文件才算数，即 {}",
+            show(last)
+        );
+        (problem, last)
+    };
+    Some((problem, Some(rival.json.path())))
 }
 
 /// The server as ZCode holds it when it asks for approval.

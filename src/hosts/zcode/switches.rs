@@ -109,6 +109,9 @@ impl Switch<'_> {
             }
             return;
         }
+        if let Some(draft) = crate::checks::committed_home_path(machine, source, *key_span, key) {
+            survey.report(draft.kind(kind).with("key", &key_path));
+        }
         if let Some(ids) = matched {
             common::switch_off(survey, ids, source, *key_span, &key_path);
             if !paths::looks_absolute(key) {

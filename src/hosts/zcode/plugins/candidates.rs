@@ -128,10 +128,11 @@ fn listed_folders(survey: &mut Survey, file: &ConfigFile) -> Vec<Candidate> {
             rule.at(&json.source, item.span).quoting("value", written).with("key", "plugins.dirs")
         };
         let is_relative = !paths::looks_absolute(written) && !written.starts_with(['~', '$', '%']);
-        match (machine.node(&root), crate::checks::home_prefix(machine, written)) {
-            (_, Some(prefix)) => {
-                survey.report(at(&files::HOME_PATH_COMMITTED).with("prefix", prefix).kind(Kind::Plugin))
-            }
+        match (
+            machine.node(&root),
+            crate::checks::committed_home_path(machine, &json.source, item.span, written),
+        ) {
+            (_, Some(draft)) => survey.report(draft.with("key", "plugins.dirs").kind(Kind::Plugin)),
             (Node::Folder, _) => candidates.push(Candidate::inline(root, listing.clone(), &file.origin)),
             (Node::OutOfReach, _) => survey.report(at(&files::OUTSIDE_REPOSITORY).kind(Kind::Plugin)),
             _ => {
