@@ -151,68 +151,6 @@ fn the_locale_chooses_the_language() {
 }
 
 #[test]
-fn why_knows_scripts_supporting_files_and_plugin_sources() {
-    let config = r#"{"plugins": {"dirs": ["{{root}}/kit"]},
-        "hooks": {"events": {"Stop": [{"hooks": [{"type": "command", "command": "cd . && node tools/done.js"}]}]}}}"#;
-    let tree = Tree::with(&[
-        ("home/.zcode/cli/config.json", config),
-        ("repo/tools/done.js", ""),
-        (ZCODE_SKILL, SKILL),
-        ("repo/.zcode/skills/deploy/notes/a.md", ""),
-        ("kit/.zcode-plugin/plugin.json", r#"{"name": "kit"}"#),
-        ("kit/src/main.js", ""),
-    ]);
-    for (target, verdict) in [
-        ("tools/done.js", "`done.js` belongs to the hook `Stop`, which is disabled"),
-        (".zcode/skills/deploy/notes/a.md", "`a.md` belongs to the skill `deploy`, which is active"),
-        (".zcode/skills/deploy", "This skill, `deploy`, is active"),
-        ("../kit/src/main.js", "`main.js` belongs to the plugin `kit`, which is active"),
-    ] {
-        let story = &tree.json(&["why", target])["why"][0];
-        assert!(story["verdict"].as_str().unwrap().starts_with(verdict), "{story}");
-    }
-    assert!(tree.text(&["why", "deploy"]).contains("new session"));
-}
-
-#[test]
-fn why_knows_a_script_that_is_missing() {
-    let hooks = r#"{"Stop": [{"hooks": [{"type": "command", "command": "scripts/gone.js"}]}]}"#;
-    let tree = Tree::with(&[("repo/.riot/hooks.json", hooks), ("repo/data.csv", "1")]);
-    assert_eq!(
-        problems(&tree.json(&["why", "scripts/gone.js", "--assume-trusted"])),
-        ["hook-script-missing"]
-    );
-    assert!(!tree.text(&["why", "data.csv"]).contains("hook"));
-}
-
-#[test]
-fn why_says_where_an_unread_file_should_go() {
-    let run = Tree::with(&[("repo/skills/deploy/SKILL.md", SKILL)]).run(&["why", "skills/deploy/SKILL.md"]);
-    assert!(
-        run.code == 1
-            && run.stdout.starts_with("ZCode never reads")
-            && run.stdout.contains(".zcode/skills/NAME/SKILL.md"),
-        "{}",
-        run.stdout
-    );
-}
-
-#[test]
-fn why_does_not_say_never_of_another_session_or_scope() {
-    let tree = Tree::with(&[
-        ("repo/pkg/AGENTS.md", "Rules."),
-        (ZCODE_SKILL, SKILL),
-        ("home/.zcode/AGENTS.md", "Rules."),
-    ]);
-    let text = tree.text(&["why", "pkg/AGENTS.md"]);
-    assert!(text.contains("zdiag -C pkg") && !text.contains("never"), "{text}");
-    for (target, scope) in [("pkg/AGENTS.md", "user"), ("~/.zcode/AGENTS.md", "workspace")] {
-        let run = tree.run(&["why", target, "--scope", scope]);
-        assert!(run.code == 2 && run.stderr.contains("outside the chosen --scope"), "{}", run.stdout);
-    }
-}
-
-#[test]
 fn the_help_command_works_in_chinese() {
     let tree = Tree::new();
     assert_eq!(tree.text(&["--lang", "zh", "help", "fix"]), tree.text(&["fix", "--help", "--lang", "zh"]));

@@ -5,14 +5,14 @@ use serde_json::{Map, Value, json};
 use super::args::Format;
 use super::{Failure, Outcome, Session};
 use crate::hosts::{Host, Part, Preview};
-use crate::inventory::{Area, Details, Entry};
+use crate::inventory::{Area, Details, Entry, Kind, Status, summarise};
 use crate::lang;
 use crate::output::text::{self, page};
 use crate::report::{Report, View};
 
 pub fn list(session: &Session, area: Area, name: Option<&str>) -> Result<Outcome, Failure> {
     with_view(session, &session.report(), area, name, |view| {
-        session.show(view, |page| text::area(page, view, area), Map::new)
+        session.show(view, |page| text::area(page, view, view.area.unwrap_or(area)), Map::new)
     })
 }
 
@@ -29,6 +29,12 @@ pub fn with_view(
     let named = whole.named(name);
     if !named.entries.is_empty() {
         return show(&named);
+    }
+    let skills = report.ids().filter(|id| area == Area::Commands && report[*id].answers_to_command(name));
+    let mut skills = View::of(&session.machine, report, skills.collect(), |_| false);
+    skills.area = Some(Area::Skills);
+    if !skills.entries.is_empty() {
+        return show(&skills);
     }
     let (nouns, nearest) =
         (lang::list(area.kinds().map(|kind| kind.plural().get()), 2), whole.nearest_names(name));
@@ -49,10 +55,17 @@ pub fn listing(session: &Session, name: Option<&str>) -> Result<Outcome, Failure
     previews(session, Area::Skills, name, "skills --listing", |view, host| {
         // The budget is shared, so the whole listing is shown whatever the name.
         let entries: Vec<&Entry> = view.report.entries.iter().filter(|entry| entry.host == host).collect();
-        vec![(
-            tr!("The skill listing that the model gets", "模型收到的技能列表"),
-            (host.listing)(view.machine, &entries),
-        )]
+        let mut preview = (host.listing)(view.machine, &entries);
+        let waiting =
+            entries.iter().filter(|entry| entry.kind == Kind::Skill && entry.status == Status::Untrusted);
+        let waiting = summarise(waiting.copied());
+        if !waiting.is_empty() {
+            preview.parts.push(Part::Remark(tr!(
+                "left out until trusted: {waiting}",
+                "获得信任之前不会列出：{waiting}"
+            )));
+        }
+        vec![(tr!("The skill listing that the model gets", "模型收到的技能列表"), preview)]
     })
 }
 

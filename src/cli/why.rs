@@ -8,7 +8,7 @@ use super::{Failure, Outcome, Session};
 use crate::hosts::Host;
 use crate::live::log;
 use crate::machine::Node;
-use crate::output::text::{Page, live, story};
+use crate::output::text::{Page, live, story, verdict};
 use crate::report::{Story, Topic};
 
 pub fn run(session: &Session, target: &str) -> Result<Outcome, Failure> {
@@ -61,7 +61,7 @@ fn as_json(story: &Story, evidence: &[log::Evidence]) -> Map<String, Value> {
         let is_unread = matches!(story.topic, Topic::Unread(..));
         json!({
             "host": host.id,
-            "verdict": story::verdict(story, host),
+            "verdict": verdict::verdict(story, host),
             "subjects": subjects.map(|id| report.stable_id(*id)).collect::<Vec<_>>(),
             "looked_in": places.collect::<Vec<_>>(),
             "timing": story::timings(story, host),

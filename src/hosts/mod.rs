@@ -37,6 +37,10 @@ pub struct Host {
     pub live: &'static crate::live::Facts,
     /// Programs that the host may bring along when PATH lacks them.
     pub supplied_programs: &'static [&'static str],
+    /// The names that need no file.
+    pub built_in: &'static [(Kind, &'static [&'static str])],
+    /// A skill can be typed as `/name`, unless a command has that name.
+    pub skills_are_commands: bool,
     pub guidance: fn(Kind) -> &'static Guidance,
     /// The skill listing that the model gets, given every entry of this host.
     pub listing: fn(&Machine, &[&Entry]) -> Preview,
@@ -74,6 +78,19 @@ impl PartialEq for Host {
 }
 
 impl Host {
+    /// What `name` is to this host when no file declares it: something built in, or a hook's event.
+    pub fn kind_called(&self, name: &str) -> Option<Kind> {
+        let is_typed = |kind| kind == Kind::Command || (kind == Kind::Skill && self.skills_are_commands);
+        let has_it = |(kind, names): &&(Kind, &[&str])| {
+            names.contains(&name.strip_prefix('/').filter(|_| is_typed(*kind)).unwrap_or(name))
+        };
+        self.built_in
+            .iter()
+            .find(has_it)
+            .map(|(kind, _)| *kind)
+            .or(self.hooks.event(name).map(|_| Kind::Hook))
+    }
+
     /// Whether a file or folder of this name makes the folder that holds it worth a session.
     pub fn opens_for(&self, name: &str) -> bool {
         const SHARED_MARKERS: [&str; 2] = ["AGENTS.md", ".agents"];

@@ -187,6 +187,8 @@ pub struct Origin {
     /// The folder that its entries were resolved from.
     pub folder: Arc<Path>,
     pub plugin: Option<Arc<Plugin>>,
+    /// For a plugin, the file that told the host where it is.
+    pub listed_in: Option<Arc<Path>>,
     /// The file or plugin that is out of action, and takes these entries with it.
     pub blocker: Option<EntryId>,
     /// False if the host would ask before running these, whatever `--assume-trusted` reports.
@@ -197,11 +199,23 @@ pub struct Origin {
 
 impl Origin {
     pub fn new(scope: Scope, folder: &Path) -> Self {
-        Self { scope, folder: folder.into(), plugin: None, blocker: None, approved: true, quiet: false }
+        Self {
+            scope,
+            folder: folder.into(),
+            plugin: None,
+            listed_in: None,
+            blocker: None,
+            approved: true,
+            quiet: false,
+        }
     }
 
     pub fn in_folder(&self, folder: &Path) -> Self {
         Self { folder: folder.into(), ..self.clone() }
+    }
+
+    pub fn listed_in(self, file: &Path) -> Self {
+        Self { listed_in: Some(file.into()), ..self }
     }
 
     pub fn blocked_by(&self, blocker: Option<EntryId>) -> Self {
@@ -324,6 +338,13 @@ impl Entry {
         self.name == name
             || self.full_name() == name
             || (self.kind == Kind::Command && name.strip_prefix('/') == Some(&self.name))
+    }
+
+    /// Whether this is a skill that typing `name` as a command would run, if no command has it.
+    pub fn answers_to_command(&self, name: &str) -> bool {
+        self.kind == Kind::Skill
+            && self.host.skills_are_commands
+            && self.goes_by(name.strip_prefix('/').unwrap_or(name))
     }
 
     /// The name as people type it.

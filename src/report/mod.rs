@@ -1,13 +1,14 @@
 //! The finished diagnosis: every host's entries and findings, ordered and given stable names.
 
 mod baseline;
+mod path_topic;
 mod settings;
 mod story;
 mod view;
 
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::finding::{Effect, Finding};
 use crate::hosts::Host;
@@ -28,6 +29,8 @@ pub struct Report {
     /// Worst first, and a root cause before anything else of its severity.
     pub findings: Vec<Finding>,
     pub places: Vec<Place>,
+    /// Files that bear on a host without having an entry, such as its trust stores.
+    pub consulted: Vec<(&'static Host, PathBuf)>,
     /// Findings that `zdiag.toml` or the baseline left out.
     pub suppressed: Vec<(Finding, Suppressor)>,
     ids: Vec<String>,
@@ -59,7 +62,8 @@ impl Report {
 
     /// Takes over what a survey found in the files that `keep` accepts.
     pub fn absorb(&mut self, survey: Survey, keep: impl Fn(&Path) -> bool) {
-        let Survey { entries, findings, places, .. } = survey;
+        let Survey { host, entries, findings, places, consulted, .. } = survey;
+        self.consulted.extend(consulted.into_iter().filter(|path| keep(path)).map(|path| (host, path)));
         let mut is_kept: Vec<bool> =
             entries.iter().map(|entry| entry.path.as_deref().is_none_or(&keep)).collect();
         // A built-in is listed only as the winner of something that is.

@@ -80,6 +80,7 @@ impl<'r> View<'r> {
         let mut view = self.clone();
         view.entries.retain(|id| self.report[*id].host == host);
         view.findings.retain(|finding| finding.host == host);
+        view.suppressed.retain(|(finding, _)| finding.host == host);
         view
     }
 

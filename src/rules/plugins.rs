@@ -58,6 +58,15 @@ rules! { Plugin;
         example: ("a folder copied into plugins/", "a plugin installed from Settings"),
         example_zh: Some(("直接复制到 plugins/ 的文件夹", "从设置中安装的插件")),
     }
+    PLUGIN_SOURCE_NOT_RUN(Info, zcode) {
+        title: T("this is the source of an installed plugin", "这是已安装插件的源码"),
+        symptom: T("Edits here do not reach a session by themselves.", "这里的修改不会自动进入会话。"),
+        cause: T("{host} runs its own copy of `{id}` in {copy}.", "{host} 运行的是 {copy} 中 `{id}` 的副本。"),
+        fix: T("After an edit, run `zcode plugins update {id}`. While developing, list the source in `plugins.dirs`.", "修改后请运行 `zcode plugins update {id}`。开发期间可把源码目录列入 `plugins.dirs`。"),
+        example: ("develop a plugin installed from a local marketplace", "develop it from `plugins.dirs`"),
+        example_zh: Some(("开发从本地插件市场安装的插件", "通过 `plugins.dirs` 加载并开发")),
+        label: Some(T("the installed copy runs instead", "运行的是已安装的副本")),
+    }
     PLUGIN_NOT_ENABLED(Warning, zcode) {
         title: T("the plugin is not switched on", "插件未启用"),
         symptom: T("`{name}` is installed and does nothing.", "`{name}` 已安装，但不起作用。"),

@@ -31,6 +31,8 @@ pub struct Survey<'m> {
     pub places: Vec<Place>,
     /// Files and folders that are the host's to write, never zdiag's.
     pub protected: Vec<PathBuf>,
+    /// JSON files read on the host's behalf, which need not have an entry.
+    pub consulted: Vec<PathBuf>,
     muted: bool,
     tally: HashMap<(RuleId, PathBuf), usize>,
 }
@@ -59,6 +61,7 @@ impl<'m> Survey<'m> {
             findings: Vec::new(),
             places: Vec::new(),
             protected: Vec::new(),
+            consulted: Vec::new(),
             muted: false,
             tally: HashMap::new(),
         }

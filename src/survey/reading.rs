@@ -75,9 +75,16 @@ impl Survey<'_> {
             Err(Unread::Failed(draft)) => (JsonFile::blank(path), Some(*draft)),
             Err(Unread::Missing | Unread::Skipped) => return None,
         };
+        self.consulted.push(path.to_owned());
         file.garbled_paths().into_iter().for_each(|draft| self.report(draft.kind(kind)));
         let result = work(self, &file, unreadable.into_iter().chain(file.syntax_faults()).collect());
         Some((file, result))
+    }
+
+    /// Reads a file of the host's own, whose faults the host passes over.
+    pub fn consult_json(&mut self, path: &Path) -> Option<JsonFile> {
+        self.consulted.push(path.to_owned());
+        self.peek_json(path)
     }
 
     /// Reads a file that is none of this host's business, and says nothing about its state.

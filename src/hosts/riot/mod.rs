@@ -20,7 +20,7 @@ mod unread_files;
 use std::path::PathBuf;
 
 use super::Host;
-use crate::inventory::{EntryId, Origin, Scope};
+use crate::inventory::{EntryId, Kind, Origin, Scope};
 use crate::machine::paths::PathExt;
 use crate::machine::{Machine, Os};
 use crate::precedence::Policy;
@@ -38,6 +38,8 @@ pub static HOST: Host = Host {
     tool_name: mcp::tool_name,
     live: &live::FACTS,
     supplied_programs: &[],
+    built_in: &[(Kind::Command, &commands::BUILT_IN), (Kind::Skill, &skills::BUILT_IN)],
+    skills_are_commands: true,
     guidance: guidance::about,
     listing: previews::listing,
     prompt: previews::prompt,

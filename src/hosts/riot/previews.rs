@@ -5,8 +5,9 @@ use super::imports::{self, Piece};
 use super::plugins;
 use super::skills::LISTED_LENGTH;
 use crate::hosts::Preview;
-use crate::inventory::{Details, Entry};
+use crate::inventory::{Details, Entry, Kind};
 use crate::machine::Machine;
+use crate::machine::paths::PathExt;
 use crate::survey::Survey;
 use crate::syntax::frontmatter::Fences;
 use crate::syntax::{prompt, template};
@@ -34,14 +35,23 @@ pub fn listing(_: &Machine, entries: &[&Entry]) -> Preview {
 
 pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
     let mut preview = Preview::default();
+    if matches!(command.details, Details::Skill { for_model: true, .. }) {
+        preview.remark(tr!(
+            "this is a skill, which is not expanded: the model gets its name and loads it with the Skill tool",
+            "这是一个技能，不会被展开：模型收到的是它的名称，再通过 Skill 工具加载"
+        ));
+        return preview;
+    }
     let Some(source) = preview.open(machine, command.path.as_deref()) else { return preview };
     let (body, lost) =
         split_at_character(frontmatter::body(&source.text, Fences::prefixes(&source.text)), LONGEST_TEXT);
-    let variables = command.origin.plugin.as_deref().map(plugins::variables).unwrap_or_default();
-    let body = template::expand(body, |name| {
+    let mut variables = command.origin.plugin.as_deref().map(plugins::variables).unwrap_or_default();
+    if command.kind == Kind::Skill {
+        variables.push(("SKILL_DIR", source.path.folder().to_string_lossy().into()));
+    }
+    preview.text(&template::expand(&fill(body, typed.trim()), |name| {
         variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone())
-    });
-    preview.text(&fill(&body, typed.trim()));
+    }));
     if !lost.is_empty() {
         preview.remark(tr!("cut at {LONGEST_TEXT} characters", "在 {LONGEST_TEXT} 个字符处截断"));
     }

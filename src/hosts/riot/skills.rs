@@ -18,6 +18,22 @@ use crate::syntax::Patch;
 use crate::syntax::frontmatter::{Fences, Frontmatter};
 
 pub const LISTED_LENGTH: usize = 250;
+pub const BUILT_IN: [&str; 14] = [
+    "extend-riot",
+    "add-mcp",
+    "create-plugin",
+    "commit",
+    "review",
+    "verify",
+    "debug",
+    "simplify",
+    "skillify",
+    "retro",
+    "split-to-prs",
+    "pr",
+    "fix-ci",
+    "address-comments",
+];
 const HIDING_KEY: &str = "disable-model-invocation";
 const INERT_KEYS: [&str; 4] = ["allowed-tools", "model", "context", "when_to_use"];
 

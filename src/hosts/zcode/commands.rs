@@ -16,7 +16,7 @@ use crate::survey::Survey;
 use crate::syntax::json::Member;
 
 const DEEPEST: usize = 12;
-const RESERVED: [&str; 28] = [
+pub const RESERVED: [&str; 28] = [
     "compact", "dwf", "effort", "expert", "fork", "goal", "help", "init", "locale", "login", "logout", "mcp",
     "mode", "model", "new", "plugins", "resume", "rewind", "skill", "workflow", "clear", "continue",
     "language", "plugin", "target", "variant", "compress", "plan",

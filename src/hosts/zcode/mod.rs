@@ -27,6 +27,7 @@ mod trust;
 mod unread_files;
 
 use super::Host;
+use crate::inventory::Kind;
 use crate::machine::Machine;
 use crate::survey::Survey;
 
@@ -41,6 +42,8 @@ pub static HOST: Host = Host {
     tool_name: mcp::tool_name,
     live: &live::FACTS,
     supplied_programs: &["node", "npm", "npx"],
+    built_in: &[(Kind::Command, &commands::RESERVED), (Kind::Subagent, &["general-purpose", "Explore"])],
+    skills_are_commands: false,
     guidance: guidance::about,
     listing: previews::listing,
     prompt: previews::prompt,

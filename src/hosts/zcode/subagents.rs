@@ -174,8 +174,7 @@ fn scan_plugin(survey: &mut Survey, plugin: &Loaded, strays: &mut Vec<Stray>) ->
 
 /// Settings keeps its own list of the user's subagents that are off.
 fn apply_state_file(survey: &mut Survey, configs: &Configs, ids: &[EntryId]) {
-    let state =
-        (!ids.is_empty()).then(|| survey.peek_json(&configs.store.under("v2/agents-state.json"))).flatten();
+    let state = survey.consult_json(&configs.store.under("v2/agents-state.json"));
     let Some(state) = state.filter(|file| file.parses()) else { return };
     for item in state.root.list("disabledAgentIds") {
         let name = item.str().and_then(|id| id.strip_prefix("user:user:"));

@@ -8,6 +8,7 @@ pub mod live;
 pub mod manual;
 pub mod page;
 pub mod story;
+pub mod verdict;
 
 use crate::finding::{Safety, Severity};
 use crate::hosts::{Host, Part, Preview};
@@ -124,15 +125,7 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
             (0, false) => tr!("No errors or warnings; {counted}{more}.", "没有错误或警告；{counted}{more}。"),
             _ => tr!("{counted}{more}.", "{counted}{more}。"),
         }];
-    let (settings, baseline) =
-        (view.count_suppressed(Suppressor::Settings), view.count_suppressed(Suppressor::Baseline));
-    sentences.extend(
-        (settings > 0)
-            .then(|| tr!("{settings} suppressed by zdiag.toml.", "{settings} 项被 zdiag.toml 屏蔽。")),
-    );
-    sentences.extend(
-        (baseline > 0).then(|| tr!("{baseline} suppressed by the baseline.", "{baseline} 项被基线屏蔽。")),
-    );
+    sentences.extend(suppressions(view));
     sentences.extend(match (view.count_fixable(Safety::Safe), view.count_fixable(Safety::Unsafe)) {
         (0, 0) => None,
         (safe, 0) => Some(tr!("`zdiag fix` can mend {safe}.", "`zdiag fix` 可修复 {safe} 项。")),
@@ -145,6 +138,17 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
         )),
     });
     sentences.iter().fold(String::new(), |text, sentence| lang::sentences(&text, sentence))
+}
+
+/// A sentence for each way in which findings were left out.
+fn suppressions(view: &View) -> impl Iterator<Item = String> + use<> {
+    let (settings, baseline) =
+        (view.count_suppressed(Suppressor::Settings), view.count_suppressed(Suppressor::Baseline));
+    let by_settings = (settings > 0)
+        .then(|| tr!("{settings} suppressed by zdiag.toml.", "{settings} 项被 zdiag.toml 屏蔽。"));
+    let by_baseline =
+        (baseline > 0).then(|| tr!("{baseline} suppressed by the baseline.", "{baseline} 项被基线屏蔽。"));
+    by_settings.into_iter().chain(by_baseline)
 }
 
 /// What the model gets, with zdiag's remarks in brackets.

@@ -3,16 +3,16 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, DIM, GOOD, PLAIN, Page};
+use super::verdict::{is_well, verdict};
 use super::{findings, inventory, manual};
 use crate::finding::{Effect, Finding, Severity};
 use crate::hosts::Host;
-use crate::inventory::{Entry, Kind, Place, summarise};
-use crate::lang::{self, Text};
+use crate::inventory::{Entry, Kind, Place, Status, summarise};
+use crate::lang;
 use crate::machine::paths::PathExt;
 use crate::output::{advice, location};
 use crate::report::{Story, Topic};
 
-const VERDICT_WIDTH: usize = 80;
 const MOST_COPIES: usize = 12;
 const MOST_FINDINGS: usize = 8;
 
@@ -52,7 +52,9 @@ pub fn tell(page: &mut Page, story: &Story) {
         } else {
             compact_findings(page, story, &view.findings);
         }
-        if story.is_known() && worst.is_none_or(|worst| worst == Severity::Info) {
+        super::suppressions(&view).for_each(|sentence| page.line(&sentence, DIM));
+        let is_read = story.subjects_of(host).any(|entry| entry.status != Status::Ignored);
+        if is_read && worst.is_none_or(|worst| worst == Severity::Info) {
             page.gap();
             timings(story, host)
                 .iter()
@@ -96,112 +98,6 @@ pub fn proper_place(host: &Host, kind: Kind) -> String {
             "{plural}应放在 {own}（用户级）或 {shared}（工作区）。"
         ),
     }
-}
-
-fn count_problems(story: &Story, host: &Host) -> usize {
-    story
-        .view
-        .findings
-        .iter()
-        .filter(|finding| finding.host == host && finding.severity > Severity::Info)
-        .count()
-}
-
-fn is_well(story: &Story, host: &'static Host) -> bool {
-    story.is_known()
-        && !story.has_logged_failure
-        && count_problems(story, host) == 0
-        && story.subjects_of(host).all(Entry::is_active)
-}
-
-/// One line, with the reason if there is room for it.
-pub fn verdict(story: &Story, host: &'static Host) -> String {
-    let (name, problems) =
-        (host.name, lang::counted(count_problems(story, host), "problem", Text("problems", "个问题")));
-    let kinds = story.kinds(host);
-    let subjects: Vec<&Entry> =
-        story.subjects_of(host).filter(|entry| kinds.contains(&entry.kind) && entry.path.is_some()).collect();
-    let active: Vec<&Entry> = subjects.iter().copied().filter(|entry| entry.is_active()).collect();
-    let is_one_thing = subjects.windows(2).all(|pair| {
-        pair[0].kind == pair[1].kind && pair[0].name == pair[1].name && pair[0].kind != Kind::Hook
-    });
-    let entry = match (&story.topic, active.first().or(subjects.first())) {
-        (Topic::Unknown(target, _), _) => {
-            return tr!(
-                "Nothing is called `{target}`, and no such file exists.",
-                "没有名为 `{target}` 的条目，也没有这个文件。"
-            );
-        }
-        (Topic::Unread(path, _), _) if story.other_session(host).is_some() => {
-            let path = story.view.machine.show(path);
-            return tr!(
-                "Opened here, {name} does not read {path}.",
-                "在此目录打开时，{name} 不会读取 {path}。"
-            );
-        }
-        (Topic::Unread(path, _), _) => {
-            return tr!("{name} never reads {}.", "{name} 从不读取 {}。", story.view.machine.show(path));
-        }
-        (_, None) => return tr!("For {name}, this has {problems}.", "对 {name} 而言，这里有 {problems}。"),
-        (_, Some(entry)) if is_one_thing => entry,
-        (_, Some(_)) => {
-            let (total, working) = (subjects.len(), active.len());
-            let state = tr!(
-                "{working} of the {total} entries here are active in {name}",
-                "这里的 {total} 个条目中有 {working} 个在 {name} 中生效"
-            );
-            return if count_problems(story, host) == 0 {
-                tr!("{state}.", "{state}。")
-            } else {
-                tr!("{state}, with {problems}.", "{state}，有 {problems}。")
-            };
-        }
-    };
-    let (noun, label) = (entry.kind.noun(), entry.label());
-    let subject = match &story.topic {
-        Topic::Part(path) => {
-            tr!("`{}` belongs to the {noun} `{label}`, which", "`{}` 属于{noun} `{label}`，它", path.name())
-        }
-        Topic::Holder(_) => tr!("This {noun}, `{label}`,", "此{noun} `{label}` "),
-        _ => tr!("The {noun} `{label}`", "{noun} `{label}` "),
-    };
-    let (status, reason) = (entry.status.word(), entry.reason());
-    let (short, long) = match (entry.is_active(), count_problems(story, host), subjects.len() - active.len())
-    {
-        (false, ..) => (
-            tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
-            tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
-        ),
-        (true, 0, _) if story.has_logged_failure => (
-            tr!("{subject} loads, but has failed.", "{subject}已加载，但曾经失败。"),
-            tr!(
-                "{subject} loads, but {name}'s log has a failure.",
-                "{subject}已加载，但 {name} 的日志中有失败记录。"
-            ),
-        ),
-        (true, 0, 0) => (
-            tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。"),
-            tr!("{subject} is active in {name}, and all is well.", "{subject}已在 {name} 中生效，一切正常。"),
-        ),
-        (true, _, 0) => (
-            tr!("{subject} loads, with {problems}.", "{subject}已加载，但有 {problems}。"),
-            tr!(
-                "{subject} loads in {name}, but has {problems}.",
-                "{subject}已在 {name} 中加载，但有 {problems}。"
-            ),
-        ),
-        (true, _, others) => {
-            let copies = lang::counted(others, "other copy", Text("other copies", "份副本"));
-            (
-                tr!("{subject} has {copies} not in use.", "{subject}另有 {copies}未生效。"),
-                tr!(
-                    "{subject} is active in {name}, with {copies} not in use.",
-                    "{subject}已在 {name} 中生效，另有 {copies}未生效。"
-                ),
-            )
-        }
-    };
-    if long.width() <= VERDICT_WIDTH { long } else { short }
 }
 
 fn trail(page: &mut Page, story: &Story, host: &'static Host, kind: Kind) {

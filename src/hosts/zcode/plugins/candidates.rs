@@ -62,6 +62,9 @@ pub fn list(survey: &mut Survey, configs: &Configs, catalogues: &[Catalogue]) ->
     };
     let mut candidates: Vec<_> =
         machine.plugin_folders.iter().map(|root| unlisted(root.clone(), Listing::Assumed)).collect();
+    for assumed in &candidates {
+        survey.look_in(Kind::Plugin, assumed.origin.scope, &assumed.root);
+    }
     super::look_in_store(survey, &configs.user_path);
     // A void file's folders come last, so that they never stand in the way of a valid file's.
     let files = configs.valid().chain(configs.all().filter(|file| !file.is_valid()));
@@ -117,7 +120,7 @@ fn listed_folders(survey: &mut Survey, file: &ConfigFile) -> Vec<Candidate> {
     } else {
         (&*file.origin.folder, Listing::WorkspaceFolder)
     };
-    let mut candidates = Vec::new();
+    let (origin, mut candidates) = (file.origin.clone().listed_in(json.path()), Vec::new());
     for (item, written) in plugins
         .list("dirs")
         .iter()
@@ -133,7 +136,7 @@ fn listed_folders(survey: &mut Survey, file: &ConfigFile) -> Vec<Candidate> {
             crate::checks::committed_home_path(machine, &json.source, item.span, written),
         ) {
             (_, Some(draft)) => survey.report(draft.with("key", "plugins.dirs").kind(Kind::Plugin)),
-            (Node::Folder, _) => candidates.push(Candidate::inline(root, listing.clone(), &file.origin)),
+            (Node::Folder, _) => candidates.push(Candidate::inline(root, listing.clone(), &origin)),
             (Node::OutOfReach, _) => survey.report(at(&files::OUTSIDE_REPOSITORY).kind(Kind::Plugin)),
             _ => {
                 let meant = machine.expand_home(base, written);
@@ -156,7 +159,7 @@ fn listed_folders(survey: &mut Survey, file: &ConfigFile) -> Vec<Candidate> {
 fn builtins(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
     let (machine, cache) = (survey.machine, store.join("cache").join(OFFICIAL));
     let bundle =
-        survey.peek_json(&store.join("marketplaces").join(OFFICIAL).join("bundled-marketplace.json"));
+        survey.consult_json(&store.join("marketplaces").join(OFFICIAL).join("bundled-marketplace.json"));
     let roots: Vec<PathBuf> =
         match bundle.filter(|file| file.parses() && file.root.amount("version") == Some(1.0)) {
             Some(file) => {
@@ -175,6 +178,9 @@ fn builtins(survey: &mut Survey, store: &Path) -> Vec<Candidate> {
                 .map(|version| version.path)
                 .collect(),
         };
+    if !roots.is_empty() {
+        super::look_in_store(survey, &cache);
+    }
     let candidate = |root: PathBuf| {
         let origin = Origin { quiet: true, ..Origin::new(Scope::Builtin, &root) };
         Candidate { root, marketplace: OFFICIAL.into(), listing: Listing::Builtin, origin }
@@ -187,7 +193,8 @@ fn installed(survey: &mut Survey, configs: &Configs) -> Vec<Candidate> {
     let path = store.join("installed_plugins.json");
     super::look_in_store(survey, &path);
     let read = survey.with_json(Kind::Plugin, &path, |survey, file, faults| {
-        let origin = survey.void_file(Kind::Plugin, &Origin::new(Scope::User, store), faults);
+        let origin =
+            survey.void_file(Kind::Plugin, &Origin::new(Scope::User, store).listed_in(&path), faults);
         let (mut candidates, mut seen) = (Vec::new(), HashSet::new());
         for (record, name, marketplace) in records(survey, file) {
             let cached = || {

@@ -87,7 +87,7 @@ fn find(machine: &Machine, root: &Path) -> Option<PathBuf> {
 fn registered(survey: &mut Survey, configs: &Configs) -> Vec<(Option<String>, PathBuf)> {
     let machine = survey.machine;
     let Some(file) =
-        survey.peek_json(&configs.cli.under("plugins/known_marketplaces.json")).filter(JsonFile::parses)
+        survey.consult_json(&configs.cli.under("plugins/known_marketplaces.json")).filter(JsonFile::parses)
     else {
         return Vec::new();
     };

@@ -34,7 +34,16 @@ pub fn discover(survey: &mut Survey, configs: &Configs) -> Vec<Loaded> {
         plugins.extend(manifest::load(survey, configs, candidate));
     }
     for plugin in plugins.iter().filter(|plugin| plugin.listing == Listing::Unregistered) {
-        let draft = survey.about(plugin.id, &rules::PLUGIN_NOT_REGISTERED).path("target", &configs.user_path);
+        let draft = match plugins
+            .iter()
+            .find(|copy| stale::source_of(copy, &catalogues) == Some(plugin.root()))
+        {
+            Some(copy) => survey
+                .about(plugin.id, &rules::PLUGIN_SOURCE_NOT_RUN)
+                .with("id", &copy.plugin().id)
+                .path("copy", copy.root()),
+            None => survey.about(plugin.id, &rules::PLUGIN_NOT_REGISTERED).path("target", &configs.user_path),
+        };
         survey.settle(Status::Ignored, draft);
     }
     switches::suppress_builtins(survey, configs, &plugins);

@@ -35,7 +35,7 @@ const SESSION_VARIABLES: [&str; 5] = [
 /// Lists a plugin's servers, highest first: a later source replaces an earlier one's.
 pub fn load(survey: &mut Survey, configs: &Configs, plugin: &Loaded) -> Vec<EntryId> {
     let secrets = survey
-        .peek_json(&configs.cli.join("plugin-secrets.json"))
+        .consult_json(&configs.cli.join("plugin-secrets.json"))
         .filter(|file| file.parses() && file.root.amount("version") == Some(1.0));
     let reader = Reader { machine: survey.machine, configs, plugin, secrets, keys: RefCell::default() };
     let (mut ids, mut read) = (Vec::new(), Vec::<PathBuf>::new());

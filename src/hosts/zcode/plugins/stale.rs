@@ -5,50 +5,42 @@ use std::path::{Path, PathBuf};
 use super::Loaded;
 use super::candidates::Listing;
 use super::marketplace::Catalogue;
+use crate::inventory::{EntryId, Kind};
 use crate::machine::{Machine, Node};
 use crate::rules::plugins as rules;
 use crate::survey::Survey;
 
 const DEEPEST: usize = 32;
+const MOST_FILES_NAMED: usize = 200;
 const COMPONENT_FOLDERS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
 
+/// The folder that an installed plugin was copied from, if it is on this machine.
+pub fn source_of<'c>(plugin: &Loaded, catalogues: &'c [Catalogue]) -> Option<&'c Path> {
+    let Listing::Installed(name) = &plugin.listing else { return None };
+    let marketplace = plugin.plugin().id.rsplit('@').next();
+    let of_marketplace = catalogues.iter().filter(|catalogue| catalogue.id.as_deref() == marketplace);
+    let (_, source) =
+        of_marketplace.flat_map(|catalogue| &catalogue.plugins).find(|(listed, _)| listed == name)?;
+    Some(source)
+}
+
 pub fn check(survey: &mut Survey, plugin: &Loaded, catalogues: &[Catalogue]) {
-    let Listing::Installed(name) = &plugin.listing else { return };
+    let Some(source) = source_of(plugin, catalogues) else { return };
     let (machine, id, copy) = (survey.machine, &plugin.plugin().id, plugin.root());
-    let of_marketplace =
-        catalogues.iter().filter(|catalogue| catalogue.id.as_deref() == id.rsplit('@').next());
-    let Some((_, source)) =
-        of_marketplace.flat_map(|catalogue| &catalogue.plugins).find(|(listed, _)| listed == name)
-    else {
-        return;
-    };
     let edited = files(machine, source)
         .into_iter()
-        .find(|file| differs(machine, &source.join(file), &copy.join(file)));
+        .filter(|file| differs(machine, &source.join(file), &copy.join(file)));
     let is_deleted = |file: &PathBuf| {
         COMPONENT_FOLDERS.iter().any(|folder| file.starts_with(folder))
             && !machine.is_taken(&source.join(file))
     };
-    let found = edited
-        .map(|file| source.join(file))
-        .or_else(|| files(machine, copy).into_iter().find(is_deleted).map(|file| copy.join(file)));
-    if let Some(path) = found {
-        let sources = survey
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.plugin().is_some_and(|plugin| plugin.root == *source));
-        let sources: Vec<_> = sources.map(|(index, _)| crate::inventory::EntryId(index)).collect();
-        survey.report(
-            rules::PLUGIN_CACHE_STALE
-                .on(&path)
-                .with("id", id)
-                .path("copy", copy)
-                .related(copy)
-                .about(plugin.id)
-                .about_all(sources),
-        );
-    }
+    let deleted = files(machine, copy).into_iter().filter(is_deleted).map(|file| copy.join(file));
+    let mut stale = edited.map(|file| source.join(file)).chain(deleted).take(MOST_FILES_NAMED);
+    let Some(first) = stale.next() else { return };
+    let is_source = |id: &EntryId| survey[*id].plugin().is_some_and(|plugin| plugin.root == source);
+    let sources: Vec<_> = survey.ids(Kind::Plugin).into_iter().filter(is_source).collect();
+    let draft = rules::PLUGIN_CACHE_STALE.on(&first).with("id", id).path("copy", copy).related(copy);
+    survey.report(stale.fold(draft, |draft, file| draft.related(&file)).about(plugin.id).about_all(sources));
 }
 
 fn files(machine: &Machine, root: &Path) -> Vec<PathBuf> {
