@@ -401,3 +401,61 @@ fn a_script_that_the_undo_refuses_keeps_its_mode() {
     tree.write("repo/a.sh", "#!/bin/sh\n");
     assert_eq!((tree.run(&["fix", "--undo"]).code, mode(&tree, "repo/a.sh")), (0, 0o644));
 }
+
+#[test]
+fn an_edited_file_is_not_moved_back_and_no_setting_blocks_the_undo() {
+    const MOVED: &str = "repo/.zcode/skills/a/SKILL.md";
+    const NAMELESS: &str = "---\ndescription: Ship.\n---\nSteps.\n";
+    let tree = Tree::with(&[("repo/.zcode/skill/a/SKILL.md", NAMELESS)]);
+    assert!(tree.text(&["fix", "--unsafe", "--write"]).contains("in 1 file"));
+    let mended = tree.read(MOVED);
+    tree.write(MOVED, format!("{mended}More.\n")).write("repo/zdiag.toml", "failon = 1");
+    let run = tree.run(&["fix", "--undo", "--json"]);
+    assert_eq!((run.code, items(&run.json()["undo"], "restored").len()), (2, 0));
+    assert!(tree.read(MOVED).ends_with("More.\n"));
+    assert_eq!(tree.write(MOVED, mended).run(&["fix", "--undo"]).code, 0);
+    assert_eq!(tree.read("repo/.zcode/skill/a/SKILL.md"), NAMELESS);
+}
+
+#[test]
+fn a_switch_in_any_spelling_keeps_its_meaning() {
+    let config =
+        |switch: &str| format!(r#"{{"mcp": {{"servers": {{"db": {{"command": "sh", {switch}}}}}}}}}"#);
+    for (written, meant) in
+        [(r#""disable": true"#, false), (r#""isActive": false"#, false), (r#""isActive": true"#, true)]
+    {
+        let tree = Tree::with(&[(USER, &config(written))]);
+        tree.run(&["fix", "--unsafe", "--write"]);
+        assert_eq!(tree.read(USER), config(&format!(r#""enabled": {meant}"#)));
+    }
+}
+
+#[test]
+fn an_event_in_both_places_keeps_all_its_hooks() {
+    let group = |word| format!(r#"{{"hooks": [{{"type": "command", "command": "echo {word}"}}]}}"#);
+    let [a, b, c] = ["a", "b", "c"].map(group);
+    let config = |hooks: String| format!(r#"{{"hooks": {{"enabled": true, {hooks}}}}}"#);
+    let tree = Tree::with(&[(
+        USER,
+        &config(format!(
+            r#""Stop": [{b}], "PreToolUse": [{c}], "events": {{"Stop": [{a}], "PreToolUse": []}}"#
+        )),
+    )]);
+    tree.run(&["fix", "--write"]);
+    assert_eq!(tree.read(USER), config(format!(r#""events": {{"Stop": [{a},{b}], "PreToolUse": [{c}]}}"#)));
+}
+
+#[test]
+fn an_empty_name_gets_the_folders() {
+    const FILE: &str = "repo/.zcode/skills/ship/SKILL.md";
+    let tree = Tree::with(&[(FILE, "---\r\nname:\r\ndescription: Ship.\r\n---\r\nSteps.\r\n")]);
+    tree.run(&["fix", "--write"]);
+    assert_eq!(tree.read(FILE), "---\r\nname: ship\r\ndescription: Ship.\r\n---\r\nSteps.\r\n");
+}
+
+#[test]
+fn a_proxys_password_is_not_in_the_diff() {
+    let config = r#"{"network": {"httpProxy": "bob:hunter2@proxy"}, "mcpServers": {"a": {"command": "sh"}}}"#;
+    let text = Tree::with(&[(USER, config)]).text(&["fix"]);
+    assert!(text.contains("***@proxy") && !text.contains("hunter2"), "{text}");
+}

@@ -27,14 +27,11 @@ pub struct FixArgs {
     #[arg(long, conflicts_with_all = ["write", "guess", "rule"], help = Text(
         "Take back the last --write", "撤销上一次 --write",
     ).get())]
-    undo: bool,
+    pub undo: bool,
 }
 
 pub fn run(session: &Session, arguments: &FixArgs) -> Result<Outcome, Failure> {
     session.require_text_or_json("fix")?;
-    if arguments.undo {
-        return undo(session);
-    }
     let selection = Selection {
         safety: if arguments.guess { Safety::Unsafe } else { Safety::Safe },
         rules: arguments.rule.iter().map(|id| rules::named(id)).collect::<Result<_, _>>()?,
@@ -60,7 +57,8 @@ pub fn run(session: &Session, arguments: &FixArgs) -> Result<Outcome, Failure> {
     }
 }
 
-fn undo(session: &Session) -> Result<Outcome, Failure> {
+pub fn undo(session: &Session) -> Result<Outcome, Failure> {
+    session.require_text_or_json("fix")?;
     let undone = fix::undo(&session.machine)?;
     if session.format == Format::Json {
         let restored: Vec<_> = undone.restored.iter().map(|step| step_json(step, None)).collect();

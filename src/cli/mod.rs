@@ -82,6 +82,7 @@ fn run(Cli { command, options }: Cli) -> Result<Outcome, Failure> {
         Command::Plugins { only } => areas::list(&open()?, Area::Plugins, only.name.as_deref()),
         Command::Agents { only, print: true } => areas::instructions(&open()?, only.name.as_deref()),
         Command::Agents { only, .. } => areas::list(&open()?, Area::Agents, only.name.as_deref()),
+        Command::Fix(arguments) if arguments.undo => fix::undo(&Session::bare(&options)?),
         Command::Fix(arguments) => fix::run(&open()?, &arguments),
         Command::Guide { area } => manual::guide(&Session::bare(&options)?, area),
         Command::Explain { rule } => manual::explain(&Session::bare(&options)?, rule.as_deref()),

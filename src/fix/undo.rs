@@ -1,6 +1,7 @@
 //! Taking back the last run, as far as its files are still as it left them.
 
 use std::fs;
+use std::path::Path;
 
 use super::record::{Action, Record, Step};
 use super::store::{self, Store};
@@ -28,16 +29,16 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
     let store = Store::open(folder).map_err(unusable)?;
     let mut undone = Undone::default();
     let steps = store.last().map_err(unusable)?.ok_or_else(nothing)?.steps;
+    let edited = edited_since(&steps);
     for step in steps.iter().rev().cloned() {
         let in_scope =
             if step.repository.is_some() { machine.reads_workspace() } else { machine.reads_user() };
-        let outcome = match step.action {
-            _ if !in_scope => Err(Obstacle::OutOfScope),
-            // A file that is refused keeps its mode as well as its text.
-            Action::Chmod { .. } if steps.iter().any(|other| other.path == step.path && is_edited(other)) => {
-                Err(Obstacle::Edited)
-            }
-            _ => revert(&step),
+        let outcome = if !in_scope {
+            Err(Obstacle::OutOfScope)
+        } else if edited.iter().any(|path| step.path.starts_with(path)) {
+            Err(Obstacle::Edited)
+        } else {
+            revert(&step)
         };
         match outcome {
             Ok(()) => undone.restored.push(step),
@@ -54,10 +55,29 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
     Ok(undone)
 }
 
-fn is_edited(step: &Step) -> bool {
-    let Action::Write { original, written_sha256 } = &step.action else { return false };
-    let now = step.check_paths().and_then(|()| disk::read(&step.path));
-    now.is_ok_and(|now| now != original.bytes() && crate::sha256(&now) != *written_sha256)
+/// Each mended file that has been edited since, and whatever was moved with it inside.
+/// Such a file keeps its mode and its place as well as its text.
+fn edited_since(steps: &[Step]) -> Vec<&Path> {
+    let moves = steps.iter().filter_map(|step| match &step.action {
+        Action::Move { to, .. } if !disk::is_taken(&step.path) => Some((&*step.path, to)),
+        _ => None,
+    });
+    let mut edited = Vec::new();
+    for step in steps {
+        let Action::Write { original, written_sha256 } = &step.action else { continue };
+        let (mut moved, mut carriers) = (step.clone(), vec![&*step.path]);
+        for (from, to) in moves.clone() {
+            if let Ok(below) = moved.path.strip_prefix(from) {
+                moved.path = to.iter().chain(below).collect();
+                carriers.push(from);
+            }
+        }
+        let now = moved.check_paths().and_then(|()| disk::read(&moved.path));
+        if now.is_ok_and(|now| now != original.bytes() && crate::sha256(&now) != *written_sha256) {
+            edited.extend(carriers);
+        }
+    }
+    edited
 }
 
 /// Takes one step back. One that was never made, or is already taken back, needs nothing.

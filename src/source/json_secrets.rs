@@ -87,6 +87,9 @@ impl Finder<'_> {
                     (Zone::Ordinary, _) if SERVER_LISTS.contains(&key) => in_bare_server(value),
                     (Zone::Ordinary, "command") => secrets::in_server_command(value),
                     _ if key.to_ascii_lowercase().ends_with("url") => secrets::in_server_url(value),
+                    _ if key.to_ascii_lowercase().ends_with("proxy") && value.contains('@') => {
+                        secrets::in_server_url(value)
+                    }
                     _ => secrets::in_argument(key, value),
                 };
                 self.ranges.extend(json::raw_spans(self.text, node.span, secrets::merged(found)));

@@ -32,6 +32,7 @@ pub fn to_mask(text: &str) -> Vec<Span> {
     named
         .chain(literals::known_tokens(text))
         .chain(in_urls)
+        .chain(proxy_credentials(text))
         .flat_map(|part| less_variable_names(text, part))
         .collect()
 }
@@ -128,6 +129,17 @@ fn tokens_in_path(text: &str, path: Span) -> impl Iterator<Item = Span> {
     path.of(text).split('/').filter(is_token).map(|part| Span::locate(text, part))
 }
 
+/// The `user:password` of `user:password@host:port`, as proxies are written without a scheme.
+fn proxy_credentials(text: &str) -> impl Iterator<Item = Span> {
+    let words = text.contains('@').then(|| text.split(|c: char| c.is_whitespace() || "\"'`=".contains(c)));
+    words.into_iter().flatten().filter_map(|word| {
+        let (credentials, address) = word.rsplit_once('@')?;
+        let (_, port) = address.trim_end_matches(['/', ';', ',']).split_once(':')?;
+        (credentials.contains(':') && !credentials.contains("://") && port.parse::<u16>().is_ok())
+            .then(|| Span::locate(text, credentials))
+    })
+}
+
 struct Url {
     path: Span,
     credentials: Option<Span>,
@@ -184,6 +196,8 @@ mod tests {
             ("PASSWORD='$ecretPassw0rd' x", "PASSWORD='***' x"),
             ("echo ghp_0123456789abcdefghij | gh auth", "echo *** | gh auth"),
             ("curl -u admin:0123456789abcdef x", "curl -u admin:*** x"),
+            ("curl -x bob:hunter2@proxy:8080 x", "curl -x ***@proxy:8080 x"),
+            ("npx npm:a@1 git@h:22 img:1@sha256:0a", "npx npm:a@1 git@h:22 img:1@sha256:0a"),
             ("DB_PASS=0123456789abcdef x", "DB_PASS=*** x"),
             ("-H 'Cookie: s=0123456789abcdef'", "-H 'Cookie: ***'"),
             ("ACCESS_KEY=/x9Qr+K7MDENGbPxRfi/CY x", "ACCESS_KEY=*** x"),

@@ -153,7 +153,11 @@ pub fn explain_absent<'s>(
         return if field.continues() {
             draft.note(NEXT_LINE).patch(Safety::Safe, join_lines(head, field, limit))
         } else {
-            draft
+            let value = default.filter(|_| field.value.is_empty() && field.list_items().next().is_none());
+            draft.patch(
+                Safety::Safe,
+                value.and_then(frontmatter::scalar).map(|value| head.set_value(field, &value)),
+            )
         };
     }
     if let Some(field) = head.fields.iter().find(|field| meant_key(field.key, &[key]).is_some()) {

@@ -187,7 +187,16 @@ fn schema_faults(file: &JsonFile, is_user: bool) -> Vec<Draft<'_>> {
     let nesting = file
         .root
         .get("hooks")
-        .and_then(|hooks| file.when_sound(|text| edit::nest(text, hooks, "events", is_event)))
+        .and_then(|hooks| {
+            file.when_sound(|text| {
+                // An event that stands in both places is joined first, and a later pass moves the rest.
+                let join = |member: &Member| {
+                    edit::join_lists(text, hooks, member, hooks.get("events")?.member(&member.key)?)
+                };
+                edit::nest(text, hooks, "events", is_event)
+                    .or_else(|| hooks.members().filter(|member| is_event(member)).find_map(join))
+            })
+        })
         .map(Arc::new);
     let explain = |violation: &Violation| match (violation.problem, violation.holder) {
         (Problem::UnknownKey { .. }, Some((object, member)))

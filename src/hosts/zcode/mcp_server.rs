@@ -25,6 +25,15 @@ const FOREIGN_TYPES: [(&str, &str); 5] = [
     ("streamable", "http"),
     ("https", "http"),
 ];
+/// Other spellings of `enabled`, and the value of each that means "on".
+const FOREIGN_SWITCHES: [(&str, bool); 6] = [
+    ("disabled", false),
+    ("disable", false),
+    ("isDisabled", false),
+    ("active", true),
+    ("isActive", true),
+    ("isEnabled", true),
+];
 
 const OAUTH: Shape = Tagged(
     "type",
@@ -210,11 +219,13 @@ fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draf
             "Add `command` or `url`; a server is never merged with one in another file.",
             "请添加 `command` 或 `url`；服务器不会与其他文件中的同名项合并。",
         )),
-        (Problem::UnknownKey { .. }, Some(("disabled", member)))
+        (Problem::UnknownKey { .. }, Some((key, member)))
             if !server.has("enabled")
-                && let Some(disabled) = node.bool().or_else(|| node.str()?.parse().ok()) =>
+                && let Some((_, means_on)) =
+                    FOREIGN_SWITCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(key))
+                && let Some(flag) = node.bool().or_else(|| node.str()?.parse().ok()) =>
         {
-            let enabled = !disabled;
+            let enabled = flag == *means_on;
             draft
                 .hint(suggest::offer(&format!("\"enabled\": {enabled}")))
                 .patch(Safety::Safe, edit::rewrite(server, member, "enabled", enabled))

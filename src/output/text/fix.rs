@@ -151,7 +151,10 @@ fn what_is_left(page: &mut Page, left: &View) {
 
 fn outcome(plan: &Plan, is_written: bool) -> String {
     let findings = lang::counted(plan.mended(), "finding", Text("findings", "个问题"));
-    let files = lang::counted(plan.changed.len(), "file", Text("files", "个文件"));
+    // A moved folder is not counted beside the file in it that is mended too.
+    let paths: Vec<_> = plan.changed.keys().collect();
+    let holders = paths.windows(2).filter(|pair| pair[1].starts_with(pair[0])).count();
+    let files = lang::counted(paths.len() - holders, "file", Text("files", "个文件"));
     match (plan.changed.is_empty(), is_written) {
         (true, _) => tr!("Nothing to change.", "没有可应用的修复。"),
         (false, false) => tr!(

@@ -127,6 +127,20 @@ pub fn merge_into(text: &str, object: &Json, from: &Member, target: &Member) -> 
     Some(append(text, target, &moved)?.and(remove(object, from)))
 }
 
+/// Moves the items of the list `from`, a member of `object`, to the end of the list `target`.
+pub fn join_lists(text: &str, object: &Json, from: &Member, target: &Member) -> Option<Patch> {
+    let moved = |span: Span| reindent(span.of(text), gap_before(text, from), gap_before(text, target));
+    let arrival = match (from.value.items()?.last(), target.value.items()?.last()) {
+        (None, _) => return Some(remove(object, from)),
+        (Some(_), None) => Patch::replace(target.value.span, moved(from.value.span)),
+        (Some(last), Some(end)) => {
+            let items = Span::new(from.value.span.start + 1, last.span.end);
+            Patch::replace(Span::at(end.span.end), format!(",{}", moved(items)))
+        }
+    };
+    Some(arrival.and(remove(object, from)))
+}
+
 /// Puts `before` and `after` round a value.
 pub fn surround(node: &Json, before: &str, after: &str) -> Patch {
     Patch::replace(Span::at(node.span.start), before).and(Patch::replace(Span::at(node.span.end), after))
