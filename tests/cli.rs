@@ -25,6 +25,27 @@ fn a_subcommand_has_the_findings_of_the_file_that_took_its_entries_down() {
 }
 
 #[test]
+fn a_void_file_shows_up_wherever_a_setting_of_its_is_missed() {
+    let hooks = r#"{"hooks": {"events": {"Stop": [{"hooks": [{"type": "command", "command": "exit 0"}]}]}}}"#;
+    let tree = Tree::with(&[
+        ("home/mine/deploy/SKILL.md", SKILL),
+        ("repo/.zcode/commands/go.md", "Go.\n"),
+        ("repo/.zcode/config.json", hooks),
+    ]);
+    let switch =
+        serde_json::json!({tree.path("repo/.zcode/commands/go.md").to_string_lossy(): {"enable": false}});
+    for (setting, area) in [
+        (r#""skills": {"roots": ["~/mine"]}"#.into(), "skills"),
+        (format!(r#""command": {switch}"#), "commands"),
+        (r#""hooks": {"enabled": true}"#.into(), "hooks"),
+    ] {
+        tree.write("home/.zcode/cli/config.json", format!(r#"{{"ui": {{"locale": "en"}}, {setting}}}"#));
+        let blames = |other: &&str| problems(&tree.json(&[other])).contains(&"config-invalid");
+        assert_eq!(["skills", "commands", "hooks"].into_iter().filter(blames).collect::<Vec<_>>(), [area]);
+    }
+}
+
+#[test]
 fn a_file_that_does_not_parse_shows_up_wherever_it_might_matter() {
     let tree = Tree::with(&[("home/.zcode/cli/config.json", "{ oops")]);
     assert_eq!(problems(&tree.json(&["hooks"])), ["json-syntax"]);

@@ -120,6 +120,20 @@ fn zcode_reads_each_result_its_own_way() {
             "allow allow",
             "",
         ),
+        (
+            "PreToolUse",
+            specific("PreToolUse", "decision", json!({"behavior": "deny"})),
+            "proceed",
+            "hook-output-discarded",
+        ),
+        (
+            "PermissionRequest",
+            specific("PermissionRequest", "additionalContext", "Hi".into()),
+            "proceed",
+            "hook-output-discarded",
+        ),
+        ("PreToolUse", "if true then echo; fi".into(), "block block", "hook-crash-blocks"),
+        ("PreToolUse", "echo 'if fi' > theirs.sh; sh -n theirs.sh; exit 2".into(), "block block", ""),
         ("SessionStart", "echo Use pnpm".into(), "proceed", "hook-output-discarded"),
         ("SessionStart", "echo '{oops'".into(), "proceed", "hook-output-discarded"),
         ("SessionStart", prints(json!({"additionalContext": "Use pnpm"})), "proceed context", ""),
@@ -308,4 +322,13 @@ fn misuse_is_explained() {
         let run = tree.run(&[&["hooks"], arguments].concat());
         assert!(run.code == 2 && run.stderr.contains(says), "{arguments:?}: {}", run.stderr);
     }
+}
+
+#[test]
+fn a_tool_that_only_a_matcher_names_is_chosen() {
+    let tree = zcode(&config("PreToolUse", json!([group("mcp__git-hub__create_issue", "true")])));
+    assert_eq!(
+        tree.json(&["hooks", "--event", "PreToolUse"])["events"][0]["subject"],
+        "mcp__git-hub__create_issue"
+    );
 }

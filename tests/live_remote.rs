@@ -200,3 +200,41 @@ fn a_header_that_cannot_be_sent_is_named() {
     assert_eq!(problems(&report), ["mcp-cannot-start"]);
     assert!(report["probes"][0]["reason"].as_str().unwrap().contains("`X Key`"));
 }
+
+#[test]
+fn what_zcodes_client_rejects_is_not_called_connected() {
+    let cause = |server: Server| {
+        let report = probe(json!({"url": server.url, "protocolVersion": "legacy"}));
+        assert_eq!(problems(&report), ["mcp-bad-answer"]);
+        report["findings"][0]["cause"].as_str().unwrap().to_owned()
+    };
+    for (key, value, named) in [
+        ("description", Value::Null, "tools[0].description"),
+        ("annotations", Value::Null, "tools[0].annotations"),
+        ("outputSchema", json!({"type": "array"}), "tools[0].outputSchema.type"),
+        ("inputSchema", json!({"type": "object", "properties": []}), "tools[0].inputSchema.properties"),
+        ("inputSchema", json!({"type": "object", "required": null}), "tools[0].inputSchema.required"),
+    ] {
+        let mut tool = json!({"name": "a", "inputSchema": {"type": "object"}});
+        tool[key] = value;
+        let told = cause(except("tools/list", move |request| request.result(json!({"tools": [tool]}))));
+        assert!(told.contains(named), "{told}");
+    }
+    let null_cursor =
+        except("tools/list", |request| request.result(json!({"tools": [], "nextCursor": null})));
+    assert!(cause(null_cursor).contains("nextCursor"));
+    let bare = except("tools/list", |request| json!({"id": request.message["id"], "result": {"tools": []}}));
+    assert!(cause(bare).contains("jsonrpc"));
+    let untyped =
+        Server::new(|request, stream| respond(stream, 200, "", &request.usual_answer().unwrap().to_string()));
+    assert!(cause(untyped).contains("content-type"));
+}
+
+#[test]
+fn the_wrong_transport_is_seen_behind_a_need_for_legacy() {
+    let server = Server::new(|request, stream| match request.method() {
+        "server/discover" | "GET" => respond(stream, 500, "", ""),
+        _ => respond_with(stream, request.usual_answer()),
+    });
+    assert_eq!(problems(&probe(json!({"type": "sse", "url": server.url}))), ["mcp-wrong-transport"]);
+}

@@ -17,8 +17,8 @@ while read -r line; do
   id=${line#*\"id\":}; id=${id%%,*}
   case $line in
     *server/discover*) exit 1 ;;
-    *\"initialize\"*) echo '{"id":'$id',"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"sample","version":"1.0"}}}' ;;
-    *tools/list*) echo '{"id":"p","method":"ping"}'; read -r pong; echo '{"id":'$id',"result":{"tools":'"$(cat "$HOME/tools.json")"'}}' ;;
+    *\"initialize\"*) echo '{"jsonrpc":"2.0","id":'$id',"result":{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"sample","version":"1.0"}}}' ;;
+    *tools/list*) echo '{"jsonrpc":"2.0","id":"p","method":"ping"}'; read -r pong; echo '{"jsonrpc":"2.0","id":'$id',"result":{"tools":'"$(cat "$HOME/tools.json")"'}}' ;;
   esac
 done
 "#;
@@ -187,4 +187,15 @@ fn the_report_fits_80_columns_in_both_languages() {
         assert!(text.contains(word) && text.contains("\n  mcp__db__run_query\n"), "{text}");
         assert!(text.lines().all(|line| unicode_width::UnicodeWidthStr::width(line) <= 80), "{text}");
     }
+}
+
+#[test]
+fn an_answer_glued_to_a_log_line_is_not_called_slow() {
+    let mut server = script(
+        r#"echo starting; printf 'Loading...'; echo '{"jsonrpc":"2.0","id":1,"result":{}}'; cat >/dev/null"#,
+    );
+    server["timeoutMs"] = 2000.into();
+    let report = with_servers(json!({"db": server})).json(&["mcp", "--probe"]);
+    assert_eq!(problems(&report), ["mcp-bad-answer"]);
+    assert!(report["findings"][0]["fix"].as_str().unwrap().contains("alone on its line"));
 }

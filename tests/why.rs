@@ -98,6 +98,7 @@ fn the_source_of_an_installed_plugin_points_to_the_update() {
         text.contains("plugins update p@m") && !text.contains("not installed") && !text.contains("at once"),
         "{text}"
     );
+    assert!(verdict(&tree, "p/commands/go.md").ends_with("the installed copy runs instead."));
     let text = tree.text(&["why", "p@m"]);
     assert!(text.contains("  2. ~") && !text.contains("installed_plugins.json: not here"), "{text}");
     tree.write("repo/p/commands/go.md", "Stop.\n")

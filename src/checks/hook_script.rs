@@ -113,6 +113,9 @@ impl<'h> Invocation<'_, 'h> {
     }
 
     fn missing(&self, written: &str) -> Draft<'h> {
+        if written.starts_with("~/") && self.machine.os != Os::Windows && self.machine.is_a_target() {
+            return self.at(&rules::HOOK_TILDE_QUOTED).quoting("script", written);
+        }
         let is_shared = self.scope != Scope::Workspace && !paths::looks_absolute(written);
         let rule = if is_shared { &rules::HOOK_SCRIPT_RELATIVE } else { &rules::HOOK_SCRIPT_MISSING };
         self.at(rule)

@@ -157,6 +157,11 @@ impl Machine {
         self.targets.contains(&self.os)
     }
 
+    /// Whether `written` is a drive path, which only the Windows being checked can have.
+    pub fn is_for_target_only(&self, written: &str) -> bool {
+        self.targets == [Os::Windows] && self.os != Os::Windows && paths::has_drive(written)
+    }
+
     /// The working folder and its parents up to the git root, nearest first.
     pub fn levels(&self) -> Vec<&Path> {
         match (self.reads_workspace(), self.in_repository) {

@@ -45,27 +45,31 @@ impl Machine {
         best
     }
 
+    fn windows_program_at(&self, path: &Path) -> Program {
+        let extensions = self.variable("PATHEXT").unwrap_or(DEFAULT_PATHEXT).to_lowercase();
+        let completed = extensions.split(';').filter(|extension| !extension.is_empty()).map(|extension| {
+            let mut name = path.as_os_str().to_owned();
+            name.push(extension);
+            PathBuf::from(name)
+        });
+        // Store aliases such as python.exe are links that only the system can follow.
+        let mut candidates = path.extension().map(|_| path.to_owned()).into_iter().chain(completed);
+        match candidates.find(|path| self.is_taken(path) && !self.is_folder(path)) {
+            Some(found) => Program::Found(found),
+            None if self.node(path) == Node::OutOfReach => Program::Unknown,
+            None => Program::Missing,
+        }
+    }
+
     fn program_at(&self, path: &Path) -> Program {
         if self.os == Os::Windows {
-            let extensions = self.variable("PATHEXT").unwrap_or(DEFAULT_PATHEXT).to_lowercase();
-            let completed =
-                extensions.split(';').filter(|extension| !extension.is_empty()).map(|extension| {
-                    let mut name = path.as_os_str().to_owned();
-                    name.push(extension);
-                    PathBuf::from(name)
-                });
-            // Store aliases such as python.exe are links that only the system can follow.
-            let mut candidates = path.extension().map(|_| path.to_owned()).into_iter().chain(completed);
-            return match candidates.find(|path| self.is_taken(path) && !self.is_folder(path)) {
-                Some(found) => Program::Found(found),
-                None if self.node(path) == Node::OutOfReach => Program::Unknown,
-                None => Program::Missing,
-            };
+            return self.windows_program_at(path);
         }
         match self.node(path) {
             Node::File { executable: true, .. } => Program::Found(path.to_owned()),
             Node::File { .. } => Program::NotExecutable(path.to_owned()),
             Node::OutOfReach => Program::Unknown,
+            _ if self.targets == [Os::Windows] => self.windows_program_at(path),
             _ => Program::Missing,
         }
     }

@@ -273,6 +273,14 @@ rules! { Hook;
         example: ("sh ${CLAUDE_PLUGIN_ROOT}/a.sh", r#"sh "${CLAUDE_PLUGIN_ROOT}/a.sh""#),
         check: DRY_RUN,
     }
+    HOOK_TILDE_QUOTED(Error) {
+        title: T("a `~` in quotes is not the home folder", "引号中的 `~` 不代表主目录"),
+        symptom: FAILS_UNSEEN,
+        cause: T("The shell expands `~` only outside quotes, so it looks for `{script}` in a folder called `~`.", "shell 只展开引号之外的 `~`，因此会到名为 `~` 的目录中查找 `{script}`。"),
+        fix: T("Write `$HOME` in place of `~`, in double quotes.", "请把 `~` 改成 `$HOME`，并使用双引号。"),
+        example: (r#"sh "~/hooks/a.sh""#, r#"sh "$HOME/hooks/a.sh""#),
+        check: DRY_RUN,
+    }
     HOOK_QUOTE_UNCLOSED(Warning) {
         title: T("a quote in the hook's command is never closed", "钩子命令中的引号没有闭合"),
         symptom: T("The `{name}` hook fails every time, and may block the action too.", "`{name}` 钩子每次都会失败，还可能拦截操作。"),

@@ -124,6 +124,15 @@ rules! { Mcp;
         check: RUN_AGAIN,
         needs_reload: false,
     }
+    HOOK_CRASH_BLOCKS(Error) {
+        title: T("the hook is broken, and that blocks the action", "钩子自身出错，因而拦截了操作"),
+        symptom: T("The `{name}` hook blocks every time, whatever it was meant to check.", "无论本想检查什么，`{name}` 钩子每次都会拦截。"),
+        cause: T("A shell or Python exits 2 when it cannot read a script, and {host} takes exit 2 for a block.", "shell 或 Python 无法读取脚本时会以 2 退出，而 {host} 把退出码 2 当作拦截。"),
+        fix: T("Correct the syntax or the path that stderr names.", "请按 stderr 的提示修正语法或路径。"),
+        example: ("if [ -f a ] then cat a; fi", "if [ -f a ]; then cat a; fi"),
+        label: PROBLEM,
+        check: RUN_AGAIN,
+    }
     HOOK_RUN_EXIT_ONE(Warning) {
         title: T("the hook exits 1, which does not block", "钩子以 1 退出，这不会拦截"),
         symptom: T("The action goes ahead although the `{name}` hook objects or breaks.", "即使 `{name}` 钩子反对或出错，操作仍会继续。"),

@@ -112,7 +112,10 @@ impl<'m> Survey<'m> {
         let (noun, word) = (self[blocker].kind.noun(), self[blocker].status.word());
         let next_step =
             self[blocker].setback.as_ref().map(|setback| setback.next_step.clone()).unwrap_or_default();
-        let reason = tr!("its {noun} is {word}", "所属的{noun}{word}");
+        let reason = match (self[blocker].kind, status) {
+            (Kind::Plugin, Status::Ignored) => self[blocker].reason().into(),
+            _ => tr!("its {noun} is {word}", "所属的{noun}{word}"),
+        };
         let entry = &mut self[id];
         (entry.status, entry.origin.blocker) = (status, Some(blocker));
         entry.setback = Some(Box::new(Setback { reason, next_step, winner: None }));
@@ -212,6 +215,16 @@ impl<'m> Survey<'m> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let id = self.add(Kind::Config, name, &path, origin, Details::None);
         origin.blocked_by(self.void(id, faults.into_iter().map(|fault| fault.kind(kind))))
+    }
+
+    /// Says that `ids` would fare otherwise if the file `void` were read.
+    pub fn blame(&mut self, void: EntryId, ids: &[EntryId]) {
+        let is_cause = |finding: &&mut Finding| {
+            finding.effect == Effect::RootCause && finding.entries.first() == Some(&void)
+        };
+        if let Some(cause) = self.findings.iter_mut().find(is_cause) {
+            cause.entries.extend(ids);
+        }
     }
 
     /// Runs the active ones of `candidates` against each other, under the name each goes by.

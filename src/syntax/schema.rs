@@ -99,6 +99,18 @@ impl Violation<'_> {
         self.holder.map(|(_, member)| member.key.as_str())
     }
 
+    /// What a wrong or missing value should have been, in a few words.
+    pub fn requirement(&self) -> Option<String> {
+        let path = &self.path;
+        match self.problem {
+            Problem::Invalid { expected, .. } => {
+                Some(tr!("`{path}` must be {}", "`{path}` 必须是 {}", expected.describe()))
+            }
+            Problem::MissingKey { key, .. } => Some(tr!("`{path}` lacks `{key}`", "`{path}` 缺少 `{key}`")),
+            Problem::UnknownKey { .. } => None,
+        }
+    }
+
     pub fn span(&self) -> Span {
         match (self.problem, self.holder) {
             (Problem::Invalid { .. }, Some((_, member))) => member.span(),

@@ -162,8 +162,10 @@ pub fn literal_placeholders<'f>(
     keys: &[&str],
     is_expanded: impl Fn(&str, &str) -> bool,
 ) -> Vec<Draft<'f>> {
-    let is_script =
-        shell::runs_inline_script(node.text("command").unwrap_or_default(), &node.strings("args"));
+    let (program, arguments) = (node.text("command").unwrap_or_default(), node.strings("args"));
+    let is_javascript = matches!(shell::program_name(program).as_str(), "node" | "bun" | "deno")
+        && arguments.first().is_some_and(|flag| matches!(flag.as_str(), "-e" | "--eval" | "eval"));
+    let is_script = is_javascript || shell::runs_inline_script(program, &arguments);
     let defines = |name: &str| ["env", "environment"].iter().any(|env| node.at(&[env, name]).is_some());
     let mut drafts = Vec::new();
     for key in keys {

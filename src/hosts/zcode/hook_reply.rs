@@ -8,7 +8,7 @@ use crate::live::Trouble;
 use crate::live::hooks::{Effect, Reading, Reply};
 use crate::rules::live as rules;
 use crate::syntax::json;
-use crate::syntax::schema::{Field, Problem, Shape, open, optional, required};
+use crate::syntax::schema::{Field, Shape, open, optional, required};
 
 const PERMISSIONS: Shape = Shape::OneOf(&["allow", "ask", "deny"]);
 const CONTEXT: Field = optional("additionalContext", Shape::Str);
@@ -90,14 +90,7 @@ fn fault(event: &Event, text: &str, reply: &Value) -> Option<Trouble> {
     }
     let root = json::parse(text).root?;
     let violation = REPLY.check(text, &root, "").into_iter().next()?;
-    let path = &violation.path;
-    let trouble = invalid(match violation.problem {
-        Problem::Invalid { expected, .. } => {
-            tr!("`{path}` must be {}", "`{path}` 必须是 {}", expected.describe())
-        }
-        Problem::MissingKey { key, .. } => tr!("`{path}` lacks `{key}`", "`{path}` 缺少 `{key}`"),
-        Problem::UnknownKey { .. } => return None,
-    });
+    let trouble = invalid(violation.requirement()?);
     Some(match reply["decision"].as_str() {
         Some("deny") => trouble.hint(crate::syntax::suggest::offer("\"decision\": \"block\"")),
         Some("allow") => trouble.hint(crate::syntax::suggest::offer("\"decision\": \"approve\"")),
@@ -155,11 +148,28 @@ fn effects(event: &Event, reply: &Value) -> Reading {
 
 /// A key that was evidently meant to decide something, and that ZCode passes over.
 fn unread(event: &Event, reply: &Value) -> Option<Trouble> {
+    let specific = &reply["hookSpecificOutput"];
     if event.name == "PreToolUse" {
-        return Reading::misplaced(reply, &["permissionDecision", "updatedInput"]);
+        let is_undecided = specific.get("permissionDecision").is_none() && reply.get("decision").is_none();
+        let borrowed = specific.get("decision").filter(|_| is_undecided).map(|_| {
+            let problem = tr!(
+                "`hookSpecificOutput.decision` is read on `PermissionRequest` only",
+                "`hookSpecificOutput.decision` 只在 `PermissionRequest` 上读取"
+            );
+            Reading::discarded(problem, crate::syntax::suggest::offer("permissionDecision"))
+        });
+        return Reading::misplaced(reply, &["permissionDecision", "updatedInput"]).or(borrowed);
     }
-    let has_key =
-        [reply, &reply["hookSpecificOutput"]].iter().any(|level| level["permissionDecision"] == "deny");
+    let has_context =
+        [reply, specific].iter().any(|level| Effect::of_context(&level["additionalContext"]).is_some());
+    if event.name == "PermissionRequest" && has_context {
+        let problem = tr!(
+            "`PermissionRequest` takes no `additionalContext`",
+            "`PermissionRequest` 不接受 `additionalContext`"
+        );
+        return Some(Reading::discarded(problem, ""));
+    }
+    let has_key = [reply, specific].iter().any(|level| level["permissionDecision"] == "deny");
     let problem = || {
         tr!(
             "`permissionDecision` is read on `PreToolUse` only",

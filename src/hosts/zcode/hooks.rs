@@ -126,6 +126,11 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     let mut awaiting_trust = Vec::new();
     for (file, declared) in listed {
         let is_enabled = says_true(file) || (!file.is_user() && any_file_enables);
+        let would_enable =
+            |void: &&ConfigFile| !is_enabled && !file.is_user() && file.is_valid() && says_true(void);
+        if let Some(void) = configs.all().find(would_enable) {
+            survey.blame(void.id, &declared.iter().map(|declared| declared.id).collect::<Vec<_>>());
+        }
         apply_file_switch(survey, file, &declared, is_enabled, plugins_have_hooks);
         if let Some(order) = configs.workspace.iter().position(|other| other.id == file.id) {
             awaiting_trust.extend(declared.into_iter().map(|declared| (order, declared)));

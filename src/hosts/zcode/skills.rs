@@ -9,7 +9,7 @@ use crate::finding::Safety;
 use crate::hosts::common;
 use crate::hosts::common::skill_folders::{self, FILE};
 use crate::hosts::common::strays::{self, Stray, Why};
-use crate::inventory::{EntryId, Kind, Origin, Scope, Status};
+use crate::inventory::{EntryId, Kind, Origin, Status};
 use crate::lang::Text;
 use crate::machine::paths::PathExt;
 use crate::machine::{Child, Machine, Node};
@@ -23,7 +23,11 @@ const LINKED: Text = Text("links are not followed inside a plugin's skills", "æ
 pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
     let machine = survey.machine;
     let mut scan = Scan::default();
-    for origin in configured_roots(survey, configs).into_iter().chain(roots::standard(machine, "skills")) {
+    let mut origins = configured_roots(survey, configs);
+    origins.extend(roots::standard(machine, "skills"));
+    // A void file's roots come last, so that they never stand in for one that is read.
+    origins.sort_by_key(|origin| origin.blocker.is_some());
+    for origin in origins {
         scan.root(survey, &origin);
     }
     for plugin in plugins {
@@ -66,15 +70,15 @@ fn beside_the_root(machine: &Machine, origin: &Origin) -> Vec<Stray> {
 }
 
 fn configured_roots(survey: &mut Survey, configs: &Configs) -> Vec<Origin> {
-    let Some(file) = configs.valid_user() else { return Vec::new() };
+    let Some(file) = configs.user.as_ref() else { return Vec::new() };
     let machine = survey.machine;
     let mut origins = Vec::new();
     for item in file.json.root.get("skills").map_or(&[][..], |skills| skills.list("roots")) {
         let written = item.str().unwrap_or_default();
         let folder = machine.expand_home(&machine.cwd, written);
         if machine.is_folder(&folder) {
-            origins.push(Origin::new(Scope::User, &folder));
-        } else {
+            origins.push(file.origin.in_folder(&folder));
+        } else if !machine.is_for_target_only(written) {
             survey.report(
                 rules::SKILL_ROOT_MISSING
                     .at(&file.json.source, item.span)

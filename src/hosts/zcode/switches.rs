@@ -32,8 +32,7 @@ struct Targets {
 pub fn apply(survey: &mut Survey, configs: &Configs, kind: Kind, ids: &[EntryId]) {
     let sections: &[&str] = if kind == Kind::Skill { &["skill", "skills"] } else { &["command"] };
     let mut switches = Vec::new();
-    for (file, section) in
-        configs.valid().flat_map(|file| sections.iter().map(move |section| (file, *section)))
+    for (file, section) in configs.all().flat_map(|file| sections.iter().map(move |section| (file, *section)))
     {
         let Some(holder) = file.json.root.get(section) else { continue };
         switches.extend(holder.members().filter(|member| member.value.is_object()).map(|member| Switch {
@@ -55,6 +54,13 @@ pub fn apply(survey: &mut Survey, configs: &Configs, kind: Kind, ids: &[EntryId]
             .push(id);
         targets.by_path.entry(survey.path(id)).or_default().push(id);
         targets.by_name.entry(survey[id].name.clone()).or_insert(id);
+    }
+    let (switches, void): (Vec<_>, Vec<_>) = switches.into_iter().partition(|switch| switch.file.is_valid());
+    for Switch { file, member, .. } in
+        void.iter().filter(|switch| switch.member.value.flag("enable") == Some(false))
+    {
+        let still_on = targets.by_path.get(&survey.machine.cwd.under(&member.key));
+        survey.blame(file.id, still_on.map_or(&[], Vec::as_slice));
     }
     // A later switch replaces an earlier one with exactly the same key.
     let read = switches.iter().enumerate().filter(|(_, switch)| switch.is_read());

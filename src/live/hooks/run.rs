@@ -14,9 +14,10 @@ use crate::live::process::{self, Capture, Keep, Process};
 use crate::live::redact::Redactor;
 use crate::live::{Standing, Trouble, held_back, milliseconds_since, progress};
 use crate::machine::Machine;
+use crate::machine::paths::PathExt;
 use crate::report::Report;
 use crate::rules::live as rules;
-use crate::syntax::js;
+use crate::syntax::{js, shell};
 
 const STDOUT_BYTES: usize = 4 << 20;
 const SHOWN_STDOUT_CHARS: usize = 4_000;
@@ -179,7 +180,19 @@ impl Job<'_> {
                 Some(0 | 2) if hook.background => return Reading::default(),
                 Some(0) => return self.read_stdout(&run.stdout),
                 Some(2) => {
-                    return (self.entry.host.live.hooks.read)(event, &Reply::Objected(run.stderr.trim()));
+                    let reading =
+                        (self.entry.host.live.hooks.read)(event, &Reply::Objected(run.stderr.trim()));
+                    let rule = if reading.effects.is_empty() {
+                        &rules::HOOK_RUN_FAILED
+                    } else {
+                        &rules::HOOK_CRASH_BLOCKS
+                    };
+                    let crash = is_interpreters_complaint(hook, &run.stderr).then(|| {
+                        let problem =
+                            tr!("its exit 2 is the interpreter's own error", "退出码 2 来自解释器自身的错误");
+                        Trouble::new(rule, problem).if_unexplained()
+                    });
+                    return Reading { trouble: crash.or(reading.trouble), ..reading };
                 }
                 Some(1) if could_have_blocked => {
                     Trouble::new(&rules::HOOK_RUN_EXIT_ONE, process::describe_exit(*status))
@@ -201,4 +214,18 @@ impl Job<'_> {
         }
         reading
     }
+}
+
+/// Whether stderr is a shell or Python failing to read the hook, as against a hook that checks other code.
+fn is_interpreters_complaint(hook: &Hook, stderr: &str) -> bool {
+    const COMPLAINTS: [&str; 4] = ["syntax error", "unexpected eof", "can't open", "cannot open"];
+    stderr.lines().filter_map(|line| line.split_once(": ")).any(|(speaker, words)| {
+        let (speaker, words) = (shell::program_name(speaker), words.to_lowercase());
+        let is_own = matches!(speaker.as_str(), "sh" | "dash" | "bash")
+            || speaker.starts_with("python")
+            || hook.script.as_ref().is_some_and(|script| script.name().eq_ignore_ascii_case(&speaker));
+        let is_located = words.starts_with(|c: char| c.is_ascii_digit())
+            || ["-c: ", "line ", "can't open file"].iter().any(|start| words.starts_with(start));
+        is_own && is_located && COMPLAINTS.iter().any(|complaint| words.contains(complaint))
+    })
 }

@@ -119,8 +119,8 @@ impl Trigger {
     }
 }
 
-/// The first of the usual subjects that some hook of this event listens for.
-fn likeliest(report: &Report, host: &Host, event: &Event, usual: &[&'static str]) -> Option<&'static str> {
+/// The first of the usual subjects that some hook of this event listens for, or else an MCP tool that one names.
+fn likeliest<'r>(report: &'r Report, host: &Host, event: &Event, usual: &[&'r str]) -> Option<&'r str> {
     let mut usual = usual.to_vec();
     usual.sort_by_key(|subject| *subject != "Bash");
     let hooks =
@@ -130,7 +130,12 @@ fn likeliest(report: &Report, host: &Host, event: &Event, usual: &[&'static str]
             .clone()
             .any(|entry| entry.hook().is_some_and(|hook| super::accepts(entry, hook, subject) == Ok(true)))
     };
-    usual.iter().copied().find(is_heard).or(usual.first().copied())
+    let matchers = hooks.clone().filter_map(|entry| entry.hook()?.matcher.as_ref());
+    let is_served =
+        |name: &&str| event.subject == Subject::Tool && name.starts_with("mcp__") && !name.ends_with('_');
+    let served =
+        matchers.flat_map(|(text, _)| text.split(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)));
+    usual.iter().copied().chain(served.filter(is_served)).find(is_heard).or(usual.first().copied())
 }
 
 fn merge(base: &mut Payload, overrides: &Payload) {

@@ -63,11 +63,11 @@ pub trait Channel {
         String::new()
     }
 
-    /// Sends a request and waits for its result, answering the server's own requests meanwhile.
+    /// Sends a request and waits for its response, answering the server's own requests meanwhile.
     fn request(&mut self, id: usize, method: &str, params: Value, deadline: Instant) -> Result<Value, Fault> {
         self.send(&json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}), deadline)?;
         loop {
-            let mut message = self.receive(deadline)?;
+            let message = self.receive(deadline)?;
             match (message["method"].as_str(), &message["id"]) {
                 (Some(_), Value::Null) => {}
                 (Some("ping"), theirs) => {
@@ -78,16 +78,28 @@ pub trait Channel {
                     self.send(&json!({"jsonrpc": "2.0", "id": theirs, "error": error}), deadline)?
                 }
                 (None, answered) if *answered != id && answered.as_str() != Some(&id.to_string()) => {}
-                (None, _) if message["error"].is_null() => return Ok(message["result"].take()),
-                (None, _) => {
-                    let error = &message["error"];
-                    return Err(Fault::Rpc {
-                        code: error["code"].as_i64().unwrap_or_default(),
-                        message: error["message"].as_str().unwrap_or_default().into(),
-                    });
-                }
+                (None, _) => return Ok(message),
             }
         }
+    }
+}
+
+/// The result in a response. A strict client takes no notice of one in a faulty envelope.
+pub fn result_of(mut response: Value, is_strict: bool) -> Result<Value, Fault> {
+    let has_three_keys = response.as_object().is_some_and(|members| members.len() == 3);
+    if is_strict && !(has_three_keys && response["jsonrpc"] == "2.0") {
+        let problem = tr!(
+            "its answer must have just `\"jsonrpc\": \"2.0\"`, `id`, and one of `result` and `error`",
+            "应答必须只含 `\"jsonrpc\": \"2.0\"`、`id`，以及 `result` 和 `error` 之一"
+        );
+        return Err(Fault::Unusable(problem, String::new()));
+    }
+    match &response["error"] {
+        Value::Null => Ok(response["result"].take()),
+        error => Err(Fault::Rpc {
+            code: error["code"].as_i64().unwrap_or_default(),
+            message: error["message"].as_str().unwrap_or_default().into(),
+        }),
     }
 }
 
@@ -129,4 +141,10 @@ pub fn messages(text: &str) -> Vec<Value> {
         Ok(Value::Array(batch)) => batch.into_iter().filter(is_message).collect(),
         parsed => parsed.into_iter().filter(is_message).collect(),
     }
+}
+
+/// Whether a line that is no message has one glued to other text.
+pub fn is_spoilt_message(line: &str) -> bool {
+    line.contains("\"jsonrpc\"")
+        && line.find('{').is_some_and(|start| start > 0 && !messages(&line[start..]).is_empty())
 }

@@ -1,6 +1,6 @@
 //! From a failed try to the rule that explains it.
 
-use super::channel::{Fault, Refusal};
+use super::channel::{self, Fault, Refusal};
 use super::handshake::Attempt;
 use super::{Cure, Target};
 use crate::finding::Severity;
@@ -35,6 +35,12 @@ pub fn explain(
         (_, Fault::CannotStart(_)) => cannot_start(target, new(&rules::MCP_CANNOT_START)),
         (_, Fault::Exited(_)) => new(&rules::MCP_EXITED).at("command"),
         (_, Fault::Unreachable(_)) => new(&rules::MCP_UNREACHABLE).at("url"),
+        (_, Fault::Silent { noise: Some(line) }) if channel::is_spoilt_message(line) => {
+            new(&rules::MCP_BAD_ANSWER).hint(Text(
+                "A message must be alone on its line, so send other text to stderr.",
+                "每条消息必须独占一行，其他文本请写到 stderr。",
+            ))
+        }
         (_, Fault::Silent { .. }) => too_slow(target, attempt, new(&rules::MCP_TOO_SLOW)),
         (_, Fault::Status(refusal)) if fault.is_refusal() => {
             unauthorised(target, refusal, new(&rules::MCP_NEEDS_AUTH).at("url"))

@@ -5,10 +5,10 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::Target;
-use super::channel::{Channel, Fault};
+use super::channel::{self, Channel, Fault};
 use super::http::Connection;
 use super::stdio::Pipes;
+use super::{Target, listing};
 use crate::inventory::Transport;
 use crate::live::{milliseconds_since, process};
 
@@ -93,7 +93,7 @@ impl Dialogue<'_> {
             (None, Transport::Stdio(stdio)) => {
                 Box::new(Pipes::open(machine, &(client.invocation)(machine, server, stdio))?)
             }
-            (None, Transport::Http(remote)) => Box::new(Connection::streamable(remote)?),
+            (None, Transport::Http(remote)) => Box::new(Connection::streamable(remote, client.is_strict)?),
             (None, Transport::Sse(remote)) => Box::new(Connection::sse(remote, client.is_strict, deadline)?),
         };
         Ok(self.channel.insert(channel))
@@ -115,12 +115,12 @@ impl Dialogue<'_> {
         }
         self.attempt.method = method;
         self.requests += 1;
-        let id = self.requests;
+        let (id, is_strict) = (self.requests, self.target.client().is_strict);
         let channel = self.channel(deadline)?;
         if is_modern {
             channel.speak(MODERN);
         }
-        channel.request(id, method, params, deadline)
+        channel::result_of(channel.request(id, method, params, deadline)?, is_strict)
     }
 
     fn client_info(&self) -> Value {
@@ -214,19 +214,15 @@ impl Dialogue<'_> {
         for _ in 0..client.most_pages {
             let page =
                 self.request(LIST, params, client.page_timeout_ms.map_or(for_all_pages, process::after))?;
-            let tools = match page["tools"].as_array() {
-                None if client.is_strict => {
-                    let problem = tr!("its answer has no `tools` list", "应答中没有 `tools` 数组");
-                    return Err(Fault::Unusable(problem, String::new()));
-                }
-                tools => tools.into_iter().flatten(),
-            };
-            for tool in tools {
+            if client.is_strict {
+                listing::check(&page, self.attempt.version.as_deref() == Some(MODERN))?;
+            }
+            for tool in page["tools"].as_array().into_iter().flatten() {
                 if client.most_tools == Some(self.attempt.tools.len()) {
                     self.attempt.is_cut = true;
                     return Ok(());
                 }
-                self.attempt.tools.push(name_of(tool, client.is_strict)?);
+                self.attempt.tools.push(name_of(tool)?);
             }
             match page["nextCursor"].as_str().filter(|cursor| client.is_strict || !cursor.is_empty()) {
                 Some(cursor) if cursors.insert(cursor.to_owned()) => params = json!({"cursor": cursor}),
@@ -241,14 +237,8 @@ impl Dialogue<'_> {
     }
 }
 
-fn name_of(tool: &Value, needs_schema: bool) -> Result<String, Fault> {
-    match tool["name"].as_str() {
-        None => {
-            Err(Fault::Unusable(tr!("it lists a tool without a name", "列出了没有名称的工具"), String::new()))
-        }
-        Some(name) if needs_schema && tool["inputSchema"]["type"] != "object" => {
-            Err(Fault::ToolWithoutSchema(name.into()))
-        }
-        Some(name) => Ok(name.into()),
-    }
+fn name_of(tool: &Value) -> Result<String, Fault> {
+    let nameless =
+        || Fault::Unusable(tr!("it lists a tool without a name", "列出了没有名称的工具"), String::new());
+    tool["name"].as_str().map(String::from).ok_or_else(nameless)
 }

@@ -208,11 +208,13 @@ pub struct Connection {
     /// Where the older transport posts. Its answers all come on the stream that was opened first.
     endpoint: Option<Url>,
     answers: Option<Answers>,
+    /// A plain body counts only if it is declared to be JSON.
+    needs_json_type: bool,
 }
 
 impl Connection {
-    pub fn streamable(remote: &Remote) -> Result<Self, Fault> {
-        Ok(Self { caller: Caller::new(remote)?, endpoint: None, answers: None })
+    pub fn streamable(remote: &Remote, needs_json_type: bool) -> Result<Self, Fault> {
+        Ok(Self { caller: Caller::new(remote)?, endpoint: None, answers: None, needs_json_type })
     }
 
     pub fn sse(remote: &Remote, same_origin_only: bool, deadline: Instant) -> Result<Self, Fault> {
@@ -242,7 +244,7 @@ impl Connection {
             )
         })?;
         answers.last.clear();
-        Ok(Self { caller, endpoint: Some(endpoint), answers: Some(answers) })
+        Ok(Self { caller, endpoint: Some(endpoint), answers: Some(answers), needs_json_type: false })
     }
 }
 
@@ -251,6 +253,16 @@ impl Channel for Connection {
         let url = self.endpoint.as_ref().unwrap_or(&self.caller.url).clone();
         let (response, _) = self.caller.call(Method::POST, url, Some(message), deadline)?;
         if self.endpoint.is_none() && message.get("id").is_some() && message.get("method").is_some() {
+            let kind = header(&response, "content-type").unwrap_or_default();
+            let is_declared =
+                is_event_stream(&response) || kind.to_ascii_lowercase().starts_with("application/json");
+            if self.needs_json_type && response.status() == 200 && !is_declared {
+                let problem = tr!(
+                    "its `content-type` is neither `application/json` nor `{EVENT_STREAM}`",
+                    "响应的 `content-type` 既不是 `application/json` 也不是 `{EVENT_STREAM}`"
+                );
+                return Err(Fault::Unusable(problem, kind.into()));
+            }
             self.answers = Some(Answers::of(response));
         }
         Ok(())

@@ -5,6 +5,7 @@ mod events;
 mod findings;
 mod handshake;
 mod http;
+mod listing;
 mod stdio;
 
 use serde::Serialize;
@@ -28,7 +29,7 @@ pub struct Client {
     pub offers: &'static str,
     /// The versions that it takes in return. `None` takes any.
     pub accepts: Option<&'static [&'static str]>,
-    /// It holds servers to the specification: capabilities, tool schemas, the origin of an SSE endpoint.
+    /// It holds servers to the specification: envelopes, content types, capabilities, tools and SSE origins.
     pub is_strict: bool,
     /// A limit for each page of tools, in place of the server's timeout for all of them.
     pub page_timeout_ms: Option<u64>,
@@ -201,6 +202,9 @@ impl Target<'_> {
             (Transport::Sse(remote), _) => Transport::Http(remote.clone()),
         };
         let retried = Target { transport: &other, ..self };
-        Attempt::make(retried, Opening::of(retried)).version.map(|_| Cure::Transport(other.id()))
+        let mut openings = vec![Opening::of(retried), Opening::Initialize];
+        openings.dedup();
+        let connects = |opening| Attempt::make(retried, opening).version.is_some();
+        openings.into_iter().any(connects).then(|| Cure::Transport(other.id()))
     }
 }

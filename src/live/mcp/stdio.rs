@@ -68,7 +68,8 @@ impl Channel for Pipes {
             };
             self.unread = channel::messages(&line).into_iter();
             if self.unread.len() == 0 && !line.trim().is_empty() {
-                self.noise.get_or_insert(line);
+                // A spoilt message says more than the chatter before it.
+                self.noise = self.noise.take().filter(|_| !channel::is_spoilt_message(&line)).or(Some(line));
             }
         }
     }

@@ -136,6 +136,7 @@ fn listed_folders(survey: &mut Survey, file: &ConfigFile) -> Vec<Candidate> {
             crate::checks::committed_home_path(machine, &json.source, item.span, written),
         ) {
             (_, Some(draft)) => survey.report(draft.with("key", "plugins.dirs").kind(Kind::Plugin)),
+            _ if machine.is_for_target_only(written) => {}
             (Node::Folder, _) => candidates.push(Candidate::inline(root, listing.clone(), &origin)),
             (Node::OutOfReach, _) => survey.report(at(&files::OUTSIDE_REPOSITORY).kind(Kind::Plugin)),
             _ => {
