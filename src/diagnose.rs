@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::checks;
+use crate::finding::Finding;
 use crate::hosts::{self, Host};
 use crate::lang;
 use crate::machine::{Child, GitIgnore, Machine};
@@ -102,6 +103,14 @@ fn absorb_nested(report: &mut Report, mut survey: Survey, Nested { folder, ignor
         .collect();
     let is_ignored = |path: &Path| ignored.iter().any(|ignored| path.starts_with(ignored));
     let is_new = |path: &Path| path.starts_with(folder) && !known.contains(path) && !is_ignored(path);
+    let is_told = |finding: &Finding| {
+        let is_same = |told: &Finding| {
+            (told.rule.id, &told.path, told.position())
+                == (finding.rule.id, &finding.path, finding.position())
+        };
+        finding.rule.spreads && report.findings.iter().any(is_same)
+    };
+    survey.findings.retain(|finding| !is_told(finding));
     let shown = survey.machine.show(folder);
     let session = tr!("This is so in a session opened in {shown}.", "在 {shown} 中打开的会话就是如此。");
     for finding in survey.findings.iter_mut().filter(|finding| !finding.path.starts_with(folder)) {

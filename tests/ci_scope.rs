@@ -289,6 +289,9 @@ fn a_deeper_config_that_strands_a_server_is_reported_once() {
     assert!(tree.json(&CI)["findings"][0]["symptom"].as_str().unwrap().ends_with("a session opened in pkg."));
     tree.write("repo/.gitignore", "pkg/.zcode\n");
     assert_eq!(faults(&tree), [""; 0]);
+    tree.write("repo/.gitignore", "")
+        .write("repo/zcode.json", r#"{"mcp": {"servers": {"z": {"command": "sh"}}}}"#);
+    assert_eq!(faults(&tree), ["mcp-stranded .zcode/config.json", "mcp-stranded zcode.json"]);
 }
 
 #[test]
@@ -297,6 +300,11 @@ fn a_home_path_counts_in_a_switch_and_not_on_a_remote_machine() {
     let remote =
         config(r#"{"command": "ssh", "args": ["box", "/home/deploy/mcp"]}"#, "ssh box /home/deploy/log");
     assert_eq!(faults(tree.write("repo/.zcode/config.json", remote)), [""; 0]);
+    let own_key = config(r#"{"command": "ssh", "args": ["-i", "/home/bob/.ssh/key", "box"]}"#, "true");
+    assert_eq!(
+        faults(tree.write("repo/.zcode/config.json", own_key)),
+        ["home-path-committed .zcode/config.json"]
+    );
     let switch = r#"{"skill": {"/home/bob/shop/.zcode/skills/a/SKILL.md": {"enable": false}}}"#;
     assert_eq!(
         faults(tree.write("repo/.zcode/config.json", switch)),

@@ -46,6 +46,15 @@ fn a_void_file_shows_up_wherever_a_setting_of_its_is_missed() {
 }
 
 #[test]
+fn a_root_that_is_no_path_names_no_folder() {
+    let tree = Tree::with(&[
+        ("home/.zcode/cli/config.json", r#"{"skills": {"roots": [null]}}"#),
+        ("repo/a/SKILL.md", SKILL),
+    ]);
+    assert!(items(&tree.json(&["skills"]), "entries").is_empty());
+}
+
+#[test]
 fn a_file_that_does_not_parse_shows_up_wherever_it_might_matter() {
     let tree = Tree::with(&[("home/.zcode/cli/config.json", "{ oops")]);
     assert_eq!(problems(&tree.json(&["hooks"])), ["json-syntax"]);

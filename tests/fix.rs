@@ -421,9 +421,12 @@ fn an_edited_file_is_not_moved_back_and_no_setting_blocks_the_undo() {
 fn a_switch_in_any_spelling_keeps_its_meaning() {
     let config =
         |switch: &str| format!(r#"{{"mcp": {{"servers": {{"db": {{"command": "sh", {switch}}}}}}}}}"#);
-    for (written, meant) in
-        [(r#""disable": true"#, false), (r#""isActive": false"#, false), (r#""isActive": true"#, true)]
-    {
+    for (written, meant) in [
+        (r#""disable": true"#, false),
+        (r#""isActive": false"#, false),
+        (r#""isActive": true"#, true),
+        (r#""active": true, "disabled": true"#, false),
+    ] {
         let tree = Tree::with(&[(USER, &config(written))]);
         tree.run(&["fix", "--unsafe", "--write"]);
         assert_eq!(tree.read(USER), config(&format!(r#""enabled": {meant}"#)));
@@ -443,6 +446,15 @@ fn an_event_in_both_places_keeps_all_its_hooks() {
     )]);
     tree.run(&["fix", "--write"]);
     assert_eq!(tree.read(USER), config(format!(r#""events": {{"Stop": [{a},{b}], "PreToolUse": [{c}]}}"#)));
+}
+
+#[test]
+fn a_hook_in_both_places_is_not_doubled() {
+    let stop = r#""Stop": [{"hooks": [{"type": "command", "command": "echo a"}]}]"#;
+    let tree =
+        Tree::with(&[(USER, &format!(r#"{{"hooks": {{"enabled": true, {stop}, "events": {{{stop}}}}}}}"#))]);
+    assert_eq!(tree.run(&["fix", "--write"]).code, 0);
+    assert_eq!(tree.read(USER).matches("echo a").count(), 1);
 }
 
 #[test]

@@ -134,6 +134,8 @@ fn zcode_reads_each_result_its_own_way() {
         ),
         ("PreToolUse", "if true then echo; fi".into(), "block block", "hook-crash-blocks"),
         ("PreToolUse", "echo 'if fi' > theirs.sh; sh -n theirs.sh; exit 2".into(), "block block", ""),
+        ("PreToolUse", "echo 'if fi' | sh -n || exit 2".into(), "block block", ""),
+        ("PreToolUse", "read x < absent; echo denied >&2; exit 2".into(), "block block", ""),
         ("SessionStart", "echo Use pnpm".into(), "proceed", "hook-output-discarded"),
         ("SessionStart", "echo '{oops'".into(), "proceed", "hook-output-discarded"),
         ("SessionStart", prints(json!({"additionalContext": "Use pnpm"})), "proceed context", ""),

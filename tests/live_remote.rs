@@ -231,6 +231,23 @@ fn what_zcodes_client_rejects_is_not_called_connected() {
 }
 
 #[test]
+fn a_faulty_response_before_a_sound_one_does_no_harm() {
+    let server = Server::new(|request, stream| match request.usual_answer() {
+        Some(answer) => {
+            let bare = json!({"id": answer["id"], "result": {}});
+            respond(
+                stream,
+                200,
+                "content-type: text/event-stream\r\n",
+                &format!("data: {bare}\n\ndata: {answer}\n\n"),
+            )
+        }
+        None => respond(stream, 202, "", ""),
+    });
+    assert_connected(&probe(json!({"url": server.url})));
+}
+
+#[test]
 fn the_wrong_transport_is_seen_behind_a_need_for_legacy() {
     let server = Server::new(|request, stream| match request.method() {
         "server/discover" | "GET" => respond(stream, 500, "", ""),

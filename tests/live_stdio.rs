@@ -198,4 +198,10 @@ fn an_answer_glued_to_a_log_line_is_not_called_slow() {
     let report = with_servers(json!({"db": server})).json(&["mcp", "--probe"]);
     assert_eq!(problems(&report), ["mcp-bad-answer"]);
     assert!(report["findings"][0]["fix"].as_str().unwrap().contains("alone on its line"));
+    let mut logs_requests = script(r#"read -r line; echo "got $line"; cat >/dev/null"#);
+    logs_requests["timeoutMs"] = 1000.into();
+    assert_eq!(
+        problems(&with_servers(json!({"db": logs_requests})).json(&["mcp", "--probe"])),
+        ["mcp-too-slow"]
+    );
 }

@@ -122,6 +122,8 @@ fn a_file_without_entries_may_still_be_read() {
             "{path}"
         );
     }
+    tree.write("home/.zcode/v2/agents-state.json", "{bad");
+    assert!(verdict(&tree, "~/.zcode/v2/agents-state.json").contains("JSON"));
     assert!(verdict(&tree, ".zcode/skills/deploy").contains("has no SKILL.md"));
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::hook_script::{Invocation, script_argument};
+use super::hook_script::Invocation;
 use super::portability;
 use crate::inventory::{EntryId, Hook, Launch};
 use crate::machine::paths::PathExt;
@@ -45,15 +45,14 @@ pub fn check<'h>(
     };
     let missing: Vec<_> = dialect.doubtful_variables.iter().copied().filter(is_missing).collect();
     let is_unset = |used: &template::ShellUse| !used.modified && missing.contains(&used.name);
-    let words = words(machine, hook);
-    let relied_on = text_with_variables(machine, hook, words.as_deref().unwrap_or_default());
+    let relied_on = text_with_variables(machine, hook);
     if let Some(quote) = posix_line(machine, hook).and_then(|line| quoting::read(line).unclosed) {
         drafts.extend((!is_foreign).then(|| at(&rules::HOOK_QUOTE_UNCLOSED).with("quote", quote)));
     } else if let Some(used) = template::shell_uses(&relied_on).find(is_unset) {
         drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
     } else if let Some(literal) = unexpanded_path(hook) {
         drafts.push(at(&rules::HOOK_PATH_UNEXPANDED).quoting("value", literal));
-    } else if let Some(words) = words.filter(|_| !is_foreign) {
+    } else if let Some(words) = words(machine, hook).filter(|_| !is_foreign) {
         let invocation =
             Invocation { machine, hook, scope: entry.origin.scope, follows_cd: dialect.follows_cd };
         drafts.extend(invocation.check(&words, script));
@@ -62,18 +61,22 @@ pub fn check<'h>(
 }
 
 /// The part of a command whose variables must have values, as against text that only names them.
-fn text_with_variables(machine: &Machine, hook: &Hook, words: &[Word]) -> String {
+fn text_with_variables(machine: &Machine, hook: &Hook) -> String {
     let runs_its_text = |line: &str| {
         let words: Vec<_> = line.split([' ', ';', '&', '|', '\n']).map(String::from).collect();
         shell::runs_inline_script("", &words) || words.iter().any(|word| word == "eval" || word == "trap")
     };
-    let mut parts = match posix_line(machine, hook).filter(|line| !runs_its_text(line)) {
-        Some(line) => vec![quoting::read(line).expanded],
-        None => [&[hook.command().to_owned()], hook.arguments()].concat(),
+    let Some(line) = posix_line(machine, hook).filter(|line| !runs_its_text(line)) else {
+        return [&[hook.command().to_owned()], hook.arguments()].concat().join(" ");
     };
-    // However it is quoted, the path of the program or script is meant to be filled in.
-    parts.extend(words.first().into_iter().chain(script_argument(words)).map(|word| word.text.clone()));
-    parts.join(" ")
+    // However it is quoted, a path that starts with a variable is meant to be filled in.
+    let is_path = |text: &&str| {
+        let word = text.split(char::is_whitespace).next().unwrap_or_default();
+        word.starts_with('$') && word.trim_end_matches('/').contains('/')
+    };
+    line.split(['\'', '\n'])
+        .filter(is_path)
+        .fold(quoting::read(line).expanded, |text, path| text + " " + path)
 }
 
 /// A line that assigns a variable, or tests it first, expects that it may be unset.

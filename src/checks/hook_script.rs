@@ -140,7 +140,7 @@ impl<'h> Invocation<'_, 'h> {
 }
 
 /// The script that these words hand to an interpreter.
-pub fn script_argument(words: &[Word]) -> Option<&Word> {
+fn script_argument(words: &[Word]) -> Option<&Word> {
     let [program, script, ..] = words else { return None };
     (INTERPRETERS.contains(&shell::program_name(&program.text).as_str()) && !script.text.starts_with('-'))
         .then_some(script)

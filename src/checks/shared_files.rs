@@ -48,7 +48,7 @@ fn check<'d>(
     if !is_ours || source.private || !machine.in_workspace(&source.path) {
         return Vec::new();
     }
-    // The paths in such a command are on the other machine.
+    // But for its keys, the paths in such a command are on the other machine.
     let program = declared.node.text("command").and_then(|command| command.split_whitespace().next());
     let is_remote = program.is_some_and(|program| shell::program_name(program) == "ssh");
     let mut drafts = Vec::new();
@@ -60,7 +60,9 @@ fn check<'d>(
                     .with("key", &value.key_path)
                     .with("secret", name),
             );
-        } else if let Some(prefix) = home_prefix(machine, value.text).filter(|_| !is_remote) {
+        } else if let Some(prefix) =
+            home_prefix(machine, value.text).filter(|_| !is_remote || value.text.contains(".ssh"))
+        {
             drafts.push(
                 files::HOME_PATH_COMMITTED
                     .at(source, value.span)

@@ -12,7 +12,7 @@ use crate::report::{Report, View};
 
 pub fn list(session: &Session, area: Area, name: Option<&str>) -> Result<Outcome, Failure> {
     with_view(session, &session.report(), area, name, |view| {
-        session.show(view, |page| text::area(page, view, view.area.unwrap_or(area)), Map::new)
+        session.show(view, |page| text::area(page, view, area), Map::new)
     })
 }
 
@@ -29,12 +29,6 @@ pub fn with_view(
     let named = whole.named(name);
     if !named.entries.is_empty() {
         return show(&named);
-    }
-    let skills = report.ids().filter(|id| area == Area::Commands && report[*id].answers_to_command(name));
-    let mut skills = View::of(&session.machine, report, skills.collect(), |_| false);
-    skills.area = Some(Area::Skills);
-    if !skills.entries.is_empty() {
-        return show(&skills);
     }
     let (nouns, nearest) =
         (lang::list(area.kinds().map(|kind| kind.plural().get()), 2), whole.nearest_names(name));
@@ -85,7 +79,9 @@ pub fn prompt(session: &Session, name: Option<&str>, typed: &str) -> Result<Outc
             preview.parts.splice(..0, caveat.map(Part::Remark));
             (title, preview)
         };
-        let from_files = view.listed().filter(|entry| entry.path.is_some());
+        let from_files = view.listed().filter(|entry| {
+            entry.path.is_some() && (entry.kind == Kind::Command || host.skills_are_commands)
+        });
         from_files
             .clone()
             .find(|entry| entry.is_active())
@@ -117,7 +113,15 @@ fn previews(
     of_host: impl Fn(&View, &'static Host) -> Vec<(String, Preview)>,
 ) -> Result<Outcome, Failure> {
     session.require_text_or_json(what)?;
-    with_view(session, &session.report(), area, name, |view| {
+    let report = session.report();
+    let is_skill = |name: &&str| {
+        area == Area::Commands
+            && !report.entries.iter().any(|entry| entry.kind == Kind::Command && entry.goes_by(name))
+            && report.entries.iter().any(|entry| entry.answers_to_command(name))
+    };
+    let skill = name.filter(is_skill).map(|name| name.trim_start_matches('/'));
+    let (area, name) = if skill.is_some() { (Area::Skills, skill) } else { (area, name) };
+    with_view(session, &report, area, name, |view| {
         let as_text = |page: &mut text::Page| {
             text::by_host(page, view, |page, view, host| {
                 let previews = of_host(view, host);

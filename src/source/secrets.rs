@@ -129,14 +129,23 @@ fn tokens_in_path(text: &str, path: Span) -> impl Iterator<Item = Span> {
     path.of(text).split('/').filter(is_token).map(|part| Span::locate(text, part))
 }
 
-/// The `user:password` of `user:password@host:port`, as proxies are written without a scheme.
+/// The `user:password` of a proxy that is written without a scheme: one with a port, or one named as a proxy.
 fn proxy_credentials(text: &str) -> impl Iterator<Item = Span> {
-    let words = text.contains('@').then(|| text.split(|c: char| c.is_whitespace() || "\"'`=".contains(c)));
-    words.into_iter().flatten().filter_map(|word| {
-        let (credentials, address) = word.rsplit_once('@')?;
-        let (_, port) = address.trim_end_matches(['/', ';', ',']).split_once(':')?;
-        (credentials.contains(':') && !credentials.contains("://") && port.parse::<u16>().is_ok())
-            .then(|| Span::locate(text, credentials))
+    let is_gap = |c: char| c.is_whitespace() || "\"'`()".contains(c);
+    let words = text.contains('@').then(|| text.split(is_gap).filter(|word| !word.is_empty()));
+    let mut previous = "";
+    words.into_iter().flatten().filter_map(move |word| {
+        let flag = std::mem::replace(&mut previous, word);
+        let (name, value) =
+            word.split_once('=').filter(|(name, _)| !name.contains(':')).unwrap_or((flag, word));
+        let (credentials, address) = value.rsplit_once('@')?;
+        let (_, password) = credentials.split_once(':')?;
+        let port =
+            address.trim_end_matches(['/', ';', ',']).split_once(':').map(|(_, port)| port.parse::<u16>());
+        let is_proxy =
+            matches!(port, Some(Ok(_))) || name == "-x" || name.to_ascii_lowercase().ends_with("proxy");
+        let is_variable = password.starts_with('$') || (password.starts_with('%') && password.ends_with('%'));
+        (is_proxy && !is_variable && !password.starts_with("//")).then(|| Span::locate(text, credentials))
     })
 }
 
@@ -197,6 +206,8 @@ mod tests {
             ("echo ghp_0123456789abcdefghij | gh auth", "echo *** | gh auth"),
             ("curl -u admin:0123456789abcdef x", "curl -u admin:*** x"),
             ("curl -x bob:hunter2@proxy:8080 x", "curl -x ***@proxy:8080 x"),
+            ("(curl -x bob:pw==@proxy)", "(curl -x ***@proxy)"),
+            ("https_proxy=bob:pw@proxy a $U:$P@proxy:80", "https_proxy=***@proxy a $U:$P@proxy:80"),
             ("npx npm:a@1 git@h:22 img:1@sha256:0a", "npx npm:a@1 git@h:22 img:1@sha256:0a"),
             ("DB_PASS=0123456789abcdef x", "DB_PASS=*** x"),
             ("-H 'Cookie: s=0123456789abcdef'", "-H 'Cookie: ***'"),

@@ -81,10 +81,15 @@ impl Survey<'_> {
         Some((file, result))
     }
 
-    /// Reads a file of the host's own, whose faults the host passes over.
+    /// Reads a file of the host's own, which the host passes over if it does not parse.
     pub fn consult_json(&mut self, path: &Path) -> Option<JsonFile> {
+        let is_new = !self.consulted.iter().any(|known| known == path);
         self.consulted.push(path.to_owned());
-        self.peek_json(path)
+        let file = self.peek_json(path)?;
+        if let Some(fault) = file.syntax_faults().into_iter().next().filter(|_| is_new) {
+            self.report(fault.without_edit().info_if(true));
+        }
+        Some(file)
     }
 
     /// Reads a file that is none of this host's business, and says nothing about its state.

@@ -18,12 +18,15 @@ pub fn read(line: &str) -> Quoting {
     let (mut syntax, mut expanded) = (String::new(), String::new());
     // From the word that will end the here-document on.
     let mut document: Option<&str> = None;
+    let mut syntax_end = None;
     let mut rest = line.chars();
     while let Some(c) = rest.next() {
         if open.is_empty() {
             if c == '<' && syntax.ends_with('<') && !syntax.ends_with("<<") && !rest.as_str().starts_with('<')
             {
-                document = Some(rest.as_str().trim_start_matches(['-', ' ', '\t']));
+                let from_word = rest.as_str().trim_start_matches(['-', ' ', '\t']);
+                // Before a digit it is a shift, as in `$((1<<2))`.
+                document = Some(from_word).filter(|text| !text.starts_with(|c: char| c.is_ascii_digit()));
             }
             syntax.push(c);
         }
@@ -45,17 +48,24 @@ pub fn read(line: &str) -> Quoting {
             ('#', None) if syntax.len() == 1 || syntax[..syntax.len() - 1].ends_with(char::is_whitespace) => {
                 rest = rest.as_str().trim_start_matches(|c| c != '\n').chars();
             }
-            ('\n', None) if let Some(from_word) = document => {
-                let word = template::identifier_at(from_word);
-                let is_unquoted =
-                    !word.is_empty() && from_word[word.len()..].starts_with(char::is_whitespace);
-                let body = rest.as_str().lines().take_while(|text| is_unquoted && text.trim_start() != word);
-                expanded.extend(body.map(|text| text.replace("\\$", "") + "\n"));
-                break;
+            ('\n', None) if let Some(from_word) = document.take() => {
+                let unquoted = from_word.trim_start_matches(['\'', '"', '\\']);
+                let word = template::identifier_at(unquoted);
+                let mut after = rest.as_str();
+                for text in after.split_inclusive('\n') {
+                    after = &after[text.len()..];
+                    if text.trim() == word {
+                        break;
+                    }
+                    expanded.extend((unquoted.len() == from_word.len()).then(|| text.replace("\\$", "")));
+                }
+                syntax_end.get_or_insert(syntax.len());
+                rest = after.chars();
             }
             _ => {}
         }
     }
+    syntax.truncate(syntax_end.unwrap_or(syntax.len()));
     let unclosed = open.last().copied().filter(|closer| *closer != ')' && has_plain_quotes(line));
     Quoting { syntax, expanded, unclosed }
 }
@@ -90,7 +100,8 @@ mod tests {
             (r#"a '$NO' \$NO "\$NO" # $NO"#, &[]),
             ("a <<EOF\n'$X' \\$NO\nEOF\nb '$NO'", &["X"]),
             ("a <<'EOF' $X\n$NO\nEOF", &["X"]),
-            ("a <<- \\EOF\n$NO\nEOF", &[]),
+            ("a <<- \\EOF\n$NO\nEOF\nb $X", &["X"]),
+            ("a $((1<<2))\nb $X", &["X"]),
         ] {
             let expanded = read(line).expanded;
             let names: Vec<_> = template::shell_uses(&expanded).map(|used| used.name).collect();

@@ -165,14 +165,15 @@ pub fn literal_placeholders<'f>(
     let (program, arguments) = (node.text("command").unwrap_or_default(), node.strings("args"));
     let is_javascript = matches!(shell::program_name(program).as_str(), "node" | "bun" | "deno")
         && arguments.first().is_some_and(|flag| matches!(flag.as_str(), "-e" | "--eval" | "eval"));
-    let is_script = is_javascript || shell::runs_inline_script(program, &arguments);
+    let code = arguments.get(1).filter(|_| is_javascript).map(String::as_str);
+    let is_script = shell::runs_inline_script(program, &arguments);
     let defines = |name: &str| ["env", "environment"].iter().any(|env| node.at(&[env, name]).is_some());
     let mut drafts = Vec::new();
     for key in keys {
         for (below, value) in strings_under(node, key).into_iter().take(MAX_FINDINGS_PER_RULE_AND_FILE) {
             let is_literal = |variable: &template::Variable| {
                 !is_expanded(key, variable.body)
-                    && !(*key == "args" && (is_script || defines(variable.name())))
+                    && !(*key == "args" && (is_script || value.str() == code || defines(variable.name())))
             };
             let Some(variable) = template::variables(value.str().unwrap_or_default()).find(is_literal) else {
                 continue;

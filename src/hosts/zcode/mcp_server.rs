@@ -210,6 +210,12 @@ fn is_computer_use(name: &str, transport: Option<&Transport>) -> bool {
     name == "computer-use" || std::iter::once(&stdio.command).chain(&stdio.args).any(is_package)
 }
 
+/// Whether another spelling of `enabled` says "on".
+fn foreign_switch(Member { key, value, .. }: &Member) -> Option<bool> {
+    let (_, means_on) = FOREIGN_SWITCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(key))?;
+    Some(value.bool().or_else(|| value.str()?.parse().ok())? == *means_on)
+}
+
 fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draft<'f> {
     let draft = violations::explain(&rules::MCP_INVALID, file, violation);
     let own = violation.holder.filter(|(object, _)| object.span == server.span).map(|(_, member)| member);
@@ -219,13 +225,11 @@ fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draf
             "Add `command` or `url`; a server is never merged with one in another file.",
             "请添加 `command` 或 `url`；服务器不会与其他文件中的同名项合并。",
         )),
-        (Problem::UnknownKey { .. }, Some((key, member)))
-            if !server.has("enabled")
-                && let Some((_, means_on)) =
-                    FOREIGN_SWITCHES.iter().find(|(known, _)| known.eq_ignore_ascii_case(key))
-                && let Some(flag) = node.bool().or_else(|| node.str()?.parse().ok()) =>
+        (Problem::UnknownKey { .. }, Some((_, member)))
+            if !server.has("enabled") && foreign_switch(member).is_some() =>
         {
-            let enabled = flag == *means_on;
+            // Where two disagree, off is the careful reading.
+            let enabled = server.members().filter_map(foreign_switch).all(|is_on| is_on);
             draft
                 .hint(suggest::offer(&format!("\"enabled\": {enabled}")))
                 .patch(Safety::Safe, edit::rewrite(server, member, "enabled", enabled))

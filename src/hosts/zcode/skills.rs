@@ -75,6 +75,9 @@ fn configured_roots(survey: &mut Survey, configs: &Configs) -> Vec<Origin> {
     let mut origins = Vec::new();
     for item in file.json.root.get("skills").map_or(&[][..], |skills| skills.list("roots")) {
         let written = item.str().unwrap_or_default();
+        if written.is_empty() && !file.is_valid() {
+            continue;
+        }
         let folder = machine.expand_home(&machine.cwd, written);
         if machine.is_folder(&folder) {
             origins.push(file.origin.in_folder(&folder));

@@ -218,14 +218,17 @@ impl Job<'_> {
 
 /// Whether stderr is a shell or Python failing to read the hook, as against a hook that checks other code.
 fn is_interpreters_complaint(hook: &Hook, stderr: &str) -> bool {
-    const COMPLAINTS: [&str; 4] = ["syntax error", "unexpected eof", "can't open", "cannot open"];
-    stderr.lines().filter_map(|line| line.split_once(": ")).any(|(speaker, words)| {
-        let (speaker, words) = (shell::program_name(speaker), words.to_lowercase());
-        let is_own = matches!(speaker.as_str(), "sh" | "dash" | "bash")
-            || speaker.starts_with("python")
-            || hook.script.as_ref().is_some_and(|script| script.name().eq_ignore_ascii_case(&speaker));
-        let is_located = words.starts_with(|c: char| c.is_ascii_digit())
-            || ["-c: ", "line ", "can't open file"].iter().any(|start| words.starts_with(start));
-        is_own && is_located && COMPLAINTS.iter().any(|complaint| words.contains(complaint))
-    })
+    // bash follows its complaint with the line at fault, in a backtick and a quote.
+    let mut lines = stderr.lines().rev().filter(|line| !line.is_empty() && !line.contains(": `"));
+    let Some((speaker, words)) = lines.next().and_then(|line| line.split_once(": ")) else { return false };
+    let (speaker, words) = (shell::program_name(speaker), words.to_lowercase());
+    let is_shell = matches!(speaker.as_str(), "sh" | "dash" | "bash");
+    let reads_the_hook = match &hook.script {
+        Some(script) => script.name().eq_ignore_ascii_case(&speaker),
+        None => is_shell && !hook.command().contains("sh -n"),
+    };
+    let says = |complaints: &[&str]| complaints.iter().any(|complaint| words.contains(complaint));
+    (speaker.starts_with("python") && words.starts_with("can't open file"))
+        || (is_shell && says(&["0: cannot open", "0: can't open"]) && words.starts_with('0'))
+        || (reads_the_hook && says(&[": syntax error", ": unexpected eof"]))
 }

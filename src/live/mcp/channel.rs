@@ -63,11 +63,20 @@ pub trait Channel {
         String::new()
     }
 
-    /// Sends a request and waits for its response, answering the server's own requests meanwhile.
-    fn request(&mut self, id: usize, method: &str, params: Value, deadline: Instant) -> Result<Value, Fault> {
+    /// Sends a request and waits for its result, answering the server's own requests meanwhile.
+    /// A strict client takes no notice of a response in a faulty envelope.
+    fn request(
+        &mut self,
+        id: usize,
+        method: &str,
+        params: Value,
+        is_strict: bool,
+        deadline: Instant,
+    ) -> Result<Value, Fault> {
         self.send(&json!({"jsonrpc": "2.0", "id": id, "method": method, "params": params}), deadline)?;
+        let mut passed_over = None;
         loop {
-            let message = self.receive(deadline)?;
+            let message = self.receive(deadline).map_err(|fault| passed_over.take().unwrap_or(fault))?;
             match (message["method"].as_str(), &message["id"]) {
                 (Some(_), Value::Null) => {}
                 (Some("ping"), theirs) => {
@@ -78,22 +87,26 @@ pub trait Channel {
                     self.send(&json!({"jsonrpc": "2.0", "id": theirs, "error": error}), deadline)?
                 }
                 (None, answered) if *answered != id && answered.as_str() != Some(&id.to_string()) => {}
-                (None, _) => return Ok(message),
+                (None, _) if is_strict && let Some(fault) = envelope_fault(&message) => {
+                    passed_over = Some(fault)
+                }
+                (None, _) => return result_of(message),
             }
         }
     }
 }
 
-/// The result in a response. A strict client takes no notice of one in a faulty envelope.
-pub fn result_of(mut response: Value, is_strict: bool) -> Result<Value, Fault> {
-    let has_three_keys = response.as_object().is_some_and(|members| members.len() == 3);
-    if is_strict && !(has_three_keys && response["jsonrpc"] == "2.0") {
-        let problem = tr!(
-            "its answer must have just `\"jsonrpc\": \"2.0\"`, `id`, and one of `result` and `error`",
-            "应答必须只含 `\"jsonrpc\": \"2.0\"`、`id`，以及 `result` 和 `error` 之一"
-        );
-        return Err(Fault::Unusable(problem, String::new()));
-    }
+fn envelope_fault(response: &Value) -> Option<Fault> {
+    let is_sound =
+        response.as_object().is_some_and(|members| members.len() == 3) && response["jsonrpc"] == "2.0";
+    let problem = tr!(
+        "its answer must have just `\"jsonrpc\": \"2.0\"`, `id`, and one of `result` and `error`",
+        "应答必须只含 `\"jsonrpc\": \"2.0\"`、`id`，以及 `result` 和 `error` 之一"
+    );
+    (!is_sound).then_some(Fault::Unusable(problem, String::new()))
+}
+
+fn result_of(mut response: Value) -> Result<Value, Fault> {
     match &response["error"] {
         Value::Null => Ok(response["result"].take()),
         error => Err(Fault::Rpc {
@@ -143,8 +156,10 @@ pub fn messages(text: &str) -> Vec<Value> {
     }
 }
 
-/// Whether a line that is no message has one glued to other text.
+/// Whether a line that is no message has a response glued to other text.
 pub fn is_spoilt_message(line: &str) -> bool {
     line.contains("\"jsonrpc\"")
-        && line.find('{').is_some_and(|start| start > 0 && !messages(&line[start..]).is_empty())
+        && line.find('{').is_some_and(|start| {
+            start > 0 && messages(&line[start..]).iter().any(|message| message.get("method").is_none())
+        })
 }

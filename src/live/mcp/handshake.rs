@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::channel::{self, Channel, Fault};
+use super::channel::{Channel, Fault};
 use super::http::Connection;
 use super::stdio::Pipes;
 use super::{Target, listing};
@@ -120,7 +120,7 @@ impl Dialogue<'_> {
         if is_modern {
             channel.speak(MODERN);
         }
-        channel::result_of(channel.request(id, method, params, deadline)?, is_strict)
+        channel.request(id, method, params, is_strict, deadline)
     }
 
     fn client_info(&self) -> Value {

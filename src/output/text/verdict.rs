@@ -84,7 +84,10 @@ pub fn verdict(story: &Story, host: &'static Host) -> String {
         }
         (Topic::Holder(path), None) if count_problems(story, host) == 0 => {
             let path = story.view.machine.show(path);
-            return tr!("For {name}, no fault shows in {path}.", "对 {name} 而言，{path} 中未发现错误。");
+            return match story.view.for_host(host).findings.first() {
+                Some(note) => tr!("{path}: {}.", "{path}：{}。", note.rule.title),
+                None => tr!("For {name}, no fault shows in {path}.", "对 {name} 而言，{path} 中未发现错误。"),
+            };
         }
         (_, None) => return tr!("For {name}, this has {problems}.", "对 {name} 而言，这里有 {problems}。"),
         (_, Some(entry)) if is_one_thing => entry,

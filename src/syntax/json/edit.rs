@@ -2,6 +2,8 @@
 //!
 //! Those that move commas assume a text without syntax faults.
 
+use std::collections::HashSet;
+
 use super::{Json, Member, quoted};
 use crate::syntax::{Patch, Span, line_end};
 
@@ -128,15 +130,19 @@ pub fn merge_into(text: &str, object: &Json, from: &Member, target: &Member) -> 
 }
 
 /// Moves the items of the list `from`, a member of `object`, to the end of the list `target`.
+/// If `target` has them all, `from` just goes; `None` if it has only some.
 pub fn join_lists(text: &str, object: &Json, from: &Member, target: &Member) -> Option<Patch> {
     let moved = |span: Span| reindent(span.of(text), gap_before(text, from), gap_before(text, target));
+    let present: HashSet<_> = target.value.items()?.iter().map(Json::plain).collect();
+    let repeats = from.value.items()?.iter().filter(|item| present.contains(&item.plain())).count();
     let arrival = match (from.value.items()?.last(), target.value.items()?.last()) {
-        (None, _) => return Some(remove(object, from)),
+        _ if repeats == from.value.items()?.len() => return Some(remove(object, from)),
         (Some(_), None) => Patch::replace(target.value.span, moved(from.value.span)),
-        (Some(last), Some(end)) => {
+        (Some(last), Some(end)) if repeats == 0 => {
             let items = Span::new(from.value.span.start + 1, last.span.end);
             Patch::replace(Span::at(end.span.end), format!(",{}", moved(items)))
         }
+        _ => return None,
     };
     Some(arrival.and(remove(object, from)))
 }
@@ -179,8 +185,7 @@ fn append(text: &str, target: &Member, moved: &[Moved]) -> Option<Patch> {
 }
 
 fn clashes<'k>(object: &Json, mut arriving: impl Iterator<Item = &'k str>) -> bool {
-    let present: std::collections::HashSet<&str> =
-        object.members().map(|member| member.key.as_str()).collect();
+    let present: HashSet<&str> = object.members().map(|member| member.key.as_str()).collect();
     arriving.any(|key| present.contains(key))
 }
 
