@@ -1,13 +1,25 @@
 //! What git knows, read from its files without running it.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use gix_index::hash::Kind;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::Machine;
 use super::paths::PathExt;
+
+/// What is too slow to work out for each path that is asked about.
+#[derive(Debug, Default)]
+pub(super) struct Cache {
+    /// Read only once a pattern has matched something.
+    index: OnceLock<Option<gix_index::File>>,
+    ignore_files: Mutex<HashMap<IgnoreFile, Option<Arc<Gitignore>>>>,
+}
+
+/// The folder that it applies to, and its bytes, which an overlay may change.
+type IgnoreFile = (PathBuf, Vec<u8>);
 
 /// The ignore rules in force in one folder.
 #[derive(Clone, Default)]
@@ -50,12 +62,16 @@ impl GitIgnore {
 
     fn add(&mut self, machine: &Machine, base: &Path, file: &Path) {
         let Ok(bytes) = machine.read(file) else { return };
-        let mut builder = GitignoreBuilder::new(base);
-        for line in String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').lines() {
-            // Git, too, passes over a pattern that it cannot read.
-            _ = builder.add_line(None, line);
-        }
-        self.files.extend(builder.build().ok().map(Into::into));
+        let mut compiled = machine.git.ignore_files.lock().unwrap_or_else(PoisonError::into_inner);
+        let rules = compiled.entry((base.to_owned(), bytes)).or_insert_with_key(|(base, bytes)| {
+            let mut builder = GitignoreBuilder::new(base);
+            for line in String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').lines() {
+                // Git, too, passes over a pattern that it cannot read.
+                _ = builder.add_line(None, line);
+            }
+            builder.build().ok().map(Arc::new)
+        });
+        self.files.extend(rules.clone());
     }
 }
 
@@ -95,7 +111,7 @@ impl Machine {
 
     /// Whether git's index has this file, or one in this folder.
     fn git_tracks(&self, path: &Path) -> bool {
-        let Some(index) = self.git_index.get_or_init(|| self.read_git_index()) else { return false };
+        let Some(index) = self.git.index.get_or_init(|| self.read_git_index()) else { return false };
         let name = path.relative_to(&self.root);
         index.entry_by_path(name.as_str().into()).is_some() || index.path_is_directory(name.as_str().into())
     }

@@ -12,7 +12,7 @@ mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 pub use files::{Child, MAX_FILE_BYTES, Node, ReadError};
 pub use git::GitIgnore;
@@ -72,8 +72,7 @@ pub struct Machine {
     pub plugin_folders: Vec<PathBuf>,
     pub overlay: Overlay,
     variables: BTreeMap<String, String>,
-    /// Read only once a pattern has matched something.
-    git_index: Arc<OnceLock<Option<gix_index::File>>>,
+    git: Arc<git::Cache>,
 }
 
 impl Machine {
@@ -91,7 +90,7 @@ impl Machine {
             plugin_folders: Vec::new(),
             overlay: Overlay::default(),
             variables,
-            git_index: Arc::default(),
+            git: Arc::default(),
         }
     }
 
