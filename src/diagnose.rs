@@ -113,7 +113,9 @@ fn absorb_nested(report: &mut Report, mut survey: Survey, Nested { folder, ignor
     survey.findings.retain(|finding| !is_told(finding));
     let shown = survey.machine.show(folder);
     let session = tr!("This is so in a session opened in {shown}.", "在 {shown} 中打开的会话就是如此。");
-    for finding in survey.findings.iter_mut().filter(|finding| !finding.path.starts_with(folder)) {
+    for finding in
+        survey.findings.iter_mut().filter(|finding| finding.rule.spreads && !finding.path.starts_with(folder))
+    {
         finding.symptom = lang::sentences(&finding.symptom, &session);
     }
     report.absorb(survey, is_new);

@@ -45,8 +45,10 @@ pub fn check<'h>(
     };
     let missing: Vec<_> = dialect.doubtful_variables.iter().copied().filter(is_missing).collect();
     let is_unset = |used: &template::ShellUse| !used.modified && missing.contains(&used.name);
-    let relied_on = text_with_variables(machine, hook);
-    if let Some(quote) = posix_line(machine, hook).and_then(|line| quoting::read(line).unclosed) {
+    let posix = posix_line(machine, hook).map(quoting::read);
+    let unclosed = posix.as_ref().and_then(|posix| posix.unclosed);
+    let relied_on = text_with_variables(hook, posix.map(|posix| posix.expanded));
+    if let Some(quote) = unclosed {
         drafts.extend((!is_foreign).then(|| at(&rules::HOOK_QUOTE_UNCLOSED).with("quote", quote)));
     } else if let Some(used) = template::shell_uses(&relied_on).find(is_unset) {
         drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
@@ -61,22 +63,22 @@ pub fn check<'h>(
 }
 
 /// The part of a command whose variables must have values, as against text that only names them.
-fn text_with_variables(machine: &Machine, hook: &Hook) -> String {
-    let runs_its_text = |line: &str| {
+/// `expanded` is what a POSIX shell would fill in, if one gets the line.
+fn text_with_variables(hook: &Hook, expanded: Option<String>) -> String {
+    let line = hook.command();
+    let runs_its_text = || {
         let words: Vec<_> = line.split([' ', ';', '&', '|', '\n']).map(String::from).collect();
         shell::runs_inline_script("", &words) || words.iter().any(|word| word == "eval" || word == "trap")
     };
-    let Some(line) = posix_line(machine, hook).filter(|line| !runs_its_text(line)) else {
-        return [&[hook.command().to_owned()], hook.arguments()].concat().join(" ");
+    let Some(expanded) = expanded.filter(|_| !runs_its_text()) else {
+        return [&[line.to_owned()], hook.arguments()].concat().join(" ");
     };
     // However it is quoted, a path that starts with a variable is meant to be filled in.
     let is_path = |text: &&str| {
         let word = text.split(char::is_whitespace).next().unwrap_or_default();
         word.starts_with('$') && word.trim_end_matches('/').contains('/')
     };
-    line.split(['\'', '\n'])
-        .filter(is_path)
-        .fold(quoting::read(line).expanded, |text, path| text + " " + path)
+    line.split(['\'', '\n']).filter(is_path).fold(expanded, |text, path| text + " " + path)
 }
 
 /// A line that assigns a variable, or tests it first, expects that it may be unset.

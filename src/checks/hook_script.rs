@@ -31,7 +31,9 @@ impl<'h> Invocation<'_, 'h> {
         let Some(program) = words.first().filter(|word| !word.uncertain && !word.text.is_empty()) else {
             return Vec::new();
         };
-        let argument = script_argument(words).filter(|word| !word.uncertain);
+        let is_interpreter = INTERPRETERS.contains(&shell::program_name(&program.text).as_str());
+        let argument =
+            words.get(1).filter(|word| is_interpreter && !word.uncertain && !word.text.starts_with('-'));
         if self.machine.reads_user() && std::iter::once(program).chain(argument).any(|word| word.splits) {
             let variable =
                 template::shell_uses(self.hook.command()).next().map_or("USERPROFILE", |used| used.name);
@@ -137,13 +139,6 @@ impl<'h> Invocation<'_, 'h> {
             || self.hook.arguments().iter().any(|word| word == expanded);
         if is_literal { expanded.into() } else { self.machine.show(&self.machine.cwd.under(expanded)) }
     }
-}
-
-/// The script that these words hand to an interpreter.
-fn script_argument(words: &[Word]) -> Option<&Word> {
-    let [program, script, ..] = words else { return None };
-    (INTERPRETERS.contains(&shell::program_name(&program.text).as_str()) && !script.text.starts_with('-'))
-        .then_some(script)
 }
 
 /// Completes `draft` if the script's `#!` line ends in a carriage return.

@@ -46,7 +46,7 @@ pub fn with_view(
 }
 
 pub fn listing(session: &Session, name: Option<&str>) -> Result<Outcome, Failure> {
-    previews(session, Area::Skills, name, "skills --listing", |view, host| {
+    previews(session, &session.report(), Area::Skills, name, "skills --listing", |view, host| {
         // The budget is shared, so the whole listing is shown whatever the name.
         let entries: Vec<&Entry> = view.report.entries.iter().filter(|entry| entry.host == host).collect();
         let mut preview = (host.listing)(view.machine, &entries);
@@ -64,7 +64,16 @@ pub fn listing(session: &Session, name: Option<&str>) -> Result<Outcome, Failure
 }
 
 pub fn prompt(session: &Session, name: Option<&str>, typed: &str) -> Result<Outcome, Failure> {
-    previews(session, Area::Commands, name, "commands --args", |view, host| {
+    let report = session.report();
+    let is_skill = |name: &&str| {
+        !report.entries.iter().any(|entry| entry.kind == Kind::Command && entry.goes_by(name))
+            && report.entries.iter().any(|entry| entry.answers_to_command(name))
+    };
+    let (area, name) = match name.filter(is_skill) {
+        Some(skill) => (Area::Skills, Some(skill.trim_start_matches('/'))),
+        None => (Area::Commands, name),
+    };
+    previews(session, &report, area, name, "commands --args", |view, host| {
         let expand = |entry: &Entry| {
             let title =
                 format!("{} {typed} · {}", entry.label(), text::inventory::place(view.machine, entry));
@@ -93,7 +102,7 @@ pub fn prompt(session: &Session, name: Option<&str>, typed: &str) -> Result<Outc
 }
 
 pub fn instructions(session: &Session, name: Option<&str>) -> Result<Outcome, Failure> {
-    previews(session, Area::Agents, name, "agents --print", |view, host| {
+    previews(session, &session.report(), Area::Agents, name, "agents --print", |view, host| {
         let injected = view.listed().filter(|entry| {
             entry.is_active() && matches!(entry.details, Details::Instructions { order: Some(_), .. })
         });
@@ -107,21 +116,14 @@ pub fn instructions(session: &Session, name: Option<&str>) -> Result<Outcome, Fa
 
 fn previews(
     session: &Session,
+    report: &Report,
     area: Area,
     name: Option<&str>,
     what: &str,
     of_host: impl Fn(&View, &'static Host) -> Vec<(String, Preview)>,
 ) -> Result<Outcome, Failure> {
     session.require_text_or_json(what)?;
-    let report = session.report();
-    let is_skill = |name: &&str| {
-        area == Area::Commands
-            && !report.entries.iter().any(|entry| entry.kind == Kind::Command && entry.goes_by(name))
-            && report.entries.iter().any(|entry| entry.answers_to_command(name))
-    };
-    let skill = name.filter(is_skill).map(|name| name.trim_start_matches('/'));
-    let (area, name) = if skill.is_some() { (Area::Skills, skill) } else { (area, name) };
-    with_view(session, &report, area, name, |view| {
+    with_view(session, report, area, name, |view| {
         let as_text = |page: &mut text::Page| {
             text::by_host(page, view, |page, view, host| {
                 let previews = of_host(view, host);

@@ -58,15 +58,18 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
 /// Each mended file that has been edited since, and whatever was moved with it inside.
 /// Such a file keeps its mode and its place as well as its text.
 fn edited_since(steps: &[Step]) -> Vec<&Path> {
-    let moves = steps.iter().filter_map(|step| match &step.action {
-        Action::Move { to, .. } if !disk::is_taken(&step.path) => Some((&*step.path, to)),
-        _ => None,
-    });
+    let moves: Vec<_> = steps
+        .iter()
+        .filter_map(|step| match &step.action {
+            Action::Move { to, .. } if !disk::is_taken(&step.path) => Some((&*step.path, to)),
+            _ => None,
+        })
+        .collect();
     let mut edited = Vec::new();
     for step in steps {
         let Action::Write { original, written_sha256 } = &step.action else { continue };
         let (mut moved, mut carriers) = (step.clone(), vec![&*step.path]);
-        for (from, to) in moves.clone() {
+        for (from, to) in moves.iter().copied() {
             if let Ok(below) = moved.path.strip_prefix(from) {
                 moved.path = to.iter().chain(below).collect();
                 carriers.push(from);

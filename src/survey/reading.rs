@@ -83,10 +83,9 @@ impl Survey<'_> {
 
     /// Reads a file of the host's own, which the host passes over if it does not parse.
     pub fn consult_json(&mut self, path: &Path) -> Option<JsonFile> {
-        let is_new = !self.consulted.iter().any(|known| known == path);
         self.consulted.push(path.to_owned());
         let file = self.peek_json(path)?;
-        if let Some(fault) = file.syntax_faults().into_iter().next().filter(|_| is_new) {
+        if let Some(fault) = file.syntax_faults().into_iter().next() {
             self.report(fault.without_edit().info_if(true));
         }
         Some(file)

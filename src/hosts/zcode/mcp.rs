@@ -58,10 +58,11 @@ pub fn discover(survey: &mut Survey, configs: &Configs, plugins: &[Loaded]) {
         survey.look_in(Kind::Mcp, Scope::Workspace, file.json.path());
         ids.extend(from_config(survey, file));
     }
+    let secrets = plugins.first().and_then(|_| plugins::servers::read_secrets(survey, configs));
     for plugin in plugins.iter().rev() {
-        ids.extend(
-            survey.muted_if(plugin.origin.quiet, |survey| plugins::servers::load(survey, configs, plugin)),
-        );
+        ids.extend(survey.muted_if(plugin.origin.quiet, |survey| {
+            plugins::servers::load(survey, configs, plugin, secrets.as_ref())
+        }));
     }
     yield_to_builtin(survey, &ids, plugins);
     servers::resolve(survey, &ids, Policy::FirstWins);

@@ -32,11 +32,19 @@ const SESSION_VARIABLES: [&str; 5] = [
     "CLAUDE_SKILL_DIR",
 ];
 
+/// The secrets that Settings has stored for plugins, if ZCode can use the file.
+pub fn read_secrets(survey: &mut Survey, configs: &Configs) -> Option<JsonFile> {
+    let file = survey.consult_json(&configs.cli.join("plugin-secrets.json"));
+    file.filter(|file| file.parses() && file.root.amount("version") == Some(1.0))
+}
+
 /// Lists a plugin's servers, highest first: a later source replaces an earlier one's.
-pub fn load(survey: &mut Survey, configs: &Configs, plugin: &Loaded) -> Vec<EntryId> {
-    let secrets = survey
-        .consult_json(&configs.cli.join("plugin-secrets.json"))
-        .filter(|file| file.parses() && file.root.amount("version") == Some(1.0));
+pub fn load(
+    survey: &mut Survey,
+    configs: &Configs,
+    plugin: &Loaded,
+    secrets: Option<&JsonFile>,
+) -> Vec<EntryId> {
     let reader = Reader { machine: survey.machine, configs, plugin, secrets, keys: RefCell::default() };
     let (mut ids, mut read) = (Vec::new(), Vec::<PathBuf>::new());
     let default = plugin.root().join(DEFAULT_FILE);
@@ -67,7 +75,7 @@ struct Reader<'a> {
     machine: &'a Machine,
     configs: &'a Configs,
     plugin: &'a Loaded,
-    secrets: Option<JsonFile>,
+    secrets: Option<&'a JsonFile>,
     /// The keys met so far. A server that one of them replaces is never validated.
     keys: RefCell<HashSet<String>>,
 }
@@ -238,7 +246,7 @@ impl Reader<'_> {
                 "敏感选项不能用在那里",
             ));
         }
-        let stored = |path: &[&str]| self.secrets.as_ref()?.root.at(path);
+        let stored = |path: &[&str]| self.secrets?.root.at(path);
         let mut folders = self
             .configs
             .valid()
