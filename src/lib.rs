@@ -10,6 +10,7 @@ mod cli;
 mod engine;
 mod fix;
 mod hosts;
+mod launch;
 mod live;
 mod load;
 mod lsp;
@@ -17,7 +18,6 @@ mod migrate;
 mod model;
 mod output;
 mod rules;
-mod runtime;
 
 #[doc(hidden)]
 pub use cli::main;

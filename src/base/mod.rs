@@ -11,7 +11,7 @@ pub mod watch;
 
 pub use lang::{Lang, Text};
 pub use machine::paths::{self, PathExt};
-pub use machine::{Child, MAX_FILE_BYTES, Machine, Node, Os, Program, Reach};
+pub use machine::{Child, MAX_FILE_BYTES, Machine, Node, Os, Program, ScopeFilter};
 pub use printable::{is_unprintable, printable};
 pub use source::{Encoding, Excerpt, MASK, Position, Source, literals, secrets, shorten};
 pub use syntax::frontmatter::{self, Fences, Field, Frontmatter};
@@ -19,7 +19,7 @@ pub use syntax::json::{self, Json, Member, edit};
 pub use syntax::schema::{self, Shape};
 pub use syntax::shell::Dialect;
 pub use syntax::{
-    Patch, Span, js, matcher, paste, prompt, quoting, residue, shell, suggest, switches, template,
+    Patch, Span, js, matcher, paste, prompt, quoting, shell, stray_chars, suggest, switches, template,
 };
 
 /// In lower-case hex.

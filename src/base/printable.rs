@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// Whether a character could move a terminal's cursor, reorder its text or hide there.
 pub fn is_unprintable(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || super::residue::is_zero_width(c)
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || super::stray_chars::is_zero_width(c)
 }
 
 /// Text on one line, with everything unprintable spelt out.

@@ -7,11 +7,11 @@ use std::time::Duration;
 use notify::event::ModifyKind;
 use notify::{Config, ErrorKind, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::machine::trail::{Look, Step};
+use super::machine::access_log::{Access, AccessRecord};
 use super::{Machine, PathExt, paths};
 
 /// Saving a file takes several steps, and what lies between them is not worth reporting.
-pub const SETTLE: Duration = Duration::from_millis(60);
+pub const DEBOUNCE: Duration = Duration::from_millis(60);
 /// These systems watch a whole tree at no cost, and Windows cannot rename a folder above a watched one.
 const WATCHES_TREES: bool = cfg!(any(windows, target_os = "macos"));
 const MOST_LINKS: usize = 40;
@@ -21,8 +21,8 @@ pub type Notice = notify::Result<notify::Event>;
 
 pub struct Watch {
     watcher: RecommendedWatcher,
-    steps: Vec<Step>,
-    sight: Sight,
+    steps: Vec<AccessRecord>,
+    watch_set: WatchSet,
     watched: BTreeMap<PathBuf, RecursiveMode>,
     /// The same steps may now lead elsewhere.
     is_stale: bool,
@@ -36,28 +36,28 @@ impl Watch {
         Ok(Self {
             watcher,
             steps: Vec::new(),
-            sight: Sight::default(),
+            watch_set: WatchSet::default(),
             watched: BTreeMap::new(),
             is_stale: true,
         })
     }
 
     /// Watches what a run looked at. True if that took a new watch: the run may have missed a change there.
-    pub fn follow(&mut self, machine: &Machine, steps: Vec<Step>) -> Result<bool, String> {
+    pub fn follow(&mut self, machine: &Machine, steps: Vec<AccessRecord>) -> Result<bool, String> {
         // Each keystroke in a path leaves a name behind, so the sight starts afresh before they pile up.
-        if std::mem::take(&mut self.is_stale) || self.sight.known.len() > 2 * steps.len() + SPARE_NAMES {
-            self.sight = Sight::default();
+        if std::mem::take(&mut self.is_stale) || self.watch_set.known.len() > 2 * steps.len() + SPARE_NAMES {
+            self.watch_set = WatchSet::default();
         } else if steps == self.steps {
             return Ok(false);
         }
-        let folders = self.sight.folders.len();
-        self.sight.extend(&steps);
+        let folders = self.watch_set.folders.len();
+        self.watch_set.extend(&steps);
         self.steps = steps;
-        if self.sight.folders.len() == folders {
+        if self.watch_set.folders.len() == folders {
             return Ok(false);
         }
         let anchors = [&machine.home, &machine.cwd].map(|folder| paths::resolved(folder));
-        let wanted = self.sight.watches(WATCHES_TREES.then_some(&anchors[..]));
+        let wanted = self.watch_set.watches(WATCHES_TREES.then_some(&anchors[..]));
         self.forget(|folder, mode| wanted.get(folder) != Some(&mode));
         let mut has_grown = false;
         for (folder, mode) in wanted {
@@ -96,7 +96,7 @@ impl Watch {
 
     /// Whether the run depended on what is at this real path.
     pub fn covers(&self, real: &Path) -> bool {
-        self.sight.names.contains(&key(real)) || self.sight.listed.contains(&key(real.folder()))
+        self.watch_set.names.contains(&key(real)) || self.watch_set.listed.contains(&key(real.folder()))
     }
 
     fn forget(&mut self, is_gone: impl Fn(&Path, RecursiveMode) -> bool) {
@@ -116,9 +116,9 @@ fn key(path: &Path) -> String {
     path.to_string_lossy().to_lowercase()
 }
 
-/// Everything that a trail leads through, by real path, which is how the system reports a change.
+/// Everything that an access log leads through, by real path, which is how the system reports a change.
 #[derive(Default)]
-struct Sight {
+struct WatchSet {
     /// Each part of each path, and of each link's target.
     names: HashSet<String>,
     listed: HashSet<String>,
@@ -128,11 +128,11 @@ struct Sight {
     known: HashMap<PathBuf, PathBuf>,
 }
 
-impl Sight {
-    fn extend(&mut self, steps: &[Step]) {
-        for (path, look) in steps {
+impl WatchSet {
+    fn extend(&mut self, steps: &[AccessRecord]) {
+        for (path, access) in steps {
             let real = self.trace(Path::new(path), 0);
-            if *look == Look::Into {
+            if *access == Access::Into {
                 self.listed.insert(key(&real));
                 self.folders.insert(real);
             }
@@ -175,20 +175,20 @@ impl Sight {
 
 #[cfg(test)]
 mod tests {
-    use super::super::machine::{Os, Trail, testing};
+    use super::super::machine::{AccessLog, Os, testing};
     use super::*;
 
     #[test]
     fn where_trees_are_watched_no_watch_lies_inside_another() {
         let (_folder, mut machine) = testing::machine(Os::THIS, &[("repo/.a/b/c/file", "")]);
-        machine.trail = Trail::recording();
+        machine.access_log = AccessLog::recording();
         machine.node(&machine.cwd.under(".a/b/c/file"));
         machine.node(&machine.cwd.under("missing/file"));
-        let mut sight = Sight::default();
-        sight.extend(&machine.trail.take());
+        let mut watch_set = WatchSet::default();
+        watch_set.extend(&machine.access_log.take());
         let below = |anchors| {
             let watches =
-                sight.watches(anchors).into_iter().filter(|(path, _)| path.starts_with(&machine.cwd));
+                watch_set.watches(anchors).into_iter().filter(|(path, _)| path.starts_with(&machine.cwd));
             watches.map(|(path, mode)| (path.relative_to(&machine.cwd), mode)).collect::<Vec<_>>()
         };
         let (flat, tree) = (RecursiveMode::NonRecursive, RecursiveMode::Recursive);

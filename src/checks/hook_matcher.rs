@@ -3,20 +3,20 @@
 use std::collections::HashMap;
 
 use super::Setup;
-use crate::base::syntax::matcher::{Failure, Matcher};
+use crate::base::syntax::matcher::{MatchError, Matcher};
 use crate::base::{Patch, json, lang, suggest};
 use crate::model::{Hook, HookDialect, Kind, Safety, Subject};
-use crate::rules::{Draft, Value, hooks as rules, say};
+use crate::rules::{Draft, Value, hooks as rules, messages};
 
 const SERVERS_SAMPLED: usize = 200;
 const MOST_MATCHERS: usize = 5_000;
 
-struct Checker {
+struct MatcherCheck {
     dialect: &'static HookDialect,
     /// One made-up tool name for each server here, for patterns that pick a server out.
     server_tools: Vec<String>,
     /// How many subjects each event and matcher has been found to match.
-    counts: HashMap<(String, String), Result<usize, Failure>>,
+    counts: HashMap<(String, String), Result<usize, MatchError>>,
     /// Handlers of one group share a matcher, which is reported once.
     last_group: Option<(std::path::PathBuf, usize)>,
 }
@@ -25,11 +25,11 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
     let servers = setup.inventory.iter().filter(|entry| entry.kind == Kind::Mcp).take(SERVERS_SAMPLED);
     let server_tools = servers.map(|entry| (setup.host.tool_name)(&entry.full_name(), "tool")).collect();
     let mut checker =
-        Checker { dialect: setup.host.hooks, server_tools, counts: HashMap::new(), last_group: None };
-    setup.each(|entry| Some(checker.check(&entry.name, entry.hook().filter(|_| entry.wanted)?)))
+        MatcherCheck { dialect: setup.host.hooks, server_tools, counts: HashMap::new(), last_group: None };
+    setup.each(|entry| Some(checker.check(&entry.name, entry.hook().filter(|_| entry.should_check)?)))
 }
 
-impl Checker {
+impl MatcherCheck {
     fn check<'h>(&mut self, event: &str, hook: &'h Hook) -> Option<Draft<'h>> {
         let (text, span) = hook.matcher.as_ref()?;
         let source = &hook.declared.source;
@@ -58,29 +58,29 @@ impl Checker {
             matcher.count(&known.iter().copied().chain(servers).collect::<Vec<_>>())
         });
         let is_unlisted = is_tool && self.may_match_unlisted_tool(&matcher);
-        let mended = mend(text, known, is_tool).filter(|(mended, _)| mended != text);
+        let fixed = autofix(text, known, is_tool).filter(|(fixed, _)| fixed != text);
         let is_listed = |name: &str| text.trim().split('|').any(|listed| listed == name);
-        let adds_a_name = mended.as_ref().is_some_and(|(mended, _)| !mended.split('|').all(is_listed));
+        let adds_a_name = fixed.as_ref().is_some_and(|(fixed, _)| !fixed.split('|').all(is_listed));
         let rule = match count {
-            Err(Failure::Invalid) => &rules::HOOK_MATCHER_INVALID,
-            Err(Failure::GaveUp) => return Some(draft(&rules::HOOK_MATCHER_NOT_CHECKED)),
+            Err(MatchError::Invalid) => &rules::HOOK_MATCHER_INVALID,
+            Err(MatchError::GaveUp) => return Some(draft(&rules::HOOK_MATCHER_NOT_CHECKED)),
             Ok(0) if !is_unlisted => &rules::HOOK_MATCHER_DEAD,
             Ok(_) if matches!(matcher, Matcher::Names(_)) && adds_a_name => &rules::HOOK_MATCHER_PARTLY_DEAD,
             Ok(_) => return None,
         };
         let subjects = if is_tool {
-            say::TOOL_NAME.into()
+            messages::TOOL_NAME.into()
         } else {
-            Value::from(say::session_sources(lang::list(known, known.len())))
+            Value::from(messages::session_sources(lang::list(known, known.len())))
         };
         let is_permission_rule =
             text.split_once('(').is_some_and(|(tool, _)| is_tool && known.contains(&tool));
         let draft =
-            draft(rule).with("subjects", subjects).note_if(is_permission_rule, say::NO_PERMISSION_RULES);
-        Some(match mended {
-            Some((mended, safety)) => draft
-                .hint(suggest::offer(&source.shown(&mended)))
-                .patch(safety, Patch::replace(*span, json::quoted(&mended))),
+            draft(rule).with("subjects", subjects).note_if(is_permission_rule, messages::NO_PERMISSION_RULES);
+        Some(match fixed {
+            Some((fixed, safety)) => draft
+                .hint(suggest::offer(&source.shown(&fixed)))
+                .patch(safety, Patch::replace(*span, json::quoted(&fixed))),
             None => {
                 let hint = suggest::did_you_mean(text.trim(), known.iter().copied());
                 // With an open list of tools, a plain name unlike any of them may well be real.
@@ -140,7 +140,7 @@ fn is_mcp_tool(name: &str) -> bool {
 }
 
 /// The matcher that was probably meant, and whether writing it instead is beyond doubt.
-fn mend(text: &str, known: &[&str], is_tool: bool) -> Option<(String, Safety)> {
+fn autofix(text: &str, known: &[&str], is_tool: bool) -> Option<(String, Safety)> {
     if is_tool && text.starts_with("mcp__") && !is_mcp_tool(text) && !text.contains(['|', '(', '*']) {
         return Some((format!("{}__.*", text.trim_end_matches('_')), Safety::Unsafe));
     }
@@ -150,10 +150,10 @@ fn mend(text: &str, known: &[&str], is_tool: bool) -> Option<(String, Safety)> {
     let spelt = |name: &str| known.iter().find(|known| known.eq_ignore_ascii_case(name)).copied();
     let parts: Vec<&str> = names.split(['|', ',', '，', '｜', ' ']).filter(|part| !part.is_empty()).collect();
     let mut seen = std::collections::HashSet::new();
-    let mended = parts.iter().map(|part| spelt(part).unwrap_or(part)).filter(|name| seen.insert(*name));
-    let mended = mended.collect::<Vec<_>>().join("|");
-    let is_list = mended.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '|'));
-    (is_list && parts.iter().any(|part| spelt(part).is_some())).then_some((mended, safety))
+    let fixed = parts.iter().map(|part| spelt(part).unwrap_or(part)).filter(|name| seen.insert(*name));
+    let fixed = fixed.collect::<Vec<_>>().join("|");
+    let is_list = fixed.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '|'));
+    (is_list && parts.iter().any(|part| spelt(part).is_some())).then_some((fixed, safety))
 }
 
 #[cfg(test)]
@@ -161,11 +161,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn mending_is_safe_only_when_nothing_is_widened() {
-        let mended = |text| mend(text, &["Bash", "Edit", "Write"], true);
-        assert_eq!(mended("edit , Write"), Some(("Edit|Write".into(), Safety::Safe)));
-        assert_eq!(mended("Bash(git:*)"), Some(("Bash".into(), Safety::Unsafe)));
-        assert_eq!(mended("mcp__db"), Some(("mcp__db__.*".into(), Safety::Unsafe)));
-        assert_eq!(mended("Nothing"), None);
+    fn a_fix_is_safe_only_when_nothing_is_widened() {
+        let fixed = |text| autofix(text, &["Bash", "Edit", "Write"], true);
+        assert_eq!(fixed("edit , Write"), Some(("Edit|Write".into(), Safety::Safe)));
+        assert_eq!(fixed("Bash(git:*)"), Some(("Bash".into(), Safety::Unsafe)));
+        assert_eq!(fixed("mcp__db"), Some(("mcp__db__.*".into(), Safety::Unsafe)));
+        assert_eq!(fixed("Nothing"), None);
     }
 }

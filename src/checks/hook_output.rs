@@ -6,9 +6,9 @@ use super::Setup;
 use super::hook_command::words;
 use crate::base::syntax::shell::{Dialect, Word};
 use crate::base::{Machine, Os, PathExt, Source, shell};
+use crate::launch::{Reply, Runner};
 use crate::model::{Hook, Launch};
-use crate::rules::{Draft, say};
-use crate::runtime::{Reply, Runner};
+use crate::rules::{Draft, messages};
 
 /// On other events a line of text is usually a trace, and not meant for the model.
 const FOR_CONTEXT: [&str; 2] = ["SessionStart", "UserPromptSubmit"];
@@ -18,13 +18,14 @@ const PROSE: &str = "text\n";
 
 pub fn check<'s>(setup: Setup<'s>, runner: &Runner) -> Vec<Draft<'s>> {
     setup.each(|entry| {
-        let hook = entry.hook().filter(|hook| entry.wanted && !hook.background)?;
+        let hook = entry.hook().filter(|hook| entry.should_check && !hook.background)?;
         let event = entry.host.hooks.event(&entry.name)?;
         let stdout = Printer { machine: setup.machine, hook }.stdout()?;
-        let trouble = (runner.read)(event, &Reply::Printed(stdout.trim())).trouble?;
+        let live_draft = (runner.read)(event, &Reply::Printed(stdout.trim())).live_draft?;
         let is_trace = !FOR_CONTEXT.contains(&event.name) && !stdout.contains('{');
-        let consequence = if hook.fails_closed { say::FAILURE_BLOCKS } else { say::FAILURE_ONLY_LOGGED };
-        Some([trouble.with("consequence", consequence).draft(entry, false)?.info_if(is_trace)])
+        let consequence =
+            if hook.fails_closed { messages::FAILURE_BLOCKS } else { messages::FAILURE_ONLY_LOGGED };
+        Some([live_draft.with("consequence", consequence).draft(entry, false)?.info_if(is_trace)])
     })
 }
 

@@ -56,7 +56,7 @@ fn launches(setup: Setup<'_>) -> Vec<Draft<'_>> {
         machine
     });
     setup.each(|entry| {
-        let path = &entry.declaration().filter(|_| entry.wanted)?.source.path;
+        let path = &entry.declaration().filter(|_| entry.should_check)?.source.path;
         let machine =
             here_only.as_ref().filter(|machine| !machine.in_workspace(path)).unwrap_or(setup.machine);
         let of_hook = entry.hook().map(|hook| hook_command::check(machine, entry, hook));

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::hook_command::bash_syntax_under_dash;
 use crate::base::{Encoding, Machine, Node, Os, Patch, Source, Span, quoting, shell};
 use crate::model::{Change, Safety, Severity};
-use crate::rules::{Draft, Rule, files, say, scripts as rules};
+use crate::rules::{Draft, Rule, files, messages, scripts as rules};
 
 const LARGEST_SCRIPT: u64 = 1 << 20;
 /// An interpreter, its files' extensions, and starts of lines that no shell script has.
@@ -32,7 +32,7 @@ impl<'s> Script<'_, 's> {
     pub fn not_executable(&self) -> Vec<Draft<'s>> {
         let draft = self.draft(&files::SCRIPT_NOT_EXECUTABLE);
         match self.run_directly().filter(|fault| !fault.is_info()) {
-            Some(fault) => vec![fault, draft.hint(say::MEND_SCRIPT_FIRST)],
+            Some(fault) => vec![fault, draft.hint(messages::FIX_SCRIPT_FIRST)],
             None => vec![draft.change(Safety::Safe, self.path, Change::MakeExecutable)],
         }
     }
@@ -47,11 +47,11 @@ impl<'s> Script<'_, 's> {
             let Some(interpreter) = self.language(&text[start..]) else { return self.crlf(&source) };
             let draft = self.draft(&rules::SCRIPT_SHEBANG_MISSING).with("interpreter", interpreter);
             let opening = format!("#!/usr/bin/env {interpreter}\n");
-            return Some(self.mended(draft, Safety::Unsafe, &source, start, opening));
+            return Some(self.fixed(draft, Safety::Unsafe, &source, start, opening));
         }
         if start == 0 && source.encoding != Encoding::Utf16 {
             let draft = first_line.ends_with('\r').then(|| self.draft(&files::SCRIPT_CRLF_SHEBANG))?;
-            return Some(self.mended(draft, Safety::Safe, &source, 0, String::new()));
+            return Some(self.fixed(draft, Safety::Safe, &source, 0, String::new()));
         }
         let names =
             |shell: &str| first_line.split_whitespace().any(|word| shell::program_name(word) == shell);
@@ -64,8 +64,8 @@ impl<'s> Script<'_, 's> {
             _ if names("bash") => self.draft(&rules::SCRIPT_SHEBANG_HIDDEN).severity(Severity::Warning),
             _ => self.draft(&rules::SCRIPT_SHEBANG_HIDDEN),
         };
-        let draft = draft.note_if(source.has_bom(), say::STARTS_WITH_BOM);
-        Some(self.mended(draft, Safety::Safe, &source, start, String::new()))
+        let draft = draft.note_if(source.has_bom(), messages::STARTS_WITH_BOM);
+        Some(self.fixed(draft, Safety::Safe, &source, start, String::new()))
     }
 
     pub fn run_by(&self, program: &str) -> Option<Draft<'s>> {
@@ -76,7 +76,7 @@ impl<'s> Script<'_, 's> {
     fn crlf(&self, source: &Source) -> Option<Draft<'s>> {
         let draft =
             quoting::read(&source.text).syntax.contains("\r\n").then(|| self.draft(&rules::SCRIPT_CRLF))?;
-        Some(self.mended(draft, Safety::Safe, source, 0, String::new()))
+        Some(self.fixed(draft, Safety::Safe, source, 0, String::new()))
     }
 
     /// The interpreter that text without `#!` needs, if `sh` surely will not do.
@@ -111,7 +111,7 @@ impl<'s> Script<'_, 's> {
     }
 
     /// Offers to put `opening` in place of the text before `start`, and to end every line with LF.
-    fn mended(
+    fn fixed(
         &self,
         draft: Draft<'s>,
         safety: Safety,

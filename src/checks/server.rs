@@ -6,7 +6,7 @@ use super::portability;
 use super::script_text::Script;
 use crate::base::{Dialect, Machine, Node, Os, Patch, PathExt, Program, json, paths, shell};
 use crate::model::{Declaration, Profile, Remote, Safety, Server, Severity, Stdio, Transport};
-use crate::rules::{Draft, Rule, files, mcp as rules, say};
+use crate::rules::{Draft, Rule, files, mcp as rules, messages};
 
 pub fn check<'s>(host: &Profile, machine: &Machine, server: &'s Server) -> Vec<Draft<'s>> {
     let Declaration { source, node, .. } = &server.declared;
@@ -21,8 +21,8 @@ pub fn check<'s>(host: &Profile, machine: &Machine, server: &'s Server) -> Vec<D
             let draft =
                 rules::MCP_URL_INVALID.at(source, node.span_of("url")).with("value", server.shown_target());
             let scheme = remote.url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-            let draft =
-                draft.note_if(matches!(scheme.as_deref(), Some("http" | "https")), say::URL_HOST_UNREADABLE);
+            let draft = draft
+                .note_if(matches!(scheme.as_deref(), Some("http" | "https")), messages::URL_HOST_UNREADABLE);
             // A placeholder has its own finding.
             let invalid = (!is_valid && !remote.url.contains("${")).then_some(draft);
             invalid
@@ -40,9 +40,9 @@ fn refusals<'s>(declared: &'s Declaration, remote: &'s Remote) -> impl Iterator<
     let login = (remote.has_login() && !remote.url.contains("${")).then(|| at(node.span_of("url")));
     let header = move |name: &str| {
         let span = node.at(&["headers", name]).map_or(node.span, |value| value.span);
-        at(span).with("problem", say::header_beyond_latin_1(name)).with("header", name)
+        at(span).with("problem", messages::header_beyond_latin_1(name)).with("header", name)
     };
-    let login = login.map(|draft| draft.with("problem", say::URL_HOLDS_LOGIN));
+    let login = login.map(|draft| draft.with("problem", messages::URL_HOLDS_LOGIN));
     login.into_iter().chain(remote.wide_headers().map(header))
 }
 
@@ -53,7 +53,7 @@ fn check_start<'s>(host: &Profile, machine: &Machine, server: &'s Server, stdio:
         |rule: &'static Rule| rule.at(source, node.span_of("command")).with("program", server.shown_target());
     let unverified = |needed: &str| at(&files::MACHINE_DEPENDENT).quoting("needed", needed);
     if stdio.command.starts_with("http://") || stdio.command.starts_with("https://") {
-        return vec![at(&rules::MCP_PROGRAM_MISSING).note(say::COMMAND_IS_AN_ADDRESS)];
+        return vec![at(&rules::MCP_PROGRAM_MISSING).note(messages::COMMAND_IS_AN_ADDRESS)];
     }
     // A host may ignore `cwd`, or make the folder itself.
     if let Some(written) =
@@ -95,11 +95,11 @@ fn check_start<'s>(host: &Profile, machine: &Machine, server: &'s Server, stdio:
         }
         Program::Missing if host.supplied_programs.contains(&stdio.command.as_str()) => Some(
             at(&rules::MCP_NODE_MISSING)
-                .note_if(stdio.search_path().is_some(), say::OWN_PATH_REPLACES_INHERITED),
+                .note_if(stdio.search_path().is_some(), messages::OWN_PATH_REPLACES_INHERITED),
         ),
         Program::Missing => {
             let draft = at(&rules::MCP_PROGRAM_MISSING)
-                .note_if(stdio.search_path().is_some(), say::OWN_PATH_REPLACES_INHERITED);
+                .note_if(stdio.search_path().is_some(), messages::OWN_PATH_REPLACES_INHERITED);
             let is_path = machine.names_a_path(&stdio.command);
             let draft =
                 if is_path { draft.with("folder", machine.show_from_home(&stdio.cwd)) } else { draft };
@@ -119,7 +119,7 @@ fn unexpanded<'s>(machine: &Machine, declared: &Declaration, key: &str, draft: D
         && !machine.in_workspace(&declared.source.path)
         && machine.is_taken(&target);
     let patch = can_expand.then(|| Patch::replace(node.span, json::quoted(&target.to_string_lossy())));
-    let note = say::HOME_NOT_EXPANDED;
+    let note = messages::HOME_NOT_EXPANDED;
     draft
         .note_if(
             written.starts_with(['~', '$', '%'])

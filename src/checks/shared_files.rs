@@ -22,9 +22,10 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
         let is_foreign = is_unread && declared.source.path.ends_with(".mcp.json");
         let (keys, is_ours) = match entry.hook() {
             Some(_) => (&SERVER_KEYS[..2], !is_unread),
-            None => {
-                (&SERVER_KEYS[..], !is_foreign && (entry.origin.scope == Scope::Workspace || entry.wanted))
-            }
+            None => (
+                &SERVER_KEYS[..],
+                !is_foreign && (entry.origin.scope == Scope::Workspace || entry.should_check),
+            ),
         };
         is_ours.then(|| check_keys(&mut ignored, machine, declared, keys))
     })
@@ -71,18 +72,19 @@ fn check_keys<'d>(
 }
 
 /// A string in a declaration, with the key or flag that names it.
-struct Named<'j> {
+struct NamedValue<'j> {
     name: &'j str,
     text: &'j str,
     span: Span,
     key_path: String,
 }
 
-fn strings<'j>(declared: &'j Declaration, key: &str) -> Vec<Named<'j>> {
+fn strings<'j>(declared: &'j Declaration, key: &str) -> Vec<NamedValue<'j>> {
     let Some(member) = declared.node.member(key) else { return Vec::new() };
     let path = json::key_path(&declared.key_path, key);
-    let named =
-        |name, node: &'j Json, key_path| Some(Named { name, text: node.str()?, span: node.span, key_path });
+    let named = |name, node: &'j Json, key_path| {
+        Some(NamedValue { name, text: node.str()?, span: node.span, key_path })
+    };
     let items = member.value.items().unwrap_or_default();
     let flags = std::iter::once("")
         .chain(items.iter().map(|item| item.str().filter(|flag| flag.starts_with('-')).unwrap_or("")));
@@ -94,8 +96,8 @@ fn strings<'j>(declared: &'j Declaration, key: &str) -> Vec<Named<'j>> {
     named("", &member.value, path.clone()).into_iter().chain(in_list).chain(in_map).collect()
 }
 
-fn secret_name<'j>(value: &Named<'j>) -> Option<&'j str> {
-    let Named { name, text, .. } = *value;
+fn secret_name<'j>(value: &NamedValue<'j>) -> Option<&'j str> {
+    let NamedValue { name, text, .. } = *value;
     if literals::is_secret_name(name) && literals::is_secret_value(text) {
         return (!literals::is_stand_in(text)).then_some(name);
     }

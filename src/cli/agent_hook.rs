@@ -5,16 +5,16 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use super::args::Options;
-use super::{Outcome, Session, complain};
+use super::{Exit, Session, complain};
 use crate::base::{PathExt, Text};
-use crate::engine::Aftermath;
+use crate::engine::EditImpact;
 use crate::hosts::agent_hook::{self as zcode, Call, Occasion};
 use crate::output::agent;
 
 const MOST_INPUT_BYTES: u64 = 256 << 20;
 
 /// It never fails: ZCode would drop the reply, and the edit is no worse for going unchecked.
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> Exit {
     if io::stdin().is_terminal() {
         complain(
             Text(
@@ -26,7 +26,7 @@ pub fn run(options: &Options) -> Outcome {
     } else if let Ok(Some(reply)) = catch_unwind(AssertUnwindSafe(|| answer(options))) {
         _ = writeln!(io::stdout(), "{reply}");
     }
-    Outcome::Clean
+    Exit::Clean
 }
 
 fn answer(options: &Options) -> Option<String> {
@@ -68,8 +68,8 @@ fn after_edit(mut session: Session, file: &Path, original: Option<String>) -> Op
         session.machine.plugin_folders.push(root.into());
         report = session.diagnose(&session.machine);
     }
-    let aftermath = Aftermath::of(&session.machine, &session.request, &report, file, original);
-    agent::after_edit(&session.machine, &aftermath)
+    let impact = EditImpact::of(&session.machine, &session.request, &report, file, original);
+    agent::after_edit(&session.machine, &impact)
 }
 
 fn bare_in(options: &Options, folder: Option<&Path>) -> Option<Session> {

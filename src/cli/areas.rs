@@ -3,7 +3,7 @@
 use serde_json::{Map, json};
 
 use super::args::Format;
-use super::{Failure, Outcome, Session};
+use super::{CliError, Exit, Session};
 use crate::base::lang;
 use crate::engine::{Report, Selection, View};
 use crate::hosts::{self, Part, Preview};
@@ -11,7 +11,7 @@ use crate::model::{Area, Details, Entry, Kind, Profile, Severity, Status, summar
 use crate::output::json;
 use crate::output::text::{self, page};
 
-pub fn list(session: &Session, area: Area, only: &Selection) -> Result<Outcome, Failure> {
+pub fn list(session: &Session, area: Area, only: &Selection) -> Result<Exit, CliError> {
     with_view(session, &session.report(), area, only, |view| {
         session.show(view, |page| text::area(page, view, area), Map::new)
     })
@@ -23,8 +23,8 @@ pub fn with_view(
     report: &Report,
     area: Area,
     only: &Selection,
-    show: impl FnOnce(&View) -> Result<Outcome, Failure>,
-) -> Result<Outcome, Failure> {
+    show: impl FnOnce(&View) -> Result<Exit, CliError>,
+) -> Result<Exit, CliError> {
     let whole = View::area(&session.machine, report, area);
     if only.is_everything() {
         return show(&whole);
@@ -51,16 +51,16 @@ pub fn with_view(
         true => tr!("None of the {nouns} matches `{name}`.", "没有与 `{name}` 匹配的{nouns}。"),
         false => tr!("None of the {nouns} is called `{name}`.", "没有名为 `{name}` 的{nouns}。"),
     };
-    let message = lang::sentences(&problem, &text::story::offer(&nearest, area.id()));
+    let message = lang::sentences(&problem, &text::explanation::offer(&nearest, area.id()));
     if session.format != Format::Text {
         super::complain(&message);
     }
     let suggestions = || Map::from_iter([("suggestions".into(), json!(nearest))]);
     session.show(&named, |page| page.line(&message, page::PLAIN), suggestions)?;
-    Ok(Outcome::Findings)
+    Ok(Exit::Findings)
 }
 
-pub fn listing(session: &Session, only: &Selection) -> Result<Outcome, Failure> {
+pub fn listing(session: &Session, only: &Selection) -> Result<Exit, CliError> {
     previews(session, &session.report(), Area::Skills, only, "skills --listing", |view, host| {
         // The budget is shared, so the whole listing is shown whatever the name.
         let entries: Vec<&Entry> = view.report.entries.iter().filter(|entry| entry.host == host).collect();
@@ -78,7 +78,7 @@ pub fn listing(session: &Session, only: &Selection) -> Result<Outcome, Failure> 
     })
 }
 
-pub fn prompt(session: &Session, only: &Selection, typed: &str) -> Result<Outcome, Failure> {
+pub fn prompt(session: &Session, only: &Selection, typed: &str) -> Result<Exit, CliError> {
     let report = session.report();
     let is_skill = |name: &&str| {
         !report.entries.iter().any(|entry| entry.kind == Kind::Command && entry.goes_by(name))
@@ -116,7 +116,7 @@ pub fn prompt(session: &Session, only: &Selection, typed: &str) -> Result<Outcom
     })
 }
 
-pub fn instructions(session: &Session, only: &Selection) -> Result<Outcome, Failure> {
+pub fn instructions(session: &Session, only: &Selection) -> Result<Exit, CliError> {
     previews(session, &session.report(), Area::Agents, only, "agents --print", |view, host| {
         let injected = view.listed().filter(|entry| {
             entry.is_active() && matches!(entry.details, Details::Instructions { order: Some(_), .. })
@@ -139,7 +139,7 @@ fn previews(
     only: &Selection,
     what: &str,
     of_host: impl Fn(&View, &'static Profile) -> Vec<(String, Preview)>,
-) -> Result<Outcome, Failure> {
+) -> Result<Exit, CliError> {
     session.require_text_or_json(what)?;
     with_view(session, report, area, only, |view| {
         let as_text = |page: &mut text::Page| {

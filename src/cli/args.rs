@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::base::{Lang, Os, Reach, Text};
+use crate::base::{Lang, Os, ScopeFilter, Text};
 use crate::engine::{FailOn, Selection};
 use crate::hosts;
 use crate::model::{Area, Status};
@@ -165,7 +165,7 @@ pub struct Options {
     ).get())]
     pub zcode_version: Option<String>,
     #[arg(long, global = true, help = Text("all (default), user, or workspace for CI", "all（默认）、user，或用于 CI 的 workspace").get())]
-    pub scope: Option<Reach>,
+    pub scope: Option<ScopeFilter>,
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text(
         "Check this plugin as though it were installed", "把此插件当作已安装来检查",
     ).get())]

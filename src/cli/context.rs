@@ -1,11 +1,11 @@
 //! `zdiag context`.
 
 use super::live::ProbeArgs;
-use super::{Failure, Outcome, Session};
+use super::{CliError, Exit, Session};
 use crate::engine::{Context, Selection, trial};
 use crate::output::{json, text};
 
-pub fn run(session: &Session, arguments: &ProbeArgs) -> Result<Outcome, Failure> {
+pub fn run(session: &Session, arguments: &ProbeArgs) -> Result<Exit, CliError> {
     session.require_text_or_json("context")?;
     let machine = &session.machine;
     let (report, probes) = match arguments.probe {

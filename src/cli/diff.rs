@@ -7,7 +7,7 @@ use clap::ValueHint;
 
 use super::args::Format;
 use super::session::print;
-use super::{Failure, Outcome, Session};
+use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::diff::{Diff, Snapshot};
 use crate::engine::{self, Report};
@@ -27,7 +27,7 @@ pub struct DiffArgs {
     upgrade: Option<Option<String>>,
 }
 
-pub fn run(session: Session, arguments: &DiffArgs) -> Result<Outcome, Failure> {
+pub fn run(session: Session, arguments: &DiffArgs) -> Result<Exit, CliError> {
     if !matches!(session.format, Format::Text | Format::Json | Format::Markdown) {
         return Err(tr!(
             "`diff` prints text, json or markdown only",
@@ -46,14 +46,14 @@ pub fn run(session: Session, arguments: &DiffArgs) -> Result<Outcome, Failure> {
     }
 }
 
-fn since(session: &Session, stored: &Path) -> Result<Outcome, Failure> {
+fn since(session: &Session, stored: &Path) -> Result<Exit, CliError> {
     let machine = &session.machine;
     let before = Snapshot::read(stored, machine, &session.request)?;
     let report = session.diagnose(machine);
     show(session, &Diff::new(machine, &before, &Snapshot::of(machine, &report), &[&report]))
 }
 
-fn upgrade(mut session: Session, target: Option<Release>) -> Result<Outcome, Failure> {
+fn upgrade(mut session: Session, target: Option<Release>) -> Result<Exit, CliError> {
     let is_asked = |host: &&_| session.request.hosts.is_empty() || session.request.hosts.contains(host);
     let mut numbered = hosts::ALL.iter().map(|host| host.newest).filter(is_asked);
     let (host, newest) = numbered
@@ -87,11 +87,11 @@ fn upgrade(mut session: Session, target: Option<Release>) -> Result<Outcome, Fai
     show(&session, &Diff { upgrade_of: Some(present.hosts[0]), ..diff })
 }
 
-fn show(session: &Session, diff: &Diff) -> Result<Outcome, Failure> {
+fn show(session: &Session, diff: &Diff) -> Result<Exit, CliError> {
     match session.format {
         Format::Json => print(|out| json::write_value(out, &json::diff::Document::of(diff))),
         Format::Markdown => print(|out| out.write_all(markdown::diff::document(diff).as_bytes())),
         _ => session.print_page(|page| text::diff::page(page, diff)),
     }?;
-    Ok(if diff.count_broken() > 0 { Outcome::Findings } else { Outcome::Clean })
+    Ok(if diff.count_broken() > 0 { Exit::Findings } else { Exit::Clean })
 }

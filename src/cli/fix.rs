@@ -4,10 +4,10 @@ use serde_json::Map;
 
 use super::args::Format;
 use super::session::print_json;
-use super::{Failure, Outcome, Session};
+use super::{CliError, Exit, Session};
 use crate::base::{Text, lang};
 use crate::engine::View;
-use crate::fix::{self, HeldBack, Plan, Selection};
+use crate::fix::{self, FixSelection, HeldBack, Plan};
 use crate::model::Safety;
 use crate::output::{json, text};
 use crate::rules;
@@ -30,16 +30,16 @@ pub struct FixArgs {
     pub undo: bool,
 }
 
-pub fn run(session: &Session, arguments: &FixArgs) -> Result<Outcome, Failure> {
+pub fn run(session: &Session, arguments: &FixArgs) -> Result<Exit, CliError> {
     session.require_text_or_json("fix")?;
-    let selection = Selection {
+    let selection = FixSelection {
         safety: if arguments.guess { Safety::Unsafe } else { Safety::Safe },
         rules: arguments.rule.iter().map(|id| rules::named(id)).collect::<Result<_, _>>()?,
     };
     let plan = Plan::new(&session.machine, &selection, |machine| session.diagnose(machine));
     let is_written = arguments.write && !plan.changed.is_empty();
     let kept = if is_written { fix::write(&plan.machine, &plan.changed)? } else { None };
-    // The JSON also says of each finding on disk whether it can be mended.
+    // The JSON also says of each finding on disk whether it can be fixed.
     let fresh = (is_written || session.format == Format::Json).then(|| session.report());
     let on_disk = View::whole(&session.machine, fresh.as_ref().unwrap_or(&plan.before));
     let left = View::whole(&session.machine, fresh.as_ref().filter(|_| is_written).unwrap_or(plan.after()));
@@ -48,13 +48,13 @@ pub fn run(session: &Session, arguments: &FixArgs) -> Result<Outcome, Failure> {
         |page| text::fix::plan(page, &plan, &selection, &left, is_written, kept.as_deref()),
         || Map::from_iter([("fix".into(), json::fix::plan(&plan, &left, is_written, kept.as_deref()))]),
     )?;
-    match plan.held_back.iter().find(|held| arguments.write && held.obstacle.is_failure()) {
-        Some(HeldBack { path, obstacle, .. }) => Err(obstacle.at(&session.machine, path).into()),
+    match plan.held_back.iter().find(|held| arguments.write && held.skip_reason.is_failure()) {
+        Some(HeldBack { path, skip_reason, .. }) => Err(skip_reason.at(&session.machine, path).into()),
         None => Ok(outcome),
     }
 }
 
-pub fn undo(session: &Session) -> Result<Outcome, Failure> {
+pub fn undo(session: &Session) -> Result<Exit, CliError> {
     session.require_text_or_json("fix")?;
     let undone = fix::undo(&session.machine)?;
     if session.format == Format::Json {
@@ -63,7 +63,7 @@ pub fn undo(session: &Session) -> Result<Outcome, Failure> {
         session.print_page(|page| text::fix::undone(page, &session.machine, &undone))?;
     }
     if undone.refused.is_empty() {
-        return Ok(Outcome::Clean);
+        return Ok(Exit::Clean);
     }
     let changes = lang::counted(undone.refused.len(), "change", Text("changes", "处修改"));
     let folder = session.machine.show_from_home(&fix::state_folder(&session.machine));

@@ -7,16 +7,16 @@ use clap::ValueHint;
 use serde_json::{Map, Value, json};
 
 use super::args::Format;
-use super::{Failure, Outcome, Session, areas};
+use super::{CliError, Exit, Session, areas};
 use crate::base::machine::MAX_FILE_BYTES;
 use crate::base::{Source, Text};
 use crate::engine::trial::{self, Play};
 use crate::engine::{Selection, View, evidence};
+use crate::launch::Payload;
 use crate::live::hooks::Expected;
 use crate::model::{Area, Kind, Profile};
 use crate::output::text::{self, live, page};
 use crate::rules::Role;
-use crate::runtime::Payload;
 
 const RUN_UNTRUSTED: Text =
     Text("Also start what the agent would hold back for approval", "尚未获得批准的内容也一并运行");
@@ -57,7 +57,7 @@ pub struct EventArgs {
     run_untrusted: bool,
 }
 
-pub fn mcp(session: &Session, only: &Selection, arguments: &ProbeArgs) -> Result<Outcome, Failure> {
+pub fn mcp(session: &Session, only: &Selection, arguments: &ProbeArgs) -> Result<Exit, CliError> {
     if !arguments.probe {
         return list(session, Area::Mcp, only);
     }
@@ -71,7 +71,7 @@ pub fn mcp(session: &Session, only: &Selection, arguments: &ProbeArgs) -> Result
     })
 }
 
-pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Result<Outcome, Failure> {
+pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Result<Exit, CliError> {
     let Some(event) = arguments.event.as_deref() else { return list(session, Area::Hooks, only) };
     let overrides = arguments.input.as_deref().map(read_input).transpose()?.unwrap_or_default();
     let machine = &session.machine;
@@ -125,11 +125,11 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
             .filter_map(|firing| live::hooks::verdict(firing))
             .for_each(|line| super::complain(&line));
     }
-    Ok(if unmet.is_empty() { outcome } else { Outcome::Findings })
+    Ok(if unmet.is_empty() { outcome } else { Exit::Findings })
 }
 
 /// An area's usual listing, with whatever the host's log adds.
-fn list(session: &Session, area: Area, only: &Selection) -> Result<Outcome, Failure> {
+fn list(session: &Session, area: Area, only: &Selection) -> Result<Exit, CliError> {
     areas::with_view(session, &session.report(), area, only, |view| {
         let evidence = evidence::gather(view);
         let as_text = |page: &mut text::Page| match evidence.is_empty() {
@@ -143,12 +143,12 @@ fn list(session: &Session, area: Area, only: &Selection) -> Result<Outcome, Fail
     })
 }
 
-fn read_input(path: &Path) -> Result<Payload, Failure> {
+fn read_input(path: &Path) -> Result<Payload, CliError> {
     let inline =
         path.to_str().filter(|text| text.trim_start().starts_with(['{', '[', '\'']) && !path.exists());
     // Inline text may hold a secret, so it is not repeated.
     let flag = if inline.is_some() { "--input".into() } else { format!("--input {}", path.display()) };
-    let fail = |problem: String| Failure(tr!("{flag}: {problem}", "{flag}：{problem}"));
+    let fail = |problem: String| CliError(tr!("{flag}: {problem}", "{flag}：{problem}"));
     let reader: Box<dyn Read> = match path.to_str() {
         Some(text) if inline.is_some() => Box::new(text.as_bytes()),
         Some("-") => Box::new(std::io::stdin()),

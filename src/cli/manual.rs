@@ -4,13 +4,13 @@ use std::io::Write;
 
 use super::args::Format;
 use super::session::{print, print_json};
-use super::{Failure, Outcome, Session, help};
+use super::{CliError, Exit, Session, help};
 use crate::model::Area;
 use crate::output::text::manual;
 use crate::output::{json, markdown};
 use crate::rules;
 
-pub fn guide(session: &Session, area: Option<Area>) -> Result<Outcome, Failure> {
+pub fn guide(session: &Session, area: Option<Area>) -> Result<Exit, CliError> {
     session.require_text_or_json("guide")?;
     let hosts = crate::engine::hosts_for(&session.machine, &session.request);
     if session.format == Format::Json {
@@ -29,10 +29,10 @@ pub fn guide(session: &Session, area: Option<Area>) -> Result<Outcome, Failure> 
             }
         })?;
     }
-    Ok(Outcome::Clean)
+    Ok(Exit::Clean)
 }
 
-pub fn explain(session: &Session, id: Option<&str>) -> Result<Outcome, Failure> {
+pub fn explain(session: &Session, id: Option<&str>) -> Result<Exit, CliError> {
     let rule = id.map(rules::named).transpose()?;
     let chosen = rules::all().filter(|other| rule.is_none_or(|rule| rule.id == other.id));
     match (session.format, rule) {
@@ -49,12 +49,12 @@ pub fn explain(session: &Session, id: Option<&str>) -> Result<Outcome, Failure> 
         )
         .into()),
     }?;
-    Ok(Outcome::Clean)
+    Ok(Exit::Clean)
 }
 
-pub fn completions(shell: clap_complete::Shell) -> Result<Outcome, Failure> {
+pub fn completions(shell: clap_complete::Shell) -> Result<Exit, CliError> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut help::command(), "zdiag", &mut script);
     print(|out| out.write_all(&script))?;
-    Ok(Outcome::Clean)
+    Ok(Exit::Clean)
 }

@@ -2,11 +2,11 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use super::{Failure, Outcome, Session};
+use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::View;
 use crate::hosts;
-use crate::migrate::{Agent, Plan, Request};
+use crate::migrate::{Agent, MigrationPlan, MigrationRequest};
 use crate::model::Kind;
 use crate::output::json;
 use crate::output::text::{self, Page};
@@ -50,7 +50,7 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
     PossibleValuesParser::new(words).map(move |word| kind_of(word).expect("clap has checked the word"))
 }
 
-pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Outcome, Failure> {
+pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliError> {
     session.require_text_or_json("migrate")?;
     let known = session.request.hosts.iter().copied().chain(hosts::ALL.iter().map(|host| host.newest));
     let mut wanted =
@@ -65,7 +65,7 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Outcome, Fai
         .into());
     }
     session.request.hosts = vec![to];
-    let request = Request {
+    let request = MigrationRequest {
         from,
         to,
         only: arguments.only.clone(),
@@ -73,7 +73,7 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Outcome, Fai
         assume_trusted: session.request.assume_trusted,
         release: session.request.release.or(session.request.settings.release),
     };
-    let plan = Plan::new(&session.machine, &request);
+    let plan = MigrationPlan::new(&session.machine, &request);
     let is_written = arguments.write && !plan.files.is_empty();
     let kept = if is_written { plan.write()? } else { None };
     let report = session.report();
@@ -83,5 +83,5 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Outcome, Fai
         text::fix::earlier_originals(page, view.machine, kept.as_deref());
     };
     session.show(&view, as_text, || json::migrate::keys(&plan, is_written, kept.as_deref()))?;
-    Ok(if plan.has_faults() { Outcome::Findings } else { Outcome::Clean })
+    Ok(if plan.has_faults() { Exit::Findings } else { Exit::Clean })
 }

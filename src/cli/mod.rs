@@ -30,7 +30,7 @@ use args::{Cli, Command, Options};
 use session::Session;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Outcome {
+enum Exit {
     Clean,
     /// A finding reaches the threshold, or a name matches nothing.
     Findings,
@@ -38,9 +38,9 @@ enum Outcome {
 
 /// zdiag was misused, or could not do its job.
 #[derive(Debug)]
-struct Failure(String);
+struct CliError(String);
 
-impl From<String> for Failure {
+impl From<String> for CliError {
     fn from(message: String) -> Self {
         Self(message)
     }
@@ -60,9 +60,9 @@ pub fn main() -> ExitCode {
         Err(error) => error.exit(),
     };
     match result {
-        Ok(Outcome::Clean) => ExitCode::SUCCESS,
-        Ok(Outcome::Findings) => ExitCode::from(1),
-        Err(Failure(message)) => {
+        Ok(Exit::Clean) => ExitCode::SUCCESS,
+        Ok(Exit::Findings) => ExitCode::from(1),
+        Err(CliError(message)) => {
             complain(&format!("{}{message}", Text("error: ", "错误：")));
             ExitCode::from(2)
         }
@@ -74,7 +74,7 @@ fn complain(message: &str) {
     _ = writeln!(std::io::stderr(), "zdiag: {}", printable(message));
 }
 
-fn run(Cli { command, options }: Cli) -> Result<Outcome, Failure> {
+fn run(Cli { command, options }: Cli) -> Result<Exit, CliError> {
     let command = command.unwrap_or(Command::Doctor);
     if options.watch {
         return watch::run(&command, &options);
@@ -85,8 +85,8 @@ fn run(Cli { command, options }: Cli) -> Result<Outcome, Failure> {
 fn execute(
     command: &Command,
     options: &Options,
-    open: &dyn Fn() -> Result<Session, Failure>,
-) -> Result<Outcome, Failure> {
+    open: &dyn Fn() -> Result<Session, CliError>,
+) -> Result<Exit, CliError> {
     match command {
         Command::Doctor => doctor(&open()?),
         Command::Why { target } => why::run(&open()?, target),
@@ -114,15 +114,15 @@ fn execute(
     }
 }
 
-fn doctor(session: &Session) -> Result<Outcome, Failure> {
+fn doctor(session: &Session) -> Result<Exit, CliError> {
     let report = session.report();
     let view = View::whole(&session.machine, &report);
-    let leads = || crate::migrate::leads(view.machine, &report, &session.request.settings, None);
+    let hints = || crate::migrate::hints(view.machine, &report, &session.request.settings, None);
     let as_text = |page: &mut text::Page| {
         text::doctor(page, &view);
-        text::migrate::pointer(page, &leads());
+        text::migrate::pointer(page, &hints());
     };
-    let outcome = session.show(&view, as_text, || json::migrate::leads(&leads()));
+    let outcome = session.show(&view, as_text, || json::migrate::hints(&hints()));
     // Unless it watches, the process is about to end, and freeing a large report takes real time.
     if session.held.is_none() {
         std::mem::forget(report);

@@ -8,11 +8,11 @@ use std::rc::Rc;
 use serde_json::{Map, Value};
 
 use super::args::{Format, Options};
-use super::{Failure, Outcome};
-use crate::base::{Machine, PathExt, Reach};
+use super::{CliError, Exit};
+use crate::base::{Machine, PathExt, ScopeFilter};
 use crate::engine::{self, Baseline, FailOn, Report, Request, View};
 use crate::model::Release;
-use crate::output::text::{Look, Page};
+use crate::output::text::{Page, Theme};
 use crate::output::{concise, github, json, markdown, sarif};
 use crate::{fix, hosts};
 
@@ -25,7 +25,7 @@ pub struct Session {
     pub machine: Machine,
     pub request: Request,
     pub format: Format,
-    pub look: Look,
+    pub theme: Theme,
     pub fail_on: FailOn,
     /// Where zdiag itself was started, which paths on the command line start from.
     pub started_in: PathBuf,
@@ -35,23 +35,23 @@ pub struct Session {
 
 impl Session {
     /// A session that reads no `zdiag.toml` and no baseline.
-    pub fn bare(options: &Options) -> Result<Self, Failure> {
+    pub fn bare(options: &Options) -> Result<Self, CliError> {
         let started_in = std::env::current_dir()
             .map_err(|error| tr!("the current folder is gone: {error}", "当前目录已不存在：{error}"))?;
         let folder = |flag: &str, path: &Path| match started_in.under(path) {
             folder if folder.is_dir() => Ok(folder),
             _ => Err(tr!("{flag} {}: no such folder", "{flag} {}：目录不存在", path.display())),
         };
-        let reach = options.scope.unwrap_or_default();
+        let scope = options.scope.unwrap_or_default();
         let cwd = folder("-C", options.directory.as_deref().unwrap_or(Path::new(".")))?;
         let home = options.home.as_deref().map(|home| {
-            if reach == Reach::Workspace { Ok(started_in.under(home)) } else { folder("--home", home) }
+            if scope == ScopeFilter::Workspace { Ok(started_in.under(home)) } else { folder("--home", home) }
         });
         let mut machine = Machine::detect(cwd, home.transpose()?);
-        machine.reach = reach;
+        machine.scope = scope;
         machine.plugin_folders =
             options.plugin.iter().map(|plugin| folder("--plugin", plugin)).collect::<Result<_, _>>()?;
-        machine.aim_at(&options.os);
+        machine.set_target_os(&options.os);
         let is_chosen = |id: &str| {
             options
                 .host
@@ -71,21 +71,21 @@ impl Session {
                 ..Request::default()
             },
             format: if options.json { Format::Json } else { options.format.unwrap_or_default() },
-            look: look(options),
+            theme: theme(options),
             fail_on: options.fail_on.unwrap_or_default(),
             started_in,
             held: None,
         })
     }
 
-    pub fn open(options: &Options) -> Result<Self, Failure> {
+    pub fn open(options: &Options) -> Result<Self, CliError> {
         let mut session = Self::bare(options)?;
         session.configure(options)?;
         Ok(session)
     }
 
     /// Reads `zdiag.toml` and the baseline.
-    pub fn configure(&mut self, options: &Options) -> Result<(), Failure> {
+    pub fn configure(&mut self, options: &Options) -> Result<(), CliError> {
         self.request.read_settings(&mut self.machine, !options.os.is_empty())?;
         self.fail_on = options.fail_on.or(self.request.settings.fail_on).unwrap_or_default();
         self.request.baseline =
@@ -102,7 +102,7 @@ impl Session {
     pub fn confirmed(&self, mut report: Report) -> Report {
         // No other format tells of edits.
         if matches!(self.format, Format::Text | Format::Json) {
-            fix::confirm_mends(&self.machine, &mut report, &|machine| self.diagnose(machine));
+            fix::confirm_fixes(&self.machine, &mut report, &|machine| self.diagnose(machine));
         }
         report
     }
@@ -118,13 +118,13 @@ impl Session {
         view: &View,
         text: impl FnOnce(&mut Page),
         extra: impl FnOnce() -> Map<String, Value>,
-    ) -> Result<Outcome, Failure> {
+    ) -> Result<Exit, CliError> {
         match &self.held {
             Some(held) => quiet_on_closed_pipe(self.write(&mut *held.borrow_mut(), view, text, extra)),
             None if self.format == Format::Text => self.print_page(text),
             None => print(|out| self.write(out, view, text, extra)),
         }?;
-        Ok(if view.fails(self.fail_on) { Outcome::Findings } else { Outcome::Clean })
+        Ok(if view.fails(self.fail_on) { Exit::Findings } else { Exit::Clean })
     }
 
     fn write(
@@ -136,7 +136,7 @@ impl Session {
     ) -> io::Result<()> {
         match self.format {
             Format::Text => {
-                let mut page = Page::new(self.look);
+                let mut page = Page::new(self.theme);
                 text(&mut page);
                 out.write_all(page.finish().as_bytes())
             }
@@ -144,22 +144,22 @@ impl Session {
             Format::Sarif => json::write_value(out, &sarif::document(view)),
             Format::Github => github::write(out, view),
             Format::Markdown => out.write_all(markdown::document(view).as_bytes()),
-            Format::Concise => concise::write(out, view, &self.started_in, self.look.verbose),
+            Format::Concise => concise::write(out, view, &self.started_in, self.theme.verbose),
         }
     }
 
-    pub fn print_page(&self, text: impl FnOnce(&mut Page)) -> Result<(), Failure> {
-        let mut page = Page::new(self.look);
+    pub fn print_page(&self, text: impl FnOnce(&mut Page)) -> Result<(), CliError> {
+        let mut page = Page::new(self.theme);
         text(&mut page);
         // An older Windows console needs telling that colours are coming.
         let choice =
-            if self.look.color { anstream::ColorChoice::Always } else { anstream::ColorChoice::AlwaysAnsi };
+            if self.theme.color { anstream::ColorChoice::Always } else { anstream::ColorChoice::AlwaysAnsi };
         let mut out = anstream::AutoStream::new(io::stdout().lock(), choice);
         quiet_on_closed_pipe(out.write_all(page.finish().as_bytes()).and_then(|()| out.flush()))
     }
 
     /// Refuses the formats that can only hold findings.
-    pub fn require_text_or_json(&self, what: &str) -> Result<(), Failure> {
+    pub fn require_text_or_json(&self, what: &str) -> Result<(), CliError> {
         match self.format {
             Format::Text | Format::Json => Ok(()),
             _ => Err(tr!("`{what}` prints text or json only", "`{what}` 只支持 text 和 json 格式").into()),
@@ -168,26 +168,26 @@ impl Session {
 }
 
 /// Parsed here and not by clap, whose message would be half in English.
-pub fn release(flag: &str, written: Option<&str>) -> Result<Option<Release>, Failure> {
+pub fn release(flag: &str, written: Option<&str>) -> Result<Option<Release>, CliError> {
     written
         .map(str::parse)
         .transpose()
         .map_err(|problem: String| tr!("{flag}: {problem}", "{flag}：{problem}").into())
 }
 
-pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<(), Failure> {
+pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<(), CliError> {
     let mut out = BufWriter::with_capacity(OUTPUT_BUFFER_BYTES, io::stdout().lock());
     quiet_on_closed_pipe(write(&mut out).and_then(|()| out.flush()))
 }
 
 /// Prints an answer that is not a report.
-pub fn print_json(key: &str, answer: Value) -> Result<(), Failure> {
+pub fn print_json(key: &str, answer: Value) -> Result<(), CliError> {
     print(|out| {
         json::write_value(out, &serde_json::json!({"schema_version": json::SCHEMA_VERSION, key: answer}))
     })
 }
 
-fn quiet_on_closed_pipe(written: io::Result<()>) -> Result<(), Failure> {
+fn quiet_on_closed_pipe(written: io::Result<()>) -> Result<(), CliError> {
     match written {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(tr!("cannot write the output: {error}", "无法输出结果：{error}").into())
@@ -196,7 +196,7 @@ fn quiet_on_closed_pipe(written: io::Result<()>) -> Result<(), Failure> {
     }
 }
 
-fn look(options: &Options) -> Look {
+fn theme(options: &Options) -> Theme {
     let measured =
         io::stdout().is_terminal().then(|| terminal_size::terminal_size_of(io::stdout())).flatten();
     let width = measured
@@ -208,7 +208,7 @@ fn look(options: &Options) -> Look {
         }
         choice => choice == clap::ColorChoice::Always,
     };
-    Look {
+    Theme {
         width: width.unwrap_or(DEFAULT_WIDTH).clamp(*WIDTHS.start(), *WIDTHS.end()),
         color,
         verbose: options.verbose,

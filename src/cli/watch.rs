@@ -7,10 +7,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
 use super::args::{Command, Format, Options};
-use super::{Failure, Outcome, Session};
-use crate::base::machine::Trail;
-use crate::base::machine::trail::Look;
-use crate::base::watch::{Notice, SETTLE, Watch};
+use super::{CliError, Exit, Session};
+use crate::base::machine::AccessLog;
+use crate::base::machine::access_log::Access;
+use crate::base::watch::{DEBOUNCE, Notice, Watch};
 use crate::base::{PathExt, Text};
 use crate::output::concise;
 
@@ -18,12 +18,12 @@ const CLEAR_SCREEN: &str = "\x1b[H\x1b[2J";
 
 /// What one run printed, and why it stopped if it did.
 #[derive(PartialEq)]
-struct Frame {
+struct RunOutput {
     output: Vec<u8>,
     failure: Option<String>,
 }
 
-pub fn run(command: &Command, options: &Options) -> Result<Outcome, Failure> {
+pub fn run(command: &Command, options: &Options) -> Result<Exit, CliError> {
     if !only_reads(command) {
         return Err(tr!(
             "--watch goes with doctor, why, context and the area commands, without --probe, --run or --input",
@@ -31,21 +31,21 @@ pub fn run(command: &Command, options: &Options) -> Result<Outcome, Failure> {
         )
         .into());
     }
-    let (machine, trail) = (Session::bare(options)?.machine, Trail::recording());
+    let (machine, access_log) = (Session::bare(options)?.machine, AccessLog::recording());
     let (sender, notices) = mpsc::channel();
     let mut watch = Watch::new(move |notice| _ = sender.send(notice))?;
     let (mut shown, mut count) = (None, 0);
     loop {
-        let frame = look(command, options, &trail);
-        trail.note(&machine.cwd, Look::At);
-        if watch.follow(&machine, trail.take())? {
+        let frame = run_once(command, options, &access_log);
+        access_log.note(&machine.cwd, Access::At);
+        if watch.follow(&machine, access_log.take())? {
             continue;
         }
         if shown.as_ref() != Some(&frame) {
             count += 1;
             // Nobody reads the output any more.
             if draw(&frame, count, options).is_err() {
-                return Ok(Outcome::Clean);
+                return Ok(Exit::Clean);
             }
             shown = Some(frame);
         }
@@ -69,25 +69,27 @@ fn only_reads(command: &Command) -> bool {
 }
 
 /// A half-written `zdiag.toml` or a missing baseline is shown like any other result.
-fn look(command: &Command, options: &Options, trail: &Trail) -> Frame {
+fn run_once(command: &Command, options: &Options, access_log: &AccessLog) -> RunOutput {
     let held = Rc::new(RefCell::new(Vec::new()));
     let open = || {
         let mut session = Session::bare(options)?;
         let baseline = options.baseline.iter().map(|file| session.started_in.under(file));
-        baseline.chain([session.machine.root.join(".git")]).for_each(|path| trail.note(&path, Look::At));
-        (session.machine.trail, session.held) = (trail.clone(), Some(held.clone()));
+        baseline
+            .chain([session.machine.root.join(".git")])
+            .for_each(|path| access_log.note(&path, Access::At));
+        (session.machine.access_log, session.held) = (access_log.clone(), Some(held.clone()));
         let configured = session.configure(options);
         if configured.is_err() && session.format == Format::Concise {
             _ = concise::write_settings_fault(&mut *held.borrow_mut(), &session.machine, &session.started_in);
         }
         configured.map(|()| session)
     };
-    let failure = super::execute(command, options, &open).err().map(|Failure(message)| message);
-    Frame { output: held.take(), failure }
+    let failure = super::execute(command, options, &open).err().map(|CliError(message)| message);
+    RunOutput { output: held.take(), failure }
 }
 
 /// The two lines round a frame go to stderr, where an editor's task finds them in any language.
-fn draw(frame: &Frame, count: usize, options: &Options) -> io::Result<()> {
+fn draw(frame: &RunOutput, count: usize, options: &Options) -> io::Result<()> {
     let mut out = anstream::AutoStream::new(io::stdout(), anstream::ColorChoice::Always);
     if io::stdout().is_terminal() {
         out.write_all(CLEAR_SCREEN.as_bytes()).and_then(|()| out.flush())?;
@@ -109,7 +111,7 @@ fn draw(frame: &Frame, count: usize, options: &Options) -> io::Result<()> {
 
 fn wait(watch: &mut Watch, notices: &Receiver<Notice>) {
     _ = notices.iter().any(|notice| watch.is_news(notice));
-    let settled = Instant::now() + SETTLE;
+    let settled = Instant::now() + DEBOUNCE;
     while let Some(left) = settled.checked_duration_since(Instant::now())
         && let Ok(notice) = notices.recv_timeout(left)
     {

@@ -2,40 +2,41 @@
 
 use std::path::PathBuf;
 
-use super::{Failure, Outcome, Session};
+use super::{CliError, Exit, Session};
 use crate::base::Node;
-use crate::engine::{Story, Topic, evidence};
+use crate::engine::{Explanation, Topic, evidence};
 use crate::migrate::{self, Question};
 use crate::output::json;
-use crate::output::text::{self, Page, live, story};
+use crate::output::text::{self, Page, explanation, live};
 
-pub fn run(session: &Session, target: &str) -> Result<Outcome, Failure> {
+pub fn run(session: &Session, target: &str) -> Result<Exit, CliError> {
     let report = session.report();
     let path = locate(session, target);
-    let mut story = Story::about(&session.machine, &report, target, path.clone());
-    if !story.is_known() && is_out_of_scope(&story, target) {
+    let mut explanation = Explanation::about(&session.machine, &report, target, path.clone());
+    if !explanation.is_known() && is_out_of_scope(&explanation, target) {
         return Err(
             tr!("`{target}` is outside the chosen --scope", "`{target}` 不在 --scope 指定的范围内").into()
         );
     }
-    let evidence = evidence::gather(&story.view);
-    story.has_logged_failure = evidence::ends_in_failure(&evidence);
+    let evidence = evidence::gather(&explanation.view);
+    explanation.has_logged_failure = evidence::ends_in_failure(&evidence);
     let question = Question { name: target, path: path.as_deref() };
-    let leads = || migrate::leads(&session.machine, &report, &session.request.settings, Some(question));
-    let as_json =
-        || json::why::keys(&story, &evidence).into_iter().chain(json::migrate::leads(&leads())).collect();
-    let as_text = |page: &mut Page| {
-        story::tell(page, &story);
-        report.hosts.iter().for_each(|host| live::evidence(page, &story.view, host, &evidence));
-        text::migrate::pointer(page, &leads());
+    let hints = || migrate::hints(&session.machine, &report, &session.request.settings, Some(question));
+    let as_json = || {
+        json::why::keys(&explanation, &evidence).into_iter().chain(json::migrate::hints(&hints())).collect()
     };
-    let outcome = session.show(&story.view, as_text, as_json)?;
-    Ok(if story.is_known() { outcome } else { Outcome::Findings })
+    let as_text = |page: &mut Page| {
+        explanation::tell(page, &explanation);
+        report.hosts.iter().for_each(|host| live::evidence(page, &explanation.view, host, &evidence));
+        text::migrate::pointer(page, &hints());
+    };
+    let outcome = session.show(&explanation.view, as_text, as_json)?;
+    Ok(if explanation.is_known() { outcome } else { Exit::Findings })
 }
 
-fn is_out_of_scope(story: &Story, target: &str) -> bool {
-    let machine = story.view.machine;
-    match &story.topic {
+fn is_out_of_scope(explanation: &Explanation, target: &str) -> bool {
+    let machine = explanation.view.machine;
+    match &explanation.topic {
         Topic::Unread(path, _) if machine.in_workspace(path) => !machine.reads_workspace(),
         _ => {
             machine.node(&machine.expand_home(&machine.cwd, target)) == Node::OutOfReach

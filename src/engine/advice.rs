@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::base::{Machine, Os, Text};
 use crate::model::{Entry, Inventory, Kind, Launch, Profile, Scope, Status, Transport};
-use crate::rules::{Draft, Value, When, differences, say};
+use crate::rules::{Draft, Value, When, differences, messages};
 
 pub struct Case<'c> {
     pub machine: &'c Machine,
@@ -28,13 +28,13 @@ impl Case<'_> {
         if !rule.needs_reload || entry.path.as_ref() != Some(&self.draft.path) {
             return None;
         }
-        // Any other finding about a plugin as a whole is mended in the config.
+        // Any other finding about a plugin as a whole is fixed in the config.
         let broken = entry.plugin().filter(|_| entry.status == Status::Dropped);
         let root = entry.origin.plugin.as_deref().or(broken).map(|plugin| &plugin.root);
         if root.is_some_and(|root| stores.iter().any(|store| root.starts_with(store))) {
-            return (!rule.local && !self.draft.is_info()).then_some(say::UPDATE_OVERWRITES);
+            return (!rule.local && !self.draft.is_info()).then_some(messages::UPDATE_OVERWRITES);
         }
-        self.was_approved(entry).then_some(say::APPROVE_AGAIN)
+        self.was_approved(entry).then_some(messages::APPROVE_AGAIN)
     }
 
     /// Whether it runs on the strength of an approval that covers its text.

@@ -1,8 +1,8 @@
-//! What the subjects of a story name, and what names them.
+//! What the subjects of an explanation name, and what names them.
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{Finding, Report, Story, Topic};
+use super::{Explanation, Finding, Report, Topic};
 use crate::model::{Entry, EntryId, Found, Kind, Profile, Reference, Wants};
 use crate::rules::plugins::PLUGIN_SERVER_PACKAGES_MISSING;
 use crate::rules::subagents::{SUBAGENT_LEVEL_MISSING, SUBAGENT_TOOL_UNKNOWN};
@@ -57,7 +57,7 @@ fn breaks(finding: &Finding, id: EntryId) -> bool {
 }
 
 /// The host's own tools say nothing worth a line.
-fn telling(entry: &Entry) -> impl Iterator<Item = &Reference> {
+fn notable_references(entry: &Entry) -> impl Iterator<Item = &Reference> {
     entry.references.iter().filter(|reference| reference.wants != Wants::Tool || reference.meant.is_some())
 }
 
@@ -87,8 +87,10 @@ pub fn is_at(finding: &Finding, reference: &Reference) -> bool {
 
 /// The findings that say why something which `subjects` need is of no use to them.
 pub fn causes_upstream<'r>(report: &'r Report, subjects: &[EntryId]) -> impl Fn(&Finding) -> bool + use<'r> {
-    let needed =
-        subjects.iter().map(|id| &report[*id]).filter(|entry| entry.wanted && entry.kind != Kind::Config);
+    let needed = subjects
+        .iter()
+        .map(|id| &report[*id])
+        .filter(|entry| entry.should_check && entry.kind != Kind::Config);
     let needed: HashSet<_> = needed.flat_map(|entry| &entry.references).filter_map(target).collect();
     move |finding| {
         let explains = |id: &EntryId| {
@@ -99,14 +101,15 @@ pub fn causes_upstream<'r>(report: &'r Report, subjects: &[EntryId]) -> impl Fn(
     }
 }
 
-impl<'r> Story<'r> {
+impl<'r> Explanation<'r> {
     /// What the subjects name, each followed by what that names in turn. Broken links come first.
     pub fn needs(&self, host: &'static Profile) -> Vec<Link<'r>> {
         const MOST_LINKS: usize = 500;
         let report = self.view.report;
         let holders = self.subjects.iter().copied().filter(|id| report[*id].host == host);
         let mut seen = HashSet::new();
-        let named = holders.flat_map(|id| telling(&report[id]).map(move |reference| (id, reference)));
+        let named =
+            holders.flat_map(|id| notable_references(&report[id]).map(move |reference| (id, reference)));
         // One line for a server, however many of its tools are listed, and for a matcher that handlers share.
         let is_new = |(id, reference): &(EntryId, &'r Reference)| {
             seen.insert((&reference.source.path, &report[*id].name, reference.key, reference.name()))
@@ -176,7 +179,7 @@ impl<'r> Story<'r> {
 fn with_onward<'r>(report: &'r Report, link: Link<'r>) -> Vec<Link<'r>> {
     let next = target(link.reference).filter(|_| link.depth + 1 < DEEPEST);
     let onward = next.into_iter().flat_map(|id| {
-        telling(&report[id]).map(move |reference| Link::new(report, id, reference, link.depth + 1))
+        notable_references(&report[id]).map(move |reference| Link::new(report, id, reference, link.depth + 1))
     });
     // What works further down is of no interest.
     let broken = onward.filter(|link| !link.holds).flat_map(|link| with_onward(report, link));

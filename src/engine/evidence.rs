@@ -12,8 +12,8 @@ use serde::Serialize;
 use crate::base::{Machine, secrets, shorten};
 use crate::engine::View;
 use crate::hosts;
+use crate::launch::log::{Certainty, Concern, LogFormat, LogRecord, What};
 use crate::model::{Entry, EntryId, HostId, Kind, Profile};
-use crate::runtime::log::{Certainty, Concern, Format, Record, What};
 
 /// How much is read in all, from the newest end.
 const TAIL_BYTES: u64 = 8 << 20;
@@ -58,7 +58,7 @@ pub fn ends_in_failure(evidence: &[Evidence]) -> bool {
     newest.any(|line| line.what != What::HookRan)
 }
 
-fn of_host(view: &View, host: &Profile, format: &Format) -> Vec<Evidence> {
+fn of_host(view: &View, host: &Profile, format: &LogFormat) -> Vec<Evidence> {
     let of_kind = |kind| view.entries.iter().copied().filter(move |id| view.report[*id].kind == kind);
     let paths = view.listed().filter_map(|entry| entry.path.as_deref());
     let paths: std::collections::HashSet<&Path> =
@@ -67,7 +67,7 @@ fn of_host(view: &View, host: &Profile, format: &Format) -> Vec<Evidence> {
     records.sort_by_key(|record| std::cmp::Reverse(record.time));
     let mut changed = std::collections::HashMap::new();
     let mut found: Vec<Evidence> = Vec::new();
-    for Record { time, what, concern } in &records {
+    for LogRecord { time, what, concern } in &records {
         let mut about: Vec<(Option<EntryId>, &Path, bool)> = Vec::new();
         let mut key = None;
         match concern {
@@ -123,7 +123,7 @@ fn last_change(path: &Path) -> Option<Timestamp> {
     std::fs::metadata(path).and_then(|metadata| metadata.modified()).ok()?.try_into().ok()
 }
 
-fn records(machine: &Machine, format: &Format) -> Vec<Record> {
+fn records(machine: &Machine, format: &LogFormat) -> Vec<LogRecord> {
     let mut left = TAIL_BYTES;
     let mut records = Vec::new();
     for path in (format.files)(machine).iter().filter(|path| machine.is_file(path)) {

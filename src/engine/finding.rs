@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::source::{Excerpt, Position};
-use crate::model::{EntryId, Kind, Mend, Profile, Severity};
+use crate::model::{EntryId, Fix, Kind, Profile, Severity};
 use crate::rules::{Role, Rule};
 
 #[derive(Debug)]
@@ -36,7 +36,7 @@ pub struct Finding {
     pub fingerprint: String,
     /// Those that it would have under the rules that its own replaces.
     pub former_fingerprints: Vec<String>,
-    pub mend: Option<Mend>,
+    pub autofix: Option<Fix>,
     /// The same mistake further on in the file.
     pub repeats: Vec<Repeat>,
     /// It is among another finding's `repeats`, and is not shown by itself.

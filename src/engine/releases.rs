@@ -6,7 +6,7 @@ use super::Request;
 use crate::base::Machine;
 use crate::hosts;
 use crate::model::{Difference, EntryId, Install, Inventory, Kind, Profile, ReleaseSource, Side};
-use crate::rules::{Draft, releases as rules, say};
+use crate::rules::{Draft, messages, releases as rules};
 
 /// A difference between releases, and the files whose fate it decides, sorted.
 pub type Dependency = (&'static Difference, Vec<PathBuf>);
@@ -78,7 +78,7 @@ fn unknown(dependencies: &[Dependency]) -> Option<Draft<'static>> {
         dependencies.iter().rev().filter(|(difference, _)| difference.last_old.is_some()).peekable();
     let draft = rules::RELEASE_UNKNOWN.on(&known.peek()?.1[0]);
     Some(known.fold(draft, |draft, (difference, files)| {
-        with_files(draft.note(say::up_to(difference.last_old, difference.old)), files)
+        with_files(draft.note(messages::up_to(difference.last_old, difference.old)), files)
     }))
 }
 
@@ -91,8 +91,8 @@ fn uncertain(inventory: &Inventory, (difference, files): &Dependency) -> Draft<'
     };
     let draft = rules::RELEASE_UNCERTAIN.on(&files[0]).with("version", difference.first_new);
     let draft = draft.kind(difference.kind).about_all(inventory.ids().filter(is_affected));
-    let before = difference.last_old.map(|last_old| say::up_to(last_old, difference.old));
-    with_files(draft.note(before).note(say::from_on(difference.first_new, difference.new)), files)
+    let before = difference.last_old.map(|last_old| messages::up_to(last_old, difference.old));
+    with_files(draft.note(before).note(messages::from_on(difference.first_new, difference.new)), files)
 }
 
 fn with_files(draft: Draft<'static>, files: &[PathBuf]) -> Draft<'static> {
@@ -110,7 +110,7 @@ fn rivals(applied: &Install, installs: &[Install]) -> Option<Draft<'static>> {
         draft,
         |draft, (other, marker)| {
             let place = crate::rules::Value::Path(marker.clone());
-            draft.note(say::other_install(other.source.noun(), other.release, place)).related(marker)
+            draft.note(messages::other_install(other.source.noun(), other.release, place)).related(marker)
         },
     ))
 }

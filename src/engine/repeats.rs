@@ -15,7 +15,7 @@ pub fn run_of(finding: &Finding) -> Option<impl Eq + Hash + use<>> {
     rule.once_per_file.then(|| (host.id, rule.id, *severity, path.clone(), fix.clone()))
 }
 
-/// Gives the first of each such run the places of the others. They stay, so that `fix` mends each.
+/// Gives the first of each such run the places of the others. They stay, so that `fix` fixes each.
 pub fn fold<'f>(findings: impl Iterator<Item = &'f mut Finding>, may_quote: bool) {
     let mut runs: HashMap<_, Vec<&mut Finding>> = HashMap::new();
     for finding in findings {

@@ -29,7 +29,7 @@ impl Replay {
         reader.assume_trusted |= request.assume_trusted;
         (hosts::of(host).discover)(reader, &mut inventory);
         for id in inventory.of_kind(Kind::Hook) {
-            if inventory[id].wanted
+            if inventory[id].should_check
                 && let Details::Hook(hook) = inventory.details_mut(id)
             {
                 hook.script = checks::script_of(machine, hook);
@@ -49,16 +49,16 @@ impl Replay {
 
         let wording =
             Wording { machine, host, inventory: &inventory, request, protected: &journal.protected.take() };
-        let (mut findings, mut grounds) = (Vec::new(), HashMap::new());
+        let (mut findings, mut causes) = (Vec::new(), HashMap::new());
         for (number, Raised { draft, role, is_shown }) in
             journal.findings.into_raised().into_iter().enumerate()
         {
-            grounds.extend((role != Role::Remark).then(|| (number, wording.reason_and_step(&draft))));
+            causes.extend((role != Role::Remark).then(|| (number, wording.reason_and_step(&draft))));
             findings.extend(is_shown.then(|| wording.finding(draft, role)));
         }
         for decision in inventory.decisions_mut() {
             (decision.reason, decision.next_step) =
-                decision.ground.map(|number| grounds[&number].clone()).unwrap_or_default();
+                decision.cause.map(|number| causes[&number].clone()).unwrap_or_default();
             if let Some((noun, word)) = decision.blocked_by.map(|(kind, status)| (kind.noun(), status.word()))
             {
                 decision.reason = tr!("its {noun} is {word}", "所属的{noun}{word}");

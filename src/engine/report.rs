@@ -9,9 +9,9 @@ use super::wording::Wording;
 use super::{Request, repeats};
 use crate::base::{MASK, Machine};
 use crate::engine::Finding;
+use crate::launch::LiveDraft;
 use crate::model::{self, Difference, Entry, EntryId, Inventory, Place, Profile, Severity};
 use crate::rules::{Role, Rule};
-use crate::runtime::Trouble;
 
 const FINGERPRINT_DIGITS: usize = 32;
 
@@ -79,16 +79,16 @@ impl Report {
         mut self,
         machine: &Machine,
         request: &Request,
-        troubles: impl IntoIterator<Item = (EntryId, Trouble)>,
+        live_drafts: impl IntoIterator<Item = (EntryId, LiveDraft)>,
     ) -> Self {
-        let word = |(id, trouble): (EntryId, Trouble)| {
+        let word = |(id, live_draft): (EntryId, LiveDraft)| {
             let mut errors = self.findings.iter().filter(|finding| finding.usual_severity == Severity::Error);
-            let draft = trouble.draft(&self[id], errors.any(|finding| finding.entries.contains(&id)))?;
+            let draft = live_draft.draft(&self[id], errors.any(|finding| finding.entries.contains(&id)))?;
             let wording =
                 Wording { machine, host: self[id].host, inventory: &self.entries, request, protected: &[] };
             Some(wording.finding(draft.about(id).detach(true), Role::Remark))
         };
-        let mut live: Vec<_> = troubles.into_iter().filter_map(word).collect();
+        let mut live: Vec<_> = live_drafts.into_iter().filter_map(word).collect();
         take_fingerprints(machine, &mut live);
         // What a hook really printed outranks what it was foreseen to.
         self.findings
@@ -105,7 +105,7 @@ impl Report {
             baseline.has(finding) || repeats::run_of(finding).is_some_and(|run| known_runs.contains(&run))
         });
         // Only now, so that a baseline hides no repeat that is new.
-        let may_quote = request.discretion.is_none();
+        let may_quote = request.anonymizer.is_none();
         repeats::fold(self.findings.iter_mut(), may_quote);
         repeats::fold(self.suppressed.iter_mut().map(|(finding, _)| finding), may_quote);
         self

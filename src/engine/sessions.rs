@@ -26,7 +26,7 @@ pub struct Request {
     pub settings: Settings,
     pub baseline: Baseline,
     /// Set to word causes and fixes for posting in public.
-    pub discretion: Option<super::Discretion>,
+    pub anonymizer: Option<super::Anonymizer>,
 }
 
 impl Request {
@@ -35,7 +35,7 @@ impl Request {
         self.settings = Settings::load(machine)?;
         if !keeps_targets && !self.settings.os.is_empty() {
             let here = machine.reads_user().then_some(machine.os);
-            machine.aim_at(&self.settings.os.iter().copied().chain(here).collect::<Vec<_>>());
+            machine.set_target_os(&self.settings.os.iter().copied().chain(here).collect::<Vec<_>>());
             machine.targets_are_the_repositorys = true;
         }
         Ok(())

@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::portable;
 use crate::base::machine::ReadError;
-use crate::base::{Encoding, Machine, Os, Source, lang, paths, residue, suggest};
+use crate::base::{Encoding, Machine, Os, Source, lang, paths, stray_chars, suggest};
 use crate::load::pasting;
 use crate::model::{Release, Severity};
 use crate::rules::{self, Rule, RuleId};
@@ -75,7 +75,7 @@ struct Mistake(usize, String);
 type Value<'t> = Spanned<DeValue<'t>>;
 
 /// Why the file cannot be used.
-pub struct Fault {
+pub struct SettingsError {
     pub line: Option<usize>,
     pub problem: String,
 }
@@ -86,17 +86,17 @@ impl Settings {
     }
 
     pub fn load(machine: &Machine) -> Result<Self, String> {
-        Self::read(machine).map_err(|Fault { line, problem }| match line {
+        Self::read(machine).map_err(|SettingsError { line, problem }| match line {
             Some(line) => format!("{FILE}:{line}: {problem}"),
             None => problem,
         })
     }
 
-    pub fn read(machine: &Machine) -> Result<Self, Fault> {
+    pub fn read(machine: &Machine) -> Result<Self, SettingsError> {
         if !machine.reads_workspace() {
             return Ok(Self::default());
         }
-        let (path, unusable) = (Self::path(machine), |problem| Err(Fault { line: None, problem }));
+        let (path, unusable) = (Self::path(machine), |problem| Err(SettingsError { line: None, problem }));
         let source = match machine.read(&path) {
             Err(ReadError::Missing) => return Ok(Self::default()),
             Ok(bytes) if !machine.leads_outside(&path) => Source::new(path, bytes, true),
@@ -116,7 +116,7 @@ impl Settings {
         Self::parse(&source.text).map_err(|Mistake(offset, problem)| {
             let line = source.position(offset.min(source.text.len())).line;
             let written = source.without_bom().lines().nth(line - 1).unwrap_or_default();
-            let problem = match residue::invisible(written).map(pasting::code_point) {
+            let problem = match stray_chars::invisible(written).map(pasting::code_point) {
                 Some(code) => tr!(
                     "{problem} (the line holds the invisible character {code})",
                     "{problem}（该行含有不可见字符 {code}）"
@@ -126,7 +126,7 @@ impl Settings {
                 }
                 None => problem,
             };
-            Fault { line: Some(line), problem }
+            SettingsError { line: Some(line), problem }
         })
     }
 

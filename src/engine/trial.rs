@@ -4,10 +4,10 @@ use super::releases::Purpose;
 use super::{Report, Request, Selection, sessions};
 use crate::base::{Machine, lang};
 use crate::hosts;
+use crate::launch::Payload;
 use crate::live::hooks::{Expected, Firing, Trigger};
 use crate::live::mcp::{self, Probe};
 use crate::model::{Kind, Profile};
-use crate::runtime::Payload;
 
 /// Connects to every server, or to those selected.
 pub fn probe(

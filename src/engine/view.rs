@@ -133,7 +133,7 @@ impl<'r> View<'r> {
     pub fn count_fixable(&self, safety: Safety) -> usize {
         self.findings
             .iter()
-            .filter(|finding| finding.mend.as_ref().is_some_and(|mend| mend.safety == safety))
+            .filter(|finding| finding.autofix.as_ref().is_some_and(|autofix| autofix.safety == safety))
             .count()
     }
 

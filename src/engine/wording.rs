@@ -9,8 +9,8 @@ use crate::base::lang::sentences;
 use crate::base::syntax::paste::{self, Argument};
 use crate::base::{Machine, Text, shorten};
 use crate::engine::Finding;
-use crate::model::{Change, Inventory, Kind, Mend, Profile, Severity, Side, Status};
-use crate::rules::{self, Draft, Phrase, Role, Value, guidance, say};
+use crate::model::{Change, Fix, Inventory, Kind, Profile, Severity, Side, Status};
+use crate::rules::{self, Draft, Phrase, Role, Value, guidance, messages};
 
 const LONGEST_VALUE: usize = 300;
 
@@ -31,7 +31,7 @@ impl Wording<'_> {
         let is_off_on_purpose = first.is_some_and(|entry| {
             matches!(entry.kind, Kind::Skill | Kind::Command | Kind::Subagent)
                 && entry.status == Status::Disabled
-                && !entry.wanted
+                && !entry.should_check
         });
         let is_harmless =
             (draft.rule.local && is_hypothetical) || (role == Role::Remark && is_off_on_purpose);
@@ -47,7 +47,7 @@ impl Wording<'_> {
     pub fn finding(&self, mut draft: Draft, role: Role) -> Finding {
         let (rule, kind) = (draft.rule, self.kind_of(&draft));
         let first = draft.entries.first().map(|id| &self.inventory[*id]);
-        let (usual_severity, spot) = (self.usual_severity(&draft, role), draft.spot.take());
+        let (usual_severity, location) = (self.usual_severity(&draft, role), draft.location.take());
         let severity =
             self.request.settings.level(self.machine, rule, &draft.path).flatten().unwrap_or(usual_severity);
         let (caveat, upgrade) = self.about_the_release(&draft);
@@ -59,7 +59,7 @@ impl Wording<'_> {
             guidance::reload(self.host, kind).filter(|_| severity > Severity::Info && rule.needs_reload);
         let side_effect = self.case(&draft).side_effect(self.protected).map_or("", Text::get);
         let label = rule.label.map(|label| self.fill(label, &draft)).unwrap_or_default();
-        let quote = spot.as_ref().map_or("", |spot| &spot.identity);
+        let quote = location.as_ref().map_or("", |location| &location.identity);
         let subject = draft.filed_under.map_or(first, |id| id.map(|id| &self.inventory[id])).map(|entry| {
             let line = entry
                 .hook()
@@ -74,7 +74,7 @@ impl Wording<'_> {
             host: self.host,
             kind,
             role,
-            range: spot.as_ref().map(|spot| spot.range),
+            range: location.as_ref().map(|location| location.range),
             label: if label.is_empty() { self.hint(&draft) } else { label },
             symptom: self.fill(rule.symptom, &draft),
             cause: sentences(&cause, &rule.guide.map(|guide| self.fill(guide, &draft)).unwrap_or_default()),
@@ -88,21 +88,22 @@ impl Wording<'_> {
             former_fingerprints: Vec::new(),
             repeats: Vec::new(),
             is_repeat: false,
-            mend: draft.mend.filter(|mend| self.may_apply(mend, &draft.path)),
+            autofix: draft.autofix.filter(|autofix| self.may_apply(autofix, &draft.path)),
             path: draft.path,
             entries: draft.entries,
             related: draft.related,
-            excerpt: spot.and_then(|spot| spot.excerpt),
+            excerpt: location.and_then(|location| location.excerpt),
         }
     }
 
     /// What to add to the cause, and to the fix.
     fn about_the_release(&self, draft: &Draft) -> (Option<Phrase>, String) {
         match draft.difference.map(|difference| (self.host.side(difference), difference.first_new)) {
-            Some((Side::Old, cure)) => {
-                (Some(say::holds_in(self.host.name, self.host.release)), say::upgrade_cures(cure).to_string())
-            }
-            Some((Side::Unknown, known)) => (Some(say::known_only_from(known)), String::new()),
+            Some((Side::Old, fixed_in)) => (
+                Some(messages::holds_in(self.host.name, self.host.release)),
+                messages::upgrade_resolves(fixed_in).to_string(),
+            ),
+            Some((Side::Unknown, known)) => (Some(messages::known_only_from(known)), String::new()),
             _ => (None, String::new()),
         }
     }
@@ -139,8 +140,8 @@ impl Wording<'_> {
                 values.iter().rfind(|(known, _)| *known == name).map(|(_, value)| Cow::Borrowed(value));
             let value = given.or_else(|| self.implied(name, draft).map(Cow::Owned));
             debug_assert!(value.is_some(), "{} was given no {{{name}}}", draft.rule.id);
-            match &self.request.discretion {
-                Some(discretion) => value.map(|value| Cow::Owned(discretion.vet(self.machine, name, &value))),
+            match &self.request.anonymizer {
+                Some(anonymizer) => value.map(|value| Cow::Owned(anonymizer.vet(self.machine, name, &value))),
                 None => value,
             }
         };
@@ -161,7 +162,7 @@ impl Wording<'_> {
 
     /// One that was worded elsewhere cannot be vetted, and so is left out of what is to be posted.
     fn sentence(&self, value: &Value, draft: &Draft) -> String {
-        let is_withheld = self.request.discretion.is_some() && !matches!(value, Value::Words(_));
+        let is_withheld = self.request.anonymizer.is_some() && !matches!(value, Value::Words(_));
         if is_withheld { String::new() } else { self.spell(value, draft) }
     }
 
@@ -188,7 +189,7 @@ impl Wording<'_> {
         })
     }
 
-    fn may_apply(&self, mend: &Mend, at_fault: &Path) -> bool {
+    fn may_apply(&self, autofix: &Fix, at_fault: &Path) -> bool {
         let machine = self.machine;
         let is_ours = |path: &Path| {
             let real = machine.real_path(path);
@@ -203,15 +204,15 @@ impl Wording<'_> {
             in_reach && !machine.leads_outside(path) && !self.protected.iter().any(|guarded| covers(guarded))
         };
         // A repository's own files cannot ask for a change outside it.
-        let escapes = machine.in_workspace(at_fault) && !machine.in_workspace(&mend.path);
+        let escapes = machine.in_workspace(at_fault) && !machine.in_workspace(&autofix.path);
         !escapes
-            && is_ours(&mend.path)
-            && match &mend.change {
+            && is_ours(&autofix.path)
+            && match &autofix.change {
                 // A moved link may dangle, so links stay where they are.
                 Change::MoveTo(target) => {
-                    let is_movable = machine.is_taken(&mend.path)
-                        && !machine.is_link(&mend.path)
-                        && !target.starts_with(&mend.path);
+                    let is_movable = machine.is_taken(&autofix.path)
+                        && !machine.is_link(&autofix.path)
+                        && !target.starts_with(&autofix.path);
                     is_movable && is_ours(target) && !machine.is_taken(target)
                 }
                 _ => true,

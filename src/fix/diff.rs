@@ -14,14 +14,14 @@ const CONTEXT_LINES: usize = 2;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Line {
+pub enum DiffLine {
     Hunk(String),
     Kept(String),
     Removed(String),
     Added(String),
 }
 
-impl Line {
+impl DiffLine {
     /// As in a unified diff.
     pub fn unified(&self) -> String {
         match self {
@@ -34,15 +34,15 @@ impl Line {
 }
 
 #[derive(Debug)]
-pub struct Diff {
+pub struct TextDiff {
     pub was_utf16: bool,
     /// How many lines differ in nothing but their end, as CRLF turned to LF and as LF turned to CRLF.
     new_ends: [usize; 2],
     /// Secrets are masked, and line ends left out.
-    pub lines: Vec<Line>,
+    pub lines: Vec<DiffLine>,
 }
 
-impl Diff {
+impl TextDiff {
     pub fn new(path: &Path, old: &[u8], new: &[u8]) -> Self {
         let [old, new] = [old, new].map(|bytes| Source::new(path.to_owned(), bytes.to_vec(), false));
         let masked = [masked_as_in_both(&old, &new), masked_as_in_both(&new, &old)];
@@ -60,7 +60,7 @@ impl Diff {
             [(&true, &false), (&false, &true)].map(|turn| ends.clone().filter(|end| *end == turn).count());
         let mut lines = Vec::new();
         for hunk in similar::group_diff_ops(steps, CONTEXT_LINES) {
-            lines.push(Line::Hunk(format!(
+            lines.push(DiffLine::Hunk(format!(
                 "-{} +{}",
                 extent(&hunk, DiffOp::old_range),
                 extent(&hunk, DiffOp::new_range)
@@ -69,9 +69,9 @@ impl Diff {
                 let was = change.old_index().map_or("", |index| old_shown[index]);
                 let now = change.new_index().map_or("", |index| new_shown[index]);
                 lines.push(match change.tag() {
-                    ChangeTag::Equal => Line::Kept(trimmed(stricter(was, now))),
-                    ChangeTag::Delete => Line::Removed(trimmed(was)),
-                    ChangeTag::Insert => Line::Added(trimmed(now)),
+                    ChangeTag::Equal => DiffLine::Kept(trimmed(stricter(was, now))),
+                    ChangeTag::Delete => DiffLine::Removed(trimmed(was)),
+                    ChangeTag::Insert => DiffLine::Added(trimmed(now)),
                 });
             }
         }
@@ -92,7 +92,7 @@ impl Diff {
     /// The whole of it as text. A backslash starts a remark, as in any unified diff.
     pub fn unified(&self) -> String {
         let remark = self.line_ends().map(|remark| format!("\\ {remark}"));
-        self.lines.iter().map(Line::unified).chain(remark).map(|line| line + "\n").collect()
+        self.lines.iter().map(DiffLine::unified).chain(remark).map(|line| line + "\n").collect()
     }
 }
 
@@ -145,7 +145,11 @@ mod tests {
     use super::*;
 
     fn unified(name: &str, old: &str, new: &str) -> Vec<String> {
-        Diff::new(Path::new(name), old.as_bytes(), new.as_bytes()).lines.iter().map(Line::unified).collect()
+        TextDiff::new(Path::new(name), old.as_bytes(), new.as_bytes())
+            .lines
+            .iter()
+            .map(DiffLine::unified)
+            .collect()
     }
 
     #[test]
@@ -166,7 +170,7 @@ mod tests {
 
     #[test]
     fn a_change_of_line_ends_is_summed_up() {
-        let diff = Diff::new(Path::new("a.sh"), b"a\r\nb\r\nc\n", b"a\nb\nc\n");
+        let diff = TextDiff::new(Path::new("a.sh"), b"a\r\nb\r\nc\n", b"a\nb\nc\n");
         assert_eq!(diff.unified(), "\\ line ends changed from CRLF to LF on 2 lines\n");
         assert_eq!(unified("a.md", "a\r\n", "b\r\n")[1..], ["-a", "+b"]);
     }

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::Obstacle;
+use super::SkipReason;
 use crate::base::{MAX_FILE_BYTES, PathExt, paths};
 
 /// Fails if a link has appeared on the way to a path that had none.
-pub fn check_direct(path: &Path) -> Result<(), Obstacle> {
+pub fn check_direct(path: &Path) -> Result<(), SkipReason> {
     let is_direct =
         path.is_absolute() && paths::resolved(path) == path && !path.ancestors().any(Path::is_symlink);
-    if is_direct { Ok(()) } else { Err(Obstacle::Relinked) }
+    if is_direct { Ok(()) } else { Err(SkipReason::Relinked) }
 }
 
 pub fn is_taken(path: &Path) -> bool {
@@ -21,36 +21,36 @@ pub fn is_taken(path: &Path) -> bool {
 }
 
 /// Whether a file could be replaced or, if there is none, created.
-pub fn check_writable(path: &Path) -> Result<(), Obstacle> {
+pub fn check_writable(path: &Path) -> Result<(), SkipReason> {
     if is_taken(path) { check_replaceable(path) } else { check_folder(path) }
 }
 
 /// A rename would replace a read-only file, and root may write to one, so the bits are asked.
-pub fn check_replaceable(path: &Path) -> Result<(), Obstacle> {
+pub fn check_replaceable(path: &Path) -> Result<(), SkipReason> {
     let found = fs::metadata(path)?;
     if found.permissions().readonly() {
-        return Err(Obstacle::ReadOnly);
+        return Err(SkipReason::ReadOnly);
     }
     #[cfg(unix)]
     if std::os::unix::fs::MetadataExt::nlink(&found) > 1 {
-        return Err(Obstacle::HardLinked);
+        return Err(SkipReason::HardLinked);
     }
     check_folder(path)
 }
 
 /// Whether names may come and go beside `path`. On Windows a folder's read-only flag means nothing.
-pub fn check_folder(path: &Path) -> Result<(), Obstacle> {
+pub fn check_folder(path: &Path) -> Result<(), SkipReason> {
     match path.folder().ancestors().find_map(|folder| fs::metadata(folder).ok()) {
-        Some(found) if !found.is_dir() => Err(Obstacle::Taken),
-        Some(found) if cfg!(unix) && found.permissions().readonly() => Err(Obstacle::FolderReadOnly),
+        Some(found) if !found.is_dir() => Err(SkipReason::Taken),
+        Some(found) if cfg!(unix) && found.permissions().readonly() => Err(SkipReason::FolderReadOnly),
         _ => Ok(()),
     }
 }
 
 /// A plain file's bytes. Anything else, or anything far larger than zdiag reads, is not what it saw.
-pub fn read(path: &Path) -> Result<Vec<u8>, Obstacle> {
+pub fn read(path: &Path) -> Result<Vec<u8>, SkipReason> {
     if !fs::metadata(path)?.is_file() {
-        return Err(Obstacle::Edited);
+        return Err(SkipReason::Edited);
     }
     let mut bytes = Vec::new();
     File::open(path)?.take(4 * MAX_FILE_BYTES).read_to_end(&mut bytes)?;
@@ -70,7 +70,7 @@ pub fn draft(folder: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile
 }
 
 /// A file's next contents, complete on disk and with its owner and mode.
-pub fn stage(path: &Path, bytes: &[u8]) -> Result<TempPath, Obstacle> {
+pub fn stage(path: &Path, bytes: &[u8]) -> Result<TempPath, SkipReason> {
     check_replaceable(path)?;
     // This asks the system whether this user may write to it, and changes nothing.
     let found = File::options().write(true).open(path)?.metadata()?;
@@ -88,14 +88,14 @@ pub fn stage(path: &Path, bytes: &[u8]) -> Result<TempPath, Obstacle> {
 }
 
 /// A new file, complete on disk in the nearest folder that exists.
-pub fn stage_new(path: &Path, bytes: &[u8], mode: u32) -> Result<TempPath, Obstacle> {
+pub fn stage_new(path: &Path, bytes: &[u8], mode: u32) -> Result<TempPath, SkipReason> {
     check_folder(path)?;
-    let nearest = path.folder().ancestors().find(|folder| folder.is_dir()).ok_or(Obstacle::Gone)?;
+    let nearest = path.folder().ancestors().find(|folder| folder.is_dir()).ok_or(SkipReason::Gone)?;
     Ok(draft(nearest, bytes, mode)?.into_temp_path())
 }
 
 /// Puts a new file in place without overwriting, and makes the folders on the way.
-pub fn create(path: &Path, staged: TempPath) -> Result<(), Obstacle> {
+pub fn create(path: &Path, staged: TempPath) -> Result<(), SkipReason> {
     fs::create_dir_all(path.folder())?;
     Ok(staged.persist_noclobber(path).map_err(io::Error::from)?)
 }
@@ -105,9 +105,9 @@ pub fn replace(path: &Path, staged: TempPath) -> io::Result<()> {
 }
 
 /// Renames without overwriting, and makes the folders on the way.
-pub fn rename(from: &Path, to: &Path) -> Result<(), Obstacle> {
+pub fn rename(from: &Path, to: &Path) -> Result<(), SkipReason> {
     if is_taken(to) {
-        return Err(Obstacle::Taken);
+        return Err(SkipReason::Taken);
     }
     [from, to].into_iter().try_for_each(check_folder)?;
     fs::symlink_metadata(from)?;

@@ -3,12 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::{Obstacle, disk};
+use super::{SkipReason, disk};
 use crate::base::source::utf16_units;
 use crate::base::syntax::json::FaultKind;
 use crate::base::{Machine, Patch, PathExt, Span, json, paths, secrets, shorten};
 use crate::engine::Finding;
-use crate::model::{Change, Mend, Safety};
+use crate::model::{Change, Fix, Safety};
 
 /// Other tools' files and folders, from the repository's root or the home folder.
 const FOREIGN: [&str; 14] = [
@@ -41,7 +41,7 @@ pub enum Deleted {
 
 #[derive(Clone)]
 pub struct Edit<'r> {
-    pub mend: &'r Mend,
+    pub autofix: &'r Fix,
     /// Where its file really is, before any move. Two paths may be one file.
     pub real: PathBuf,
     pub findings: Vec<&'r Finding>,
@@ -49,20 +49,20 @@ pub struct Edit<'r> {
 
 impl Edit<'_> {
     pub fn target(&self) -> Option<&Path> {
-        if let Change::MoveTo(target) = &self.mend.change { Some(target) } else { None }
+        if let Change::MoveTo(target) = &self.autofix.change { Some(target) } else { None }
     }
 
     pub fn rewrites(&self) -> bool {
-        matches!(self.mend.change, Change::Patch(_) | Change::ToUtf8)
+        matches!(self.autofix.change, Change::Patch(_) | Change::ToUtf8)
     }
 
     /// Guesses wait until nothing certain is left, and moves come last.
     fn turn(&self) -> (bool, Safety) {
-        (self.target().is_some(), self.mend.safety)
+        (self.target().is_some(), self.autofix.safety)
     }
 
     fn clashes_with(&self, other: &Self) -> bool {
-        match (&self.mend.change, &other.mend.change) {
+        match (&self.autofix.change, &other.autofix.change) {
             (Change::Patch(a), Change::Patch(b)) => a.claim.touches(b.claim),
             _ => self.rewrites() && other.rewrites(),
         }
@@ -71,8 +71,8 @@ impl Edit<'_> {
     /// What it takes out of `text` without putting anything in its place.
     pub fn deletions(&self, text: &[u8]) -> Vec<Deleted> {
         let has_words = |text: &str| text.contains(char::is_alphanumeric);
-        let Change::Patch(patch) = &self.mend.change else { return Vec::new() };
-        if self.mend.safety == Safety::Safe || patch.edits.iter().any(|(_, new)| has_words(new)) {
+        let Change::Patch(patch) = &self.autofix.change else { return Vec::new() };
+        if self.autofix.safety == Safety::Safe || patch.edits.iter().any(|(_, new)| has_words(new)) {
             return Vec::new();
         }
         let name = |piece: &str| {
@@ -98,34 +98,34 @@ impl Edit<'_> {
             let mut paths = [&machine.root, &machine.home].into_iter().map(|base| base.under(name));
             is_json && paths.any(|path| machine.real_path(&path).as_ref() == Some(&self.real))
         };
-        let named = machine.overlay.before_moves(&self.mend.path);
+        let named = machine.overlay.before_moves(&self.autofix.path);
         let named = named.strip_prefix(&machine.root).unwrap_or(&named);
         FOREIGN.into_iter().find(|name| !has(named, name) && (has(real, name) || leads_here(name)))
     }
 
     /// What can be known against it without trying it.
-    pub fn vet(&self, machine: &Machine) -> Result<(), Obstacle> {
+    pub fn vet(&self, machine: &Machine) -> Result<(), SkipReason> {
         let target = self.target().map(paths::resolved);
         let paths = || [&self.real].into_iter().chain(&target);
         let root = paths::resolved(&machine.root);
-        let is_repositorys = machine.in_workspace(&self.mend.path)
+        let is_repositorys = machine.in_workspace(&self.autofix.path)
             || self.findings.iter().all(|finding| machine.in_workspace(&finding.path));
         if is_repositorys && !paths().all(|path| path.starts_with(&root)) {
-            return Err(Obstacle::Outside);
+            return Err(SkipReason::Outside);
         }
         if paths().any(|path| path.to_str().is_none()) {
-            return Err(Obstacle::NameNotUnicode);
+            return Err(SkipReason::NameNotUnicode);
         }
-        if self.mend.change != Change::MakeExecutable
+        if self.autofix.change != Change::MakeExecutable
             && let Some(name) = self.foreign_name(machine, &root)
         {
-            return Err(Obstacle::Foreign(name));
+            return Err(SkipReason::Foreign(name));
         }
-        if self.target().is_some_and(|target| machine.move_unignores(&self.mend.path, target)) {
-            return Err(Obstacle::Unignores);
+        if self.target().is_some_and(|target| machine.move_unignores(&self.autofix.path, target)) {
+            return Err(SkipReason::Unignores);
         }
         match &target {
-            Some(target) if has_outward_link(&self.real, target) => Err(Obstacle::BreaksLink),
+            Some(target) if has_outward_link(&self.real, target) => Err(SkipReason::BreaksLink),
             Some(_) => paths().try_for_each(|path| disk::check_folder(path)),
             None if self.rewrites() && !machine.overlay.creates(&self.real) => {
                 disk::check_replaceable(&self.real)
@@ -138,8 +138,8 @@ impl Edit<'_> {
 /// The edits that can be made together next. Findings that ask for the same one share it.
 pub fn next_pass<'r>(machine: &Machine, findings: impl Iterator<Item = &'r Finding>) -> Vec<Edit<'r>> {
     let edit = |finding: &'r Finding| {
-        let mend = finding.mend.as_ref()?;
-        Some(Edit { mend, real: machine.real_path(&mend.path)?, findings: vec![finding] })
+        let autofix = finding.autofix.as_ref()?;
+        Some(Edit { autofix, real: machine.real_path(&autofix.path)?, findings: vec![finding] })
     };
     let mut wanted: Vec<Edit> = findings.filter_map(edit).collect();
     let first_turn = wanted.iter().map(Edit::turn).min();
@@ -150,11 +150,12 @@ pub fn next_pass<'r>(machine: &Machine, findings: impl Iterator<Item = &'r Findi
     let (mut moved, mut holders) = (HashSet::<PathBuf>::new(), HashSet::<PathBuf>::new());
     for edit in wanted {
         let rivals = rivals.entry(edit.real.clone()).or_default();
-        let ends = edit.target().map(|target| vec![edit.real.clone(), edit.mend.path.clone(), target.into()]);
+        let ends =
+            edit.target().map(|target| vec![edit.real.clone(), edit.autofix.path.clone(), target.into()]);
         let ends = ends.unwrap_or_default();
         let is_nested =
             |path: &PathBuf| holders.contains(path) || path.ancestors().any(|up| moved.contains(up));
-        let is_same = |other: &Edit| other.mend.change == edit.mend.change;
+        let is_same = |other: &Edit| other.autofix.change == edit.autofix.change;
         if let Some(index) = rivals.iter().find(|index| is_same(&pass[**index])) {
             pass[*index].findings.extend(edit.findings);
         } else if !ends.iter().any(is_nested) && !rivals.iter().any(|index| pass[*index].clashes_with(&edit))
@@ -169,19 +170,19 @@ pub fn next_pass<'r>(machine: &Machine, findings: impl Iterator<Item = &'r Findi
 }
 
 /// The machine with these edits made. Its overlay must already hold each file that they rewrite.
-pub fn apply(machine: &Machine, edits: &[Edit]) -> Result<Machine, Obstacle> {
+pub fn apply(machine: &Machine, edits: &[Edit]) -> Result<Machine, SkipReason> {
     let mut edited = machine.clone();
     let overlay = &mut edited.overlay;
     let mut patches: HashMap<&Path, Patch> = HashMap::new();
-    for Edit { mend, real, .. } in edits {
-        match &mend.change {
+    for Edit { autofix, real, .. } in edits {
+        match &autofix.change {
             Change::Patch(patch) => {
                 let all = patches.entry(real).or_insert(Patch { edits: Vec::new(), claim: Span::at(0) });
                 all.edits.extend(patch.edits.iter().cloned());
             }
             Change::ToUtf8 => _ = overlay.contents.insert(real.clone(), to_utf8(&overlay.contents[real])?),
             Change::MakeExecutable => _ = overlay.executables.insert(real.clone()),
-            Change::MoveTo(target) => overlay.add_move(&mend.path, target),
+            Change::MoveTo(target) => overlay.add_move(&autofix.path, target),
         }
     }
     for (real, patch) in patches {
@@ -190,25 +191,25 @@ pub fn apply(machine: &Machine, edits: &[Edit]) -> Result<Machine, Obstacle> {
     Ok(edited)
 }
 
-fn to_utf8(bytes: &[u8]) -> Result<Vec<u8>, Obstacle> {
+fn to_utf8(bytes: &[u8]) -> Result<Vec<u8>, SkipReason> {
     // UTF-32 starts with the same mark, and would read as text full of NULs.
     let units = utf16_units(bytes).filter(|units| bytes.len().is_multiple_of(2) && !units.contains(&0));
-    units.and_then(|units| String::from_utf16(&units).ok()).map(String::into_bytes).ok_or(Obstacle::Lossy)
+    units.and_then(|units| String::from_utf16(&units).ok()).map(String::into_bytes).ok_or(SkipReason::Lossy)
 }
 
-fn patched(path: &Path, bytes: &[u8], mut patch: Patch) -> Result<Vec<u8>, Obstacle> {
-    let old = str::from_utf8(bytes).map_err(|_| Obstacle::Lossy)?;
+fn patched(path: &Path, bytes: &[u8], mut patch: Patch) -> Result<Vec<u8>, SkipReason> {
+    let old = str::from_utf8(bytes).map_err(|_| SkipReason::Lossy)?;
     if patch.edits.iter().any(|(span, _)| old.get(span.start..span.end).is_none()) {
-        return Err(Obstacle::Edited);
+        return Err(SkipReason::Edited);
     }
     patch.edits.sort_by_key(|(span, _)| *span);
     if patch.edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
-        return Err(Obstacle::Unparsable);
+        return Err(SkipReason::Unparsable);
     }
     let new = patch.apply(old);
     let is_json = path.extension().is_some_and(|extension| extension == "json");
     match damage(old) {
-        before if (is_json || before == Damage::None) && damage(&new) > before => Err(Obstacle::Unparsable),
+        before if (is_json || before == Damage::None) && damage(&new) > before => Err(SkipReason::Unparsable),
         _ => Ok(new.into_bytes()),
     }
 }
@@ -250,7 +251,7 @@ mod tests {
     fn damaged_utf16_is_not_re_encoded() {
         assert_eq!(to_utf8(b"\xfe\xff\0a"), Ok(b"a".to_vec()));
         for damaged in [&b"\xff\xfea\0b"[..], b"\xff\xfe\0\xd8", b"\xff\xfe\0\0a\0\0\0"] {
-            assert_eq!(to_utf8(damaged), Err(Obstacle::Lossy));
+            assert_eq!(to_utf8(damaged), Err(SkipReason::Lossy));
         }
     }
 
@@ -260,7 +261,7 @@ mod tests {
             patched(Path::new("a.json"), text.as_bytes(), Patch::replace(Span::new(at, at + 1), ""))
         };
         assert_eq!(without("[1,]", 2), Ok(b"[1]".to_vec()));
-        assert_eq!(without("[1,]", 3), Err(Obstacle::Unparsable));
-        assert_eq!(without("[1,2]", 3), Err(Obstacle::Unparsable));
+        assert_eq!(without("[1,]", 3), Err(SkipReason::Unparsable));
+        assert_eq!(without("[1,2]", 3), Err(SkipReason::Unparsable));
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::edit::{self, Edit};
 use super::shift::{self, State, is_loaded};
-use super::{Obstacle, Selection};
+use super::{FixSelection, SkipReason};
 use crate::base::syntax::matcher::Matcher;
 use crate::base::{Fences, Frontmatter, Machine, Position, Source, switches};
 use crate::engine::{Finding, Report};
@@ -15,7 +15,7 @@ use crate::rules::Role;
 pub struct Harm {
     /// The entry that suffers, if the earlier report lists it, and its file before any move.
     pub victim: (Option<EntryId>, PathBuf),
-    pub obstacle: Obstacle,
+    pub skip_reason: SkipReason,
 }
 
 /// One pass of edits, tried out.
@@ -23,7 +23,7 @@ pub struct Trial<'t> {
     pub before: State<'t>,
     pub after: State<'t>,
     pub edits: &'t [Edit<'t>],
-    pub selection: &'t Selection,
+    pub selection: &'t FixSelection,
 }
 
 impl Trial<'_> {
@@ -41,7 +41,7 @@ impl Trial<'_> {
     fn is_passing(&self, finding: &Finding) -> bool {
         let machine = self.after.machine;
         self.selection.covers(finding)
-            && finding.mend.as_ref().is_some_and(|mend| mend.safety == Safety::Safe)
+            && finding.autofix.as_ref().is_some_and(|autofix| autofix.safety == Safety::Safe)
             && edit::next_pass(machine, [finding].into_iter()).iter().all(|edit| edit.vet(machine).is_ok())
     }
 
@@ -68,14 +68,14 @@ impl Trial<'_> {
                 matches!(shift::matcher(was), "" | "*") && shift::matcher(was) != shift::matcher(now)
             };
             let earlier_switch =
-                || was.map(|was| &before[was]).filter(|was| !is_translated(was)).and_then(restraint);
-            let obstacle = match (restraint(now).or_else(earlier_switch), misread.get(&id)) {
-                (Some(switch), _) if is_woken => Obstacle::Wakes(name(), switch.into()),
-                (_, Some(rule)) if is_woken && can_block() => Obstacle::Blocks(name(), *rule),
-                _ if was.is_some_and(|was| is_only_respelt(&before[was], now)) => Obstacle::Idle,
+                || was.map(|was| &before[was]).filter(|was| !is_translated(was)).and_then(disabling_key);
+            let skip_reason = match (disabling_key(now).or_else(earlier_switch), misread.get(&id)) {
+                (Some(switch), _) if is_woken => SkipReason::Wakes(name(), switch.into()),
+                (_, Some(rule)) if is_woken && can_block() => SkipReason::Blocks(name(), *rule),
+                _ if was.is_some_and(|was| is_only_respelt(&before[was], now)) => SkipReason::Idle,
                 _ => return None,
             };
-            Some(Harm { victim: (was, self.after.home(now.path.as_deref()?)), obstacle })
+            Some(Harm { victim: (was, self.after.home(now.path.as_deref()?)), skip_reason })
         };
         after.ids().filter(|id| after[*id].declaration().is_some()).filter_map(surprise).collect()
     }
@@ -90,16 +90,16 @@ impl Trial<'_> {
                 return None;
             }
             let switch = frontmatter_switch(self.after.machine, now)?;
-            let obstacle = Obstacle::Wakes(model::summarise([now].into_iter()), switch);
-            Some(Harm { victim: (was, self.after.home(now.path.as_deref()?)), obstacle })
+            let skip_reason = SkipReason::Wakes(model::summarise([now].into_iter()), switch);
+            Some(Harm { victim: (was, self.after.home(now.path.as_deref()?)), skip_reason })
         };
-        // What a void config file or plugin took down comes back with it, as it was before that broke.
+        // What a rejected config file or plugin took down comes back with it, as it was before that broke.
         let was_own_fault =
             |id: &EntryId| earlier.get(id).is_none_or(|was| before[*was].origin.blocker.is_none());
         after.ids().filter(was_own_fault).filter_map(woken).collect()
     }
 
-    /// New errors and warnings, but for those that a mended fault had hidden. A finding that gives an
+    /// New errors and warnings, but for those that a fixed fault had hidden. A finding that gives an
     /// entry its status is none of these: that is a loss, or a shift that the summary tells.
     fn alarms(&self, earlier: &HashMap<EntryId, EntryId>) -> Vec<Harm> {
         let (before, after) = (self.before, self.after);
@@ -109,10 +109,10 @@ impl Trial<'_> {
                 .collect::<Vec<_>>()
         });
         let known: HashSet<_> = shift::pair_findings((before, &old), (after, &new)).into_values().collect();
-        let mended = || self.edits.iter().flat_map(|edit| &edit.findings);
-        let files: HashSet<_> = mended().map(|finding| before.home(&finding.path)).collect();
-        let entries: HashSet<_> = mended().flat_map(|finding| &finding.entries).collect();
-        let voids: HashSet<_> = (mended().filter(|finding| finding.role != Role::Remark))
+        let fixed = || self.edits.iter().flat_map(|edit| &edit.findings);
+        let files: HashSet<_> = fixed().map(|finding| before.home(&finding.path)).collect();
+        let entries: HashSet<_> = fixed().flat_map(|finding| &finding.entries).collect();
+        let rejections: HashSet<_> = (fixed().filter(|finding| finding.role != Role::Remark))
             .map(|finding| before.home(&finding.path))
             .collect();
         let (was_stalled, written) = (shift::stalled(before.report), std::cell::OnceCell::new());
@@ -135,10 +135,10 @@ impl Trial<'_> {
             let is_beside_fault =
                 files.contains(&home) || subjects.iter().flatten().any(|was| entries.contains(was));
             let was_hidden = subjects.iter().any(was_out_of_action)
-                || (subjects.is_empty() && !voids.is_empty())
+                || (subjects.is_empty() && !rejections.is_empty())
                 || (is_beside_fault && !is_on_new_text(finding));
             let victim = (subjects.first().copied().flatten(), home);
-            (!was_hidden).then_some(Harm { victim, obstacle: Obstacle::Raises(finding.rule.id) })
+            (!was_hidden).then_some(Harm { victim, skip_reason: SkipReason::Raises(finding.rule.id) })
         };
         let fresh = new.iter().enumerate().filter(|(index, _)| !known.contains(index));
         fresh
@@ -152,7 +152,7 @@ impl Trial<'_> {
     fn written(&self) -> HashMap<&Path, Vec<(Position, Position)>> {
         let mut by_file: HashMap<&Path, Vec<_>> = HashMap::new();
         for edit in self.edits {
-            if let Change::Patch(patch) = &edit.mend.change {
+            if let Change::Patch(patch) = &edit.autofix.change {
                 by_file.entry(&edit.real).or_default().extend(&patch.edits);
             }
         }
@@ -191,13 +191,13 @@ pub fn losses(before: State, after: State, later: &HashMap<EntryId, EntryId>) ->
     let loss = |id: EntryId| {
         let entry = &before.report[id];
         let victim = (Some(id), before.home(entry.path.as_deref()?));
-        Some(Harm { victim, obstacle: Obstacle::Loses(model::summarise([entry].into_iter())) })
+        Some(Harm { victim, skip_reason: SkipReason::Loses(model::summarise([entry].into_iter())) })
     };
     before.report.ids().filter(|id| is_loaded(&before.report[*id]) && is_lost(id)).filter_map(loss).collect()
 }
 
 /// The key that holds a hook or server back, be it a switch, a filter or a parked key above it.
-fn restraint(entry: &Entry) -> Option<&str> {
+fn disabling_key(entry: &Entry) -> Option<&str> {
     let parked = || entry.declaration()?.key_path.split('.').find(|key| switches::is_parked(key));
     entry.unheeded_switch().or_else(parked)
 }

@@ -1,4 +1,4 @@
-//! Mending in memory: edit, diagnose again, and keep the pass only if it did no harm.
+//! Fixing in memory: edit, diagnose again, and keep the pass only if it did no harm.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 
 use super::edit::{self, Deleted, Edit};
 use super::harm::{self, Harm, Trial};
-use super::shift::{self, Shift, State};
-use super::{Diff, Obstacle};
+use super::shift::{self, EntryChange, State};
+use super::{SkipReason, TextDiff};
 use crate::base::Machine;
 use crate::base::machine::Overlay;
 use crate::engine::{Finding, Report};
-use crate::model::{EntryId, Mend, Safety};
+use crate::model::{EntryId, Fix, Safety};
 use crate::rules::Rule;
 
 /// Ends a run whose edits keep calling for more edits.
@@ -19,21 +19,21 @@ const MOST_DIAGNOSES: usize = 1_000;
 /// Keeps a diagnosis linear. What takes more passes to show is not promised.
 const MOST_DIAGNOSES_TO_CONFIRM: usize = 64;
 
-/// Which findings to mend.
-pub struct Selection {
+/// Which findings to fix.
+pub struct FixSelection {
     /// The boldest edits allowed.
     pub safety: Safety,
     /// Empty for all.
     pub rules: Vec<&'static Rule>,
 }
 
-impl Selection {
+impl FixSelection {
     pub fn covers(&self, finding: &Finding) -> bool {
         self.rules.is_empty() || self.rules.iter().any(|rule| rule.id == finding.rule.id)
     }
 
     fn admits(&self, finding: &Finding) -> bool {
-        self.covers(finding) && finding.mend.as_ref().is_some_and(|mend| mend.safety <= self.safety)
+        self.covers(finding) && finding.autofix.as_ref().is_some_and(|autofix| autofix.safety <= self.safety)
     }
 }
 
@@ -49,13 +49,13 @@ pub struct Changed {
     pub is_private: bool,
     pub moved_to: Option<PathBuf>,
     pub deleted: Vec<Deleted>,
-    /// One for each finding that this mends.
-    pub mended: Vec<(&'static Rule, Safety)>,
+    /// One for each finding that this fixes.
+    pub fixed: Vec<(&'static Rule, Safety)>,
 }
 
 impl Changed {
-    pub fn diff(&self) -> Option<Diff> {
-        self.contents.as_ref().map(|(old, new)| Diff::new(&self.path, old, new))
+    pub fn diff(&self) -> Option<TextDiff> {
+        self.contents.as_ref().map(|(old, new)| TextDiff::new(&self.path, old, new))
     }
 }
 
@@ -64,7 +64,7 @@ impl Changed {
 pub struct HeldBack {
     pub rule: &'static Rule,
     pub path: PathBuf,
-    pub obstacle: Obstacle,
+    pub skip_reason: SkipReason,
     fingerprint: String,
 }
 
@@ -75,7 +75,7 @@ pub struct Plan {
     /// By real path, before any move.
     pub changed: BTreeMap<PathBuf, Changed>,
     pub held_back: Vec<HeldBack>,
-    pub shifts: Vec<Shift>,
+    pub shifts: Vec<EntryChange>,
     /// The hooks and servers that start to run, in the report [`Self::after`].
     pub starts: Vec<EntryId>,
     /// False if it stopped at its limit, and another run has more to do.
@@ -84,7 +84,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(machine: &Machine, selection: &Selection, diagnose: impl Fn(&Machine) -> Report) -> Self {
+    pub fn new(machine: &Machine, selection: &FixSelection, diagnose: impl Fn(&Machine) -> Report) -> Self {
         let mut before = diagnose(machine);
         let start = State { machine, report: &before };
         let mut planner = Planner::new(start, &diagnose, true);
@@ -103,7 +103,7 @@ impl Plan {
         let (shifts, starts) =
             end.map(|end| (shift::shifts(start, end), shift::starts(start, end))).unwrap_or_default();
         end.into_iter().for_each(|end| name_deleted_entries(start, end, &mut changed));
-        confirm_mends(&edited, after.as_mut().unwrap_or(&mut before), &diagnose);
+        confirm_fixes(&edited, after.as_mut().unwrap_or(&mut before), &diagnose);
         let is_complete = diagnoses_left > 0;
         Self { shifts, starts, is_complete, machine: edited, before, after, changed, held_back }
     }
@@ -113,8 +113,8 @@ impl Plan {
         self.after.as_ref().unwrap_or(&self.before)
     }
 
-    pub fn mended(&self) -> usize {
-        self.changed.values().map(|file| file.mended.len()).sum()
+    pub fn fixed(&self) -> usize {
+        self.changed.values().map(|file| file.fixed.len()).sum()
     }
 }
 
@@ -130,34 +130,35 @@ fn name_deleted_entries(before: State, after: State, changed: &mut BTreeMap<Path
 }
 
 /// Leaves each finding its edit only if `fix` would make it, and marks it unsafe if that takes `--unsafe`.
-pub fn confirm_mends(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&Machine) -> Report) {
+pub fn confirm_fixes(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&Machine) -> Report) {
     let start = State { machine, report };
-    let offered = mendable(report);
+    let offered = fixable(report);
     let mut planner = Planner::new(start, diagnose, false);
     let (mut confirmed, mut end) = (vec![None; offered.len()], None);
     for safety in [Safety::Safe, Safety::Unsafe] {
         if !confirmed.contains(&None) {
             break;
         }
-        end = planner.run(&Selection { safety, rules: Vec::new() }, end);
+        end = planner.run(&FixSelection { safety, rules: Vec::new() }, end);
         let Some((machine, report)) = &end else { continue };
-        let left = shift::pair_findings((start, &offered), (State { machine, report }, &mendable(report)));
+        let left = shift::pair_findings((start, &offered), (State { machine, report }, &fixable(report)));
         for (index, least) in confirmed.iter_mut().enumerate() {
             *least = least.or((!left.contains_key(&index)).then_some(safety));
         }
     }
-    for (finding, least) in report.findings.iter_mut().filter(|finding| finding.mend.is_some()).zip(confirmed)
+    for (finding, least) in
+        report.findings.iter_mut().filter(|finding| finding.autofix.is_some()).zip(confirmed)
     {
-        finding.mend = finding
-            .mend
+        finding.autofix = finding
+            .autofix
             .take()
             .zip(least)
-            .map(|(mend, least)| Mend { safety: mend.safety.max(least), ..mend });
+            .map(|(autofix, least)| Fix { safety: autofix.safety.max(least), ..autofix });
     }
 }
 
-fn mendable(report: &Report) -> Vec<&Finding> {
-    report.findings.iter().filter(|finding| finding.mend.is_some()).collect()
+fn fixable(report: &Report) -> Vec<&Finding> {
+    report.findings.iter().filter(|finding| finding.autofix.is_some()).collect()
 }
 
 /// A machine with edits in its overlay, and its diagnosis.
@@ -184,7 +185,7 @@ impl<'p> Planner<'p> {
     }
 
     /// Goes on from `reached`, or from the start, until nothing is left to do.
-    fn run(&mut self, selection: &Selection, mut reached: Option<Edited>) -> Option<Edited> {
+    fn run(&mut self, selection: &FixSelection, mut reached: Option<Edited>) -> Option<Edited> {
         let mut is_worth_retrying = false;
         while self.diagnoses_left > 0 {
             let now = reached.as_ref().map_or(self.start, |(machine, report)| State { machine, report });
@@ -207,13 +208,13 @@ impl<'p> Planner<'p> {
     }
 
     /// The next state, or `None` if edits of the pass had to be held back.
-    fn advance(&mut self, now: State, mut pass: Vec<Edit>, selection: &Selection) -> Option<Edited> {
+    fn advance(&mut self, now: State, mut pass: Vec<Edit>, selection: &FixSelection) -> Option<Edited> {
         let linked = if pass[0].target().is_some() { linked_entries(now) } else { BTreeSet::new() };
         let mut pinned = now.machine.clone();
         pass.retain(|edit| {
             let vetted = edit.vet(now.machine).and_then(|()| check_links(&linked, edit));
             let ready = vetted.and_then(|()| self.pin(&mut pinned, edit));
-            ready.map_err(|obstacle| self.hold_back(edit, &obstacle)).is_ok()
+            ready.map_err(|skip_reason| self.hold_back(edit, &skip_reason)).is_ok()
         });
         if self.may_be_written && pinned.overlay.contents.len() > now.machine.overlay.contents.len() {
             let report = self.diagnose(&pinned);
@@ -225,9 +226,9 @@ impl<'p> Planner<'p> {
 
     /// Copies a file into the overlay. Its patches are taken from the diagnosis that follows, so
     /// they fit these very bytes even if someone is saving the file just now.
-    fn pin(&mut self, machine: &mut Machine, edit: &Edit) -> Result<(), Obstacle> {
+    fn pin(&mut self, machine: &mut Machine, edit: &Edit) -> Result<(), SkipReason> {
         if edit.rewrites() && !machine.overlay.contents.contains_key(&edit.real) {
-            let bytes = machine.read(&edit.mend.path).map_err(|_| Obstacle::Edited)?;
+            let bytes = machine.read(&edit.autofix.path).map_err(|_| SkipReason::Edited)?;
             machine.overlay.contents.insert(edit.real.clone(), bytes.clone());
             self.originals.insert(edit.real.clone(), bytes);
         }
@@ -235,7 +236,7 @@ impl<'p> Planner<'p> {
     }
 
     /// Tries the edits together. If they do harm, it holds back those at fault, or else tries them by halves.
-    fn attempt(&mut self, now: State, edits: &[Edit], selection: &Selection) -> Option<Edited> {
+    fn attempt(&mut self, now: State, edits: &[Edit], selection: &FixSelection) -> Option<Edited> {
         if edits.is_empty() || self.diagnoses_left == 0 {
             return None;
         }
@@ -245,7 +246,7 @@ impl<'p> Planner<'p> {
                 Some(next)
             }
             (Err(harms), [edit]) => {
-                self.hold_back(edit, &harms[0].obstacle);
+                self.hold_back(edit, &harms[0].skip_reason);
                 None
             }
             (Err(harms), _) if self.blame(now, edits, selection, &harms) => None,
@@ -258,7 +259,7 @@ impl<'p> Planner<'p> {
 
     /// Holds back each edit that alone bears on a harm, if the harm goes with it. This finds any
     /// number of them in one diagnosis. False if it finds none.
-    fn blame(&mut self, now: State, edits: &[Edit], selection: &Selection, harms: &[Harm]) -> bool {
+    fn blame(&mut self, now: State, edits: &[Edit], selection: &FixSelection, harms: &[Harm]) -> bool {
         let mut bearing: HashMap<_, BTreeSet<usize>> = HashMap::new();
         for (index, edit) in edits.iter().enumerate() {
             for finding in &edit.findings {
@@ -280,15 +281,15 @@ impl<'p> Planner<'p> {
             let remaining: HashSet<_> = remaining.iter().map(|harm| &harm.victim).collect();
             suspects.retain(|_, harm| !remaining.contains(&harm.victim));
         }
-        suspects.iter().for_each(|(index, harm)| self.hold_back(&edits[*index], &harm.obstacle));
+        suspects.iter().for_each(|(index, harm)| self.hold_back(&edits[*index], &harm.skip_reason));
         !suspects.is_empty()
     }
 
-    fn try_out(&mut self, now: State, edits: &[Edit], selection: &Selection) -> Result<Edited, Vec<Harm>> {
-        let of_no_entry = |obstacle| vec![Harm { victim: Default::default(), obstacle }];
+    fn try_out(&mut self, now: State, edits: &[Edit], selection: &FixSelection) -> Result<Edited, Vec<Harm>> {
+        let of_no_entry = |skip_reason| vec![Harm { victim: Default::default(), skip_reason }];
         let machine = edit::apply(now.machine, edits).map_err(of_no_entry)?;
         if self.visited.contains(&digest(&machine.overlay)) {
-            return Err(of_no_entry(Obstacle::Circular));
+            return Err(of_no_entry(SkipReason::Circular));
         }
         let report = self.diagnose(&machine);
         let after = State { machine: &machine, report: &report };
@@ -307,9 +308,9 @@ impl<'p> Planner<'p> {
     }
 
     fn keep(&mut self, machine: &Machine, edit: &Edit) {
-        let path = machine.overlay.before_moves(&edit.mend.path);
+        let path = machine.overlay.before_moves(&edit.autofix.path);
         let file = self.changed.entry(edit.real.clone()).or_insert(Changed { path, ..Changed::default() });
-        file.mended.extend(edit.findings.iter().map(|finding| (finding.rule, edit.mend.safety)));
+        file.fixed.extend(edit.findings.iter().map(|finding| (finding.rule, edit.autofix.safety)));
         file.deleted.extend(
             machine.overlay.contents.get(&edit.real).into_iter().flat_map(|text| edit.deletions(text)),
         );
@@ -319,11 +320,11 @@ impl<'p> Planner<'p> {
         }
     }
 
-    fn hold_back(&mut self, edit: &Edit, obstacle: &Obstacle) {
+    fn hold_back(&mut self, edit: &Edit, skip_reason: &SkipReason) {
         self.held_back.extend(edit.findings.iter().map(|finding| HeldBack {
             rule: finding.rule,
-            path: edit.mend.path.clone(),
-            obstacle: obstacle.clone(),
+            path: edit.autofix.path.clone(),
+            skip_reason: skip_reason.clone(),
             fingerprint: finding.fingerprint.clone(),
         }));
     }
@@ -336,10 +337,14 @@ fn linked_entries<'s>(now: State<'s>) -> BTreeSet<(PathBuf, &'s Path)> {
 }
 
 /// The overlay does not follow links, so it would not show one that a move leaves dangling.
-fn check_links(entries: &BTreeSet<(PathBuf, &Path)>, edit: &Edit) -> Result<(), Obstacle> {
+fn check_links(entries: &BTreeSet<(PathBuf, &Path)>, edit: &Edit) -> Result<(), SkipReason> {
     let later = entries.range((edit.real.clone(), Path::new(""))..);
     let mut moved = later.take_while(|(real, _)| real.starts_with(&edit.real));
-    if moved.all(|(_, path)| path.starts_with(&edit.mend.path)) { Ok(()) } else { Err(Obstacle::BreaksLink) }
+    if moved.all(|(_, path)| path.starts_with(&edit.autofix.path)) {
+        Ok(())
+    } else {
+        Err(SkipReason::BreaksLink)
+    }
 }
 
 /// Moves count by where things end up, so that moving there and back is seen as a circle.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Obstacle, disk};
+use super::{SkipReason, disk};
 use crate::base::paths;
 
 /// Version 1 is this without `create`.
@@ -81,14 +81,14 @@ impl Record {
 
 impl Step {
     /// Fails unless each of its paths still means the place that it meant when it was planned.
-    pub fn check_paths(&self) -> Result<(), Obstacle> {
+    pub fn check_paths(&self) -> Result<(), SkipReason> {
         let target = if let Action::Move { to, .. } = &self.action { Some(to) } else { None };
         [&self.path].into_iter().chain(target).try_for_each(|path| self.check_path(path))
     }
 
-    fn check_path(&self, path: &Path) -> Result<(), Obstacle> {
+    fn check_path(&self, path: &Path) -> Result<(), SkipReason> {
         if self.repository.as_ref().is_some_and(|root| !paths::resolved(path).starts_with(root)) {
-            return Err(Obstacle::Outside);
+            return Err(SkipReason::Outside);
         }
         disk::check_direct(path)
     }

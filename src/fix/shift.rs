@@ -29,7 +29,7 @@ impl State<'_> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Turn {
+pub enum FixEffect {
     Revived,
     /// It is read now, and has yet to be approved.
     AwaitsApproval,
@@ -41,18 +41,18 @@ pub enum Turn {
 }
 
 #[derive(Debug)]
-pub struct Shift {
-    pub turn: Turn,
+pub struct EntryChange {
+    pub turn: FixEffect,
     /// In the earlier report, if it was listed there.
     pub was: Option<EntryId>,
     pub now: EntryId,
 }
 
-pub fn shifts(before: State, after: State) -> Vec<Shift> {
+pub fn shifts(before: State, after: State) -> Vec<EntryChange> {
     let earlier: HashMap<_, _> = pair(before, after).into_iter().map(|(was, now)| (now, was)).collect();
     let shift = |now| {
         let was = earlier.get(&now).copied();
-        Some(Shift { turn: turn(was.map(|was| &before.report[was]), &after.report[now])?, was, now })
+        Some(EntryChange { turn: turn(was.map(|was| &before.report[was]), &after.report[now])?, was, now })
     };
     after.report.ids().filter(|id| after.report[*id].path.is_some()).filter_map(shift).collect()
 }
@@ -74,21 +74,21 @@ pub fn starts(before: State, after: State) -> Vec<EntryId> {
     after.report.ids().filter(|id| runs(id) && !ran.contains(id)).collect()
 }
 
-fn turn(was: Option<&Entry>, now: &Entry) -> Option<Turn> {
+fn turn(was: Option<&Entry>, now: &Entry) -> Option<FixEffect> {
     let Some(was) = was.filter(|was| is_loaded(was)) else {
         return match now.status {
-            Status::Active => Some(Turn::Revived),
-            Status::Untrusted => Some(Turn::AwaitsApproval),
+            Status::Active => Some(FixEffect::Revived),
+            Status::Untrusted => Some(FixEffect::AwaitsApproval),
             _ => None,
         };
     };
     match now.status {
-        Status::Shadowed => Some(Turn::Shadowed),
-        Status::Disabled => Some(Turn::SwitchedOff),
-        _ if was.origin.approved && !now.origin.approved => Some(Turn::ApprovalLapsed),
-        Status::Untrusted if was.is_active() => Some(Turn::ApprovalLapsed),
-        Status::Active if !was.is_active() => Some(Turn::Revived),
-        _ => (was.name != now.name).then_some(Turn::Renamed),
+        Status::Shadowed => Some(FixEffect::Shadowed),
+        Status::Disabled => Some(FixEffect::SwitchedOff),
+        _ if was.origin.approved && !now.origin.approved => Some(FixEffect::ApprovalLapsed),
+        Status::Untrusted if was.is_active() => Some(FixEffect::ApprovalLapsed),
+        Status::Active if !was.is_active() => Some(FixEffect::Revived),
+        _ => (was.name != now.name).then_some(FixEffect::Renamed),
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::record::{Action, Record, Step};
 use super::store::{self, Store};
-use super::{Obstacle, disk};
+use super::{SkipReason, disk};
 use crate::base::Machine;
 
 /// Both lists are in the order tried, which is the reverse of the run's.
@@ -13,7 +13,7 @@ use crate::base::Machine;
 pub struct Undone {
     pub restored: Vec<Step>,
     /// These stay in the record, for another try.
-    pub refused: Vec<(Step, Obstacle)>,
+    pub refused: Vec<(Step, SkipReason)>,
 }
 
 pub fn undo(machine: &Machine) -> Result<Undone, String> {
@@ -34,15 +34,15 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
         let in_scope =
             if step.repository.is_some() { machine.reads_workspace() } else { machine.reads_user() };
         let outcome = if !in_scope {
-            Err(Obstacle::OutOfScope)
+            Err(SkipReason::OutOfScope)
         } else if edited.iter().any(|path| step.path.starts_with(path)) {
-            Err(Obstacle::Edited)
+            Err(SkipReason::Edited)
         } else {
             revert(&step)
         };
         match outcome {
             Ok(()) => undone.restored.push(step),
-            Err(obstacle) => undone.refused.push((step, obstacle)),
+            Err(skip_reason) => undone.refused.push((step, skip_reason)),
         }
     }
     if undone.refused.is_empty() {
@@ -54,7 +54,7 @@ pub fn undo(machine: &Machine) -> Result<Undone, String> {
     Ok(undone)
 }
 
-/// Each mended file that has been edited since, and whatever was moved with it inside.
+/// Each fixed file that has been edited since, and whatever was moved with it inside.
 /// Such a file keeps its mode and its place as well as its text.
 fn edited_since(steps: &[Step]) -> Vec<&Path> {
     let moves: Vec<_> = steps
@@ -83,7 +83,7 @@ fn edited_since(steps: &[Step]) -> Vec<&Path> {
 }
 
 /// Takes one step back. One that was never made, or is already taken back, needs nothing.
-pub(super) fn revert(step: &Step) -> Result<(), Obstacle> {
+pub(super) fn revert(step: &Step) -> Result<(), SkipReason> {
     step.check_paths()?;
     let path = &step.path;
     match &step.action {
@@ -92,12 +92,12 @@ pub(super) fn revert(step: &Step) -> Result<(), Obstacle> {
             now if crate::base::sha256(&now) == *written_sha256 => {
                 Ok(disk::replace(path, disk::stage(path, original.bytes())?)?)
             }
-            _ => Err(Obstacle::Edited),
+            _ => Err(SkipReason::Edited),
         },
         Action::Chmod { original_mode, written_mode } => match disk::mode(path)? {
             now if now == *original_mode => Ok(()),
             now if now == *written_mode => Ok(disk::set_mode(path, *original_mode)?),
-            _ => Err(Obstacle::Edited),
+            _ => Err(SkipReason::Edited),
         },
         Action::Move { to, .. } => {
             if disk::is_taken(to) || !disk::is_taken(path) {
@@ -109,9 +109,9 @@ pub(super) fn revert(step: &Step) -> Result<(), Obstacle> {
         Action::Create { written_sha256, .. } => {
             match disk::read(path) {
                 Ok(now) if crate::base::sha256(&now) == *written_sha256 => fs::remove_file(path)?,
-                Ok(_) => return Err(Obstacle::Edited),
-                Err(Obstacle::Gone) => {}
-                Err(obstacle) => return Err(obstacle),
+                Ok(_) => return Err(SkipReason::Edited),
+                Err(SkipReason::Gone) => {}
+                Err(skip_reason) => return Err(skip_reason),
             }
             remove_created_folders(step);
             Ok(())

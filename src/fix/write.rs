@@ -7,7 +7,7 @@ use tempfile::TempPath;
 
 use super::record::{Action, Original, Record, Step};
 use super::store::{self, Store};
-use super::{Changed, Obstacle, disk, undo};
+use super::{Changed, SkipReason, disk, undo};
 use crate::base::lang::sentences;
 use crate::base::{Machine, paths, sha256};
 
@@ -17,7 +17,7 @@ use crate::base::{Machine, paths, sha256};
 pub fn write(machine: &Machine, changed: &BTreeMap<PathBuf, Changed>) -> Result<Option<PathBuf>, String> {
     let untouched = |problem: String| sentences(&problem, &tr!("Nothing was changed.", "没有改动任何文件。"));
     let (steps, staged): (Vec<_>, Vec<_>) = prepare(machine, changed)
-        .map_err(|(path, obstacle)| untouched(obstacle.at(machine, &path)))?
+        .map_err(|(path, skip_reason)| untouched(skip_reason.at(machine, &path)))?
         .into_iter()
         .unzip();
     let (record, folder) = (Record::new(steps), store::folder(machine));
@@ -28,12 +28,11 @@ pub fn write(machine: &Machine, changed: &BTreeMap<PathBuf, Changed>) -> Result<
     let store = Store::open(folder.clone()).and_then(|store| store.begin(&record).map(|()| store));
     let store = store.map_err(|error| untouched(unrecorded(error)))?;
     // Staged files that are not reached are deleted here, before their folders move back.
-    let failure =
-        record.steps.iter().zip(staged).enumerate().find_map(|(index, (step, staged))| {
-            perform(step, staged).err().map(|obstacle| (index, obstacle))
-        });
-    let Some((index, obstacle)) = failure else { return store.confirm().map_err(unrecorded) };
-    let problem = obstacle.at(machine, &record.steps[index].path);
+    let failure = record.steps.iter().zip(staged).enumerate().find_map(|(index, (step, staged))| {
+        perform(step, staged).err().map(|skip_reason| (index, skip_reason))
+    });
+    let Some((index, skip_reason)) = failure else { return store.confirm().map_err(unrecorded) };
+    let problem = skip_reason.at(machine, &record.steps[index].path);
     undo::remove_created_folders(&record.steps[index]);
     if record.steps[..index].iter().rev().try_for_each(undo::revert).is_ok() && store.abandon().is_ok() {
         return Err(untouched(problem));
@@ -52,7 +51,7 @@ type Prepared = (Step, Option<TempPath>);
 fn prepare(
     machine: &Machine,
     changed: &BTreeMap<PathBuf, Changed>,
-) -> Result<Vec<Prepared>, (PathBuf, Obstacle)> {
+) -> Result<Vec<Prepared>, (PathBuf, SkipReason)> {
     let root = paths::resolved(&machine.root);
     let step = |named: &Path, real: &Path, action| Step {
         path: real.to_owned(),
@@ -65,7 +64,7 @@ fn prepare(
         missing.map(Path::to_owned).filter(|folder| created.insert(folder.clone())).collect()
     };
     for (real, file) in changed {
-        let at_fault = |obstacle| (file.path.clone(), obstacle);
+        let at_fault = |skip_reason| (file.path.clone(), skip_reason);
         if let Some((_, new)) = file.contents.as_ref().filter(|_| machine.overlay.creates(real)) {
             let action = Action::Create { written_sha256: sha256(new), created_folders: folders_for(real) };
             let step = step(&file.path, real, action);
@@ -97,14 +96,14 @@ fn prepare(
     Ok(prepared)
 }
 
-fn perform(step: &Step, staged: Option<TempPath>) -> Result<(), Obstacle> {
+fn perform(step: &Step, staged: Option<TempPath>) -> Result<(), SkipReason> {
     step.check_paths()?;
     match (&step.action, staged) {
         (Action::Write { original, .. }, Some(staged)) if disk::read(&step.path)? == original.bytes() => {
             Ok(disk::replace(&step.path, staged)?)
         }
         (Action::Create { .. }, Some(staged)) => disk::create(&step.path, staged),
-        (Action::Write { .. } | Action::Create { .. }, _) => Err(Obstacle::Edited),
+        (Action::Write { .. } | Action::Create { .. }, _) => Err(SkipReason::Edited),
         (Action::Chmod { written_mode, .. }, _) => Ok(disk::set_mode(&step.path, *written_mode)?),
         (Action::Move { to, .. }, _) => disk::rename(&step.path, to),
     }
@@ -114,7 +113,7 @@ fn perform(step: &Step, staged: Option<TempPath>) -> Result<(), Obstacle> {
 mod tests {
     use std::fs;
 
-    use super::super::{Plan, Selection};
+    use super::super::{FixSelection, Plan};
     use super::*;
     use crate::base::machine::paths::PathExt;
     use crate::base::machine::{Os, testing};
@@ -127,7 +126,7 @@ mod tests {
 
     fn planned() -> (tempfile::TempDir, Plan, [PathBuf; 2]) {
         let (folder, machine) = testing::machine(Os::THIS, &FILES.map(|name| (name, WITH_BOM)));
-        let selection = Selection { safety: Safety::Safe, rules: Vec::new() };
+        let selection = FixSelection { safety: Safety::Safe, rules: Vec::new() };
         let plan = Plan::new(&machine, &selection, |machine| diagnose(machine, &Request::default()));
         assert_eq!(plan.changed.len(), 2);
         (folder, plan, FILES.map(|name| machine.home.folder().under(name)))

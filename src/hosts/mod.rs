@@ -8,9 +8,9 @@ mod zcode;
 use std::sync::{Mutex, PoisonError};
 
 use crate::base::Machine;
+use crate::launch::Runtime;
 use crate::load::Reader;
 use crate::model::{Entry, Install, Inventory, Load, Profile, Revision};
-use crate::runtime::Runtime;
 pub use preview::{Part, Preview};
 pub use zcode::agent_hook;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::{Encoding, Machine, Source, secrets};
-use crate::rules::say;
+use crate::rules::messages;
 
 #[derive(Debug, Default)]
 pub struct Preview {
@@ -32,12 +32,12 @@ impl Preview {
     /// Marks the end of a description that the listing leaves out, if there is any.
     pub fn cut_description(&mut self, limit: usize, lost: &str) {
         if !lost.is_empty() {
-            self.remark(say::description_cut(limit, lost));
+            self.remark(messages::description_cut(limit, lost));
         }
     }
 
     pub fn withhold(&mut self) {
-        self.remark(say::OUTSIDE_REPOSITORY);
+        self.remark(messages::OUTSIDE_REPOSITORY);
     }
 
     /// Reads a file to show, or remarks on why it is not shown.
@@ -47,9 +47,9 @@ impl Preview {
         });
         match source {
             Some(source) if source.private => self.withhold(),
-            Some(source) if source.encoding == Encoding::Utf16 => self.remark(say::UTF16_GARBAGE),
+            Some(source) if source.encoding == Encoding::Utf16 => self.remark(messages::UTF16_GARBAGE),
             Some(source) => return Some(source),
-            None => self.remark(say::NO_FILE_TO_SHOW),
+            None => self.remark(messages::NO_FILE_TO_SHOW),
         }
         None
     }

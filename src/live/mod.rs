@@ -24,7 +24,7 @@ impl Standing {
             // A workspace-only run reads no approvals, so it can rely on none.
             Status::Active if entry.origin.approved && machine.reads_user() => Self::Approved,
             Status::Active => Self::Unapproved,
-            Status::Untrusted if entry.wanted => Self::Unapproved,
+            Status::Untrusted if entry.should_check => Self::Unapproved,
             _ => Self::Inactive,
         }
     }

@@ -10,8 +10,8 @@ use std::time::{Duration, Instant};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::base::Machine;
-use crate::base::machine::{Program, Reach};
-use crate::runtime::Invocation;
+use crate::base::machine::{Program, ScopeFilter};
+use crate::launch::Invocation;
 
 const POLL: Duration = Duration::from_millis(4);
 /// How long a process gets to tidy up before it is killed.
@@ -21,11 +21,11 @@ const STDERR_BYTES: usize = 64 << 10;
 const LONGEST_WAIT_MS: u64 = i32::MAX as u64;
 const INTERRUPTED: i32 = 130;
 
-type Child = Arc<Mutex<Box<dyn ChildWrapper>>>;
+type ChildProcess = Arc<Mutex<Box<dyn ChildWrapper>>>;
 
 /// What Ctrl-C must clear away.
 struct Leftovers {
-    children: Vec<Child>,
+    children: Vec<ChildProcess>,
     folders: Vec<PathBuf>,
 }
 
@@ -72,7 +72,7 @@ fn poll<T>(deadline: Instant, mut ask: impl FnMut() -> Option<T>) -> Option<T> {
 }
 
 /// Ends each child's whole process group, or on Windows its job.
-fn end(children: &[Child]) {
+fn end(children: &[ChildProcess]) {
     const SIGTERM: i32 = 15;
     let have_exited =
         || children.iter().all(|child| !matches!(lock(child).try_wait(), Ok(None))).then_some(());
@@ -85,7 +85,7 @@ fn end(children: &[Child]) {
 }
 
 #[cfg_attr(not(unix), expect(unused_variables))]
-fn signal(child: &Child, number: i32) {
+fn signal(child: &ChildProcess, number: i32) {
     #[cfg(unix)]
     drop(lock(child).signal(number));
 }
@@ -95,7 +95,7 @@ pub fn start(invocation: &Invocation, machine: &Machine) -> Result<Process, Stri
     const NOT_A_BINARY: i32 = 8;
     // Starting a program means looking at this machine, whatever the scope.
     let mut machine = machine.clone();
-    machine.reach = Reach::All;
+    machine.scope = ScopeFilter::All;
     if !machine.is_folder(&invocation.cwd) {
         return Err(tr!("its working folder does not exist", "工作目录不存在"));
     }
@@ -151,7 +151,7 @@ fn spawn(invocation: &Invocation, mut command: Command) -> io::Result<Process> {
 
 /// Dropping it ends the child and everything that the child started.
 pub struct Process {
-    child: Child,
+    child: ChildProcess,
     pub stdin: Option<ChildStdin>,
     pub stdout: Option<ChildStdout>,
     pub stderr: Capture,

@@ -33,7 +33,7 @@ pub fn run_all<J: Sync, R: Send>(
     };
     thread::scope(|scope| {
         let threads: Vec<_> = (0..workers.min(jobs.len())).map(|_| scope.spawn(worker)).collect();
-        let (start, mut line) = (Instant::now(), Line::default());
+        let (start, mut line) = (Instant::now(), StatusLine::default());
         while std::io::stderr().is_terminal() && !threads.iter().all(|thread| thread.is_finished()) {
             let pending = || jobs.iter().zip(&results).filter(|(_, result)| lock(result).is_none());
             let (done, total, seconds) =
@@ -52,9 +52,9 @@ pub fn run_all<J: Sync, R: Send>(
 
 /// A line of stderr that is overwritten in place, with no escape codes for an old console to trip on.
 #[derive(Default)]
-struct Line(String);
+struct StatusLine(String);
 
-impl Line {
+impl StatusLine {
     fn show(&mut self, text: &str) {
         let size = terminal_size::terminal_size_of(std::io::stderr());
         let room = size.map_or(80, |(width, _)| usize::from(width.0)).saturating_sub(1);

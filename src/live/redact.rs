@@ -111,7 +111,7 @@ impl Redactor {
 }
 
 /// The line of a masked stderr that most likely says what went wrong: stack traces come after it.
-pub fn telling_line(stderr: &str) -> Option<String> {
+pub fn error_line(stderr: &str) -> Option<String> {
     let mut lines = stderr.lines().rev().map(str::trim).filter(|line| !line.is_empty());
     let is_error = |line: &&str| line.to_lowercase().contains("error") && !line.starts_with("at ");
     lines.clone().find(is_error).or(lines.next()).map(|line| shorten(line, LINE_CHARS).into())
@@ -175,6 +175,6 @@ mod tests {
     #[test]
     fn the_error_is_picked_from_above_a_stack_trace() {
         let stderr = "starting\nError: no database\n    at onError (main.js:1)\n\nNode.js v20";
-        assert_eq!(telling_line(stderr).as_deref(), Some("Error: no database"));
+        assert_eq!(error_line(stderr).as_deref(), Some("Error: no database"));
     }
 }

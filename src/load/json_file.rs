@@ -8,7 +8,7 @@ use super::reading::{bom_fault, mixture, utf16_fault};
 use crate::base::syntax::json::{Fault, FaultKind, Value};
 use crate::base::{Encoding, Json, Patch, Source, Span, Text, edit, json, paths};
 use crate::model::{Safety, Severity};
-use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, files, say};
+use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, files, messages};
 
 /// A JSON file, read as far as its mistakes allow.
 #[derive(Clone, Debug)]
@@ -168,5 +168,5 @@ fn is_note(key: &str) -> bool {
 fn syntax_fault(source: &Source, span: Span, problem: Text) -> Draft<'_> {
     let draft = files::JSON_SYNTAX.at(source, span).with("problem", problem);
     let is_legacy = matches!(source.encoding, Encoding::Other(_));
-    draft.note_if(is_legacy, say::ALSO_NOT_UTF8)
+    draft.note_if(is_legacy, messages::ALSO_NOT_UTF8)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Reader;
 use crate::base::machine::LinkText;
 use crate::model::{Inventory, Kind, Scope, Status};
-use crate::rules::{Draft, Value, saving, say};
+use crate::rules::{Draft, Value, encoding, messages};
 
 /// How far above a place a link may stand for it, as `.zcode` does for `.zcode/cli/config.json`.
 const LEVELS: usize = 3;
@@ -21,12 +21,12 @@ pub struct TextLink {
 impl TextLink {
     fn word<'s>(&self, draft: Draft<'s>) -> Draft<'s> {
         let LinkText { path, written, target } = &self.link;
-        let restore = self.is_followed.then(|| say::or_restore_link(Value::Path(path.clone())));
+        let restore = self.is_followed.then(|| messages::or_restore_link(Value::Path(path.clone())));
         draft.with("written", written).path("original", target).with("restore", restore)
     }
 
     fn draft(&self) -> Draft<'static> {
-        self.word(saving::LINK_AS_TEXT.on(&self.link.path).kind(self.kind))
+        self.word(encoding::LINK_AS_TEXT.on(&self.link.path).kind(self.kind))
     }
 }
 
@@ -74,8 +74,8 @@ impl Reader<'_> {
     pub(super) fn blame_link<'s>(self, draft: Draft<'s>) -> Draft<'s> {
         let links = self.journal.links.borrow();
         match links.iter().find(|text| text.link.path == draft.path) {
-            Some(text) if saving::LINK_AS_TEXT.explains(draft.rule) => {
-                text.word(draft.recast(&saving::LINK_AS_TEXT))
+            Some(text) if encoding::LINK_AS_TEXT.explains(draft.rule) => {
+                text.word(draft.recast(&encoding::LINK_AS_TEXT))
             }
             _ => draft,
         }
@@ -83,12 +83,13 @@ impl Reader<'_> {
 
     /// Reports the links that have set off no finding, those that stand for a hook's script included.
     pub fn report_links(self, inventory: &Inventory) {
-        let wanted = inventory.iter().filter(|entry| entry.wanted);
-        let scripts = wanted.filter_map(|entry| self.machine.link_as_text(entry.hook()?.script.as_deref()?));
+        let should_check = inventory.iter().filter(|entry| entry.should_check);
+        let scripts =
+            should_check.filter_map(|entry| self.machine.link_as_text(entry.hook()?.script.as_deref()?));
         scripts.for_each(|link| self.note_link(Kind::Hook, link));
         for text in self.journal.links.take() {
             let LinkText { path, target, .. } = &text.link;
-            if self.journal.findings.has(&saving::LINK_AS_TEXT, path) {
+            if self.journal.findings.has(&encoding::LINK_AS_TEXT, path) {
                 continue;
             }
             let affected = inventory.ids().filter(|id| {

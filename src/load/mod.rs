@@ -5,7 +5,7 @@ mod json_file;
 mod links;
 pub mod pasting;
 mod reading;
-mod rulings;
+mod statuses;
 
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::{Machine, Node};
 use crate::model::{Difference, EntryId, Kind, Place, Profile, Scope};
-use crate::rules::{Draft, Findings, Role, saving};
+use crate::rules::{Draft, Findings, Role, encoding};
 pub use json_file::JsonFile;
 pub use reading::{EncodingFaults, Unread};
 
@@ -108,9 +108,9 @@ impl<'r> Reader<'r> {
 
     /// Returns the number of the finding, which names a deeper cause than `draft` does if there is one.
     fn raise(self, draft: Draft, role: Role) -> usize {
-        let draft = pasting::blame_residue(self.blame_link(draft));
+        let draft = pasting::blame_stray_chars(self.blame_link(draft));
         // Stray characters may fail one value in several ways.
-        let stray = draft.place().filter(|_| draft.rule.id == saving::TEXT_PASTED.id && !self.is_muted);
+        let stray = draft.place().filter(|_| draft.rule.id == encoding::TEXT_PASTED.id && !self.is_muted);
         let is_new = stray
             .is_none_or(|(_, span)| self.journal.pasted.borrow_mut().insert((draft.path.clone(), span.end)));
         self.journal.findings.push(draft, role, is_new && !self.is_muted)

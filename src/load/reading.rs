@@ -6,7 +6,7 @@ use super::{JsonFile, Reader};
 use crate::base::machine::{MAX_FILE_BYTES, ReadError};
 use crate::base::{Encoding, Json, Patch, Source, Span, json};
 use crate::model::{Change, Kind, Safety};
-use crate::rules::{Draft, Value, files, saving, say};
+use crate::rules::{Draft, Value, encoding, files, messages};
 
 pub enum Unread {
     Missing,
@@ -36,14 +36,14 @@ impl Reader<'_> {
             }
             Err(ReadError::Missing) => return Err(Unread::Missing),
             Err(ReadError::TooLarge) => {
-                return Err(self.not_checked(kind, path, say::over_mebibytes(MAX_FILE_BYTES >> 20)));
+                return Err(self.not_checked(kind, path, messages::over_mebibytes(MAX_FILE_BYTES >> 20)));
             }
             Err(ReadError::OutOfReach) => {
                 self.note_if_outside(kind, path);
                 return Err(Unread::Skipped);
             }
-            Err(ReadError::Folder) => say::IS_A_FOLDER.into(),
-            Err(ReadError::Special) => say::IS_A_DEVICE.into(),
+            Err(ReadError::Folder) => messages::IS_A_FOLDER.into(),
+            Err(ReadError::Special) => messages::IS_A_DEVICE.into(),
             Err(ReadError::Io(error)) => error.into(),
         };
         Err(Unread::Failed(files::FILE_UNREADABLE.on(path).kind(kind).with("problem", problem).into()))
@@ -54,7 +54,7 @@ impl Reader<'_> {
         let parsed = json::parse(&source.text);
         if parsed.too_complex {
             let (depth, values, keys) = (json::MAX_DEPTH, json::MAX_VALUES, json::MAX_KEYS);
-            let limit = say::json_too_complex(depth, values, keys);
+            let limit = messages::json_too_complex(depth, values, keys);
             return Err(self.not_checked(kind, path, limit));
         }
         let root = parsed.root.unwrap_or(Json::NOTHING);
@@ -144,7 +144,7 @@ pub(super) fn utf16_fault(source: &Source) -> Option<Draft<'_>> {
 /// It gets no excerpt, since no secret would be recognised between the NULs.
 pub(super) fn mixture(source: &Source) -> Option<Draft<'static>> {
     let first = memchr::memchr(0, source.text.as_bytes()).filter(|_| source.text.contains("\n\0"))?;
-    Some(saving::FILE_PARTLY_UTF16.on(&source.path).with("line", source.position(first).line))
+    Some(encoding::FILE_PARTLY_UTF16.on(&source.path).with("line", source.position(first).line))
 }
 
 pub(super) fn bom_fault(source: &Source) -> Draft<'_> {

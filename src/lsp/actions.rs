@@ -10,12 +10,12 @@ use lsp_types::{
 };
 use serde_json::json;
 
-use super::diagnostics::{Files, Mark};
+use super::diagnostics::{EditorFiles, Mark};
 use super::ranges;
-use super::sessions::{Session, Setup};
+use super::sessions::{FolderSession, ServerSetup};
 use crate::base::{Encoding, Machine, Source, printable};
 use crate::engine::{self, Finding, Report};
-use crate::fix::{self, Changed, Plan, Selection};
+use crate::fix::{self, Changed, FixSelection, Plan};
 use crate::model::{Change, Safety};
 
 /// Makes a fix that no edit of the text can: an encoding, line ends or an execute bit.
@@ -24,7 +24,7 @@ pub const WRITE_FIX: &str = "zdiag.writeFix";
 const MOST_FIXES: usize = 8;
 
 pub fn offer(
-    files: &Files,
+    files: &EditorFiles,
     marks: &[Mark],
     params: &CodeActionParams,
     editor: &WorkspaceEditClientCapabilities,
@@ -37,14 +37,14 @@ pub fn offer(
         .filter(|(range, _)| range.start.line <= end.line && start.line <= range.end.line)
         .collect();
     near.sort_by_key(|(range, _)| range.end < start || end < range.start);
-    let mendable = near.into_iter().filter_map(|(_, mark)| {
+    let fixable = near.into_iter().filter_map(|(_, mark)| {
         let (session, index) = mark.finding?;
         let session = &files.sessions.all[session];
         let finding = &session.report.findings[index];
-        finding.mend.is_some().then_some((mark, session, finding))
+        finding.autofix.is_some().then_some((mark, session, finding))
     });
     let mut actions: Vec<CodeAction> = Vec::new();
-    for (mark, session, finding) in mendable.take(MOST_FIXES) {
+    for (mark, session, finding) in fixable.take(MOST_FIXES) {
         let Some(action) = action(files, session, finding, editor) else { continue };
         let diagnostic = mark.diagnostic.clone();
         match actions.iter_mut().find(|other| action.edit.is_some() && other.edit == action.edit) {
@@ -56,18 +56,18 @@ pub fn offer(
 }
 
 fn action(
-    files: &Files,
-    session: &Session,
+    files: &EditorFiles,
+    session: &FolderSession,
     finding: &Finding,
     editor: &WorkspaceEditClientCapabilities,
 ) -> Option<CodeAction> {
-    let (mend, plan) = (finding.mend.as_ref()?, plan(session, finding)?);
+    let (autofix, plan) = (finding.autofix.as_ref()?, plan(session, finding)?);
     let edit = workspace_edit(files, &plan, editor);
-    let mut title = match &mend.change {
+    let mut title = match &autofix.change {
         Change::MoveTo(target) => tr!("Move to {}", "移动到 {}", session.machine.show(target)),
         _ => tr!("Fix: {}", "修复：{}", crate::output::concise::headline(finding, false)),
     };
-    if mend.safety == Safety::Unsafe {
+    if autofix.safety == Safety::Unsafe {
         title = tr!("{title} (unsafe: check the result)", "{title}（不一定正确，请检查结果）");
     }
     if edit.is_none() {
@@ -79,16 +79,16 @@ fn action(
         command: edit.is_none().then(|| Command::new(title.clone(), WRITE_FIX.into(), Some(arguments))),
         title,
         kind: Some(CodeActionKind::QUICKFIX),
-        is_preferred: Some(mend.safety == Safety::Safe),
+        is_preferred: Some(autofix.safety == Safety::Safe),
         edit,
         ..CodeAction::default()
     })
 }
 
-/// Mends one finding, and whatever safe fixes that brings to light. `None` if `fix` would hold it back.
-fn plan(session: &Session, chosen: &Finding) -> Option<Plan> {
+/// Fixes one finding, and whatever safe fixes that brings to light. `None` if `fix` would hold it back.
+fn plan(session: &FolderSession, chosen: &Finding) -> Option<Plan> {
     let known: HashSet<_> = session.report.findings.iter().map(|finding| &finding.fingerprint).collect();
-    // Once it is mended, a finding just like it takes over its fingerprint.
+    // Once it is fixed, a finding just like it takes over its fingerprint.
     let count_alike = |report: &Report| {
         let is_alike =
             |other: &&Finding| other.rule.id == chosen.rule.id && other.identity == chosen.identity;
@@ -97,19 +97,21 @@ fn plan(session: &Session, chosen: &Finding) -> Option<Plan> {
     let diagnose = |machine: &Machine| {
         let mut report = engine::diagnose(machine, &session.request);
         let is_open = count_alike(&report) == count_alike(&session.report);
-        for Finding { mend, fingerprint, .. } in &mut report.findings {
+        for Finding { autofix, fingerprint, .. } in &mut report.findings {
             let is_chosen = is_open && *fingerprint == chosen.fingerprint;
-            mend.take_if(|mend| !is_chosen && (known.contains(fingerprint) || mend.safety == Safety::Unsafe));
+            autofix.take_if(|autofix| {
+                !is_chosen && (known.contains(fingerprint) || autofix.safety == Safety::Unsafe)
+            });
         }
         report
     };
-    let selection = Selection { safety: chosen.mend.as_ref()?.safety, rules: Vec::new() };
+    let selection = FixSelection { safety: chosen.autofix.as_ref()?.safety, rules: Vec::new() };
     Some(Plan::new(&session.machine, &selection, diagnose)).filter(|plan| !plan.changed.is_empty())
 }
 
 /// `None` if the editor cannot make the changes itself.
 fn workspace_edit(
-    files: &Files,
+    files: &EditorFiles,
     plan: &Plan,
     editor: &WorkspaceEditClientCapabilities,
 ) -> Option<WorkspaceEdit> {
@@ -139,7 +141,7 @@ fn workspace_edit(
 }
 
 fn text_edit(
-    files: &Files,
+    files: &EditorFiles,
     file: &Changed,
 ) -> Option<(OptionalVersionedTextDocumentIdentifier, Vec<lsp_types::TextEdit>)> {
     let (old, new) = file.contents.clone().filter(|_| !file.made_executable)?;
@@ -159,10 +161,15 @@ fn text_edit(
 }
 
 /// Makes a fix on disk, as `zdiag fix --write` would, and says so.
-pub fn write(setup: &Setup, files: &Files, folder: &Path, fingerprint: &str) -> Result<String, String> {
+pub fn write(
+    setup: &ServerSetup,
+    files: &EditorFiles,
+    folder: &Path,
+    fingerprint: &str,
+) -> Result<String, String> {
     let stale = || tr!("Save the file, then try the fix again.", "请先保存文件，再重新执行此修复。");
     let shown = files.sessions.all.iter().find(|session| session.machine.cwd == folder).ok_or_else(stale)?;
-    let session = Session::run(setup, folder, &mut |_| {})?;
+    let session = FolderSession::run(setup, folder, &mut |_| {})?;
     let finding = session.report.findings.iter().find(|finding| finding.fingerprint == fingerprint);
     let plan = finding.and_then(|finding| plan(&session, finding)).ok_or_else(stale)?;
     let is_unsaved =

@@ -9,7 +9,7 @@ use lsp_types::{
 
 use super::document::Documents;
 use super::ranges::{self, FIRST_LINE, Stretch};
-use super::sessions::Sessions;
+use super::sessions::FolderSessions;
 use crate::base::{Machine, Source, printable};
 use crate::engine::{Finding, Settings};
 use crate::model::Severity;
@@ -37,12 +37,12 @@ impl Marks {
 }
 
 /// The files as the editor has them.
-pub struct Files<'f> {
-    pub sessions: &'f Sessions,
+pub struct EditorFiles<'f> {
+    pub sessions: &'f FolderSessions,
     pub documents: &'f Documents,
 }
 
-impl Files<'_> {
+impl EditorFiles<'_> {
     /// An open file goes by the editor's own spelling.
     pub fn uri(&self, path: &Path) -> Option<Url> {
         let open = self.sessions.document(self.documents, path).map(|document| document.uri.clone());

@@ -9,9 +9,9 @@ use crate::base::{Encoding, Machine, PathExt, Source};
 
 const BOM: char = '\u{feff}';
 
-pub type Documents = BTreeMap<PathBuf, Document>;
+pub type Documents = BTreeMap<PathBuf, OpenFile>;
 
-pub struct Document {
+pub struct OpenFile {
     /// As the editor spells it.
     pub uri: Url,
     pub path: PathBuf,
@@ -30,7 +30,7 @@ pub fn path_of(uri: &Url) -> Option<PathBuf> {
     Some(Path::new("").under(path))
 }
 
-impl Document {
+impl OpenFile {
     pub fn new(uri: Url, version: i32, text: String) -> Option<Self> {
         let mut document = Self {
             path: path_of(&uri)?,

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use lsp_types::{Hover, HoverContents, MarkupContent, MarkupKind, Position, Range};
 
-use super::diagnostics::Files;
-use super::sessions::Session;
+use super::diagnostics::EditorFiles;
+use super::sessions::FolderSession;
 use crate::base::Span;
 use crate::model::{Entry, EntryId};
 use crate::output::markdown;
 
 const MOST_ENTRIES: usize = 12;
 
-pub fn at(files: &Files, path: &Path, cursor: Position) -> Option<Hover> {
+pub fn at(files: &EditorFiles, path: &Path, cursor: Position) -> Option<Hover> {
     files.sessions.all.iter().find_map(|session| {
         let ids = entries_at(files, session, path, cursor);
         let card = |id: &EntryId| markdown::entry_card(&session.machine, &session.report, *id);
@@ -26,8 +26,8 @@ pub fn at(files: &Files, path: &Path, cursor: Position) -> Option<Hover> {
 }
 
 /// The servers or hooks declared at the cursor, else what the file as a whole is, else the hooks that run it.
-fn entries_at(files: &Files, session: &Session, path: &Path, cursor: Position) -> Vec<EntryId> {
-    let Session { machine, report, .. } = session;
+fn entries_at(files: &EditorFiles, session: &FolderSession, path: &Path, cursor: Position) -> Vec<EntryId> {
+    let FolderSession { machine, report, .. } = session;
     let real = machine.real_path(path);
     let is_here =
         |file: Option<&Path>| file.is_some_and(|file| real.is_some() && machine.real_path(file) == real);

@@ -21,9 +21,9 @@ use lsp_types::{MessageType, Url};
 use serde_json::{Value, json};
 
 use crate::base::lang::Lang;
-use crate::base::watch::{Notice, SETTLE, Watch};
-use server::{Refusal, Server};
-use sessions::Setup;
+use crate::base::watch::{DEBOUNCE, Notice, Watch};
+use server::{LanguageServer, RequestError};
+use sessions::ServerSetup;
 
 /// What the command line has decided, which the editor then has no say in.
 pub struct Given {
@@ -41,12 +41,12 @@ enum Input {
 
 enum Stage<'s> {
     Waiting,
-    Running(Box<Server<'s>>),
+    Running(Box<LanguageServer<'s>>),
     ShutDown,
 }
 
 /// Serves until the editor says `exit` or goes away. True if it said `shutdown` first.
-pub fn serve<'s>(setup: &'s Setup<'s>, given: &Given) -> bool {
+pub fn serve<'s>(setup: &'s ServerSetup<'s>, given: &Given) -> bool {
     let (sender, inputs) = mpsc::channel();
     let from_editor = sender.clone();
     std::thread::spawn(move || {
@@ -72,7 +72,7 @@ pub fn serve<'s>(setup: &'s Setup<'s>, given: &Given) -> bool {
             (Input::Editor(Err(code)), _) => wire::refuse(code),
             (Input::Disk(notice), Stage::Running(server)) => {
                 let is_news = server.watch.as_mut().is_some_and(|watch| watch.is_news(notice));
-                settled = settled.or(is_news.then(|| Instant::now() + SETTLE));
+                settled = settled.or(is_news.then(|| Instant::now() + DEBOUNCE));
             }
             _ => {}
         }
@@ -100,7 +100,7 @@ fn next(inputs: &Receiver<Input>, stage: &mut Stage, settled: &mut Option<Instan
 }
 
 /// A bug that one half-typed text sets off should not outlast the next keystroke.
-fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
+fn guarded<T>(work: impl FnOnce() -> Result<T, RequestError>) -> Result<T, RequestError> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
         let problem = tr!(
             "this check failed, which is a bug in zdiag; the server's log has the details",
@@ -114,10 +114,10 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, Refusal>) -> Result<T, Refusal> {
 fn answer<'s>(
     request: Request,
     stage: &mut Stage<'s>,
-    setup: &'s Setup<'s>,
+    setup: &'s ServerSetup<'s>,
     given: &Given,
     sender: &Sender<Input>,
-) -> Result<Value, Refusal> {
+) -> Result<Value, RequestError> {
     match (request.method.as_str(), &mut *stage) {
         (Initialize::METHOD, Stage::Waiting) => {
             *stage = Stage::Running(start(&request.params, setup, given, sender.clone()).into());
@@ -138,7 +138,12 @@ fn answer<'s>(
 }
 
 /// Takes only what it needs from `initialize`, so that no other part of it can be in the way.
-fn start<'s>(params: &Value, setup: &'s Setup<'s>, given: &Given, sender: Sender<Input>) -> Server<'s> {
+fn start<'s>(
+    params: &Value,
+    setup: &'s ServerSetup<'s>,
+    given: &Given,
+    sender: Sender<Input>,
+) -> LanguageServer<'s> {
     if let Some(locale) = params["locale"].as_str().filter(|_| !given.keeps_language) {
         Lang::of_locale(locale).select();
     }
@@ -152,5 +157,5 @@ fn start<'s>(params: &Value, setup: &'s Setup<'s>, given: &Given, sender: Sender
     let editor = serde_json::from_value(params["capabilities"]["workspace"]["workspaceEdit"].clone());
     let watch = Watch::new(move |notice| _ = sender.send(Input::Disk(notice)));
     let watch = watch.map_err(|problem| wire::show(MessageType::WARNING, &problem)).ok();
-    Server::new(setup, folders, editor.unwrap_or_default(), watch)
+    LanguageServer::new(setup, folders, editor.unwrap_or_default(), watch)
 }

@@ -13,22 +13,22 @@ use lsp_types::{self as lsp, MessageType, Url};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::diagnostics::{Files, Marks};
-use super::document::{Document, Documents, path_of};
-use super::sessions::{Sessions, Setup};
+use super::diagnostics::{EditorFiles, Marks};
+use super::document::{Documents, OpenFile, path_of};
+use super::sessions::{FolderSessions, ServerSetup};
 use super::{actions, hover, wire};
-use crate::base::machine::Trail;
+use crate::base::machine::AccessLog;
 use crate::base::paths;
 use crate::base::watch::Watch;
 
-pub type Refusal = (ErrorCode, String);
+pub type RequestError = (ErrorCode, String);
 
-pub struct Server<'s> {
-    setup: &'s Setup<'s>,
+pub struct LanguageServer<'s> {
+    setup: &'s ServerSetup<'s>,
     folders: Vec<PathBuf>,
     editor: lsp::WorkspaceEditClientCapabilities,
     documents: Documents,
-    sessions: Sessions,
+    sessions: FolderSessions,
     marks: Marks,
     /// `None` once watching has failed.
     pub watch: Option<Watch>,
@@ -50,13 +50,13 @@ pub fn capabilities() -> Value {
 }
 
 /// The parser's own message may quote a file's text, so it is left out.
-fn parse<T: DeserializeOwned>(params: Value) -> Result<T, Refusal> {
+fn parse<T: DeserializeOwned>(params: Value) -> Result<T, RequestError> {
     serde_json::from_value(params).map_err(|_| (ErrorCode::InvalidParams, "invalid params".into()))
 }
 
-impl<'s> Server<'s> {
+impl<'s> LanguageServer<'s> {
     pub fn new(
-        setup: &'s Setup<'s>,
+        setup: &'s ServerSetup<'s>,
         folders: Vec<PathBuf>,
         editor: lsp::WorkspaceEditClientCapabilities,
         watch: Option<Watch>,
@@ -65,9 +65,9 @@ impl<'s> Server<'s> {
         Self { setup, folders, editor, documents, sessions, marks, watch, is_stale: true, touched }
     }
 
-    pub fn answer(&mut self, Request { method, params, .. }: Request) -> Result<Value, Refusal> {
+    pub fn answer(&mut self, Request { method, params, .. }: Request) -> Result<Value, RequestError> {
         self.refresh();
-        let files = Files { sessions: &self.sessions, documents: &self.documents };
+        let files = EditorFiles { sessions: &self.sessions, documents: &self.documents };
         match method.as_str() {
             HoverRequest::METHOD => {
                 let at: lsp::TextDocumentPositionParams = parse(params)?;
@@ -96,11 +96,11 @@ impl<'s> Server<'s> {
         }
     }
 
-    pub fn hear(&mut self, Notification { method, params }: Notification) -> Result<(), Refusal> {
+    pub fn hear(&mut self, Notification { method, params }: Notification) -> Result<(), RequestError> {
         match method.as_str() {
             DidOpenTextDocument::METHOD => {
                 let opened = parse::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
-                if let Some(document) = Document::new(opened.uri, opened.version, opened.text) {
+                if let Some(document) = OpenFile::new(opened.uri, opened.version, opened.text) {
                     self.touched.insert(document.uri.clone());
                     self.documents.insert(document.path.clone(), document);
                 }
@@ -141,12 +141,12 @@ impl<'s> Server<'s> {
     /// Diagnoses again if need be, and tells the editor what has changed.
     pub fn refresh(&mut self) {
         while std::mem::take(&mut self.is_stale) {
-            let trail = Trail::recording();
-            self.sessions = Sessions::default();
-            self.sessions = Sessions::run(self.setup, &self.folders, &mut self.documents, &trail);
+            let access_log = AccessLog::recording();
+            self.sessions = FolderSessions::default();
+            self.sessions = FolderSessions::run(self.setup, &self.folders, &mut self.documents, &access_log);
             self.publish();
             let Some((watch, session)) = self.watch.as_mut().zip(self.sessions.all.first()) else { return };
-            match watch.follow(&session.machine, trail.take()) {
+            match watch.follow(&session.machine, access_log.take()) {
                 Ok(has_grown) => self.is_stale = has_grown,
                 Err(problem) => {
                     wire::show(MessageType::WARNING, &problem);
@@ -158,7 +158,7 @@ impl<'s> Server<'s> {
     }
 
     fn publish(&mut self) {
-        let fresh = Files { sessions: &self.sessions, documents: &self.documents }.marks();
+        let fresh = EditorFiles { sessions: &self.sessions, documents: &self.documents }.marks();
         let (old, touched) = (std::mem::replace(&mut self.marks, fresh), std::mem::take(&mut self.touched));
         for complaint in self.marks.complaints.iter().filter(|complaint| !old.complaints.contains(complaint))
         {

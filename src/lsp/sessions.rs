@@ -3,17 +3,17 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::document::{Document, Documents};
-use crate::base::machine::{Overlay, Trail};
+use super::document::{Documents, OpenFile};
+use crate::base::machine::{AccessLog, Overlay};
 use crate::base::{Machine, PathExt, paths};
 use crate::engine::{self, Finding, Report, Request};
 
 /// Sets up a run in a folder, as the command line would. It calls back before any file is read.
 /// If the settings are at fault, it does without them and says why.
-pub type Setup<'s> =
+pub type ServerSetup<'s> =
     dyn Fn(&Path, &mut dyn FnMut(&mut Machine)) -> Result<(Machine, Request, Option<String>), String> + 's;
 
-pub struct Session {
+pub struct FolderSession {
     pub machine: Machine,
     pub request: Request,
     pub report: Report,
@@ -22,11 +22,15 @@ pub struct Session {
     pub is_for_a_file: bool,
 }
 
-impl Session {
-    pub fn run(setup: &Setup, folder: &Path, prepare: &mut dyn FnMut(&mut Machine)) -> Result<Self, String> {
+impl FolderSession {
+    pub fn run(
+        setup: &ServerSetup,
+        folder: &Path,
+        prepare: &mut dyn FnMut(&mut Machine),
+    ) -> Result<Self, String> {
         let (mut machine, request, complaint) = setup(folder, prepare)?;
         let report = engine::diagnose(&machine, &request);
-        machine.trail = Trail::default();
+        machine.access_log = AccessLog::default();
         Ok(Self { machine, request, report, complaint, is_for_a_file: false })
     }
 
@@ -43,25 +47,30 @@ impl Session {
 }
 
 #[derive(Default)]
-pub struct Sessions {
-    pub all: Vec<Session>,
+pub struct FolderSessions {
+    pub all: Vec<FolderSession>,
     /// Why a folder has no session.
     pub failures: Vec<String>,
     /// Each open file, by its real path.
     open: HashMap<PathBuf, PathBuf>,
 }
 
-impl Sessions {
-    pub fn run(setup: &Setup, folders: &[PathBuf], documents: &mut Documents, trail: &Trail) -> Self {
+impl FolderSessions {
+    pub fn run(
+        setup: &ServerSetup,
+        folders: &[PathBuf],
+        documents: &mut Documents,
+        access_log: &AccessLog,
+    ) -> Self {
         let open: Vec<_> = documents.keys().cloned().collect();
         let by_real_path = open.iter().map(|path| (paths::resolved(path), path.clone()));
         let (mut sessions, mut overlay) = (Self { open: by_real_path.collect(), ..Self::default() }, None);
         let mut prepare = |machine: &mut Machine| {
             machine.overlay = overlay.get_or_insert_with(|| unsaved(documents, machine)).clone();
-            machine.trail = trail.clone();
+            machine.access_log = access_log.clone();
         };
         for folder in folders {
-            match Session::run(setup, folder, &mut prepare) {
+            match FolderSession::run(setup, folder, &mut prepare) {
                 Ok(session) => sessions.all.push(session),
                 Err(why) => sessions.failures.push(why),
             }
@@ -70,11 +79,11 @@ impl Sessions {
         for path in &open {
             if let Some(folder) = sessions.folder_for(path).filter(|folder| !tried.contains(folder))
                 && !sessions.all.iter().any(|session| session.knows(path))
-                && let Ok(session) = Session::run(setup, folder, &mut prepare)
+                && let Ok(session) = FolderSession::run(setup, folder, &mut prepare)
             {
                 tried.push(folder);
                 if open.iter().any(|path| path.starts_with(folder) && session.knows(path)) {
-                    sessions.all.push(Session { is_for_a_file: true, ..session });
+                    sessions.all.push(FolderSession { is_for_a_file: true, ..session });
                 }
             }
         }
@@ -98,7 +107,7 @@ impl Sessions {
     pub fn findings(&self) -> impl Iterator<Item = ((usize, usize), &Finding)> {
         self.all.iter().enumerate().flat_map(move |(number, session)| {
             let is_its_own = move |finding: &Finding| {
-                let mut known = self.all[..number].iter().flat_map(Session::files);
+                let mut known = self.all[..number].iter().flat_map(FolderSession::files);
                 finding.path.starts_with(&session.machine.cwd) && !known.any(|file| file == finding.path)
             };
             let findings = session.report.findings.iter().enumerate();
@@ -109,7 +118,7 @@ impl Sessions {
     }
 
     /// The open file that `path` leads to.
-    pub fn document<'d>(&self, documents: &'d Documents, path: &Path) -> Option<&'d Document> {
+    pub fn document<'d>(&self, documents: &'d Documents, path: &Path) -> Option<&'d OpenFile> {
         documents.get(path).or_else(|| documents.get(self.open.get(&paths::resolved(path))?))
     }
 }

@@ -12,13 +12,13 @@ const LONGEST_YAML_FIELD: usize = 64 << 10;
 pub struct Document {
     /// Comments above the first field.
     preface: String,
-    fields: Vec<Field>,
+    fields: Vec<DocumentField>,
     pub body: String,
     line_end: &'static str,
 }
 
 #[derive(Clone, Debug)]
-struct Field {
+struct DocumentField {
     key: String,
     /// All its lines, which are kept as they are unless it is set.
     written: String,
@@ -46,7 +46,7 @@ impl Document {
         let field = |field: &frontmatter::Field| {
             let written = found.span(field.key).through(found.span(field.tail)).of(&head);
             let key = frontmatter::unquote(field.key);
-            Field { key: key.into(), written: written.into(), value: meant(key, field, written) }
+            DocumentField { key: key.into(), written: written.into(), value: meant(key, field, written) }
         };
         let first = found.fields.first().map_or(head.len(), |field| found.span(field.key).start);
         Some(Self {
@@ -120,7 +120,8 @@ impl Document {
     fn set_written(&mut self, key: &str, written: &str, value: Value) {
         let at = self.fields.iter().position(|field| field.key == key);
         self.remove(key);
-        let field = Field { key: key.into(), written: format!("{key}: {written}{}", self.line_end), value };
+        let field =
+            DocumentField { key: key.into(), written: format!("{key}: {written}{}", self.line_end), value };
         self.fields.insert(at.unwrap_or(if key == "name" { 0 } else { self.fields.len() }), field);
     }
 

@@ -11,7 +11,7 @@ use crate::model::{Kind, Launch, Scope};
 pub struct Item {
     pub kind: Kind,
     pub name: String,
-    pub spot: Spot,
+    pub location: ItemLocation,
     /// Or why no target could take it.
     pub content: Result<Content, Reason>,
     /// Text of the source that tells it apart or is lost with it, such as a command or a deny rule.
@@ -21,7 +21,7 @@ pub struct Item {
 
 /// Where an item stands, and whose it is.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct ItemLocation {
     pub scope: Scope,
     /// The home folder, or the folder of the workspace that it applies to.
     pub base: PathBuf,
@@ -33,7 +33,7 @@ pub struct Spot {
     pub pasted: Vec<PathBuf>,
 }
 
-impl Spot {
+impl ItemLocation {
     pub fn new(scope: Scope, base: &Path, path: &Path) -> Self {
         Self {
             scope,

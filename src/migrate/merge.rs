@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::PrettyFormatter;
 
-use super::parcel::Merge;
+use super::planned_write::Merge;
 use crate::base::syntax::json::{self, Json};
 use crate::base::syntax::{Patch, Span, line_end};
 
@@ -12,7 +12,7 @@ pub const NEW_JSON: &str = "{}\n";
 
 /// Why a value cannot go into a JSON text.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Refusal {
+pub enum MergeError {
     /// A mistake, or a value of the wrong shape, at this offset.
     Broken(usize),
     Taken,
@@ -28,15 +28,15 @@ pub fn passage(text: &str, passage: &str) -> String {
     passage.lines().fold(text.to_owned() + &end.repeat(gap), |text, line| text + line + end)
 }
 
-pub fn value(text: &str, keys: &[String], how: Merge, value: &Value) -> Result<String, Refusal> {
+pub fn value(text: &str, keys: &[String], how: Merge, value: &Value) -> Result<String, MergeError> {
     let parsed = json::parse(text);
     let first_fault = parsed.faults.first().map(|fault| fault.span.start);
     let root =
-        parsed.root.filter(|_| first_fault.is_none()).ok_or(Refusal::Broken(first_fault.unwrap_or(0)))?;
+        parsed.root.filter(|_| first_fault.is_none()).ok_or(MergeError::Broken(first_fault.unwrap_or(0)))?;
     let mut node = &root;
     for (depth, key) in keys.iter().enumerate() {
         if !node.is_object() {
-            return Err(Refusal::Broken(node.span.start));
+            return Err(MergeError::Broken(node.span.start));
         }
         let Some(inner) = node.get(key) else {
             let leaf = if how == Merge::Push { Value::Array(vec![value.clone()]) } else { value.clone() };
@@ -46,10 +46,10 @@ pub fn value(text: &str, keys: &[String], how: Merge, value: &Value) -> Result<S
         node = inner;
     }
     match (how, node.items()) {
-        (Merge::Add, _) => Err(Refusal::Taken),
+        (Merge::Add, _) => Err(MergeError::Taken),
         (Merge::Default, _) => Ok(text.into()),
         (Merge::Push, Some(_)) => Ok(append(text, node, None, value)),
-        (Merge::Push, None) => Err(Refusal::Broken(node.span.start)),
+        (Merge::Push, None) => Err(MergeError::Broken(node.span.start)),
     }
 }
 
@@ -93,7 +93,7 @@ fn pretty(value: &Value, unit: &str) -> String {
 mod tests {
     use super::*;
 
-    fn merged(text: &str, how: Merge) -> Result<String, Refusal> {
+    fn merged(text: &str, how: Merge) -> Result<String, MergeError> {
         value(text, &["a".into(), "b".into()], how, &1.into())
     }
 
@@ -114,10 +114,10 @@ mod tests {
     #[test]
     fn nothing_is_overwritten() {
         let text = r#"{"a": {"b": false}}"#;
-        assert_eq!(merged(text, Merge::Add), Err(Refusal::Taken));
+        assert_eq!(merged(text, Merge::Add), Err(MergeError::Taken));
         assert_eq!(merged(text, Merge::Default).as_deref(), Ok(text));
-        assert_eq!(merged(text, Merge::Push), Err(Refusal::Broken(12)));
-        assert_eq!(merged("{,}", Merge::Add), Err(Refusal::Broken(1)));
+        assert_eq!(merged(text, Merge::Push), Err(MergeError::Broken(12)));
+        assert_eq!(merged("{,}", Merge::Add), Err(MergeError::Broken(1)));
     }
 
     #[test]

@@ -3,20 +3,20 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use super::item::{Content, Item, Spot};
-use super::row::{Outcome, Pending, Row};
-use super::screen::{Fate, Screen};
-use super::sources::Reading;
-use super::staging::{self, Files, Packed};
+use super::item::{Content, Item, ItemLocation};
+use super::precheck::{Precheck, PrecheckResult};
+use super::row::{Pending, Row, RowOutcome};
+use super::sources::SourceItems;
+use super::staging::{self, Packed, StagedFiles};
 use super::targets::Target;
-use super::trial::{Judge, Look};
+use super::trial::{TrialResult, Validator};
 use super::{Agent, Note, Reason, Route, remarks};
 use crate::base::Machine;
-use crate::base::machine::Reach;
+use crate::base::machine::ScopeFilter;
 use crate::engine;
 use crate::model::{Entry, Kind, Profile, Release, Scope};
 
-pub struct Request {
+pub struct MigrationRequest {
     pub from: Agent,
     pub to: &'static Profile,
     /// Empty for every kind.
@@ -27,40 +27,40 @@ pub struct Request {
     pub release: Option<Release>,
 }
 
-pub struct Plan {
+pub struct MigrationPlan {
     pub route: Route,
     /// The release that the copies were checked against.
     pub host: &'static Profile,
     pub rows: Vec<Row>,
-    pub files: Files,
+    pub files: StagedFiles,
     /// What holds for the migration as a whole.
     pub remarks: Vec<String>,
     /// With both scopes in reach.
     pub machine: Machine,
 }
 
-impl Plan {
+impl MigrationPlan {
     /// The machine's reach says whose things are carried. They are judged against everyone's.
-    pub fn new(machine: &Machine, request: &Request) -> Self {
+    pub fn new(machine: &Machine, request: &MigrationRequest) -> Self {
         let mut whole = machine.clone();
-        whole.reach = Reach::All;
+        whole.scope = ScopeFilter::All;
         // A user's switch reaches into a project, but a project's has no say over the user's things.
-        let mut source = Reading::of(
+        let mut source = SourceItems::of(
             request.from,
             if machine.reads_workspace() { &whole } else { machine },
             request.release,
         );
         source.look_below(request.from);
-        let is_in_reach = |item: &&Item| machine.reads_user() || item.spot.scope == Scope::Workspace;
+        let is_in_reach = |item: &&Item| machine.reads_user() || item.location.scope == Scope::Workspace;
         let items = source.items.iter().filter(is_in_reach).filter(|item| request.covers(item));
         Self::for_items(&whole, &source, items.collect(), request)
     }
 
     pub(super) fn for_items(
         machine: &Machine,
-        source: &Reading,
+        source: &SourceItems,
         mut items: Vec<&Item>,
-        request: &Request,
+        request: &MigrationRequest,
     ) -> Self {
         // Neither `zdiag.toml` nor a baseline may hide what a copy would break.
         let assume_trusted = request.assume_trusted;
@@ -73,47 +73,54 @@ impl Plan {
         let diagnose = |machine: &Machine| engine::diagnose(machine, &asked);
         let before = diagnose(machine);
         let target = Target::new(machine, &before, request.from, before.hosts[0]);
-        let (route, screen) = (target.route, Screen::new(&target, source, request.private_to_user));
+        let (route, precheck) = (target.route, Precheck::new(&target, source, request.private_to_user));
         items.sort_by_key(|item| admission_order(item));
 
-        let (mut rows, mut parcels, mut owners) = (Vec::new(), Vec::<Packed>::new(), Vec::new());
+        let (mut rows, mut planned_writes, mut owners) = (Vec::new(), Vec::<Packed>::new(), Vec::new());
         let mut repeats = Vec::new();
         for item in items {
-            let (fate, mut notes) = screen.fate(item);
-            let result = match fate {
-                Fate::Stays(reason) => Err(reason),
-                Fate::Present(id) => Ok(present(&before[id], &mut notes)),
-                Fate::Candidate(parcel) => {
-                    let destination = parcel.path.clone();
-                    let original = parcels.iter().position(|other| other.parcel.is_repeated_by(&parcel));
+            let (decision, mut notes) = precheck.decision(item);
+            let result = match decision {
+                PrecheckResult::Stays(reason) => Err(reason),
+                PrecheckResult::Present(id) => Ok(present(&before[id], &mut notes)),
+                PrecheckResult::Candidate(planned) => {
+                    let destination = planned.path.clone();
+                    let original =
+                        planned_writes.iter().position(|other| other.planned.is_repeated_by(&planned));
                     repeats.extend(original.map(|original| (rows.len(), original)));
                     let packed =
-                        original.is_none().then(|| Packed::new(machine, parcel, &item.spot, &mut notes));
+                        original.is_none().then(|| Packed::new(machine, planned, &item.location, &mut notes));
                     packed.transpose().map(|packed| {
                         owners.extend(packed.is_some().then_some(rows.len()));
-                        parcels.extend(packed);
-                        (Outcome::Present, destination)
+                        planned_writes.extend(packed);
+                        (RowOutcome::Present, destination)
                     })
                 }
             };
             rows.push(Pending { item, notes, result });
         }
 
-        let judge =
-            Judge { machine, before: &before, diagnose: &diagnose, assume_trusted, parcels: &parcels };
-        let verdict = judge.verdict();
+        let validator = Validator {
+            machine,
+            before: &before,
+            diagnose: &diagnose,
+            assume_trusted,
+            planned_writes: &planned_writes,
+        };
+        let verdict = validator.verdict();
         for (index, reason) in &verdict.refused {
             let row = &mut rows[owners[*index]];
-            row.result = Err(blame_subfolder(machine, &row.item.spot, reason));
+            row.result = Err(blame_subfolder(machine, &row.item.location, reason));
         }
         let mut remarks = Vec::new();
         if let Some(trial) = &verdict.passed {
-            let (look, mut told) = (Look::new(&judge, trial), HashSet::new());
+            let (result, mut told) = (TrialResult::new(&validator, trial), HashSet::new());
             for index in &verdict.admitted {
-                rows[owners[*index]].land(&look, &parcels[*index].parcel, &mut told);
+                rows[owners[*index]].land(&result, &planned_writes[*index].planned, &mut told);
             }
-            let carried: Vec<_> = verdict.admitted.iter().map(|index| &parcels[*index].parcel).collect();
-            remarks = remarks::on(route, &carried, &look, &told);
+            let carried: Vec<_> =
+                verdict.admitted.iter().map(|index| &planned_writes[*index].planned).collect();
+            remarks = remarks::on(route, &carried, &result, &told);
         }
         for (row, original) in repeats {
             rows[row].result = rows[owners[original]].result.clone();
@@ -130,7 +137,7 @@ impl Plan {
         staging::write(&self.machine, &self.files)
     }
 
-    pub fn count(&self, outcome: Outcome) -> usize {
+    pub fn count(&self, outcome: RowOutcome) -> usize {
         self.rows.iter().filter(|row| row.outcome == outcome).count()
     }
 
@@ -139,7 +146,7 @@ impl Plan {
     }
 }
 
-impl Request {
+impl MigrationRequest {
     /// A file that cannot be read may hold anything, and a lost guard bears on whatever can act.
     fn covers(&self, item: &Item) -> bool {
         let can_act = self.only.iter().any(|kind| matches!(kind, Kind::Mcp | Kind::Hook | Kind::Plugin));
@@ -158,24 +165,24 @@ fn admission_order(item: &Item) -> (usize, bool, bool) {
     const KINDS: [Kind; 5] = [Kind::Mcp, Kind::Skill, Kind::Command, Kind::Subagent, Kind::Hook];
     let rank = KINDS.iter().position(|kind| *kind == item.kind).unwrap_or(KINDS.len());
     let project_wins = matches!(item.content, Ok(Content::Server(_) | Content::Subagent(_)));
-    (rank, item.spot.is_personal, (item.spot.scope == Scope::User) == project_wins)
+    (rank, item.location.is_personal, (item.location.scope == Scope::User) == project_wins)
 }
 
 /// What belongs to a folder further up may work only in a session opened there.
-fn blame_subfolder(machine: &Machine, spot: &Spot, reason: &Reason) -> Reason {
-    let is_above = spot.scope == Scope::Workspace && spot.base != machine.cwd;
+fn blame_subfolder(machine: &Machine, location: &ItemLocation, reason: &Reason) -> Reason {
+    let is_above = location.scope == Scope::Workspace && location.base != machine.cwd;
     match reason {
         Reason::Fails(..) | Reason::Unread(_) if is_above => {
-            Reason::OpenedBelow(spot.base.clone(), reason.clone().into())
+            Reason::OpenedBelow(location.base.clone(), reason.clone().into())
         }
         _ => reason.clone(),
     }
 }
 
-fn present(entry: &Entry, notes: &mut Vec<Note>) -> (Outcome, PathBuf) {
+fn present(entry: &Entry, notes: &mut Vec<Note>) -> (RowOutcome, PathBuf) {
     let standing = || tr!("{}: {}", "{}：{}", entry.status.word(), entry.reason());
     notes.extend((!entry.is_active()).then(|| Note::Standing(standing())));
-    (Outcome::Present, entry.path.clone().unwrap_or_default())
+    (RowOutcome::Present, entry.path.clone().unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -196,7 +203,7 @@ mod tests {
         let variables = [("ProgramFiles".into(), base.home.folder().to_string_lossy().into())].into();
         let machine = Machine::new(base.home, base.cwd, Os::Windows, variables);
         let to = Agent::Zcode.host().unwrap();
-        let request = Request {
+        let request = MigrationRequest {
             release: None,
             from: Agent::Claude,
             to,
@@ -204,7 +211,7 @@ mod tests {
             private_to_user: false,
             assume_trusted: false,
         };
-        let plan = Plan::new(&machine, &request);
+        let plan = MigrationPlan::new(&machine, &request);
         let names_bash = |path: PathBuf| String::from_utf8_lossy(&plan.files[&path].new).contains("bash.exe");
         assert!(names_bash(machine.home.under(".zcode/cli/config.json")));
         assert!(!names_bash(machine.cwd.under(".zcode/config.json")));

@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 
-use super::parcel::{Parcel, Write};
-use super::trial::{self, Look};
+use super::planned_write::{PlannedWrite, Write};
+use super::trial::{self, TrialResult};
 use super::{Agent, Route, privacy};
 use crate::base::lang;
 use crate::model::{self, Kind, Scope, Severity};
 use crate::rules::Role;
 
 /// `told` holds the fingerprints of the findings that a row has shown.
-pub fn on(route: Route, carried: &[&Parcel], look: &Look, told: &HashSet<&str>) -> Vec<String> {
-    let hooks: Vec<_> = carried.iter().filter(|parcel| parcel.kind == Kind::Hook).collect();
+pub fn on(
+    route: Route,
+    carried: &[&PlannedWrite],
+    result: &TrialResult,
+    told: &HashSet<&str>,
+) -> Vec<String> {
+    let hooks: Vec<_> = carried.iter().filter(|planned| planned.kind == Kind::Hook).collect();
     let has = |events: &[&str]| hooks.iter().any(|hook| events.contains(&hook.name.as_str()));
     let own_folder = format!(".{}", route.from.id());
     let mentions = [format!("{own_folder}/"), format!("{own_folder}\\")];
@@ -23,15 +28,15 @@ pub fn on(route: Route, carried: &[&Parcel], look: &Look, told: &HashSet<&str>) 
         };
         mentions.iter().any(|mention| text.contains(mention))
     };
-    let of_kind = |kind| carried.iter().filter(move |parcel| parcel.kind == kind).flat_map(|it| &it.writes);
+    let of_kind = |kind| carried.iter().filter(move |planned| planned.kind == kind).flat_map(|it| &it.writes);
     let still_needed =
         Kind::ALL.into_iter().filter(|kind| *kind != Kind::Plugin).flat_map(of_kind).any(names_own_folder);
     let has_plugins = of_kind(Kind::Plugin).next().is_some();
     let is_untimed =
         |write: &Write| matches!(write, Write::Json { value, .. } if value.get("timeoutMs").is_none());
-    let timeout = look.report().hosts.first().map(|host| host.server_timeout_ms);
+    let timeout = result.report().hosts.first().map(|host| host.server_timeout_ms);
     let to_zcode = route.to == Agent::Zcode;
-    let lapsed = model::summarise(look.lapsed());
+    let lapsed = model::summarise(result.lapsed());
     let remarks = [
         still_needed.then(|| tr!("Some copies still name files in {own_folder}, so keep that folder.", "部分副本仍引用 {own_folder} 中的文件，请保留该目录。")),
         timeout.filter(|_| to_zcode && of_kind(Kind::Mcp).any(is_untimed)).map(|ms| tr!(
@@ -70,7 +75,7 @@ pub fn on(route: Route, carried: &[&Parcel], look: &Look, told: &HashSet<&str>) 
         )),
         (!lapsed.is_empty()).then(|| tr!("Approve again: {lapsed}.", "需重新信任：{lapsed}。")),
     ];
-    let (machine, files) = (&look.trial.machine, &look.trial.files);
+    let (machine, files) = (&result.trial.machine, &result.trial.files);
     let exposed = files.iter().filter(|(path, file)| {
         cfg!(unix)
             && file.is_secret
@@ -86,7 +91,7 @@ pub fn on(route: Route, carried: &[&Parcel], look: &Look, told: &HashSet<&str>) 
             machine.show(path)
         )
     });
-    let untold = look.new_findings.iter().filter(|finding| {
+    let untold = result.new_findings.iter().filter(|finding| {
         finding.severity > Severity::Info
             && finding.role == Role::Remark
             && !told.contains(&*finding.fingerprint)

@@ -7,8 +7,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::item::Item;
-use super::parcel::Parcel;
-use super::trial::{self, Look};
+use super::planned_write::PlannedWrite;
+use super::trial::{self, TrialResult};
 use super::{Agent, Note, Reason, Route};
 use crate::base::{Machine, lang, secrets};
 use crate::model::{Kind, Scope, Severity};
@@ -16,7 +16,7 @@ use crate::model::{Kind, Scope, Severity};
 /// What becomes of a thing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum RowOutcome {
     /// It is carried, and the host loads it.
     Active,
     /// It is carried, and waits for the user's approval in the host.
@@ -38,7 +38,7 @@ pub struct Row {
     pub path: PathBuf,
     pub line: Option<usize>,
     pub quotes: Vec<String>,
-    pub outcome: Outcome,
+    pub outcome: RowOutcome,
     pub destination: Option<PathBuf>,
     /// Why it stays behind, and the nearest thing to do.
     pub reason: Option<(String, String)>,
@@ -53,28 +53,33 @@ pub struct Row {
 pub struct Pending<'p> {
     pub item: &'p Item,
     pub notes: Vec<Note>,
-    pub result: Result<(Outcome, PathBuf), Reason>,
+    pub result: Result<(RowOutcome, PathBuf), Reason>,
 }
 
 impl Pending<'_> {
     /// `told` holds the fingerprints of the findings that a row has shown.
-    pub fn land<'l>(&mut self, look: &Look<'l>, parcel: &Parcel, told: &mut HashSet<&'l str>) {
-        self.result = look.landing(parcel).map(|(id, outcome)| {
-            let (report, mut warnings) = (look.report(), Vec::new());
+    pub fn land<'l>(
+        &mut self,
+        result: &TrialResult<'l>,
+        planned: &PlannedWrite,
+        told: &mut HashSet<&'l str>,
+    ) {
+        self.result = result.outcome(planned).map(|(id, outcome)| {
+            let (report, mut warnings) = (result.report(), Vec::new());
             let winner = report[id].winner().and_then(|winner| report[winner].path.clone());
-            for finding in look.findings_about(parcel, id).filter(|it| it.severity > Severity::Info) {
+            for finding in result.findings_about(planned, id).filter(|it| it.severity > Severity::Info) {
                 let is_news = told.insert(&finding.fingerprint) && winner.is_none();
                 warnings.extend(
                     is_news.then(|| Note::Warning(lang::sentences(&finding.cause, trial::remedy(finding)))),
                 );
             }
-            let as_users = Parcel { scope: Scope::User, ..parcel.clone() };
-            let runs_twice = parcel.kind == Kind::Hook
-                && parcel.scope == Scope::Workspace
+            let as_users = PlannedWrite { scope: Scope::User, ..planned.clone() };
+            let runs_twice = planned.kind == Kind::Hook
+                && planned.scope == Scope::Workspace
                 && report.entries.iter().any(|entry| entry.is_active() && as_users.is_namesake(entry));
             self.notes.extend(winner.map(Note::OutrankedHere).into_iter().chain(warnings));
             self.notes.extend(runs_twice.then_some(Note::RunsTwice));
-            (outcome, parcel.path.clone())
+            (outcome, planned.path.clone())
         });
     }
 
@@ -96,11 +101,11 @@ impl Pending<'_> {
         Row {
             kind: item.kind,
             name: masked(&item.name),
-            scope: item.spot.scope,
-            path: item.spot.path.clone(),
-            line: item.spot.line,
+            scope: item.location.scope,
+            path: item.location.path.clone(),
+            line: item.location.line,
             quotes: item.quotes.iter().map(|quote| masked(quote)).collect(),
-            outcome: self.result.as_ref().map_or(Outcome::Stays, |(outcome, _)| *outcome),
+            outcome: self.result.as_ref().map_or(RowOutcome::Stays, |(outcome, _)| *outcome),
             destination: self.result.as_ref().ok().map(|(_, path)| path.clone()),
             reason: reason.map(|it| (masked(&it.cause(route, machine)), masked(&it.advice(route, machine)))),
             is_fault: reason.is_some_and(Reason::is_fault),

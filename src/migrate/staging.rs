@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::item::Spot;
-use super::merge::{self, Refusal};
-use super::parcel::{Parcel, Write};
+use super::item::ItemLocation;
+use super::merge::{self, MergeError};
+use super::planned_write::{PlannedWrite, Write};
 use super::sources::files;
 use super::{Note, Reason, privacy};
 use crate::base::machine::{Child, MAX_FILE_BYTES, Machine, Node};
 use crate::base::source::{Encoding, Source};
 use crate::base::{PathExt, paths};
-use crate::fix::{self, Changed, Diff};
+use crate::fix::{self, Changed, TextDiff};
 use crate::model::Scope;
 
 const DEEPEST: usize = 32;
@@ -22,7 +22,7 @@ const LITTER: [&str; 5] = [".git", "__pycache__", ".DS_Store", ".in_use", ".orph
 
 /// A file that the migration makes or adds to.
 #[derive(Clone, Debug, Default)]
-pub struct File {
+pub struct StagedFile {
     /// `None` if it is new.
     pub old: Option<Vec<u8>>,
     pub new: Vec<u8>,
@@ -35,24 +35,24 @@ pub struct File {
     is_user_config: bool,
 }
 
-impl File {
+impl StagedFile {
     /// Whether it is made for its owner alone to read.
     pub fn is_private(&self) -> bool {
         self.old.is_none() && (self.is_secret || self.is_user_config)
     }
 
     /// `None` for a plain copy.
-    pub fn diff(&self, path: &Path) -> Option<Diff> {
+    pub fn diff(&self, path: &Path) -> Option<TextDiff> {
         self.copied_from
             .is_none()
-            .then(|| Diff::new(path, self.old.as_deref().unwrap_or_default(), &self.new))
+            .then(|| TextDiff::new(path, self.old.as_deref().unwrap_or_default(), &self.new))
     }
 }
 
-pub type Files = BTreeMap<PathBuf, File>;
+pub type StagedFiles = BTreeMap<PathBuf, StagedFile>;
 
 /// The machine as it would be with these files written.
-pub fn overlaid(machine: &Machine, files: &Files) -> Machine {
+pub fn overlaid(machine: &Machine, files: &StagedFiles) -> Machine {
     let mut machine = machine.clone();
     for (path, file) in files {
         let real = machine.overlay.put(path, file.new.clone());
@@ -62,8 +62,8 @@ pub fn overlaid(machine: &Machine, files: &Files) -> Machine {
 }
 
 /// Writes all of them or none, and records how to take them back.
-pub fn write(machine: &Machine, files: &Files) -> Result<Option<PathBuf>, String> {
-    let change = |(path, file): (&PathBuf, &File)| {
+pub fn write(machine: &Machine, files: &StagedFiles) -> Result<Option<PathBuf>, String> {
+    let change = |(path, file): (&PathBuf, &StagedFile)| {
         let changed = Changed {
             path: path.clone(),
             contents: Some((file.old.clone().unwrap_or_default(), file.new.clone())),
@@ -76,45 +76,46 @@ pub fn write(machine: &Machine, files: &Files) -> Result<Option<PathBuf>, String
     fix::write(&overlaid(machine, files), &files.iter().map(change).collect())
 }
 
-/// A parcel, with the files of any folder that it copies.
+/// A planned write, with the files of any folder that it copies.
 pub struct Packed {
-    pub parcel: Parcel,
-    copies: Files,
+    pub planned: PlannedWrite,
+    copies: StagedFiles,
     is_secret: bool,
 }
 
 impl Packed {
-    /// `original` is what the parcel was made from.
+    /// `original` is what the planned write was made from.
     pub fn new(
         machine: &Machine,
-        parcel: Parcel,
-        original: &Spot,
+        planned: PlannedWrite,
+        original: &ItemLocation,
         notes: &mut Vec<Note>,
     ) -> Result<Self, Reason> {
-        let mut copies = Files::new();
-        for write in &parcel.writes {
+        let mut copies = StagedFiles::new();
+        for write in &planned.writes {
             fix::check_writable(&paths::resolved(write.path()))
-                .map_err(|obstacle| Reason::Unwritable(write.path().into(), obstacle.to_string()))?;
+                .map_err(|skip_reason| Reason::Unwritable(write.path().into(), skip_reason.to_string()))?;
             if let Write::Folder { from, to } = write {
-                copies = copy_folder(machine, from, to, parcel.scope, notes)?;
+                copies = copy_folder(machine, from, to, planned.scope, notes)?;
             }
         }
-        for write in &parcel.writes {
+        for write in &planned.writes {
             // A text that needed no change is a plain copy.
-            let is_same = |copy: &File| matches!(write, Write::Text(_, text) if text.as_bytes() == copy.new);
+            let is_same =
+                |copy: &StagedFile| matches!(write, Write::Text(_, text) if text.as_bytes() == copy.new);
             // Where letter case does not count, the original may be a `skill.md`.
             let is_replaced = |path: &Path| path.as_os_str().eq_ignore_ascii_case(write.path());
             copies.retain(|path, copy| !is_replaced(path) || (path == write.path() && is_same(copy)));
         }
-        let is_secret = parcel.writes.iter().any(Write::holds_secret)
+        let is_secret = planned.writes.iter().any(Write::holds_secret)
             || original.files().any(|path| privacy::is_owner_only(path));
-        Ok(Self { parcel, copies, is_secret })
+        Ok(Self { planned, copies, is_secret })
     }
 
-    /// Adds this parcel to `files`, wholly or not at all.
-    pub fn stage(&self, machine: &Machine, files: &mut Files) -> Result<(), Reason> {
-        let mut staged = Files::new();
-        for write in self.parcel.writes.iter().filter(|write| !self.copies.contains_key(write.path())) {
+    /// Adds this planned write to `files`, wholly or not at all.
+    pub fn stage(&self, machine: &Machine, files: &mut StagedFiles) -> Result<(), Reason> {
+        let mut staged = StagedFiles::new();
+        for write in self.planned.writes.iter().filter(|write| !self.copies.contains_key(write.path())) {
             let path = write.path();
             let earlier = staged.remove(path).or_else(|| files.get(path).cloned());
             let mut file = match (write, earlier) {
@@ -125,7 +126,7 @@ impl Packed {
             };
             file.new = extended(write, &file.new)?.into_bytes();
             file.is_secret |= self.is_secret;
-            file.is_user_config = self.parcel.scope == Scope::User && matches!(write, Write::Json { .. });
+            file.is_user_config = self.planned.scope == Scope::User && matches!(write, Write::Json { .. });
             staged.insert(path.into(), file);
         }
         if let Some(taken) = self.copies.keys().find(|path| files.contains_key(*path)) {
@@ -136,11 +137,11 @@ impl Packed {
     }
 }
 
-fn as_on_disk(machine: &Machine, write: &Write) -> Result<File, Reason> {
+fn as_on_disk(machine: &Machine, write: &Write) -> Result<StagedFile, Reason> {
     let path = write.path();
     let old = machine.is_taken(path).then(|| files::bytes(machine, path, MAX_FILE_BYTES)).transpose()?;
     let blank = if matches!(write, Write::Json { .. }) { merge::NEW_JSON } else { "" };
-    Ok(File { new: old.clone().unwrap_or(blank.into()), old, ..File::default() })
+    Ok(StagedFile { new: old.clone().unwrap_or(blank.into()), old, ..StagedFile::default() })
 }
 
 fn extended(write: &Write, bytes: &[u8]) -> Result<String, Reason> {
@@ -153,8 +154,8 @@ fn extended(write: &Write, bytes: &[u8]) -> Result<String, Reason> {
         (Write::Passage(_, passage), _) => Ok(merge::passage(&source.text, passage)),
         (Write::Json { keys, how, value, .. }, _) => {
             merge::value(&source.text, keys, *how, value).map_err(|refusal| match refusal {
-                Refusal::Broken(offset) => broken(offset),
-                Refusal::Taken => Reason::NameTaken(source.path.clone()),
+                MergeError::Broken(offset) => broken(offset),
+                MergeError::Taken => Reason::NameTaken(source.path.clone()),
             })
         }
         (Write::Folder { .. }, _) => Ok(source.text),
@@ -176,7 +177,7 @@ fn copy_folder(
     to: &Path,
     scope: Scope,
     notes: &mut Vec<Note>,
-) -> Result<Files, Reason> {
+) -> Result<StagedFiles, Reason> {
     let is_shared = scope == Scope::Workspace;
     let is_wanted = |child: &Child| !LITTER.contains(&child.name.as_str());
     let escapes = |child: &Child| is_shared && child.is_link && privacy::lies_outside(machine, &child.path);
@@ -192,7 +193,7 @@ fn copy_folder(
     if walk.gave_up || walk.files.len() > MOST_FILES {
         return Err(Reason::TooLarge);
     }
-    let (mut copies, mut left_out, mut total) = (Files::new(), left_out.into_inner(), 0);
+    let (mut copies, mut left_out, mut total) = (StagedFiles::new(), left_out.into_inner(), 0);
     for Child { path, .. } in walk.files.iter().map(|(child, _)| child).filter(|child| is_wanted(child)) {
         let copy = to.under(path.strip_prefix(from).unwrap_or(path));
         let would_leak = is_shared
@@ -218,13 +219,13 @@ fn copy_folder(
         }
         copies.insert(
             copy,
-            File {
+            StagedFile {
                 old: None,
                 new,
                 copied_from: Some(path.clone()),
                 is_executable: executable,
                 is_secret,
-                ..File::default()
+                ..StagedFile::default()
             },
         );
     }

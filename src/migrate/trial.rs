@@ -1,10 +1,10 @@
-//! Asking the engine: which parcels load, without harm to what works now or to each other.
+//! Asking the engine: which planned writes load, without harm to what works now or to each other.
 
 use std::collections::{HashMap, HashSet};
 
-use super::parcel::{Parcel, Write};
-use super::staging::{Files, Packed};
-use super::{Outcome, Reason};
+use super::planned_write::{PlannedWrite, Write};
+use super::staging::{Packed, StagedFiles};
+use super::{Reason, RowOutcome};
 use crate::base::{Machine, PathExt, Text};
 use crate::engine::{Finding, Report};
 use crate::model::{self, Entry, EntryId, Kind, Scope, Severity, Status};
@@ -39,60 +39,61 @@ pub fn remedy(finding: &Finding) -> &str {
     finding.fix.strip_suffix(reload).unwrap_or(&finding.fix).trim_end()
 }
 
-/// The target with some parcels in place.
-pub struct Trial {
-    pub files: Files,
+/// The target with some planned writes in place.
+pub struct MigrationTrial {
+    pub files: StagedFiles,
     pub machine: Machine,
     pub report: Report,
 }
 
-pub struct Judge<'j> {
+pub struct Validator<'j> {
     pub machine: &'j Machine,
     pub before: &'j Report,
     pub diagnose: &'j dyn Fn(&Machine) -> Report,
     pub assume_trusted: bool,
     /// The earlier win where two cannot both be had.
-    pub parcels: &'j [Packed],
+    pub planned_writes: &'j [Packed],
 }
 
-/// The last trial that passed, and why each parcel that is not in it stays behind.
+/// The last trial that passed, and why each planned write that is not in it stays behind.
 #[derive(Default)]
-pub struct Verdict {
-    pub passed: Option<Trial>,
+pub struct Admission {
+    pub passed: Option<MigrationTrial>,
     pub admitted: Vec<usize>,
     pub refused: HashMap<usize, Reason>,
 }
 
-impl Judge<'_> {
-    pub fn verdict(&self) -> Verdict {
-        let mut verdict = Verdict::default();
-        self.admit(&mut verdict, (0..self.parcels.len()).collect());
+impl Validator<'_> {
+    pub fn verdict(&self) -> Admission {
+        let mut verdict = Admission::default();
+        self.admit(&mut verdict, (0..self.planned_writes.len()).collect());
         verdict
     }
 
-    /// Tries a batch on top of what is admitted, and then by halves, until each fault has its parcel.
-    fn admit(&self, verdict: &mut Verdict, mut batch: Vec<usize>) {
+    /// Tries a batch on top of what is admitted, and then by halves, until each fault has its planned write.
+    fn admit(&self, verdict: &mut Admission, mut batch: Vec<usize>) {
         let mut files = verdict.passed.as_ref().map(|trial| trial.files.clone()).unwrap_or_default();
         batch.retain(|index| {
-            let staged = self.parcels[*index].stage(self.machine, &mut files);
+            let staged = self.planned_writes[*index].stage(self.machine, &mut files);
             staged.map_err(|reason| verdict.refused.insert(*index, reason)).is_ok()
         });
         if batch.is_empty() {
             return;
         }
         let machine = super::staging::overlaid(self.machine, &files);
-        let trial = Trial { report: (self.diagnose)(&machine), machine, files };
-        let look = Look::new(self, &trial);
-        let fault_of = |index: &usize| Some((*index, look.landing(&self.parcels[*index].parcel).err()?));
+        let trial = MigrationTrial { report: (self.diagnose)(&machine), machine, files };
+        let result = TrialResult::new(self, &trial);
+        let fault_of =
+            |index: &usize| Some((*index, result.outcome(&self.planned_writes[*index].planned).err()?));
         let own: Vec<_> = batch.iter().filter_map(fault_of).collect();
-        let harm = look.harm().or_else(|| {
+        let harm = result.harm().or_else(|| {
             let (victim, _) = verdict.admitted.iter().find_map(fault_of)?;
-            let parcel = &self.parcels[victim].parcel;
-            Some(Reason::Displaces(format!("{} ({})", parcel.name, self.machine.show(&parcel.path))))
+            let planned = &self.planned_writes[victim].planned;
+            Some(Reason::Displaces(format!("{} ({})", planned.name, self.machine.show(&planned.path))))
         });
-        // A fault in a file that one parcel has to itself is that parcel's.
+        // A fault in a file that one planned write has to itself is that planned write's.
         let is_certain = |(index, reason): &(usize, Reason)| {
-            let is_alone = matches!(self.parcels[*index].parcel.kind, Kind::Skill | Kind::Command);
+            let is_alone = matches!(self.planned_writes[*index].planned.kind, Kind::Skill | Kind::Command);
             batch.len() == 1 || (is_alone && matches!(reason, Reason::Fails(..)))
         };
         let certain: HashMap<_, _> = own.iter().filter(|fault| is_certain(fault)).cloned().collect();
@@ -118,25 +119,25 @@ impl Judge<'_> {
 }
 
 /// One trial's report, set beside the report from before.
-pub struct Look<'l> {
-    judge: &'l Judge<'l>,
-    pub trial: &'l Trial,
+pub struct TrialResult<'l> {
+    validator: &'l Validator<'l>,
+    pub trial: &'l MigrationTrial,
     /// Each earlier entry, as it is now.
     later: Vec<(EntryId, Option<EntryId>)>,
     by_name: HashMap<&'l str, Vec<EntryId>>,
     pub new_findings: Vec<&'l Finding>,
 }
 
-impl<'l> Look<'l> {
-    pub fn new(judge: &'l Judge, trial: &'l Trial) -> Self {
-        let (before, after) = (judge.before, &trial.report);
+impl<'l> TrialResult<'l> {
+    pub fn new(validator: &'l Validator, trial: &'l MigrationTrial) -> Self {
+        let (before, after) = (validator.before, &trial.report);
         let now: HashMap<_, _> = after.ids().map(|id| (after.stable_id(id), id)).collect();
         let in_files = before.ids().filter(|id| before[*id].path.is_some());
         let known: HashSet<_> = before.findings.iter().map(|finding| &finding.fingerprint).collect();
         let mut by_name = HashMap::<_, Vec<_>>::new();
         after.ids().for_each(|id| by_name.entry(after[id].name.as_str()).or_default().push(id));
         Self {
-            judge,
+            validator,
             trial,
             later: in_files.map(|id| (id, now.get(before.stable_id(id)).copied())).collect(),
             by_name,
@@ -152,58 +153,60 @@ impl<'l> Look<'l> {
         &self.trial.report
     }
 
-    fn entry_of(&self, parcel: &Parcel) -> Option<EntryId> {
+    fn entry_of(&self, planned: &PlannedWrite) -> Option<EntryId> {
         let after = &self.trial.report;
-        let named = self.by_name.get(parcel.name.as_str()).into_iter().flatten().copied();
-        named.chain(after.ids()).find(|id| parcel.made(&after[*id]))
+        let named = self.by_name.get(planned.name.as_str()).into_iter().flatten().copied();
+        named.chain(after.ids()).find(|id| planned.made(&after[*id]))
     }
 
-    /// The new findings about a parcel's entry, or about a file in the folder of a plugin.
-    pub fn findings_about(&self, parcel: &Parcel, id: EntryId) -> impl Iterator<Item = &'l Finding> {
+    /// The new findings about a planned write's entry, or about a file in the folder of a plugin.
+    pub fn findings_about(&self, planned: &PlannedWrite, id: EntryId) -> impl Iterator<Item = &'l Finding> {
         self.new_findings.iter().copied().filter(move |finding| {
             finding.entries.contains(&id)
-                || (parcel.kind == Kind::Plugin && finding.path.starts_with(&parcel.path))
+                || (planned.kind == Kind::Plugin && finding.path.starts_with(&planned.path))
         })
     }
 
-    /// What becomes of a parcel that is in place.
-    pub fn landing(&self, parcel: &Parcel) -> Result<(EntryId, Outcome), Reason> {
+    /// What becomes of a planned write that is in place.
+    pub fn outcome(&self, planned: &PlannedWrite) -> Result<(EntryId, RowOutcome), Reason> {
         let after = &self.trial.report;
-        let Some(id) = self.entry_of(parcel) else {
-            let about = self.new_findings.iter().find(|finding| finding.path.starts_with(&parcel.path));
-            return Err(about.map_or(Reason::Unread(parcel.path.clone()), |finding| fails(finding)));
+        let Some(id) = self.entry_of(planned) else {
+            let about = self.new_findings.iter().find(|finding| finding.path.starts_with(&planned.path));
+            return Err(about.map_or(Reason::Unread(planned.path.clone()), |finding| fails(finding)));
         };
-        if let Some(finding) = self.findings_about(parcel, id).find(|finding| is_fatal(finding)) {
-            let is_in_part = parcel.kind == Kind::Plugin && finding.path.starts_with(&parcel.path);
+        if let Some(finding) = self.findings_about(planned, id).find(|finding| is_fatal(finding)) {
+            let is_in_part = planned.kind == Kind::Plugin && finding.path.starts_with(&planned.path);
             return Err(if is_in_part {
-                Reason::InPart(finding.path.relative_to(&parcel.path), fails(finding).into())
+                Reason::InPart(finding.path.relative_to(&planned.path), fails(finding).into())
             } else {
                 fails(finding)
             });
         }
-        if let Some(finding) = self.cut_off(parcel) {
+        if let Some(finding) = self.cut_off(planned) {
             return Err(Reason::InPart(self.trial.machine.show(&finding.path), fails(finding).into()));
         }
-        if parcel.kind == Kind::Plugin {
+        if planned.kind == Kind::Plugin {
             let parts = after
                 .entries
                 .iter()
-                .filter(|it| it.path.as_ref().is_some_and(|path| path.starts_with(&parcel.path)));
+                .filter(|it| it.path.as_ref().is_some_and(|path| path.starts_with(&planned.path)));
             if let Some(key) = parts.filter(|part| is_loaded(part)).find_map(Entry::unheeded_switch) {
                 return Err(Reason::Narrowed(key.into()));
             }
         }
         let entry = &after[id];
         let outcome = match (entry.status, entry.winner().map(|winner| &after[winner])) {
-            (Status::Active, _) if entry.origin.approved || self.judge.assume_trusted => Outcome::Active,
-            (Status::Active | Status::Untrusted, _) => Outcome::AwaitsApproval,
-            (Status::Disabled, _) if parcel.is_off => Outcome::Off,
+            (Status::Active, _) if entry.origin.approved || self.validator.assume_trusted => {
+                RowOutcome::Active
+            }
+            (Status::Active | Status::Untrusted, _) => RowOutcome::AwaitsApproval,
+            (Status::Disabled, _) if planned.is_off => RowOutcome::Off,
             // It still serves the team, or the user's other projects.
             (Status::Shadowed, Some(winner))
                 if self.are_alike(entry, winner)
-                    || (parcel.scope, winner.origin.scope) == (Scope::User, Scope::Workspace) =>
+                    || (planned.scope, winner.origin.scope) == (Scope::User, Scope::Workspace) =>
             {
-                if parcel.is_off { Outcome::Off } else { Outcome::Active }
+                if planned.is_off { RowOutcome::Off } else { RowOutcome::Active }
             }
             (Status::Shadowed, Some(Entry { path: Some(path), .. })) => {
                 return Err(Reason::NameTaken(path.clone()));
@@ -214,8 +217,8 @@ impl<'l> Look<'l> {
     }
 
     /// A host cuts a long file at its end, which is where a passage goes that follows other text.
-    fn cut_off(&self, parcel: &Parcel) -> Option<&'l Finding> {
-        let [Write::Passage(path, passage)] = parcel.writes.as_slice() else { return None };
+    fn cut_off(&self, planned: &PlannedWrite) -> Option<&'l Finding> {
+        let [Write::Passage(path, passage)] = planned.writes.as_slice() else { return None };
         let first_line = passage.lines().next()?;
         let follows = !self.trial.files.get(path)?.new.starts_with(first_line.as_bytes());
         let is_cut =
@@ -233,7 +236,7 @@ impl<'l> Look<'l> {
 
     /// What the trial does to the things that were there before.
     fn harm(&self) -> Option<Reason> {
-        let (before, after) = (self.judge.before, &self.trial.report);
+        let (before, after) = (self.validator.before, &self.trial.report);
         let those = |is_so: &dyn Fn(&Entry, Option<&Entry>) -> bool| {
             let pairs = self.later.iter().map(|(was, now)| (&before[*was], now.map(|now| &after[now])));
             let found: Vec<_> = pairs.filter(|(was, now)| is_so(was, *now)).map(|(was, _)| was).collect();
@@ -256,7 +259,7 @@ impl<'l> Look<'l> {
 
     /// What was approved as it stood before.
     pub fn lapsed(&self) -> impl Iterator<Item = &'l Entry> + Clone {
-        let (before, after) = (self.judge.before, &self.trial.report);
+        let (before, after) = (self.validator.before, &self.trial.report);
         let pairs = self.later.iter().filter_map(move |(was, now)| Some((&before[*was], &after[(*now)?])));
         pairs.filter(|(was, now)| was.is_active() && now.status == Status::Untrusted).map(|(_, now)| now)
     }

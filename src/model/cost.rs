@@ -90,7 +90,7 @@ impl Load {
         let cut = budget.is_passed().then(|| Cut {
             entry,
             reason: CutReason::Long,
-            action: Action::Shorten(budget.limit),
+            action: Remedy::Shorten(budget.limit),
             saves: budget.needed - budget.limit,
         });
         Self {
@@ -110,7 +110,7 @@ impl Load {
 pub struct Cut {
     pub entry: EntryId,
     pub reason: CutReason,
-    pub action: Action,
+    pub action: Remedy,
     /// In the budget's unit.
     pub saves: usize,
 }
@@ -127,7 +127,7 @@ pub enum CutReason {
 }
 
 #[derive(Debug)]
-pub enum Action {
+pub enum Remedy {
     /// Set this key path of this JSON file to `false`.
     SwitchOff(PathBuf, [String; 3]),
     /// A switch follows links, and would take the copy that is meant to stay too.

@@ -124,7 +124,7 @@ pub struct Entry {
     /// Why it is not active.
     pub decision: Option<Box<Decision>>,
     /// Worth checking further: it is active, or its author evidently wants it to be.
-    pub wanted: bool,
+    pub should_check: bool,
     pub details: Details,
     /// The other things that it names.
     pub references: Vec<super::Reference>,
@@ -133,7 +133,7 @@ pub struct Entry {
 #[derive(Debug, Default)]
 pub struct Decision {
     /// The number of the finding that decided it, or that decided its blocker.
-    pub ground: Option<usize>,
+    pub cause: Option<usize>,
     /// What the file or plugin that took it down is, and what became of that.
     pub blocked_by: Option<(Kind, Status)>,
     pub winner: Option<EntryId>,
@@ -184,14 +184,14 @@ pub struct Declaration {
     pub key_path: String,
     pub line: usize,
     /// The key, on it or round it, with which its author switched it off, parked it or narrowed it.
-    pub restraint: Option<String>,
+    pub disabling_key: Option<String>,
 }
 
 impl Declaration {
     pub fn new(source: &Arc<Source>, node: &Json, key_path: String) -> Self {
-        let (line, restraint) =
-            (source.position(node.span.start).line, crate::base::switches::restraint(node));
-        Self { line, source: source.clone(), node: node.clone(), key_path, restraint }
+        let (line, disabling_key) =
+            (source.position(node.span.start).line, crate::base::switches::disabling_key(node));
+        Self { line, source: source.clone(), node: node.clone(), key_path, disabling_key }
     }
 }
 
@@ -269,7 +269,7 @@ impl Entry {
     pub fn unheeded_switch(&self) -> Option<&str> {
         let declared = self.declaration().filter(|_| self.status != Status::Disabled)?;
         let parked = crate::base::syntax::switches::is_parked(&self.name).then_some(self.name.as_str());
-        declared.restraint.as_deref().or(parked)
+        declared.disabling_key.as_deref().or(parked)
     }
 
     pub fn declaration(&self) -> Option<&Declaration> {

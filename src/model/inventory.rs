@@ -5,19 +5,19 @@ use std::ops::{Deref, Index};
 use std::path::{Path, PathBuf};
 
 use super::{Decision, Details, Entry, EntryId, Kind, Reference, Status, precedence};
-use crate::model::{Defeat, Policy};
+use crate::model::{Policy, Shadowing};
 
 #[derive(Debug, Default)]
 pub struct Inventory {
     entries: Vec<Entry>,
-    /// For a void file, the entries of other files that would fare otherwise if it were read.
+    /// For a rejected file, the entries of other files that would fare otherwise if it were read.
     blamed: HashMap<EntryId, Vec<EntryId>>,
     stable_ids: Vec<String>,
 }
 
-/// Why entries are not active. The first ruling on an entry stands.
+/// Why entries are not active. The first status change on an entry stands.
 #[derive(Clone, Copy, Debug)]
-pub enum Ruling {
+pub enum StatusChange {
     /// Their author wants them active, so they are checked further.
     Held(Status),
     /// They are off or elsewhere on purpose.
@@ -64,7 +64,7 @@ impl Inventory {
     }
 
     /// Runs the active ones of `candidates` against each other, under the name each goes by.
-    pub fn contest(&self, candidates: &[EntryId], policy: Policy) -> Vec<Defeat> {
+    pub fn contest(&self, candidates: &[EntryId], policy: Policy) -> Vec<Shadowing> {
         let active = candidates.iter().filter(|id| self[**id].is_active());
         precedence::contest(active.map(|id| (*id, self[*id].full_name())), policy)
     }
@@ -80,7 +80,7 @@ impl Inventory {
     /// Gives an entry `status` because of what has happened to a file or plugin.
     pub fn block(&mut self, id: EntryId, blocker: EntryId, status: Status) {
         let Entry { kind, status: theirs, decision, .. } = &self[blocker];
-        let (ground, inherited) = decision.as_ref().map_or((None, None), |own| (own.ground, own.blocked_by));
+        let (cause, inherited) = decision.as_ref().map_or((None, None), |own| (own.cause, own.blocked_by));
         let blocked_by = if (*kind, status) == (Kind::Plugin, Status::Ignored) {
             inherited
         } else {
@@ -88,27 +88,29 @@ impl Inventory {
         };
         let entry = &mut self.entries[id.0];
         (entry.status, entry.origin.blocker) = (status, Some(blocker));
-        entry.decision = Some(Box::new(Decision { ground, blocked_by, ..Decision::default() }));
+        entry.decision = Some(Box::new(Decision { cause, blocked_by, ..Decision::default() }));
     }
 
-    /// `ground` is the number of the finding that says why.
-    pub fn decide(&mut self, id: EntryId, ruling: Ruling, ground: usize) {
+    /// `cause` is the number of the finding that says why.
+    pub fn decide(&mut self, id: EntryId, status_change: StatusChange, cause: usize) {
         let entry = &mut self.entries[id.0];
-        let (status, winner) = match ruling {
-            Ruling::Held(status) | Ruling::SetAside(status) => (status, None),
-            Ruling::Unread => (Status::Ignored, None),
-            Ruling::LostTo(winner) => (Status::Shadowed, Some(winner)),
+        let (status, winner) = match status_change {
+            StatusChange::Held(status) | StatusChange::SetAside(status) => (status, None),
+            StatusChange::Unread => (Status::Ignored, None),
+            StatusChange::LostTo(winner) => (Status::Shadowed, Some(winner)),
         };
-        entry.wanted &= matches!(ruling, Ruling::Held(_));
-        if entry.is_active() || (matches!(ruling, Ruling::Unread) && entry.origin.blocker.is_none()) {
+        entry.should_check &= matches!(status_change, StatusChange::Held(_));
+        if entry.is_active()
+            || (matches!(status_change, StatusChange::Unread) && entry.origin.blocker.is_none())
+        {
             entry.status = status;
-            entry.decision = Some(Box::new(Decision { ground: Some(ground), winner, ..Decision::default() }));
+            entry.decision = Some(Box::new(Decision { cause: Some(cause), winner, ..Decision::default() }));
         }
     }
 
     /// Spares an entry any further checks, unless `is_worth_it`.
     pub fn check_only_if(&mut self, id: EntryId, is_worth_it: bool) {
-        self.entries[id.0].wanted &= is_worth_it;
+        self.entries[id.0].should_check &= is_worth_it;
     }
 
     pub fn mark_unapproved(&mut self, id: EntryId) {
@@ -123,13 +125,13 @@ impl Inventory {
         &mut self.entries[id.0].references
     }
 
-    /// Says that `ids` would fare otherwise if the file `void` were read.
-    pub fn blame(&mut self, void: EntryId, ids: &[EntryId]) {
-        self.blamed.entry(void).or_default().extend(ids);
+    /// Says that `ids` would fare otherwise if the file `rejected` were read.
+    pub fn blame(&mut self, rejected: EntryId, ids: &[EntryId]) {
+        self.blamed.entry(rejected).or_default().extend(ids);
     }
 
-    pub fn take_blame(&mut self, void: EntryId) -> Vec<EntryId> {
-        self.blamed.remove(&void).unwrap_or_default()
+    pub fn take_blame(&mut self, rejected: EntryId) -> Vec<EntryId> {
+        self.blamed.remove(&rejected).unwrap_or_default()
     }
 
     pub fn decisions_mut(&mut self) -> impl Iterator<Item = &mut Decision> {

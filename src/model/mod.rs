@@ -2,10 +2,10 @@
 
 mod cost;
 mod entry;
+mod fix;
 mod hook;
 mod inventory;
 mod kind;
-mod mend;
 pub mod precedence;
 mod profile;
 mod reference;
@@ -16,11 +16,11 @@ pub mod variable;
 
 pub use cost::*;
 pub use entry::*;
+pub use fix::*;
 pub use hook::*;
 pub use inventory::*;
 pub use kind::*;
-pub use mend::*;
-pub use precedence::{Defeat, Policy};
+pub use precedence::{Policy, Shadowing};
 pub use profile::*;
 pub use reference::*;
 pub use release::*;

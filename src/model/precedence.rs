@@ -12,7 +12,7 @@ pub enum Policy {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Defeat {
+pub struct Shadowing {
     pub loser: EntryId,
     pub winner: EntryId,
 }
@@ -22,14 +22,14 @@ pub struct Defeat {
 pub fn contest<N: Eq + Hash>(
     candidates: impl IntoIterator<Item = (EntryId, N)>,
     policy: Policy,
-) -> Vec<Defeat> {
+) -> Vec<Shadowing> {
     let mut candidates: Vec<_> = candidates.into_iter().collect();
     if policy == Policy::LastWins {
         candidates.reverse();
     }
     let mut winners = HashMap::with_capacity(candidates.len());
-    let meet = |(id, name)| Some(Defeat { loser: id, winner: *winners.entry(name).or_insert(id) });
-    candidates.into_iter().filter_map(meet).filter(|defeat| defeat.loser != defeat.winner).collect()
+    let meet = |(id, name)| Some(Shadowing { loser: id, winner: *winners.entry(name).or_insert(id) });
+    candidates.into_iter().filter_map(meet).filter(|shadowing| shadowing.loser != shadowing.winner).collect()
 }
 
 #[cfg(test)]

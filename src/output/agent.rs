@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::location;
 use crate::base::{Machine, Text, lang, printable, shorten};
-use crate::engine::{Aftermath, Finding};
+use crate::engine::{EditImpact, Finding};
 use crate::model::Severity;
 
 const MOST_FINDINGS: usize = 5;
@@ -35,9 +35,9 @@ const IS_DATA: Text = Text(
 );
 
 /// `None` if the edit broke nothing and takes effect.
-pub fn after_edit(machine: &Machine, aftermath: &Aftermath) -> Option<String> {
-    let Aftermath { new, was_void, in_the_way, astray } = aftermath;
-    let blame = if *was_void { HAS_UNCOVERED } else { HAS_BROKEN };
+pub fn after_edit(machine: &Machine, impact: &EditImpact) -> Option<String> {
+    let EditImpact { new, was_rejected, in_the_way, astray } = impact;
+    let blame = if *was_rejected { HAS_UNCOVERED } else { HAS_BROKEN };
     let groups = [(&in_the_way[..], IS_BLOCKED), (new, blame), (astray.as_slice(), IS_ASTRAY)];
     let leads = groups.iter().filter(|(findings, _)| !findings.is_empty()).map(|(_, lead)| lead.to_string());
     let lead = leads.reduce(|first, second| lang::sentences(&first, &second))?;

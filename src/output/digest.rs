@@ -2,8 +2,8 @@
 
 use super::markdown::{escape, row};
 use super::text::{self, findings};
-use crate::base::{Reach, Text, lang, shorten};
-use crate::engine::{Discretion, Finding, View};
+use crate::base::{ScopeFilter, Text, lang, shorten};
+use crate::engine::{Anonymizer, Finding, View};
 use crate::model::{Kind, Profile, Status};
 
 const MOST_CHARACTERS: usize = 6_000;
@@ -16,15 +16,15 @@ const PLACES: usize = 3;
 const LONGEST_TEXT: usize = 300;
 const LONGEST_PLACE: usize = 120;
 
-/// `view` must have been worded with `discretion`.
-pub fn document(view: &View, discretion: &Discretion) -> String {
+/// `view` must have been worded with `anonymizer`.
+pub fn document(view: &View, anonymizer: &Anonymizer) -> String {
     let mut blocks = vec![tr!("## zdiag report", "## zdiag 诊断报告"), facts(view)];
     blocks.extend(view.report.hosts.iter().map(|host| counts(&view.for_host(host), host)));
     blocks.push(escape(&text::summary(view, true)));
     let mut document = blocks.join("\n\n") + "\n\n";
     let groups = findings::grouped(&view.findings);
     for (index, group) in groups.iter().enumerate() {
-        let item = item(view, discretion, group, index < IN_FULL);
+        let item = item(view, anonymizer, group, index < IN_FULL);
         let length = |text: &str| text.encode_utf16().count();
         if length(&document) + length(&item) + LAST_LINE_CHARACTERS > MOST_CHARACTERS {
             let rest: usize = groups[index..].iter().map(Vec::len).sum();
@@ -38,10 +38,10 @@ pub fn document(view: &View, discretion: &Discretion) -> String {
 
 fn facts(view: &View) -> String {
     let machine = view.machine;
-    let scope = match machine.reach {
-        Reach::All => Text("user and workspace", "用户级和工作区"),
-        Reach::User => Text("user only", "仅用户级"),
-        Reach::Workspace => Text("workspace only", "仅工作区"),
+    let scope = match machine.scope {
+        ScopeFilter::All => Text("user and workspace", "用户级和工作区"),
+        ScopeFilter::User => Text("user only", "仅用户级"),
+        ScopeFilter::Workspace => Text("workspace only", "仅工作区"),
     };
     let place = match machine.in_repository {
         true if machine.cwd == machine.root => Text("at the root of a git repository", "位于 git 仓库根目录"),
@@ -83,11 +83,11 @@ fn counts(view: &View, host: &Profile) -> String {
     lines.join("\n")
 }
 
-fn item(view: &View, discretion: &Discretion, group: &[&Finding], is_in_full: bool) -> String {
+fn item(view: &View, anonymizer: &Anonymizer, group: &[&Finding], is_in_full: bool) -> String {
     let first = group[0];
     let place = |finding: &&Finding| {
         let line = finding.position().map(|at| format!(":{}", at.line)).unwrap_or_default();
-        format!("`{}{line}`", shorten(&discretion.path(view.machine, &finding.path), LONGEST_PLACE))
+        format!("`{}{line}`", shorten(&anonymizer.path(view.machine, &finding.path), LONGEST_PLACE))
     };
     let (severity, rule, title) = (first.severity.word(), first.rule.id, escape(first.rule.title.get()));
     let count = if group.len() > 1 { format!(" × {}", group.len()) } else { String::new() };

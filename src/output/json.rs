@@ -72,9 +72,9 @@ struct Summary {
     errors: usize,
     warnings: usize,
     infos: usize,
-    /// Findings that `zdiag fix` mends.
+    /// Findings that `zdiag fix` fixes.
     fixable: usize,
-    /// Further findings that `zdiag fix --unsafe` mends.
+    /// Further findings that `zdiag fix --unsafe` fixes.
     fixable_unsafe: usize,
     /// Findings that `zdiag.toml` switched off.
     suppressed: usize,
@@ -365,8 +365,8 @@ fn finding<'r>(view: &View<'r>, finding: &'r engine::Finding) -> Finding<'r> {
         cause: &finding.cause,
         check: &finding.check,
         fix: &finding.fix,
-        fixable: finding.mend.is_some(),
-        fix_safety: finding.mend.as_ref().map(|mend| mend.safety),
+        fixable: finding.autofix.is_some(),
+        fix_safety: finding.autofix.as_ref().map(|autofix| autofix.safety),
         entries: finding.entries.iter().map(|id| view.report.stable_id(*id)).collect(),
         related: finding.related.iter().map(|path| path.to_string_lossy()).collect(),
         fingerprint: &finding.fingerprint,

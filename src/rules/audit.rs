@@ -33,7 +33,7 @@ struct Table {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct File {
+struct CaseFile {
     case: Vec<Table>,
     after: Vec<Table>,
 }
@@ -43,7 +43,7 @@ fn items() -> Vec<Table> {
     let paths = folder.map(|file| file.unwrap().path());
     let files = paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
-        .map(|path| toml::from_str::<File>(&std::fs::read_to_string(path).unwrap()).unwrap());
+        .map(|path| toml::from_str::<CaseFile>(&std::fs::read_to_string(path).unwrap()).unwrap());
     files.flat_map(|file| file.case.into_iter().flat_map(|case| case.after).chain(file.after)).collect()
 }
 

@@ -24,7 +24,7 @@ rules! { Config;
         example: (r#""ui": { "locale": "en" }"#, r#""ui": { "locale": "en-US" }"#),
         label: PROBLEM,
         fixes: &[
-            (&[Says(say::ONLY_PROGRAMS_LISTED)], super::mcp::REMOTE_NEEDS_PLUGIN),
+            (&[Says(messages::ONLY_PROGRAMS_LISTED)], super::mcp::REMOTE_NEEDS_PLUGIN),
         ],
     }
     CONFIG_VALUE_SKIPPED(Warning) {
@@ -43,7 +43,7 @@ rules! { Config;
         example: (r#""events": { "SubagentStop": […] }"#, r#""events": { "Stop": […] }"#),
         label: Some(T("`{event}` is not one of the seven events", "`{event}` 不是支持的七个事件之一")),
         fixes: &[
-            (&[Says(say::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
+            (&[Says(messages::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
         ],
     }
     CONFIG_EVENTS_LEVEL_MISSING(Error, zcode) {
@@ -93,8 +93,8 @@ rules! { Config;
         example: (r#""permissions": {…}"#, r#""permission": {…}"#),
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
         fixes: &[
-            (&[Says(say::ONLY_USER_FILE_SETS_IT)], T("Move it to ~/.zcode/cli/config.json, as `{meant}`.", "请把它移到 ~/.zcode/cli/config.json，键名写作 `{meant}`。")),
-            (&[Says(say::KEY_ALREADY_THERE)], T("Merge it into `{meant}`, and delete it.", "请把它并入 `{meant}`，然后删除它。")),
+            (&[Says(messages::ONLY_USER_FILE_SETS_IT)], T("Move it to ~/.zcode/cli/config.json, as `{meant}`.", "请把它移到 ~/.zcode/cli/config.json，键名写作 `{meant}`。")),
+            (&[Says(messages::KEY_ALREADY_THERE)], T("Merge it into `{meant}`, and delete it.", "请把它并入 `{meant}`，然后删除它。")),
             (&[Has("unfit")], T("Write `{meant}`, and correct or delete `{unfit}` too: its value would not be accepted.", "请改为 `{meant}`，并同时修正或删除 `{unfit}`：它的值无法通过校验。")),
         ],
     }
@@ -124,7 +124,7 @@ rules! { Config;
         example: (r#""skills": { "deploy": { "enabled": false } }"#, r#""skills": { "/abs/deploy/SKILL.md": { "enable": false } }"#),
         label: PROBLEM,
         fixes: &[
-            (&[Says(say::NO_COMMANDS_IN_CONFIG)], T("Put its text in a file, `.zcode/commands/NAME.md`, and delete it here.", "请把它的内容写入 `.zcode/commands/NAME.md`，并从这里删除。")),
+            (&[Says(messages::NO_COMMANDS_IN_CONFIG)], T("Put its text in a file, `.zcode/commands/NAME.md`, and delete it here.", "请把它的内容写入 `.zcode/commands/NAME.md`，并从这里删除。")),
             (&[Shared], T("Move it to ~/.zcode/cli/config.json, keyed by the file's absolute path, with the value `{\"enable\": false}`.", "请把它移到 ~/.zcode/cli/config.json，以文件的绝对路径为键，值写成 `{\"enable\": false}`。")),
         ],
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Value;
 use crate::base::{Encoding, Excerpt, Patch, Position, Source, Span, secrets};
-use crate::model::{Change, Difference, EntryId, Inventory, Kind, Mend, Safety, Severity};
+use crate::model::{Change, Difference, EntryId, Fix, Inventory, Kind, Safety, Severity};
 use crate::rules::Rule;
 
 #[must_use]
@@ -15,7 +15,7 @@ pub struct Draft<'s> {
     pub path: PathBuf,
     place: Option<(&'s Source, Span)>,
     /// Stands in for `place` once the draft has left its file.
-    pub spot: Option<Spot>,
+    pub location: Option<Location>,
     pub values: Vec<(&'static str, Value)>,
     pub entries: Vec<EntryId>,
     pub related: Vec<PathBuf>,
@@ -23,7 +23,7 @@ pub struct Draft<'s> {
     pub kind: Option<Kind>,
     pub notes: Vec<Value>,
     pub hint: Option<Value>,
-    pub mend: Option<Mend>,
+    pub autofix: Option<Fix>,
     /// The difference between releases without which there would be no such finding.
     pub difference: Option<&'static Difference>,
     /// Its fingerprint covers its hook's command. Those of checks never have, and baselines rely on that.
@@ -34,7 +34,7 @@ pub struct Draft<'s> {
 
 /// The text at fault.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct Location {
     pub range: (Position, Position),
     pub excerpt: Option<Excerpt>,
     /// What fingerprints take from it.
@@ -53,7 +53,7 @@ impl Rule {
             rule: self,
             path: path.to_owned(),
             place: None,
-            spot: None,
+            location: None,
             values: Vec::new(),
             entries: Vec::new(),
             related: Vec::new(),
@@ -61,7 +61,7 @@ impl Rule {
             kind: None,
             notes: Vec::new(),
             hint: None,
-            mend: None,
+            autofix: None,
             difference: super::differences::that_brought(self),
             covers_command: true,
             filed_under: None,
@@ -83,7 +83,7 @@ impl<'s> Draft<'s> {
     pub fn recast(self, rule: &'static Rule) -> Self {
         let severity = self.severity.unwrap_or(self.rule.severity).max(rule.severity);
         let (values, notes) = Default::default();
-        Self { rule, severity: Some(severity), values, notes, hint: None, mend: None, ..self }
+        Self { rule, severity: Some(severity), values, notes, hint: None, autofix: None, ..self }
     }
 
     /// Keeps its fingerprint the same whichever entries it lists.
@@ -101,20 +101,20 @@ impl Draft<'_> {
                 *value = Value::Text(masked.into());
             }
         }
-        let Self { rule, path, values, entries, related, severity, kind, notes, hint, mend, .. } = self;
-        let spot = self.spot.or(self.place.filter(|_| is_shown).map(|(source, span)| Spot {
+        let Self { rule, path, values, entries, related, severity, kind, notes, hint, autofix, .. } = self;
+        let location = self.location.or(self.place.filter(|_| is_shown).map(|(source, span)| Location {
             range: (source.position(span.start), source.position(span.end)),
             excerpt: source.excerpt(span),
             identity: source.identity(span),
         }));
         let whole = Draft {
-            spot,
+            location,
             covers_command: self.covers_command,
             difference: self.difference,
             filed_under: self.filed_under,
             ..rule.on(&path)
         };
-        Draft { values, entries, related, severity, kind, notes, hint, mend, ..whole }
+        Draft { values, entries, related, severity, kind, notes, hint, autofix, ..whole }
     }
 
     /// Fills `{name}` with what holds no secret: a key, a number or a phrase.
@@ -158,7 +158,7 @@ impl Draft<'_> {
     pub fn winner(self, path: Option<&Path>) -> Self {
         match path {
             Some(path) => self.path("winner", path).related(path),
-            None => self.with("winner", super::say::BUILT_IN_ONE),
+            None => self.with("winner", super::messages::BUILT_IN_ONE),
         }
     }
 
@@ -221,11 +221,11 @@ impl Draft<'_> {
     }
 
     pub fn without_edit(self) -> Self {
-        Self { mend: None, ..self }
+        Self { autofix: None, ..self }
     }
 
     pub fn change(mut self, safety: Safety, path: &Path, change: Change) -> Self {
-        self.mend = Some(Mend { safety, path: path.to_owned(), change });
+        self.autofix = Some(Fix { safety, path: path.to_owned(), change });
         self
     }
 

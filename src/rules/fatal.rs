@@ -1,6 +1,6 @@
 //! The warnings which, like any error, say that an entry loads and yet cannot do its job.
 
-use super::{Rule, files, hooks, mcp, plugins, saving, subagents};
+use super::{Rule, encoding, files, hooks, mcp, plugins, subagents};
 use crate::model::Severity;
 
 static OF_FIRST_RELEASE: [&Rule; 9] = [
@@ -19,7 +19,7 @@ static ADDED_LATER: [&Rule; 6] = [
     &hooks::HOOK_VARIABLE_FOREIGN,
     &mcp::MCP_SCRIPT_MISSING,
     &plugins::PLUGIN_PATH_RELATIVE,
-    &saving::LINK_AS_TEXT,
+    &encoding::LINK_AS_TEXT,
     &subagents::SUBAGENT_SERVER_MISSING,
 ];
 

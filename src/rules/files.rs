@@ -26,7 +26,7 @@ rules! { Config;
         label: PROBLEM,
         check: LIST_IT,
         fixes: &[
-            (&[Says(say::IS_A_FOLDER)], T("Move the folder away, and put an ordinary file there.", "请移走这个文件夹，换成普通文件。")),
+            (&[Says(messages::IS_A_FOLDER)], T("Move the folder away, and put an ordinary file there.", "请移走这个文件夹，换成普通文件。")),
         ],
     }
     FILE_NOT_CHECKED(Warning) {

@@ -83,8 +83,8 @@ rules! { Hook;
         example: (r#""SubagentStop": […]"#, r#""Stop": […]"#),
         label: Some(T("`{event}` is not an event", "`{event}` 不是有效事件")),
         fixes: &[
-            (&[Says(say::OTHER_AGENTS_EVENT), Plugin], T("Keep it if other agents use this plugin: {host} skips only this key. Otherwise delete it.", "如果其他智能体也使用这个插件，请保留它，{host} 只会跳过这一个键；否则可以删除。")),
-            (&[Says(say::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
+            (&[Says(messages::OTHER_AGENTS_EVENT), Plugin], T("Keep it if other agents use this plugin: {host} skips only this key. Otherwise delete it.", "如果其他智能体也使用这个插件，请保留它，{host} 只会跳过这一个键；否则可以删除。")),
+            (&[Says(messages::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
         ],
     }
     HOOK_NESTING_WRONG(Error) {
@@ -137,7 +137,7 @@ rules! { Hook;
         label: Some(T("`{matcher}` does not compile", "`{matcher}` 无法编译")),
         check: WHICH_FIRE,
         fixes: &[
-            (&[Says(say::NO_PERMISSION_RULES)], TOOL_ALONE),
+            (&[Says(messages::NO_PERMISSION_RULES)], TOOL_ALONE),
         ],
     }
     HOOK_MATCHER_DEAD(Warning) {
@@ -148,7 +148,7 @@ rules! { Hook;
         example: (r#""matcher": "bash""#, r#""matcher": "Bash""#),
         check: WHICH_FIRE,
         fixes: &[
-            (&[Says(say::NO_PERMISSION_RULES)], TOOL_ALONE),
+            (&[Says(messages::NO_PERMISSION_RULES)], TOOL_ALONE),
         ],
     }
     HOOK_MATCHER_PARTLY_DEAD(Info) {

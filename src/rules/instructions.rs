@@ -83,7 +83,7 @@ rules! { Instructions;
         example: ("@./docs/sytle.md", "@./docs/style.md"),
         check: PRINT,
         fixes: &[
-            (&[Says(say::IMPORT_NOT_UTF8)], T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。")),
+            (&[Says(messages::IMPORT_NOT_UTF8)], T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。")),
         ],
     }
     IMPORT_TOO_DEEP(Warning, riot) {

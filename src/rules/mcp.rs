@@ -82,7 +82,7 @@ rules! { Mcp;
         example_zh: Some((r#"用户配置和工作区配置中都有 "docs""#, r#""docs" 和 "shop-docs""#)),
         label: SHADOWED_BY,
         fixes: &[
-            (&[Says(say::BUILT_IN_ONE)], T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。")),
+            (&[Says(messages::BUILT_IN_ONE)], T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。")),
         ],
     }
     MCP_UNTRUSTED(Info, zcode) {
@@ -169,12 +169,12 @@ rules! { Mcp;
         check: PROBE,
         fixes: &[
             WRITE_MEANT,
-            (&[Says(say::COMMAND_IS_AN_ADDRESS), RIOT], REMOTE_NEEDS_PLUGIN),
-            (&[Says(say::COMMAND_IS_AN_ADDRESS)], T("Rename `command` to `url`, and set `\"type\": \"http\"`. Delete any `args`, `env` and `cwd`.", "请把 `command` 改为 `url`，设置 `\"type\": \"http\"`，并删除 `args`、`env` 和 `cwd`。")),
-            (&[Says(say::HOME_NOT_EXPANDED), Personal], FULL_PATH),
-            (&[Says(say::HOME_NOT_EXPANDED)], T("Name a program on PATH, or one that is kept with this file.", "请改用 PATH 上的程序，或随此文件一起分发的程序。")),
+            (&[Says(messages::COMMAND_IS_AN_ADDRESS), RIOT], REMOTE_NEEDS_PLUGIN),
+            (&[Says(messages::COMMAND_IS_AN_ADDRESS)], T("Rename `command` to `url`, and set `\"type\": \"http\"`. Delete any `args`, `env` and `cwd`.", "请把 `command` 改为 `url`，设置 `\"type\": \"http\"`，并删除 `args`、`env` 和 `cwd`。")),
+            (&[Says(messages::HOME_NOT_EXPANDED), Personal], FULL_PATH),
+            (&[Says(messages::HOME_NOT_EXPANDED)], T("Name a program on PATH, or one that is kept with this file.", "请改用 PATH 上的程序，或随此文件一起分发的程序。")),
             (&[Has("folder")], T("Correct the path, or add the file. A relative path starts at {folder}.", "请修正路径，或补上该文件。相对路径从 {folder} 算起。")),
-            (&[Says(say::OWN_PATH_REPLACES_INHERITED)], DROP_OWN_PATH),
+            (&[Says(messages::OWN_PATH_REPLACES_INHERITED)], DROP_OWN_PATH),
             (&[Personal], T("Install it, or put its full path in `command`.", "请安装它，或在 `command` 中写完整路径。")),
         ],
         replaces: &[&MCP_COMMAND_UNSPLIT],
@@ -187,7 +187,7 @@ rules! { Mcp;
         example: ("npx, without Node.js installed", "npx, with Node.js on PATH"),
         example_zh: Some(("npx，但没有安装 Node.js", "npx，且 Node.js 在 PATH 中")),
         fixes: &[
-            (&[Says(say::OWN_PATH_REPLACES_INHERITED)], DROP_OWN_PATH),
+            (&[Says(messages::OWN_PATH_REPLACES_INHERITED)], DROP_OWN_PATH),
         ],
     }
     MCP_COMMAND_UNSPLIT(Error) {
@@ -213,7 +213,7 @@ rules! { Mcp;
         cause: T("`url` is `{value}`, which is not an absolute http or https URL.", "`url` 为 `{value}`，不是完整的 http 或 https 地址。"),
         fix: T("Start it with `http://` or `https://`.", "请以 `http://` 或 `https://` 开头。"),
         example: (r#""url": "localhost:3000/mcp""#, r#""url": "http://localhost:3000/mcp""#),
-        fixes: &[(&[Says(say::URL_HOST_UNREADABLE)], T("Correct the host and the port. A user name and password belong in an `Authorization` header, not in the URL.", "请更正主机名和端口。用户名和密码应放在 `Authorization` 请求头中，不要写在 URL 里。"))],
+        fixes: &[(&[Says(messages::URL_HOST_UNREADABLE)], T("Correct the host and the port. A user name and password belong in an `Authorization` header, not in the URL.", "请更正主机名和端口。用户名和密码应放在 `Authorization` 请求头中，不要写在 URL 里。"))],
     }
     MCP_REQUEST_REFUSED(Error, zcode) {
         title: T("the server's url or a header cannot be sent", "服务器的 url 或请求头无法发送"),
@@ -307,8 +307,8 @@ rules! { Mcp;
         label: Some(T("no such file", "文件不存在")),
         check: PROBE,
         fixes: &[
-            (&[Says(say::HOME_NOT_EXPANDED), Personal], FULL_PATH),
-            (&[Says(say::HOME_NOT_EXPANDED)], T("Keep the script with this file, or move the server to your user config and spell out your home folder.", "请让脚本随此文件一起分发，或把该服务器移到用户配置中并写出主目录的完整路径。")),
+            (&[Says(messages::HOME_NOT_EXPANDED), Personal], FULL_PATH),
+            (&[Says(messages::HOME_NOT_EXPANDED)], T("Keep the script with this file, or move the server to your user config and spell out your home folder.", "请让脚本随此文件一起分发，或把该服务器移到用户配置中并写出主目录的完整路径。")),
             (&[Personal, Has("folder")], T("Make the path absolute, since this file serves every project.", "此文件对所有项目生效，请写绝对路径。")),
         ],
     }

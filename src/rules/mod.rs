@@ -39,6 +39,7 @@ pub mod commands;
 pub mod config;
 pub mod differences;
 mod draft;
+pub mod encoding;
 pub mod fatal;
 pub mod files;
 mod findings;
@@ -47,11 +48,10 @@ pub mod hooks;
 pub mod instructions;
 pub mod live;
 pub mod mcp;
+pub mod messages;
 pub mod plugins;
 pub mod portability;
 pub mod releases;
-pub mod saving;
-pub mod say;
 pub mod scripts;
 pub mod skills;
 pub mod subagents;
@@ -66,7 +66,7 @@ pub use when::When;
 /// The catalogue's sections, in the order that the docs give them.
 pub static SECTIONS: &[(Text, &[&Rule])] = &[
     (Text("Files", "文件"), files::ALL),
-    (Text("Saving, pasting and checking out", "保存、粘贴与检出"), saving::ALL),
+    (Text("Saving, pasting and checking out", "保存、粘贴与检出"), encoding::ALL),
     (Text("Config", "配置"), config::ALL),
     (Text("Skills", "技能"), skills::ALL),
     (Text("Commands", "命令"), commands::ALL),
@@ -274,7 +274,7 @@ fn fill_as(in_general: bool, template: Text, mut value_of: impl FnMut(&str) -> O
 mod common {
     pub use super::when::When::*;
     pub use super::when::{RIOT, ZCODE};
-    pub use super::{differences, say};
+    pub use super::{differences, messages};
     pub use crate::base::Text as T;
     pub use crate::model::Kind;
 

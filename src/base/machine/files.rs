@@ -5,8 +5,8 @@ use std::fs;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+use super::access_log::Access;
 use super::paths::{self, PathExt};
-use super::trail::Look;
 use super::{Machine, Os};
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -183,7 +183,7 @@ impl Machine {
         }
         let mut children = Vec::new();
         if let Some(on_disk) = self.on_disk(folder).filter(|on_disk| on_disk.exists()) {
-            self.trail.note(&on_disk, Look::Into);
+            self.access_log.note(&on_disk, Access::Into);
             for found in fs::read_dir(on_disk)? {
                 let found = found?;
                 let (name, kind) = (found.file_name(), found.file_type()?);
@@ -235,7 +235,7 @@ impl Machine {
         if ignores_case && let Some(base) = path.ancestors().find(|part| part.exists()) {
             path = respell(base, path.strip_prefix(base).ok()?).into();
         }
-        self.trail.note(&path, Look::At);
+        self.access_log.note(&path, Access::At);
         Some(path)
     }
 }
@@ -260,13 +260,13 @@ fn has_execute_bit(_: &fs::Metadata) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::super::{Reach, testing};
+    use super::super::{ScopeFilter, testing};
     use super::*;
 
     #[test]
     fn a_workspace_run_cannot_read_the_home_folder() {
         let (_folder, mut machine) = testing::machine(Os::THIS, &[("home/a", "x")]);
-        machine.reach = Reach::Workspace;
+        machine.scope = ScopeFilter::Workspace;
         assert!(matches!(machine.read(&machine.home.join("a")), Err(ReadError::OutOfReach)));
     }
 

@@ -3,6 +3,7 @@
 //! Nothing else asks the process or the OS about them, so Windows rules can be tested anywhere
 //! and `fix` can preview on an overlay.
 
+pub mod access_log;
 mod files;
 mod git;
 mod links;
@@ -10,20 +11,19 @@ mod overlay;
 pub mod paths;
 mod programs;
 mod terminal;
-pub mod trail;
 mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+pub use access_log::AccessLog;
 pub use files::{Child, MAX_FILE_BYTES, Node, ReadError};
 pub use git::GitIgnore;
 pub use links::LinkText;
 pub use overlay::Overlay;
 use paths::PathExt;
 pub use programs::Program;
-pub use trail::Trail;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Os {
@@ -52,7 +52,7 @@ impl Os {
 
 /// Whose files a run may read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Reach {
+pub enum ScopeFilter {
     #[default]
     All,
     User,
@@ -72,13 +72,13 @@ pub struct Machine {
     pub targets: Vec<Os>,
     /// The repository chose `targets`, so the user's own files need only work here.
     pub targets_are_the_repositorys: bool,
-    pub reach: Reach,
+    pub scope: ScopeFilter,
     /// Folders named with `--plugin`, readable whatever the reach.
     pub plugin_folders: Vec<PathBuf>,
     /// What stands for `/` in looking for machine-wide installs. `None` if `--home` rules them out.
     pub system_root: Option<PathBuf>,
     pub overlay: Overlay,
-    pub trail: Trail,
+    pub access_log: AccessLog,
     terminal: terminal::Terminal,
     variables: BTreeMap<String, String>,
     git: Arc<git::Cache>,
@@ -96,11 +96,11 @@ impl Machine {
             os,
             targets: vec![os],
             targets_are_the_repositorys: false,
-            reach: Reach::All,
+            scope: ScopeFilter::All,
             plugin_folders: Vec::new(),
             system_root: None,
             overlay: Overlay::default(),
-            trail: Trail::default(),
+            access_log: AccessLog::default(),
             variables,
             git: Arc::default(),
         }
@@ -133,7 +133,7 @@ impl Machine {
     }
 
     /// Sets the systems that the set-up must work on. None means this one.
-    pub fn aim_at(&mut self, systems: &[Os]) {
+    pub fn set_target_os(&mut self, systems: &[Os]) {
         let is_wanted = |os: &Os| systems.contains(os) || (systems.is_empty() && *os == self.os);
         self.targets = [Os::Linux, Os::Macos, Os::Windows].into_iter().filter(is_wanted).collect();
     }
@@ -166,11 +166,11 @@ impl Machine {
     }
 
     pub fn reads_user(&self) -> bool {
-        self.reach != Reach::Workspace
+        self.scope != ScopeFilter::Workspace
     }
 
     pub fn reads_workspace(&self) -> bool {
-        self.reach != Reach::User
+        self.scope != ScopeFilter::User
     }
 
     /// Whether this machine's programs and modes say anything about the systems being checked.

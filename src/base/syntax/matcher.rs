@@ -24,7 +24,7 @@ pub enum Matcher<'t> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Failure {
+pub enum MatchError {
     Invalid,
     /// Too long or too slow to try.
     GaveUp,
@@ -43,13 +43,13 @@ impl<'t> Matcher<'t> {
     }
 
     /// How many of `subjects` match.
-    pub fn count(&self, subjects: &[&str]) -> Result<usize, Failure> {
+    pub fn count(&self, subjects: &[&str]) -> Result<usize, MatchError> {
         match self {
             Self::Everything => Ok(subjects.len()),
             Self::Names(names) => Ok(subjects.iter().filter(|subject| names.contains(subject)).count()),
-            Self::Pattern(pattern, _) if pattern.len() > LONGEST_PATTERN => Err(Failure::GaveUp),
+            Self::Pattern(pattern, _) if pattern.len() > LONGEST_PATTERN => Err(MatchError::GaveUp),
             Self::Pattern(pattern, Flavor::Lite) => {
-                let regex = Regex::new(pattern).map_err(|_| Failure::Invalid)?;
+                let regex = Regex::new(pattern).map_err(|_| MatchError::Invalid)?;
                 Ok(subjects.iter().filter(|subject| regex.is_match(subject)).count())
             }
             Self::Pattern(pattern, Flavor::JavaScript) => count_javascript(pattern, subjects),
@@ -59,7 +59,7 @@ impl<'t> Matcher<'t> {
 
 /// `regress` knows JavaScript's syntax but cannot be stopped, so it only tells which characters each
 /// escape or class stands for. `fancy_regex` searches, in linear time or a bounded number of steps.
-fn count_javascript(pattern: &str, subjects: &[&str]) -> Result<usize, Failure> {
+fn count_javascript(pattern: &str, subjects: &[&str]) -> Result<usize, MatchError> {
     const SHARED: &str = r"\{\d+,?\d*\}|\\[bB1-9]|\\k<\w+>";
     const CHARACTER: &str =
         r"\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|c[a-zA-Z]|.)|\[(?:\\.|[^\]\\])*\]|[{}\]]";
@@ -72,9 +72,9 @@ fn count_javascript(pattern: &str, subjects: &[&str]) -> Result<usize, Failure> 
     if pattern.matches('(').count() > MOST_GROUPS
         || repeats.map(|n| n.max(1.)).product::<f64>() > MOST_GROUPS as f64
     {
-        return Err(Failure::GaveUp);
+        return Err(MatchError::GaveUp);
     }
-    regress::Regex::new(pattern).map_err(|_| Failure::Invalid)?;
+    regress::Regex::new(pattern).map_err(|_| MatchError::Invalid)?;
     let others = subjects.iter().flat_map(|subject| subject.chars()).filter(|c| !c.is_ascii());
     let spelt_out = TOKEN.replace_all(pattern, |token: &Captures| {
         let Some(Ok(class)) = token.get(1).map(|class| regress::Regex::new(class.as_str())) else {
@@ -87,10 +87,10 @@ fn count_javascript(pattern: &str, subjects: &[&str]) -> Result<usize, Failure> 
         format!(r"[\u{{10ffff}}{}]", members.flat_map(char::escape_unicode).collect::<String>())
     });
     let regex = fancy_regex::RegexBuilder::new(&spelt_out).backtrack_limit(MOST_BACKTRACKS).build();
-    let regex = regex.map_err(|_| Failure::GaveUp)?;
+    let regex = regex.map_err(|_| MatchError::GaveUp)?;
     subjects
         .iter()
-        .map(|subject| regex.is_match(*subject).map(usize::from).map_err(|_| Failure::GaveUp))
+        .map(|subject| regex.is_match(*subject).map(usize::from).map_err(|_| MatchError::GaveUp))
         .sum()
 }
 
@@ -108,8 +108,8 @@ mod tests {
     fn the_two_flavors_accept_different_syntax() {
         let count = |text, flavor| Matcher::new(text, flavor).count(&["Bash"]);
         assert_eq!(count("^(?!Read)", Flavor::JavaScript), Ok(1));
-        assert_eq!(count("^(?!Read)", Flavor::Lite), Err(Failure::Invalid));
-        assert_eq!(count("(?i)bash", Flavor::JavaScript), Err(Failure::Invalid));
+        assert_eq!(count("^(?!Read)", Flavor::Lite), Err(MatchError::Invalid));
+        assert_eq!(count("(?i)bash", Flavor::JavaScript), Err(MatchError::Invalid));
         assert_eq!(count(" (?i)bash ", Flavor::Lite), Ok(1));
     }
 }

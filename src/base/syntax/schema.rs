@@ -135,7 +135,7 @@ impl Violation<'_> {
 impl Shape {
     /// Everything wrong with `node`, which lies at `path` in `text`.
     pub fn check<'j>(&self, text: &str, node: &'j Json, path: &str) -> Vec<Violation<'j>> {
-        let mut checker = Checker { text, found: Vec::new() };
+        let mut checker = SchemaCheck { text, found: Vec::new() };
         checker.visit(self, node, path, None, true);
         checker.found
     }
@@ -148,7 +148,7 @@ impl Shape {
         member: &'j Member,
         path: &str,
     ) -> Vec<Violation<'j>> {
-        let mut checker = Checker { text, found: Vec::new() };
+        let mut checker = SchemaCheck { text, found: Vec::new() };
         checker.visit(self, &member.value, path, Some((object, member)), false);
         checker.found
     }
@@ -185,15 +185,15 @@ impl Shape {
     }
 }
 
-struct Checker<'t, 'j> {
+struct SchemaCheck<'t, 'j> {
     text: &'t str,
     found: Vec<Violation<'j>>,
 }
 
-type Holder<'j> = Option<(&'j Json, &'j Member)>;
+type Parent<'j> = Option<(&'j Json, &'j Member)>;
 
-impl<'j> Checker<'_, 'j> {
-    fn push(&mut self, path: &str, node: &'j Json, holder: Holder<'j>, problem: Problem) {
+impl<'j> SchemaCheck<'_, 'j> {
+    fn push(&mut self, path: &str, node: &'j Json, holder: Parent<'j>, problem: Problem) {
         let is_lack = matches!(
             problem,
             Problem::MissingKey { .. } | Problem::Invalid { expected: Shape::FilledList(_), .. }
@@ -203,7 +203,7 @@ impl<'j> Checker<'_, 'j> {
         }
     }
 
-    fn visit(&mut self, shape: &Shape, node: &'j Json, path: &str, holder: Holder<'j>, required: bool) {
+    fn visit(&mut self, shape: &Shape, node: &'j Json, path: &str, holder: Parent<'j>, required: bool) {
         let invalid = |expected| Problem::Invalid { expected, required };
         match (shape, &node.value) {
             (Shape::Any, _) | (Shape::Bool, Value::Bool(_)) | (Shape::Str, Value::String(_)) => {}
@@ -247,7 +247,7 @@ impl<'j> Checker<'_, 'j> {
         rest: Option<&Shape>,
         node: &'j Json,
         path: &str,
-        holder: Holder<'j>,
+        holder: Parent<'j>,
     ) {
         let mut misspelt = Vec::new();
         for member in node.members() {

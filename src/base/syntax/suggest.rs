@@ -1,6 +1,6 @@
 //! "Did you mean". A parked key is no slip for the one that it parks.
 
-use super::residue::is_zero_width;
+use super::stray_chars::is_zero_width;
 use super::switches::is_parked;
 
 /// The known key that differs only in letter case, `-`, `_`, a final `s` or what cannot be seen.

@@ -120,7 +120,7 @@ pub fn must_stay(member: &Member) -> bool {
 }
 
 /// The first key that switches `object` off or narrows it.
-pub fn restraint(object: &Json) -> Option<String> {
+pub fn disabling_key(object: &Json) -> Option<String> {
     object.members().find(|member| restrains(member)).map(|member| member.key.clone())
 }
 

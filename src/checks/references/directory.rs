@@ -144,7 +144,8 @@ impl<'s> Directory<'s> {
 
     fn near_miss(&self, holder: &Entry, reference: &Reference, kind: Kind) -> Option<EntryId> {
         let (inventory, name) = (self.setup.inventory, reference.name());
-        let usable = self.search(kind).filter(|id| inventory[*id].serves(holder) || inventory[*id].wanted);
+        let usable =
+            self.search(kind).filter(|id| inventory[*id].serves(holder) || inventory[*id].should_check);
         let same_name = |id: &EntryId| {
             self.is_sure(reference, *id) || (kind == Kind::Plugin && inventory[*id].name == name)
         };

@@ -16,7 +16,7 @@ use std::path::Path;
 use super::Setup;
 use crate::base::{Machine, Node, Patch};
 use crate::model::{Entry, Found, Inventory, Kind, Profile, Reference, Safety, Status, Wants};
-use crate::rules::{Draft, Phrase, Rule, hooks, mcp, say};
+use crate::rules::{Draft, Phrase, Rule, hooks, mcp, messages};
 use directory::Directory;
 
 pub fn resolve(machine: &Machine, host: &'static Profile, inventory: &mut Inventory) {
@@ -42,7 +42,7 @@ pub fn resolve(machine: &Machine, host: &'static Profile, inventory: &mut Invent
 
 /// A server whose values are not all known yet is spared the start-up checks, but its paths can be followed.
 fn is_checked(entry: &Entry) -> bool {
-    entry.wanted || (entry.kind == Kind::Mcp && entry.is_active() && !entry.origin.quiet)
+    entry.should_check || (entry.kind == Kind::Mcp && entry.is_active() && !entry.origin.quiet)
 }
 
 pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
@@ -79,7 +79,7 @@ pub fn explain<'s>(entry: &'s Entry, draft: Draft<'s>) -> Draft<'s> {
     };
     match (reference.wants, &reference.meant) {
         (Wants::Path, Some(meant)) => {
-            server_paths::anchored(draft.note(say::STARTS_IN_PROJECT).quoting("meant", meant), reference)
+            server_paths::anchored(draft.note(messages::STARTS_IN_PROJECT).quoting("meant", meant), reference)
         }
         (Wants::Variable, Some(meant)) => draft.with("meant", format!("${{{meant}}}")),
         _ => draft,
@@ -111,7 +111,7 @@ impl<'s> Holder<'s> {
     fn is_excused(self, reference: &Reference) -> bool {
         let target = reference.found.entry().map(|id| &self.setup.inventory[id]);
         let waits = |target: &Entry| {
-            target.status == Status::Untrusted || (target.wanted && target.origin.blocker.is_some())
+            target.status == Status::Untrusted || (target.should_check && target.origin.blocker.is_some())
         };
         match (&reference.found, target) {
             (_, Some(target)) if target.shares_plugin_with(self.entry) => false,
@@ -126,17 +126,17 @@ impl<'s> Holder<'s> {
             Found::Entry(id) => {
                 let target = &self.setup.inventory[id];
                 let path = crate::rules::Value::Path(target.path.clone().unwrap_or_default());
-                say::target_not_active(kind.noun(), path, target.status.word())
+                messages::target_not_active(kind.noun(), path, target.status.word())
             }
             Found::NearMiss(id) if self.setup.inventory[id].origin.plugin.is_some() && kind == Kind::Mcp => {
                 let server = &self.setup.inventory[id];
-                say::named_after_plugin(&server.name, server.full_name())
+                messages::named_after_plugin(&server.name, server.full_name())
             }
             Found::NearMiss(id) if self.setup.inventory[id].name == reference.name() && kind == Kind::Mcp => {
-                say::spelt_in_tool_names(directory::tool_prefix(&self.setup.inventory[id]))
+                messages::spelt_in_tool_names(directory::tool_prefix(&self.setup.inventory[id]))
             }
-            Found::Elsewhere => say::target_out_of_scope(kind.noun()),
-            _ => say::no_such_target(kind.noun()),
+            Found::Elsewhere => messages::target_out_of_scope(kind.noun()),
+            _ => messages::no_such_target(kind.noun()),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{Holder, at, rewritten};
 use crate::base::suggest;
 use crate::model::{Found, Kind, Reference, Wants};
-use crate::rules::{Draft, commands, plugins, say, subagents};
+use crate::rules::{Draft, commands, messages, plugins, subagents};
 
 pub fn check(holder: Holder<'_>) -> Vec<Draft<'_>> {
     holder.unmet(Wants::Skill).map(|skill| unknown_skill(holder, skill)).chain(plugin_file(holder)).collect()
@@ -19,12 +19,12 @@ fn unknown_skill<'s>(holder: Holder<'s>, reference: &'s Reference) -> Draft<'s> 
     let is_spare = holder.entry.kind == Kind::Subagent && reference.found == Found::Nothing;
     at(rule, reference)
         .quoting("skill", &reference.written)
-        .note_if(is_inactive, say::in_fact(holder.problem(reference, Kind::Skill)))
+        .note_if(is_inactive, messages::in_fact(holder.problem(reference, Kind::Skill)))
         .hint(reference.shown_meant().as_deref().map(suggest::offer))
         .info_if(is_spare || holder.is_excused(reference))
 }
 
-/// One finding for the file, whose edit mends every such path in it.
+/// One finding for the file, whose edit fixes every such path in it.
 fn plugin_file(holder: Holder<'_>) -> Option<Draft<'_>> {
     let all = holder.references(Wants::PluginFile);
     let first = all.clone().next()?;
@@ -33,5 +33,5 @@ fn plugin_file(holder: Holder<'_>) -> Option<Draft<'_>> {
     let draft = at(&plugins::PLUGIN_VARIABLE_UNFILLED, first).path("path", path);
     // In a plugin for both hosts, either spelling of the skill's folder is wrong for one of them.
     let is_shared = holder.entry.origin.plugin.is_some() && first.written.contains("_SKILL_DIR");
-    Some(rewritten(draft.info_if(is_shared).note_if(others > 0, say::more_such_paths(others)), all))
+    Some(rewritten(draft.info_if(is_shared).note_if(others > 0, messages::more_such_paths(others)), all))
 }

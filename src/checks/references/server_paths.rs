@@ -7,10 +7,10 @@ use crate::base::{Json, Machine, Node, Os, Patch, PathExt, json, paths, shell, s
 use crate::checks::server::depends_on_machine;
 use crate::model::variable::PLUGIN_ROOT;
 use crate::model::{Entry, Found, Reference, Safety, Server, Stdio, Transport, Wants};
-use crate::rules::{Draft, mcp, plugins, say};
+use crate::rules::{Draft, mcp, messages, plugins};
 
 /// A path among a server's values: as the file has it, and as the host passes it on.
-struct Named<'s> {
+struct ServerPath<'s> {
     key: &'static str,
     node: &'s Json,
     expanded: &'s str,
@@ -22,22 +22,23 @@ fn is_relative(written: &str) -> bool {
     !paths::looks_absolute(written) && !written.starts_with(['~', '$', '%']) && !written.is_empty()
 }
 
-fn argument<'s>(node: &'s Json, stdio: &'s Stdio) -> Option<Named<'s>> {
-    let server_script::Argument { index, is_required } = server_script::find(&stdio.command, &stdio.args)?;
+fn argument<'s>(node: &'s Json, stdio: &'s Stdio) -> Option<ServerPath<'s>> {
+    let server_script::ScriptArgument { index, is_required } =
+        server_script::find(&stdio.command, &stdio.args)?;
     let node = node.list("args").iter().filter(|item| item.str().is_some()).nth(index)?;
-    Some(Named { key: "args", node, expanded: stdio.args.get(index)?, is_required })
+    Some(ServerPath { key: "args", node, expanded: stdio.args.get(index)?, is_required })
 }
 
 pub fn reference(setup: Setup, entry: &Entry, server: &Server) -> Option<Reference> {
     let Some(Transport::Stdio(stdio)) = &server.transport else { return None };
     let (machine, node) = (setup.machine, &server.declared.node);
-    let reference = |named: &Named| {
+    let reference = |named: &ServerPath| {
         let written = named.node.str().unwrap_or_default();
         Reference::new(Wants::Path, named.key, written, &server.declared.source, named.node.span)
     };
     let follows_session = !setup.host.starts_servers_in_plugin && node.text("cwd").is_none_or(is_relative);
     if let Some(plugin) = entry.origin.plugin.as_ref().filter(|_| follows_session) {
-        let own = |key| node.get(key).map(|node| Named { key, node, expanded: "", is_required: true });
+        let own = |key| node.get(key).map(|node| ServerPath { key, node, expanded: "", is_required: true });
         let folder = own("cwd").filter(|_| stdio.cwd != machine.cwd);
         let program = own("command").filter(|_| machine.names_a_path(&stdio.command));
         for named in [folder, program, argument(node, stdio)].iter().flatten() {
@@ -92,7 +93,7 @@ pub fn check(holder: Holder<'_>) -> Option<Draft<'_>> {
         // A program or folder that is not in this project either has a start-up finding already.
         (_, Some(_))
             if reference.key != "args"
-                && holder.entry.wanted
+                && holder.entry.should_check
                 && !machine.is_taken(&machine.cwd.under(&reference.written)) =>
         {
             None
@@ -102,13 +103,13 @@ pub fn check(holder: Holder<'_>) -> Option<Draft<'_>> {
             let written = &reference.written;
             let draft = at(&mcp::MCP_SCRIPT_MISSING, reference);
             if written.starts_with('~') {
-                return Some(draft.note(say::HOME_NOT_EXPANDED));
+                return Some(draft.note(messages::HOME_NOT_EXPANDED));
             }
             let near = near_miss(machine, &stdio.cwd, written);
             let draft = draft.hint(near.map(|near| suggest::offer(&reference.source.shown(&near))));
             let folder = machine.show_from_home(&stdio.cwd);
             let draft = match is_relative(written) {
-                true => draft.note(say::relative_path_starts_at(&folder)).with("folder", folder),
+                true => draft.note(messages::relative_path_starts_at(&folder)).with("folder", folder),
                 false => draft,
             };
             Some(draft.info_if(has_installer(holder)))

@@ -27,13 +27,13 @@ const VALUE_OPTIONS: [&str; 9] = [
 ];
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Argument {
+pub struct ScriptArgument {
     pub index: usize,
     /// The server cannot start without it. Otherwise it may be a package's name, or an output.
     pub is_required: bool,
 }
 
-pub fn find(command: &str, args: &[String]) -> Option<Argument> {
+pub fn find(command: &str, args: &[String]) -> Option<ScriptArgument> {
     let (program, start) = behind_launchers(command, args);
     let is_value = |index: usize| index > start && VALUE_OPTIONS.contains(&args[index - 1].as_str());
     let leads_on = |index: usize| {
@@ -48,13 +48,13 @@ pub fn find(command: &str, args: &[String]) -> Option<Argument> {
     let folder = (start..args.len()).find(|index| FOLDER_OPTIONS.contains(&args[*index].as_str()));
     if let Some(option) = folder.filter(|_| RUNNERS.contains(&program.as_str())) {
         let is_required = program == "uv" && args[option] == "--directory" && is_first(option);
-        return Some(Argument { index: option + 1, is_required });
+        return Some(ScriptArgument { index: option + 1, is_required });
     }
     let index = (start..args.len()).find(|index| is_script(&args[*index]) && !is_value(*index))?;
     // The value of an option such as `--token` is no script, whatever it ends in, and is never shown.
     let is_secret = index > 0 && !secrets::in_argument(&args[index - 1], &args[index]).is_empty();
     (!is_secret && !shell::runs_inline_script(command, args))
-        .then(|| Argument { index, is_required: is_interpreter(&program) && is_first(index) })
+        .then(|| ScriptArgument { index, is_required: is_interpreter(&program) && is_first(index) })
 }
 
 /// The program that `cmd /c` or `npx` starts, and where its own arguments begin.

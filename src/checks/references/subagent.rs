@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::directory::tool_prefix;
 use super::{Holder, at, rewritten};
 use crate::model::{Found, Kind, Reference, Wants};
-use crate::rules::{Draft, say, subagents as rules};
+use crate::rules::{Draft, messages, subagents as rules};
 
 pub fn check(holder: Holder<'_>) -> Vec<Draft<'_>> {
     let needed = holder.references(Wants::Server).chain(holder.references(Wants::ServerTool));
@@ -32,7 +32,7 @@ fn missing<'s>(holder: Holder<'s>, reference: &'s Reference) -> Draft<'s> {
     let server = reference.source.shown(reference.name());
     // Taking the only name out of `tools` would grant every tool.
     let otherwise =
-        if reference.wants == Wants::Server { say::OR_DELETE_IT } else { say::OR_LIST_OTHER_TOOLS };
+        if reference.wants == Wants::Server { messages::OR_DELETE_IT } else { messages::OR_LIST_OTHER_TOOLS };
     let draft = at(&rules::SUBAGENT_SERVER_MISSING, reference)
         .with("problem", holder.problem(reference, Kind::Mcp))
         .with("server", server)
@@ -54,7 +54,7 @@ fn left_out<'s>(holder: Holder<'s>, tool: &'s Reference) -> Option<Draft<'s>> {
     let server = holder.setup.inventory[id].full_name();
     Some(
         at(&rules::SUBAGENT_SERVER_MISSING, tool)
-            .with("problem", say::SERVERS_LEAVE_IT_OUT)
+            .with("problem", messages::SERVERS_LEAVE_IT_OUT)
             .with("server", server),
     )
 }
@@ -76,7 +76,7 @@ fn pattern<'s>(holder: Holder<'s>, reference: &'s Reference) -> Option<Draft<'s>
         return None;
     }
     let prefix = tool_prefix(&holder.setup.inventory[reference.found.entry()?]);
-    let effect = if tool == "*" { say::GETS_NO_SERVER_TOOL } else { say::FAILS_TO_LAUNCH };
+    let effect = if tool == "*" { messages::GETS_NO_SERVER_TOOL } else { messages::FAILS_TO_LAUNCH };
     let draft = at(&rules::SUBAGENT_TOOL_UNKNOWN, reference).with("effect", effect);
     Some(draft.with("prefix", prefix).info_if(tool == "*"))
 }

@@ -8,7 +8,7 @@ use crate::base::{Machine, Patch, Span, template};
 use crate::checks::hook_command;
 use crate::model::variable::Meaning;
 use crate::model::{Found, Hook, Launch, Reference, Safety, Wants};
-use crate::rules::{Draft, Value, hooks as rules, say};
+use crate::rules::{Draft, Value, hooks as rules, messages};
 
 /// What stands before a variable's name where a shell, cmd, PowerShell, Node or Python reads it.
 const READS: [&str; 9] =
@@ -169,7 +169,7 @@ pub fn check(holder: Holder<'_>) -> Vec<Draft<'_>> {
 fn draft<'s>(holder: Holder<'s>, hook: &Hook, reference: &'s Reference) -> Option<Draft<'s>> {
     let machine = holder.setup.machine;
     let script = hook.script.clone().filter(|_| reference.key == "script");
-    let note = script.map(|script| say::read_in_script(Value::Path(script)));
+    let note = script.map(|script| messages::read_in_script(Value::Path(script)));
     match Meaning::of(&reference.written)? {
         Meaning::Input(field) => {
             let is_spare = hook.script.as_ref().is_some_and(|path| {

@@ -30,7 +30,7 @@ pub struct Diff<'d> {
 }
 
 pub struct EntryChange<'d> {
-    pub movement: Movement,
+    pub kind: ChangeKind,
     /// As it is, or as it was if it has vanished.
     pub entry: &'d EntryState,
     pub before: Option<&'d EntryState>,
@@ -43,7 +43,7 @@ pub struct EntryChange<'d> {
 /// What happened to an entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Movement {
+pub enum ChangeKind {
     Appeared,
     Vanished,
     /// It has another status.
@@ -70,7 +70,7 @@ impl<'d> Index<'d> {
         let active: HashSet<_> = active.map(|entry| &entry.id).collect();
         let (mut findings, mut failures) = (HashMap::<_, Vec<_>>::new(), HashMap::new());
         for finding in all {
-            // A void file's finding also lists what its switches no longer turn off.
+            // A rejected file's finding also lists what its switches no longer turn off.
             let is_failure = fatal::is_fatal(&finding.rule, finding.severity)
                 && !(earlier.is_of_first_release() && fatal::is_added_later(&finding.rule))
                 && !finding.is_suppressed
@@ -168,16 +168,16 @@ impl<'d> Sides<'d> {
     fn change(&self, (before, after): pairing::Pair<'d>) -> Option<EntryChange<'d>> {
         let breaks = before.is_some_and(|entry| self.then.works(entry))
             && !after.is_some_and(|entry| self.now.works(entry));
-        let movement = match (before, after) {
-            (None, _) => Movement::Appeared,
-            (_, None) => Movement::Vanished,
-            (Some(before), Some(after)) if before.status != after.status => Movement::Status,
-            (Some(before), Some(after)) if before.winner != after.winner => Movement::Winner,
-            _ if breaks => Movement::Failing,
+        let kind = match (before, after) {
+            (None, _) => ChangeKind::Appeared,
+            (_, None) => ChangeKind::Vanished,
+            (Some(before), Some(after)) if before.status != after.status => ChangeKind::Status,
+            (Some(before), Some(after)) if before.winner != after.winner => ChangeKind::Winner,
+            _ if breaks => ChangeKind::Failing,
             _ => return None,
         };
         let entry = after.or(before)?;
-        let (cause, next_step) = match (self.ground(entry, after.is_some()), before, after) {
+        let (cause, next_step) = match (self.cause(entry, after.is_some()), before, after) {
             (Some(finding), ..) => (finding.cause.clone(), Some(finding.fix.as_str())),
             (None, _, None) => (self.why_vanished(entry), None),
             _ if entry.status != Status::Active => (entry.reason.clone(), entry.next_step.as_deref()),
@@ -186,15 +186,16 @@ impl<'d> Sides<'d> {
             }
             (None, None, _) => (self.why_appeared(entry).to_string(), None),
         };
-        Some(EntryChange { movement, entry, before, after, cause, next_step, breaks })
+        Some(EntryChange { kind, entry, before, after, cause, next_step, breaks })
     }
 
     /// The finding that accounts for what has become of an entry.
-    fn ground(&self, entry: &'d EntryState, is_still_listed: bool) -> Option<&'d FindingState> {
+    fn cause(&self, entry: &'d EntryState, is_still_listed: bool) -> Option<&'d FindingState> {
         let deciding = |entry| self.now.findings_of(entry).find(|finding| finding.decides);
         if !is_still_listed {
-            let is_void = |file: &&&EntryState| file.kind == Kind::Config && file.status == Status::Dropped;
-            return deciding(self.now.in_file_of(entry).iter().find(is_void)?);
+            let is_rejected =
+                |file: &&&EntryState| file.kind == Kind::Config && file.status == Status::Dropped;
+            return deciding(self.now.in_file_of(entry).iter().find(is_rejected)?);
         }
         deciding(entry).or(self.now.failures.get(entry.id.as_str()).copied())
     }
@@ -228,7 +229,7 @@ impl<'d> Sides<'d> {
             |entry: &'d EntryState| (&entry.host, entry.kind, &entry.name, &entry.plugin, &entry.details);
         let arrived = changes.iter().filter_map(|change| change.after).filter(|entry| self.now.works(entry));
         let arrived: HashMap<_, _> = arrived.map(|entry| (key(entry), entry)).collect();
-        for change in changes.iter_mut().filter(|change| change.movement == Movement::Vanished) {
+        for change in changes.iter_mut().filter(|change| change.kind == ChangeKind::Vanished) {
             if let Some(path) = arrived.get(&key(change.entry)).and_then(|entry| entry.path.as_deref()) {
                 change.breaks = false;
                 change.cause = tr!("It now comes from {}.", "它现在来自 {}。", self.machine.show(path));

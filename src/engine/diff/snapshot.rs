@@ -42,13 +42,13 @@ pub struct EntryState {
     pub next_step: Option<String>,
     pub winner: Option<String>,
     pub plugin: Option<String>,
-    pub(super) details: Handler,
+    pub(super) details: HookState,
 }
 
 /// What tells the hooks of one event apart. It is empty for other entries.
 #[derive(Debug, Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default)]
-pub(super) struct Handler {
+pub(super) struct HookState {
     command: String,
     args: Vec<String>,
     matcher: Option<String>,
@@ -161,7 +161,7 @@ impl Snapshot {
 impl EntryState {
     fn of(report: &Report, id: EntryId) -> Self {
         let entry: &Entry = &report[id];
-        let handler = entry.hook().map(|hook| Handler {
+        let handler = entry.hook().map(|hook| HookState {
             command: hook.shown_command(),
             args: hook.shown_arguments(),
             matcher: hook.shown_matcher(),

@@ -6,7 +6,7 @@ use super::strays::{Stray, Why};
 use crate::base::{Child, Machine, Patch, PathExt, Source, Span, prompt};
 use crate::load::Reader;
 use crate::model::{Details, Entry, EntryId, Inventory, Kind, Origin, Policy, Safety};
-use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, commands as rules, files, say};
+use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, commands as rules, files, messages};
 
 const DEEPEST: usize = 32;
 /// Endings that a Markdown file gets by accident, or from another tool's habits.
@@ -20,7 +20,7 @@ pub fn walk(reader: Reader, root: &Path) -> Vec<(Child, usize)> {
         reader.report(files::FILE_UNREADABLE.on(&folder).kind(Kind::Command).with("problem", error));
     }
     if walk.gave_up {
-        reader.not_checked(Kind::Command, root, say::TOO_MANY_LINKED_FILES);
+        reader.not_checked(Kind::Command, root, messages::TOO_MANY_LINKED_FILES);
     }
     for (link, _) in walk.files.iter().filter(|(file, _)| file.is_link) {
         super::check_link(reader, Kind::Command, &link.path);
@@ -151,10 +151,10 @@ pub fn yield_to_builtins(reader: Reader, inventory: &mut Inventory, ids: &[Entry
             candidates.insert(0, reader.add_builtin(inventory, Kind::Command, name));
         }
     }
-    for defeat in inventory.contest(&candidates, Policy::FirstWins) {
+    for shadowing in inventory.contest(&candidates, Policy::FirstWins) {
         let draft = rules::COMMAND_RESERVED
-            .about(inventory, defeat.loser)
-            .info_if(inventory[defeat.loser].origin.quiet);
-        reader.shadow(inventory, defeat, draft);
+            .about(inventory, shadowing.loser)
+            .info_if(inventory[shadowing.loser].origin.quiet);
+        reader.shadow(inventory, shadowing, draft);
     }
 }

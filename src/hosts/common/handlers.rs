@@ -5,7 +5,7 @@ use crate::load::{JsonFile, Reader};
 use crate::model::{
     Declaration, Details, EntryId, Hook, HookDialect, Inventory, Kind, Launch, Origin, Safety,
 };
-use crate::rules::{Draft, files, hooks as rules, say};
+use crate::rules::{Draft, files, hooks as rules, messages};
 
 pub const DEFAULT_TIMEOUT_MS: u64 = 60_000;
 /// Every handler keeps its own copy of its event and matcher.
@@ -83,22 +83,22 @@ impl Handler<'_> {
     }
 
     /// Whether a member of it or of its group switches it off or narrows it, other than as the group's matcher does.
-    fn is_restraint(&self, member: &Member) -> bool {
+    fn is_disabling_key(&self, member: &Member) -> bool {
         switches::restrains(member)
             && !(member.key == "matcher" && member.value.str() == self.group.text("matcher"))
     }
 
-    fn restraint(&self, file: &JsonFile) -> Option<String> {
+    fn disabling_key(&self, file: &JsonFile) -> Option<String> {
         let mut members = self.node.members().chain(self.group.members().take(KEYS_READ));
         let levels = LEVELS.iter().filter_map(|path| file.root.at(path));
         let mut above = levels.flat_map(|level| level.members().take(KEYS_READ));
-        let found = members.find(|member| self.is_restraint(member));
+        let found = members.find(|member| self.is_disabling_key(member));
         found.or_else(|| above.find(|member| switches::is_off(member))).map(|member| member.key.clone())
     }
 
     /// Its own switches and filters.
-    pub fn restraints(&self) -> impl Iterator<Item = &Member> {
-        self.node.members().filter(|member| self.is_restraint(member))
+    pub fn disabling_keys(&self) -> impl Iterator<Item = &Member> {
+        self.node.members().filter(|member| self.is_disabling_key(member))
     }
 
     /// Warns of the switches and filters on its group, if it is the group's first handler.
@@ -106,8 +106,8 @@ impl Handler<'_> {
         let Some((path, _)) = self.key_path.rsplit_once(".hooks[").filter(|_| self.index == 0) else {
             return Vec::new();
         };
-        let restraints = self.group.members().filter(|member| self.is_restraint(member));
-        restraints.map(|member| unheeded(file, path, member, to_stop)).collect()
+        let disabling_keys = self.group.members().filter(|member| self.is_disabling_key(member));
+        disabling_keys.map(|member| unheeded(file, path, member, to_stop)).collect()
     }
 
     /// The hook as any host would read a plain shell command, for the host to refine.
@@ -115,7 +115,7 @@ impl Handler<'_> {
         let matcher = self.group.get("matcher");
         Hook {
             declared: Declaration {
-                restraint: self.restraint(file),
+                disabling_key: self.disabling_key(file),
                 ..Declaration::new(&file.source, self.node, self.key_path.clone())
             },
             matcher: matcher.and_then(|node| Some((shorten(node.str()?, LONGEST_COPIED).into(), node.span))),
@@ -154,7 +154,7 @@ pub fn list_unread(
 /// Offers the event that a misspelt one stands for, in place of any edit offered so far.
 pub fn offer_event<'f>(draft: Draft<'f>, dialect: &HookDialect, events: &Json, member: &Member) -> Draft<'f> {
     if is_other_agents_event(&member.key) {
-        return draft.note(say::OTHER_AGENTS_EVENT);
+        return draft.note(messages::OTHER_AGENTS_EVENT);
     }
     let near = suggest::near_miss(&member.key, dialect.event_names());
     let Some(meant) = near.or(suggest::nearest(&member.key, dialect.event_names()).first().copied()) else {
@@ -177,7 +177,7 @@ pub fn offer_group<'f>(draft: Draft<'f>, file: &JsonFile, handler: &Json) -> Dra
         }
         None => Some(edit::surround(handler, "{\"hooks\": [", "]}")),
     };
-    let hint = say::PUT_IN_GROUP;
+    let hint = messages::PUT_IN_GROUP;
     draft.hint(hint).patch(Safety::Safe, file.when_sound(wrap))
 }
 
@@ -215,7 +215,7 @@ pub fn extra_level<'f>(
     let draft = rules::HOOK_NESTING_WRONG
         .at(&file.source, level.key_span)
         .with("key", json::key_path(path, &level.key));
-    let problem = say::no_such_level(&level.key);
+    let problem = messages::no_such_level(&level.key);
     draft
         .with("problem", problem)
         .with("shape", shape)

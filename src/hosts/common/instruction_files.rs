@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::strays::Why;
-use crate::base::{Machine, PathExt, residue};
+use crate::base::{Machine, PathExt, stray_chars};
 use crate::load::Reader;
 use crate::model::{Details, EntryId, Inventory, Kind, Origin};
-use crate::rules::{Draft, instructions as rules, say};
+use crate::rules::{Draft, instructions as rules, messages};
 
 pub const FILE: &str = "AGENTS.md";
 const NEAR_NAMES: [&str; 4] = [FILE, "AGENT.md", "AGENTS.md.txt", "AGENTS.md.md"];
@@ -22,7 +22,7 @@ pub fn list(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
 
 /// A file that would be read at `target`.
 pub fn misplaced(path: &Path, target: &Path) -> Draft<'static> {
-    let exact = say::EXACT_INSTRUCTIONS_NAME;
+    let exact = messages::EXACT_INSTRUCTIONS_NAME;
     rules::INSTRUCTIONS_MISPLACED.on(path).path("target", target).note_if(path.name() != FILE, exact)
 }
 
@@ -41,7 +41,7 @@ pub fn misnamed(machine: &Machine, folder: &Path) -> Vec<PathBuf> {
     let children = machine.children(folder).into_iter();
     children
         .filter(|child| {
-            NEAR_NAMES.iter().any(|name| residue::visible(&child.name).trim().eq_ignore_ascii_case(name))
+            NEAR_NAMES.iter().any(|name| stray_chars::visible(&child.name).trim().eq_ignore_ascii_case(name))
         })
         .map(|child| child.path)
         .collect()

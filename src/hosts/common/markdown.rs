@@ -2,11 +2,11 @@
 
 use crate::base::syntax::frontmatter::Field;
 use crate::base::{
-    Fences, Frontmatter, MASK, Patch, Source, Span, Text, frontmatter, js, residue, secrets, suggest,
+    Fences, Frontmatter, MASK, Patch, Source, Span, Text, frontmatter, js, secrets, stray_chars, suggest,
 };
 use crate::load::pasting;
 use crate::model::Safety;
-use crate::rules::{Draft, Value, files, saving, say, skills as rules};
+use crate::rules::{Draft, Value, encoding, files, messages, skills as rules};
 
 const MOST_KEYS_COMPARED: usize = 1_000;
 
@@ -34,9 +34,9 @@ pub fn unrecognised(source: &Source, fences: Fences) -> Option<Draft<'_>> {
         return Some(draft);
     }
     match fences {
-        Fences::Unclosed(fence) if has_key(fence) => Some(at(fence, say::FENCE_UNCLOSED)),
+        Fences::Unclosed(fence) if has_key(fence) => Some(at(fence, messages::FENCE_UNCLOSED)),
         Fences::Late(fence) if has_key(fence) => {
-            let draft = at(fence, say::FENCE_LATE);
+            let draft = at(fence, messages::FENCE_LATE);
             let above = Span::new(0, fence.start);
             let removal = js::trim(above.of(text)).is_empty().then(|| Patch::replace(above, ""));
             Some(draft.patch(Safety::Safe, removal))
@@ -44,7 +44,7 @@ pub fn unrecognised(source: &Source, fences: Fences) -> Option<Draft<'_>> {
         Fences::LoneCr => {
             let lone = text.match_indices('\r').filter(|(at, _)| !text[*at..].starts_with("\r\n"));
             let edits = lone.map(|(at, _)| (Span::new(at, at + 1), "\n".into())).collect();
-            let draft = at(Span::at(0), say::LONE_CR_LINE_ENDS).hint(say::SAVE_WITH_LF);
+            let draft = at(Span::at(0), messages::LONE_CR_LINE_ENDS).hint(messages::SAVE_WITH_LF);
             Some(draft.patch(Safety::Safe, Patch { edits, claim: Span::new(0, text.len()) }))
         }
         _ => None,
@@ -59,18 +59,18 @@ pub fn required(source: &Source, fences: Fences) -> Option<Draft<'_>> {
         let fence = Span::locate(&source.text, lines.next()?);
         let mut keys = lines.take_while(|line| !line.starts_with("```"));
         keys.any(|line| line.starts_with("description:"))
-            .then(|| saving::FILE_IN_CODE_FENCE.at(source, fence))
+            .then(|| encoding::FILE_IN_CODE_FENCE.at(source, fence))
     };
     unrecognised(source, fences).or_else(buried)
 }
 
 /// A command may open with a sample of any other YAML.
 fn pasted_fence(source: &Source) -> Option<Draft<'_>> {
-    let inside = residue::in_code_fence(&source.text)?.trim_start();
+    let inside = stray_chars::in_code_fence(&source.text)?.trim_start();
     let head = Frontmatter::read(inside, Fences::whole_lines(inside), js::is_space);
     ["description", "argument-hint"].into_iter().find_map(|key| head.get(key))?;
     let fence = source.text.trim_start_matches(js::is_space).lines().next()?;
-    let draft = saving::FILE_IN_CODE_FENCE.at(source, Span::locate(&source.text, fence));
+    let draft = encoding::FILE_IN_CODE_FENCE.at(source, Span::locate(&source.text, fence));
     Some(draft.patch(Safety::Safe, pasting::unfence(&source.text)))
 }
 
@@ -78,25 +78,25 @@ fn pasted_fence(source: &Source) -> Option<Draft<'_>> {
 fn garbled_fence(source: &Source, has_key: impl Fn(Span) -> bool) -> Option<Draft<'_>> {
     let text = source.text.strip_prefix('\u{feff}').unwrap_or(&source.text);
     let is_dashed = |line: &str| line.contains(['—', '–', '－']) && line.chars().all(|c| "-—–－".contains(c));
-    let is_fence = |line: &&str| is_dashed(line) || residue::visible(line).trim() == "---";
+    let is_fence = |line: &&str| is_dashed(line) || stray_chars::visible(line).trim() == "---";
     let mut lines = text.lines().map(str::trim_end);
     let opening = lines.next().filter(|line| is_fence(line) && has_key(Span::locate(&source.text, line)))?;
     let line = [opening].into_iter().chain(lines.find(is_fence)).find(|line| !line.is_ascii())?;
-    let problem: Value = match residue::invisible(line) {
-        Some(c) => say::fence_holds_invisible(pasting::code_point(c)).into(),
-        None => say::FENCE_OF_DASHES.into(),
+    let problem: Value = match stray_chars::invisible(line) {
+        Some(c) => messages::fence_holds_invisible(pasting::code_point(c)).into(),
+        None => messages::FENCE_OF_DASHES.into(),
     };
     let span = Span::locate(&source.text, line);
     let draft = rules::FRONTMATTER_UNRECOGNISED.at(source, span).with("problem", problem);
-    Some(draft.hint(say::RETYPE_FENCE).patch(Safety::Safe, Patch::replace(span, "---")))
+    Some(draft.hint(messages::RETYPE_FENCE).patch(Safety::Safe, Patch::replace(span, "---")))
 }
 
 /// A `name` that nobody could type, since something was pasted along with it.
 pub fn pasted_name<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
     let name = js::trim(frontmatter::unquote(head.get("name")?.value));
-    let (found, span) = (residue::find(name)?, head.span(name));
-    let draft = pasting::word(saving::TEXT_PASTED.at(source, span), found);
-    Some(draft.patch(Safety::Unsafe, Patch::replace(span, residue::tidy(name))))
+    let (found, span) = (stray_chars::find(name)?, head.span(name));
+    let draft = pasting::word(encoding::TEXT_PASTED.at(source, span), found);
+    Some(draft.patch(Safety::Unsafe, Patch::replace(span, stray_chars::tidy(name))))
 }
 
 /// Keys that are near misses of `known` ones, or listed in `aliases` as standing for one.
@@ -142,16 +142,16 @@ pub fn inert_keys<'s>(source: &'s Source, head: &Frontmatter, keys: &[&str]) -> 
         |field: Field| rules::FRONTMATTER_KEY_INERT.at(source, head.span(field.key)).with("key", field.key);
     let switch = head
         .off_switch()
-        .map(|field| inert(field).note(say::SWITCH_NOT_READ).severity(crate::model::Severity::Warning));
+        .map(|field| inert(field).note(messages::SWITCH_NOT_READ).severity(crate::model::Severity::Warning));
     keys.iter().filter_map(|key| head.get(key)).map(inert).chain(switch).collect()
 }
 
 /// Why a host that reads only the key's own line misses part of this value, if it does.
 pub fn lost_lines(field: Field) -> Option<Text> {
     if field.is_block() {
-        Some(say::BLOCK_NOT_UNDERSTOOD)
+        Some(messages::BLOCK_NOT_UNDERSTOOD)
     } else {
-        field.wraps().then_some(say::LATER_LINES_LOST)
+        field.wraps().then_some(messages::LATER_LINES_LOST)
     }
 }
 
@@ -168,7 +168,9 @@ pub fn misread<'s>(
         .with("key", field.key)
         .with("problem", problem);
 
-    draft.quoting("value", read).hint(field.indented_key().map(|key| say::remove_indent(source.shown(key))))
+    draft
+        .quoting("value", read)
+        .hint(field.indented_key().map(|key| messages::remove_indent(source.shown(key))))
 }
 
 /// The edit that puts a field's whole text on its own line, if it then fits in `limit`.
@@ -190,7 +192,7 @@ pub fn explain_absent<'s>(
     if let Some(field) = head.get(key) {
         let draft = draft_at(head.line_of(field));
         return if field.continues() {
-            draft.note(say::TEXT_ON_NEXT_LINE).patch(Safety::Safe, join_lines(head, field, limit))
+            draft.note(messages::TEXT_ON_NEXT_LINE).patch(Safety::Safe, join_lines(head, field, limit))
         } else {
             let value = default.filter(|_| field.value.is_empty() && field.list_items().next().is_none());
             let patch = value.and_then(frontmatter::scalar).map(|value| head.set_value(field, &value));
@@ -199,7 +201,7 @@ pub fn explain_absent<'s>(
     }
     if let Some(field) = head.fields.iter().find(|field| meant_key(field.key, &[key]).is_some()) {
         let written = source.shown(field.key);
-        let note = say::key_spelt_otherwise(written);
+        let note = messages::key_spelt_otherwise(written);
         return draft_at(head.span(field.key))
             .note(note)
             .hint(suggest::offer(key))
@@ -210,12 +212,12 @@ pub fn explain_absent<'s>(
         if let Some(colon) = line.strip_prefix(key).map(str::trim_start).filter(|rest| rest.starts_with('：'))
         {
             let span = head.span(&colon[..'：'.len_utf8()]);
-            let note = say::FULL_WIDTH_COLON;
+            let note = messages::FULL_WIDTH_COLON;
             let ascii = if colon.starts_with("： ") { ":" } else { ": " };
             return draft_at(span).note(note).patch(Safety::Safe, Patch::replace(span, ascii));
         }
         if is_top_level && line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')) {
-            let note = say::KEY_INDENTED;
+            let note = messages::KEY_INDENTED;
             return draft_at(head.span(line.trim())).note(note);
         }
         is_top_level &= !line.trim_end().ends_with(':');
@@ -231,7 +233,7 @@ pub fn explain_absent<'s>(
 
 /// A file of which the host passes on only the first `limit` bytes.
 pub fn cut_at_bytes(source: &Source, limit: usize) -> Option<Draft<'_>> {
-    let bytes = |count: usize| say::bytes(count);
+    let bytes = |count: usize| messages::bytes(count);
     let draft = || files::FILE_CUT.at(source, Span::at(source.text.floor_char_boundary(limit)));
     let is_cut = source.text.len() > limit && source.encoding == crate::base::source::Encoding::Utf8;
     is_cut.then(|| draft().with("size", bytes(source.text.len())).with("limit", bytes(limit)))

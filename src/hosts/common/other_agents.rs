@@ -9,7 +9,7 @@ use regex::Regex;
 use crate::base::{Fences, lang, secrets};
 use crate::load::Reader;
 use crate::model::{Entry, EntryId, Inventory, Kind, Status};
-use crate::rules::{files, say};
+use crate::rules::{files, messages};
 
 const MOST_EVENTS: usize = 8;
 
@@ -45,7 +45,7 @@ impl Own {
             let unknown: BTreeSet<_> =
                 unknown.map(|hook| format!("`{}`", secrets::mask(&hook.name))).collect();
             let leave_out =
-                (!unknown.is_empty()).then(|| say::leave_out_events(lang::list(unknown, MOST_EVENTS)));
+                (!unknown.is_empty()).then(|| messages::leave_out_events(lang::list(unknown, MOST_EVENTS)));
             let draft = files::OTHER_AGENTS_FILE.on(&path).path("target", target).hint(leave_out);
             reader.ignore(inventory, draft.about_all(lacking).filed_under(Some(*first)));
         }

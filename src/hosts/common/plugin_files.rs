@@ -30,7 +30,7 @@ pub fn declare(
     let entry = &inventory[id];
     let (folder, is_skill) = (source.path.folder(), entry.kind == Kind::Skill);
     let roots = match &entry.origin.plugin {
-        _ if !entry.wanted => return,
+        _ if !entry.should_check => return,
         Some(plugin) => [Some(&*plugin.root), None],
         // A skill that was copied out of a plugin still has the plugin's paths.
         None if is_skill => [Some(folder), Some(folder.folder().folder())],

@@ -3,10 +3,10 @@
 use crate::base::{Json, Member, edit, json};
 use crate::load::{JsonFile, Reader};
 use crate::model::{Difference, KeyHolder, Profile, RefusedKey};
-use crate::rules::{Draft, Rule, say};
+use crate::rules::{Draft, Rule, messages};
 
 /// A key that some release refuses, where it stands in a file.
-pub struct Found<'j> {
+pub struct FoundKey<'j> {
     difference: &'static Difference,
     key: &'static RefusedKey,
     pub path: String,
@@ -15,13 +15,13 @@ pub struct Found<'j> {
 }
 
 /// Every such key below `node`, which is a `holder` and lies at `path`.
-pub fn find<'j>(host: &Profile, holder: KeyHolder, node: &'j Json, path: &str) -> Vec<Found<'j>> {
+pub fn find<'j>(host: &Profile, holder: KeyHolder, node: &'j Json, path: &str) -> Vec<FoundKey<'j>> {
     let mut found = Vec::new();
     for difference in host.differences.iter().copied() {
         let Some(key) = difference.refused_key.as_ref().filter(|key| key.holder == holder) else { continue };
         visit(node, path, key.path, &mut |path, object, member| {
             if key.value.is_none_or(|value| member.value.str() == Some(value)) {
-                found.push(Found { difference, key, path, object, member });
+                found.push(FoundKey { difference, key, path, object, member });
             }
         });
     }
@@ -43,7 +43,7 @@ fn visit<'j>(node: &'j Json, path: &str, pattern: &str, each: &mut impl FnMut(St
     }
 }
 
-impl Found<'_> {
+impl FoundKey<'_> {
     pub fn is_refused_by(&self, host: &Profile) -> bool {
         host.predates(self.difference)
     }
@@ -54,17 +54,17 @@ impl Found<'_> {
             return None;
         }
         let problem = match self.key.value {
-            Some(value) => say::string_refused(&self.path, value),
-            None => say::key_refused(&self.path),
+            Some(value) => messages::string_refused(&self.path, value),
+            None => messages::key_refused(&self.path),
         };
         let draft =
             rule.at(&file.source, self.member.span()).with("key", &self.path).with("problem", problem);
         let draft = draft.depending_on(self.difference);
         Some(match self.key.removal {
             Some(safety) => draft
-                .hint(say::delete_key(&self.member.key))
+                .hint(messages::delete_key(&self.member.key))
                 .patch(safety, file.when_sound(|_| Some(edit::remove(self.object, self.member)))),
-            None => draft.hint(say::CHOOSE_ANOTHER_VALUE),
+            None => draft.hint(messages::CHOOSE_ANOTHER_VALUE),
         })
     }
 }

@@ -58,17 +58,17 @@ pub fn add(
 
 /// Shadows all but one server of each name, and returns the losers.
 pub fn resolve(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], policy: Policy) -> Vec<EntryId> {
-    let defeats = inventory.contest(ids, policy);
-    for defeat in &defeats {
-        let Some(loser) = inventory[defeat.loser].server() else { continue };
+    let shadowings = inventory.contest(ids, policy);
+    for shadowing in &shadowings {
+        let Some(loser) = inventory[shadowing.loser].server() else { continue };
         let is_harmless =
-            inventory[defeat.winner].server().is_some_and(|winner| meaning(loser) == meaning(winner))
-                || inventory[defeat.loser].origin.plugin.is_some();
+            inventory[shadowing.winner].server().is_some_and(|winner| meaning(loser) == meaning(winner))
+                || inventory[shadowing.loser].origin.plugin.is_some();
         let (source, span) = (loser.declared.source.clone(), loser.name_span);
-        let draft = rules::MCP_SHADOWED.at(&source, span).about(defeat.loser).info_if(is_harmless);
-        reader.shadow(inventory, *defeat, draft);
+        let draft = rules::MCP_SHADOWED.at(&source, span).about(shadowing.loser).info_if(is_harmless);
+        reader.shadow(inventory, *shadowing, draft);
     }
-    defeats.into_iter().map(|defeat| defeat.loser).collect()
+    shadowings.into_iter().map(|shadowing| shadowing.loser).collect()
 }
 
 /// A declaration, less the ways in which the same one can be spelt.

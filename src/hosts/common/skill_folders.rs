@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::strays::{Stray, Why};
-use crate::base::{Child, Fences, Frontmatter, Machine, PathExt, Source, js, residue};
+use crate::base::{Child, Fences, Frontmatter, Machine, PathExt, Source, js, stray_chars};
 use crate::model::Origin;
 use crate::rules::skills as rules;
 
@@ -18,7 +18,7 @@ pub fn default_name(path: &Path) -> String {
 fn is_skill_name(name: &str) -> bool {
     ["skill.md", "skill.md.txt", "skill.md.md", "skills.md", "skill.markdown"]
         .iter()
-        .any(|known| residue::visible(name).trim().eq_ignore_ascii_case(known))
+        .any(|known| stray_chars::visible(name).trim().eq_ignore_ascii_case(known))
 }
 
 /// Every skill file at any depth under `folder`, less those inside another skill's own folder.

@@ -19,7 +19,7 @@ pub struct Stray {
 }
 
 pub enum Why {
-    /// Moving the first path, the file or its folder, to the second would mend it.
+    /// Moving the first path, the file or its folder, to the second would fix it.
     Misplaced(&'static Rule, PathBuf, PathBuf),
     /// The same, in a place where people park things on purpose.
     Parked(&'static Rule, PathBuf),

@@ -10,7 +10,7 @@ use crate::rules::{Draft, config, hooks, mcp};
 
 /// What a file's name says that it holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Content {
+pub enum FileContent {
     Config,
     Servers,
     Hooks,
@@ -21,14 +21,14 @@ pub fn list(
     reader: Reader,
     inventory: &mut Inventory,
     path: &Path,
-    content: Content,
+    content: FileContent,
     origin: &Origin,
 ) -> Option<Draft<'static>> {
     let ids = entries(reader, inventory, path, content, origin)?;
     let rule = match content {
-        Content::Config => &config::CONFIG_MISPLACED,
-        Content::Servers => &mcp::MCP_MISPLACED,
-        Content::Hooks => &hooks::HOOK_MISPLACED,
+        FileContent::Config => &config::CONFIG_MISPLACED,
+        FileContent::Servers => &mcp::MCP_MISPLACED,
+        FileContent::Hooks => &hooks::HOOK_MISPLACED,
     };
     Some(rule.on(path).about_all(ids))
 }
@@ -38,7 +38,7 @@ pub fn entries(
     reader: Reader,
     inventory: &mut Inventory,
     path: &Path,
-    content: Content,
+    content: FileContent,
     origin: &Origin,
 ) -> Option<Vec<EntryId>> {
     let machine = reader.machine;
@@ -50,13 +50,13 @@ pub fn entries(
         return None;
     }
     let mut ids = Vec::new();
-    if content == Content::Config {
+    if content == FileContent::Config {
         ids.push(reader.add(inventory, Kind::Config, path.name(), path, origin, Details::None));
     }
-    if content != Content::Hooks {
+    if content != FileContent::Hooks {
         ids.extend(servers::list_any_layout(reader, inventory, &file, origin));
     }
-    if content != Content::Servers {
+    if content != FileContent::Servers {
         let hooks =
             handlers::list_unread(reader, inventory, &file, &handlers::in_any_layout(&file.root), origin);
         ids.extend(hooks);

@@ -5,7 +5,7 @@ use crate::base::syntax::schema::{Field, Problem, Violation};
 use crate::base::{Json, Member, Patch, Shape, Text, edit, json, schema, suggest, switches};
 use crate::load::JsonFile;
 use crate::model::{Kind, Safety};
-use crate::rules::{self, Draft, Rule, config, hooks, say};
+use crate::rules::{self, Draft, Rule, config, hooks, messages};
 
 /// Everything in a whole file that breaks `shape`.
 pub fn check_file<'f>(rule: &'static Rule, file: &'f JsonFile, shape: &Shape) -> Vec<Draft<'f>> {
@@ -17,27 +17,29 @@ pub fn check_file<'f>(rule: &'static Rule, file: &'f JsonFile, shape: &Shape) ->
 pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violation) -> Draft<'f> {
     let path = &violation.path;
     let subject =
-        if path.is_empty() { say::TOP_LEVEL.into() } else { rules::Value::from(format!("`{path}`")) };
+        if path.is_empty() { messages::TOP_LEVEL.into() } else { rules::Value::from(format!("`{path}`")) };
     let draft = rule.at(&file.source, violation.span()).with("key", path);
     match violation.problem {
         Problem::Invalid { expected, required } => {
             let (found, wanted) = (describe(file, violation.node), expected.describe());
-            let draft = draft.with("problem", say::wrong_value(subject, found, &wanted));
+            let draft = draft.with("problem", messages::wrong_value(subject, found, &wanted));
             if let Some(hint) = hook_hint(violation, expected) {
                 return draft.hint(hint);
             }
-            correct(draft.hint(say::make_it(wanted)), file, violation, expected, required)
+            correct(draft.hint(messages::make_it(wanted)), file, violation, expected, required)
         }
         Problem::MissingKey { key, expected } => {
             let wanted: rules::Value = match expected {
-                Shape::Tagged(tag, _) if tag != key => say::tagged_object(tag, expected.describe()).into(),
+                Shape::Tagged(tag, _) if tag != key => {
+                    messages::tagged_object(tag, expected.describe()).into()
+                }
                 _ => expected.describe().into(),
             };
-            let draft = draft.with("problem", say::lacks_key(subject, key));
-            draft.hint(say::add_key(key, wanted))
+            let draft = draft.with("problem", messages::lacks_key(subject, key));
+            draft.hint(messages::add_key(key, wanted))
         }
         Problem::UnknownKey { known } => {
-            let draft = draft.with("problem", say::unknown_key(subject));
+            let draft = draft.with("problem", messages::unknown_key(subject));
             let Some((object, member)) = violation.holder else { return draft };
             let near = suggest::near_miss(&member.key, schema::keys(known));
             let guess = suggest::nearest(&member.key, schema::keys(known)).first().copied();
@@ -54,7 +56,7 @@ pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violatio
                 }
                 None if switches::must_stay(member) && !is_repeat => draft.hint(keeping_hint(member, known)),
                 None => {
-                    let hint = say::delete_key(crate::base::source::shorten(&member.key, 80));
+                    let hint = messages::delete_key(crate::base::source::shorten(&member.key, 80));
                     draft
                         .hint(hint)
                         .patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(object, member))))
@@ -64,7 +66,7 @@ pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violatio
     }
 }
 
-/// What to do with a hook that no other value would mend.
+/// What to do with a hook that no other value would fix.
 fn hook_hint(violation: &Violation, expected: Shape) -> Option<Text> {
     let (handler, member) = violation.holder?;
     match expected.words()[..] {
@@ -72,11 +74,11 @@ fn hook_hint(violation: &Violation, expected: Shape) -> Option<Text> {
             && member.value.items().is_some()
             && matches!(expected, Shape::FilledList(_)) =>
         {
-            Some(say::FILL_OR_DROP_GROUP)
+            Some(messages::FILL_OR_DROP_GROUP)
         }
         _ if member.key != "type" => None,
-        ["command", ..] if !handler.has("command") => Some(say::ONLY_PROGRAMS_ARE_HOOKS),
-        ["command"] if handler.has("args") => Some(say::JOIN_ARGUMENTS),
+        ["command", ..] if !handler.has("command") => Some(messages::ONLY_PROGRAMS_ARE_HOOKS),
+        ["command"] if handler.has("args") => Some(messages::JOIN_ARGUMENTS),
         _ => None,
     }
 }
@@ -111,7 +113,7 @@ pub fn misspelt_keys<'f>(
             .with("key", json::key_path(path, &member.key));
         let draft = kind_of_key(meant).or(kind_of_key(path)).into_iter().fold(draft, Draft::kind);
         let draft = unfit.into_iter().fold(draft, |draft, unfit| draft.with("unfit", unfit));
-        let draft = draft.note_if(object.has(meant), say::KEY_ALREADY_THERE);
+        let draft = draft.note_if(object.has(meant), messages::KEY_ALREADY_THERE);
         // A key that starts to count changes behaviour, so it is for the user to confirm.
         Some(
             draft
@@ -134,8 +136,8 @@ pub fn is_empty_object(node: &Json) -> bool {
 fn describe(file: &JsonFile, node: &Json) -> rules::Value {
     match &node.value {
         Value::Array(items) if items.is_empty() => "`[]`".into(),
-        Value::Array(_) => say::A_LIST.into(),
-        Value::Object(_) => say::AN_OBJECT.into(),
+        Value::Array(_) => messages::A_LIST.into(),
+        Value::Object(_) => messages::AN_OBJECT.into(),
         _ => format!("`{}`", file.source.quote(node.span)).into(),
     }
 }
@@ -169,13 +171,13 @@ fn correct<'f>(
         .any(|section| violation.path.contains(section));
     match &node.value {
         Value::String(text) if is_scalar(text.trim()) && expected.accepts(text) => {
-            replace(draft.hint(say::REMOVE_QUOTES), Safety::Safe, text.trim().into())
+            replace(draft.hint(messages::REMOVE_QUOTES), Safety::Safe, text.trim().into())
         }
         Value::Number(_) | Value::Bool(_)
             if expected.accepts(&json::quoted(written)) && (is_passed_on || node.bool().is_none()) =>
         {
             let safety = if is_passed_on { Safety::Safe } else { Safety::Unsafe };
-            replace(draft.hint(say::ADD_QUOTES), safety, json::quoted(written))
+            replace(draft.hint(messages::ADD_QUOTES), safety, json::quoted(written))
         }
         Value::Number(_) if expected.accepts(&node.plain().to_string()) => {
             replace(draft, Safety::Safe, node.plain().to_string())
@@ -188,7 +190,7 @@ fn correct<'f>(
                 .holder
                 .filter(|(_, member)| !switches::is_parked(&member.key))
                 .and_then(|(object, member)| file.when_sound(|_| Some(edit::remove(object, member))));
-            draft.hint(say::DELETE_TO_UNSET).patch(Safety::Unsafe, removal)
+            draft.hint(messages::DELETE_TO_UNSET).patch(Safety::Unsafe, removal)
         }
         Value::String(text) if !text.contains(' ') && expected.accepts(&format!("[{written}]")) => {
             draft.patch(Safety::Unsafe, edit::surround(node, "[", "]"))

@@ -2,20 +2,20 @@
 
 use std::path::Path;
 
-use super::plugins::Loaded;
+use super::plugins::LoadedPlugin;
 use super::{Folders, frontmatter, trust};
 use crate::base::{Fences, PathExt, Source, Span, prompt};
 use crate::hosts::common::strays::{self, Stray};
 use crate::hosts::common::{command_files, markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity};
-use crate::rules::{Draft, commands as rules, say, skills};
+use crate::rules::{Draft, commands as rules, messages, skills};
 
 pub const BUILT_IN: [&str; 2] = ["compact", "fork"];
 const DEFAULT_DESCRIPTION_LENGTH: usize = 60;
 const INERT_KEYS: [&str; 5] = ["name", "allowed-tools", "model", "context", "when_to_use"];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[LoadedPlugin]) {
     let (mut ids, mut strays) = (Vec::new(), Vec::new());
     for origin in folders.each("commands") {
         ids.extend(scan(reader, inventory, &origin, &mut strays));
@@ -68,7 +68,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     let unclosed = |fence| {
         skills::FRONTMATTER_UNRECOGNISED
             .at(&source, fence)
-            .with("problem", say::FENCE_UNCLOSED)
+            .with("problem", messages::FENCE_UNCLOSED)
             .severity(Severity::Error)
     };
     let fault = frontmatter::unreadable(&source).or(match fences {
@@ -107,7 +107,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
 
 fn check_body<'s>(source: &'s Source, body: &str) -> impl Iterator<Item = Draft<'s>> {
     let start = Span::locate(&source.text, body).start;
-    let problem = say::INLINE_SHELL_IS_TEXT;
+    let problem = messages::INLINE_SHELL_IS_TEXT;
     let not_run = |step: &prompt::ShellStep| {
         rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, step.span.shifted(start)).with("problem", problem)
     };

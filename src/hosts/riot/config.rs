@@ -6,7 +6,7 @@ use crate::base::{Json, Member, Patch, Shape, Span, json};
 use crate::hosts::common::violations;
 use crate::load::{JsonFile, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety};
-use crate::rules::{Draft, config as rules, say};
+use crate::rules::{Draft, config as rules, messages};
 
 pub const FILE: &str = "config.json";
 const OLD_KEYS: [&str; 4] = ["provider", "model", "baseUrl", "apiKeyEnv"];
@@ -69,8 +69,8 @@ pub fn load(reader: Reader, inventory: &mut Inventory, global: &Origin) -> Optio
         let faults = faults
             .into_iter()
             .enumerate()
-            .map(|(index, fault)| fault.note_if(index == 0, say::CONFIG_SET_ASIDE));
-        let blocker = reader.void(inventory, id, faults);
+            .map(|(index, fault)| fault.note_if(index == 0, messages::CONFIG_SET_ASIDE));
+        let blocker = reader.rejected(inventory, id, faults);
         let misspelt =
             violations::misspelt_keys(file, &file.root, FIELDS, "").into_iter().filter(|_| !is_old);
         reader.report_all(id, misspelt);
@@ -86,12 +86,12 @@ fn explain<'f>(file: &'f JsonFile, violation: &Violation) -> Draft<'f> {
     if violation.path.starts_with("mcpServers")
         && (is_remote(node) || node.members().any(|member| is_remote(&member.value)))
     {
-        return draft.hint("").note(say::ONLY_PROGRAMS_LISTED);
+        return draft.hint("").note(messages::ONLY_PROGRAMS_LISTED);
     }
     if violation.path != "mcpServers" || !violation.node.is_object() {
         return draft;
     }
-    let hint = say::WRITE_SERVERS_AS_LIST;
+    let hint = messages::WRITE_SERVERS_AS_LIST;
     draft.hint(hint).patch(Safety::Safe, file.when_sound(|text| map_to_list(text, violation.node)))
 }
 

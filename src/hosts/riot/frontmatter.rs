@@ -4,7 +4,7 @@ use crate::base::{Encoding, Fences, Field, Frontmatter, Source, frontmatter};
 use crate::hosts::common::markdown;
 use crate::load::{EncodingFaults, JsonFile};
 use crate::model::{Safety, Severity};
-use crate::rules::{Draft, files, say};
+use crate::rules::{Draft, files, messages};
 
 /// Skill and command bodies, and instruction files, are cut at this many characters.
 pub const LONGEST_TEXT: usize = 65_536;
@@ -83,7 +83,7 @@ pub fn not_utf8(file: &JsonFile) -> Option<Draft<'_>> {
 
 /// Says so if `length` characters are more than Riot passes on.
 pub fn cut(source: &Source, length: usize) -> Option<Draft<'static>> {
-    let characters = |count: usize| say::characters(count);
+    let characters = |count: usize| messages::characters(count);
     (length > LONGEST_TEXT).then(|| {
         files::FILE_CUT
             .on(&source.path)

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::plugins::{self, Loaded};
+use super::plugins::{self, LoadedPlugin};
 use super::{Folders, frontmatter, trust};
 use crate::base::syntax::matcher::Flavor;
 use crate::base::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str};
@@ -12,7 +12,7 @@ use crate::hosts::common::handlers::{self, Handler};
 use crate::hosts::common::violations;
 use crate::load::{JsonFile, Reader};
 use crate::model::{EntryId, Event, HookDialect, Inventory, Kind, Origin, Safety, Severity, Subject};
-use crate::rules::{Draft, config, hooks as rules, say};
+use crate::rules::{Draft, config, hooks as rules, messages};
 
 pub static DIALECT: HookDialect = HookDialect {
     events: &[
@@ -68,7 +68,7 @@ pub const FILE: &str = "hooks.json";
 const LAYOUT: &str = r#"{"Stop": [{"hooks": […]}]}"#;
 const SECONDS: std::ops::RangeInclusive<f64> = 1.0..=600.0;
 
-const WHOLE_SECONDS: Shape = Scalar(|_, written| written.parse::<u64>().is_ok(), say::WHOLE_SECONDS);
+const WHOLE_SECONDS: Shape = Scalar(|_, written| written.parse::<u64>().is_ok(), messages::WHOLE_SECONDS);
 const HANDLER: Shape =
     open(&[optional("type", Str), optional("command", Str), optional("timeout", OrNull(&WHOLE_SECONDS))]);
 const GROUPS: Shape = List(&open(&[optional("matcher", Str), optional("hooks", List(&HANDLER))]));
@@ -76,7 +76,7 @@ const GROUPS: Shape = List(&open(&[optional("matcher", Str), optional("hooks", L
 const RUNNABLE_TYPE: Shape = open(&[optional("type", OneOf(&["command"]))]);
 const RUNNABLE_COMMAND: Shape = open(&[required("command", FILLED)]);
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[LoadedPlugin]) {
     for origin in folders.global.iter().chain(&folders.project) {
         reader.look_in(Kind::Hook, origin.scope, &origin.folder.join(FILE));
         let ids = from_file(reader, inventory, &origin.folder.join(FILE), origin);
@@ -122,7 +122,7 @@ fn from_value<'f>(
     }));
     faults
         .extend(found.iter().map(|violation| violations::explain(&config::CONFIG_INVALID, file, violation)));
-    let loading = reader.void_file(inventory, Kind::Hook, origin, faults);
+    let loading = reader.rejected_file(inventory, Kind::Hook, origin, faults);
 
     let declared = known.iter().flat_map(|event| handlers::under(event, path));
     let ids = declared.map(|handler| add(reader, inventory, file, &handler, &loading)).collect();
@@ -132,7 +132,7 @@ fn from_value<'f>(
             if is_level { handlers::in_any_layout(&member.value) } else { handlers::under(member, path) };
         let draft = match member.key.as_str() {
             _ if is_level => {
-                handlers::extra_level(file, events, member, path, LAYOUT).note(say::ZCODE_MANNER)
+                handlers::extra_level(file, events, member, path, LAYOUT).note(messages::ZCODE_MANNER)
             }
             key if !found.is_empty() && switches::is_parked(key) => {
                 handlers::parked_event(file, member, path)
@@ -171,7 +171,7 @@ fn beside_the_wrapper(
         .map(std::sync::Arc::new);
     for member in top.members() {
         if handlers::is_event_like(member) {
-            let problem = say::ONLY_WRAPPER_READ;
+            let problem = messages::ONLY_WRAPPER_READ;
             let draft = rules::HOOK_NESTING_WRONG
                 .at(&file.source, member.key_span)
                 .with("key", &member.key)
@@ -206,7 +206,7 @@ fn add(
     let unrunnable =
         [RUNNABLE_TYPE, RUNNABLE_COMMAND].iter().find_map(|shape| shape.check(file.text(), node, path).pop());
     if !handler.is_in_group() {
-        let problem = say::HANDLER_OUTSIDE_GROUP;
+        let problem = messages::HANDLER_OUTSIDE_GROUP;
         let draft = rules::HOOK_NESTING_WRONG
             .at(&file.source, node.span)
             .with("key", path)
@@ -217,11 +217,11 @@ fn add(
         unrunnable.filter(|violation| violation.node.str().is_some() || violation.node.is_object())
     {
         let draft = violations::explain(&rules::HOOK_INVALID, file, &violation)
-            .note_if(node.text("type") == Some("process"), say::ZCODE_MANNER);
+            .note_if(node.text("type") == Some("process"), messages::ZCODE_MANNER);
         reader.ignore(inventory, draft.about(id));
     } else {
         let foreign = node.members().filter_map(|member| foreign_key(file, node, member, path));
-        let filters = handler.restraints().filter(|member| !switches::is_off(member));
+        let filters = handler.disabling_keys().filter(|member| !switches::is_off(member));
         let filters = filters.map(|member| handlers::unheeded(file, path, member, rules::REMOVE_TO_STOP));
         let in_group = handler.unheeded_in_group(file, rules::REMOVE_TO_STOP);
         reader.report_all(id, timeout.into_iter().chain(foreign).chain(filters).chain(in_group));
@@ -235,7 +235,7 @@ fn odd_timeout<'f>(file: &'f JsonFile, node: &Json, effective_ms: u64) -> Option
     if seconds >= 1000.0 && seconds % 500.0 == 0.0 && seconds / 1000.0 <= *SECONDS.end() {
         let meant = ("timeout", (seconds / 1000.0).ceil().to_string());
         let draft = handlers::timeout_in_ms(file, node, member, effective_ms, meant);
-        return Some(draft.note(say::TIMEOUT_CEILING));
+        return Some(draft.note(messages::TIMEOUT_CEILING));
     }
     let draft = rules::HOOK_TIMEOUT_CLAMPED
         .at(&file.source, member.span())
@@ -251,22 +251,25 @@ fn odd_timeout<'f>(file: &'f JsonFile, node: &Json, effective_ms: u64) -> Option
 fn foreign_key<'f>(file: &'f JsonFile, object: &Json, member: &Member, path: &str) -> Option<Draft<'f>> {
     let ignored = |problem, hint| handlers::ignored_key(file, path, member, problem, hint);
     Some(match (member.key.as_str(), member.value.bool()) {
-        (key, _) if switches::is_off(member) => {
-            ignored(say::HOOKS_ALWAYS_ON, rules::REMOVE_TO_STOP).note_if(key == "enabled", say::ZCODE_MANNER)
-        }
+        (key, _) if switches::is_off(member) => ignored(messages::HOOKS_ALWAYS_ON, rules::REMOVE_TO_STOP)
+            .note_if(key == "enabled", messages::ZCODE_MANNER),
         ("timeoutMs", _) => {
             let seconds =
                 member.value.number().map(|ms| (ms / 1000.0).ceil().clamp(*SECONDS.start(), *SECONDS.end()));
             let patch = seconds
                 .filter(|_| object.has("command"))
                 .and_then(|seconds| edit::rewrite(object, member, "timeout", seconds));
-            let hint = say::SET_TIMEOUT_SECONDS;
-            ignored(say::ONLY_TIMEOUT_READ, hint).note(say::ZCODE_MANNER).patch(Safety::Unsafe, patch)
+            let hint = messages::SET_TIMEOUT_SECONDS;
+            ignored(messages::ONLY_TIMEOUT_READ, hint)
+                .note(messages::ZCODE_MANNER)
+                .patch(Safety::Unsafe, patch)
         }
         ("args", _) if !member.value.items().is_some_and(<[Json]>::is_empty) => {
-            ignored(say::ONLY_COMMAND_RUN, say::ARGUMENTS_IN_COMMAND)
+            ignored(messages::ONLY_COMMAND_RUN, messages::ARGUMENTS_IN_COMMAND)
         }
-        ("async", Some(true)) => ignored(say::ALWAYS_WAITED_FOR, say::BACKGROUND_ITSELF).info_if(true),
+        ("async", Some(true)) => {
+            ignored(messages::ALWAYS_WAITED_FOR, messages::BACKGROUND_ITSELF).info_if(true)
+        }
         _ => return None,
     })
 }

@@ -7,7 +7,7 @@ use super::frontmatter::LONGEST_TEXT;
 use crate::base::{Encoding, Patch, PathExt, Source, Span, prompt};
 use crate::load::{Reader, Unread};
 use crate::model::{EntryId, Import, ImportOutcome, Kind, Safety};
-use crate::rules::{Draft, files, instructions as rules, say};
+use crate::rules::{Draft, files, instructions as rules, messages};
 
 const DEEPEST: usize = 4;
 const MOST_IMPORTS: usize = 2_000;
@@ -49,7 +49,7 @@ pub fn expand(reader: Reader, top: &Source, id: Option<EntryId>) -> Expansion {
         |path: &Path| reader.machine.real_path(path).is_none_or(|real| !expansion.included.contains(&real));
     too_deep.filter(|draft| is_left_out(&draft.related[0])).for_each(|draft| reader.report(draft));
     if expansion.imports.len() >= MOST_IMPORTS {
-        let limit = say::too_many_imports(MOST_IMPORTS);
+        let limit = messages::too_many_imports(MOST_IMPORTS);
         reader.not_checked(Kind::Instructions, &top.path, limit);
     }
     expansion
@@ -143,7 +143,7 @@ impl Expansion {
                     is_fault.then(|| {
                         at(&rules::IMPORT_MISSING)
                             .quoting("target", &machine.show(&path))
-                            .note_if(machine.read(&path).is_ok(), say::IMPORT_NOT_UTF8)
+                            .note_if(machine.read(&path).is_ok(), messages::IMPORT_NOT_UTF8)
                     }),
                     None,
                 )

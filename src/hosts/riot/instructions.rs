@@ -9,7 +9,7 @@ use crate::hosts::common;
 use crate::hosts::common::instruction_files::{self, FILE};
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::load::Reader;
-use crate::model::{Defeat, Details, EntryId, Inventory, Kind, Origin, Scope, Severity};
+use crate::model::{Details, EntryId, Inventory, Kind, Origin, Scope, Severity, Shadowing};
 use crate::rules::instructions as rules;
 
 const FALLBACK: &str = "CLAUDE.md";
@@ -72,7 +72,7 @@ fn shadow_fallback(reader: Reader, inventory: &mut Inventory, path: &Path, origi
     let is_imported = inventory[winner].imports().iter().any(|import| import.path == path);
     if !is_imported && let Some(loser) = instruction_files::list(reader, inventory, path, origin) {
         let draft = rules::INSTRUCTIONS_SHADOWED.about(inventory, loser).info_if(true);
-        reader.shadow(inventory, Defeat { loser, winner }, draft);
+        reader.shadow(inventory, Shadowing { loser, winner }, draft);
     }
 }
 

@@ -8,7 +8,7 @@ use crate::base::{Machine, PathExt, Shape, json};
 use crate::hosts::common::violations;
 use crate::load::JsonFile;
 use crate::model::Safety;
-use crate::rules::{Draft, plugins as rules, say};
+use crate::rules::{Draft, messages, plugins as rules};
 
 pub const NAMES: [&str; 3] = ["plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"];
 const SCHEMAS: &str = "https://agent-plugins.org/schemas/";
@@ -19,10 +19,13 @@ const STANDARD: Shape = open(&[
         "$schema",
         Scalar(
             |node, _| node.str().and_then(|url| schema_version(url, "plugin")).is_some(),
-            say::PLUGIN_SCHEMA_URL,
+            messages::PLUGIN_SCHEMA_URL,
         ),
     ),
-    required("name", Scalar(|node, _| node.str().is_some_and(is_standard_name), say::STANDARD_PLUGIN_NAME)),
+    required(
+        "name",
+        Scalar(|node, _| node.str().is_some_and(is_standard_name), messages::STANDARD_PLUGIN_NAME),
+    ),
     optional("author", Strict(&[optional("name", Str), optional("email", Str), optional("url", Str)])),
     optional("keywords", STRINGS),
     optional("version", Str),
@@ -33,7 +36,10 @@ const STANDARD: Shape = open(&[
 ]);
 const FOREIGN: Shape = open(&[required(
     "name",
-    Scalar(|node, _| node.str().is_some_and(|name| is_foreign_name(name.trim())), say::FOREIGN_PLUGIN_NAME),
+    Scalar(
+        |node, _| node.str().is_some_and(|name| is_foreign_name(name.trim())),
+        messages::FOREIGN_PLUGIN_NAME,
+    ),
 )]);
 
 /// The `1.x.y` in the URL of the schema for `file`.

@@ -2,12 +2,12 @@
 
 use super::config::Config;
 use super::plugin_servers;
-use super::plugins::Loaded;
+use super::plugins::LoadedPlugin;
 use crate::base::{Json, Member, Patch, edit, json};
 use crate::hosts::common::{self, servers};
 use crate::load::{JsonFile, Reader};
 use crate::model::{Declaration, EntryId, Inventory, Origin, Policy, Safety, Server, Transport};
-use crate::rules::{Draft, mcp as rules, say};
+use crate::rules::{Draft, mcp as rules, messages};
 
 pub const TIMEOUT_MS: u64 = 60_000;
 const LONGEST_TOOL_NAME: usize = 64;
@@ -37,7 +37,12 @@ fn fnv_1a(bytes: &[u8]) -> u64 {
         .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Config>, plugins: &[Loaded]) {
+pub fn discover(
+    reader: Reader,
+    inventory: &mut Inventory,
+    config: Option<&Config>,
+    plugins: &[LoadedPlugin],
+) {
     let own = config.map(|config| from_config(reader, inventory, config)).unwrap_or_default();
     let repeated = servers::resolve(reader, inventory, &own, Policy::LastWins);
     for (loser, source) in repeated.into_iter().zip(config.iter().cycle().map(|config| &config.json.source)) {
@@ -67,7 +72,7 @@ fn from_config(
             .with("meant", "mcpServers");
         if !unread.is_empty() {
             let patch = file.when_sound(|text| into_list(text, &file.root, mcp));
-            let draft = draft.note(say::ZCODE_MANNER).about_all(unread).patch(Safety::Safe, patch);
+            let draft = draft.note(messages::ZCODE_MANNER).about_all(unread).patch(Safety::Safe, patch);
             reader.ignore(inventory, draft);
         }
     }
@@ -77,7 +82,7 @@ fn from_config(
         .collect()
 }
 
-/// Turns `mcp.servers` into the `mcpServers` list in one edit, since a map there would void the file.
+/// Turns `mcp.servers` into the `mcpServers` list in one edit, since a map there would invalidate the file.
 fn into_list(text: &str, root: &Json, mcp: &Member) -> Option<Patch> {
     let [servers] = mcp.value.all_members() else { return None };
     let listed = super::config::map_to_list(text, &servers.value)?.apply(text);
@@ -135,10 +140,10 @@ fn remarks<'f>(file: &'f JsonFile, node: &Json, path: &str, is_blank: bool) -> V
     if is_blank {
         let draft = rules::MCP_INVALID
             .at(&file.source, node.span_of("command"))
-            .with("problem", say::command_blank(path));
-        drafts.push(draft.hint(say::NAME_THE_PROGRAM));
+            .with("problem", messages::command_blank(path));
+        drafts.push(draft.hint(messages::NAME_THE_PROGRAM));
     }
-    // An `enabled` of the wrong type has voided the file.
+    // An `enabled` of the wrong type has invalidated the file.
     if node.get("enabled").is_none_or(|enabled| enabled.bool().is_some()) {
         drafts.extend(servers::unheeded(file, node, path, true));
     }

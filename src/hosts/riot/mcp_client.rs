@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use crate::base::json::{self, Json};
 use crate::base::schema::Shape::{self, Any, List, OrNull, Scalar, Str};
 use crate::base::schema::{open, optional, required};
-use crate::rules::say;
-use crate::runtime::{Carrier, Wire};
+use crate::launch::{Carrier, Wire};
+use crate::rules::messages;
 
 /// Riot ends each description with a note of this length, which also names the server.
 const NOTE_CHARS: usize = 58;
@@ -35,7 +35,7 @@ pub const WIRE: Wire = Wire {
 const TOOL: Shape = open(&[
     required("name", Str),
     optional("description", OrNull(&Str)),
-    optional("annotations", OrNull(&Scalar(are_hints, say::BOOLEAN_HINTS))),
+    optional("annotations", OrNull(&Scalar(are_hints, messages::BOOLEAN_HINTS))),
 ]);
 
 fn are_hints(node: &Json, _: &str) -> bool {

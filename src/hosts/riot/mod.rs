@@ -114,11 +114,11 @@ fn discover(reader: Reader, inventory: &mut Inventory) {
 
 /// Shadows every later copy of a name. Only a clash within one folder is likely to be an accident.
 fn resolve(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], rule: &'static Rule) {
-    for defeat in inventory.contest(ids, Policy::FirstWins) {
-        let (loser, winner) = (&inventory[defeat.loser].origin, &inventory[defeat.winner].origin);
+    for shadowing in inventory.contest(ids, Policy::FirstWins) {
+        let (loser, winner) = (&inventory[shadowing.loser].origin, &inventory[shadowing.winner].origin);
         let is_accident = loser.folder == winner.folder
-            && !reader.machine.same_file(&inventory.path(defeat.loser), &inventory.path(defeat.winner));
-        reader.shadow(inventory, defeat, rule.about(inventory, defeat.loser).info_if(!is_accident));
+            && !reader.machine.same_file(&inventory.path(shadowing.loser), &inventory.path(shadowing.winner));
+        reader.shadow(inventory, shadowing, rule.about(inventory, shadowing.loser).info_if(!is_accident));
     }
 }
 

@@ -1,7 +1,7 @@
 //! The MCP servers of a Riot plugin, which must keep to the plugin's own folder.
 
 use super::mcp::TIMEOUT_MS;
-use super::plugins::{self, Loaded};
+use super::plugins::{self, LoadedPlugin};
 use super::{frontmatter, manifest};
 use crate::base::syntax::schema::Shape::{Any, OneOf, Scalar, Str, Strict};
 use crate::base::syntax::schema::{FILLED, Field, STRING_MAP, STRINGS, open, optional, required};
@@ -9,7 +9,7 @@ use crate::base::{Json, Machine, Member, PathExt, Shape, edit, json, template};
 use crate::hosts::common::{servers, violations};
 use crate::load::{JsonFile, Reader};
 use crate::model::{EntryId, Inventory, Kind, Origin, Remote, Safety, Stdio, Transport};
-use crate::rules::{Draft, config, mcp as rules, say};
+use crate::rules::{Draft, config, mcp as rules, messages};
 
 const TYPE: Shape = open(&[optional("type", OneOf(&["stdio", "http", "streamable-http", "sse"]))]);
 const REQUIRED_TYPE: Shape = open(&[required("type", OneOf(&["stdio", "http", "streamable-http", "sse"]))]);
@@ -20,14 +20,14 @@ const STDIO: &[Field] = &[
     optional("env", STRING_MAP),
     optional("cwd", Str),
 ];
-const URL: Shape = Scalar(|node, _| node.str().is_some_and(is_allowed_url), say::SECURE_URL);
+const URL: Shape = Scalar(|node, _| node.str().is_some_and(is_allowed_url), messages::SECURE_URL);
 const REMOTE: &[Field] = &[optional("type", Any), required("url", URL), optional("headers", STRING_MAP)];
 const STRICT_FILE: Shape = Strict(&[
     required(
         "$schema",
         Scalar(
             |node, _| node.str().and_then(|url| manifest::schema_version(url, "mcp")).is_some(),
-            say::MCP_SCHEMA_URL,
+            messages::MCP_SCHEMA_URL,
         ),
     ),
     required("mcpServers", open(&[])),
@@ -46,7 +46,7 @@ fn is_allowed_url(text: &str) -> bool {
     })
 }
 
-pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &Loaded) -> Vec<EntryId> {
+pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) -> Vec<EntryId> {
     let mut ids = Vec::new();
     for path in plugin.paths(reader, "mcpServers", &["mcp.json", ".mcp.json"]) {
         reader.look_in(Kind::Mcp, plugin.origin.scope, &path);
@@ -64,7 +64,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &Loaded) -> Vec<E
 fn from_value<'f>(
     reader: Reader,
     inventory: &mut Inventory,
-    plugin: &Loaded,
+    plugin: &LoadedPlugin,
     file: &'f JsonFile,
     top: &Json,
     mut faults: Vec<Draft<'f>>,
@@ -83,16 +83,16 @@ fn from_value<'f>(
     let versions =
         version(top, "mcp").zip(plugin.manifests.first().and_then(|first| version(&first.root, "plugin")));
     if let Some((own, wanted)) = versions.filter(|(own, wanted)| is_strict && own != wanted) {
-        let problem = say::schema_versions_differ(own, &wanted);
+        let problem = messages::schema_versions_differ(own, &wanted);
         let draft = config::CONFIG_INVALID
             .at(&file.source, top.span_of("$schema"))
             .with("problem", problem)
-            .hint(say::use_one_schema_version(wanted));
+            .hint(messages::use_one_schema_version(wanted));
         faults.push(draft);
     }
-    let origin = reader.void_file(inventory, Kind::Mcp, &plugin.origin, faults);
+    let origin = reader.rejected_file(inventory, Kind::Mcp, &plugin.origin, faults);
     let (table, path) = top.get("mcpServers").map_or((top, ""), |table| (table, "mcpServers"));
-    let loader = Loader { machine: reader.machine, plugin, file, is_strict };
+    let loader = ServerLoader { machine: reader.machine, plugin, file, is_strict };
     table
         .members()
         .filter(|member| member.value.is_object())
@@ -100,14 +100,14 @@ fn from_value<'f>(
         .collect()
 }
 
-struct Loader<'a, 'f> {
+struct ServerLoader<'a, 'f> {
     machine: &'a Machine,
-    plugin: &'a Loaded,
+    plugin: &'a LoadedPlugin,
     file: &'f JsonFile,
     is_strict: bool,
 }
 
-impl<'f> Loader<'_, 'f> {
+impl<'f> ServerLoader<'_, 'f> {
     fn expand(&self, text: &str) -> String {
         let variables = plugins::variables(&self.plugin.plugin);
         template::expand(text, |name| {
@@ -173,11 +173,11 @@ impl<'f> Loader<'_, 'f> {
     fn shape_faults(&self, node: &Json, kind: &str, path: &str) -> Vec<Draft<'f>> {
         let (file, fields) = (self.file, if kind == "stdio" { STDIO } else { REMOTE });
         if !node.has("type") && node.has("url") && !node.has("command") {
-            let problem = say::url_without_type(path);
+            let problem = messages::url_without_type(path);
             let draft = rules::MCP_INVALID
                 .at(&file.source, node.span_of("url"))
                 .with("problem", problem)
-                .hint(say::ADD_HTTP_TYPE);
+                .hint(messages::ADD_HTTP_TYPE);
             let may_be_sse = node.text("url").is_some_and(|url| url.contains("/sse"));
             let patch = file.when_sound(|text| Some(edit::insert(text, node, "type", "\"http\"")));
             return vec![draft.patch(if may_be_sse { Safety::Unsafe } else { Safety::Safe }, patch)];
@@ -202,27 +202,27 @@ impl<'f> Loader<'_, 'f> {
             |member: &&Member| plugins::variables(plugin).iter().any(|(name, _)| *name == member.key);
         let command = node.text("command").unwrap_or_default();
         let (key, problem) = if self.is_strict && command.contains("${") {
-            ("command".into(), say::PLACEHOLDER_IN_STRICT_COMMAND)
+            ("command".into(), messages::PLACEHOLDER_IN_STRICT_COMMAND)
         } else if let Some(problem) =
             is_path(&stdio.command).then(|| self.plugin.inside(self.machine, &stdio.command).err()).flatten()
         {
             ("command".into(), problem)
         } else if !is_path(&stdio.command) && stdio.command.contains(char::is_whitespace) {
-            ("command".into(), say::ARGUMENTS_IN_PROGRAM)
+            ("command".into(), messages::ARGUMENTS_IN_PROGRAM)
         } else if !stdio.cwd.starts_with(&plugin.root) && !stdio.cwd.starts_with(&plugin.data) {
-            ("cwd".into(), say::LEAVES_PLUGIN)
+            ("cwd".into(), messages::LEAVES_PLUGIN)
         } else {
-            (json::key_path("env", &node.entries("env").find(is_reserved)?.key), say::VARIABLE_RESERVED)
+            (json::key_path("env", &node.entries("env").find(is_reserved)?.key), messages::VARIABLE_RESERVED)
         };
         let written = key.split('.').try_fold(node, |node, part| node.get(part)).unwrap_or(node);
         let (value, is_unsplit) =
-            (self.file.source.quote(written.span), problem == say::ARGUMENTS_IN_PROGRAM);
-        let problem = say::value_refused(path, &key, value, problem);
+            (self.file.source.quote(written.span), problem == messages::ARGUMENTS_IN_PROGRAM);
+        let problem = messages::value_refused(path, &key, value, problem);
         let hint = match key.strip_prefix("env.") {
-            Some(name) => say::delete_key(name).into(),
-            None if command.contains("://") => say::ADDRESS_BELONGS_IN_URL.into(),
-            None if is_unsplit => say::SPLIT_COMMAND_LIST.into(),
-            None => crate::rules::Value::from(say::KEEP_INSIDE_PLUGIN),
+            Some(name) => messages::delete_key(name).into(),
+            None if command.contains("://") => messages::ADDRESS_BELONGS_IN_URL.into(),
+            None if is_unsplit => messages::SPLIT_COMMAND_LIST.into(),
+            None => crate::rules::Value::from(messages::KEEP_INSIDE_PLUGIN),
         };
         Some(rules::MCP_INVALID.at(&self.file.source, written.span).with("problem", problem).hint(hint))
     }

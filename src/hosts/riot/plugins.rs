@@ -11,13 +11,13 @@ use crate::load::{JsonFile, Reader};
 use crate::model::{
     Details, EntryId, Inventory, Kind, Origin, Plugin, Policy, Reference, Scope, Severity, Status, Wants,
 };
-use crate::rules::{plugins as rules, say};
+use crate::rules::{messages, plugins as rules};
 
 const COMPONENT_KEYS: [&str; 4] = ["skills", "commands", "hooks", "mcpServers"];
 const ROOT_VARIABLES: [&str; 3] = ["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT"];
 const UNSUPPORTED_FOLDERS: [&str; 2] = ["agents", "rules"];
 
-pub struct Loaded {
+pub struct LoadedPlugin {
     id: EntryId,
     pub plugin: Arc<Plugin>,
     /// The first gives the identity.
@@ -37,7 +37,7 @@ pub fn fills(used: &common::plugin_files::Use) -> bool {
     used.braced && ROOT_VARIABLES.contains(&used.name)
 }
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Config>) -> Vec<Loaded> {
+pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Config>) -> Vec<LoadedPlugin> {
     let machine = reader.machine;
     let store = super::config_folder(machine).join("plugins");
     reader.protect([store.clone()]);
@@ -93,12 +93,12 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Confi
         reader.ignore(inventory, draft.severity(Severity::Warning));
         plugins.push(plugin);
     }
-    for defeat in
+    for shadowing in
         inventory.contest(&plugins.iter().map(|plugin| plugin.id).collect::<Vec<_>>(), Policy::FirstWins)
     {
-        let is_expected = !inventory[defeat.winner].origin.approved;
-        let draft = rules::PLUGIN_SHADOWED.about(inventory, defeat.loser).info_if(is_expected);
-        reader.shadow(inventory, defeat, draft);
+        let is_expected = !inventory[shadowing.winner].origin.approved;
+        let draft = rules::PLUGIN_SHADOWED.about(inventory, shadowing.loser).info_if(is_expected);
+        reader.shadow(inventory, shadowing, draft);
     }
     for plugin in &mut plugins {
         let entry = &inventory[plugin.id];
@@ -117,7 +117,7 @@ fn load_listed(
     record: &Json,
     id: &str,
     root: &Path,
-) -> Option<Loaded> {
+) -> Option<LoadedPlugin> {
     let (source, is_off) = (&config.json.source, record.flag("enabled") == Some(false));
     reader.look_in(Kind::Plugin, Scope::User, root);
     if !reader.machine.is_folder(root) {
@@ -146,7 +146,7 @@ fn load(
     root: &Path,
     listed_id: Option<&str>,
     origin: &Origin,
-) -> Option<Loaded> {
+) -> Option<LoadedPlugin> {
     let data = super::config_folder(reader.machine).join("plugin-data");
     let describe = |name: &str| {
         let id = listed_id.unwrap_or(name);
@@ -166,7 +166,7 @@ fn load(
                     plugin,
                 )
             });
-            reader.void(inventory, *id, faults);
+            reader.rejected(inventory, *id, faults);
         });
         manifests.extend(read.map(|(file, ())| file));
     }
@@ -176,14 +176,14 @@ fn load(
         let draft = rules::PLUGIN_MANIFEST_MISSING
             .on(root)
             .with("manifests", lang::list(manifest::NAMES, manifest::NAMES.len()));
-        let zcode_only = say::MANIFEST_IS_ZCODES;
+        let zcode_only = messages::MANIFEST_IS_ZCODES;
         let is_zcodes = reader.machine.is_folder(&root.join(".zcode-plugin"));
         let faults = [draft.path("target", &root.under(manifest::NAMES[1])).note_if(is_zcodes, zcode_only)];
-        reader.void(inventory, id, faults);
+        reader.rejected(inventory, id, faults);
         return None;
     };
     let origin = Origin { scope: Scope::Plugin, plugin: Some(plugin.clone()), ..origin.clone() };
-    let loaded = Loaded { id, plugin, manifests, origin };
+    let loaded = LoadedPlugin { id, plugin, manifests, origin };
     loaded.apply_platforms(reader, inventory);
     Some(loaded)
 }
@@ -197,7 +197,7 @@ fn platform(machine: &Machine) -> String {
     format!("{system}-{}", if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" })
 }
 
-impl Loaded {
+impl LoadedPlugin {
     /// The manifests whose keys add components. Those of the standard one do not.
     fn declared(&self, key: &str) -> impl Iterator<Item = (&JsonFile, &Json)> {
         let foreign = self.manifests.iter().filter(|file| file.path().folder() != self.plugin.root);
@@ -215,11 +215,11 @@ impl Loaded {
     pub fn inside(&self, machine: &Machine, written: &str) -> Result<PathBuf, Text> {
         let (root, path) = (&self.plugin.root, self.plugin.root.under(written));
         match (machine.node(&path), machine.real_path(&path).zip(machine.real_path(root))) {
-            (Node::Missing, _) if path.starts_with(root) => Err(say::DOES_NOT_EXIST),
+            (Node::Missing, _) if path.starts_with(root) => Err(messages::DOES_NOT_EXIST),
             (Node::File { .. } | Node::Folder, Some((real, real_root))) if real.starts_with(&real_root) => {
                 Ok(path)
             }
-            _ => Err(say::LEAVES_PLUGIN),
+            _ => Err(messages::LEAVES_PLUGIN),
         }
     }
 
@@ -273,7 +273,7 @@ impl Loaded {
         }
         let is_standard = first.path().folder() == root;
         for member in COMPONENT_KEYS.iter().filter_map(|key| first.root.member(key)).filter(|_| is_standard) {
-            let note = say::STANDARD_MANIFEST_DECLARES_NOTHING;
+            let note = messages::STANDARD_MANIFEST_DECLARES_NOTHING;
             let is_default = member.value.str().is_some_and(|path| {
                 [&member.key, "hooks/hooks.json", "mcp.json", ".mcp.json"]
                     .iter()

@@ -8,7 +8,7 @@ use crate::base::{Fences, Machine, PathExt, prompt, template};
 use crate::hosts::Preview;
 use crate::load::{Journal, Reader};
 use crate::model::{Details, Entry, Kind};
-use crate::rules::say;
+use crate::rules::messages;
 
 fn split_at_character(text: &str, count: usize) -> (&str, &str) {
     text.split_at(text.char_indices().nth(count).map_or(text.len(), |(at, _)| at))
@@ -28,14 +28,14 @@ pub fn listing(_: &Machine, entries: &[&Entry]) -> Preview {
         preview.text(&line);
         preview.cut_description(LISTED_LENGTH, lost);
     }
-    preview.remark(say::listing_without_budget(used));
+    preview.remark(messages::listing_without_budget(used));
     preview
 }
 
 pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
     let mut preview = Preview::default();
     if matches!(command.details, Details::Skill { for_model: true, .. }) {
-        preview.remark(say::SKILL_NOT_EXPANDED);
+        preview.remark(messages::SKILL_NOT_EXPANDED);
         return preview;
     }
     let Some(source) = preview.open(machine, command.path.as_deref()) else { return preview };
@@ -49,7 +49,7 @@ pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
         variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone())
     }));
     if !lost.is_empty() {
-        preview.remark(say::cut_at_characters(LONGEST_TEXT));
+        preview.remark(messages::cut_at_characters(LONGEST_TEXT));
     }
     preview
 }
@@ -76,13 +76,13 @@ pub fn instructions(machine: &Machine, file: &Entry) -> Preview {
     for piece in &expansion.pieces {
         match piece {
             Piece::Lines(lines) => preview.text(lines.trim_end()),
-            Piece::Start(path) => preview.remark(say::import_starts(machine.show(path))),
-            Piece::End(path) => preview.remark(say::import_ends(machine.show(path))),
+            Piece::Start(path) => preview.remark(messages::import_starts(machine.show(path))),
+            Piece::End(path) => preview.remark(messages::import_ends(machine.show(path))),
             Piece::Withheld => preview.withhold(),
         }
     }
     if let Some(lost) = expansion.length.checked_sub(LONGEST_TEXT).filter(|lost| *lost > 0) {
-        preview.remark(say::characters_lost(LONGEST_TEXT, lost));
+        preview.remark(messages::characters_lost(LONGEST_TEXT, lost));
     }
     preview
 }

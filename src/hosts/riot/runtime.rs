@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::base::{Machine, Os, template};
-use crate::model::{Entry, Event, Hook, Server, Stdio};
-use crate::rules::say;
-use crate::runtime::{
-    Client, Effect, Environment, Invocation, Payload, Reading, Reply, Runner, Runtime, Sample, Trouble,
+use crate::launch::{
+    Client, Effect, Environment, Invocation, LiveDraft, ParsedReply, Payload, Reply, Runner, Runtime, Sample,
 };
+use crate::model::{Entry, Event, Hook, Server, Stdio};
+use crate::rules::messages;
 
 pub static RUNTIME: Runtime = Runtime {
     servers: Client {
@@ -82,23 +82,23 @@ fn payload(sample: &Sample) -> Payload {
     Sample::join([always, tool, own])
 }
 
-fn read(event: &Event, reply: &Reply) -> Reading {
+fn read(event: &Event, reply: &Reply) -> ParsedReply {
     let takes_context = matches!(event.name, "PostToolUse" | "UserPromptSubmit" | "SessionStart");
     let mut reading = match *reply {
-        Reply::Objected(reason) => Reading::of([Effect::Block(reason.into())]),
-        Reply::Printed(stdout) if stdout.is_empty() || event.name == "SessionEnd" => Reading::default(),
-        Reply::Printed(stdout) => match Reading::parse(stdout) {
-            Ok(reply) => Reading::of(effects(&reply)).losing(unread(&reply)),
+        Reply::Objected(reason) => ParsedReply::of([Effect::Block(reason.into())]),
+        Reply::Printed(stdout) if stdout.is_empty() || event.name == "SessionEnd" => ParsedReply::default(),
+        Reply::Printed(stdout) => match ParsedReply::parse(stdout) {
+            Ok(reply) => ParsedReply::of(effects(&reply)).losing(unread(&reply)),
             Err(_) if takes_context && !stdout.starts_with('{') => {
-                Reading::of([Effect::Context(stdout.into())])
+                ParsedReply::of([Effect::Context(stdout.into())])
             }
-            Err(trouble) => Reading::default().losing(*trouble),
+            Err(live_draft) => ParsedReply::default().losing(*live_draft),
         },
     };
     let is_context = |effect: &Effect| matches!(effect, Effect::Context(_));
     if !takes_context && reading.effects.iter().any(is_context) {
-        let problem = say::takes_no_context(event.name);
-        reading = reading.losing(Reading::discarded(problem, ""));
+        let problem = messages::takes_no_context(event.name);
+        reading = reading.losing(ParsedReply::discarded(problem, ""));
     }
     let heed = |effect: Effect| match (effect, event.name) {
         // The tool has run, so an objection can only be passed on to the model.
@@ -107,7 +107,8 @@ fn read(event: &Event, reply: &Reply) -> Reading {
         (effect @ Effect::Context(_), _) => takes_context.then_some(effect),
         (effect, name) => (name == "PreToolUse").then_some(effect),
     };
-    Reading { effects: reading.effects.into_iter().filter_map(heed).collect(), ..reading }.for_event(event)
+    ParsedReply { effects: reading.effects.into_iter().filter_map(heed).collect(), ..reading }
+        .for_event(event)
 }
 
 fn specific_effects(reply: &Value) -> Vec<Effect> {
@@ -130,17 +131,22 @@ fn effects(reply: &Value) -> Vec<Effect> {
 }
 
 /// A key that was evidently meant to decide something, and that Riot passes over.
-fn unread(reply: &Value) -> Option<Trouble> {
+fn unread(reply: &Value) -> Option<LiveDraft> {
     let specific = &reply["hookSpecificOutput"];
     let is_decided = Effect::of_permission(specific).is_some();
     let blocks = effects(reply).iter().any(|effect| matches!(effect, Effect::Block(_)));
     let problem = match reply["decision"].as_str() {
         _ if blocks => return None,
-        Some("block") => say::DECISION_OUTRANKED,
-        Some(word) if word != "approve" && !is_decided => say::DECISION_UNKNOWN,
-        _ if !is_decided && specific["permissionDecision"].is_string() => say::PERMISSION_UNKNOWN,
-        _ if reply["continue"] == false => say::CONTINUE_UNREAD,
-        _ => return Reading::misplaced(reply, &["permissionDecision", "updatedInput", "additionalContext"]),
+        Some("block") => messages::DECISION_OUTRANKED,
+        Some(word) if word != "approve" && !is_decided => messages::DECISION_UNKNOWN,
+        _ if !is_decided && specific["permissionDecision"].is_string() => messages::PERMISSION_UNKNOWN,
+        _ if reply["continue"] == false => messages::CONTINUE_UNREAD,
+        _ => {
+            return ParsedReply::misplaced(
+                reply,
+                &["permissionDecision", "updatedInput", "additionalContext"],
+            );
+        }
     };
-    Some(Reading::discarded(problem, say::PRINT_BLOCK_ALONE))
+    Some(ParsedReply::discarded(problem, messages::PRINT_BLOCK_ALONE))
 }

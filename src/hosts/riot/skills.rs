@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::plugins::Loaded;
+use super::plugins::LoadedPlugin;
 use super::{Folders, commands, frontmatter, trust};
 use crate::base::{Encoding, Fences, Frontmatter, Patch, Source};
 use crate::hosts::common::skill_folders::{self, FILE};
@@ -11,7 +11,7 @@ use crate::hosts::common::strays::{self, Stray};
 use crate::hosts::common::{self, markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Severity};
-use crate::rules::{Draft, say, skills as rules};
+use crate::rules::{Draft, messages, skills as rules};
 
 pub const LISTED_LENGTH: usize = 250;
 pub const BUILT_IN: [&str; 14] = [
@@ -33,7 +33,7 @@ pub const BUILT_IN: [&str; 14] = [
 const HIDING_KEY: &str = "disable-model-invocation";
 const INERT_KEYS: [&str; 4] = ["allowed-tools", "model", "context", "when_to_use"];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[LoadedPlugin]) {
     let (mut ids, mut strays) = (Vec::new(), Vec::new());
     for origin in folders.each("skills") {
         ids.extend(scan(reader, inventory, &origin, &mut strays));
@@ -109,7 +109,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     } else {
         let fault =
             markdown::required(&source, fences).unwrap_or_else(|| rules::SKILL_FRONTMATTER_MISSING.on(path));
-        faults.push(fault.severity(Severity::Error).note(say::SKILL_DROPPED));
+        faults.push(fault.severity(Severity::Error).note(messages::SKILL_DROPPED));
     }
     for fault in faults {
         reader.reject(inventory, fault.about(id));
@@ -147,7 +147,7 @@ fn odd_switch<'s>(source: &'s Source, head: &Frontmatter, value: &str) -> Option
     let (field, word) = (head.get(HIDING_KEY)?, value.to_ascii_lowercase());
     let is_yes = matches!(word.split_whitespace().next(), Some("yes" | "on" | "1" | "true"));
     let draft = rules::SKILL_STILL_OFFERED.at(source, head.line_of(field)).quoting("value", value);
-    let draft = draft.with("problem", say::ONLY_TRUE_COUNTS);
+    let draft = draft.with("problem", messages::ONLY_TRUE_COUNTS);
     let safety = if word.contains(' ') { Safety::Unsafe } else { Safety::Safe };
     (word != "true" && word != "false")
         .then(|| draft.patch(safety, is_yes.then(|| Patch::replace(head.span(field.value), "true"))))
@@ -166,7 +166,7 @@ fn check_slash_names(reader: Reader, inventory: &mut Inventory, ids: &[EntryId])
         let Some(holder) = holder.filter(|_| inventory[id].is_active()) else { continue };
         let is_slash_only = matches!(inventory[id].details, Details::Skill { for_model: false, .. });
         let draft = rules::SKILL_SLASH_NAME_TAKEN.about(inventory, id).winner(holder.as_deref());
-        let unreachable = say::SKILL_UNREACHABLE;
+        let unreachable = messages::SKILL_UNREACHABLE;
         reader.report(if is_slash_only {
             draft.severity(Severity::Warning).note(unreachable)
         } else {

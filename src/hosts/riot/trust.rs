@@ -23,7 +23,7 @@ pub fn covers_project(
     reader.protect([path.clone()]);
     let stored = reader.with_json(Kind::Config, &path, |file, mut faults| {
         faults.extend(violations::check_file(&rules::TRUST_STORE_INVALID, file, &STORE));
-        if reader.void_file(inventory, Kind::Config, global, faults).blocker.is_some() {
+        if reader.rejected_file(inventory, Kind::Config, global, faults).blocker.is_some() {
             return Vec::new();
         }
         for item in file.root.list("projects").iter().filter(|item| item.str() == Some("")) {
@@ -69,6 +69,6 @@ pub fn hold_back(reader: Reader, inventory: &mut Inventory, ids: &[EntryId]) {
     let waiting: Vec<_> = ids.iter().copied().filter(waits).map(|id| (inventory.path(id), id)).collect();
     for file in waiting.chunk_by(|(a, _), (b, _)| a == b) {
         let draft = rules::PROJECT_UNTRUSTED.on(&file[0].0).about_all(file.iter().map(|(_, id)| *id));
-        reader.settle(inventory, Status::Untrusted, draft);
+        reader.set_status(inventory, Status::Untrusted, draft);
     }
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::{Folders, commands, config, frontmatter, hooks, skills};
 use crate::base::{Fences, PathExt};
 use crate::hosts::common::strays::{self, Stray, Why};
-use crate::hosts::common::unread_json::{self, Content};
+use crate::hosts::common::unread_json::{self, FileContent};
 use crate::hosts::common::{command_files, markdown, skill_folders};
 use crate::load::Reader;
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Scope};
-use crate::rules::{Value, say, subagents};
+use crate::rules::{Value, messages, subagents};
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders) {
     let machine = reader.machine;
@@ -48,8 +48,8 @@ fn list_folder(
     }
     let reason: Value = match origin.scope {
         _ if origin.folder == home.folder => "".into(),
-        Scope::User => say::own_folder_is(machine.show(&home.folder)).into(),
-        _ => say::NEVER_LOOKS_UPWARD.into(),
+        Scope::User => messages::own_folder_is(machine.show(&home.folder)).into(),
+        _ => messages::NEVER_LOOKS_UPWARD.into(),
     };
     let explained = |stray: Stray| stray.because(reason.clone(), may_move);
     let wrong = origin.in_folder(&folder.join(skills_name));
@@ -75,11 +75,11 @@ fn list_folder(
     let (config_path, hooks_path) =
         (super::config_folder(machine).join(config::FILE), home.folder.join(hooks::FILE));
     let files = [
-        (hooks::FILE, Content::Hooks),
-        ("hooks/hooks.json", Content::Hooks),
-        ("settings.json", Content::Hooks),
-        ("mcp.json", Content::Servers),
-        (config::FILE, Content::Config),
+        (hooks::FILE, FileContent::Hooks),
+        ("hooks/hooks.json", FileContent::Hooks),
+        ("settings.json", FileContent::Hooks),
+        ("mcp.json", FileContent::Servers),
+        (config::FILE, FileContent::Config),
     ];
     for (name, content) in files {
         let path = folder.under(name);
@@ -90,10 +90,12 @@ fn list_folder(
             continue;
         };
         let draft = match content {
-            Content::Hooks if may_move && name.ends_with(hooks::FILE) => draft.belongs_at(&path, &hooks_path),
-            Content::Hooks => draft.path("target", &hooks_path),
+            FileContent::Hooks if may_move && name.ends_with(hooks::FILE) => {
+                draft.belongs_at(&path, &hooks_path)
+            }
+            FileContent::Hooks => draft.path("target", &hooks_path),
             // A workspace-only run does not know where this user's config is.
-            _ if !machine.reads_user() => draft.with("target", say::RIOTS_OWN_CONFIG),
+            _ if !machine.reads_user() => draft.with("target", messages::RIOTS_OWN_CONFIG),
             _ => draft.path("target", &config_path),
         };
         reader.ignore(inventory, draft);

@@ -12,7 +12,7 @@ use crate::hosts::common::{command_files, markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Change, Details, EntryId, Inventory, Kind, Origin, Reference, Safety, Severity, Wants};
 use crate::rules::differences::SHELL_STEPS;
-use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, commands as rules, releases, say, skills};
+use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, commands as rules, messages, releases, skills};
 
 const KEYS: [&str; 4] = ["description", "argument-hint", "skills", "disable-noninteractive"];
 const LONGEST_NAME: usize = 64;
@@ -84,13 +84,13 @@ pub fn is_valid_name(name: &str) -> bool {
 
 fn offer_rename<'s>(draft: Draft<'s>, path: &Path, name: &str, is_parked: bool) -> Draft<'s> {
     let stem = path.stem().to_lowercase();
-    let mended = stem.split(['.', ' ']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
+    let fixed = stem.split(['.', ' ']).filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
     if is_parked
-        || !name.strip_suffix(&stem).is_some_and(|folders| is_valid_name(&format!("{folders}{mended}")))
+        || !name.strip_suffix(&stem).is_some_and(|folders| is_valid_name(&format!("{folders}{fixed}")))
     {
         return draft;
     }
-    let file = format!("{mended}.md");
+    let file = format!("{fixed}.md");
     if path.name().starts_with('_') {
         // A parked file stays parked.
         return draft.hint(suggest::offer(&file));
@@ -125,10 +125,10 @@ fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Dra
     drafts.extend(
         markdown::inert_keys(source, head, &["model", "allowed-tools"])
             .into_iter()
-            .map(|draft| draft.note(say::GUIDE_ON_COMMAND_KEYS)),
+            .map(|draft| draft.note(messages::GUIDE_ON_COMMAND_KEYS)),
     );
     if head.get("name").is_some_and(|field| plain_value(field.value).trim_start_matches('/') != name) {
-        let note = say::name_comes_from_path(name);
+        let note = messages::name_comes_from_path(name);
         drafts.extend(
             markdown::inert_keys(source, head, &["name"]).into_iter().map(|draft| draft.note(note.clone())),
         );
@@ -143,7 +143,8 @@ fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Dra
         let is_multiline =
             field.continues() || (field.value.is_empty() && field.list_items().next().is_some());
         if is_multiline || list(field).any(is_quoted) {
-            let problem = if is_multiline { say::LATER_LINES_LOST } else { say::QUOTES_STAY_IN_NAMES };
+            let problem =
+                if is_multiline { messages::LATER_LINES_LOST } else { messages::QUOTES_STAY_IN_NAMES };
             let items: Vec<_> = list(field)
                 .chain(field.list_items())
                 .map(|item| frontmatter::unquote(item).trim_matches(['"', '\'']))
@@ -207,7 +208,7 @@ fn check_body<'s>(reader: Reader, source: &'s Source, body_start: usize, in_plug
         }
         drafts.extend(match unfillable_variable(step.command, in_plugin) {
             Some(name) => {
-                let problem = say::variable_unfillable(name);
+                let problem = messages::variable_unfillable(name);
                 let draft = rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, span).with("problem", problem);
                 Some(draft.depending_on(&SHELL_STEPS))
             }

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use super::config::Configs;
-use super::plugins::{Loaded, Wanted};
+use super::plugins::{Expected, LoadedPlugin};
 use super::{command_file, roots, switches};
 use crate::base::{Member, PathExt};
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{command_files, markdown};
 use crate::load::Reader;
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity};
-use crate::rules::{commands as rules, releases, say};
+use crate::rules::{commands as rules, messages, releases};
 
 const DEEPEST: usize = 12;
 pub const RESERVED: [&str; 28] = [
@@ -19,9 +19,9 @@ pub const RESERVED: [&str; 28] = [
     "language", "plugin", "target", "variant", "compress", "plan",
 ];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let machine = reader.machine;
-    let mut scan = Scan::default();
+    let mut scan = CommandScan::default();
     for origin in roots::standard(machine, "commands") {
         scan.root(reader, inventory, &origin);
     }
@@ -54,17 +54,17 @@ fn misplaced(path: PathBuf, depth: usize, origin: &Origin) -> Option<Stray> {
     if depth <= DEEPEST {
         return command_files::misplaced(path.clone(), path.folder(), origin);
     }
-    let limit = say::folder_depth_limit(DEEPEST);
+    let limit = messages::folder_depth_limit(DEEPEST);
     Some(command_files::misplaced(path, &origin.folder, origin)?.because(limit, true))
 }
 
 #[derive(Default)]
-struct Scan {
+struct CommandScan {
     ids: Vec<EntryId>,
     strays: Vec<Stray>,
 }
 
-impl Scan {
+impl CommandScan {
     fn root(&mut self, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
         if !reader.look_in(Kind::Command, origin.scope, &origin.folder) {
             return;
@@ -82,10 +82,10 @@ impl Scan {
         }
     }
 
-    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &Loaded) {
+    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
         let machine = reader.machine;
         self.root(reader, inventory, &plugin.origin.in_folder(&plugin.root().join("commands")));
-        for (_, folder) in plugin.declared_paths(reader, "commands", Wanted::FolderAdding) {
+        for (_, folder) in plugin.declared_paths(reader, "commands", Expected::FolderAdding) {
             self.root(reader, inventory, &plugin.origin.in_folder(&folder));
         }
         for member in plugin.manifest.root.entries("commands") {
@@ -94,11 +94,18 @@ impl Scan {
         let beside = plugin.manifest_folder().join("commands");
         let found =
             command_files::in_wrong_folder(machine, &beside, plugin.root(), &plugin.origin).into_iter();
-        self.strays.extend(found.map(|stray| Stray { why: Why::PluginPart(say::BESIDE_MANIFEST), ..stray }));
+        self.strays
+            .extend(found.map(|stray| Stray { why: Why::PluginPart(messages::BESIDE_MANIFEST), ..stray }));
     }
 
     /// A command written out in the manifest, for which ZCode generates a file.
-    fn generated(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &Loaded, member: &Member) {
+    fn generated(
+        &mut self,
+        reader: Reader,
+        inventory: &mut Inventory,
+        plugin: &LoadedPlugin,
+        member: &Member,
+    ) {
         let (node, name) = (&member.value, member.key.trim_start_matches('/').to_lowercase());
         let folder = plugin.plugin().data.join("generated-commands");
         let file =
@@ -117,9 +124,9 @@ impl Scan {
         let id = reader.add(inventory, Kind::Command, &name, &path, &origin, details);
         self.ids.push(id);
         let problem = match (node.has("source"), node.has("content")) {
-            (true, true) | (false, false) => say::SOURCE_OR_CONTENT,
-            _ if text.is_none() => say::SOURCE_NOT_IN_PLUGIN,
-            _ if !command_file::is_valid_name(&name) => say::COMMAND_NAME_INVALID,
+            (true, true) | (false, false) => messages::SOURCE_OR_CONTENT,
+            _ if text.is_none() => messages::SOURCE_NOT_IN_PLUGIN,
+            _ if !command_file::is_valid_name(&name) => messages::COMMAND_NAME_INVALID,
             _ => return,
         };
         let draft =

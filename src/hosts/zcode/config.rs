@@ -1,4 +1,4 @@
-//! Reading the user's and the workspace's config files, and what voids or silences a key in them.
+//! Reading the user's and the workspace's config files, and what invalidates or silences a key in them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::hosts::common::{self, handlers, refused_keys, violations};
 use crate::load::{EncodingFaults, JsonFile, Reader};
 use crate::model::{Details, EntryId, Inventory, KeyHolder, Kind, Origin, Profile, Safety, Scope, Side};
 use crate::rules::differences::{PLUGIN_OPTIONS_IGNORED, WORKSPACE_KEYS};
-use crate::rules::{Draft, config as rules, say};
+use crate::rules::{Draft, config as rules, messages};
 
 pub const USER_FILE: &str = ".zcode/cli/config.json";
 pub const WORKSPACE_FILE: &str = ".zcode/config.json";
@@ -35,14 +35,14 @@ const VARIABLES: [(&str, &str, &str); 9] = [
 pub struct ConfigFile {
     pub id: EntryId,
     pub json: JsonFile,
-    /// Its folder is the file's base. It is blocked if the file is void.
+    /// Its folder is the file's base. It is blocked if the file is rejected.
     pub origin: Origin,
 }
 
 pub struct Configs {
     host: &'static Profile,
     pub user: Option<ConfigFile>,
-    /// In reading order, void ones included.
+    /// In reading order, rejected ones included.
     pub workspace: Vec<ConfigFile>,
     pub user_path: PathBuf,
     /// Holds the user's subagents.
@@ -133,7 +133,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory) -> Configs {
     let written =
         user.as_ref().and_then(|file| Some((file, file.json.root.at(&["storage", "dir"])?.str()?.trim())));
     let default = machine.home.join(".zcode");
-    // The trust stores follow the file's raw value, even in a void file, and never the variable.
+    // The trust stores follow the file's raw value, even in a rejected file, and never the variable.
     let trust_base = written.filter(|(file, dir)| file.json.parses() && !dir.is_empty());
     let trust_folder = trust_base
         .map_or(default.clone(), |(_, dir)| machine.expand_home(&machine.home, dir))
@@ -172,7 +172,7 @@ fn load_file(reader: Reader, inventory: &mut Inventory, path: &Path, origin: Ori
         let refused =
             refused.filter(|key| takes_every_key(reader.host, is_user) || key.path.starts_with("hooks."));
         faults.extend(refused.filter_map(|key| key.fault(reader, &rules::CONFIG_INVALID, file)));
-        let blocker = reader.void(inventory, id, faults);
+        let blocker = reader.rejected(inventory, id, faults);
         let by_scope =
             if is_user { overridden_settings(reader.machine, file) } else { user_only_keys(reader, file) };
         let garbled = file.source.encoding_fault().filter(|_| file.parses());
@@ -300,7 +300,7 @@ fn explain_value<'f>(file: &'f JsonFile, violation: &Violation) -> Draft<'f> {
                     .any(|section| violation.path.starts_with(section)) =>
         {
             let is_path = violation.key().is_some_and(paths::looks_absolute);
-            let hint = say::SWITCH_SHAPE;
+            let hint = messages::SWITCH_SHAPE;
             let patch: Option<Patch> = is_path.then(|| edit::surround(node, "{\"enable\": ", "}"));
             draft.hint(hint).patch(Safety::Unsafe, patch)
         }
@@ -350,7 +350,7 @@ fn misspelt_keys(file: &JsonFile, takes_every_key: bool) -> Vec<Draft<'_>> {
             *name == "meant" && schema::keys(read).any(|key| key == value.to_string())
         };
         if !draft.values.iter().any(is_read) {
-            draft.notes.push(say::ONLY_USER_FILE_SETS_IT.into());
+            draft.notes.push(messages::ONLY_USER_FILE_SETS_IT.into());
         }
     }
     // In these an unknown key is an error or a switch, and so has a finding already.

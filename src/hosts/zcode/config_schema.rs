@@ -1,4 +1,4 @@
-//! The shape of a config file. Any violation voids the whole file.
+//! The shape of a config file. Any violation invalidates the whole file.
 
 use crate::base::Shape;
 use crate::base::syntax::schema::Shape::{
@@ -8,7 +8,7 @@ use crate::base::syntax::schema::{
     FILLED, Field, PLAIN_VALUE, POSITIVE, STRING_MAP, STRINGS, WHOLE, WHOLE_POSITIVE, map, open, optional,
     required,
 };
-use crate::rules::say;
+use crate::rules::messages;
 
 pub const SWITCH: Shape = open(&[optional("enable", Bool)]);
 pub const FOLDERS: Shape = List(&FILLED);
@@ -33,7 +33,7 @@ const MARKETPLACE_SOURCE: Shape = Tagged(
 
 const SHELL: Shape = Stated(
     |node, _| node.bool() == Some(true) || node.str().is_some_and(|shell| !shell.is_empty()),
-    say::TRUE_OR_SHELL,
+    messages::TRUE_OR_SHELL,
     r#"{"anyOf": [{"const": true}, {"type": "string", "minLength": 1}]}"#,
 );
 

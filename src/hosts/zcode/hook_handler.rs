@@ -13,7 +13,7 @@ use crate::load::{JsonFile, Reader};
 use crate::model::{EntryId, Inventory, Launch, Origin, Plugin, Safety, Side};
 use crate::rules::config::WRITE_ENABLED_FALSE;
 use crate::rules::differences::ON_ERROR;
-use crate::rules::{Draft, hooks as rules, say};
+use crate::rules::{Draft, hooks as rules, messages};
 
 const LARGEST_TIMER_MS: f64 = 2_147_483_647.0;
 const SHORTEST_SENSIBLE_TIMEOUT_MS: f64 = 250.0;
@@ -92,8 +92,8 @@ pub fn add(
             file,
             &handler.key_path,
             member,
-            say::ON_ERROR_UNKNOWN,
-            say::EXIT_TWO_ON_FAILURE,
+            messages::ON_ERROR_UNKNOWN,
+            messages::EXIT_TWO_ON_FAILURE,
         )
         .depending_on(&ON_ERROR)
     }));
@@ -165,8 +165,8 @@ fn timeout_remarks<'f>(file: &'f JsonFile, handler: &Handler, effective_ms: u64)
     let looks_like_ms = seconds > 0.0 && seconds % 500.0 == 0.0;
     let written = member.value.span.of(file.text());
     drafts.extend(if is_process(node) {
-        let problem = say::PROCESS_READS_TIMEOUT_MS;
-        let draft = handlers::ignored_key(file, path, member, problem, say::SET_TIMEOUT_MS);
+        let problem = messages::PROCESS_READS_TIMEOUT_MS;
+        let draft = handlers::ignored_key(file, path, member, problem, messages::SET_TIMEOUT_MS);
         let ms = if looks_like_ms { seconds } else { (seconds * 1000.0).round() };
         let patch =
             edit::rewrite(node, member, "timeoutMs", ms).filter(|_| (1.0..LARGEST_TIMER_MS).contains(&ms));
@@ -194,16 +194,18 @@ fn key_remarks<'f>(file: &'f JsonFile, handler: &Handler, background: bool) -> V
             member.value.bool() == Some(false) || member.value.items().is_some_and(<[Json]>::is_empty);
         let (problem, hint) = match member.key.as_str() {
             _ if says_nothing => return None,
-            "asyncRewake" if background => (say::NEVER_WAKES_MODEL, say::WAIT_TO_BE_HEARD),
-            "asyncRewake" => (say::SESSION_WAITS, say::RUN_IN_BACKGROUND),
-            "async" | "shell" if is_process(node) => (say::NOT_FOR_PROCESS_HOOK, say::USE_COMMAND_TYPE),
-            "args" if !is_process(node) => (say::ARGS_NEED_PROCESS_HOOK, say::ARGUMENTS_IN_COMMAND),
+            "asyncRewake" if background => (messages::NEVER_WAKES_MODEL, messages::WAIT_TO_BE_HEARD),
+            "asyncRewake" => (messages::SESSION_WAITS, messages::RUN_IN_BACKGROUND),
+            "async" | "shell" if is_process(node) => {
+                (messages::NOT_FOR_PROCESS_HOOK, messages::USE_COMMAND_TYPE)
+            }
+            "args" if !is_process(node) => (messages::ARGS_NEED_PROCESS_HOOK, messages::ARGUMENTS_IN_COMMAND),
             "onError" if denies && handler.event.key != "PreToolUse" => {
                 let can_block =
                     super::hooks::DIALECT.event(&handler.event.key).is_some_and(|event| event.can_block);
                 (
-                    say::DENY_NEEDS_PRE_TOOL_USE,
-                    if can_block { say::EXIT_TWO_ON_FAILURE } else { say::EVENT_CANNOT_BLOCK },
+                    messages::DENY_NEEDS_PRE_TOOL_USE,
+                    if can_block { messages::EXIT_TWO_ON_FAILURE } else { messages::EVENT_CANNOT_BLOCK },
                 )
             }
             _ => return None,
@@ -214,7 +216,7 @@ fn key_remarks<'f>(file: &'f JsonFile, handler: &Handler, background: bool) -> V
     // A wrong or misspelt `enabled` has a finding of its own.
     let is_foreign =
         |member: &&Member| member.key != "enabled" && suggest::near_miss(&member.key, ["enabled"]).is_none();
-    drafts.extend(handler.restraints().filter(is_foreign).map(|member| {
+    drafts.extend(handler.disabling_keys().filter(is_foreign).map(|member| {
         let translation = edit::rewrite(node, member, "enabled", false).filter(|_| switches::is_off(member));
         handlers::unheeded(file, path, member, WRITE_ENABLED_FALSE).patch(Safety::Unsafe, translation)
     }));

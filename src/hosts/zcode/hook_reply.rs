@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use crate::base::syntax::schema::{Field, open, optional, required};
 use crate::base::{Shape, json};
+use crate::launch::{Effect, LiveDraft, ParsedReply, Reply};
 use crate::model::Event;
-use crate::rules::{live as rules, say};
-use crate::runtime::{Effect, Reading, Reply, Trouble};
+use crate::rules::{live as rules, messages};
 
 const PERMISSIONS: Shape = Shape::OneOf(&["allow", "ask", "deny"]);
 const CONTEXT: Field = optional("additionalContext", Shape::Str);
@@ -55,42 +55,44 @@ const REPLY: Shape = open(&[
     optional("hookSpecificOutput", SPECIFIC),
 ]);
 
-pub fn read(event: &Event, reply: &Reply) -> Reading {
+pub fn read(event: &Event, reply: &Reply) -> ParsedReply {
     let stdout = match reply {
-        Reply::Objected(reason) => return Reading::of([Effect::Block(reason.to_string())]).for_event(event),
-        Reply::Printed("") => return Reading::default(),
+        Reply::Objected(reason) => {
+            return ParsedReply::of([Effect::Block(reason.to_string())]).for_event(event);
+        }
+        Reply::Printed("") => return ParsedReply::default(),
         Reply::Printed(stdout) => stdout,
     };
-    match Reading::parse(stdout) {
-        Err(trouble) if event.name == "PermissionRequest" => Reading::default().losing(*trouble),
-        Err(trouble) if event.name == "Stop" => {
-            Reading::default().losing(trouble.or_hint(say::PRINT_BLOCK_WITH_REASON))
+    match ParsedReply::parse(stdout) {
+        Err(live_draft) if event.name == "PermissionRequest" => ParsedReply::default().losing(*live_draft),
+        Err(live_draft) if event.name == "Stop" => {
+            ParsedReply::default().losing(live_draft.or_hint(messages::PRINT_BLOCK_WITH_REASON))
         }
-        Err(trouble) => Reading::default().losing(trouble.or_hint(say::WRAP_AS_CONTEXT)),
+        Err(live_draft) => ParsedReply::default().losing(live_draft.or_hint(messages::WRAP_AS_CONTEXT)),
         Ok(reply) => match fault(event, stdout, &reply) {
-            Some(fault) => Reading::default().losing(fault),
+            Some(fault) => ParsedReply::default().losing(fault),
             None => effects(event, &reply).for_event(event).losing(unread(event, &reply)),
         },
     }
 }
 
 /// What makes ZCode count the whole reply as a failure.
-fn fault(event: &Event, text: &str, reply: &Value) -> Option<Trouble> {
+fn fault(event: &Event, text: &str, reply: &Value) -> Option<LiveDraft> {
     let (name, specific) = (event.name, &reply["hookSpecificOutput"]);
     if specific.is_object() && specific["hookEventName"] != name {
-        return Some(Trouble::new(&rules::HOOK_REPLY_INVALID, say::event_name_must_be(name)));
+        return Some(LiveDraft::new(&rules::HOOK_REPLY_INVALID, messages::event_name_must_be(name)));
     }
     let root = json::parse(text).root?;
     let violation = REPLY.check(text, &root, "").into_iter().next()?;
-    let trouble = Trouble::new(&rules::HOOK_REPLY_INVALID, violation.requirement()?);
+    let live_draft = LiveDraft::new(&rules::HOOK_REPLY_INVALID, violation.requirement()?);
     Some(match reply["decision"].as_str() {
-        Some("deny") => trouble.hint(crate::base::syntax::suggest::offer("\"decision\": \"block\"")),
-        Some("allow") => trouble.hint(crate::base::syntax::suggest::offer("\"decision\": \"approve\"")),
-        _ => trouble,
+        Some("deny") => live_draft.hint(crate::base::syntax::suggest::offer("\"decision\": \"block\"")),
+        Some("allow") => live_draft.hint(crate::base::syntax::suggest::offer("\"decision\": \"approve\"")),
+        _ => live_draft,
     })
 }
 
-fn effects(event: &Event, reply: &Value) -> Reading {
+fn effects(event: &Event, reply: &Value) -> ParsedReply {
     let specific = &reply["hookSpecificOutput"];
     let is_request = event.name == "PermissionRequest";
     let contexts =
@@ -105,13 +107,13 @@ fn effects(event: &Event, reply: &Value) -> Reading {
         let reason = first_of(&["reason", "systemMessage"]).filter(|_| says_block);
         let goes_on = (says_block || reply["continue"] == true) && (reason.is_some() || !contexts.is_empty());
         let lost = match (goes_on, says_block, contexts.is_empty()) {
-            (false, true, _) => Some(say::STOP_NEEDS_REASON),
-            (false, _, false) => Some(say::CONTEXT_DOES_NOT_CONTINUE),
+            (false, true, _) => Some(messages::STOP_NEEDS_REASON),
+            (false, _, false) => Some(messages::CONTEXT_DOES_NOT_CONTINUE),
             _ => None,
         };
-        let hint = say::PRINT_BLOCK_WITH_REASON;
+        let hint = messages::PRINT_BLOCK_WITH_REASON;
         let effects = std::iter::once(block(reason)).chain(contexts).filter(|_| goes_on);
-        return Reading::of(effects).losing(lost.map(|problem| Reading::discarded(problem, hint)));
+        return ParsedReply::of(effects).losing(lost.map(|problem| ParsedReply::discarded(problem, hint)));
     }
     let (own, rewrites) = match (event.name, &specific["decision"]) {
         ("PreToolUse", _) => (Effect::of_permission(specific), specific.get("updatedInput").is_some()),
@@ -128,28 +130,28 @@ fn effects(event: &Event, reply: &Value) -> Reading {
     let approves = (reply["decision"] == "approve" && (is_request || event.name == "PreToolUse"))
         .then_some(Effect::Allow);
     let decision = blocks.or(own).or(approves);
-    Reading::of(decision.into_iter().chain(rewrites.then_some(Effect::Rewrite)).chain(contexts))
+    ParsedReply::of(decision.into_iter().chain(rewrites.then_some(Effect::Rewrite)).chain(contexts))
 }
 
 /// A key that was evidently meant to decide something, and that ZCode passes over.
-fn unread(event: &Event, reply: &Value) -> Option<Trouble> {
+fn unread(event: &Event, reply: &Value) -> Option<LiveDraft> {
     let specific = &reply["hookSpecificOutput"];
     if event.name == "PreToolUse" {
         let is_undecided = specific.get("permissionDecision").is_none() && reply.get("decision").is_none();
         let borrowed = specific.get("decision").filter(|_| is_undecided).map(|_| {
-            let problem = say::DECISION_NEEDS_PERMISSION_REQUEST;
-            Reading::discarded(problem, crate::base::syntax::suggest::offer("permissionDecision"))
+            let problem = messages::DECISION_NEEDS_PERMISSION_REQUEST;
+            ParsedReply::discarded(problem, crate::base::syntax::suggest::offer("permissionDecision"))
         });
-        return Reading::misplaced(reply, &["permissionDecision", "updatedInput"]).or(borrowed);
+        return ParsedReply::misplaced(reply, &["permissionDecision", "updatedInput"]).or(borrowed);
     }
     let has_context =
         [reply, specific].iter().any(|level| Effect::of_context(&level["additionalContext"]).is_some());
     if event.name == "PermissionRequest" && has_context {
-        let problem = say::REQUEST_TAKES_NO_CONTEXT;
-        return Some(Reading::discarded(problem, ""));
+        let problem = messages::REQUEST_TAKES_NO_CONTEXT;
+        return Some(ParsedReply::discarded(problem, ""));
     }
     let has_key = [reply, specific].iter().any(|level| level["permissionDecision"] == "deny");
 
     (has_key && reply["decision"] != "block")
-        .then(|| Reading::discarded(say::PERMISSION_NEEDS_PRE_TOOL_USE, ""))
+        .then(|| ParsedReply::discarded(messages::PERMISSION_NEEDS_PRE_TOOL_USE, ""))
 }

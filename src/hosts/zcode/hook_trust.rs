@@ -4,17 +4,17 @@ use serde_json::{Value, json};
 
 use super::config::Configs;
 use super::hooks::DIALECT;
-use super::trust::{Approval, DIGEST, GRANTED, IDENTITY, NOT_BLANK, Store, TIME, VERSION};
+use super::trust::{Approval, DIGEST, GRANTED, IDENTITY, NOT_BLANK, TIME, TrustStore, VERSION};
 use crate::base::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str, Strict};
 use crate::base::syntax::schema::{WHOLE, optional, required};
 use crate::base::{Json, Machine, Os, PathExt, Shape};
 use crate::load::Reader;
 use crate::model::{Difference, EntryId, Hook, Inventory, Kind, Launch, Side};
 use crate::rules::differences::{ON_ERROR, SCRIPT_DIGEST, WORKSPACE_HOOKS};
-use crate::rules::{hooks as rules, say};
+use crate::rules::{hooks as rules, messages};
 
 const EVENT: Shape =
-    Scalar(|node, _| node.str().and_then(|name| DIALECT.event(name)).is_some(), say::HOOK_EVENT);
+    Scalar(|node, _| node.str().and_then(|name| DIALECT.event(name)).is_some(), messages::HOOK_EVENT);
 const RECORD: Shape = Strict(&[
     IDENTITY,
     GRANTED,
@@ -46,7 +46,7 @@ pub struct Declared {
 }
 
 /// Where a handler stands, as a trust record has it.
-struct Position<'a> {
+struct HandlerPosition<'a> {
     source: String,
     order: usize,
     event: &'a str,
@@ -57,7 +57,7 @@ struct Position<'a> {
 /// Each handler comes with its file's index among the workspace's config files.
 pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, handlers: &[(usize, Declared)]) {
     let machine = reader.machine;
-    let store = Store::open(reader, inventory, configs, Kind::Hook, &STORE, &WORKSPACE_HOOKS);
+    let store = TrustStore::open(reader, inventory, configs, Kind::Hook, &STORE, &WORKSPACE_HOOKS);
     for (order, declared) in handlers {
         let entry = &inventory[declared.id];
         let Some(hook) = entry.hook() else { continue };
@@ -65,7 +65,8 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, handl
         let matcher =
             hook.matcher.as_ref().map(|(matcher, _)| matcher.as_str()).filter(|matcher| !matcher.is_empty());
         let relative = source.path.relative_to(&machine.cwd);
-        let position = Position { source: relative, order: *order, event: &entry.name, matcher, declared };
+        let position =
+            HandlerPosition { source: relative, order: *order, event: &entry.name, matcher, declared };
         let on_record = |covered: &usize| {
             store.has(DIGEST_KEY, || digest(machine, hook, &position, &ADDITIONS[..*covered]))
         };
@@ -79,10 +80,10 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, handl
         };
         let problem: crate::rules::Value =
             match missing.filter(|addition| reader.host.side(addition) == Side::New) {
-                Some(addition) => say::trusted_before(addition.first_new, addition.new).into(),
-                None if !recorded.is_empty() => say::TRUSTED_ON_LATER_RELEASE.into(),
-                None if reader.host.predates(&SCRIPT_DIGEST) => say::DECLARATION_CHANGED.into(),
-                None => say::DECLARATION_OR_SCRIPT_CHANGED.into(),
+                Some(addition) => messages::trusted_before(addition.first_new, addition.new).into(),
+                None if !recorded.is_empty() => messages::TRUSTED_ON_LATER_RELEASE.into(),
+                None if reader.host.predates(&SCRIPT_DIGEST) => messages::DECLARATION_CHANGED.into(),
+                None => messages::DECLARATION_OR_SCRIPT_CHANGED.into(),
             };
         store.gate(reader, inventory, declared.id, approval, |approval| match approval {
             Approval::Lapsed => rules::HOOK_TRUST_LAPSED.at(&source, span).with("problem", problem),
@@ -98,7 +99,7 @@ fn may_cover(reader: Reader, count: usize) -> bool {
         && left_out.iter().all(|addition| reader.host.side(addition) != Side::New)
 }
 
-impl Position<'_> {
+impl HandlerPosition<'_> {
     fn is_that_of(&self, record: &Json) -> bool {
         let numbers = [
             ("sourceDiscoveryOrderAtGrant", self.order),
@@ -113,7 +114,12 @@ impl Position<'_> {
 }
 
 /// `None` if the entry script cannot be read, and so the hook cannot be trusted.
-fn digest(machine: &Machine, hook: &Hook, position: &Position, additions: &[&Difference]) -> Option<String> {
+fn digest(
+    machine: &Machine,
+    hook: &Hook,
+    position: &HandlerPosition,
+    additions: &[&Difference],
+) -> Option<String> {
     let node = &hook.declared.node;
     let execution = match &hook.launch {
         Launch::Program { program, arguments } => json!(["process", program, arguments]),
@@ -124,7 +130,7 @@ fn digest(machine: &Machine, hook: &Hook, position: &Position, additions: &[&Dif
             json!(["command", line, hook.background, [if node.has("shell") { "true" } else { "unset" }]])
         }
     };
-    let Position { source, order, event, matcher, declared } = position;
+    let HandlerPosition { source, order, event, matcher, declared } = position;
     let mut parts: Vec<Value> = serde_json::from_value(json!([
         "workspace-hook-declaration",
         1,
@@ -201,7 +207,7 @@ mod tests {
         let mut inventory = crate::model::Inventory::default();
         (HOST.discover)(Reader::new(&machine, HOST.newest, &Default::default()), &mut inventory);
         let declared = Declared { id: inventory.of_kind(Kind::Hook)[0], group_index: 0, index: 0 };
-        let position = Position {
+        let position = HandlerPosition {
             source: ".zcode/config.json".into(),
             order: 0,
             event: "PreToolUse",

@@ -3,14 +3,14 @@
 use super::config::{ConfigFile, Configs};
 use super::hook_handler::{self, Limits};
 use super::hook_trust::{self, Declared};
-use super::plugins::{self, Loaded};
+use super::plugins::{self, LoadedPlugin};
 use crate::base::syntax::matcher::Flavor;
 use crate::base::{Json, PathExt, edit};
 use crate::hosts::common::{self, handlers};
 use crate::load::Reader;
 use crate::model::{EntryId, Event, HookDialect, Inventory, Kind, Safety, Scope, Status, Subject};
 use crate::rules::differences::{EMPTY_MATCHER, WORKSPACE_HOOKS};
-use crate::rules::{hooks as rules, releases, say};
+use crate::rules::{hooks as rules, messages, releases};
 
 pub static DIALECT: HookDialect = HookDialect {
     events: &[
@@ -99,7 +99,7 @@ pub static DIALECT: HookDialect = HookDialect {
     follows_cd: true,
 };
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let machine = reader.machine;
     let user_limits = Limits::of(configs.valid_user().and_then(section).into_iter());
     let workspace_limits = Limits::of(configs.valid().filter_map(section));
@@ -120,7 +120,7 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
         plugins_have_hooks |=
             plugins::hooks::load(reader.muted_if(plugin.origin.quiet), inventory, plugin, user_limits);
     }
-    // Mending a void file must not reveal a second mistake, so its own switch counts for it.
+    // Fixing a rejected file must not reveal a second mistake, so its own switch counts for it.
     let says_true = |file: &ConfigFile| section(file).and_then(|hooks| hooks.flag("enabled")) == Some(true);
     let any_file_enables = configs.valid().any(says_true);
     let mut awaiting_trust = Vec::new();
@@ -131,9 +131,9 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
         }
         let is_enabled = says_true(file) || (!file.is_user() && any_file_enables);
         let would_enable =
-            |void: &&ConfigFile| !is_enabled && !file.is_user() && file.is_valid() && says_true(void);
-        if let Some(void) = configs.all().find(would_enable) {
-            inventory.blame(void.id, &declared.iter().map(|declared| declared.id).collect::<Vec<_>>());
+            |rejected: &&ConfigFile| !is_enabled && !file.is_user() && file.is_valid() && says_true(rejected);
+        if let Some(rejected) = configs.all().find(would_enable) {
+            inventory.blame(rejected.id, &declared.iter().map(|declared| declared.id).collect::<Vec<_>>());
         }
         apply_file_switch(reader, inventory, file, &declared, is_enabled, plugins_have_hooks);
         if let Some(order) = configs.workspace.iter().position(|other| other.id == file.id) {
@@ -208,7 +208,7 @@ fn apply_file_switch(
     let (json, hooks) = (&file.json, &member.value);
     let ids: Vec<EntryId> = declared.iter().map(|declared| declared.id).collect();
     let meant_to_run: Vec<EntryId> =
-        ids.iter().copied().filter(|id| inventory[*id].wanted || inventory[*id].is_active()).collect();
+        ids.iter().copied().filter(|id| inventory[*id].should_check || inventory[*id].is_active()).collect();
     let is_unsaid = !is_enabled && !hooks.has("enabled") && !hooks.cut_short && !meant_to_run.is_empty();
     if hooks.flag("enabled") == Some(false) {
         common::switch_off(reader, inventory, &ids, &json.source, hooks.span_of("enabled"), "hooks.enabled");
@@ -217,12 +217,12 @@ fn apply_file_switch(
     } else if is_unsaid {
         let draft = rules::HOOKS_NOT_ENABLED
             .at(&json.source, member.key_span)
-            .note_if(plugins_have_hooks, say::GUIDE_ON_PLUGIN_HOOKS);
+            .note_if(plugins_have_hooks, messages::GUIDE_ON_PLUGIN_HOOKS);
         let patch = json.when_sound(|text| {
             (!hooks.has("_enabled")).then(|| edit::insert(text, hooks, "enabled", "true"))
         });
         let draft = draft.about_all(meant_to_run).patch(Safety::Unsafe, patch);
-        reader.settle(inventory, Status::Disabled, draft);
+        reader.set_status(inventory, Status::Disabled, draft);
     }
     hook_handler::report_file_switches(reader, inventory, json, &ids, rules::SWITCH_THE_FILE);
     let running: Vec<EntryId> =

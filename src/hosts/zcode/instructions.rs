@@ -37,17 +37,17 @@ pub fn discover(reader: Reader, inventory: &mut Inventory) {
             chain.extend(instruction_files::list(reader, inventory, &path, &origin));
         }
     }
-    for defeat in precedence::contest(chain.iter().map(|id| (*id, FILE)), Policy::FirstWins) {
-        let (loser, winner) = (inventory.path(defeat.loser), inventory.path(defeat.winner));
+    for shadowing in precedence::contest(chain.iter().map(|id| (*id, FILE)), Policy::FirstWins) {
+        let (loser, winner) = (inventory.path(shadowing.loser), inventory.path(shadowing.winner));
         let import = loser.relative_to(winner.folder());
         let is_covered = machine.same_bytes(&loser, &winner)
             || reader.peek(&winner).is_some_and(|winner| points_to(&winner.text, &import));
         if loser != user_file {
             let draft = rules::INSTRUCTIONS_SHADOWED
-                .about(inventory, defeat.loser)
+                .about(inventory, shadowing.loser)
                 .with("import", import)
                 .info_if(is_covered || !machine.in_repository || !machine.reads_user());
-            reader.shadow(inventory, defeat, draft);
+            reader.shadow(inventory, shadowing, draft);
         }
     }
     let found = unread(machine, &search_path, &user_file, !chain.is_empty());

@@ -14,7 +14,7 @@ use crate::rules::differences::ON_ERROR;
 /// What `paths::looks_absolute` accepts.
 const ABSOLUTE: &str = r"^([A-Za-z]:)?[/\\]";
 
-/// Rejects what voids the file or drops a server.
+/// Rejects what invalidates the file or drops a server.
 pub fn config(host: &Profile, is_user: bool) -> Value {
     let is_whole = super::config::takes_every_key(host, is_user);
     let mut file = of(&schema::open(if is_whole { USER_FIELDS } else { WORKSPACE_FIELDS }));

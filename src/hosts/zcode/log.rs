@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::base::{Machine, PathExt};
+use crate::launch::log::{Certainty, Concern, HookName, LogFormat, LogRecord, What};
 use crate::model::{Entry, Scope};
-use crate::runtime::log::{Certainty, Concern, Format, HookName, Record, What};
 
-pub const FORMAT: Format = Format { files, parse, names_hook };
+pub const FORMAT: LogFormat = LogFormat { files, parse, names_hook };
 const DAYS_KEPT: usize = 7;
 
 fn files(machine: &Machine) -> Vec<PathBuf> {
@@ -20,7 +20,7 @@ fn files(machine: &Machine) -> Vec<PathBuf> {
     logs.rev().take(DAYS_KEPT).map(|child| child.path).collect()
 }
 
-fn parse(line: &str) -> Option<Record> {
+fn parse(line: &str) -> Option<LogRecord> {
     // Nearly every line is about something else, and need not be parsed.
     if !line.contains("\"hook.run.") && !line.contains("\"config.") {
         return None;
@@ -44,7 +44,7 @@ fn parse(line: &str) -> Option<Record> {
             Concern::Hook(HookName { source: text("source")?, matcher: text("matcher").unwrap_or_default() })
         }
     };
-    Some(Record { time: line["timestamp"].as_str()?.parse().ok()?, what, concern })
+    Some(LogRecord { time: line["timestamp"].as_str()?.parse().ok()?, what, concern })
 }
 
 fn names_hook(name: &HookName, entry: &Entry) -> Option<Certainty> {

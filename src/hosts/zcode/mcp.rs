@@ -6,14 +6,14 @@ use std::path::Path;
 use super::config::{ConfigFile, Configs, WORKSPACE_FILE};
 use super::mcp_server;
 use super::mcp_trust;
-use super::plugins::{self, Loaded};
+use super::plugins::{self, LoadedPlugin};
 use crate::base::syntax::switches::is_parked;
 use crate::base::{Json, Member, Patch, PathExt, Span, edit, json, paths, schema, suggest};
 use crate::hosts::common::{self, servers, violations};
 use crate::load::{JsonFile, Reader};
 use crate::model::{Entry, EntryId, Inventory, Kind, Origin, Policy, Safety, Scope, Severity, Status};
 use crate::rules::differences::LIVE_SERVERS;
-use crate::rules::{Draft, config, mcp as rules, releases, say};
+use crate::rules::{Draft, config, mcp as rules, messages, releases};
 
 pub const FALLBACK_FILE: &str = ".agents/mcp.json";
 
@@ -27,7 +27,7 @@ pub fn tool_name(server: &str, tool: &str) -> String {
     format!("mcp__{}__{}", part(server), part(tool))
 }
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let machine = reader.machine;
     // Highest first: the user, the workspace's fallback, its files from the last read, then plugins.
     let mut ids = Vec::new();
@@ -70,9 +70,9 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
 }
 
 /// ZCode's own `node_repl` replaces any other while a plugin that needs it is on.
-fn yield_to_builtin(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], plugins: &[Loaded]) {
+fn yield_to_builtin(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], plugins: &[LoadedPlugin]) {
     const NAME: &str = "node_repl";
-    let needs_it = |plugin: &Loaded| {
+    let needs_it = |plugin: &LoadedPlugin| {
         let official = plugin.plugin().id.strip_suffix(plugins::OFFICIAL);
         inventory[plugin.id].is_active() && matches!(official, Some("browser-use@" | "computer-use@"))
     };
@@ -178,7 +178,7 @@ fn wrong_key(
     if !unread.is_empty() {
         reader.ignore(inventory, draft.about_all(unread).patch(Safety::Safe, patch));
     } else if member.value.items().is_some_and(|items| !items.is_empty()) {
-        reader.report(draft.with("entries", say::LISTED_SERVERS));
+        reader.report(draft.with("entries", messages::LISTED_SERVERS));
     }
 }
 
@@ -233,7 +233,7 @@ fn from_fallback(
     }
     let read = reader.with_json(Kind::Mcp, &path, |file, mut faults| {
         faults.extend(violations::check_file(&config::CONFIG_INVALID, file, &schema::open(&[])));
-        let loading = reader.void_file(inventory, Kind::Mcp, origin, faults);
+        let loading = reader.rejected_file(inventory, Kind::Mcp, origin, faults);
         let root = &file.root;
         if let Some(mcp) = root.member("mcp")
             && let Some(member) = mcp.value.member("servers")

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::base::schema::Shape::{self, Any, Bool, List, OneOf, Str};
 use crate::base::schema::{STRINGS, WHOLE, map, open, optional, required};
-use crate::runtime::{Carrier, Wire};
+use crate::launch::{Carrier, Wire};
 
 pub const WIRE: Wire = Wire {
     capabilities: r#"{"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}}}"#,

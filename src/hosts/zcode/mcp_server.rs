@@ -9,7 +9,7 @@ use crate::hosts::common::{refused_keys, servers, violations};
 use crate::load::{JsonFile, Reader};
 use crate::model::{EntryId, Inventory, KeyHolder, Origin, Profile, Safety, Scope, Transport};
 use crate::rules::differences::OFF_SWITCH_WINS;
-use crate::rules::{Draft, mcp as rules, say};
+use crate::rules::{Draft, mcp as rules, messages};
 
 pub const DEFAULT_TIMEOUT_MS: u64 = 30_000;
 const SHORTEST_SENSIBLE_TIMEOUT_MS: f64 = 1000.0;
@@ -225,7 +225,7 @@ fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draf
     let node = violation.node;
     match (violation.problem, own.map(|member| (member.key.as_str(), member))) {
         (Problem::MissingKey { key: "command", .. }, _) if !server.has("type") => {
-            draft.hint(say::ADD_COMMAND_OR_URL)
+            draft.hint(messages::ADD_COMMAND_OR_URL)
         }
         (Problem::UnknownKey { .. }, Some((_, member)))
             if !server.has("enabled") && switches::says_on(member).is_some() =>
@@ -251,7 +251,7 @@ fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draf
             if schema::keys(STDIO).chain(schema::keys(REMOTE)).any(|known| known == key) =>
         {
             let kind = kind(server).unwrap_or("stdio");
-            draft.note(say::key_not_for_transport(key, kind))
+            draft.note(messages::key_not_for_transport(key, kind))
         }
         (Problem::Invalid { .. }, Some(("type", _))) => match node.str().and_then(native_type) {
             Some(meant) => draft
@@ -266,7 +266,7 @@ fn explain<'f>(file: &'f JsonFile, server: &Json, violation: &Violation) -> Draf
                 let (program, arguments) = words.split_first()?;
                 edit::with_arguments(file.text(), server, node.span, program, &arguments.join(", "))
             });
-            draft.hint(say::SPLIT_COMMAND_LIST).patch(Safety::Safe, patch)
+            draft.hint(messages::SPLIT_COMMAND_LIST).patch(Safety::Safe, patch)
         }
         _ => draft,
     }

@@ -6,14 +6,14 @@ use serde_json::{Map, Value, json};
 
 use super::config::{ConfigFile, Configs};
 use super::mcp::{self, FALLBACK_FILE};
-use super::trust::{self, Approval, DIGEST, GRANTED, IDENTITY, Store, VERSION};
+use super::trust::{self, Approval, DIGEST, GRANTED, IDENTITY, TrustStore, VERSION};
 use super::{mcp_server, runtime};
 use crate::base::syntax::schema::{FILLED, required};
 use crate::base::{Os, Shape, js};
 use crate::load::Reader;
 use crate::model::{Entry, EntryId, Inventory, Kind, Scope, Server, Side, Status, Transport};
 use crate::rules::differences::{LIVE_SERVERS, SERVER_APPROVAL};
-use crate::rules::{Phrase, mcp as rules, say};
+use crate::rules::{Phrase, mcp as rules, messages};
 
 const RECORD: Shape = Shape::Strict(&[
     IDENTITY,
@@ -37,7 +37,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: 
         }
         return;
     }
-    let store = Store::open(reader, inventory, configs, Kind::Mcp, &STORE, &SERVER_APPROVAL);
+    let store = TrustStore::open(reader, inventory, configs, Kind::Mcp, &STORE, &SERVER_APPROVAL);
     let identity = trust::identity(reader);
     let config_paths: Vec<&Path> =
         configs.workspace.iter().filter(|file| file.is_valid()).map(|file| file.json.path()).collect();
@@ -50,7 +50,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: 
         if let Some((problem, rival)) = why_stranded(reader, configs, &source.path) {
             inventory.mark_unapproved(id);
             let draft = rules::MCP_STRANDED.at(&source, span).about(id).with("problem", problem);
-            reader.settle(
+            reader.set_status(
                 inventory,
                 Status::Untrusted,
                 rival.into_iter().fold(draft, |draft, rival| draft.path("target", rival).related(rival)),
@@ -60,7 +60,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: 
         if reader.host.side(&LIVE_SERVERS) == Side::New && runtime::gains_working_folder(machine, server) {
             inventory.mark_unapproved(id);
             let draft = rules::MCP_APPROVAL_NEVER_MATCHES.at(&source, span).depending_on(&LIVE_SERVERS);
-            reader.settle(inventory, Status::Untrusted, draft.about(id));
+            reader.set_status(inventory, Status::Untrusted, draft.about(id));
             continue;
         }
         let own_path = [source.path.as_path()];
@@ -86,7 +86,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: 
         let draft = draft.with("key", format!("{}.url", declared.key_path)).about_all(blocked);
         match reader.assume_trusted {
             true => reader.report(draft),
-            false => reader.settle(inventory, Status::Untrusted, draft),
+            false => reader.set_status(inventory, Status::Untrusted, draft),
         }
     }
 }
@@ -107,18 +107,18 @@ fn why_stranded<'c>(
     declared_in: &Path,
 ) -> Option<(Phrase, Option<&'c Path>)> {
     let show = |file: &ConfigFile| reader.machine.show(file.json.path());
-    if let Some(void) = configs.workspace.iter().find(|file| !file.is_valid()).map(show) {
-        return Some((say::file_is_void(void), None));
+    if let Some(rejected) = configs.workspace.iter().find(|file| !file.is_valid()).map(show) {
+        return Some((messages::file_is_rejected(rejected), None));
     }
     let mut with_key = configs.workspace.iter().filter(|file| file.json.root.has("mcp"));
     let (problem, rival) = if declared_in.ends_with(FALLBACK_FILE) {
         let other = with_key.find(|file| {
             file.json.root.at(&["mcp", "servers"]).is_some_and(|servers| servers.members().next().is_some())
         })?;
-        (say::also_declares_servers(show(other)), other)
+        (messages::also_declares_servers(show(other)), other)
     } else {
         let last = with_key.next_back().filter(|last| last.json.path() != declared_in)?;
-        let problem = say::last_mcp_key_counts(show(last));
+        let problem = messages::last_mcp_key_counts(show(last));
         (problem, last)
     };
     Some((problem, Some(rival.json.path())))

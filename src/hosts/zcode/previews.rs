@@ -8,7 +8,7 @@ use crate::base::{Fences, Frontmatter, Machine, js, lang, prompt, template};
 use crate::hosts::Preview;
 use crate::load::{Journal, Reader};
 use crate::model::{Details, Entry, Inventory, Kind, Status};
-use crate::rules::{differences, say};
+use crate::rules::{differences, messages};
 
 const DEFAULT_BUDGET: f64 = 20_000.0;
 pub const HEADING_LENGTH: usize = 65;
@@ -61,13 +61,13 @@ pub fn listing(machine: &Machine, entries: &[&Entry]) -> Preview {
         preview.text(&line);
         preview.cut_description(LISTED_LENGTH, &lost);
         if skill.status == Status::Shadowed {
-            preview.remark(say::LISTED_THOUGH_SHADOWED);
+            preview.remark(messages::LISTED_THOUGH_SHADOWED);
         }
     }
     let share = (used as f64 / budget * 100.0).round();
-    preview.remark(say::budget_used(used, budget, share));
+    preview.remark(messages::budget_used(used, budget, share));
     if !fits {
-        preview.remark(say::OVER_BUDGET);
+        preview.remark(messages::OVER_BUDGET);
     }
     preview
 }
@@ -84,7 +84,7 @@ pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
         .collect();
     if !skills.is_empty() {
         let skills = lang::list(&skills, skills.len());
-        preview.remark(say::loads_skills_first(skills));
+        preview.remark(messages::loads_skills_first(skills));
     }
     let (body, typed) = (js::trim(&text[fences.body_start()..]), js::trim(typed));
     let mut arguments = Arguments { typed, words: prompt::split_arguments(typed, true), are_used: false };
@@ -93,13 +93,13 @@ pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
         preview.text(&arguments.fill(&body[at..step.span.start]));
         at = step.span.end;
         match command_file::unfillable_variable(step.command, command.origin.plugin.is_some()) {
-            _ if command.host.predates(&differences::SHELL_STEPS) => preview.remark(say::STEP_REFUSED),
-            Some(name) => preview.remark(say::step_not_run(name)),
+            _ if command.host.predates(&differences::SHELL_STEPS) => preview.remark(messages::STEP_REFUSED),
+            Some(name) => preview.remark(messages::step_not_run(name)),
             None => {
-                preview.remark(say::STEP_STARTS);
+                preview.remark(messages::STEP_STARTS);
                 let line = with_plugin_variables(machine, command, js::trim(step.command));
                 preview.text(&arguments.fill(&line));
-                preview.remark(say::STEP_ENDS);
+                preview.remark(messages::STEP_ENDS);
             }
         }
     }
@@ -110,7 +110,7 @@ pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
         format!("{rest}\n\nUser arguments:\n{typed}")
     });
     if text.len() < source.text.len() {
-        preview.remark(say::cut_at_bytes(LONGEST_FILE_BYTES));
+        preview.remark(messages::cut_at_bytes(LONGEST_FILE_BYTES));
     }
     preview
 }
@@ -161,7 +161,7 @@ pub fn instructions(machine: &Machine, file: &Entry) -> Preview {
     preview.text(js::trim(&source.text[..kept]));
     if kept < source.text.len() {
         let lost = source.text.len() - kept;
-        preview.remark(say::bytes_lost(LONGEST_BYTES, lost));
+        preview.remark(messages::bytes_lost(LONGEST_BYTES, lost));
     }
     preview
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::base::{Machine, PathExt};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Origin, Policy, Scope};
-use crate::rules::{Rule, say};
+use crate::rules::{Rule, messages};
 
 /// Home, then the working folder and its parents.
 pub fn bases(machine: &Machine) -> Vec<(Scope, &Path)> {
@@ -37,8 +37,8 @@ pub fn near_misses(machine: &Machine, name: &str) -> Vec<(PathBuf, Origin)> {
 
 /// Shadows every later copy of a name.
 pub fn resolve(reader: Reader, inventory: &mut Inventory, candidates: &[EntryId], rule: &'static Rule) {
-    for defeat in inventory.contest(candidates, Policy::FirstWins) {
-        let (loser, winner) = (&inventory[defeat.loser].origin, &inventory[defeat.winner].origin);
+    for shadowing in inventory.contest(candidates, Policy::FirstWins) {
+        let (loser, winner) = (&inventory[shadowing.loser].origin, &inventory[shadowing.winner].origin);
         let (loser_holder, winner_holder) = (loser.folder.folder(), winner.folder.folder());
         let agents_loses = loser_holder.name() == ".agents" && winner_holder.name() == ".zcode";
         let is_beside = agents_loses && loser_holder.folder() == winner_holder.folder();
@@ -50,11 +50,11 @@ pub fn resolve(reader: Reader, inventory: &mut Inventory, candidates: &[EntryId]
         let deliberate = is_beside || is_deeper || is_plugins || loser.quiet;
         let guide_differs = is_deeper && winner_holder.name() == ".agents" && loser_holder.name() == ".zcode";
         let is_harmless = deliberate
-            || reader.machine.same_bytes(&inventory.path(defeat.loser), &inventory.path(defeat.winner));
+            || reader.machine.same_bytes(&inventory.path(shadowing.loser), &inventory.path(shadowing.winner));
         let draft = rule
-            .about(inventory, defeat.loser)
+            .about(inventory, shadowing.loser)
             .info_if(is_harmless)
-            .note_if(guide_differs, say::GUIDE_ON_ROOT_ORDER);
-        reader.shadow(inventory, defeat, draft);
+            .note_if(guide_differs, messages::GUIDE_ON_ROOT_ORDER);
+        reader.shadow(inventory, shadowing, draft);
     }
 }

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 use super::command_file::SKILL_VARIABLES;
 use super::{hook_reply, log, mcp_trust};
 use crate::base::{Machine, Os, shell, template};
+use crate::launch::{Client, Environment, Invocation, Payload, Runner, Runtime, Sample};
 use crate::model::{Entry, Event, Hook, Launch, Server, Stdio, Transport};
-use crate::rules::say;
-use crate::runtime::{Client, Environment, Invocation, Payload, Runner, Runtime, Sample};
+use crate::rules::messages;
 
 pub static RUNTIME: Runtime = Runtime {
     servers: Client {
@@ -97,7 +97,7 @@ fn hook_invocation(
 ) -> Result<Invocation, String> {
     let mut texts = std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
     if texts.any(|text| template::variables(text).any(|variable| SKILL_VARIABLES.contains(&variable.body))) {
-        return Err(say::USES_SKILL_VARIABLE.to_string());
+        return Err(messages::USES_SKILL_VARIABLE.to_string());
     }
     let session = payload.get("session_id").and_then(Value::as_str).unwrap_or_default();
     let expand = |text: &str| {

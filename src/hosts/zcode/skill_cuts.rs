@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::config::Configs;
 use super::previews;
 use crate::base::{Machine, PathExt, js};
-use crate::model::{Action, Budget, Cut, CutReason, EntryId, Inventory, Kind, Scope, Status};
+use crate::model::{Budget, Cut, CutReason, EntryId, Inventory, Kind, Remedy, Scope, Status};
 
 /// Room for the line of ZCode's built-in skill, which has no file to measure.
 const HEADROOM: usize = 400;
@@ -17,18 +17,18 @@ const SHORT_DESCRIPTION: usize = 120;
 const MOST_REWRITES: usize = 10;
 const MOST_LINK_HOPS: usize = 40;
 
-struct Listed {
+struct ListedSkill {
     id: EntryId,
     real_path: PathBuf,
     length: usize,
 }
 
-struct Planner<'p> {
+struct CutPlanner<'p> {
     machine: &'p Machine,
     inventory: &'p Inventory,
     configs: &'p Configs,
     /// What is still listed, in order of precedence.
-    listed: BTreeMap<EntryId, Listed>,
+    listed: BTreeMap<EntryId, ListedSkill>,
     /// How many characters have yet to go.
     excess: usize,
     cuts: Vec<Cut>,
@@ -44,11 +44,11 @@ pub fn plan(
 ) -> Vec<Cut> {
     let measure = |id: EntryId| {
         let real_path = machine.real_path(&inventory.path(id)).unwrap_or_else(|| inventory.path(id));
-        (id, Listed { id, real_path, length: js::length(&previews::line(&inventory[id], true).0) + 1 })
+        (id, ListedSkill { id, real_path, length: js::length(&previews::line(&inventory[id], true).0) + 1 })
     };
     let excess = if budget.is_passed() { budget.needed + HEADROOM - budget.limit } else { 0 };
     let listed = skills.into_iter().map(measure).collect();
-    let mut planner = Planner { machine, inventory, configs, listed, excess, cuts: Vec::new() };
+    let mut planner = CutPlanner { machine, inventory, configs, listed, excess, cuts: Vec::new() };
     planner.cut_copies();
     planner.switch_off_longest(CutReason::Shadowed);
     if !planner.shorten() {
@@ -60,8 +60,8 @@ pub fn plan(
     planner.cuts
 }
 
-impl Planner<'_> {
-    fn record(&mut self, entry: EntryId, reason: CutReason, action: Action, saves: usize) {
+impl CutPlanner<'_> {
+    fn record(&mut self, entry: EntryId, reason: CutReason, action: Remedy, saves: usize) {
         self.excess = self.excess.saturating_sub(saves);
         self.cuts.push(Cut { entry, reason, action, saves });
     }
@@ -71,10 +71,10 @@ impl Planner<'_> {
     }
 
     /// In the file that has the last word on that key, or else the user's.
-    fn switch(&self, keys: [&str; 3], named_by: usize) -> Action {
+    fn switch(&self, keys: [&str; 3], named_by: usize) -> Remedy {
         let holder = self.configs.valid().rfind(|file| file.json.root.at(&keys[..named_by]).is_some());
         let file = holder.map_or(self.configs.user_path.as_path(), |file| file.json.path());
-        Action::SwitchOff(file.into(), keys.map(String::from))
+        Remedy::SwitchOff(file.into(), keys.map(String::from))
     }
 
     fn switch_off(&mut self, id: EntryId, reason: CutReason) {
@@ -104,7 +104,7 @@ impl Planner<'_> {
         }
         for (id, link) in links {
             let saves = self.unlist(id);
-            self.record(id, CutReason::IdenticalCopy, Action::RemoveLink(link), saves);
+            self.record(id, CutReason::IdenticalCopy, Remedy::RemoveLink(link), saves);
         }
     }
 
@@ -139,9 +139,9 @@ impl Planner<'_> {
     fn switch_off_longest(&mut self, reason: CutReason) {
         let inventory = self.inventory;
         // One switch turns a file off by every path to it.
-        let mut files: BTreeMap<&Path, Vec<&Listed>> = BTreeMap::new();
+        let mut files: BTreeMap<&Path, Vec<&ListedSkill>> = BTreeMap::new();
         self.listed.values().for_each(|skill| files.entry(&skill.real_path).or_default().push(skill));
-        let is_shadowed = |skill: &&Listed| inventory[skill.id].status == Status::Shadowed;
+        let is_shadowed = |skill: &&ListedSkill| inventory[skill.id].status == Status::Shadowed;
         let mut files: Vec<_> = files
             .into_values()
             .filter(|paths| reason != CutReason::Shadowed || paths.iter().all(is_shadowed))
@@ -161,7 +161,7 @@ impl Planner<'_> {
 
     /// Plans to shorten a few descriptions, if that is enough.
     fn shorten(&mut self) -> bool {
-        let saving = |skill: &Listed| {
+        let saving = |skill: &ListedSkill| {
             let entry = &self.inventory[skill.id];
             let text = skill.length - 1 - js::length(&previews::line(entry, false).0) - ": ".len();
             // An update would undo an edit to a plugin's.
@@ -173,7 +173,7 @@ impl Planner<'_> {
         let is_enough = savings.iter().map(|(_, saves)| saves).sum::<usize>() >= self.excess;
         for (id, saves) in savings {
             if is_enough && self.excess > 0 {
-                self.record(id, CutReason::Long, Action::Shorten(SHORT_DESCRIPTION), saves);
+                self.record(id, CutReason::Long, Remedy::Shorten(SHORT_DESCRIPTION), saves);
             }
         }
         is_enough

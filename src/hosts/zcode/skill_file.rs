@@ -6,7 +6,7 @@ use crate::base::{Encoding, Fences, Field, Frontmatter, Patch, PathExt, Source, 
 use crate::hosts::common::{markdown, plugin_files, skill_folders};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Severity};
-use crate::rules::{Draft, say, skills as rules};
+use crate::rules::{Draft, messages, skills as rules};
 
 pub const LONGEST_DESCRIPTION: usize = 1024;
 pub const LISTED_LENGTH: usize = 250;
@@ -132,7 +132,7 @@ fn misread<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Option<D
     let comment = (field.key == "name" && read == field.value).then(|| field.value.find(" #"))??;
     let span = head.span(&field.value[field.value[..comment].trim_end().len()..]);
     Some(
-        markdown::misread(source, head, field, say::COMMENT_KEPT, read)
+        markdown::misread(source, head, field, messages::COMMENT_KEPT, read)
             .patch(Safety::Unsafe, Patch::replace(span, "")),
     )
 }
@@ -165,7 +165,7 @@ fn unread_keys<'s>(reader: Reader, source: &'s Source, head: &Frontmatter) -> Ve
         .filter(|field| plain_value(field.value).eq_ignore_ascii_case("true"));
     let still_offered = hiding.map(|field| {
         let draft = rules::SKILL_STILL_OFFERED.at(source, head.line_of(field)).quoting("value", field.value);
-        draft.with("problem", say::KEY_NEVER_READ).note_if(has_own_files(), say::HAS_OWN_FILES)
+        draft.with("problem", messages::KEY_NEVER_READ).note_if(has_own_files(), messages::HAS_OWN_FILES)
     });
     markdown::inert_keys(source, head, &INERT_KEYS).into_iter().chain(still_offered).collect()
 }

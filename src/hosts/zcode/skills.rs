@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Configs;
-use super::plugins::{Loaded, Wanted};
+use super::plugins::{Expected, LoadedPlugin};
 use super::{previews, roots, skill_file, switches};
 use crate::base::{Child, Machine, Node, Patch, PathExt};
 use crate::hosts::common::skill_folders::{self, FILE};
@@ -11,16 +11,16 @@ use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{self};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin, Safety};
-use crate::rules::{files, say, skills as rules};
+use crate::rules::{files, messages, skills as rules};
 
 const SKIPPED_FOLDERS: [&str; 7] = ["dist", "build", "out", "target", "vendor", "coverage", "__pycache__"];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let machine = reader.machine;
-    let mut scan = Scan::default();
+    let mut scan = SkillScan::default();
     let mut origins = configured_roots(reader, configs);
     origins.extend(roots::standard(machine, "skills"));
-    // A void file's roots come last, so that they never stand in for one that is read.
+    // A rejected file's roots come last, so that they never stand in for one that is read.
     origins.sort_by_key(|origin| origin.blocker.is_some());
     for origin in origins {
         scan.root(reader, inventory, &origin);
@@ -97,12 +97,12 @@ fn configured_roots(reader: Reader, configs: &Configs) -> Vec<Origin> {
 }
 
 #[derive(Default)]
-struct Scan {
+struct SkillScan {
     ids: Vec<EntryId>,
     strays: Vec<Stray>,
 }
 
-impl Scan {
+impl SkillScan {
     fn root(&mut self, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
         let (machine, root) = (reader.machine, &*origin.folder);
         let Some(children) = common::open_root(reader, Kind::Skill, origin) else { return };
@@ -183,7 +183,7 @@ impl Scan {
             self.strays.push(Stray {
                 path: file.to_owned(),
                 origin: origin.clone(),
-                why: Why::PluginPart(say::LINKS_NOT_FOLLOWED),
+                why: Why::PluginPart(messages::LINKS_NOT_FOLLOWED),
             });
         } else if !self.was_a_root(reader, inventory, file, origin) {
             self.ids.extend(skill_file::load(reader, inventory, file, origin));
@@ -198,11 +198,11 @@ impl Scan {
             && self.ids.iter().any(|id| inventory[*id].path.as_deref() == Some(file))
     }
 
-    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &Loaded) {
+    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
         let (machine, default) = (reader.machine, plugin.root().join("skills"));
         let is_declared = plugin.manifest.root.has("skills");
         let (mut declared, earlier) = (Vec::new(), std::mem::take(&mut self.strays));
-        for (node, folder) in plugin.declared_paths(reader, "skills", Wanted::Folder) {
+        for (node, folder) in plugin.declared_paths(reader, "skills", Expected::Folder) {
             declared.push(folder.clone());
             let before = (self.ids.len(), self.strays.len());
             let is_new = !reader.has_looked_in(Kind::Skill, &folder);
@@ -210,16 +210,16 @@ impl Scan {
             let is_here = |id: &EntryId| inventory.path(*id).starts_with(&folder);
             if is_new && before == (self.ids.len(), self.strays.len()) && !self.ids.iter().any(is_here) {
                 let draft = plugin
-                    .bad_path("skills", node, say::HOLDS_NO_SKILL)
+                    .bad_path("skills", node, messages::HOLDS_NO_SKILL)
                     .severity(crate::model::Severity::Warning);
                 reader.report(draft);
             }
         }
         let found = std::mem::replace(&mut self.strays, earlier).into_iter();
         self.strays.extend(found.map(|stray| skill_folders::unless_left_out(stray, &declared)));
-        let mut unread = vec![(plugin.manifest_folder().join("skills"), say::BESIDE_MANIFEST)];
+        let mut unread = vec![(plugin.manifest_folder().join("skills"), messages::BESIDE_MANIFEST)];
         if is_declared {
-            unread.push((default, say::DEFAULT_SKILLS_REPLACED));
+            unread.push((default, messages::DEFAULT_SKILLS_REPLACED));
         } else {
             self.root(reader, inventory, &plugin.origin.in_folder(&default));
         }
@@ -238,7 +238,8 @@ impl Scan {
 }
 
 fn left_out(path: &Path) -> Why {
-    let draft = crate::rules::plugins::PLUGIN_PART_UNREAD.on(path).with("problem", say::SKILL_NOT_PICKED);
+    let draft =
+        crate::rules::plugins::PLUGIN_PART_UNREAD.on(path).with("problem", messages::SKILL_NOT_PICKED);
     Why::Custom(draft.info_if(true).into())
 }
 

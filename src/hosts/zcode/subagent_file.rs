@@ -9,7 +9,7 @@ use crate::base::{Encoding, Fences, Frontmatter, PathExt, Source, frontmatter, j
 use crate::hosts::common::{markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Scope, Severity};
-use crate::rules::{Draft, say, subagents as rules};
+use crate::rules::{Draft, messages, subagents as rules};
 
 const KEYS: [&str; 14] = [
     "name",
@@ -36,7 +36,7 @@ const PERMISSION_MODES: [&str; 6] =
 const MEMORIES: [&str; 3] = ["user", "project", "local"];
 
 #[derive(Debug, PartialEq)]
-enum Value<'t> {
+enum FieldValue<'t> {
     Text(&'t str),
     /// Items keep their quotes.
     List(Vec<&'t str>),
@@ -62,7 +62,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     if matches!(fences, Fences::Found { .. }) {
         let absent = |key: &'static str, default: Option<&str>| {
             markdown::explain_absent(&source, &head, key, usize::MAX, default, |span| {
-                rules::SUBAGENT_INVALID.at(&source, span).with("problem", say::no_plain_value(key))
+                rules::SUBAGENT_INVALID.at(&source, span).with("problem", messages::no_plain_value(key))
             })
         };
         faults.extend(name.is_none().then(|| absent("name", Some(&path.stem()))));
@@ -92,7 +92,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
             .encoding_fault()
             .filter(|_| source.encoding == Encoding::Utf16)
             .or(markdown::required(&source, fences));
-        let plain = || rules::SUBAGENT_INVALID.on(path).with("problem", say::NO_FRONTMATTER);
+        let plain = || rules::SUBAGENT_INVALID.on(path).with("problem", messages::NO_FRONTMATTER);
         faults.push(
             known_cause
                 .map_or_else(plain, |draft| draft.severity(Severity::Error))
@@ -135,24 +135,24 @@ fn uncommented(value: &str) -> &str {
     js::trim(&value[..end.unwrap_or(value.len())])
 }
 
-fn value(field: Field<'_>) -> Value<'_> {
+fn value(field: Field<'_>) -> FieldValue<'_> {
     let written = uncommented(field.value);
     let is_object = || written.starts_with('{') && json::parse(written).faults.is_empty();
     match written.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        _ if written.is_empty() => Value::List(field.list_items().map(uncommented).collect()),
-        Some(inside) => Value::List(split_outside(inside, |c| c == ',')),
+        _ if written.is_empty() => FieldValue::List(field.list_items().map(uncommented).collect()),
+        Some(inside) => FieldValue::List(split_outside(inside, |c| c == ',')),
         None if matches!(written, "true" | "false")
             || written.bytes().all(|byte| byte.is_ascii_digit())
             || is_object() =>
         {
-            Value::Other
+            FieldValue::Other
         }
-        None => Value::Text(frontmatter::unquote(written)),
+        None => FieldValue::Text(frontmatter::unquote(written)),
     }
 }
 
 pub fn text(field: Field<'_>) -> Option<&str> {
-    if let Value::Text(text) = value(field) {
+    if let FieldValue::Text(text) = value(field) {
         Some(js::trim(text)).filter(|text| !text.is_empty())
     } else {
         None
@@ -161,9 +161,9 @@ pub fn text(field: Field<'_>) -> Option<&str> {
 
 pub fn names(field: Field<'_>) -> Vec<&str> {
     match value(field) {
-        Value::Text(text) => split_outside(text, |c| c == ',' || js::is_space(c)),
-        Value::List(items) => items.into_iter().map(frontmatter::unquote).collect(),
-        Value::Other => Vec::new(),
+        FieldValue::Text(text) => split_outside(text, |c| c == ',' || js::is_space(c)),
+        FieldValue::List(items) => items.into_iter().map(frontmatter::unquote).collect(),
+        FieldValue::Other => Vec::new(),
     }
 }
 
@@ -179,10 +179,12 @@ fn bad_servers<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Opti
     };
     let draft = rules::SUBAGENT_SERVERS_INVALID.at(source, head.line_of(field));
     match value(field) {
-        Value::List(items) if items.iter().all(is_name) && !(items.is_empty() && field.value.is_empty()) => {
+        FieldValue::List(items)
+            if items.iter().all(is_name) && !(items.is_empty() && field.value.is_empty()) =>
+        {
             None
         }
-        Value::Text(_)
+        FieldValue::Text(_)
             if names(field).iter().all(is_name) && !field.continues() && !field.value.contains('#') =>
         {
             Some(draft.patch(Safety::Safe, head.set_value(field, &format!("[{}]", names(field).join(", ")))))
@@ -201,7 +203,7 @@ fn cut_text<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Dra
         );
     }
     let is_cut = key == "description" && uncommented(field.value) == read && read != field.value;
-    let draft = markdown::misread(source, head, field, say::CUT_AT_COMMENT, read);
+    let draft = markdown::misread(source, head, field, messages::CUT_AT_COMMENT, read);
     // It may be a comment after all.
     is_cut.then(|| {
         let patch = frontmatter::scalar(field.value).map(|quoted| head.set_value(field, &quoted));
@@ -219,9 +221,9 @@ fn cut_list<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Dra
     let problem = markdown::lost_lines(field)?;
     let draft =
         markdown::misread(source, head, field, problem, if written.is_empty() { "[]" } else { written });
-    let note = say::GETS_EVERY_TOOL;
+    let note = messages::GETS_EVERY_TOOL;
     let is_map = key == "tools" && field.indented.contains(':');
-    let hint = if is_map { say::LIST_TOOLS_NOT_SWITCHES } else { say::SEPARATE_WITH_COMMAS };
+    let hint = if is_map { messages::LIST_TOOLS_NOT_SWITCHES } else { messages::SEPARATE_WITH_COMMAS };
     Some(draft.note_if(key == "tools" && written.is_empty(), note).hint(hint))
 }
 
@@ -231,20 +233,20 @@ pub fn has_provider(model: &str) -> bool {
 }
 
 fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec<Draft<'s>> {
-    let one_of = |words: &[&str]| say::must_be_one_of(lang::list(words, words.len())).into();
+    let one_of = |words: &[&str]| messages::must_be_one_of(lang::list(words, words.len())).into();
     let draft = |key: &'static str| {
         let field = head.get(key).filter(|field| !field.value.is_empty())?;
         let word = frontmatter::unquote(uncommented(field.value));
         let (problem, known): (crate::rules::Value, &[&str]) = match key {
             "model" if !has_provider(word) && !PARENT_MODELS.contains(&word) => {
-                (say::NEEDS_PROVIDER.into(), &[])
+                (messages::NEEDS_PROVIDER.into(), &[])
             }
             "memory" if !MEMORIES.contains(&word) => (one_of(&MEMORIES), &MEMORIES),
             "maxTurns" if !word.parse::<u64>().is_ok_and(|turns| turns > 0) => {
-                (say::NEEDS_POSITIVE_NUMBER.into(), &[])
+                (messages::NEEDS_POSITIVE_NUMBER.into(), &[])
             }
             "permissionMode" if origin.scope == Scope::Workspace && word != "default" => {
-                (say::NOT_FOR_WORKSPACE.into(), &[])
+                (messages::NOT_FOR_WORKSPACE.into(), &[])
             }
             "permissionMode" if !PERMISSION_MODES.contains(&word) => {
                 (one_of(&PERMISSION_MODES), &PERMISSION_MODES)
@@ -253,7 +255,7 @@ fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec
             "permissionMode"
                 if origin.plugin.is_some() && matches!(word, "dontAsk" | "bypassPermissions") =>
             {
-                (say::PLUGIN_ONLY_TIGHTENS.into(), &[])
+                (messages::PLUGIN_ONLY_TIGHTENS.into(), &[])
             }
             _ => return None,
         };
@@ -288,14 +290,16 @@ fn tool_traps<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
     }
     let field = tools?;
     if listed.is_empty() && field.value.starts_with('[') {
-        return Some(wider(field, "[]", say::EVERY_TOOL.into()));
+        return Some(wider(field, "[]", messages::EVERY_TOOL.into()));
     }
     if listed.is_empty() && field.value.starts_with('{') {
-        return Some(wider(field, field.value, say::EVERY_TOOL.into()).hint(say::LIST_TOOLS_NOT_SWITCHES));
+        return Some(
+            wider(field, field.value, messages::EVERY_TOOL.into()).hint(messages::LIST_TOOLS_NOT_SWITCHES),
+        );
     }
     let mut narrowed = listed.iter().filter_map(|item| Some((item, item.split_once('(')?.0)));
     let (item, tool) = narrowed.find(|(_, tool)| !DISPATCH_TOOLS.contains(tool))?;
-    (!listed.contains(&tool)).then(|| wider(field, item, say::whole_tool(source.shown(tool)).into()))
+    (!listed.contains(&tool)).then(|| wider(field, item, messages::whole_tool(source.shown(tool)).into()))
 }
 
 #[cfg(test)]

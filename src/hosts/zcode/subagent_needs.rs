@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::subagent_file::{names, text};
 use crate::base::{Frontmatter, Patch, Source, suggest};
 use crate::model::{Found, MCP_PREFIX, Profile, Reference, Safety, Wants};
-use crate::rules::{Draft, say, subagents as rules};
+use crate::rules::{Draft, messages, subagents as rules};
 
 const MOST_NAMES: usize = 200;
 /// A subagent has subagents switched off, so these names grant nothing.
@@ -63,7 +63,7 @@ fn meant_tool(host: &Profile, name: &str) -> Option<&'static str> {
 /// Names that pick out no tool, where that changes what the subagent can do.
 pub fn unknown_tools<'s>(host: &Profile, source: &'s Source, head: &Frontmatter) -> Vec<Draft<'s>> {
     let at = |key: &'static str, name: &str| {
-        let effect = if key == "tools" { say::LACKS_THE_TOOL } else { say::KEEPS_THE_TOOL };
+        let effect = if key == "tools" { messages::LACKS_THE_TOOL } else { messages::KEEPS_THE_TOOL };
         let draft = rules::SUBAGENT_TOOL_UNKNOWN.at(source, head.span(name));
         draft.with("key", key).quoting("value", name).with("effect", effect)
     };
@@ -89,7 +89,7 @@ pub fn unknown_tools<'s>(host: &Profile, source: &'s Source, head: &Frontmatter)
     if let Some(first) =
         tools.first().filter(is_plain).filter(|_| drafts.is_empty() && !tools.iter().any(may_be_real))
     {
-        drafts.push(at("tools", first).with("effect", say::HAS_NO_TOOLS));
+        drafts.push(at("tools", first).with("effect", messages::HAS_NO_TOOLS));
     }
     let is_pattern = |name: &&&str| {
         name.strip_prefix(MCP_PREFIX).is_some_and(|rest| rest.contains('*') || !rest.contains("__"))

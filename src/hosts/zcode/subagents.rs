@@ -3,18 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Configs;
-use super::plugins::{Loaded, Wanted};
+use super::plugins::{Expected, LoadedPlugin};
 use super::{roots, subagent_file};
 use crate::base::{Child, Fences, Machine, PathExt, js};
 use crate::hosts::common;
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin, Policy, Scope};
-use crate::rules::{say, subagents as rules};
+use crate::rules::{messages, subagents as rules};
 
 const DEEPEST: usize = 8;
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let machine = reader.machine;
     let user = Origin::new(Scope::User, &configs.store.join("agents"));
     let workspace = Origin::new(Scope::Workspace, &machine.cwd.under(".zcode/agents"));
@@ -61,17 +61,20 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
 }
 
 fn shadow_all(reader: Reader, inventory: &mut Inventory, candidates: &[EntryId], policy: Policy) {
-    for defeat in inventory.contest(candidates, policy) {
-        let order =
-            match (policy, inventory[defeat.loser].origin.scope == inventory[defeat.winner].origin.scope) {
-                (Policy::FirstWins, _) => say::FIRST_IN_PLUGIN_WINS,
-                (_, true) => say::LAST_READ_WINS,
-                (_, false) => say::WORKSPACE_OUTRANKS_USER,
-            };
-        let is_harmless = inventory[defeat.loser].origin.quiet
-            || reader.machine.same_bytes(&inventory.path(defeat.loser), &inventory.path(defeat.winner));
-        let draft = rules::SUBAGENT_SHADOWED.about(inventory, defeat.loser).note(order).info_if(is_harmless);
-        reader.shadow(inventory, defeat, draft);
+    for shadowing in inventory.contest(candidates, policy) {
+        let order = match (
+            policy,
+            inventory[shadowing.loser].origin.scope == inventory[shadowing.winner].origin.scope,
+        ) {
+            (Policy::FirstWins, _) => messages::FIRST_IN_PLUGIN_WINS,
+            (_, true) => messages::LAST_READ_WINS,
+            (_, false) => messages::WORKSPACE_OUTRANKS_USER,
+        };
+        let is_harmless = inventory[shadowing.loser].origin.quiet
+            || reader.machine.same_bytes(&inventory.path(shadowing.loser), &inventory.path(shadowing.winner));
+        let draft =
+            rules::SUBAGENT_SHADOWED.about(inventory, shadowing.loser).note(order).info_if(is_harmless);
+        reader.shadow(inventory, shadowing, draft);
     }
 }
 
@@ -108,7 +111,7 @@ fn misplaced(path: PathBuf, home: &Origin) -> Stray {
     let target = home.folder.join(format!("{}.md", path.stem()));
     // A file above the working folder is right for a session opened there.
     let is_right_elsewhere = path.folder().ends_with(".zcode/agents") && path.folder() != &*home.folder;
-    let moved = say::USER_FOLDER_MOVED;
+    let moved = messages::USER_FOLDER_MOVED;
     let draft =
         rules::SUBAGENT_MISPLACED.on(&path).note_if(is_right_elsewhere && home.scope == Scope::User, moved);
     let draft =
@@ -138,11 +141,11 @@ fn unread_in(machine: &Machine, folder: &Path, depth: usize, home: &Origin) -> V
 fn scan_plugin(
     reader: Reader,
     inventory: &mut Inventory,
-    plugin: &Loaded,
+    plugin: &LoadedPlugin,
     strays: &mut Vec<Stray>,
 ) -> Vec<EntryId> {
     let declared =
-        plugin.declared_paths(reader, "agents", Wanted::FolderAdding).into_iter().map(|(_, folder)| folder);
+        plugin.declared_paths(reader, "agents", Expected::FolderAdding).into_iter().map(|(_, folder)| folder);
     let folders: Vec<_> = std::iter::once(plugin.root().join("agents")).chain(declared).collect();
     let ids: Vec<_> = folders
         .iter()
@@ -152,13 +155,13 @@ fn scan_plugin(
         if plugin.manifest.root.at(&["agents", &inventory[id].name]).is_some() {
             let draft = crate::rules::plugins::PLUGIN_PART_UNREAD
                 .about(inventory, id)
-                .with("problem", say::HIDDEN_BY_AGENTS_MAP);
+                .with("problem", messages::HIDDEN_BY_AGENTS_MAP);
             reader.ignore(inventory, draft);
         }
     }
     let beside = unread_in(reader.machine, &plugin.manifest_folder().join("agents"), DEEPEST, &plugin.origin)
         .into_iter();
-    strays.extend(beside.map(|stray| Stray { why: Why::PluginPart(say::BESIDE_MANIFEST), ..stray }));
+    strays.extend(beside.map(|stray| Stray { why: Why::PluginPart(messages::BESIDE_MANIFEST), ..stray }));
     ids
 }
 

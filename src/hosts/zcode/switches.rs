@@ -10,7 +10,7 @@ use crate::load::Reader;
 use crate::load::home_paths::committed_home_path;
 use crate::model::{EntryId, Inventory, Kind, Safety};
 use crate::rules::differences::SWITCHES_MERGE;
-use crate::rules::{config as rules, releases, say};
+use crate::rules::{config as rules, messages, releases};
 
 struct Switch<'c> {
     file: &'c ConfigFile,
@@ -54,9 +54,10 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, kind:
         targets.by_path.entry(inventory.path(id)).or_default().push(id);
         targets.by_name.entry(inventory[id].name.clone()).or_insert(id);
     }
-    let (switches, void): (Vec<_>, Vec<_>) = switches.into_iter().partition(|switch| switch.file.is_valid());
+    let (switches, rejected): (Vec<_>, Vec<_>) =
+        switches.into_iter().partition(|switch| switch.file.is_valid());
     for Switch { file, member, .. } in
-        void.iter().filter(|switch| switch.member.value.flag("enable") == Some(false))
+        rejected.iter().filter(|switch| switch.member.value.flag("enable") == Some(false))
     {
         let still_on = targets.by_path.get(&reader.machine.cwd.under(&member.key));
         inventory.blame(file.id, still_on.map_or(&[], Vec::as_slice));
@@ -107,7 +108,7 @@ impl Switch<'_> {
             .member("enabled")
             .filter(|member| !value.has("enable") && member.value.bool() == Some(false))
         {
-            let draft = ineffective(misspelt.key_span, say::ENABLE_NOT_ENABLED);
+            let draft = ineffective(misspelt.key_span, messages::ENABLE_NOT_ENABLED);
             let draft = draft
                 .about_all(matched.into_iter().flatten().copied())
                 .patch(Safety::Unsafe, edit::rename(value, misspelt, "enable"));
@@ -116,7 +117,7 @@ impl Switch<'_> {
         }
         if value.flag("enable") != Some(false) {
             if let Some(template) = value.member("template") {
-                reader.report(ineffective(template.key_span, say::NO_COMMANDS_IN_CONFIG));
+                reader.report(ineffective(template.key_span, messages::NO_COMMANDS_IN_CONFIG));
             }
             return;
         }
@@ -144,15 +145,15 @@ impl Switch<'_> {
         };
         let named = targets.by_name.get(key.trim_start_matches('/')).copied();
         let (problem, meant) = if key.starts_with('~') {
-            (say::TILDE_NOT_EXPANDED, by_path(&machine.expand_home(&machine.cwd, key)))
+            (messages::TILDE_NOT_EXPANDED, by_path(&machine.expand_home(&machine.cwd, key)))
         } else if named.is_some() || !key.contains(['/', '\\']) {
-            (say::SWITCH_NEEDS_PATH, named)
+            (messages::SWITCH_NEEDS_PATH, named)
         } else if !self.is_read() {
-            (say::SWITCH_NEEDS_ABSOLUTE_PATH, by_path(&path))
+            (messages::SWITCH_NEEDS_ABSOLUTE_PATH, by_path(&path))
         } else if machine.is_folder(&path) {
-            (say::SWITCH_NEEDS_FILE, by_path(&path))
+            (messages::SWITCH_NEEDS_FILE, by_path(&path))
         } else if let Some(ids) = through_link {
-            (say::SWITCH_NEEDS_LINK, Some(ids[0]))
+            (messages::SWITCH_NEEDS_LINK, Some(ids[0]))
         } else {
             // A file that exists may belong to another workspace.
             if machine.node(&path) == crate::base::machine::Node::Missing {

@@ -6,21 +6,23 @@ use crate::base::{Json, Shape};
 use crate::hosts::common::violations;
 use crate::load::Reader;
 use crate::model::{Difference, EntryId, Inventory, Kind, Origin, Scope, Status};
-use crate::rules::{Draft, config as rules, say};
+use crate::rules::{Draft, config as rules, messages};
 
-pub const NOT_BLANK: Shape =
-    Shape::Scalar(|node, _| node.str().is_some_and(|text| !text.trim().is_empty()), say::NON_BLANK_STRING);
+pub const NOT_BLANK: Shape = Shape::Scalar(
+    |node, _| node.str().is_some_and(|text| !text.trim().is_empty()),
+    messages::NON_BLANK_STRING,
+);
 pub const DIGEST: Shape = Shape::Scalar(
     |node, _| node.str().is_some_and(|text| is_digest(text) && text == text.to_ascii_lowercase()),
-    say::LOWER_HEX_DIGEST,
+    messages::LOWER_HEX_DIGEST,
 );
 
 pub fn is_digest(text: &str) -> bool {
     text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
-pub const TIME: Shape = Shape::Scalar(|node, _| node.str().is_some_and(is_utc_time), say::UTC_TIME);
+pub const TIME: Shape = Shape::Scalar(|node, _| node.str().is_some_and(is_utc_time), messages::UTC_TIME);
 pub const VERSION: Field =
-    required("schemaVersion", Shape::Scalar(|node, _| node.number() == Some(1.0), say::VERSION_ONE));
+    required("schemaVersion", Shape::Scalar(|node, _| node.number() == Some(1.0), messages::VERSION_ONE));
 pub const IDENTITY: Field = required("workspaceIdentity", NOT_BLANK);
 pub const GRANTED: Field = required("grantedAt", TIME);
 
@@ -40,14 +42,14 @@ pub enum Approval {
     Pending,
 }
 
-pub struct Store {
+pub struct TrustStore {
     /// The records for this folder.
     records: Vec<Json>,
     /// The store itself, or the user's config, if being broken makes it trust nothing.
     pub broken_file: Option<EntryId>,
 }
 
-impl Store {
+impl TrustStore {
     pub fn open(
         reader: Reader,
         inventory: &mut Inventory,
@@ -67,12 +69,12 @@ impl Store {
             };
             let records = file.root.list("records");
             let repeated = records.iter().find(|record| kind == Kind::Hook && !seen.insert(pair(record)));
-            let problem = say::RECORD_REPEATED;
+            let problem = messages::RECORD_REPEATED;
             faults.extend(repeated.map(|record| {
                 rules::TRUST_STORE_INVALID.at(&file.source, record.span).with("problem", problem)
             }));
             let faults = faults.into_iter().map(|fault| fault.depending_on(since)).collect();
-            reader.void_file(inventory, kind, &origin, faults).blocker
+            reader.rejected_file(inventory, kind, &origin, faults).blocker
         });
         let unparsable_config = configs.user.as_ref().filter(|file| !file.json.parses()).map(|file| file.id);
         let broken_file = read.as_ref().and_then(|(_, blocker)| *blocker).or(unparsable_config);
@@ -124,8 +126,8 @@ impl Store {
         if !reader.assume_trusted && inventory[id].is_active() {
             let broken_file =
                 self.broken_file.map(|broken_file| reader.machine.show(&inventory.path(broken_file)));
-            let note = broken_file.map(say::approvals_void);
-            reader.settle(inventory, Status::Untrusted, draft(approval).about(id).note(note));
+            let note = broken_file.map(messages::approvals_invalid);
+            reader.set_status(inventory, Status::Untrusted, draft(approval).about(id).note(note));
         }
     }
 }

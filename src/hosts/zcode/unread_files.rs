@@ -7,42 +7,42 @@ use super::mcp::{self, FALLBACK_FILE};
 use super::roots;
 use crate::base::PathExt;
 use crate::hosts::common::other_agents::Own;
-use crate::hosts::common::unread_json::{self, Content};
+use crate::hosts::common::unread_json::{self, FileContent};
 use crate::hosts::common::{handlers, servers};
 use crate::load::Reader;
 use crate::model::{Inventory, Kind, Origin, Scope, Status};
-use crate::rules::{config, say};
+use crate::rules::{config, messages};
 
-const USER_FILES: [(&str, Content); 14] = [
-    (".zcode/config.json", Content::Config),
-    (".zcode/config.jsonc", Content::Config),
-    (".zcode/settings.json", Content::Config),
-    (".zcode/cli/config.jsonc", Content::Config),
-    (".zcode/cli/settings.json", Content::Config),
-    (".zcode/cli/config.json.txt", Content::Config),
-    ("zcode.json", Content::Config),
-    (".zcode.json", Content::Config),
-    (".zcode/mcp.json", Content::Servers),
-    (".zcode/cli/mcp.json", Content::Servers),
-    (".zcode/hooks.json", Content::Hooks),
-    (".zcode/hooks/hooks.json", Content::Hooks),
-    (".zcode/cli/hooks.json", Content::Hooks),
-    (".zcode/cli/hooks/hooks.json", Content::Hooks),
+const USER_FILES: [(&str, FileContent); 14] = [
+    (".zcode/config.json", FileContent::Config),
+    (".zcode/config.jsonc", FileContent::Config),
+    (".zcode/settings.json", FileContent::Config),
+    (".zcode/cli/config.jsonc", FileContent::Config),
+    (".zcode/cli/settings.json", FileContent::Config),
+    (".zcode/cli/config.json.txt", FileContent::Config),
+    ("zcode.json", FileContent::Config),
+    (".zcode.json", FileContent::Config),
+    (".zcode/mcp.json", FileContent::Servers),
+    (".zcode/cli/mcp.json", FileContent::Servers),
+    (".zcode/hooks.json", FileContent::Hooks),
+    (".zcode/hooks/hooks.json", FileContent::Hooks),
+    (".zcode/cli/hooks.json", FileContent::Hooks),
+    (".zcode/cli/hooks/hooks.json", FileContent::Hooks),
 ];
-const WORKSPACE_FILES: [(&str, Content); 13] = [
-    ("zcode.jsonc", Content::Config),
-    (".zcode.json", Content::Config),
-    (".zcode/config.jsonc", Content::Config),
-    (".zcode/config.json.txt", Content::Config),
-    (".zcode/settings.json", Content::Config),
-    (".zcode/config.local.json", Content::Config),
-    (".zcode/zcode.json", Content::Config),
-    (".zcode/cli/config.json", Content::Config),
-    (".zcode/mcp.json", Content::Servers),
-    (".zcode/.mcp.json", Content::Servers),
-    (".zcode/cli/mcp.json", Content::Servers),
-    (".zcode/hooks.json", Content::Hooks),
-    (".zcode/hooks/hooks.json", Content::Hooks),
+const WORKSPACE_FILES: [(&str, FileContent); 13] = [
+    ("zcode.jsonc", FileContent::Config),
+    (".zcode.json", FileContent::Config),
+    (".zcode/config.jsonc", FileContent::Config),
+    (".zcode/config.json.txt", FileContent::Config),
+    (".zcode/settings.json", FileContent::Config),
+    (".zcode/config.local.json", FileContent::Config),
+    (".zcode/zcode.json", FileContent::Config),
+    (".zcode/cli/config.json", FileContent::Config),
+    (".zcode/mcp.json", FileContent::Servers),
+    (".zcode/.mcp.json", FileContent::Servers),
+    (".zcode/cli/mcp.json", FileContent::Servers),
+    (".zcode/hooks.json", FileContent::Hooks),
+    (".zcode/hooks/hooks.json", FileContent::Hooks),
 ];
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) {
@@ -59,12 +59,12 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) {
             let path = base.under(name);
             let has_servers = || reader.peek_json(&path).is_some_and(|file| file.root.has("mcp"));
             let target = match content {
-                Content::Servers => &for_servers,
-                Content::Config if !for_servers.ends_with(FALLBACK_FILE) && has_servers() => &for_servers,
+                FileContent::Servers => &for_servers,
+                FileContent::Config if !for_servers.ends_with(FALLBACK_FILE) && has_servers() => &for_servers,
                 _ => &target,
             };
             if let Some(draft) = unread_json::list(reader, inventory, &path, *content, &origin) {
-                let draft = draft.note_if(name.ends_with(".zcode/hooks.json"), say::RIOT_HOOKS_LAYOUT);
+                let draft = draft.note_if(name.ends_with(".zcode/hooks.json"), messages::RIOT_HOOKS_LAYOUT);
                 // A personal file must not become the shared one, nor a file with comments the real one.
                 let can_move =
                     !name.contains(".local.") && reader.peek_json(&path).is_some_and(|file| file.parses());
@@ -82,11 +82,11 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) {
                 reader,
                 inventory,
                 &path,
-                Content::Servers,
+                FileContent::Servers,
                 &Origin::new(Scope::Workspace, level),
             )
         {
-            let note = say::FALLBACK_IN_WORKING_FOLDER;
+            let note = messages::FALLBACK_IN_WORKING_FOLDER;
             let target = mcp::place_for_servers(inventory, configs, Scope::Workspace);
             reader.ignore(
                 inventory,
@@ -138,7 +138,7 @@ fn above_the_walk(reader: Reader, inventory: &mut Inventory) {
     for folder in machine.root.ancestors().skip(1).filter(|folder| !machine.home.starts_with(folder)) {
         for path in ["zcode.json", WORKSPACE_FILE].map(|name| folder.under(name)) {
             let origin = Origin::new(Scope::Workspace, folder);
-            let ids = unread_json::entries(reader, inventory, &path, Content::Config, &origin);
+            let ids = unread_json::entries(reader, inventory, &path, FileContent::Config, &origin);
             if let Some(ids) = ids {
                 let draft = config::CONFIG_OUTSIDE_WALK.on(&path).about_all(ids);
                 reader.set_aside(inventory, Status::Ignored, draft);

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Firing;
-use crate::runtime::{Effect, Outcome};
+use crate::launch::{Effect, HookOutcome};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -41,9 +41,9 @@ impl Firing {
         let mut effects = self.hooks.iter().flat_map(|step| &step.run).flat_map(|run| &run.effects);
         let adds_context = effects.any(|effect| matches!(effect, Effect::Context(_)));
         let actual = match self.outcome {
-            Some(Outcome::Block | Outcome::Continue) => Some(Expected::Deny),
+            Some(HookOutcome::Block | HookOutcome::Continue) => Some(Expected::Deny),
             _ if self.hooks.iter().any(|step| step.skipped.is_some()) => None,
-            Some(Outcome::Ask) => Some(Expected::Ask),
+            Some(HookOutcome::Ask) => Some(Expected::Ask),
             // A call that gains context is allowed as well.
             _ if adds_context && expected != Expected::Allow => Some(Expected::Context),
             _ => Some(Expected::Allow),

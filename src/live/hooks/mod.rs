@@ -11,10 +11,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Standing;
-use crate::base::syntax::matcher::{Failure, Matcher};
+use crate::base::syntax::matcher::{MatchError, Matcher};
 use crate::base::{Machine, template};
+use crate::launch::HookOutcome;
 use crate::model::{Entry, EntryId, Hook, Inventory, Kind, Scope};
-use crate::runtime::Outcome;
 pub use expectation::{Expectation, Expected};
 pub use run::Run;
 pub use trigger::Trigger;
@@ -26,9 +26,9 @@ pub struct Firing {
     pub trigger: Trigger,
     pub parallel: bool,
     /// Those that fire first, in order.
-    pub hooks: Vec<Step>,
+    pub hooks: Vec<HookStep>,
     /// What the host does once it has every result. Absent if nothing was run.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<HookOutcome>,
     /// What the hooks got on stdin. Absent if nothing was run.
     pub payload: Option<serde_json::Value>,
     /// How `--expect` fared.
@@ -36,7 +36,7 @@ pub struct Firing {
 }
 
 #[derive(Debug, Serialize, JsonSchema)]
-pub struct Step {
+pub struct HookStep {
     #[serde(skip)]
     pub id: EntryId,
     pub entry: String,
@@ -67,15 +67,15 @@ impl Firing {
         let (mut orders, mut commands) = (1.., HashMap::new());
         let step = |id: EntryId| {
             let entry = &inventory[id];
-            let mut obstacle = obstacle(machine, entry, &trigger);
+            let mut skip_reason = skip_reason(machine, entry, &trigger);
             let mut order = None;
             if let Some(hook) =
-                entry.hook().filter(|_| obstacle.is_none() && (entry.is_active() || run_untrusted))
+                entry.hook().filter(|_| skip_reason.is_none() && (entry.is_active() || run_untrusted))
             {
                 let command = template::expand(hook.command(), |name| hook.variable(name));
                 match commands.get(&command).filter(|_| trigger.runner.is_parallel) {
                     Some(first) => {
-                        obstacle = Some(tr!(
+                        skip_reason = Some(tr!(
                             "the same command as #{first}, which runs once",
                             "与第 {first} 个钩子的命令相同，只运行一次"
                         ))
@@ -84,13 +84,13 @@ impl Firing {
                 }
                 commands.extend(order.map(|order| (command, order)));
             }
-            Step {
+            HookStep {
                 id,
                 entry: inventory.stable_id(id).into(),
-                fires: obstacle.is_none() && entry.is_active(),
+                fires: skip_reason.is_none() && entry.is_active(),
                 order,
-                matches: obstacle.is_none(),
-                reason: obstacle.or_else(|| (!entry.is_active()).then(|| super::why_inactive(entry))),
+                matches: skip_reason.is_none(),
+                reason: skip_reason.or_else(|| (!entry.is_active()).then(|| super::why_inactive(entry))),
                 approved: Standing::of(machine, entry) == Standing::Approved,
                 skipped: None,
                 run: None,
@@ -110,7 +110,7 @@ impl Firing {
 }
 
 /// What would keep a hook from firing even if it were approved.
-fn obstacle(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<String> {
+fn skip_reason(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<String> {
     let Some(hook) = entry.hook().filter(|_| Standing::of(machine, entry) != Standing::Inactive) else {
         return Some(super::why_inactive(entry));
     };
@@ -124,16 +124,16 @@ fn obstacle(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<Strin
     match accepts(entry, hook, subject) {
         Ok(true) => None,
         Ok(false) => Some(tr!("its matcher does not match `{subject}`", "matcher 与 `{subject}` 不匹配")),
-        Err(Failure::Invalid) => {
+        Err(MatchError::Invalid) => {
             Some(tr!("its matcher is not a valid pattern", "matcher 不是合法的正则表达式"))
         }
-        Err(Failure::GaveUp) => {
+        Err(MatchError::GaveUp) => {
             Some(tr!("its matcher is too long or slow to try", "matcher 过长或匹配太慢，无法判断"))
         }
     }
 }
 
-fn accepts(entry: &Entry, hook: &Hook, subject: &str) -> Result<bool, Failure> {
+fn accepts(entry: &Entry, hook: &Hook, subject: &str) -> Result<bool, MatchError> {
     let dialect = entry.host.hooks;
     let aliases = dialect.aliases.iter().find(|names| names.contains(&subject));
     let matcher = Matcher::new(hook.matcher.as_ref().map_or("", |(text, _)| text), dialect.flavor);

@@ -9,12 +9,12 @@ use serde::Serialize;
 
 use super::{Firing, Trigger};
 use crate::base::{Machine, PathExt, js, lang, shell};
+use crate::launch::{Effect, HookOutcome, LiveDraft, ParsedReply, Payload, Reply, Sample};
 use crate::live::process::{self, Capture, Keep, Process};
-use crate::live::redact::{Redactor, telling_line};
+use crate::live::redact::{Redactor, error_line};
 use crate::live::{Standing, held_back, milliseconds_since, progress};
 use crate::model::{Entry, EntryId, Hook, Inventory};
-use crate::rules::{live as rules, say};
-use crate::runtime::{Effect, Outcome, Payload, Reading, Reply, Sample, Trouble};
+use crate::rules::{live as rules, messages};
 
 const STDOUT_BYTES: usize = 4 << 20;
 const SHOWN_STDOUT_CHARS: usize = 4_000;
@@ -48,7 +48,7 @@ impl Firing {
         machine: &Machine,
         inventory: &Inventory,
         run_untrusted: bool,
-    ) -> io::Result<Vec<(EntryId, Trouble)>> {
+    ) -> io::Result<Vec<(EntryId, LiveDraft)>> {
         let mut chosen = Vec::new();
         for step in self.hooks.iter_mut().filter(|step| step.matches) {
             let entry = &inventory[step.id];
@@ -79,18 +79,18 @@ impl Firing {
                 Some(Job { machine, trigger: &self.trigger, entry, hook: entry.hook()? }.run(&payload))
             },
         );
-        let mut troubles = Vec::new();
-        for (id, (run, trouble)) in
+        let mut live_drafts = Vec::new();
+        for (id, (run, live_draft)) in
             chosen.into_iter().zip(results).filter_map(|(id, result)| Some((id, result?)))
         {
-            troubles.extend(trouble.map(|trouble| (id, trouble)));
-            let strongest = run.effects.iter().map(Outcome::of).max().unwrap_or(Outcome::Proceed);
+            live_drafts.extend(live_draft.map(|live_draft| (id, live_draft)));
+            let strongest = run.effects.iter().map(HookOutcome::of).max().unwrap_or(HookOutcome::Proceed);
             self.outcome = self.outcome.max(Some(strongest));
             if let Some(step) = self.hooks.iter_mut().find(|step| step.id == id) {
                 step.run = Some(run);
             }
         }
-        Ok(troubles)
+        Ok(live_drafts)
     }
 }
 
@@ -102,7 +102,7 @@ struct Job<'j> {
 }
 
 impl Job<'_> {
-    fn run(&self, payload: &Payload) -> (Run, Option<Trouble>) {
+    fn run(&self, payload: &Payload) -> (Run, Option<LiveDraft>) {
         let runner = self.trigger.runner;
         let timeout_ms = (runner.timeout_ms)(self.trigger.event, self.trigger.subject.as_deref(), self.hook);
         let start = Instant::now();
@@ -117,32 +117,32 @@ impl Job<'_> {
             }
             Err(problem) => Ending::NotStarted(problem),
         };
-        let Reading { effects, trouble } = self.judge(&ending, &run);
+        let ParsedReply { effects, live_draft } = self.judge(&ending, &run);
 
         let redactor = Redactor::for_hook(self.machine, self.hook);
         run.stdout =
             crate::base::source::shorten(redactor.mask(&run.stdout).trim(), SHOWN_STDOUT_CHARS).into();
         run.stderr = redactor.tail(&run.stderr);
         run.effects = effects.into_iter().map(|effect| effect.masked(|text| redactor.line(text))).collect();
-        let trouble = trouble.map(|mut trouble| {
-            trouble.problem = redactor.line(&trouble.problem);
+        let live_draft = live_draft.map(|mut live_draft| {
+            live_draft.problem = redactor.line(&live_draft.problem);
             if [&rules::HOOK_OUTPUT_DISCARDED, &rules::HOOK_CANNOT_BLOCK]
                 .iter()
-                .any(|rule| rule.id == trouble.rule.id)
+                .any(|rule| rule.id == live_draft.rule.id)
             {
-                run.discarded = Some(trouble.problem.clone());
-                return trouble;
+                run.discarded = Some(live_draft.problem.clone());
+                return live_draft;
             }
-            run.failure = Some(trouble.problem.clone());
+            run.failure = Some(live_draft.problem.clone());
             let consequence = if self.hook.fails_closed {
                 run.effects = vec![Effect::Block(String::new())];
-                say::FAILURE_BLOCKS
+                messages::FAILURE_BLOCKS
             } else {
-                say::FAILURE_ONLY_LOGGED
+                messages::FAILURE_ONLY_LOGGED
             };
-            trouble.with("consequence", consequence).citing(telling_line(&run.stderr))
+            live_draft.with("consequence", consequence).citing(error_line(&run.stderr))
         });
-        (run, trouble)
+        (run, live_draft)
     }
 
     /// Feeds the hook, waits as long as the host would, and leaves its raw output in `run`.
@@ -165,24 +165,24 @@ impl Job<'_> {
         ending
     }
 
-    fn judge(&self, ending: &Ending, run: &Run) -> Reading {
+    fn judge(&self, ending: &Ending, run: &Run) -> ParsedReply {
         let (event, hook) = (self.trigger.event, self.hook);
         let could_have_blocked = event.can_block && !hook.background && !hook.fails_closed;
         let failure = match ending {
             Ending::NotStarted(problem) => {
-                Trouble::new(&rules::HOOK_RUN_FAILED, problem.clone()).if_unexplained()
+                LiveDraft::new(&rules::HOOK_RUN_FAILED, problem.clone()).if_unexplained()
             }
             Ending::TimedOut(held) => {
                 let limit = lang::duration(run.timeout_ms);
                 let problem = match held {
-                    false => say::still_running(limit),
-                    true => say::child_holds_output(limit),
+                    false => messages::still_running(limit),
+                    true => messages::child_holds_output(limit),
                 };
-                let hint = held.then_some(say::REDIRECT_CHILD);
-                Trouble::new(&rules::HOOK_RUN_TIMED_OUT, problem).hint(hint)
+                let hint = held.then_some(messages::REDIRECT_CHILD);
+                LiveDraft::new(&rules::HOOK_RUN_TIMED_OUT, problem).hint(hint)
             }
             Ending::Exited(status) => match status.code() {
-                Some(0 | 2) if hook.background => return Reading::default(),
+                Some(0 | 2) if hook.background => return ParsedReply::default(),
                 Some(0) => return self.read_stdout(&run.stdout),
                 Some(2) => {
                     let reading = (self.trigger.runner.read)(event, &Reply::Objected(run.stderr.trim()));
@@ -192,28 +192,28 @@ impl Job<'_> {
                         &rules::HOOK_CRASH_BLOCKS
                     };
                     let crash = is_interpreters_complaint(hook, &run.stderr).then(|| {
-                        let problem = say::INTERPRETERS_EXIT_TWO;
-                        Trouble::new(rule, problem).if_unexplained()
+                        let problem = messages::INTERPRETERS_EXIT_TWO;
+                        LiveDraft::new(rule, problem).if_unexplained()
                     });
-                    return Reading { trouble: crash.or(reading.trouble), ..reading };
+                    return ParsedReply { live_draft: crash.or(reading.live_draft), ..reading };
                 }
                 Some(1) if could_have_blocked => {
-                    Trouble::new(&rules::HOOK_RUN_EXIT_ONE, process::describe_exit(*status))
+                    LiveDraft::new(&rules::HOOK_RUN_EXIT_ONE, process::describe_exit(*status))
                 }
-                _ => Trouble::new(&rules::HOOK_RUN_FAILED, process::describe_exit(*status)),
+                _ => LiveDraft::new(&rules::HOOK_RUN_FAILED, process::describe_exit(*status)),
             },
         };
-        Reading::default().losing(failure)
+        ParsedReply::default().losing(failure)
     }
 
-    fn read_stdout(&self, stdout: &str) -> Reading {
+    fn read_stdout(&self, stdout: &str) -> ParsedReply {
         let runner = self.trigger.runner;
         let limit = self.hook.max_output_bytes.unwrap_or(runner.output_bytes);
         let kept = &stdout[..stdout.floor_char_boundary(limit.try_into().unwrap_or(usize::MAX))];
         let mut reading = (runner.read)(self.trigger.event, &Reply::Printed(js::trim(kept)));
-        if reading.trouble.is_some() && kept.len() < stdout.trim_end().len() {
-            let problem = say::stdout_cut(limit);
-            reading.trouble = Some(Reading::discarded(problem, say::PRINT_LESS));
+        if reading.live_draft.is_some() && kept.len() < stdout.trim_end().len() {
+            let problem = messages::stdout_cut(limit);
+            reading.live_draft = Some(ParsedReply::discarded(problem, messages::PRINT_LESS));
         }
         reading
     }

@@ -5,8 +5,8 @@ use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::base::{lang, suggest};
+use crate::launch::{Payload, Runner, Sample};
 use crate::model::{Event, Inventory, Profile, Subject};
-use crate::runtime::{Payload, Runner, Sample};
 
 const EVENT_KEY: &str = "hook_event_name";
 const INPUT_KEY: &str = "tool_input";
@@ -175,7 +175,7 @@ fn likeliest<'r>(
     let mut usual = if takers.is_empty() { usual } else { takers }.to_vec();
     usual.sort_by_key(|subject| *subject != "Bash");
     let hooks =
-        inventory.iter().filter(|entry| entry.host == host && entry.name == event.name && entry.wanted);
+        inventory.iter().filter(|entry| entry.host == host && entry.name == event.name && entry.should_check);
     let is_heard = |subject: &&str| {
         hooks
             .clone()

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::message::Heard;
 use crate::base::Text;
-use crate::rules::say;
-use crate::runtime::Client;
+use crate::launch::Client;
+use crate::rules::messages;
 
 /// Nothing that a server sends is read past this size.
 pub const MESSAGE_BYTES: u64 = 16 << 20;
@@ -17,7 +17,7 @@ const METHOD_NOT_FOUND: i64 = -32601;
 
 /// Texts that came from the server are not yet masked.
 #[derive(Clone, Debug)]
-pub enum Fault {
+pub enum ProbeError {
     CannotStart(String),
     /// How the process ended, if it did more than close its stdout.
     Exited(Option<String>),
@@ -26,7 +26,7 @@ pub enum Fault {
     Silent {
         noise: Option<String>,
     },
-    Status(Box<Refusal>),
+    Status(Box<HttpRefusal>),
     Rpc {
         code: i64,
         message: String,
@@ -40,7 +40,7 @@ pub enum Fault {
 
 /// An HTTP answer other than success.
 #[derive(Clone, Debug)]
-pub struct Refusal {
+pub struct HttpRefusal {
     pub status: u16,
     pub body: String,
     /// Its challenge points to an OAuth server.
@@ -49,7 +49,7 @@ pub struct Refusal {
     pub elsewhere: Option<String>,
 }
 
-impl Fault {
+impl ProbeError {
     pub const SILENT: Self = Self::Silent { noise: None };
 
     pub fn unusable(problem: impl ToString) -> Self {
@@ -71,9 +71,9 @@ impl Fault {
 }
 
 pub trait Channel {
-    fn send(&mut self, message: &Value, deadline: Instant) -> Result<(), Fault>;
+    fn send(&mut self, message: &Value, deadline: Instant) -> Result<(), ProbeError>;
 
-    fn receive(&mut self, deadline: Instant) -> Result<Heard, Fault>;
+    fn receive(&mut self, deadline: Instant) -> Result<Heard, ProbeError>;
 
     /// Sets the protocol version that later messages go out under.
     fn speak(&mut self, _version: &str) {}
@@ -84,7 +84,7 @@ pub trait Channel {
 
     /// Sends a request and waits for its result, answering the server's own requests meanwhile.
     /// If none comes, the fault is what made the host miss one.
-    fn request(&mut self, request: &Value, client: &Client, deadline: Instant) -> Result<Value, Fault> {
+    fn request(&mut self, request: &Value, client: &Client, deadline: Instant) -> Result<Value, ProbeError> {
         self.send(request, deadline)?;
         let (id, mut missed) = (&request["id"], None);
         loop {
@@ -92,7 +92,7 @@ pub trait Channel {
                 Heard::Message(message) => message,
                 Heard::Missed { id: answered, problem } => {
                     if answered.is_none_or(|answered| is_like(&answered, id)) {
-                        missed = missed.or(Some(Fault::unusable(problem)));
+                        missed = missed.or(Some(ProbeError::unusable(problem)));
                     }
                     continue;
                 }
@@ -102,10 +102,10 @@ pub trait Channel {
                 (Some(method), theirs) => _ = self.send(&reply(method, theirs), deadline),
                 (None, answered) if !is_like(answered, id) => {}
                 (None, _) if let Some(problem) = envelope_problem(&message, id, client) => {
-                    missed = Some(Fault::unusable(problem))
+                    missed = Some(ProbeError::unusable(problem))
                 }
                 (None, _) if message["error"].is_null() => return Ok(message["result"].take()),
-                (None, _) => return Err(Fault::of_error(&message["error"])),
+                (None, _) => return Err(ProbeError::of_error(&message["error"])),
             }
         }
     }
@@ -131,17 +131,17 @@ fn envelope_problem(response: &Value, id: &Value, client: &Client) -> Option<Tex
     let has_three_keys = response.as_object().is_some_and(|members| members.len() == 3);
     let (result, error) = (&response["result"], &response["error"]);
     if client.is_strict && !(has_three_keys && response["jsonrpc"] == "2.0") {
-        Some(say::ENVELOPE_KEYS)
+        Some(messages::ENVELOPE_KEYS)
     } else if !client.wire.is_javascript && response["id"] != *id {
-        Some(say::ID_DIFFERS)
+        Some(messages::ID_DIFFERS)
     } else if error.is_null() && !result.is_object() {
-        Some(say::RESULT_NOT_OBJECT)
+        Some(messages::RESULT_NOT_OBJECT)
     } else if client.is_strict && result.get("_meta").is_some_and(|meta| !meta.is_object()) {
-        Some(say::META_NOT_OBJECT)
+        Some(messages::META_NOT_OBJECT)
     } else if error.is_null() || (error["code"].is_i64() && error["message"].is_string()) {
         None
     } else {
-        Some(say::ERROR_MALFORMED)
+        Some(messages::ERROR_MALFORMED)
     }
 }
 
@@ -161,12 +161,12 @@ impl<T: Send + 'static> Inbox<T> {
     }
 
     /// `None` once the reader has finished.
-    pub fn next(&self, deadline: Instant) -> Result<Option<T>, Fault> {
+    pub fn next(&self, deadline: Instant) -> Result<Option<T>, ProbeError> {
         // A server that never stops talking must run out of time too.
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(Fault::SILENT)?;
+        let left = deadline.checked_duration_since(Instant::now()).ok_or(ProbeError::SILENT)?;
         match self.0.recv_timeout(left) {
             Ok(item) => Ok(Some(item)),
-            Err(RecvTimeoutError::Timeout) => Err(Fault::SILENT),
+            Err(RecvTimeoutError::Timeout) => Err(ProbeError::SILENT),
             Err(RecvTimeoutError::Disconnected) => Ok(None),
         }
     }

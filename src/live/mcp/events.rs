@@ -8,7 +8,7 @@ use sse_core::{SseDecoder, SseEvent};
 
 use super::channel::MESSAGE_BYTES;
 use crate::base::Text;
-use crate::rules::say;
+use crate::rules::messages;
 
 /// Large, since a decompressor waits for more input before it hands over what did not fit.
 const CHUNK_BYTES: usize = 1 << 20;
@@ -32,22 +32,22 @@ pub fn read<B>(
         let held = unread.pop_if(|last| *last == b'\r');
         if !is_standard {
             if std::mem::take(&mut is_first) && unread.starts_with("\u{feff}".as_bytes()) {
-                take(Err(say::ANSWER_HAS_BOM))?;
+                take(Err(messages::ANSWER_HAS_BOM))?;
             }
             if unread.windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n') {
-                take(Err(say::EVENTS_END_WITH_CR))?;
+                take(Err(messages::EVENTS_END_WITH_CR))?;
             }
             unread.retain(|byte| *byte != b'\r');
         }
         let mut rest = unread.as_slice();
         while let Some(event) = decoder.next(&mut rest) {
-            take(event.map_err(|_| say::ANSWER_TOO_LARGE))?;
+            take(event.map_err(|_| messages::ANSWER_TOO_LARGE))?;
         }
         unread = Vec::from_iter(held);
     }
     match decoder.next(&mut &b"\n\n"[..]) {
-        Some(Ok(SseEvent::Message(_))) if !unread.is_empty() => take(Err(say::EVENTS_END_WITH_CR)),
-        Some(Ok(SseEvent::Message(_))) => take(Err(say::EVENT_UNFINISHED)),
+        Some(Ok(SseEvent::Message(_))) if !unread.is_empty() => take(Err(messages::EVENTS_END_WITH_CR)),
+        Some(Ok(SseEvent::Message(_))) => take(Err(messages::EVENT_UNFINISHED)),
         _ => ControlFlow::Continue(()),
     }
 }

@@ -3,7 +3,7 @@
 use url::Url;
 
 use crate::model::Remote;
-use crate::rules::say;
+use crate::rules::messages;
 
 /// The Fetch standard's "bad ports".
 const BLOCKED_PORTS: &[u16] = &[
@@ -18,16 +18,16 @@ const OWN_HEADERS: [&str; 4] = ["expect", "keep-alive", "transfer-encoding", "up
 
 pub fn objection(url: &Url, remote: &Remote) -> Option<String> {
     if remote.has_login() {
-        return Some(say::URL_HOLDS_LOGIN.to_string());
+        return Some(messages::URL_HOLDS_LOGIN.to_string());
     }
     if let Some(port) = url.port().filter(|port| BLOCKED_PORTS.contains(port)) {
-        return Some(say::port_blocked(port).to_string());
+        return Some(messages::port_blocked(port).to_string());
     }
     let is_own = |name: &str| OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name));
     if let Some((name, _)) = remote.headers.iter().find(|(name, _)| is_own(name)) {
-        return Some(say::header_refused(name).to_string());
+        return Some(messages::header_refused(name).to_string());
     }
-    remote.wide_headers().next().map(|name| say::header_beyond_latin_1(name).to_string())
+    remote.wide_headers().next().map(|name| messages::header_beyond_latin_1(name).to_string())
 }
 
 #[cfg(test)]

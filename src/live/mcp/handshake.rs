@@ -5,14 +5,14 @@ use std::time::Instant;
 
 use serde_json::{Value, json};
 
-use super::channel::{Channel, Fault};
+use super::channel::{Channel, ProbeError};
 use super::http::Connection;
 use super::listing::Tool;
 use super::stdio::Pipes;
-use super::{Target, header_params, listing};
+use super::{ProbeTarget, header_params, listing};
 use crate::live::{milliseconds_since, process};
 use crate::model::Transport;
-use crate::rules::{differences, say};
+use crate::rules::{differences, messages};
 
 /// The version that has `server/discover` in place of `initialize`.
 pub const MODERN: &str = "2026-07-28";
@@ -32,7 +32,7 @@ pub enum Opening {
 }
 
 impl Opening {
-    pub fn of(target: Target) -> Self {
+    pub fn of(target: ProbeTarget) -> Self {
         match target.server.protocol_version.as_deref() {
             _ if !target.client.discovers => Self::Initialize,
             // A release that refuses the key has no handshake to choose.
@@ -63,12 +63,12 @@ pub struct Attempt {
     pub dropped: Vec<String>,
     /// The host would stop listing before the end.
     pub is_cut: bool,
-    pub fault: Option<Fault>,
+    pub fault: Option<ProbeError>,
     pub stderr: String,
 }
 
 impl Attempt {
-    pub fn make(target: Target, opening: Opening) -> Self {
+    pub fn make(target: ProbeTarget, opening: Opening) -> Self {
         let mut dialogue = Dialogue {
             target,
             channel: None,
@@ -90,7 +90,7 @@ impl Attempt {
 }
 
 struct Dialogue<'t> {
-    target: Target<'t>,
+    target: ProbeTarget<'t>,
     channel: Option<Box<dyn Channel>>,
     next_id: u64,
     attempt: Attempt,
@@ -98,8 +98,8 @@ struct Dialogue<'t> {
 
 impl Dialogue<'_> {
     /// The open channel, or a new one.
-    fn channel(&mut self, deadline: Instant) -> Result<&mut Box<dyn Channel>, Fault> {
-        let Target { machine, server, transport, .. } = self.target;
+    fn channel(&mut self, deadline: Instant) -> Result<&mut Box<dyn Channel>, ProbeError> {
+        let ProbeTarget { machine, server, transport, .. } = self.target;
         let client = self.target.client;
         let channel: Box<dyn Channel> = match (self.channel.take(), transport) {
             (Some(open), _) => open,
@@ -112,7 +112,12 @@ impl Dialogue<'_> {
         Ok(self.channel.insert(channel))
     }
 
-    fn request(&mut self, method: &'static str, params: Value, deadline: Instant) -> Result<Value, Fault> {
+    fn request(
+        &mut self,
+        method: &'static str,
+        params: Value,
+        deadline: Instant,
+    ) -> Result<Value, ProbeError> {
         let client = self.target.client;
         let id = if method == DISCOVER { json!("server-discover-probe-1") } else { json!(self.next_id) };
         self.next_id += u64::from(id.is_number());
@@ -136,7 +141,7 @@ impl Dialogue<'_> {
         let own_limit = client.wire.longest_request_ms.filter(|_| method != DISCOVER);
         let own_limit = own_limit.filter(|limit_ms| process::after(*limit_ms) < deadline);
         let result = channel.request(&request, client, own_limit.map_or(deadline, process::after));
-        if let (Err(Fault::Silent { .. }), Some(limit_ms)) = (&result, own_limit) {
+        if let (Err(ProbeError::Silent { .. }), Some(limit_ms)) = (&result, own_limit) {
             (self.attempt.limit_ms, self.attempt.is_limit_fixed) = (limit_ms, true);
         }
         result
@@ -156,7 +161,7 @@ impl Dialogue<'_> {
     }
 
     /// Whether the host would go on to ask for tools.
-    fn connect(&mut self, opening: Opening) -> Result<bool, Fault> {
+    fn connect(&mut self, opening: Opening) -> Result<bool, ProbeError> {
         let timeout_ms = self.target.server.timeout_ms;
         let deadline = process::after(timeout_ms);
         let discovered = match opening {
@@ -180,7 +185,7 @@ impl Dialogue<'_> {
         Ok(!self.target.client.is_strict || !hello["capabilities"]["tools"].is_null())
     }
 
-    fn discover(&mut self, limit_ms: u64) -> Result<Value, Fault> {
+    fn discover(&mut self, limit_ms: u64) -> Result<Value, ProbeError> {
         self.attempt.limit_ms = limit_ms;
         let mut ask = || self.request(DISCOVER, json!({}), process::after(limit_ms));
         let hello = match ask() {
@@ -190,26 +195,26 @@ impl Dialogue<'_> {
         let versions = hello["supportedVersions"].as_array();
         let problem = match versions.is_some_and(|versions| versions.contains(&MODERN.into())) {
             true => listing::problem(&hello, self.target.client.wire.modern_hello),
-            false => Some(say::version_unspoken(MODERN).to_string()),
+            false => Some(messages::version_unspoken(MODERN).to_string()),
         };
         if let Some(message) = problem {
-            return Err(Fault::Rpc { code: 0, message, supported: Vec::new() });
+            return Err(ProbeError::Rpc { code: 0, message, supported: Vec::new() });
         }
         self.attempt.version = Some(MODERN.into());
         Ok(hello)
     }
 
-    fn falls_back_after(&self, fault: &Fault) -> bool {
+    fn falls_back_after(&self, fault: &ProbeError) -> bool {
         match fault {
-            Fault::CannotStart(_) => false,
+            ProbeError::CannotStart(_) => false,
             _ if versions_wanted(fault).iter().any(|version| version.as_str() >= MODERN) => false,
-            Fault::Rpc { .. } => true,
-            Fault::Status(refusal) => refusal.status < 500 && !fault.is_refusal(),
+            ProbeError::Rpc { .. } => true,
+            ProbeError::Status(refusal) => refusal.status < 500 && !fault.is_refusal(),
             _ => matches!(self.target.transport, Transport::Stdio(_)),
         }
     }
 
-    fn initialize(&mut self, deadline: Instant) -> Result<Value, Fault> {
+    fn initialize(&mut self, deadline: Instant) -> Result<Value, ProbeError> {
         let client = self.target.client;
         let params = json!({
             "protocolVersion": client.offers,
@@ -218,11 +223,11 @@ impl Dialogue<'_> {
         });
         let hello = self.request(INITIALIZE, params, deadline)?;
         if let Some(problem) = listing::problem(&hello, client.wire.hello) {
-            return Err(Fault::unusable(problem));
+            return Err(ProbeError::unusable(problem));
         }
         let version = hello["protocolVersion"].as_str().unwrap_or_default();
         if client.accepts.is_some_and(|accepted| !accepted.contains(&version)) {
-            return Err(Fault::Unusable(say::VERSION_UNSUPPORTED.to_string(), version.into()));
+            return Err(ProbeError::Unusable(messages::VERSION_UNSUPPORTED.to_string(), version.into()));
         }
         self.attempt.method = INITIALIZED;
         let channel = self.channel(deadline)?;
@@ -235,7 +240,7 @@ impl Dialogue<'_> {
         Ok(hello)
     }
 
-    fn list_tools(&mut self) -> Result<(), Fault> {
+    fn list_tools(&mut self) -> Result<(), ProbeError> {
         let client = self.target.client;
         self.attempt.limit_ms = client.page_timeout_ms.unwrap_or(self.target.server.timeout_ms);
         let for_all_pages = process::after(self.attempt.limit_ms);
@@ -262,16 +267,19 @@ impl Dialogue<'_> {
             }
         }
         self.attempt.is_cut = true;
-        client.most_tools.map(drop).ok_or_else(|| Fault::unusable(say::too_many_pages(client.most_pages)))
+        client
+            .most_tools
+            .map(drop)
+            .ok_or_else(|| ProbeError::unusable(messages::too_many_pages(client.most_pages)))
     }
 }
 
 /// The protocol versions that a server names as it turns down the one offered.
-fn versions_wanted(fault: &Fault) -> Vec<String> {
+fn versions_wanted(fault: &ProbeError) -> Vec<String> {
     match fault {
-        Fault::Rpc { code: UNSUPPORTED_VERSION, supported, .. } => supported.clone(),
-        Fault::Status(refusal) => serde_json::from_str::<Value>(&refusal.body)
-            .map(|body| versions_wanted(&Fault::of_error(&body["error"])))
+        ProbeError::Rpc { code: UNSUPPORTED_VERSION, supported, .. } => supported.clone(),
+        ProbeError::Status(refusal) => serde_json::from_str::<Value>(&refusal.body)
+            .map(|body| versions_wanted(&ProbeError::of_error(&body["error"])))
             .unwrap_or_default(),
         _ => Vec::new(),
     }

@@ -2,10 +2,10 @@
 
 use serde_json::Value;
 
-use super::Target;
-use super::channel::Fault;
+use super::ProbeTarget;
+use super::channel::ProbeError;
 use crate::base::{Shape, json};
-use crate::runtime::Client;
+use crate::launch::Client;
 
 pub struct Tool {
     /// As the server gives it.
@@ -16,7 +16,7 @@ pub struct Tool {
 
 impl Tool {
     /// `None` for a tool that is not meant for the model.
-    pub fn shown(target: Target, listed: &Value) -> Option<Self> {
+    pub fn shown(target: ProbeTarget, listed: &Value) -> Option<Self> {
         let (server, name) = (&target.server.full_name, listed["name"].as_str()?);
         let rest = (target.client.wire.shown)(server, listed)?;
         Some(Self { name: name.into(), chars: (target.entry.host.tool_name)(server, name).len() + rest })
@@ -30,12 +30,12 @@ pub fn problem(result: &Value, shape: Shape) -> Option<String> {
     shape.check(&text, &root, "result").iter().find_map(|violation| violation.requirement())
 }
 
-pub fn check(page: &Value, client: &Client, is_modern: bool) -> Result<(), Fault> {
+pub fn check(page: &Value, client: &Client, is_modern: bool) -> Result<(), ProbeError> {
     let tools = page["tools"].as_array().into_iter().flatten();
     let mut without_schema = tools.filter(|tool| client.is_strict && tool["inputSchema"]["type"] != "object");
     if let Some(name) = without_schema.find_map(|tool| tool["name"].as_str()) {
-        return Err(Fault::ToolWithoutSchema(name.into()));
+        return Err(ProbeError::ToolWithoutSchema(name.into()));
     }
     let shape = if is_modern { client.wire.modern_page } else { client.wire.page };
-    problem(page, shape).map_or(Ok(()), |problem| Err(Fault::unusable(problem)))
+    problem(page, shape).map_or(Ok(()), |problem| Err(ProbeError::unusable(problem)))
 }

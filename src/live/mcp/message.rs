@@ -5,8 +5,8 @@ use serde_json::Value;
 
 use crate::base::Text;
 use crate::base::json::{self, Token};
-use crate::rules::say;
-use crate::runtime::{Carrier, Wire};
+use crate::launch::{Carrier, Wire};
+use crate::rules::messages;
 
 pub const BOM: char = '\u{feff}';
 /// The most levels that serde_json reads.
@@ -53,7 +53,7 @@ pub fn read(whole: &str, carrier: Carrier, wire: &Wire) -> Vec<Heard> {
         Err(error) => match beyond_serde(text) {
             Some((value, excess)) => (value, Some(excess).filter(|_| !wire.is_javascript)),
             None if looks_like_answer(text) => {
-                return vec![Heard::flaw(say::answer_not_json(error.line(), error.column()))];
+                return vec![Heard::flaw(messages::answer_not_json(error.line(), error.column()))];
             }
             None => return Vec::new(),
         },
@@ -64,10 +64,10 @@ pub fn read(whole: &str, carrier: Carrier, wire: &Wire) -> Vec<Heard> {
         value => vec![value],
     };
     let is_message = |value: &Value| ["method", "result", "error"].iter().any(|key| value.get(key).is_some());
-    let mixed = (wire.is_javascript && !values.iter().all(is_message)).then_some(say::LIST_HOLDS_OTHER);
+    let mixed = (wire.is_javascript && !values.iter().all(is_message)).then_some(messages::LIST_HOLDS_OTHER);
     let heard = values.into_iter().filter(is_message).map(Heard::Message).collect();
-    let batch = is_stray_batch.then_some(say::ANSWER_IN_LIST);
-    match has_bom.then_some(say::ANSWER_HAS_BOM).or(excess).or(batch).or(mixed) {
+    let batch = is_stray_batch.then_some(messages::ANSWER_IN_LIST);
+    match has_bom.then_some(messages::ANSWER_HAS_BOM).or(excess).or(batch).or(mixed) {
         Some(problem) => missed(heard, problem),
         None => heard,
     }
@@ -94,16 +94,16 @@ fn beyond_serde(text: &str) -> Option<(Value, Text)> {
                 if depth == DEEPEST {
                     // As long as what it stands for, so that a tool keeps its size.
                     tame.extend(["\"", &"-".repeat(std::mem::take(&mut folded) - 2), "\""]);
-                    excess = Some(say::ANSWER_TOO_DEEP);
+                    excess = Some(messages::ANSWER_TOO_DEEP);
                 }
             }
             Token::String { .. } if serde_json::from_str::<String>(written).is_err() => {
                 tame += &Value::from(json::parse(written).root?.str()?).to_string();
-                excess = Some(say::ANSWER_HAS_HALF_CHARACTER);
+                excess = Some(messages::ANSWER_HAS_HALF_CHARACTER);
             }
             Token::Word if serde_json::from_str::<Value>(written).is_err() => {
                 tame += "null";
-                excess = Some(say::ANSWER_HAS_HUGE_NUMBER);
+                excess = Some(messages::ANSWER_HAS_HUGE_NUMBER);
             }
             _ => tame += written,
         }

@@ -1,6 +1,5 @@
 //! Connecting to MCP servers as a host would, and listing their tools.
 
-mod caller;
 mod channel;
 mod events;
 mod fetch;
@@ -8,6 +7,7 @@ mod findings;
 mod handshake;
 mod header_params;
 mod http;
+mod http_client;
 mod listing;
 mod message;
 mod stdio;
@@ -19,16 +19,16 @@ use serde::Serialize;
 use super::redact::Redactor;
 use super::{Standing, progress};
 use crate::base::Machine;
-use crate::live::redact::telling_line;
+use crate::launch::{Client, LiveDraft};
+use crate::live::redact::error_line;
 use crate::model::{Entry, EntryId, HostId, Inventory, Server, Severity, Transport};
 use crate::rules::live as rules;
-use crate::runtime::{Client, Trouble};
-use channel::Fault;
+use channel::ProbeError;
 use handshake::{Attempt, Opening};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum ProbeResult {
     Connected,
     Failed,
     /// The host may hold a sign-in that zdiag does not use.
@@ -44,7 +44,7 @@ pub struct Probe {
     pub entry: String,
     pub host: HostId,
     pub name: String,
-    pub result: Verdict,
+    pub result: ProbeResult,
     /// Why it is not connected.
     pub reason: Option<String>,
     /// Whether the host would start it without asking.
@@ -70,7 +70,7 @@ pub fn probe(
     ids: &[EntryId],
     client_of: fn(&Entry) -> &'static Client,
     run_untrusted: bool,
-) -> Vec<(Probe, Option<Trouble>)> {
+) -> Vec<(Probe, Option<LiveDraft>)> {
     progress::run_all(
         ids,
         progress::SIDE_BY_SIDE,
@@ -85,14 +85,14 @@ fn probe_one(
     id: EntryId,
     client: &'static Client,
     run_untrusted: bool,
-) -> (Probe, Option<Trouble>) {
+) -> (Probe, Option<LiveDraft>) {
     let entry = &inventory[id];
     let standing = Standing::of(machine, entry);
     let mut probe = Probe {
         entry: inventory.stable_id(id).into(),
         host: entry.host.id,
         name: entry.full_name().into(),
-        result: Verdict::Inactive,
+        result: ProbeResult::Inactive,
         reason: Some(super::why_inactive(entry)),
         approved: standing == Standing::Approved,
         timeout_ms: entry.server().map_or(0, |server| server.timeout_ms),
@@ -105,26 +105,26 @@ fn probe_one(
         stderr: None,
     };
     let target = entry.server().and_then(|server| {
-        Some(Target { machine, entry, server, client, transport: server.transport.as_ref()? })
+        Some(ProbeTarget { machine, entry, server, client, transport: server.transport.as_ref()? })
     });
-    let trouble = match target {
+    let live_draft = match target {
         _ if standing == Standing::Inactive => None,
         None => {
             probe.reason = Some(tr!("it names nothing to start", "没有可启动的目标"));
             None
         }
         Some(_) if !standing.may_start(run_untrusted) => {
-            (probe.result, probe.reason) = (Verdict::Skipped, Some(super::held_back(entry)));
+            (probe.result, probe.reason) = (ProbeResult::Skipped, Some(super::held_back(entry)));
             None
         }
         Some(target) => target.probe(&mut probe),
     };
-    (probe, trouble)
+    (probe, live_draft)
 }
 
 /// A server, and the host whose part is being played.
 #[derive(Clone, Copy)]
-struct Target<'t> {
+struct ProbeTarget<'t> {
     machine: &'t Machine,
     entry: &'t Entry,
     server: &'t Server,
@@ -134,16 +134,16 @@ struct Target<'t> {
 
 /// The change that made a failed server connect on a second try.
 #[derive(Clone, Copy, Debug)]
-enum Cure {
+enum Workaround {
     Legacy,
     Transport(&'static str),
 }
 
-impl Target<'_> {
-    fn probe(self, probe: &mut Probe) -> Option<Trouble> {
+impl ProbeTarget<'_> {
+    fn probe(self, probe: &mut Probe) -> Option<LiveDraft> {
         let redactor = Redactor::for_server(self.machine, self.transport);
         let mut attempt = Attempt::make(self, Opening::of(self));
-        let cure = self.find_cure(&mut attempt);
+        let workaround = self.find_workaround(&mut attempt);
         (probe.connect_ms, probe.list_ms) = (Some(attempt.connect_ms), attempt.list_ms);
         probe.protocol_version = attempt.version.as_deref().map(|version| redactor.name(version));
         probe.server = attempt.identity.as_deref().map(|identity| redactor.name(identity));
@@ -151,24 +151,25 @@ impl Target<'_> {
             let seen_as = |tool: &listing::Tool| {
                 (self.entry.host.tool_name)(&self.server.full_name, &redactor.name(&tool.name))
             };
-            (probe.result, probe.reason) = (Verdict::Connected, None);
+            (probe.result, probe.reason) = (ProbeResult::Connected, None);
             probe.tools = attempt.tools.iter().map(seen_as).collect();
             probe.tool_chars = Some(attempt.tools.iter().map(|tool| tool.chars).sum());
             return findings::lost_tools(&attempt, &redactor);
         };
         probe.stderr = Some(redactor.tail(&attempt.stderr)).filter(|stderr| !stderr.is_empty());
-        let trouble = findings::explain(self, &attempt, fault, cure, &redactor)
-            .citing(probe.stderr.as_deref().and_then(telling_line));
-        let may_sign_in = trouble.rule.id == rules::MCP_NEEDS_AUTH.id && trouble.severity < Severity::Error;
-        probe.result = if may_sign_in { Verdict::NeedsSignIn } else { Verdict::Failed };
-        probe.reason = Some(trouble.problem.clone());
-        Some(trouble)
+        let live_draft = findings::explain(self, &attempt, fault, workaround, &redactor)
+            .citing(probe.stderr.as_deref().and_then(error_line));
+        let may_sign_in =
+            live_draft.rule.id == rules::MCP_NEEDS_AUTH.id && live_draft.severity < Severity::Error;
+        probe.result = if may_sign_in { ProbeResult::NeedsSignIn } else { ProbeResult::Failed };
+        probe.reason = Some(live_draft.problem.clone());
+        Some(live_draft)
     }
 
     /// Tries the same server in the ways that people usually meant, so that a fix is known to work.
-    fn find_cure(self, attempt: &mut Attempt) -> Option<Cure> {
-        let is_hopeless = |fault: &Fault| {
-            fault.is_refusal() || matches!(fault, Fault::CannotStart(_) | Fault::Unreachable(_))
+    fn find_workaround(self, attempt: &mut Attempt) -> Option<Workaround> {
+        let is_hopeless = |fault: &ProbeError| {
+            fault.is_refusal() || matches!(fault, ProbeError::CannotStart(_) | ProbeError::Unreachable(_))
         };
         if attempt.version.is_some() || attempt.fault.as_ref().is_none_or(is_hopeless) {
             return None;
@@ -176,20 +177,20 @@ impl Target<'_> {
         if attempt.method == handshake::DISCOVER {
             let legacy = Attempt::make(self, Opening::Initialize);
             if legacy.version.is_some() {
-                return Some(Cure::Legacy);
+                return Some(Workaround::Legacy);
             }
             *attempt = legacy;
         }
         let other = match (self.transport, attempt.fault.as_ref()?) {
             (_, fault) if is_hopeless(fault) => return None,
-            (Transport::Stdio(_), _) | (Transport::Http(_), Fault::Silent { .. }) => return None,
+            (Transport::Stdio(_), _) | (Transport::Http(_), ProbeError::Silent { .. }) => return None,
             (Transport::Http(remote), _) => Transport::Sse(remote.clone()),
             (Transport::Sse(remote), _) => Transport::Http(remote.clone()),
         };
-        let retried = Target { transport: &other, ..self };
+        let retried = ProbeTarget { transport: &other, ..self };
         let mut openings = vec![Opening::of(retried), Opening::Initialize];
         openings.dedup();
         let connects = |opening| Attempt::make(retried, opening).version.is_some();
-        openings.into_iter().any(connects).then(|| Cure::Transport(other.id()))
+        openings.into_iter().any(connects).then(|| Workaround::Transport(other.id()))
     }
 }

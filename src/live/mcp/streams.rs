@@ -9,14 +9,14 @@ use sse_core::{MessageEvent, SseEvent};
 use ureq::Body;
 use ureq::http::Response;
 
-use super::caller::{self, Caller, Errand};
-use super::channel::{Fault, MESSAGE_BYTES};
+use super::channel::{MESSAGE_BYTES, ProbeError};
 use super::events;
+use super::http_client::{self, HttpClient, HttpRequest};
 use super::message::{self, Heard};
 use crate::base::Text;
+use crate::launch::Carrier;
 use crate::live::process;
-use crate::rules::say;
-use crate::runtime::Carrier;
+use crate::rules::messages;
 
 /// The waits before each try at resuming, unless the server names one.
 const RESUME_AFTER_MS: [u64; 2] = [1_000, 1_500];
@@ -33,8 +33,8 @@ pub enum Arrival {
 }
 
 /// Reads one stream. It breaks off once nobody listens.
-pub struct Reader {
-    caller: Caller,
+pub struct StreamReader {
+    http_client: HttpClient,
     stream: usize,
     arrivals: SyncSender<(usize, Arrival)>,
     last_text: String,
@@ -43,10 +43,10 @@ pub struct Reader {
     has_answered: bool,
 }
 
-impl Reader {
-    pub fn new(caller: Caller, stream: usize, arrivals: SyncSender<(usize, Arrival)>) -> Self {
+impl StreamReader {
+    pub fn new(http_client: HttpClient, stream: usize, arrivals: SyncSender<(usize, Arrival)>) -> Self {
         let (last_text, last_id, retry_ms, has_answered) = Default::default();
-        Self { caller, stream, arrivals, last_text, last_id, retry_ms, has_answered }
+        Self { http_client, stream, arrivals, last_text, last_id, retry_ms, has_answered }
     }
 
     pub fn start(mut self, read: impl FnOnce(&mut Self) -> ControlFlow<()> + Send + 'static) {
@@ -59,10 +59,10 @@ impl Reader {
     /// A plain body. With `unheeded`, the host does not read it.
     pub fn body(&mut self, response: Response<Body>, unheeded: Option<Text>) -> ControlFlow<()> {
         let compressed = self.unknown_encoding(&response);
-        let text = caller::text(response, self.caller.wire, MESSAGE_BYTES + 1);
-        let mut heard = message::read(&text, Carrier::Body, self.caller.wire);
+        let text = http_client::text(response, self.http_client.wire, MESSAGE_BYTES + 1);
+        let mut heard = message::read(&text, Carrier::Body, self.http_client.wire);
         if text.len() as u64 > MESSAGE_BYTES {
-            heard.insert(0, Heard::flaw(say::ANSWER_TOO_LARGE));
+            heard.insert(0, Heard::flaw(messages::ANSWER_TOO_LARGE));
         }
         if let Some(problem) = unheeded {
             heard = message::missed(heard, problem);
@@ -72,8 +72,8 @@ impl Reader {
     }
 
     pub fn events(&mut self, response: Response<Body>) -> ControlFlow<()> {
-        let (wire, compressed) = (self.caller.wire, self.unknown_encoding(&response));
-        events::read(caller::body(response, wire), wire.has_standard_events, |event| match event {
+        let (wire, compressed) = (self.http_client.wire, self.unknown_encoding(&response));
+        events::read(http_client::body(response, wire), wire.has_standard_events, |event| match event {
             Ok(SseEvent::Message(event)) => self.event(event),
             Ok(SseEvent::Retry(wait_ms)) => {
                 self.retry_ms = Some(wait_ms.into());
@@ -108,8 +108,8 @@ impl Reader {
     }
 
     fn resume(&mut self) -> ControlFlow<(), Result<Response<Body>, Text>> {
-        if !self.caller.wire.has_standard_events {
-            return Continue(Err(say::CLIENT_NEVER_RESUMES));
+        if !self.http_client.wire.has_standard_events {
+            return Continue(Err(messages::CLIENT_NEVER_RESUMES));
         }
         let after = self.last_id.take();
         for wait_ms in RESUME_AFTER_MS {
@@ -117,16 +117,19 @@ impl Reader {
             self.tell(Arrival::Pause)?;
             match self.get(after.as_deref()) {
                 Ok(response) => return Continue(Ok(response)),
-                Err(Fault::Status(refusal)) if refusal.status == 405 => break,
+                Err(ProbeError::Status(refusal)) if refusal.status == 405 => break,
                 Err(_) => {}
             }
         }
-        Continue(Err(say::RESUMPTION_REFUSED))
+        Continue(Err(messages::RESUMPTION_REFUSED))
     }
 
-    fn get(&self, after: Option<&str>) -> Result<Response<Body>, Fault> {
+    fn get(&self, after: Option<&str>) -> Result<Response<Body>, ProbeError> {
         // Whoever waits for the answer keeps the time.
-        Ok(self.caller.call(Errand::Listen(after), &self.caller.url, process::after(u64::MAX))?.0)
+        Ok(self
+            .http_client
+            .call(HttpRequest::Listen(after), &self.http_client.url, process::after(u64::MAX))?
+            .0)
     }
 
     fn event(&mut self, event: MessageEvent) -> ControlFlow<()> {
@@ -134,19 +137,19 @@ impl Reader {
         if event.event == "endpoint" {
             return self.tell(Arrival::Endpoint(event.data));
         }
-        let mut heard = message::read(&event.data, Carrier::Event, self.caller.wire);
-        if self.caller.wire.has_standard_events && event.event != "message" {
-            heard = message::missed(heard, say::EVENT_MISNAMED);
+        let mut heard = message::read(&event.data, Carrier::Event, self.http_client.wire);
+        if self.http_client.wire.has_standard_events && event.event != "message" {
+            heard = message::missed(heard, messages::EVENT_MISNAMED);
         }
         self.last_text = event.data;
         self.pass_on(heard)
     }
 
     fn unknown_encoding(&self, response: &Response<Body>) -> Option<Heard> {
-        let known = self.caller.wire.encodings;
-        caller::encoding(response)
+        let known = self.http_client.wire.encodings;
+        http_client::encoding(response)
             .filter(|name| !known.contains(&name.as_str()))
-            .map(|_| Heard::flaw(say::encoding_unread(known.join(", "))))
+            .map(|_| Heard::flaw(messages::encoding_unread(known.join(", "))))
     }
 
     fn pass_on(&mut self, heard: impl IntoIterator<Item = Heard>) -> ControlFlow<()> {

@@ -1,10 +1,10 @@
 //! Claude Code.
 
-use super::files::{self, Data, Dialect};
+use super::files::{self, Data, DataFormat};
 use super::instructions::Imports;
 use super::servers::Placeholders;
-use super::{Layer, Reading, claude_plugins, claude_state, prompts};
-use crate::migrate::item::{Content, Item, Spot, Subagent};
+use super::{Layer, SourceItems, claude_plugins, claude_state, prompts};
+use crate::migrate::item::{Content, Item, ItemLocation, Subagent};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
 
@@ -21,7 +21,7 @@ const TAKEN: [&str; 10] = [
     "extraKnownMarketplaces",
 ];
 
-pub fn read(reading: &mut Reading) {
+pub fn read(reading: &mut SourceItems) {
     let moved = reading.folder_in("CLAUDE_CONFIG_DIR");
     let state = moved.as_ref().unwrap_or(&reading.machine.home).join(".claude.json");
     let layers = reading.layers(moved.unwrap_or(reading.machine.home.join(".claude")), ".claude");
@@ -33,13 +33,13 @@ pub fn read(reading: &mut Reading) {
         reading.subagents(&layer.file("agents"), limits);
         reading.leave_files(Kind::Config, &layer.file("output-styles"), &["md"], &Reason::Setting);
         instructions(reading, layer);
-        settings.extend(reading.data(layer.file("settings.json"), Dialect::Json));
-        settings.extend(reading.data(layer.file("settings.local.json").personal(), Dialect::Json));
+        settings.extend(reading.data(layer.file("settings.json"), DataFormat::Json));
+        settings.extend(reading.data(layer.file("settings.local.json").personal(), DataFormat::Json));
     }
     instructions_above(reading);
     for base in reading.machine.levels() {
-        let spot = Spot::new(Scope::Workspace, base, &base.join(".mcp.json"));
-        if let Some(data) = reading.data(spot, Dialect::Json) {
+        let location = ItemLocation::new(Scope::Workspace, base, &base.join(".mcp.json"));
+        if let Some(data) = reading.data(location, DataFormat::Json) {
             reading.servers(&data, "mcpServers", Placeholders::Dollar);
             reading.leave_settings(&data, &["mcpServers"]);
         }
@@ -59,7 +59,7 @@ pub fn read(reading: &mut Reading) {
     apply_overrides(reading, &settings);
 }
 
-fn instructions(reading: &mut Reading, layer: &Layer) {
+fn instructions(reading: &mut SourceItems, layer: &Layer) {
     let machine = reading.machine;
     let mut mains = vec![layer.file("CLAUDE.md")];
     if !layer.is_user() {
@@ -67,12 +67,12 @@ fn instructions(reading: &mut Reading, layer: &Layer) {
         mains.push(layer.at(&layer.base.join("CLAUDE.local.md")).personal());
     }
     let rules = reading.files(&layer.file("rules"), &["md"]);
-    let shared = mains.iter().filter(|spot| !spot.is_personal).map(|spot| spot.path.clone());
+    let shared = mains.iter().filter(|location| !location.is_personal).map(|location| location.path.clone());
     let read_already = (!layer.is_user()).then(|| layer.base.join("AGENTS.md"));
     let mut imports = Imports::beside(shared.chain(rules.iter().cloned()).chain(read_already));
-    for spot in mains {
-        let imports = (!spot.is_personal).then_some(&mut imports);
-        reading.instructions(spot, imports);
+    for location in mains {
+        let imports = (!location.is_personal).then_some(&mut imports);
+        reading.instructions(location, imports);
     }
     for path in rules {
         let document = files::document(machine, &path);
@@ -82,13 +82,13 @@ fn instructions(reading: &mut Reading, layer: &Layer) {
 }
 
 /// Claude Code reads on past the repository's root.
-fn instructions_above(reading: &mut Reading) {
+fn instructions_above(reading: &mut SourceItems) {
     let machine = reading.machine;
     let folders =
         machine.root.ancestors().skip(1).filter(|_| machine.reads_user() && machine.reads_workspace());
     for folder in folders.filter(|folder| machine.is_file(&folder.join("CLAUDE.md"))) {
-        let spot = Spot::new(Scope::User, folder, &folder.join("CLAUDE.md"));
-        reading.add(Kind::Instructions, "CLAUDE.md", spot, Err(Reason::AboveRepository));
+        let location = ItemLocation::new(Scope::User, folder, &folder.join("CLAUDE.md"));
+        reading.add(Kind::Instructions, "CLAUDE.md", location, Err(Reason::AboveRepository));
     }
 }
 
@@ -97,10 +97,10 @@ fn limits(subagent: &mut Subagent, notes: &mut Vec<Note>) -> Result<(), Reason> 
     prompts::listed_tools(subagent, notes)
 }
 
-fn switch_servers_off(reading: &mut Reading, data: &Data) {
+fn switch_servers_off(reading: &mut SourceItems, data: &Data) {
     for (key, covers_user) in [("disabledMcpjsonServers", false), ("disabledMcpServers", true)] {
         for name in data.root.strings(key) {
-            let is_covered = |item: &&mut Item| covers_user || item.spot.path.ends_with(".mcp.json");
+            let is_covered = |item: &&mut Item| covers_user || item.location.path.ends_with(".mcp.json");
             for item in reading.named(Kind::Mcp, &name).filter(is_covered) {
                 item.switch_off_in(data, key);
             }
@@ -113,7 +113,7 @@ fn switch_servers_off(reading: &mut Reading, data: &Data) {
 }
 
 /// A rule may deny a whole skill, subagent or server, or some of a server's tools.
-fn apply_deny_rules(reading: &mut Reading, data: &Data) {
+fn apply_deny_rules(reading: &mut SourceItems, data: &Data) {
     const KEY: &str = "permissions.deny";
     const CALLS: [(&str, Kind); 4] = [
         ("Skill(", Kind::Skill),
@@ -162,13 +162,14 @@ fn lose_limit<'i>(items: impl IntoIterator<Item = &'i mut Item>, rule: &str) {
 }
 
 /// Settings of which the strongest file decides.
-fn apply_overrides(reading: &mut Reading, settings: &[Data]) {
+fn apply_overrides(reading: &mut SourceItems, settings: &[Data]) {
     const NO_HOOKS: &str = "disableAllHooks";
     let machine = reading.machine;
     for item in &mut reading.items {
         // A copy also serves other projects or other people, for whom fewer files decide.
         let binds_all = |data: &&Data| {
-            data.spot.scope == item.spot.scope && (data.spot.scope == Scope::User || !data.spot.is_personal)
+            data.location.scope == item.location.scope
+                && (data.location.scope == Scope::User || !data.location.is_personal)
         };
         let decided = |path: &[&str]| {
             let here = settings.iter().rev().find_map(|data| data.root.at(path));
@@ -184,7 +185,7 @@ fn apply_overrides(reading: &mut Reading, settings: &[Data]) {
                 item.switch_part_off("hooks", NO_HOOKS);
             }
             (Kind::Skill | Kind::Command, _) => {
-                let folder = item.spot.path.parent().and_then(|folder| folder.file_name()?.to_str());
+                let folder = item.location.path.parent().and_then(|folder| folder.file_name()?.to_str());
                 let names = [Some(item.name.as_str()), folder.filter(|_| item.kind == Kind::Skill)];
                 let states = names.into_iter().flatten().flat_map(|name| decided(&["skillOverrides", name]));
                 let states: Vec<_> = states.filter_map(|state| state.str()).collect();

@@ -3,21 +3,21 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::files::{Data, Dialect};
-use super::{Layer, Reading, prompts};
+use super::files::{Data, DataFormat};
+use super::{Layer, SourceItems, prompts};
 use crate::base::syntax::json::Json;
 use crate::base::{Machine, PathExt};
 use crate::migrate::Reason;
-use crate::migrate::item::{Content, Plugin, Spot};
+use crate::migrate::item::{Content, ItemLocation, Plugin};
 use crate::model::Kind;
 
 const SWITCHES: &str = "enabledPlugins";
 
 /// `settings` come weakest first.
-pub fn read(reading: &mut Reading, user: Option<&Layer>, settings: &[Data]) {
+pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) {
     let machine = reading.machine;
     let installed =
-        user.and_then(|user| reading.data(user.file("plugins/installed_plugins.json"), Dialect::Json));
+        user.and_then(|user| reading.data(user.file("plugins/installed_plugins.json"), DataFormat::Json));
     let switch = |id: &str, data: &Data| data.root.get(SWITCHES)?.flag(id);
     let mut listed = BTreeSet::new();
     for (data, plugin) in
@@ -30,8 +30,9 @@ pub fn read(reading: &mut Reading, user: Option<&Layer>, settings: &[Data]) {
         };
         let mut switches = settings.iter().rev().filter_map(|file| Some((file, switch(&plugin.key, file)?)));
         let is_on_here = switches.clone().next().is_some_and(|(_, is_on)| is_on);
-        let is_on_for_user = switches.any(|(file, is_on)| is_on && file.spot.scope == data.spot.scope);
-        let root = record.text("installPath").map(|path| data.spot.path.folder().under(path));
+        let is_on_for_user =
+            switches.any(|(file, is_on)| is_on && file.location.scope == data.location.scope);
+        let root = record.text("installPath").map(|path| data.location.path.folder().under(path));
         let content = match root.filter(|root| machine.is_file(&root.under(".claude-plugin/plugin.json"))) {
             _ if !is_on_here => Err(Reason::Off(SWITCHES.into())),
             _ if !is_on_for_user => Err(Reason::ProjectPlugin),
@@ -44,16 +45,16 @@ pub fn read(reading: &mut Reading, user: Option<&Layer>, settings: &[Data]) {
             .and_then(|manifest| manifest.text("name"))
             .map(str::trim)
             .unwrap_or(bare_name(&plugin.key));
-        let spot = data.at(plugin.key_span);
-        let content = content.map(|root| Content::Plugin(with_parts(reading.machine, &spot, root)));
-        reading.add(Kind::Plugin, name, spot, content);
+        let location = data.at(plugin.key_span);
+        let content = content.map(|root| Content::Plugin(with_parts(reading.machine, &location, root)));
+        reading.add(Kind::Plugin, name, location, content);
         listed.insert(plugin.key.as_str());
     }
     for data in settings.iter().rev() {
         for plugin in data.root.entries(SWITCHES).filter(|plugin| listed.insert(&plugin.key)) {
             let reason = match plugin.value.bool() {
                 Some(false) => Reason::Off(SWITCHES.into()),
-                _ if user.is_some_and(|user| user.scope == data.spot.scope) => Reason::NoManifest,
+                _ if user.is_some_and(|user| user.scope == data.location.scope) => Reason::NoManifest,
                 _ => Reason::ProjectPlugin,
             };
             reading.add(Kind::Plugin, bare_name(&plugin.key), data.at(plugin.key_span), Err(reason));
@@ -61,9 +62,9 @@ pub fn read(reading: &mut Reading, user: Option<&Layer>, settings: &[Data]) {
     }
 }
 
-fn with_parts(machine: &Machine, listed: &Spot, root: PathBuf) -> Plugin {
-    let folder = |name: &str| Spot::new(listed.scope, &listed.base, &root.join(name));
-    let mut parts = Reading::empty(machine);
+fn with_parts(machine: &Machine, listed: &ItemLocation, root: PathBuf) -> Plugin {
+    let folder = |name: &str| ItemLocation::new(listed.scope, &listed.base, &root.join(name));
+    let mut parts = SourceItems::empty(machine);
     parts.skills(&folder("skills"), true);
     parts.commands(&folder("commands"), true);
     parts.subagents(&folder("agents"), prompts::listed_tools);

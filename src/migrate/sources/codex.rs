@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::files::{self, Data, Dialect};
+use super::files::{self, Data, DataFormat};
 use super::servers::Placeholders;
-use super::{Layer, Reading};
+use super::{Layer, SourceItems};
 use crate::base::Machine;
 use crate::base::PathExt;
 use crate::base::syntax::switches;
@@ -18,7 +18,7 @@ use crate::model::Kind;
 const TAKEN: [&str; 8] =
     ["mcp_servers", "skills", "hooks", "plugins", "projects", "notice", "approval_policy", "sandbox_mode"];
 
-pub fn read(reading: &mut Reading) {
+pub fn read(reading: &mut SourceItems) {
     let user_folder = reading.folder_in("CODEX_HOME").unwrap_or(reading.machine.home.join(".codex"));
     let mut configs = Vec::new();
     for layer in reading.layers(user_folder, ".codex") {
@@ -28,17 +28,17 @@ pub fn read(reading: &mut Reading) {
         reading.leave_files(Kind::Subagent, &layer.file("agents"), &["toml"], &Reason::ForeignSubagent);
         reading.leave_files(Kind::Config, &layer.file("rules"), &["rules"], &Reason::Guard);
         instructions(reading, &layer);
-        if let Some(data) = reading.data(layer.file("hooks.json"), Dialect::Json) {
+        if let Some(data) = reading.data(layer.file("hooks.json"), DataFormat::Json) {
             reading.foreign_hooks(&data);
         }
-        configs.extend(reading.data(layer.file("config.toml"), Dialect::Toml));
+        configs.extend(reading.data(layer.file("config.toml"), DataFormat::Toml));
     }
     configs.iter().for_each(|data| config(reading, data));
     let machine = reading.machine;
     reading.items.iter_mut().for_each(|item| refine(machine, item));
 }
 
-fn instructions(reading: &mut Reading, layer: &Layer) {
+fn instructions(reading: &mut SourceItems, layer: &Layer) {
     let folder = if layer.is_user() { &layer.folder } else { &layer.base };
     let replacement = layer.at(&folder.join("AGENTS.override.md"));
     let has_text = |bytes: Vec<u8>| !bytes.trim_ascii().is_empty();
@@ -52,22 +52,22 @@ fn instructions(reading: &mut Reading, layer: &Layer) {
     reading.instructions(if layer.is_user() { replacement } else { replacement.personal() }, None);
 }
 
-fn config(reading: &mut Reading, data: &Data) {
+fn config(reading: &mut SourceItems, data: &Data) {
     let machine = reading.machine;
     servers(reading, data);
     reading.foreign_hooks(data);
     for plugin in data.root.entries("plugins") {
-        reading.add(Kind::Plugin, &plugin.key, data.spot.clone(), Err(Reason::NoManifest));
+        reading.add(Kind::Plugin, &plugin.key, data.location.clone(), Err(Reason::NoManifest));
     }
     let guards = ["approval_policy", "sandbox_mode"].into_iter();
     let guards = guards.filter_map(|key| Some(format!("{key} = {}", data.root.get(key)?.plain())));
-    reading.leave("sandbox", data.spot.clone(), Reason::Guard, guards.collect());
+    reading.leave("sandbox", data.location.clone(), Reason::Guard, guards.collect());
     reading.leave_settings(data, &TAKEN);
     let switches = data.root.get("skills").map_or(&[][..], |skills| skills.list("config"));
     for switch in switches.iter().filter(|switch| switch.flag("enabled") == Some(false)) {
-        let path = switch.text("path").map(|path| machine.expand_home(data.spot.path.folder(), path));
+        let path = switch.text("path").map(|path| machine.expand_home(data.location.path.folder(), path));
         let is_meant = |item: &&mut Item| {
-            let own = [&item.spot.path, item.spot.path.folder()];
+            let own = [&item.location.path, item.location.path.folder()];
             item.kind == Kind::Skill
                 && (switch.text("name") == Some(&item.name)
                     || path.as_ref().is_some_and(|path| own.iter().any(|own| machine.same_file(own, path))))
@@ -77,11 +77,11 @@ fn config(reading: &mut Reading, data: &Data) {
 }
 
 /// Codex merges its files key by key, so a table with no `command` or `url` adjusts a weaker file's server.
-fn servers(reading: &mut Reading, data: &Data) {
+fn servers(reading: &mut SourceItems, data: &Data) {
     const KEY: &str = "mcp_servers";
     reading.servers(data, KEY, Placeholders::None);
     for table in data.root.entries(KEY).filter(|it| !it.value.has("command") && !it.value.has("url")) {
-        let is_weaker = |item: &&mut Item| item.spot.path != data.spot.path;
+        let is_weaker = |item: &&mut Item| item.location.path != data.location.path;
         let filter = table.value.members().find(|member| switches::is_filter(member));
         let is_off = table.value.members().any(switches::is_off);
         let mut adjusts = false;
@@ -93,8 +93,9 @@ fn servers(reading: &mut Reading, data: &Data) {
                 None => {}
             }
         }
-        let own =
-            reading.named(Kind::Mcp, &table.key).filter(|item| adjusts && item.spot.path == data.spot.path);
+        let own = reading
+            .named(Kind::Mcp, &table.key)
+            .filter(|item| adjusts && item.location.path == data.location.path);
         own.for_each(|item| item.content = Err(Reason::Adjustment));
     }
 }
@@ -105,7 +106,8 @@ fn refine(machine: &Machine, item: &mut Item) {
         LazyLock::new(|| Regex::new(r"\$+[A-Z][A-Z0-9_]*").expect("the pattern is valid"));
     match &mut item.content {
         Ok(Content::Skill(skill)) => {
-            let policy = files::source(machine, &item.spot.path.folder().under("agents/openai.yaml")).ok();
+            let policy =
+                files::source(machine, &item.location.path.folder().under("agents/openai.yaml")).ok();
             let policy =
                 policy.and_then(|file| yaml_serde::from_str::<serde_json::Value>(file.without_bom()).ok());
             skill.is_manual |= policy.is_some_and(|it| it["policy"]["allow_implicit_invocation"] == false);

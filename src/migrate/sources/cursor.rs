@@ -2,29 +2,29 @@
 
 use std::path::Path;
 
-use super::files::{self, Dialect};
+use super::files::{self, DataFormat};
 use super::servers::Placeholders;
-use super::{Layer, Reading, prompts};
+use super::{Layer, SourceItems, prompts};
 use crate::base::PathExt;
 use crate::migrate::item::{Content, Prompt, Skill, Subagent};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
-pub fn read(reading: &mut Reading) {
+pub fn read(reading: &mut SourceItems) {
     for layer in reading.layers(reading.machine.home.join(".cursor"), ".cursor") {
         reading.skills(&layer.file("skills"), false);
         reading.shared_skills(&layer);
         reading.commands(&layer.file("commands"), false);
         reading.subagents(&layer.file("agents"), limits);
-        if let Some(data) = reading.data(layer.file("mcp.json"), Dialect::Jsonc) {
+        if let Some(data) = reading.data(layer.file("mcp.json"), DataFormat::Jsonc) {
             reading.servers(&data, "mcpServers", Placeholders::Dollar);
             reading.leave_settings(&data, &["mcpServers"]);
         }
-        if let Some(data) = reading.data(layer.file("hooks.json"), Dialect::Jsonc) {
+        if let Some(data) = reading.data(layer.file("hooks.json"), DataFormat::Jsonc) {
             reading.foreign_hooks(&data);
         }
         let cli = layer.file(if layer.is_user() { "cli-config.json" } else { "cli.json" });
-        if let Some(data) = reading.data(cli, Dialect::Jsonc) {
+        if let Some(data) = reading.data(cli, DataFormat::Jsonc) {
             reading.leave_permissions(&data);
             reading.leave_settings(&data, &["permissions", "version"]);
         }
@@ -37,7 +37,7 @@ pub fn read(reading: &mut Reading) {
     }
 }
 
-fn project_files(reading: &mut Reading, layer: &Layer) {
+fn project_files(reading: &mut SourceItems, layer: &Layer) {
     let machine = reading.machine;
     let text = |name: &str| {
         let path = layer.base.join(name);
@@ -45,30 +45,30 @@ fn project_files(reading: &mut Reading, layer: &Layer) {
         Some((layer.at(&path), text.map(|source| source.without_bom().to_owned())))
     };
     reading.instructions(layer.at(&layer.base.join("AGENTS.md")), None);
-    if let Some((spot, text)) = text(".cursorrules") {
-        reading.rule(spot, text, &[], None);
+    if let Some((location, text)) = text(".cursorrules") {
+        reading.rule(location, text, &[], None);
     }
-    if let Some((spot, text)) = text(".cursorignore")
-        && let Some(text) = reading.or_listed(spot.clone(), text)
+    if let Some((location, text)) = text(".cursorignore")
+        && let Some(text) = reading.or_listed(location.clone(), text)
     {
         let patterns = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-        reading.leave(".cursorignore", spot, Reason::Guard, patterns.map(String::from).collect());
+        reading.leave(".cursorignore", location, Reason::Guard, patterns.map(String::from).collect());
     }
 }
 
 /// What a rule becomes follows from when Cursor applies it.
-fn rule(reading: &mut Reading, layer: &Layer, path: &Path) {
-    let spot = layer.at(path);
+fn rule(reading: &mut SourceItems, layer: &Layer, path: &Path) {
+    let location = layer.at(path);
     if path.name().ends_with(".md") && path.stem() != "RULE" {
-        return reading.rule(spot, Err(Reason::UnreadAtSource), &[], None);
+        return reading.rule(location, Err(Reason::UnreadAtSource), &[], None);
     }
     let mut document = match files::document(reading.machine, path) {
         Ok(document) => document,
-        Err(reason) => return reading.rule(spot, Err(reason), &[], None),
+        Err(reason) => return reading.rule(location, Err(reason), &[], None),
     };
     let (is_always, globs) = (document.is_on("alwaysApply"), document.list("globs").unwrap_or_default());
     if is_always || !globs.is_empty() {
-        return reading.rule(spot, Ok(document.body), if is_always { &[] } else { &globs }, None);
+        return reading.rule(location, Ok(document.body), if is_always { &[] } else { &globs }, None);
     }
     let name = if path.stem() == "RULE" { path.folder().name() } else { path.stem() }.into_owned();
     let is_described = document.text("description").is_some();
@@ -78,10 +78,10 @@ fn rule(reading: &mut Reading, layer: &Layer, path: &Path) {
         let prompt = Prompt { document, counts_from_zero: false };
         let skill =
             Skill { prompt, folder_name: name.clone(), folder: None, has_files: false, is_manual: false };
-        reading.add(Kind::Skill, &name, spot, Ok(Content::Skill(skill)));
+        reading.add(Kind::Skill, &name, location, Ok(Content::Skill(skill)));
     } else {
         document.remove("description");
-        reading.command(vec![name], spot, Ok(Prompt { document, counts_from_zero: false }));
+        reading.command(vec![name], location, Ok(Prompt { document, counts_from_zero: false }));
     }
 }
 

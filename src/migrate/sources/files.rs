@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Reading;
+use super::SourceItems;
 use crate::base::PathExt;
 use crate::base::lang::{self, Text};
 use crate::base::machine::{MAX_FILE_BYTES, Machine, ReadError};
@@ -10,7 +10,7 @@ use crate::base::source::{Encoding, Source};
 use crate::base::syntax::Span;
 use crate::base::syntax::json::{self, FaultKind, Json};
 use crate::migrate::document::Document;
-use crate::migrate::item::Spot;
+use crate::migrate::item::ItemLocation;
 use crate::migrate::{Reason, privacy};
 use crate::model::Kind;
 
@@ -20,14 +20,14 @@ pub const NOT_JSON: Text = Text("it is not valid JSON", "不是合法的 JSON");
 
 /// A JSON or TOML file.
 pub struct Data {
-    pub spot: Spot,
+    pub location: ItemLocation,
     pub root: Json,
     /// The text that the spans of `root` lie in, if it is the file's own.
     source: Option<Source>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
+pub enum DataFormat {
     Json,
     /// With comments and trailing commas.
     Jsonc,
@@ -35,19 +35,19 @@ pub enum Dialect {
 }
 
 impl Data {
-    pub fn of_value(spot: Spot, value: &impl serde::Serialize) -> Self {
+    pub fn of_value(location: ItemLocation, value: &impl serde::Serialize) -> Self {
         let text = serde_json::to_string(value).unwrap_or_default();
-        Self { spot, root: json::parse(&text).root.unwrap_or(Json::NOTHING), source: None }
+        Self { location, root: json::parse(&text).root.unwrap_or(Json::NOTHING), source: None }
     }
 
-    pub fn at(&self, span: Span) -> Spot {
-        Spot {
+    pub fn at(&self, span: Span) -> ItemLocation {
+        ItemLocation {
             line: self.source.as_ref().map(|source| source.position(span.start).line),
-            ..self.spot.clone()
+            ..self.location.clone()
         }
     }
 
-    pub fn at_key(&self, key: &str) -> Spot {
+    pub fn at_key(&self, key: &str) -> ItemLocation {
         self.at(self.root.span_of(key))
     }
 }
@@ -87,19 +87,19 @@ pub fn document(machine: &Machine, path: &Path) -> Result<Document, Reason> {
     })
 }
 
-fn parse(machine: &Machine, spot: &Spot, dialect: Dialect) -> Result<Data, Reason> {
-    let source = source(machine, &spot.path)?;
-    let fault = |offset, problem| unreadable(&spot.path, Some(source.position(offset).line), problem);
-    if dialect == Dialect::Toml {
+fn parse(machine: &Machine, location: &ItemLocation, dialect: DataFormat) -> Result<Data, Reason> {
+    let source = source(machine, &location.path)?;
+    let fault = |offset, problem| unreadable(&location.path, Some(source.position(offset).line), problem);
+    if dialect == DataFormat::Toml {
         let table = source.text.parse::<toml::Table>().map_err(|error| {
             fault(error.span().unwrap_or_default().start, Text("it is not valid TOML", "不是合法的 TOML"))
         })?;
-        return Ok(Data::of_value(spot.clone(), &table));
+        return Ok(Data::of_value(location.clone(), &table));
     }
     let parsed = json::parse(&source.text);
     let is_allowed = |kind| match kind {
         FaultKind::Bom | FaultKind::Empty => true,
-        FaultKind::Comment | FaultKind::TrailingComma => dialect == Dialect::Jsonc,
+        FaultKind::Comment | FaultKind::TrailingComma => dialect == DataFormat::Jsonc,
         _ => false,
     };
     if let Some(mistake) = parsed.faults.iter().find(|mistake| !is_allowed(mistake.kind)) {
@@ -108,28 +108,29 @@ fn parse(machine: &Machine, spot: &Spot, dialect: Dialect) -> Result<Data, Reaso
     if parsed.too_complex || parsed.root.as_ref().is_some_and(|root| !root.is_object()) {
         return Err(fault(0, Text("it is no object of settings", "内容不是配置对象")));
     }
-    Ok(Data { spot: spot.clone(), root: parsed.root.unwrap_or(Json::NOTHING), source: Some(source) })
+    Ok(Data { location: location.clone(), root: parsed.root.unwrap_or(Json::NOTHING), source: Some(source) })
 }
 
-impl Reading<'_> {
+impl SourceItems<'_> {
     /// `None` if it is missing, or has been listed as unreadable.
-    pub(super) fn data(&mut self, spot: Spot, dialect: Dialect) -> Option<Data> {
-        let parsed = self.machine.is_taken(&spot.path).then(|| parse(self.machine, &spot, dialect))?;
-        self.or_listed(spot, parsed)
+    pub(super) fn data(&mut self, location: ItemLocation, dialect: DataFormat) -> Option<Data> {
+        let parsed =
+            self.machine.is_taken(&location.path).then(|| parse(self.machine, &location, dialect))?;
+        self.or_listed(location, parsed)
     }
 
-    pub(super) fn or_listed<T>(&mut self, spot: Spot, result: Result<T, Reason>) -> Option<T> {
-        let name = spot.path.name().into_owned();
-        result.map_err(|reason| _ = self.add(Kind::Config, &name, spot, Err(reason))).ok()
+    pub(super) fn or_listed<T>(&mut self, location: ItemLocation, result: Result<T, Reason>) -> Option<T> {
+        let name = location.path.name().into_owned();
+        result.map_err(|reason| _ = self.add(Kind::Config, &name, location, Err(reason))).ok()
     }
 
     /// The files below a folder that have one of these extensions.
-    pub(super) fn files(&mut self, folder: &Spot, extensions: &[&str]) -> Vec<PathBuf> {
+    pub(super) fn files(&mut self, folder: &ItemLocation, extensions: &[&str]) -> Vec<PathBuf> {
         let walk = self.machine.walk(&folder.path, DEEPEST, |child| child.name != "node_modules");
         let lost = walk.unreadable.iter().map(|(path, error)| (path, unreadable(path, None, error)));
         let whole = walk.gave_up.then_some(Reason::TooLarge);
         for (path, reason) in lost.chain(whole.map(|reason| (&folder.path, reason))) {
-            self.or_listed::<()>(Spot { path: path.clone(), ..folder.clone() }, Err(reason));
+            self.or_listed::<()>(ItemLocation { path: path.clone(), ..folder.clone() }, Err(reason));
         }
         let has_extension = |path: &PathBuf| {
             extensions.iter().any(|wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted)))
@@ -138,9 +139,20 @@ impl Reading<'_> {
     }
 
     /// Lists each file below a folder as staying behind.
-    pub(super) fn leave_files(&mut self, kind: Kind, folder: &Spot, extensions: &[&str], reason: &Reason) {
+    pub(super) fn leave_files(
+        &mut self,
+        kind: Kind,
+        folder: &ItemLocation,
+        extensions: &[&str],
+        reason: &Reason,
+    ) {
         for path in self.files(folder, extensions) {
-            self.add(kind, &path.stem(), Spot { path: path.clone(), ..folder.clone() }, Err(reason.clone()));
+            self.add(
+                kind,
+                &path.stem(),
+                ItemLocation { path: path.clone(), ..folder.clone() },
+                Err(reason.clone()),
+            );
         }
     }
 
@@ -154,15 +166,20 @@ impl Reading<'_> {
         let names: Vec<_> =
             keys.into_iter().filter(|key| *key != "env").cloned().chain(grants).chain(env).collect();
         let quotes = (!names.is_empty()).then(|| lang::list(&names, names.len()));
-        self.leave(&data.spot.path.name(), data.spot.clone(), Reason::Setting, Vec::from_iter(quotes));
+        self.leave(
+            &data.location.path.name(),
+            data.location.clone(),
+            Reason::Setting,
+            Vec::from_iter(quotes),
+        );
     }
 
     /// Quotes each rule under `permissions` that forbids or asks.
     pub(super) fn leave_permissions(&mut self, data: &Data) {
         let Some(permissions) = data.root.get("permissions") else { return };
         for key in GUARDS {
-            let spot = data.at(permissions.span_of(key));
-            self.leave(&format!("permissions.{key}"), spot, Reason::Guard, permissions.strings(key));
+            let location = data.at(permissions.span_of(key));
+            self.leave(&format!("permissions.{key}"), location, Reason::Guard, permissions.strings(key));
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Reading;
+use super::SourceItems;
 use super::files::Data;
 use crate::base::syntax::json::{Json, Member};
 use crate::base::syntax::switches;
 use crate::base::{Machine, Os, PathExt, secrets};
-use crate::migrate::item::{Content, Hook, Item, Spot};
+use crate::migrate::item::{Content, Hook, Item, ItemLocation};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Launch};
 
@@ -29,13 +29,13 @@ fn handlers(data: &Data) -> impl Iterator<Item = (&str, &Json, &Json)> {
     })
 }
 
-impl Reading<'_> {
+impl SourceItems<'_> {
     pub(super) fn claude_hooks(&mut self, data: &Data) {
         for (event, group, handler) in handlers(data) {
             let members = || handler.members().chain(group.members());
             let others = || members().filter(|member| !TAKEN.contains(&member.key.as_str()));
-            let restraint = others().find(|member| switches::restrains(member));
-            let hook = match restraint {
+            let disabling_key = others().find(|member| switches::restrains(member));
+            let hook = match disabling_key {
                 _ if std::ptr::eq(group, handler) => Err(Reason::UnreadAtSource),
                 Some(member) if switches::is_off(member) => Err(Reason::Off(member.key.clone())),
                 Some(member) => Err(Reason::Narrowed(member.key.clone())),
@@ -43,7 +43,7 @@ impl Reading<'_> {
             };
             let item = self.hook(event, data.at(handler.span), group, handler, hook);
             item.quotes.extend(
-                restraint.and_then(|Member { key, value, .. }| Some(format!("{key}: {}", value.str()?))),
+                disabling_key.and_then(|Member { key, value, .. }| Some(format!("{key}: {}", value.str()?))),
             );
             if handler.text("command").is_some_and(|command| command.contains("CLAUDE_ENV_FILE")) {
                 item.notes.push(Note::NoEffect(vec!["$CLAUDE_ENV_FILE".into()]));
@@ -63,12 +63,12 @@ impl Reading<'_> {
     fn hook(
         &mut self,
         event: &str,
-        spot: Spot,
+        location: ItemLocation,
         group: &Json,
         handler: &Json,
         hook: Result<Hook, Reason>,
     ) -> &mut Item {
-        let item = self.add(Kind::Hook, event, spot, hook.map(Content::Hook));
+        let item = self.add(Kind::Hook, event, location, hook.map(Content::Hook));
         let command = handler.text("command").map(secrets::mask);
         item.quotes.extend(quote(group.text("matcher"), command.as_deref()));
         item

@@ -1,16 +1,16 @@
 //! ZCode and Riot as sources. The engine already knows what each of them loads.
 
-use super::files::{self, Dialect};
+use super::files::{self, DataFormat};
 use super::instructions::Imports;
 use super::servers::Placeholders;
-use super::{Reading, hooks, prompts};
+use super::{SourceItems, hooks, prompts};
 use crate::base::PathExt;
 use crate::engine::{self, Request};
-use crate::migrate::item::{Content, Hook, Plugin, Prompt, Spot};
+use crate::migrate::item::{Content, Hook, ItemLocation, Plugin, Prompt};
 use crate::migrate::{Agent, Reason};
 use crate::model::{Entry, Kind, Release, Scope, Status};
 
-pub fn read(reading: &mut Reading, agent: Agent, release: Option<Release>) {
+pub fn read(reading: &mut SourceItems, agent: Agent, release: Option<Release>) {
     let machine = reading.machine;
     let report = engine::diagnose(
         machine,
@@ -33,21 +33,21 @@ pub fn read(reading: &mut Reading, agent: Agent, release: Option<Release>) {
             Scope::Plugin | Scope::Builtin => continue,
         };
         let line = entry.declaration().map(|declared| declared.line);
-        let spot = Spot { line, ..Spot::new(entry.origin.scope, base, path) };
+        let location = ItemLocation { line, ..ItemLocation::new(entry.origin.scope, base, path) };
         let is_own = path.iter().any(|part| own_folders.iter().any(|own| part == *own));
         match entry.status {
             Status::Ignored if !is_own => {}
-            _ if entry.kind == Kind::Config => config(reading, entry, spot),
-            Status::Active | Status::Untrusted => carry(reading, agent, entry, spot),
+            _ if entry.kind == Kind::Config => config(reading, entry, location),
+            Status::Active | Status::Untrusted => carry(reading, agent, entry, location),
             Status::Disabled if entry.kind == Kind::Mcp => {
-                carry(reading, agent, entry, spot);
+                carry(reading, agent, entry, location);
                 reading.items.last_mut().into_iter().for_each(|item| item.switch_off("enabled"));
             }
             _ => {
                 let item = reading.add(
                     entry.kind,
                     &entry.name,
-                    spot,
+                    location,
                     Err(Reason::UnusedAtSource(entry.reason().into())),
                 );
                 item.quotes.extend(quote(entry));
@@ -61,12 +61,12 @@ pub fn read(reading: &mut Reading, agent: Agent, release: Option<Release>) {
         place.scope != Scope::Plugin && matches!(&*place.path.name(), "hooks.json" | "mcp.json")
     });
     for place in files {
-        reading.data(Spot::new(place.scope, place.path.folder(), &place.path), Dialect::Json);
+        reading.data(ItemLocation::new(place.scope, place.path.folder(), &place.path), DataFormat::Json);
     }
 }
 
-fn config(reading: &mut Reading, entry: &Entry, spot: Spot) {
-    let Some(data) = reading.data(spot, Dialect::Json) else { return };
+fn config(reading: &mut SourceItems, entry: &Entry, location: ItemLocation) {
+    let Some(data) = reading.data(location, DataFormat::Json) else { return };
     if entry.is_active() {
         let denied = data.root.get("permission").map(|node| node.strings("disallowedTools"));
         reading.leave(
@@ -86,10 +86,10 @@ fn quote(entry: &Entry) -> Vec<String> {
         .unwrap_or_default()
 }
 
-fn carry(reading: &mut Reading, agent: Agent, entry: &Entry, spot: Spot) {
+fn carry(reading: &mut SourceItems, agent: Agent, entry: &Entry, location: ItemLocation) {
     let machine = reading.machine;
     if let Some(server) = entry.server() {
-        reading.server(&entry.name, spot, &server.declared.node, Placeholders::None);
+        reading.server(&entry.name, location, &server.declared.node, Placeholders::None);
     } else if let Some(hook) = entry.hook() {
         let carried = Hook {
             matcher: hook.matcher.clone().map(|(matcher, _)| matcher.trim().into()),
@@ -100,26 +100,29 @@ fn carry(reading: &mut Reading, agent: Agent, entry: &Entry, spot: Spot) {
             fails_closed: hook.fails_closed,
             status_message: None,
         };
-        reading.add(Kind::Hook, &entry.name, spot, Ok(Content::Hook(carried))).quotes.extend(quote(entry));
+        reading
+            .add(Kind::Hook, &entry.name, location, Ok(Content::Hook(carried)))
+            .quotes
+            .extend(quote(entry));
     } else if let Some(plugin) = entry.plugin() {
-        let is_users = spot.scope == Scope::User;
+        let is_users = location.scope == Scope::User;
         let content = if is_users {
             Ok(Content::Plugin(Plugin { root: plugin.root.clone(), parts: Vec::new() }))
         } else {
             Err(Reason::ProjectPlugin)
         };
-        reading.add(Kind::Plugin, &entry.name, spot, content);
+        reading.add(Kind::Plugin, &entry.name, location, content);
     } else if entry.kind == Kind::Skill {
-        reading.skill(spot, false);
+        reading.skill(location, false);
     } else if entry.kind == Kind::Command {
-        let document = files::document(machine, &spot.path);
+        let document = files::document(machine, &location.path);
         let prompt = document.map(|document| Prompt { document, counts_from_zero: false });
-        reading.command(entry.name.split(':').map(String::from).collect(), spot, prompt);
+        reading.command(entry.name.split(':').map(String::from).collect(), location, prompt);
     } else if entry.kind == Kind::Subagent {
-        let document = files::document(machine, &spot.path);
-        reading.subagent(spot.path.stem().into(), spot, document, prompts::listed_tools);
+        let document = files::document(machine, &location.path);
+        reading.subagent(location.path.stem().into(), location, document, prompts::listed_tools);
     } else {
-        let mut imports = Imports::beside([spot.path.clone()]);
-        reading.instructions(spot, (agent == Agent::Riot).then_some(&mut imports));
+        let mut imports = Imports::beside([location.path.clone()]);
+        reading.instructions(location, (agent == Agent::Riot).then_some(&mut imports));
     }
 }

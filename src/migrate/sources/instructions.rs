@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Reading, files};
+use super::{SourceItems, files};
 use crate::base::PathExt;
 use crate::base::syntax::{Patch, Span, prompt};
 use crate::base::{Machine, paths};
-use crate::migrate::item::{Content, Instructions, Spot};
+use crate::migrate::item::{Content, Instructions, ItemLocation};
 use crate::migrate::{Note, Reason, privacy};
 use crate::model::{Kind, Scope};
 
@@ -16,9 +16,9 @@ const DEEPEST: usize = 5;
 const MOST_PASTED_BYTES: usize = 4 << 20;
 const TRAILING: [char; 11] = ['.', ',', ';', ':', '!', '?', ')', '）', '。', '，', '；'];
 
-/// Whether a file may be pasted into a text from `spot`, which a whole team may read.
-pub fn may_paste(machine: &Machine, spot: &Spot, path: &Path) -> bool {
-    spot.scope == Scope::User
+/// Whether a file may be pasted into a text from `location`, which a whole team may read.
+pub fn may_paste(machine: &Machine, location: &ItemLocation, path: &Path) -> bool {
+    location.scope == Scope::User
         || !(privacy::lies_outside(machine, path)
             || privacy::is_kept_from_git(machine, path)
             || path.name().contains(".local."))
@@ -69,13 +69,13 @@ impl Imports {
             return Some(String::new());
         }
         let is_allowed =
-            may_paste(machine, top.spot, path) && depth < DEEPEST && self.bytes < MOST_PASTED_BYTES;
+            may_paste(machine, top.location, path) && depth < DEEPEST && self.bytes < MOST_PASTED_BYTES;
         let Some(source) = is_allowed.then(|| files::source(machine, path).ok()).flatten() else {
             top.left_out.push(path.into());
             return Some(String::new());
         };
         self.pasted.insert(real);
-        top.spot.pasted.push(path.into());
+        top.location.pasted.push(path.into());
         self.bytes += source.text.len();
         let text = source.without_bom();
         Some(match path.extension().and_then(|extension| extension.to_str()) {
@@ -88,23 +88,23 @@ impl Imports {
 /// The file whose imports are being pasted.
 struct Top<'t> {
     machine: &'t Machine,
-    spot: &'t mut Spot,
+    location: &'t mut ItemLocation,
     left_out: Vec<PathBuf>,
 }
 
-impl Reading<'_> {
+impl SourceItems<'_> {
     /// A main file of instructions, if it exists. Without `imports`, an `@path` is plain text.
-    pub(super) fn instructions(&mut self, spot: Spot, imports: Option<&mut Imports>) {
-        if self.machine.is_taken(&spot.path) {
-            let text = files::source(self.machine, &spot.path).map(|source| source.without_bom().into());
-            self.add_text(spot, text, false, imports);
+    pub(super) fn instructions(&mut self, location: ItemLocation, imports: Option<&mut Imports>) {
+        if self.machine.is_taken(&location.path) {
+            let text = files::source(self.machine, &location.path).map(|source| source.without_bom().into());
+            self.add_text(location, text, false, imports);
         }
     }
 
     /// A rule that applies to the files that `patterns` match, or else always.
     pub(super) fn rule(
         &mut self,
-        spot: Spot,
+        location: ItemLocation,
         text: Result<String, Reason>,
         patterns: &[String],
         imports: Option<&mut Imports>,
@@ -114,25 +114,25 @@ impl Reading<'_> {
             (!listed.is_empty()).then(|| format!("## Only for files that match {}\n\n", listed.join(", ")));
         let has_heading = heading.is_some();
         let text = text.map(|text| heading.unwrap_or_default() + text.trim_start_matches(['\r', '\n']));
-        self.add_text(spot, text, true, imports).extend(has_heading.then_some(Note::AlwaysLoaded));
+        self.add_text(location, text, true, imports).extend(has_heading.then_some(Note::AlwaysLoaded));
     }
 
     fn add_text(
         &mut self,
-        mut spot: Spot,
+        mut location: ItemLocation,
         text: Result<String, Reason>,
         is_rule: bool,
         imports: Option<&mut Imports>,
     ) -> &mut Vec<Note> {
-        let path = spot.path.clone();
-        let mut top = Top { machine: self.machine, spot: &mut spot, left_out: Vec::new() };
+        let path = location.path.clone();
+        let mut top = Top { machine: self.machine, location: &mut location, left_out: Vec::new() };
         let text = text.map(|text| match imports {
             Some(imports) => imports.expand(&mut top, &path, &text, 0),
             None => text.trim_end().into(),
         });
         let (left_out, name) = (top.left_out, path.name().into_owned());
         let content = text.map(|text| Content::Instructions(Instructions { text, is_rule }));
-        let item = self.add(Kind::Instructions, &name, spot, content);
+        let item = self.add(Kind::Instructions, &name, location, content);
         item.notes.extend((!left_out.is_empty()).then_some(Note::LeftOut(left_out)));
         &mut item.notes
     }

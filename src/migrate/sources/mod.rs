@@ -1,5 +1,5 @@
 //! Reading another agent's files into the neutral model. Each agent has a small reader here, and what
-//! they share is a method of [`Reading`].
+//! they share is a method of [`SourceItems`].
 
 mod claude;
 mod claude_plugins;
@@ -18,14 +18,14 @@ mod servers;
 use std::path::{Path, PathBuf};
 
 use self::files::Data;
-use super::item::{Content, Item, Spot};
+use super::item::{Content, Item, ItemLocation};
 use super::{Agent, Note, Reason};
 use crate::base::Machine;
 use crate::base::PathExt;
 use crate::model::{Kind, Release, Scope};
 
 /// What a source holds.
-pub struct Reading<'m> {
+pub struct SourceItems<'m> {
     machine: &'m Machine,
     pub items: Vec<Item>,
     /// The source's own folders, which are never written to.
@@ -47,16 +47,16 @@ impl Layer {
         self.scope == Scope::User
     }
 
-    fn at(&self, path: &Path) -> Spot {
-        Spot::new(self.scope, &self.base, path)
+    fn at(&self, path: &Path) -> ItemLocation {
+        ItemLocation::new(self.scope, &self.base, path)
     }
 
-    fn file(&self, name: &str) -> Spot {
+    fn file(&self, name: &str) -> ItemLocation {
         self.at(&self.folder.under(name))
     }
 }
 
-impl<'m> Reading<'m> {
+impl<'m> SourceItems<'m> {
     fn empty(machine: &'m Machine) -> Self {
         Self { machine, items: Vec::new(), folders: Vec::new(), takes_shared: true }
     }
@@ -95,14 +95,14 @@ impl<'m> Reading<'m> {
                 continue;
             }
             for child in children {
-                let spot = || Spot::new(Scope::Workspace, &folder, &child.path);
+                let location = || ItemLocation::new(Scope::Workspace, &folder, &child.path);
                 if depth > 0 && agent == Agent::Claude && child.name == "CLAUDE.md" {
-                    self.add(Kind::Instructions, &child.name, spot(), Err(Reason::InSubfolder));
+                    self.add(Kind::Instructions, &child.name, location(), Err(Reason::InSubfolder));
                 } else if depth > 0 && child.name == own_folder {
                     self.add(
                         Kind::Config,
                         &child.name,
-                        spot(),
+                        location(),
                         Err(Reason::SetUpInSubfolder(folder.clone())),
                     );
                 } else if child.is_plain_folder
@@ -139,11 +139,17 @@ impl<'m> Reading<'m> {
         Some(self.machine.expand_home(&self.machine.cwd, value))
     }
 
-    fn add(&mut self, kind: Kind, name: &str, spot: Spot, content: Result<Content, Reason>) -> &mut Item {
+    fn add(
+        &mut self,
+        kind: Kind,
+        name: &str,
+        location: ItemLocation,
+        content: Result<Content, Reason>,
+    ) -> &mut Item {
         self.items.push_mut(Item {
             kind,
             name: name.into(),
-            spot,
+            location,
             content,
             quotes: Vec::new(),
             notes: Vec::new(),
@@ -151,9 +157,9 @@ impl<'m> Reading<'m> {
     }
 
     /// One item for several lines of a file that stay behind, if there are any.
-    fn leave(&mut self, name: &str, spot: Spot, reason: Reason, quotes: Vec<String>) {
+    fn leave(&mut self, name: &str, location: ItemLocation, reason: Reason, quotes: Vec<String>) {
         if !quotes.is_empty() {
-            self.add(Kind::Config, name, spot, Err(reason)).quotes = quotes;
+            self.add(Kind::Config, name, location, Err(reason)).quotes = quotes;
         }
     }
 
@@ -173,8 +179,8 @@ impl Item {
 
     /// The target has one switch, on the server itself, however narrow the file that had it off.
     fn switch_off_in(&mut self, data: &Data, key: &str) {
-        let is_narrower =
-            (data.spot.is_personal || data.spot.scope != self.spot.scope) && !self.spot.is_personal;
+        let is_narrower = (data.location.is_personal || data.location.scope != self.location.scope)
+            && !self.location.is_personal;
         self.switch_off(key);
         self.notes.push(if is_narrower { Note::OffForAll(key.into()) } else { Note::WasOff(key.into()) });
     }

@@ -4,15 +4,15 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 
-use super::files::{self, Data, Dialect};
+use super::files::{self, Data, DataFormat};
 use super::servers::Placeholders;
-use super::{Layer, Reading, instructions, opencode_agents};
+use super::{Layer, SourceItems, instructions, opencode_agents};
 use crate::base::Machine;
 use crate::base::PathExt;
 use crate::base::syntax::json::Json;
 use crate::base::syntax::switches;
 use crate::migrate::document::Document;
-use crate::migrate::item::{Prompt, Spot};
+use crate::migrate::item::{ItemLocation, Prompt};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
@@ -20,7 +20,7 @@ use crate::model::Kind;
 const CONFIGS: [&str; 2] = ["opencode.jsonc", "opencode.json"];
 const TAKEN: [&str; 7] = ["mcp", "command", "agent", "permission", "tools", "plugin", "instructions"];
 
-pub fn read(reading: &mut Reading) {
+pub fn read(reading: &mut SourceItems) {
     let settings = reading.folder_in("XDG_CONFIG_HOME").unwrap_or(reading.machine.home.join(".config"));
     let mut configs = Vec::new();
     for layer in reading.layers(settings.join("opencode"), ".opencode") {
@@ -39,7 +39,7 @@ pub fn read(reading: &mut Reading) {
         reading.instructions(layer.at(&beside.join("AGENTS.md")), None);
         let folders = std::iter::once(&layer.folder).chain((!layer.is_user()).then_some(&layer.base));
         for path in folders.flat_map(|folder| CONFIGS.map(|name| folder.join(name))) {
-            if let Some(data) = reading.data(layer.at(&path), Dialect::Jsonc) {
+            if let Some(data) = reading.data(layer.at(&path), DataFormat::Jsonc) {
                 config(reading, &layer, &data);
                 configs.push(data);
             }
@@ -48,7 +48,7 @@ pub fn read(reading: &mut Reading) {
     configs.iter().for_each(|data| switch_off(reading, data));
 }
 
-fn config(reading: &mut Reading, layer: &Layer, data: &Data) {
+fn config(reading: &mut SourceItems, layer: &Layer, data: &Data) {
     let machine = reading.machine;
     // The newer schema has a `servers` level.
     let is_server = |node: &Json| node.has("type") || node.has("command") || node.has("url");
@@ -60,21 +60,21 @@ fn config(reading: &mut Reading, layer: &Layer, data: &Data) {
         }
     }
     for command in data.root.entries("command") {
-        let mut spot = data.at(command.key_span);
-        let document = inline(machine, &mut spot, &command.value, "template");
+        let mut location = data.at(command.key_span);
+        let document = inline(machine, &mut location, &command.value, "template");
         let prompt = document.map(|document| Prompt { document, counts_from_zero: false });
-        reading.command(command.key.split('/').map(String::from).collect(), spot, prompt);
+        reading.command(command.key.split('/').map(String::from).collect(), location, prompt);
     }
     for agent in data.root.entries("agent") {
-        let mut spot = data.at(agent.key_span);
+        let mut location = data.at(agent.key_span);
         let is_primary =
             matches!(&*agent.key, "build" | "plan") || agent.value.text("mode") == Some("primary");
         let document = if is_primary {
             Err(Reason::PrimaryAgent)
         } else {
-            inline(machine, &mut spot, &agent.value, "prompt")
+            inline(machine, &mut location, &agent.value, "prompt")
         };
-        reading.subagent(agent.key.clone(), spot, document, opencode_agents::limits);
+        reading.subagent(agent.key.clone(), location, document, opencode_agents::limits);
     }
     for plugin in data.root.list("plugin") {
         let name = plugin.str().or(plugin.items().and_then(|with_options| with_options.first()?.str()));
@@ -84,12 +84,12 @@ fn config(reading: &mut Reading, layer: &Layer, data: &Data) {
         let base = if layer.is_user() { &layer.folder } else { &layer.base };
         let paths = matching(machine, &machine.expand_home(base, &written));
         if paths.is_empty() {
-            let spot = data.at_key("instructions");
-            reading.add(Kind::Instructions, &written, spot, Err(Reason::NoSuchFile));
+            let location = data.at_key("instructions");
+            reading.add(Kind::Instructions, &written, location, Err(Reason::NoSuchFile));
         }
         for path in paths {
             let text =
-                instructions::may_paste(machine, &data.spot, &path).then_some(()).ok_or(Reason::Personal);
+                instructions::may_paste(machine, &data.location, &path).then_some(()).ok_or(Reason::Personal);
             let text = text.and_then(|()| files::source(machine, &path));
             reading.rule(layer.at(&path), text.map(|source| source.without_bom().into()), &[], None);
         }
@@ -119,18 +119,18 @@ fn matching(machine: &Machine, pattern: &Path) -> Vec<PathBuf> {
 /// A command or an agent that is declared in a config, as the file that would say the same.
 fn inline(
     machine: &Machine,
-    spot: &mut Spot,
+    location: &mut ItemLocation,
     node: &Json,
     body_key: &'static str,
 ) -> Result<Document, Reason> {
     let written = node.text(body_key).ok_or(Reason::Incomplete(body_key))?;
     let body = match written.trim().strip_prefix("{file:").and_then(|rest| rest.strip_suffix('}')) {
         Some(name) => {
-            let path = machine.expand_home(spot.path.folder(), name);
-            if !instructions::may_paste(machine, spot, &path) {
+            let path = machine.expand_home(location.path.folder(), name);
+            if !instructions::may_paste(machine, location, &path) {
                 return Err(Reason::Personal);
             }
-            files::source(machine, spot.pasted.push_mut(path))?.without_bom().into()
+            files::source(machine, location.pasted.push_mut(path))?.without_bom().into()
         }
         None if written.contains("{file:") || written.contains("{env:") => {
             return Err(Reason::Needs("{…:…}".into()));
@@ -145,10 +145,12 @@ fn inline(
 }
 
 /// One file can switch off or limit another's server or agent, and `tools` can take all of a server's away.
-fn switch_off(reading: &mut Reading, data: &Data) {
+fn switch_off(reading: &mut SourceItems, data: &Data) {
     for (key, kind) in [("mcp", Kind::Mcp), ("agent", Kind::Subagent)] {
         for member in data.root.entries(key).filter(|member| member.value.members().any(switches::is_off)) {
-            for item in reading.named(kind, &member.key).filter(|item| item.spot.path != data.spot.path) {
+            for item in
+                reading.named(kind, &member.key).filter(|item| item.location.path != data.location.path)
+            {
                 item.switch_off(&format!("{key}.{}", member.key));
                 item.notes.push(Note::OffForAll(format!("{key}.{}", member.key)));
             }
@@ -157,8 +159,9 @@ fn switch_off(reading: &mut Reading, data: &Data) {
     for key in ["tools", "permission"] {
         for agent in data.root.entries("agent") {
             let limits = agent.value.get(key).map(|rules| opencode_agents::restrictions(key, &rules.plain()));
-            for item in
-                reading.named(Kind::Subagent, &agent.key).filter(|item| item.spot.path != data.spot.path)
+            for item in reading
+                .named(Kind::Subagent, &agent.key)
+                .filter(|item| item.location.path != data.location.path)
             {
                 item.notes.extend(limits.iter().flatten().cloned().map(Note::Widened));
             }

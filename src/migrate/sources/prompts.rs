@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Layer, Reading, files};
+use super::{Layer, SourceItems, files};
 use crate::base::{Child, Machine, PathExt};
 use crate::migrate::document::Document;
-use crate::migrate::item::{Command, Content, Item, Prompt, Skill, Spot, Subagent};
+use crate::migrate::item::{Command, Content, Item, ItemLocation, Prompt, Skill, Subagent};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
@@ -15,7 +15,7 @@ const INCIDENTAL: [&str; 6] =
     [SKILL_FILE, "LICENSE", "LICENSE.txt", "README.md", ".DS_Store", "agents/openai.yaml"];
 
 /// Turns a file's frontmatter into a subagent's limits, in one source's dialect.
-pub type Limits = fn(&mut Subagent, &mut Vec<Note>) -> Result<(), Reason>;
+pub type PromptLimits = fn(&mut Subagent, &mut Vec<Note>) -> Result<(), Reason>;
 
 /// The folders below `root`, then the stem.
 fn parts(root: &Path, path: &Path) -> Vec<String> {
@@ -30,23 +30,23 @@ fn near_miss(machine: &Machine, child: &Child, depth: usize) -> Option<PathBuf> 
     if child.is_plain_folder { miscased().map(|it| it.path) } else { is_loose.then(|| child.path.clone()) }
 }
 
-impl Reading<'_> {
+impl SourceItems<'_> {
     /// Every skill below a folder, however they are grouped.
-    pub(super) fn skills(&mut self, folder: &Spot, counts_from_zero: bool) {
+    pub(super) fn skills(&mut self, folder: &ItemLocation, counts_from_zero: bool) {
         let machine = self.machine;
         let mut pending = vec![(folder.path.clone(), 0)];
         while let Some((parent, depth)) = pending.pop() {
             let children = machine.list(&parent).map_err(|error| files::unreadable(&parent, None, error));
-            let children = self.or_listed(Spot { path: parent, ..folder.clone() }, children);
+            let children = self.or_listed(ItemLocation { path: parent, ..folder.clone() }, children);
             for child in children.into_iter().flatten().filter(|child| !child.name.starts_with('.')) {
                 let path = child.path.join(SKILL_FILE);
                 if machine.is_taken(&path) || (child.is_link && !machine.is_folder(&child.path)) {
-                    self.skill(Spot { path, ..folder.clone() }, counts_from_zero);
+                    self.skill(ItemLocation { path, ..folder.clone() }, counts_from_zero);
                 } else if let Some(path) = near_miss(machine, &child, depth) {
                     self.add(
                         Kind::Skill,
                         &child.path.stem(),
-                        Spot { path, ..folder.clone() },
+                        ItemLocation { path, ..folder.clone() },
                         Err(Reason::UnreadAtSource),
                     );
                 } else if child.is_plain_folder && depth < 3 {
@@ -63,9 +63,9 @@ impl Reading<'_> {
         }
     }
 
-    pub(super) fn skill(&mut self, spot: Spot, counts_from_zero: bool) -> &mut Item {
-        let (machine, folder) = (self.machine, spot.path.folder());
-        let document = files::document(machine, &spot.path);
+    pub(super) fn skill(&mut self, location: ItemLocation, counts_from_zero: bool) -> &mut Item {
+        let (machine, folder) = (self.machine, location.path.folder());
+        let document = files::document(machine, &location.path);
         let name = document.as_ref().ok().and_then(|document| document.text("name"));
         let name = name.unwrap_or(folder.name().into());
         let is_incidental = |child: &Child| {
@@ -82,28 +82,33 @@ impl Reading<'_> {
             has_files: !machine.children(folder).iter().all(is_incidental),
             folder: Some(folder.into()),
         });
-        self.add(Kind::Skill, &name, spot, skill.map(Content::Skill))
+        self.add(Kind::Skill, &name, location, skill.map(Content::Skill))
     }
 
-    pub(super) fn commands(&mut self, folder: &Spot, counts_from_zero: bool) {
+    pub(super) fn commands(&mut self, folder: &ItemLocation, counts_from_zero: bool) {
         for path in self.files(folder, &["md"]) {
             let document = files::document(self.machine, &path);
             let prompt = document.map(|document| Prompt { document, counts_from_zero });
-            self.command(parts(&folder.path, &path), Spot { path, ..folder.clone() }, prompt);
+            self.command(parts(&folder.path, &path), ItemLocation { path, ..folder.clone() }, prompt);
         }
     }
 
     pub(super) fn command(
         &mut self,
         parts: Vec<String>,
-        spot: Spot,
+        location: ItemLocation,
         prompt: Result<Prompt, Reason>,
     ) -> &mut Item {
         let name = parts.join(":");
-        self.add(Kind::Command, &name, spot, prompt.map(|prompt| Content::Command(Command { prompt, parts })))
+        self.add(
+            Kind::Command,
+            &name,
+            location,
+            prompt.map(|prompt| Content::Command(Command { prompt, parts })),
+        )
     }
 
-    pub(super) fn subagents(&mut self, folder: &Spot, limits: Limits) {
+    pub(super) fn subagents(&mut self, folder: &ItemLocation, limits: PromptLimits) {
         for path in self.files(folder, &["md"]) {
             let document = files::document(self.machine, &path);
             let is_readme = path.stem().eq_ignore_ascii_case("readme");
@@ -113,16 +118,16 @@ impl Reading<'_> {
             // Subfolders are flattened, where only a subagent's name is sure to be its own.
             let name = document.as_ref().ok().and_then(|document| document.text("name"));
             let stem = name.filter(|_| path.folder() != folder.path).unwrap_or(path.stem().into());
-            self.subagent(stem, Spot { path, ..folder.clone() }, document, limits);
+            self.subagent(stem, ItemLocation { path, ..folder.clone() }, document, limits);
         }
     }
 
     pub(super) fn subagent(
         &mut self,
         stem: String,
-        spot: Spot,
+        location: ItemLocation,
         text: Result<Document, Reason>,
-        limits: Limits,
+        limits: PromptLimits,
     ) {
         let name = text.as_ref().ok().and_then(|document| document.text("name")).unwrap_or(stem.clone());
         let mut notes = Vec::new();
@@ -130,7 +135,7 @@ impl Reading<'_> {
             let mut subagent = Subagent { document, file_stem: stem, tools: None, denied_tools: Vec::new() };
             limits(&mut subagent, &mut notes).map(|()| Content::Subagent(subagent))
         });
-        self.add(Kind::Subagent, &name, spot, content).notes = notes;
+        self.add(Kind::Subagent, &name, location, content).notes = notes;
     }
 }
 

@@ -1,12 +1,12 @@
 //! MCP servers, in the spellings of every source. Neither host fills in variables, so each placeholder
 //! is resolved here, or keeps its server behind. No variable's value is ever read.
 
-use super::Reading;
+use super::SourceItems;
 use super::files::Data;
 use crate::base::syntax::json::{Json, Member, Value};
 use crate::base::syntax::{shell, switches, template};
 use crate::base::{Machine, PathExt};
-use crate::migrate::item::{Content, Item, Pairs, Server, Spot, Transport};
+use crate::migrate::item::{Content, Item, ItemLocation, Pairs, Server, Transport};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
 
@@ -52,7 +52,7 @@ pub enum Placeholders {
     Braces,
 }
 
-impl Reading<'_> {
+impl SourceItems<'_> {
     /// Each server in the map under `key`.
     pub(super) fn servers(&mut self, data: &Data, key: &str, placeholders: Placeholders) {
         if data.root.get(key).is_some_and(|map| !map.is_object() && !map.is_null()) {
@@ -66,25 +66,25 @@ impl Reading<'_> {
     pub(super) fn server(
         &mut self,
         name: &str,
-        spot: Spot,
+        location: ItemLocation,
         node: &Json,
         placeholders: Placeholders,
     ) -> &mut Item {
-        let mut reader = Reader {
+        let mut reader = ServerReader {
             machine: self.machine,
-            is_users: spot.scope == Scope::User || spot.is_personal,
+            is_users: location.scope == Scope::User || location.is_personal,
             node,
             placeholders,
             notes: Vec::new(),
         };
         let server = reader.server().map(Content::Server);
-        let item = self.add(Kind::Mcp, name, spot, server);
+        let item = self.add(Kind::Mcp, name, location, server);
         item.notes = reader.notes;
         item
     }
 }
 
-struct Reader<'r> {
+struct ServerReader<'r> {
     machine: &'r Machine,
     /// Only then may the home folder's path be written out.
     is_users: bool,
@@ -93,7 +93,7 @@ struct Reader<'r> {
     notes: Vec<Note>,
 }
 
-impl Reader<'_> {
+impl ServerReader<'_> {
     fn server(&mut self) -> Result<Server, Reason> {
         let node = self.node;
         let from_variable = node.string_pairs("env_http_headers").into_iter().map(|(_, name)| name);

@@ -10,8 +10,8 @@ mod zcode;
 
 use std::path::{Path, PathBuf};
 
-use super::item::{Content, Hook, Instructions, Item, Spot};
-use super::parcel::{self, Parcel, Write};
+use super::item::{Content, Hook, Instructions, Item, ItemLocation};
+use super::planned_write::{self, PlannedWrite, Write};
 use super::{Agent, Note, Reason, Route};
 use crate::base::Machine;
 use crate::base::PathExt;
@@ -44,7 +44,7 @@ pub struct Target<'t> {
 struct Writer<'w> {
     target: &'w Target<'w>,
     name: &'w str,
-    spot: &'w Spot,
+    location: &'w ItemLocation,
     /// Where it goes, which is not its own scope if it is private.
     scope: Scope,
     notes: &'w mut Vec<Note>,
@@ -55,8 +55,8 @@ impl<'t> Target<'t> {
         Self { machine, report, route: Route { from, to: Agent::of(host) }, host }
     }
 
-    pub fn convert(&self, item: &Item, scope: Scope, notes: &mut Vec<Note>) -> Result<Parcel, Reason> {
-        let mut writer = Writer { target: self, name: &item.name, spot: &item.spot, scope, notes };
+    pub fn convert(&self, item: &Item, scope: Scope, notes: &mut Vec<Note>) -> Result<PlannedWrite, Reason> {
+        let mut writer = Writer { target: self, name: &item.name, location: &item.location, scope, notes };
         let is_riot = self.route.to == Agent::Riot;
         match item.content.as_ref().map_err(Reason::clone)? {
             Content::Skill(skill) => writer.skill(skill),
@@ -90,14 +90,14 @@ impl Writer<'_> {
     fn folder(&self) -> PathBuf {
         match (self.is_riot(), self.scope) {
             (true, Scope::User) => self.target.user_place(Kind::Config).folder().into(),
-            (true, _) => self.spot.base.join(".riot"),
+            (true, _) => self.location.base.join(".riot"),
             (false, Scope::User) => self.target.machine.home.join(".zcode"),
-            (false, _) => self.spot.base.join(".zcode"),
+            (false, _) => self.location.base.join(".zcode"),
         }
     }
 
-    fn parcel(&self, kind: Kind, name: &str, path: &Path, writes: Vec<Write>) -> Parcel {
-        Parcel::new(kind, name, self.scope, path, writes)
+    fn planned(&self, kind: Kind, name: &str, path: &Path, writes: Vec<Write>) -> PlannedWrite {
+        PlannedWrite::new(kind, name, self.scope, path, writes)
     }
 
     fn no_effect(&mut self, words: Vec<String>) {
@@ -111,29 +111,35 @@ impl Writer<'_> {
         let nearest = NEAREST_EVENTS.into_iter().find(is_near).map(|(_, near)| near);
         let event = hooks.event(self.name).ok_or(Reason::NoSuchEvent(nearest))?;
         let matcher =
-            parcel::narrowing(hook.matcher.as_deref()).filter(|_| event.subject != Subject::Nothing);
+            planned_write::narrowing(hook.matcher.as_deref()).filter(|_| event.subject != Subject::Nothing);
         Ok(matcher.map(String::from))
     }
 
-    fn instructions(&mut self, Instructions { text, is_rule }: &Instructions) -> Result<Parcel, Reason> {
+    fn instructions(
+        &mut self,
+        Instructions { text, is_rule }: &Instructions,
+    ) -> Result<PlannedWrite, Reason> {
         const FILE: &str = "AGENTS.md";
         let machine = self.target.machine;
-        let path = if self.scope == Scope::User { self.folder() } else { self.spot.base.clone() }.join(FILE);
-        let origin = self.spot.path.relative_to(&self.spot.base);
+        let path =
+            if self.scope == Scope::User { self.folder() } else { self.location.base.clone() }.join(FILE);
+        let origin = self.location.path.relative_to(&self.location.base);
         // The mark lets a later run tell a rule that has changed from one that is new.
         let mark =
             if *is_rule && !text.is_empty() { format!("<!-- from {origin} -->\n") } else { String::new() };
         let present = machine.read(&path).map(|bytes| String::from_utf8_lossy(&bytes).replace('\r', ""));
         let present = present.unwrap_or_default();
         if has_lines(&present, text) && !present.trim().is_empty() {
-            return Ok(self.parcel(Kind::Instructions, FILE, &path, Vec::new()));
+            return Ok(self.planned(Kind::Instructions, FILE, &path, Vec::new()));
         }
         let is_in_the_way = if *is_rule { present.contains(&mark) } else { !present.trim().is_empty() };
         match self.scope {
             _ if text.trim().is_empty() => Err(Reason::Empty),
             _ if is_in_the_way => Err(Reason::OtherInstructions(path)),
-            Scope::Workspace if self.spot.base != machine.root && !self.is_riot() => Err(Reason::InSubfolder),
-            _ => Ok(self.parcel(
+            Scope::Workspace if self.location.base != machine.root && !self.is_riot() => {
+                Err(Reason::InSubfolder)
+            }
+            _ => Ok(self.planned(
                 Kind::Instructions,
                 FILE,
                 &path,

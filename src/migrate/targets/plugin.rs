@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Writer;
 use crate::base::{PathExt, json, switches};
 use crate::migrate::item::{Content, Item, Plugin};
-use crate::migrate::parcel::Write;
+use crate::migrate::planned_write::Write;
 use crate::migrate::{Note, Reason};
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
@@ -17,7 +17,7 @@ impl Writer<'_> {
     pub(super) fn plugin_files(&mut self, plugin: &Plugin, folder: &Path) -> Result<Vec<Write>, Reason> {
         let mut writes = vec![Write::Folder { from: plugin.root.clone(), to: folder.into() }];
         for part in &plugin.parts {
-            let inside = part.spot.path.relative_to(&plugin.root);
+            let inside = part.location.path.relative_to(&plugin.root);
             let text = self.part(part).map_err(|reason| Reason::InPart(inside.clone(), reason.into()))?;
             writes.extend(text.map(|text| Write::Text(folder.under(&inside), text)));
         }
@@ -29,7 +29,7 @@ impl Writer<'_> {
     /// `None` leaves the file as it is, for the engine to judge.
     fn part(&mut self, part: &Item) -> Result<Option<String>, Reason> {
         let mut notes = part.notes.clone();
-        let mut writer = Writer { name: &part.name, spot: &part.spot, notes: &mut notes, ..*self };
+        let mut writer = Writer { name: &part.name, location: &part.location, notes: &mut notes, ..*self };
         let document = match &part.content {
             Ok(Content::Skill(skill)) => {
                 let is_widened = skill.is_manual && !writer.is_riot();
@@ -59,9 +59,10 @@ impl Writer<'_> {
                 let Some(handlers) = group.get_mut("hooks").and_then(Value::as_array_mut) else {
                     return true;
                 };
-                let unusable = handlers.extract_if(.., |handler| !is_known || obstacle(handler).is_some());
+                let unusable = handlers.extract_if(.., |handler| !is_known || skip_reason(handler).is_some());
                 lost.extend(
-                    unusable.map(|it| obstacle(&it).map_or(event.clone(), |key| format!("{event} ({key})"))),
+                    unusable
+                        .map(|it| skip_reason(&it).map_or(event.clone(), |key| format!("{event} ({key})"))),
                 );
                 !handlers.is_empty()
             });
@@ -76,7 +77,9 @@ impl Writer<'_> {
 }
 
 /// A handler's foreign type, or the key that narrows it.
-fn obstacle(handler: &Value) -> Option<String> {
+fn skip_reason(handler: &Value) -> Option<String> {
     let foreign_type = handler["type"].as_str().filter(|word| !matches!(*word, "command" | "process"));
-    foreign_type.map(String::from).or_else(|| switches::restraint(&json::parse(&handler.to_string()).root?))
+    foreign_type
+        .map(String::from)
+        .or_else(|| switches::disabling_key(&json::parse(&handler.to_string()).root?))
 }

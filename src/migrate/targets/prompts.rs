@@ -4,7 +4,7 @@ use super::{Writer, arguments, file_name};
 use crate::base::{PathExt, prompt};
 use crate::migrate::document::Document;
 use crate::migrate::item::{Prompt, Skill};
-use crate::migrate::parcel::{Parcel, Write};
+use crate::migrate::planned_write::{PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
@@ -32,7 +32,7 @@ const INERT_LIMITS: [&str; 2] = ["hooks", "disallowed-tools"];
 const SKILL_FOLDER_VARIABLES: [&str; 3] = ["${CLAUDE_SKILL_DIR}", "${ZCODE_SKILL_DIR}", "${SKILL_DIR}"];
 
 impl Writer<'_> {
-    pub(super) fn skill(&mut self, skill: &Skill) -> Result<Parcel, Reason> {
+    pub(super) fn skill(&mut self, skill: &Skill) -> Result<PlannedWrite, Reason> {
         if skill.is_manual && !self.is_riot() {
             return self.manual_skill(skill);
         }
@@ -44,7 +44,7 @@ impl Writer<'_> {
         let path = folder.join("SKILL.md");
         let files = skill.folder.iter().map(|from| Write::Folder { from: from.clone(), to: folder.clone() });
         let writes = std::iter::once(Write::Text(path.clone(), text)).chain(files).collect();
-        Ok(self.parcel(Kind::Skill, self.name, &path, writes))
+        Ok(self.planned(Kind::Skill, self.name, &path, writes))
     }
 
     pub(super) fn skill_document(&mut self, skill: &Skill) -> Result<Document, Reason> {
@@ -76,16 +76,16 @@ impl Writer<'_> {
         Ok(document)
     }
 
-    fn manual_skill(&mut self, skill: &Skill) -> Result<Parcel, Reason> {
+    fn manual_skill(&mut self, skill: &Skill) -> Result<PlannedWrite, Reason> {
         if skill.has_files {
             return Err(Reason::ManualWithFiles);
         }
         let mut prompt = skill.prompt.clone();
         prompt.document.remove("when_to_use");
-        let parcel = self.command(&[self.name.into()], &prompt)?;
+        let planned = self.command(&[self.name.into()], &prompt)?;
         self.notes.retain(|note| !matches!(note, Note::Renamed(_)));
-        self.notes.insert(0, Note::BecomesCommand(format!("/{}", parcel.name)));
-        Ok(parcel)
+        self.notes.insert(0, Note::BecomesCommand(format!("/{}", planned.name)));
+        Ok(planned)
     }
 
     fn shorten_description(&mut self, document: &mut Document) {
@@ -127,14 +127,14 @@ impl Writer<'_> {
         Ok(document)
     }
 
-    pub(super) fn command(&mut self, parts: &[String], prompt: &Prompt) -> Result<Parcel, Reason> {
+    pub(super) fn command(&mut self, parts: &[String], prompt: &Prompt) -> Result<PlannedWrite, Reason> {
         let document = self.command_document(prompt)?;
         let parts = self.command_name(parts)?;
         let name = parts.join(":");
         self.notes.extend((name != self.name).then(|| Note::Renamed(format!("/{name}"))));
         let path = parts.iter().fold(self.folder().join("commands"), |path, part| path.join(part));
         let path = path.with_added_extension("md");
-        Ok(self.parcel(Kind::Command, &name, &path, vec![Write::Text(path.clone(), document.render())]))
+        Ok(self.planned(Kind::Command, &name, &path, vec![Write::Text(path.clone(), document.render())]))
     }
 
     fn command_name(&self, parts: &[String]) -> Result<Vec<String>, Reason> {
@@ -142,13 +142,13 @@ impl Writer<'_> {
         let is_allowed = |c: char| {
             matches!(c, '_' | '-') || if is_riot { c.is_alphanumeric() } else { c.is_ascii_alphanumeric() }
         };
-        let mend = |part: &str| {
+        let autofix = |part: &str| {
             let runs: Vec<_> = part.split(|c| !is_allowed(c)).filter(|run| !run.is_empty()).collect();
-            let mended = runs.join("-").trim_start_matches(['-', '_']).to_owned();
-            Some(if is_riot { mended } else { mended.to_lowercase() }).filter(|part| !part.is_empty())
+            let fixed = runs.join("-").trim_start_matches(['-', '_']).to_owned();
+            Some(if is_riot { fixed } else { fixed.to_lowercase() }).filter(|part| !part.is_empty())
         };
         let parts = parts.iter().flat_map(|part| part.split(':'));
-        let mut parts: Vec<_> = parts.map(mend).collect::<Option<_>>().ok_or(Reason::NoUsableName)?;
+        let mut parts: Vec<_> = parts.map(autofix).collect::<Option<_>>().ok_or(Reason::NoUsableName)?;
         let name = parts.join(":");
         if !is_riot && name.len() > LONGEST_COMMAND_NAME {
             return Err(Reason::NoUsableName);

@@ -9,7 +9,7 @@ use serde_json::json;
 use super::{Writer, compact, file_name, object};
 use crate::base::machine::Os;
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
-use crate::migrate::parcel::{Merge, Parcel, Write};
+use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Launch, Scope};
 
@@ -29,7 +29,7 @@ fn config_file(writer: &Writer) -> Result<PathBuf, Reason> {
     if writer.target.machine.is_taken(&file) { Ok(file) } else { Err(Reason::NoConfig(file)) }
 }
 
-pub fn server(writer: &mut Writer, server: &Server) -> Result<Parcel, Reason> {
+pub fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> {
     let (command, args, env) = match &server.transport {
         Transport::Remote { is_sse, .. } => {
             return Err(Reason::Transport(if *is_sse { "sse" } else { "http" }.into()));
@@ -52,10 +52,10 @@ pub fn server(writer: &mut Writer, server: &Server) -> Result<Parcel, Reason> {
     let value = json!({"id": id, "command": command, "args": args, "env": object(env), "enabled": enabled});
     let file = config_file(writer)?;
     let writes = vec![Write::json(&file, &["mcpServers"], Merge::Push, compact(value))];
-    Ok(Parcel { is_off: server.is_off, ..writer.parcel(Kind::Mcp, &id, &file, writes) })
+    Ok(PlannedWrite { is_off: server.is_off, ..writer.planned(Kind::Mcp, &id, &file, writes) })
 }
 
-pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<Parcel, Reason> {
+pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
     let machine = writer.target.machine;
     // Riot calls the tool that starts a subagent by its older name only.
     let renamed = |name| if name == "Agent" { "Task" } else { name };
@@ -85,7 +85,10 @@ pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<Parcel, Reason> {
     let keys = ["hooks", writer.name];
     let writes = vec![Write::json(&file, &keys[usize::from(!is_wrapped)..], Merge::Push, compact(group))];
     let launch = Launch::Shell { line, shell: None };
-    Ok(Parcel { hook: Some((matcher, launch)), ..writer.parcel(Kind::Hook, writer.name, &file, writes) })
+    Ok(PlannedWrite {
+        hook: Some((matcher, launch)),
+        ..writer.planned(Kind::Hook, writer.name, &file, writes)
+    })
 }
 
 /// One word for `sh` or cmd.exe. `None` if cmd.exe has no safe way to take it.
@@ -101,11 +104,11 @@ fn quoted(word: &str, os: Os) -> Option<String> {
     }
 }
 
-pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<Parcel, Reason> {
+pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {
     let id = file_name(writer.name)?;
     let (folder, record) =
         (writer.folder().join("plugins").join(&id), json!({"id": id, "source": {"kind": "local"}}));
     let mut writes = writer.plugin_files(plugin, &folder)?;
     writes.push(Write::json(&config_file(writer)?, &["plugins"], Merge::Push, record));
-    Ok(writer.parcel(Kind::Plugin, &id, &folder, writes))
+    Ok(writer.planned(Kind::Plugin, &id, &folder, writes))
 }

@@ -3,7 +3,7 @@
 use super::{Writer, file_name};
 use crate::migrate::document::Document;
 use crate::migrate::item::Subagent;
-use crate::migrate::parcel::{Parcel, Write};
+use crate::migrate::planned_write::{PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
 
@@ -12,14 +12,14 @@ const READ_KEYS: [&str; 8] =
     ["name", "description", "permissionMode", "mcpServers", "memory", "maxTurns", "background", "color"];
 
 impl Writer<'_> {
-    pub(super) fn subagent(&mut self, subagent: &Subagent) -> Result<Parcel, Reason> {
+    pub(super) fn subagent(&mut self, subagent: &Subagent) -> Result<PlannedWrite, Reason> {
         let text = self.subagent_document(subagent)?.render();
         let folder = match self.scope {
             Scope::User => self.target.user_place(Kind::Subagent),
             _ => self.folder().join("agents"),
         };
         let path = folder.join(file_name(&subagent.file_stem)? + ".md");
-        Ok(self.parcel(Kind::Subagent, self.name, &path, vec![Write::Text(path.clone(), text)]))
+        Ok(self.planned(Kind::Subagent, self.name, &path, vec![Write::Text(path.clone(), text)]))
     }
 
     pub(super) fn subagent_document(&mut self, subagent: &Subagent) -> Result<Document, Reason> {

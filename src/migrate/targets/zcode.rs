@@ -8,7 +8,7 @@ use super::{Target, Writer, compact, file_name, object, seconds};
 use crate::base::PathExt;
 use crate::base::syntax::json;
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
-use crate::migrate::parcel::{Merge, Parcel, Write};
+use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Launch, Scope, Status};
 use crate::rules::differences::ALWAYS_LOAD;
@@ -24,7 +24,7 @@ fn config_file(writer: &Writer) -> PathBuf {
     if writer.scope == Scope::User {
         return machine.home.under(USER_FILE);
     }
-    let [first, last] = WORKSPACE_FILES.map(|name| writer.spot.base.under(name));
+    let [first, last] = WORKSPACE_FILES.map(|name| writer.location.base.under(name));
     if machine.is_taken(&first) && !machine.is_taken(&last) { first } else { last }
 }
 
@@ -51,10 +51,10 @@ fn server_file(writer: &Writer) -> (PathBuf, PathBuf) {
     let levels = if is_user { Vec::new() } else { machine.levels() };
     let last_first = |base: &Path| [1, 0].map(|index| (base.under(WORKSPACE_FILES[index]), base.to_owned()));
     let in_effect = levels.into_iter().flat_map(last_first).find(|(path, _)| has_servers(path));
-    in_effect.unwrap_or_else(|| (config_file(writer), writer.spot.base.clone()))
+    in_effect.unwrap_or_else(|| (config_file(writer), writer.location.base.clone()))
 }
 
-pub fn server(writer: &mut Writer, server: &Server) -> Parcel {
+pub fn server(writer: &mut Writer, server: &Server) -> PlannedWrite {
     let (file, base) = server_file(writer);
     let mut value = match &server.transport {
         Transport::Stdio { command, args, env, cwd } => {
@@ -84,7 +84,7 @@ pub fn server(writer: &mut Writer, server: &Server) -> Parcel {
         &["mcp", "servers", writer.name]
     };
     let writes = vec![Write::json(&file, keys, Merge::Add, compact(value))];
-    Parcel { is_off: server.is_off, ..writer.parcel(Kind::Mcp, writer.name, &file, writes) }
+    PlannedWrite { is_off: server.is_off, ..writer.planned(Kind::Mcp, writer.name, &file, writes) }
 }
 
 /// A server that moves to another file must still find the project's files that it names.
@@ -94,13 +94,13 @@ fn working_folder<'w>(
     written: Option<&str>,
     mut words: impl Iterator<Item = &'w String>,
 ) -> Option<String> {
-    let (machine, base) = (writer.target.machine, &writer.spot.base);
+    let (machine, base) = (writer.target.machine, &writer.location.base);
     let folder = base.under(written.unwrap_or("."));
     let is_relative = |word: &String| {
         !word.is_empty() && Path::new(word).is_relative() && machine.is_taken(&base.under(word))
     };
     let has_moved =
-        writer.spot.scope == Scope::Workspace && (writer.scope == Scope::User || new_base != base);
+        writer.location.scope == Scope::Workspace && (writer.scope == Scope::User || new_base != base);
     match writer.scope {
         _ if !has_moved || (written.is_none() && !words.any(is_relative)) => written.map(String::from),
         Scope::User => Some(folder.to_string_lossy().into()),
@@ -108,7 +108,7 @@ fn working_folder<'w>(
     }
 }
 
-pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<Parcel, Reason> {
+pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
     let matcher = writer.matcher(hook)?;
     let mut launch = hook.launch.clone();
     // A path of this machine has no place in a shared file.
@@ -138,11 +138,14 @@ pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<Parcel, Reason> {
         Write::json(&file, &["hooks", "enabled"], Merge::Default, Value::Bool(true)),
         Write::json(&file, &["hooks", "events", writer.name], Merge::Push, group),
     ];
-    Ok(Parcel { hook: Some((matcher, launch)), ..writer.parcel(Kind::Hook, writer.name, &file, writes) })
+    Ok(PlannedWrite {
+        hook: Some((matcher, launch)),
+        ..writer.planned(Kind::Hook, writer.name, &file, writes)
+    })
 }
 
 /// A copy, since the source's folder changes with each update.
-pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<Parcel, Reason> {
+pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {
     let folder = writer.folder().join("plugins").join(file_name(writer.name)?);
     let mut writes = writer.plugin_files(plugin, &folder)?;
     writes.push(Write::json(
@@ -151,5 +154,5 @@ pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<Parcel, Reason> {
         Merge::Push,
         folder.to_string_lossy().into(),
     ));
-    Ok(writer.parcel(Kind::Plugin, writer.name, &folder, writes))
+    Ok(writer.planned(Kind::Plugin, writer.name, &folder, writes))
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::engine::{self, Report};
-use crate::model::{self, Action, Budget, CutReason, Kind};
+use crate::model::{self, Budget, CutReason, Kind, Remedy};
 
 /// What one host puts in front of the model before the first prompt.
 #[derive(Serialize, JsonSchema)]
@@ -103,12 +103,12 @@ fn load<'r>(report: &'r Report, load: &'r model::Load) -> Load<'r> {
         reason: cut.reason,
         saves: cut.saves,
         action: match &cut.action {
-            Action::SwitchOff(file, [section, outer, key]) => CutAction::SwitchOff {
+            Remedy::SwitchOff(file, [section, outer, key]) => CutAction::SwitchOff {
                 path: file.to_string_lossy(),
                 merge: json!({section: {outer: {key: false}}}),
             },
-            Action::RemoveLink(link) => CutAction::RemoveLink { path: link.to_string_lossy() },
-            Action::Shorten(length) => {
+            Remedy::RemoveLink(link) => CutAction::RemoveLink { path: link.to_string_lossy() },
+            Remedy::Shorten(length) => {
                 let path = report[cut.entry].path.as_deref().map(|path| path.to_string_lossy());
                 CutAction::Shorten { path: path.unwrap_or_default(), length: *length }
             }

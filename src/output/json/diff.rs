@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::engine::diff::{Diff, EntryChange, EntryState, FindingState, Movement};
+use crate::engine::diff::{ChangeKind, Diff, EntryChange, EntryState, FindingState};
 use crate::model::{Kind, ReleaseSource, Severity, Status};
 
 /// What `zdiag diff --format json` prints.
@@ -57,7 +57,7 @@ struct Entry<'d> {
     name: &'d str,
     path: Option<Cow<'d, str>>,
     line: Option<usize>,
-    change: Movement,
+    change: ChangeKind,
     /// It was active and had no error, and neither it nor a moved copy is so now.
     broken: bool,
     /// Null if it has appeared.
@@ -129,7 +129,7 @@ fn entry<'d>(change: &'d EntryChange) -> Entry<'d> {
         name: &entry.name,
         path: entry.path.as_deref().map(|path| path.to_string_lossy()),
         line: entry.line,
-        change: change.movement,
+        change: change.kind,
         broken: change.breaks,
         before: change.before.map(state),
         after: change.after.map(state),

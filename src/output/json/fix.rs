@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::engine::View;
-use crate::fix::{Action, Changed, Diff, Plan, Step, Turn, Undone};
+use crate::fix::{Action, Changed, FixEffect, Plan, Step, TextDiff, Undone};
 use crate::model::{EntryId, HostId, Kind, Safety, Severity};
 use crate::output::text;
 
@@ -17,11 +17,11 @@ use crate::output::text;
 pub(super) struct Fix<'p> {
     /// False for a preview, and if there was nothing to write.
     written: bool,
-    /// False if another run could mend more.
+    /// False if another run could fix more.
     complete: bool,
     changes: Vec<FixChange<'p>>,
     /// The entries that fare differently afterwards.
-    effects: Vec<FixEffect<'p>>,
+    effects: Vec<FixEffectItem<'p>>,
     /// The hooks and servers that begin to run.
     starts: Vec<FixStart<'p>>,
     /// Edits that were not made.
@@ -35,7 +35,8 @@ pub(super) struct Fix<'p> {
 #[derive(Serialize, JsonSchema)]
 struct FixChange<'p> {
     path: Cow<'p, str>,
-    mended: Vec<FixMended>,
+    #[serde(rename = "mended")]
+    fixed: Vec<FixApplied>,
     /// A unified diff with secrets masked. Null if the text stays as it is.
     diff: Option<String>,
     /// The user's own text that goes.
@@ -47,7 +48,7 @@ struct FixChange<'p> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct FixMended {
+struct FixApplied {
     rule: String,
     safety: Safety,
 }
@@ -62,8 +63,8 @@ struct Named<'p> {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct FixEffect<'p> {
-    effect: Turn,
+struct FixEffectItem<'p> {
+    effect: FixEffect,
     #[serde(flatten)]
     entry: Named<'p>,
     /// Null if it was not listed before.
@@ -111,7 +112,7 @@ struct UndoStep<'u> {
 }
 
 pub fn plan(plan: &Plan, left: &View, is_written: bool, kept: Option<&Path>) -> Value {
-    let effects = plan.shifts.iter().map(|shift| FixEffect {
+    let effects = plan.shifts.iter().map(|shift| FixEffectItem {
         effect: shift.turn,
         entry: named(plan, shift.now),
         previous_id: shift.was.map(|was| plan.before.stable_id(was)),
@@ -121,13 +122,13 @@ pub fn plan(plan: &Plan, left: &View, is_written: bool, kept: Option<&Path>) -> 
     let held_back = plan.held_back.iter().map(|held| FixHeldBack {
         rule: held.rule.id.to_string(),
         path: held.path.to_string_lossy(),
-        reason: held.obstacle.to_string(),
+        reason: held.skip_reason.to_string(),
     });
     let left = left.findings.iter().map(|finding| FixLeft {
         rule: finding.rule.id.to_string(),
         severity: finding.severity,
         path: finding.path.to_string_lossy(),
-        fix_safety: finding.mend.as_ref().map(|mend| mend.safety),
+        fix_safety: finding.autofix.as_ref().map(|autofix| autofix.safety),
     });
     json!(Fix {
         written: is_written,
@@ -143,12 +144,12 @@ pub fn plan(plan: &Plan, left: &View, is_written: bool, kept: Option<&Path>) -> 
 
 fn change(file: &Changed) -> FixChange<'_> {
     let diff = file.diff();
-    let mended =
-        file.mended.iter().map(|(rule, safety)| FixMended { rule: rule.id.to_string(), safety: *safety });
+    let fixed =
+        file.fixed.iter().map(|(rule, safety)| FixApplied { rule: rule.id.to_string(), safety: *safety });
     FixChange {
         path: file.path.to_string_lossy(),
-        mended: mended.collect(),
-        diff: diff.as_ref().map(Diff::unified),
+        fixed: fixed.collect(),
+        diff: diff.as_ref().map(TextDiff::unified),
         deleted: text::fix::deletions(file),
         re_encoded: diff.is_some_and(|diff| diff.was_utf16),
         made_executable: file.made_executable,
@@ -172,7 +173,7 @@ fn step(step: &Step, reason: Option<String>) -> UndoStep<'_> {
 }
 
 pub fn undone(undone: &Undone) -> Value {
-    let refused = undone.refused.iter().map(|(kept, obstacle)| step(kept, Some(obstacle.to_string())));
+    let refused = undone.refused.iter().map(|(kept, skip_reason)| step(kept, Some(skip_reason.to_string())));
     json!(Undo {
         restored: undone.restored.iter().map(|done| step(done, None)).collect(),
         refused: refused.collect()

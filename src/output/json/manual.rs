@@ -36,7 +36,7 @@ pub(super) struct RulePage {
     fix: String,
     /// An example that sets it off.
     wrong: &'static str,
-    /// That example, mended.
+    /// That example, fixed.
     right: &'static str,
 }
 

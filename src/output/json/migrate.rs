@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::migrate::{Agent, Lead, Outcome, Plan, Row};
+use crate::migrate::{Agent, MigrationHint, MigrationPlan, Row, RowOutcome};
 use crate::model::{Kind, Scope};
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -63,7 +63,7 @@ struct MigrationItem<'p> {
     line: Option<usize>,
     /// Text that tells it apart or is lost with it, such as a hook's command or each deny rule.
     quotes: &'p [String],
-    outcome: Outcome,
+    outcome: RowOutcome,
     /// Its copy, or a plugin's folder. Null if it stays behind.
     destination: Option<Cow<'p, str>>,
     /// Why it stays behind.
@@ -91,7 +91,7 @@ struct MigrationFile<'p> {
     diff: Option<String>,
 }
 
-pub fn keys(plan: &Plan, written: bool, earlier_originals: Option<&Path>) -> Map<String, Value> {
+pub fn keys(plan: &MigrationPlan, written: bool, earlier_originals: Option<&Path>) -> Map<String, Value> {
     let files = plan.files.iter().map(|(path, file)| MigrationFile {
         path: path.to_string_lossy(),
         created: file.old.is_none(),
@@ -111,14 +111,14 @@ pub fn keys(plan: &Plan, written: bool, earlier_originals: Option<&Path>) -> Map
     Keys { migrate: Some(migration), ..Keys::default() }.into_map()
 }
 
-pub fn leads(leads: &[Lead]) -> Map<String, Value> {
-    let migratable = |Lead { route, kinds }: &Lead| Migratable {
+pub fn hints(hints: &[MigrationHint]) -> Map<String, Value> {
+    let migratable = |MigrationHint { route, kinds }: &MigrationHint| Migratable {
         from: route.from,
         to: route.to,
         count: kinds.values().sum(),
         command: route.command(),
     };
-    let migratable = (!leads.is_empty()).then(|| leads.iter().map(migratable).collect());
+    let migratable = (!hints.is_empty()).then(|| hints.iter().map(migratable).collect());
     Keys { migratable, ..Keys::default() }.into_map()
 }
 

@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::engine::{Link, Story, Topic, evidence};
+use crate::engine::{Explanation, Link, Topic, evidence};
 use crate::model::{HostId, Kind, Profile};
-use crate::output::text::{chain, story, verdict};
+use crate::output::text::{chain, explanation, verdict};
 use crate::rules::guidance;
 
 /// What `zdiag why` says for one host.
@@ -60,44 +60,45 @@ struct Naming<'r> {
     outcome: String,
 }
 
-pub fn keys(story: &Story, evidence: &[evidence::Evidence]) -> Map<String, Value> {
-    let report = story.view.report;
+pub fn keys(explanation: &Explanation, evidence: &[evidence::Evidence]) -> Map<String, Value> {
+    let report = explanation.view.report;
     let of_host = |host: &'static Profile| {
-        let subjects = story.subjects.iter().filter(|id| report[**id].host == host);
-        let kinds = story.kinds(host);
+        let subjects = explanation.subjects.iter().filter(|id| report[**id].host == host);
+        let kinds = explanation.kinds(host);
         let places = kinds
             .iter()
-            .flat_map(|kind| story.trail(host, *kind))
+            .flat_map(|kind| explanation.search_order(host, *kind))
             .filter_map(|(place, _)| Some(place?.path.to_string_lossy()));
-        let is_unread = matches!(story.topic, Topic::Unread(..) | Topic::Elsewhere(_));
+        let is_unread = matches!(explanation.topic, Topic::Unread(..) | Topic::Elsewhere(_));
         let homes = kinds.iter().filter(|_| is_unread).flat_map(|kind| guidance::about(host.id, *kind).homes);
-        let sightings = story.sightings.iter().map(|sighting| Occurrence {
-            kind: sighting.kind,
-            path: sighting.path.to_string_lossy(),
-            line: sighting.line,
+        let occurrences = explanation.occurrences.iter().map(|occurrence| Occurrence {
+            kind: occurrence.kind,
+            path: occurrence.path.to_string_lossy(),
+            line: occurrence.line,
         });
         json!(Answer {
             host: host.id,
-            verdict: verdict::verdict(story, host),
+            verdict: verdict::verdict(explanation, host),
             subjects: subjects.map(|id| report.stable_id(*id)).collect(),
             looked_in: places.collect(),
-            names: story.needs(host).iter().map(|link| naming(story, link)).collect(),
-            named_by: story.needed_by(host).iter().map(|link| naming(story, link)).collect(),
-            timing: story::timings(story, host),
+            names: explanation.needs(host).iter().map(|link| naming(explanation, link)).collect(),
+            named_by: explanation.needed_by(host).iter().map(|link| naming(explanation, link)).collect(),
+            timing: explanation::timings(explanation, host),
             belongs_in: homes.collect(),
-            occurs_in: sightings.collect(),
+            occurs_in: occurrences.collect(),
         })
     };
-    let suggestions = if let Topic::Unknown(_, nearest) = &story.topic { nearest.as_slice() } else { &[] };
+    let suggestions =
+        if let Topic::Unknown(_, nearest) = &explanation.topic { nearest.as_slice() } else { &[] };
     Map::from_iter([
-        ("why".into(), story.hosts().into_iter().map(of_host).collect()),
+        ("why".into(), explanation.hosts().into_iter().map(of_host).collect()),
         ("suggestions".into(), json!(suggestions)),
         ("log".into(), json!(evidence)),
     ])
 }
 
-fn naming<'r>(story: &Story<'r>, link: &Link) -> Naming<'r> {
-    let (report, reference) = (story.view.report, link.reference);
+fn naming<'r>(explanation: &Explanation<'r>, link: &Link) -> Naming<'r> {
+    let (report, reference) = (explanation.view.report, link.reference);
     Naming {
         from: report.stable_id(link.holder),
         key: reference.key,
@@ -107,6 +108,6 @@ fn naming<'r>(story: &Story<'r>, link: &Link) -> Naming<'r> {
         to: reference.found.entry().map(|id| report.stable_id(id)),
         meant: reference.shown_meant(),
         holds: link.holds,
-        outcome: chain::destination(story.view.machine, report, link),
+        outcome: chain::destination(explanation.view.machine, report, link),
     }
 }

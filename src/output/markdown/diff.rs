@@ -18,7 +18,7 @@ pub fn document(diff: &Diff) -> String {
         [
             escape(&(words::host_prefix(diff, &entry.host) + entry.kind.noun().get())),
             code(machine, &entry.label()),
-            words::movement(change),
+            words::kind(change),
             code(machine, &words::place(machine, entry.path.as_deref(), entry.line)),
             prose(machine, &lang::sentences(&change.cause, change.next_step.unwrap_or_default())),
         ]

@@ -3,22 +3,22 @@
 use super::inventory;
 use super::page::{BAD, DIM, GOOD, PLAIN, Page};
 use crate::base::{Machine, Text};
-use crate::engine::{Link, Report, Story};
+use crate::engine::{Explanation, Link, Report};
 use crate::model::{Entry, Found, Profile, Reference, Wants};
 
 const MOST_LINKS: usize = 8;
 
-pub fn show(page: &mut Page, story: &Story, host: &'static Profile) {
-    let (machine, report) = (story.view.machine, story.view.report);
-    let has_one_subject = story.subjects_of(host).count() == 1;
-    section(page, Text("It names:", "它引用了："), &story.needs(host), |link| {
+pub fn show(page: &mut Page, explanation: &Explanation, host: &'static Profile) {
+    let (machine, report) = (explanation.view.machine, explanation.view.report);
+    let has_one_subject = explanation.subjects_of(host).count() == 1;
+    section(page, Text("It names:", "它引用了："), &explanation.needs(host), |link| {
         let (name, end) = (written(link.reference), destination(machine, report, link));
         match has_one_subject || link.depth > 0 {
             true => format!("{name} → {end}"),
             false => format!("{} → {name} → {end}", report[link.holder].label()),
         }
     });
-    section(page, Text("It is named by:", "引用它的有："), &story.needed_by(host), |link| {
+    section(page, Text("It is named by:", "引用它的有："), &explanation.needed_by(host), |link| {
         let (holder, reference) = (&report[link.holder], link.reference);
         let (noun, label, name) = (holder.kind.noun(), holder.label(), written(reference));
         let place = format!("{}:{}", machine.show(&reference.source.path), reference.line());
@@ -37,7 +37,7 @@ fn section(page: &mut Page, heading: Text, links: &[Link], text: impl Fn(&Link) 
     }
     page.gap();
     page.line(heading.get(), PLAIN);
-    let shown = if page.look.verbose { links.len() } else { MOST_LINKS };
+    let shown = if page.theme.verbose { links.len() } else { MOST_LINKS };
     for link in links.iter().take(shown) {
         let (mark, style) = match link.reference.found {
             _ if link.holds => ("✓", GOOD),

@@ -49,7 +49,7 @@ fn chart(page: &mut Page, view: &View, context: &Context) {
         );
         return page.line(&nothing, PLAIN);
     };
-    let room = page.look.width / 8;
+    let room = page.theme.width / 8;
     let row = |name: &str, size: Size, style: Style, bar_style: Option<Style>| {
         let bar = "█".repeat((size.tokens() * room).div_ceil(largest).min(room));
         let bar = bar_style.map(|style| Cell::new(bar, style)).unwrap_or_default();
@@ -71,7 +71,7 @@ fn chart(page: &mut Page, view: &View, context: &Context) {
         }
         rows.push(cells);
         rows.extend(
-            parts(view, load, page.look.all)
+            parts(view, load, page.theme.all)
                 .iter()
                 .map(|(name, size)| row(&format!("· {name}"), *size, DIM, None)),
         );

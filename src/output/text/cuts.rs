@@ -9,7 +9,7 @@ use super::page::{BAD, BOLD, DIM, DOUBTFUL, PLAIN, Page};
 use crate::base::lang::{self, figure};
 use crate::base::{Text, json};
 use crate::engine::View;
-use crate::model::{Action, Budget, Cut, CutReason, Entry, Kind, Load, Status, Unit};
+use crate::model::{Budget, Cut, CutReason, Entry, Kind, Load, Remedy, Status, Unit};
 
 /// Without `--all`, a step names no more than this, and no more switches are printed.
 const NAMES: usize = 10;
@@ -45,7 +45,7 @@ pub fn show(page: &mut Page, view: &View, load: &Load) {
     let likeness = |cut: &Cut| (cut.reason, discriminant(&cut.action), view.report[cut.entry].kind);
     for (index, step) in load.cuts.chunk_by(|a, b| likeness(a) == likeness(b)).enumerate() {
         page.item(&format!("  {}. ", index + 1), BOLD, &instruction(view, step), BOLD);
-        page.item("     ", PLAIN, &subjects(view, step, page.look.all), PLAIN);
+        page.item("     ", PLAIN, &subjects(view, step, page.theme.all), PLAIN);
     }
     switches(page, view, &load.cuts);
     if let Some((file, key)) = load.setting.as_ref().filter(|_| budget.is_passed()) {
@@ -85,11 +85,11 @@ fn instruction(view: &View, step: &[Cut]) -> String {
     let (things, saved) = (kind.counted(names.len()), figure(step.iter().map(|cut| cut.saves).sum()));
     let copies = lang::counted(step.len(), "identical copy", Text("identical copies", "份完全相同的副本"));
     let what = match (&step[0].action, step[0].reason) {
-        (Action::RemoveLink(_), _) => tr!(
+        (Remedy::RemoveLink(_), _) => tr!(
             "Delete the links behind {copies}, since a switch would turn the original off too",
             "删除链接，去掉 {copies}（用开关会把原件一起关掉）"
         ),
-        (Action::Shorten(length), _) => tr!(
+        (Remedy::Shorten(length), _) => tr!(
             "Shorten the description of {things} to {length} characters, `when_to_use` included",
             "把 {things}的描述（含 `when_to_use`）缩短到 {length} 个字符"
         ),
@@ -110,7 +110,7 @@ fn instruction(view: &View, step: &[Cut]) -> String {
 
 fn subjects(view: &View, step: &[Cut], is_whole: bool) -> String {
     let name = |cut: &Cut| match &cut.action {
-        Action::RemoveLink(link) => view.machine.show(link),
+        Remedy::RemoveLink(link) => view.machine.show(link),
         _ => view.report[cut.entry].full_name().into(),
     };
     let mut names: Vec<String> = step.iter().map(name).collect();
@@ -124,7 +124,7 @@ fn subjects(view: &View, step: &[Cut], is_whole: bool) -> String {
     };
     let names = lang::list(names, most);
     // A name alone does not say which copy is meant.
-    let is_copy = |cut: &&Cut| cut.reason != CutReason::Long && !matches!(cut.action, Action::RemoveLink(_));
+    let is_copy = |cut: &&Cut| cut.reason != CutReason::Long && !matches!(cut.action, Remedy::RemoveLink(_));
     let folders =
         step.iter().filter(is_copy).map(|cut| view.machine.show(&view.report[cut.entry].origin.folder));
     match lang::list(BTreeSet::from_iter(folders), FOLDERS) {
@@ -136,24 +136,24 @@ fn subjects(view: &View, step: &[Cut], is_whole: bool) -> String {
 fn switches(page: &mut Page, view: &View, cuts: &[Cut]) {
     let mut files: BTreeMap<&Path, Vec<&[String; 3]>> = BTreeMap::new();
     for cut in cuts {
-        if let Action::SwitchOff(file, keys) = &cut.action {
+        if let Remedy::SwitchOff(file, keys) = &cut.action {
             files.entry(file).or_default().push(keys);
         }
     }
     for (path, keys) in files {
         let (file, count) = (view.machine.show(path), keys.len());
         page.gap();
-        let is_void = |entry: &Entry| {
+        let is_rejected = |entry: &Entry| {
             (entry.kind, entry.status, entry.path.as_deref()) == (Kind::Config, Status::Dropped, Some(path))
         };
-        if view.report.entries.iter().any(is_void) {
+        if view.report.entries.iter().any(is_rejected) {
             let warning = tr!(
                 "No switch works while {file} is rejected; `zdiag` says how to mend it.",
                 "{file} 目前无法加载，其中的开关都不会生效。请先运行 `zdiag` 并按提示修复。"
             );
             page.line(&warning, DOUBTFUL);
         }
-        if page.look.all || count <= SWITCHES {
+        if page.theme.all || count <= SWITCHES {
             page.line(
                 &tr!("To switch off, merge this into {file}:", "关闭方法：把以下内容合并到 {file}："),
                 PLAIN,

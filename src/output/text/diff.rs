@@ -7,9 +7,9 @@ use std::path::Path;
 use super::findings;
 use super::page::{BAD, BOLD, DIM, DOUBTFUL, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
-use crate::engine::diff::{Diff, EntryChange, FindingState, Movement};
+use crate::engine::diff::{ChangeKind, Diff, EntryChange, FindingState};
 use crate::model::{Difference, Severity};
-use crate::rules::{releases, say};
+use crate::rules::{messages, releases};
 
 /// Without `-v`, no more lines than this under one cause or rule, and no more of those under one heading.
 const MOST_LINES: usize = 5;
@@ -33,7 +33,7 @@ pub fn heading(diff: &Diff) -> String {
 }
 
 pub fn difference(difference: &Difference) -> String {
-    say::from_on(difference.first_new, difference.new).to_string()
+    messages::from_on(difference.first_new, difference.new).to_string()
 }
 
 /// The changes under their headings.
@@ -56,12 +56,12 @@ pub fn finding_sections<'d>(diff: &'d Diff) -> impl Iterator<Item = (Text, &'d [
     sections.into_iter().filter(|(_, findings)| !findings.is_empty())
 }
 
-pub fn movement(change: &EntryChange) -> String {
+pub fn kind(change: &EntryChange) -> String {
     let status = change.entry.status.word();
-    match (change.movement, change.before) {
-        (Movement::Vanished, _) => tr!("vanished (was {status})", "已消失（原为{status}）"),
-        (Movement::Winner, _) => tr!("shadowed by another copy", "遮蔽它的副本变了"),
-        (Movement::Failing, _) => tr!("loads, but cannot work", "仍会加载，但无法正常工作"),
+    match (change.kind, change.before) {
+        (ChangeKind::Vanished, _) => tr!("vanished (was {status})", "已消失（原为{status}）"),
+        (ChangeKind::Winner, _) => tr!("shadowed by another copy", "遮蔽它的副本变了"),
+        (ChangeKind::Failing, _) => tr!("loads, but cannot work", "仍会加载，但无法正常工作"),
         (_, Some(before)) => format!("{} → {status}", before.status.word()),
         (_, None) => tr!("appeared ({status})", "新出现（{status}）"),
     }
@@ -165,11 +165,10 @@ fn title(page: &mut Page, heading: Text) {
 fn entries(page: &mut Page, diff: &Diff, alike: &[&EntryChange]) {
     capped(page, "    ", alike, MOST_LINES, |page, change| {
         let entry = change.entry;
-        let (noun, name, movement) = (entry.kind.noun(), entry.label(), movement(change));
+        let (noun, name, kind) = (entry.kind.noun(), entry.label(), kind(change));
         let place = place(diff.machine, entry.path.as_deref(), entry.line);
         let (host, name) = (host_prefix(diff, &entry.host), shorten(&name, LONGEST_NAME));
-        let line =
-            tr!("{host}{noun} `{name}`: {movement} · {place}", "{host}{noun} `{name}`：{movement} · {place}");
+        let line = tr!("{host}{noun} `{name}`: {kind} · {place}", "{host}{noun} `{name}`：{kind} · {place}");
         page.item(
             if change.breaks { "  ✗ " } else { "  • " },
             if change.breaks { BAD } else { DIM },
@@ -195,7 +194,7 @@ fn rule(page: &mut Page, diff: &Diff, alike: &[&FindingState]) {
 }
 
 fn capped<T>(page: &mut Page, indent: &str, items: &[T], most: usize, mut show: impl FnMut(&mut Page, &T)) {
-    let most = if page.look.verbose { items.len() } else { most };
+    let most = if page.theme.verbose { items.len() } else { most };
     items.iter().take(most).for_each(|item| show(page, item));
     page.more(indent, most, items.len());
 }

@@ -14,7 +14,7 @@ const GUTTER: usize = 6;
 
 pub fn draw(page: &mut Page, location: &str, line: usize, excerpt: &Excerpt, label: &str) {
     let digits = line.to_string().len();
-    let room = page.look.width.saturating_sub(GUTTER + digits).max(20);
+    let room = page.theme.width.saturating_sub(GUTTER + digits).max(20);
     let [before, focus, after] = [&excerpt.before, &excerpt.focus, &excerpt.after].map(|part| visible(part));
     let focus = fit(focus.chars(), room * 3 / 4);
     let before_room = (room - focus.width()).saturating_sub(after.width()).max((room - focus.width()) / 2);
@@ -25,7 +25,7 @@ pub fn draw(page: &mut Page, location: &str, line: usize, excerpt: &Excerpt, lab
     let fits = !label.is_empty() && before.width() + focus.width() / 2 + 4 + label.width() <= room;
     let span = LabeledSpan::new(fits.then(|| label.to_string()), before.len(), focus.len());
     let snippet = Snippet { text: format!("{before}{focus}{after} "), line, span };
-    let theme = if page.look.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let theme = if page.theme.color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let mut drawn = String::new();
     if GraphicalReportHandler::new_themed(theme)
         .with_context_lines(0)

@@ -55,7 +55,7 @@ fn tells_of_inactive(note: &Finding) -> bool {
 pub fn in_full(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
     if notices::is_one(group[0]) {
         notices::all(page, view, group);
-    } else if group[0].severity > Severity::Info || page.look.verbose {
+    } else if group[0].severity > Severity::Info || page.theme.verbose {
         block(page, view, group, cases);
     } else {
         brief(page, view, group);
@@ -83,7 +83,7 @@ pub fn in_short(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) 
     page.clipped(BULLET, DIM, &model::summarise(entries));
 }
 
-/// Findings of one rule and severity belong together. Each void file has its own story.
+/// Findings of one rule and severity belong together. Each rejected file stands alone.
 pub fn grouped<'r>(findings: &[&'r Finding]) -> Vec<Vec<&'r Finding>> {
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     let mut index_of = std::collections::HashMap::new();
@@ -114,12 +114,12 @@ pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
     }
     let (mut rows, mut commands) = (Vec::new(), Vec::new());
     for (heading, text) in advice(first) {
-        let (text, long) = without_long_commands(text, page.look.width.saturating_sub(HEADINGS_AND_BORDERS));
+        let (text, long) = without_long_commands(text, page.theme.width.saturating_sub(HEADINGS_AND_BORDERS));
         rows.push(vec![Cell::new(heading.get(), BOLD), Cell::new(text, PLAIN)]);
         commands.extend(long);
     }
-    if let (Some(mend), Some(fix)) = (&first.mend, rows.last_mut()) {
-        let command = if mend.safety == Safety::Safe { "zdiag fix" } else { "zdiag fix --unsafe" };
+    if let (Some(autofix), Some(fix)) = (&first.autofix, rows.last_mut()) {
+        let command = if autofix.safety == Safety::Safe { "zdiag fix" } else { "zdiag fix --unsafe" };
         fix[1] = fix[1].clone().and(tr!("`{command}` can mend this.", "`{command}` 可自动修复。"), DIM);
     }
     page.table(Frame::Boxed, &[], &rows);
@@ -143,7 +143,7 @@ fn exceptions(page: &mut Page, view: &View, group: &[&Finding], told: &str) {
     alike.retain(|text, some| !["", told].contains(text) && some.len() < group.len());
     let mut alike = Vec::from_iter(alike);
     alike.sort_by_key(|(_, some)| some.len());
-    for (text, some) in alike.iter().take(if page.look.all { usize::MAX } else { MOST_EXCEPTIONS }) {
+    for (text, some) in alike.iter().take(if page.theme.all { usize::MAX } else { MOST_EXCEPTIONS }) {
         let places = lang::list(some.iter().map(|finding| location(view.machine, finding)), 1);
         page.item("  ! ", style_of(some[0].severity), &tr!("{places}: {text}", "{places}：{text}"), PLAIN);
     }
@@ -160,7 +160,7 @@ fn list(page: &mut Page, view: &View, findings: &[&Finding], cases: Cases) {
         let both = parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
         // Half a label says something else, so one that does not fit is left out.
         let lines = [both.as_str(), &name].map(|detail| format!("{place}  {detail}").trim_end().to_owned());
-        let fits = |line: &&String| !cases.are_clipped || BULLET.width() + line.width() <= page.look.width;
+        let fits = |line: &&String| !cases.are_clipped || BULLET.width() + line.width() <= page.theme.width;
         let line = lines.iter().find(fits).unwrap_or(&place);
         page.item(BULLET, DIM, line, PLAIN);
     }

@@ -8,27 +8,27 @@ use super::findings::style_of;
 use super::page::{BAD, BOLD, DIM, DOUBTFUL, GOOD, NOTE, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
 use crate::engine::View;
-use crate::fix::{Action, Changed, Deleted, Diff, Line, Plan, Selection, Step, Turn, Undone};
+use crate::fix::{Action, Changed, Deleted, DiffLine, FixEffect, FixSelection, Plan, Step, TextDiff, Undone};
 use crate::model::{self, Entry, Safety, Severity};
 
 /// Without `-v`, no more of what is left is listed.
 const MOST_LEFT: usize = 20;
 const LONGEST_COMMAND: usize = 200;
 
-const TURNS: [(Turn, Style, Text); 6] = [
-    (Turn::Revived, GOOD, Text("Back to life: ", "恢复生效：")),
-    (Turn::AwaitsApproval, DOUBTFUL, Text("Awaits approval: ", "等待信任：")),
-    (Turn::ApprovalLapsed, DOUBTFUL, Text("Approve again: ", "需重新信任：")),
-    (Turn::Shadowed, DOUBTFUL, Text("Now shadowed: ", "将被遮蔽：")),
-    (Turn::SwitchedOff, DOUBTFUL, Text("Switched off: ", "将被禁用：")),
-    (Turn::Renamed, NOTE, Text("New name: ", "新名称：")),
+const TURNS: [(FixEffect, Style, Text); 6] = [
+    (FixEffect::Revived, GOOD, Text("Back to life: ", "恢复生效：")),
+    (FixEffect::AwaitsApproval, DOUBTFUL, Text("Awaits approval: ", "等待信任：")),
+    (FixEffect::ApprovalLapsed, DOUBTFUL, Text("Approve again: ", "需重新信任：")),
+    (FixEffect::Shadowed, DOUBTFUL, Text("Now shadowed: ", "将被遮蔽：")),
+    (FixEffect::SwitchedOff, DOUBTFUL, Text("Switched off: ", "将被禁用：")),
+    (FixEffect::Renamed, NOTE, Text("New name: ", "新名称：")),
 ];
 
 /// `left` is the report once the edits are made, and `kept` is where an earlier run's originals went.
 pub fn plan(
     page: &mut Page,
     plan: &Plan,
-    selection: &Selection,
+    selection: &FixSelection,
     left: &View,
     is_written: bool,
     kept: Option<&Path>,
@@ -57,7 +57,7 @@ pub fn plan(
     });
     section(page, Text("Deleted:", "删除的内容："), deleted);
     let held_back = plan.held_back.iter().map(|held| {
-        tr!("{} ({}): {}", "{}（{}）：{}", plan.machine.show(&held.path), held.rule.id, held.obstacle)
+        tr!("{} ({}): {}", "{}（{}）：{}", plan.machine.show(&held.path), held.rule.id, held.skip_reason)
     });
     section(page, Text("Held back:", "未应用的修复："), held_back);
     what_is_left(page, left);
@@ -65,7 +65,7 @@ pub fn plan(
     page.line(&outcome(plan, is_written), BOLD);
     let is_guess = |safety: Safety| safety > selection.safety;
     let guesses = left.findings.iter().filter(|finding| {
-        selection.covers(finding) && finding.mend.as_ref().is_some_and(|mend| is_guess(mend.safety))
+        selection.covers(finding) && finding.autofix.as_ref().is_some_and(|autofix| is_guess(autofix.safety))
     });
     match guesses.count() {
         0 => {}
@@ -98,9 +98,9 @@ pub fn earlier_originals(page: &mut Page, machine: &Machine, kept: Option<&Path>
 fn changed(page: &mut Page, machine: &Machine, file: &Changed) {
     page.gap();
     page.item("── ", DIM, &machine.show(&file.path), BOLD);
-    let mut mended = file.mended.clone();
-    mended.sort_by_cached_key(|(rule, safety)| (*safety, rule.id.to_string()));
-    for alike in mended.chunk_by(|a, b| (a.0.id, a.1) == (b.0.id, b.1)) {
+    let mut fixed = file.fixed.clone();
+    fixed.sort_by_cached_key(|(rule, safety)| (*safety, rule.id.to_string()));
+    for alike in fixed.chunk_by(|a, b| (a.0.id, a.1) == (b.0.id, b.1)) {
         let (rule, safety) = alike[0];
         let times = if alike.len() > 1 { format!(" ×{}", alike.len()) } else { String::new() };
         let risk = if safety == Safety::Unsafe { " (--unsafe)" } else { "" };
@@ -110,7 +110,7 @@ fn changed(page: &mut Page, machine: &Machine, file: &Changed) {
     let was_utf16 = diff.as_ref().is_some_and(|diff| diff.was_utf16);
     let remarks = [
         was_utf16.then(|| tr!("re-encoded from UTF-16 to UTF-8", "编码由 UTF-16 转为 UTF-8")),
-        diff.as_ref().and_then(Diff::line_ends),
+        diff.as_ref().and_then(TextDiff::line_ends),
         file.made_executable.then(|| tr!("made executable", "添加可执行权限")),
         file.moved_to.as_ref().map(|to| tr!("moved to {}", "移动到 {}", machine.show(to))),
     ];
@@ -118,13 +118,13 @@ fn changed(page: &mut Page, machine: &Machine, file: &Changed) {
     diff.iter().for_each(|diff| diff_lines(page, diff));
 }
 
-pub(super) fn diff_lines(page: &mut Page, diff: &Diff) {
+pub(super) fn diff_lines(page: &mut Page, diff: &TextDiff) {
     for line in &diff.lines {
         let style = match line {
-            Line::Hunk(_) => NOTE,
-            Line::Kept(_) => PLAIN,
-            Line::Removed(_) => BAD,
-            Line::Added(_) => GOOD,
+            DiffLine::Hunk(_) => NOTE,
+            DiffLine::Kept(_) => PLAIN,
+            DiffLine::Removed(_) => BAD,
+            DiffLine::Added(_) => GOOD,
         };
         page.verbatim(&line.unified(), style);
     }
@@ -188,7 +188,7 @@ fn what_is_left(page: &mut Page, left: &View) {
     let heading =
         tr!("Left ({}); `zdiag` explains each:", "剩余 {} 个问题（运行 `zdiag` 查看详情）：", problems.len());
     page.line(&heading, BOLD);
-    let most = if page.look.verbose { problems.len() } else { MOST_LEFT };
+    let most = if page.theme.verbose { problems.len() } else { MOST_LEFT };
     for finding in problems.iter().take(most) {
         let lead = format!("  {}[{}] ", finding.severity.word(), finding.rule.id);
         page.item(&lead, style_of(finding.severity), &left.machine.show(&finding.path), PLAIN);
@@ -197,8 +197,8 @@ fn what_is_left(page: &mut Page, left: &View) {
 }
 
 fn outcome(plan: &Plan, is_written: bool) -> String {
-    let findings = lang::counted(plan.mended(), "finding", Text("findings", "个问题"));
-    // A moved folder is not counted beside the file in it that is mended too.
+    let findings = lang::counted(plan.fixed(), "finding", Text("findings", "个问题"));
+    // A moved folder is not counted beside the file in it that is fixed too.
     let paths: Vec<_> = plan.changed.keys().collect();
     let holders = paths.windows(2).filter(|pair| pair[1].starts_with(pair[0])).count();
     let files = lang::counted(paths.len() - holders, "file", Text("files", "个文件"));
@@ -228,7 +228,7 @@ pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
     }
     // A migrated plugin can have thousands of files.
     const MOST_RESTORED: usize = 40;
-    let shown = if page.look.all { undone.restored.len() } else { MOST_RESTORED };
+    let shown = if page.theme.all { undone.restored.len() } else { MOST_RESTORED };
     for step in undone.restored.iter().take(shown) {
         let done = match step.action {
             Action::Create { .. } => {
@@ -245,7 +245,7 @@ pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
         page.gap();
         page.line(&tr!("Not restored:", "未还原："), BAD.bold());
     }
-    for (step, obstacle) in &undone.refused {
-        page.item("  • ", DIM, &tr!("{}: {obstacle}", "{}：{obstacle}", describe(step)), PLAIN);
+    for (step, skip_reason) in &undone.refused {
+        page.item("  • ", DIM, &tr!("{}: {skip_reason}", "{}：{skip_reason}", describe(step)), PLAIN);
     }
 }

@@ -12,17 +12,20 @@ const SHORT_TABLE: usize = 20;
 const SHORTEST_RUN: usize = 3;
 
 /// Entries of one folder that fare alike, or one entry alone.
-pub struct Run<'r> {
+pub struct EntryGroup<'r> {
     pub entries: Vec<&'r Entry>,
     /// What keeps them from being active, or else is wrong with them.
     pub trouble: Option<&'static Rule>,
 }
 
 /// The rows of a kind's table, each at the place of its first entry.
-pub fn runs<'r>(view: &View<'r>, kind: Kind, may_fold: bool) -> Vec<Run<'r>> {
+pub fn runs<'r>(view: &View<'r>, kind: Kind, may_fold: bool) -> Vec<EntryGroup<'r>> {
     let ids: Vec<EntryId> = view.entries.iter().copied().filter(|id| view.report[*id].kind == kind).collect();
     if !may_fold || ids.len() <= SHORT_TABLE {
-        return ids.into_iter().map(|id| Run { entries: vec![&view.report[id]], trouble: None }).collect();
+        return ids
+            .into_iter()
+            .map(|id| EntryGroup { entries: vec![&view.report[id]], trouble: None })
+            .collect();
     }
     let mut troubles: HashMap<EntryId, &'static Rule> = HashMap::new();
     for finding in &view.findings {
@@ -48,7 +51,7 @@ pub fn runs<'r>(view: &View<'r>, kind: Kind, may_fold: bool) -> Vec<Run<'r>> {
         let key = likeness(id);
         let index =
             if counts[&key] < SHORTEST_RUN { runs.len() } else { *run_of.entry(key).or_insert(runs.len()) };
-        runs.resize_with(runs.len().max(index + 1), || Run {
+        runs.resize_with(runs.len().max(index + 1), || EntryGroup {
             entries: Vec::new(),
             trouble: troubles.get(&id).copied(),
         });

@@ -2,7 +2,7 @@
 
 use owo_colors::Style;
 
-use super::folding::{self, Run};
+use super::folding::{self, EntryGroup};
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
 use crate::engine::View;
@@ -51,7 +51,7 @@ pub fn counts(page: &mut Page, view: &View) {
 pub fn tables(page: &mut Page, view: &View, area: Area) {
     let mut is_folded = false;
     for kind in area.kinds() {
-        let runs = folding::runs(view, kind, !page.look.all && !view.is_selection);
+        let runs = folding::runs(view, kind, !page.theme.all && !view.is_selection);
         is_folded |= runs.iter().any(|run| run.entries.len() > 1);
         table(page, view.machine, kind, &runs);
     }
@@ -64,9 +64,9 @@ pub fn tables(page: &mut Page, view: &View, area: Area) {
     }
 }
 
-fn table(page: &mut Page, machine: &Machine, kind: Kind, runs: &[Run]) {
+fn table(page: &mut Page, machine: &Machine, kind: Kind, runs: &[EntryGroup]) {
     let has_timeout = matches!(kind, Kind::Mcp | Kind::Hook);
-    let row = |run: &Run| {
+    let row = |run: &EntryGroup| {
         let (entry, is_alone) = (run.entries[0], run.entries.len() == 1);
         let timeout =
             entry.hook().map(|hook| hook.timeout_ms).or(entry.server().map(|server| server.timeout_ms));
@@ -142,7 +142,7 @@ fn source(machine: &Machine, entry: &Entry) -> Cell {
     if entry.is_active() { cell } else { cell.and(format!("↳ {}", entry.reason()), style_of(entry.status)) }
 }
 
-fn shared_source(machine: &Machine, Run { entries, trouble }: &Run) -> Cell {
+fn shared_source(machine: &Machine, EntryGroup { entries, trouble }: &EntryGroup) -> Cell {
     let first = entries[0];
     let mut names: Vec<String> =
         entries.iter().map(|entry| shorten(&entry.label(), LONGEST_NAME).into()).collect();

@@ -37,12 +37,12 @@ type Drawn = RefCell<HashMap<(usize, usize, bool), Page>>;
 
 pub fn findings(page: &mut Page, view: &View) {
     let mut groups = findings::grouped(&view.findings);
-    if !page.look.verbose {
+    if !page.theme.verbose {
         groups.retain(|group| group.iter().copied().any(findings::is_always_shown));
     }
     let problems = view.findings.len() - view.count(Severity::Info);
     let is_small = view.report.entries.len() <= SMALL_ENTRIES && problems <= SMALL_PROBLEMS;
-    if is_small || page.look.all {
+    if is_small || page.theme.all {
         for group in &groups {
             let size = if is_small && group[0].severity > Severity::Info { 1 } else { group.len() };
             group.chunks(size).for_each(|group| findings::in_full(page, view, group, Cases::ALL));
@@ -51,7 +51,7 @@ pub fn findings(page: &mut Page, view: &View) {
     }
     let (room, drawn) = (room(page, view), Drawn::default());
     let fits = |layout: &Layout| {
-        let mut trial = Page::new(page.look);
+        let mut trial = Page::new(page.theme);
         draw(&mut trial, view, &groups, *layout, &drawn);
         trial.height() < room
     };
@@ -88,7 +88,7 @@ fn draw(page: &mut Page, view: &View, groups: &[Vec<&Finding>], layout: Layout, 
     for (index, group) in full.iter().enumerate() {
         let mut drawn = drawn.borrow_mut();
         let block = drawn.entry((index, cases.most, cases.are_clipped)).or_insert_with(|| {
-            let mut block = Page::new(page.look);
+            let mut block = Page::new(page.theme);
             findings::in_full(&mut block, view, group, cases);
             block
         });

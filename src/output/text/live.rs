@@ -10,8 +10,8 @@ use super::{findings, inventory};
 use crate::base::{Text, lang};
 use crate::engine::View;
 use crate::engine::evidence::Evidence;
+use crate::launch::log::What;
 use crate::model::Profile;
-use crate::runtime::log::What;
 
 /// Without `-v`, no more of a child's output is shown.
 const OUTPUT_LINES: usize = 12;
@@ -74,7 +74,7 @@ fn output(page: &mut Page, title: &str, text: &str) {
     }
     page.gap();
     page.line(title, PLAIN);
-    let hidden = if page.look.verbose { 0 } else { lines.len().saturating_sub(OUTPUT_LINES) };
+    let hidden = if page.theme.verbose { 0 } else { lines.len().saturating_sub(OUTPUT_LINES) };
     if hidden > 0 {
         let more = tr!("… {hidden} more above (-v shows them)", "……上面还有 {hidden} 行（-v 显示）");
         page.item("  │ ", DIM, &more, DIM);

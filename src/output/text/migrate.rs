@@ -5,20 +5,20 @@ use owo_colors::Style;
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, NOTE, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
 
-use crate::migrate::{Lead, Outcome, Plan, Row};
+use crate::migrate::{MigrationHint, MigrationPlan, Row, RowOutcome};
 use crate::model::Kind;
 
 const LONGEST_NAME: usize = 80;
 
-const OUTCOMES: [(Outcome, Style, Text); 5] = [
-    (Outcome::Active, GOOD, Text("active", "生效")),
-    (Outcome::AwaitsApproval, DOUBTFUL, Text("needs approval", "等待信任")),
-    (Outcome::Off, NOTE, Text("switched off", "保持关闭")),
-    (Outcome::Present, NOTE, Text("already there", "已存在")),
-    (Outcome::Stays, BAD, Text("stays behind", "不迁移")),
+const OUTCOMES: [(RowOutcome, Style, Text); 5] = [
+    (RowOutcome::Active, GOOD, Text("active", "生效")),
+    (RowOutcome::AwaitsApproval, DOUBTFUL, Text("needs approval", "等待信任")),
+    (RowOutcome::Off, NOTE, Text("switched off", "保持关闭")),
+    (RowOutcome::Present, NOTE, Text("already there", "已存在")),
+    (RowOutcome::Stays, BAD, Text("stays behind", "不迁移")),
 ];
 
-pub fn plan(page: &mut Page, plan: &Plan, is_written: bool) {
+pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
     let machine = &plan.machine;
     let (from, to) = (plan.route.from.name(), plan.route.to.name());
     page.line(&format!("{from} → {}", super::heading(machine, plan.host)), BOLD);
@@ -30,7 +30,7 @@ pub fn plan(page: &mut Page, plan: &Plan, is_written: bool) {
     let header = [Text("Found", "条目"), Text("Outcome", "结果"), Text("Details", "详情")];
     let rows: Vec<_> = plan.rows.iter().map(|row| cells(machine, row)).collect();
     page.table(Frame::Ruled(1), &header.map(|text| text.to_string()), &rows);
-    if page.look.verbose {
+    if page.theme.verbose {
         files(page, machine, plan);
     }
     page.gap();
@@ -46,7 +46,7 @@ pub fn plan(page: &mut Page, plan: &Plan, is_written: bool) {
     let files = lang::counted(plan.files.len(), "file", Text("files", "个文件"));
     let closing = match (plan.files.is_empty(), is_written) {
         (true, _) => tr!("Nothing to write.", "没有需要写入的内容。"),
-        (false, false) if page.look.verbose => {
+        (false, false) if page.theme.verbose => {
             tr!(
                 "This would write {files}. Add --write to do it.",
                 "预计写入 {files}。确认无误后请加 --write。"
@@ -62,7 +62,7 @@ pub fn plan(page: &mut Page, plan: &Plan, is_written: bool) {
         ),
     };
     page.line(&closing, BOLD);
-    if plan.count(Outcome::AwaitsApproval) > 0 {
+    if plan.count(RowOutcome::AwaitsApproval) > 0 {
         let next = tr!(
             "Approvals are yours to give in {to}; `zdiag why NAME` says where.",
             "是否信任需要你在 {to} 中自行确认；`zdiag why 名称` 会说明在哪里操作。"
@@ -81,7 +81,7 @@ fn cells(machine: &Machine, row: &Row) -> Vec<Cell> {
     let (_, style, word) = OUTCOMES[row.outcome as usize];
     let place = machine.show(&row.path) + &row.line.map(|line| format!(":{line}")).unwrap_or_default();
     let destination = row.destination.as_deref().filter(|path| *path != row.path);
-    let arrow = if row.outcome == Outcome::Present { '=' } else { '→' };
+    let arrow = if row.outcome == RowOutcome::Present { '=' } else { '→' };
     let mut details = Cell::new(place, DIM);
     details = row.quotes.iter().fold(details, |cell, quote| cell.and(quote, NOTE));
     details = destination
@@ -101,7 +101,7 @@ fn cells(machine: &Machine, row: &Row) -> Vec<Cell> {
 }
 
 /// The diff of each file that is converted or added to, then the plain copies.
-fn files(page: &mut Page, machine: &Machine, plan: &Plan) {
+fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
     let mut copies = Vec::new();
     for (path, file) in &plan.files {
         let Some(diff) = file.diff(path) else {
@@ -122,17 +122,17 @@ fn files(page: &mut Page, machine: &Machine, plan: &Plan) {
     copies.iter().for_each(|path| page.item("  • ", DIM, &machine.show(path), PLAIN));
 }
 
-/// `leads` come with the most promising first.
-pub fn pointer(page: &mut Page, leads: &[Lead]) {
-    let Some(Lead { route, kinds }) = leads.first() else { return };
+/// `hints` come with the most promising first.
+pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
+    let Some(MigrationHint { route, kinds }) = hints.first() else { return };
     let (from, to, command) = (route.from.name(), route.to.name(), route.command());
     let things = lang::list(kinds.iter().map(|(kind, count)| kind.counted(*count)), kinds.len());
     let mut line = tr!(
         "{from} has what {to} lacks: {things}. `{command}` shows what can be carried over.",
         "{from} 中有 {to} 缺少的内容：{things}。运行 `{command}` 可查看哪些能迁移。"
     );
-    let others = leads.iter().skip(1).filter(|other| other.route.to == route.to);
-    let others = lang::list(others.map(|other| format!("--from {}", other.route.from.id())), leads.len());
+    let others = hints.iter().skip(1).filter(|other| other.route.to == route.to);
+    let others = lang::list(others.map(|other| format!("--from {}", other.route.from.id())), hints.len());
     if !others.is_empty() {
         line = lang::sentences(&line, &tr!("There is more with {others}.", "{others} 也有可迁移的内容。"));
     }

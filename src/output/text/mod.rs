@@ -5,6 +5,7 @@ pub mod context;
 mod cuts;
 pub mod diff;
 mod excerpt;
+pub mod explanation;
 pub mod findings;
 pub mod fix;
 mod folding;
@@ -15,15 +16,14 @@ pub mod manual;
 pub mod migrate;
 mod notices;
 pub mod page;
-pub mod story;
 pub mod verdict;
 
-use crate::base::{Machine, Reach, Text, lang};
+use crate::base::{Machine, ScopeFilter, Text, lang};
 use crate::engine::{Suppressor, View};
 use crate::hosts::{Part, Preview};
 use crate::model::{Area, Kind, Profile, Safety, Severity};
 use page::{BOLD, DIM, NOTE, PLAIN};
-pub use page::{Look, Page};
+pub use page::{Page, Theme};
 
 pub fn host_and_release(host: &Profile) -> String {
     let (name, release) = (host.name, host.release);
@@ -39,10 +39,10 @@ pub fn host_and_release(host: &Profile) -> String {
 /// Which host, by which release's rules, opened where, and under what assumptions.
 pub fn heading(machine: &Machine, host: &Profile) -> String {
     let mut parts = vec![host_and_release(host), machine.show_from_home(&machine.cwd)];
-    match machine.reach {
-        Reach::All => {}
-        Reach::User => parts.push(tr!("user scope only", "仅用户级")),
-        Reach::Workspace => parts.push(tr!("workspace only, taken as trusted", "仅工作区，视为已信任")),
+    match machine.scope {
+        ScopeFilter::All => {}
+        ScopeFilter::User => parts.push(tr!("user scope only", "仅用户级")),
+        ScopeFilter::Workspace => parts.push(tr!("workspace only, taken as trusted", "仅工作区，视为已信任")),
     }
     if machine.targets != [machine.os] {
         parts.push(tr!("for {}", "目标系统：{}", lang::list(machine.targets.iter().map(|os| os.name()), 3)));
@@ -108,7 +108,7 @@ fn nothing_found(page: &mut Page, view: &View, host: &Profile) {
 /// The last line: how many findings there are, and what to run next.
 pub fn closing(page: &mut Page, view: &View) {
     page.gap();
-    page.line(&summary(view, page.look.verbose), BOLD);
+    page.line(&summary(view, page.theme.verbose), BOLD);
 }
 
 pub fn summary(view: &View, notes_are_shown: bool) -> String {

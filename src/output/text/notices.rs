@@ -12,7 +12,7 @@ pub fn is_one(finding: &Finding) -> bool {
 
 /// Each of `group` has a cause of its own, so none stands for the others.
 pub fn all(page: &mut Page, view: &View, group: &[&Finding]) {
-    if page.look.verbose || group[0].severity > Severity::Info {
+    if page.theme.verbose || group[0].severity > Severity::Info {
         return group.chunks(1).for_each(|one| findings::block(page, view, one, findings::Cases::ALL));
     }
     page.gap();

@@ -21,7 +21,7 @@ pub const DOUBTFUL: Style = Style::new().yellow();
 pub const NOTE: Style = Style::new().cyan();
 
 #[derive(Clone, Copy, Debug)]
-pub struct Look {
+pub struct Theme {
     pub width: usize,
     pub color: bool,
     pub verbose: bool,
@@ -30,7 +30,7 @@ pub struct Look {
 }
 
 pub struct Page {
-    pub look: Look,
+    pub theme: Theme,
     text: String,
 }
 
@@ -86,8 +86,8 @@ impl Frame {
 }
 
 impl Page {
-    pub fn new(look: Look) -> Self {
-        Self { look, text: String::new() }
+    pub fn new(theme: Theme) -> Self {
+        Self { theme, text: String::new() }
     }
 
     pub fn finish(self) -> String {
@@ -109,7 +109,7 @@ impl Page {
     /// As much of `text` as fits on one line.
     pub fn clipped(&mut self, lead: &str, lead_style: Style, text: &str) {
         let text = printable(text);
-        let room = self.look.width.saturating_sub(lead.width());
+        let room = self.theme.width.saturating_sub(lead.width());
         let shown = if text.width() <= room {
             text.to_string()
         } else {
@@ -150,8 +150,8 @@ impl Page {
     pub fn item(&mut self, lead: &str, lead_style: Style, text: &str, style: Style) {
         let (lead, text) = (printable(lead), printable(text));
         // A long lead would leave no room to hang from.
-        let hang = if lead.width() > self.look.width / 4 { 2 } else { lead.width() };
-        let rooms = [lead.width(), hang].map(|margin| self.look.width.saturating_sub(margin).max(1));
+        let hang = if lead.width() > self.theme.width / 4 { 2 } else { lead.width() };
+        let rooms = [lead.width(), hang].map(|margin| self.theme.width.saturating_sub(margin).max(1));
         let (text, commands) = without_long_commands(&text, rooms[1]);
         let rest = " ".repeat(hang);
         for (index, line) in wrap(&text, rooms).iter().enumerate() {
@@ -225,20 +225,20 @@ impl Page {
             widths
                 .iter_mut()
                 .zip(row)
-                .for_each(|(width, cell)| *width = cell.width().clamp(*width, self.look.width));
+                .for_each(|(width, cell)| *width = cell.width().clamp(*width, self.theme.width));
         }
         let borders = if frame.is_bare() { 2 * widths.len() } else { 3 * widths.len() + 1 };
         if let (Frame::Chart(_), [names, figures @ ..]) = (frame, &mut widths[..]) {
-            let room = self.look.width.saturating_sub(borders + figures.iter().sum::<usize>());
-            *names = room.max(self.look.width / 4).min(*names);
+            let room = self.theme.width.saturating_sub(borders + figures.iter().sum::<usize>());
+            *names = room.max(self.theme.width / 4).min(*names);
         }
         let least = |index: usize| {
             let cells = rows.clone().filter_map(|row| row.get(index));
             let widest = cells.map(|cell| cell.least_width(index == 0 && frame == Frame::Named)).max();
-            widest.unwrap_or(0).min(self.look.width / if index > 0 && frame == Frame::Named { 4 } else { 2 })
+            widest.unwrap_or(0).min(self.theme.width / if index > 0 && frame == Frame::Named { 4 } else { 2 })
         };
         let least: Vec<usize> = (0..widths.len()).map(least).collect();
-        while widths.iter().sum::<usize>() + borders > self.look.width {
+        while widths.iter().sum::<usize>() + borders > self.theme.width {
             // The last column holds the prose, and gives way only when it is twice as wide as the rest.
             let last = widths.len() - 1;
             let pressure = |index: &usize| match *index {
@@ -265,7 +265,7 @@ impl Page {
     }
 
     fn paint(&self, text: &str, style: Style) -> String {
-        if self.look.color && !text.trim().is_empty() { text.style(style).to_string() } else { text.into() }
+        if self.theme.color && !text.trim().is_empty() { text.style(style).to_string() } else { text.into() }
     }
 }
 

@@ -5,13 +5,13 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{PathExt, Text, lang};
-use crate::engine::{Story, Topic};
+use crate::engine::{Explanation, Topic};
 use crate::model::{Entry, Kind, Profile, Severity};
 
 const VERDICT_WIDTH: usize = 80;
 
-fn count_problems(story: &Story, host: &Profile) -> usize {
-    story
+fn count_problems(explanation: &Explanation, host: &Profile) -> usize {
+    explanation
         .view
         .findings
         .iter()
@@ -19,51 +19,53 @@ fn count_problems(story: &Story, host: &Profile) -> usize {
         .count()
 }
 
-fn count_notes(story: &Story, host: &Profile) -> usize {
-    story.view.for_host(host).count(Severity::Info)
+fn count_notes(explanation: &Explanation, host: &Profile) -> usize {
+    explanation.view.for_host(host).count(Severity::Info)
 }
 
 /// Whether the file only lies in a skill or a plugin, which says nothing about its being used.
-fn is_bystander(story: &Story, host: &'static Profile) -> bool {
-    matches!(story.topic, Topic::Part(_))
-        && story.subjects_of(host).all(|entry| matches!(entry.kind, Kind::Skill | Kind::Plugin))
+fn is_bystander(explanation: &Explanation, host: &'static Profile) -> bool {
+    matches!(explanation.topic, Topic::Part(_))
+        && explanation.subjects_of(host).all(|entry| matches!(entry.kind, Kind::Skill | Kind::Plugin))
 }
 
 /// Whether `zdiag.toml` or the baseline hides something about it.
-fn is_hushed(story: &Story, host: &Profile) -> bool {
-    super::suppressions(&story.view.for_host(host)).next().is_some()
+fn is_hushed(explanation: &Explanation, host: &Profile) -> bool {
+    super::suppressions(&explanation.view.for_host(host)).next().is_some()
 }
 
-fn is_release_in_doubt(story: &Story, host: &Profile) -> bool {
-    let mut findings = story.view.findings.iter();
+fn is_release_in_doubt(explanation: &Explanation, host: &Profile) -> bool {
+    let mut findings = explanation.view.findings.iter();
     findings.any(|finding| {
         finding.host == host && finding.rule.id == crate::rules::releases::RELEASE_UNCERTAIN.id
     })
 }
 
-pub fn is_well(story: &Story, host: &'static Profile) -> bool {
-    story.is_known()
-        && !story.has_logged_failure
-        && count_problems(story, host) + count_notes(story, host) == 0
-        && !is_bystander(story, host)
-        && !is_hushed(story, host)
-        && !is_release_in_doubt(story, host)
-        && !story.lacks_something(host)
-        && story.subjects_of(host).all(Entry::is_active)
+pub fn is_well(explanation: &Explanation, host: &'static Profile) -> bool {
+    explanation.is_known()
+        && !explanation.has_logged_failure
+        && count_problems(explanation, host) + count_notes(explanation, host) == 0
+        && !is_bystander(explanation, host)
+        && !is_hushed(explanation, host)
+        && !is_release_in_doubt(explanation, host)
+        && !explanation.lacks_something(host)
+        && explanation.subjects_of(host).all(Entry::is_active)
 }
 
 /// One line, with the reason if there is room for it.
-pub fn verdict(story: &Story, host: &'static Profile) -> String {
+pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
     let (name, problems) =
-        (host.name, lang::counted(count_problems(story, host), "problem", Text("problems", "个问题")));
-    let kinds = story.kinds(host);
-    let subjects: Vec<&Entry> =
-        story.subjects_of(host).filter(|entry| kinds.contains(&entry.kind) && entry.path.is_some()).collect();
+        (host.name, lang::counted(count_problems(explanation, host), "problem", Text("problems", "个问题")));
+    let kinds = explanation.kinds(host);
+    let subjects: Vec<&Entry> = explanation
+        .subjects_of(host)
+        .filter(|entry| kinds.contains(&entry.kind) && entry.path.is_some())
+        .collect();
     let active: Vec<&Entry> = subjects.iter().copied().filter(|entry| entry.is_active()).collect();
     let is_one_thing = subjects.windows(2).all(|pair| {
         pair[0].kind == pair[1].kind && pair[0].name == pair[1].name && pair[0].kind != Kind::Hook
     });
-    let entry = match (&story.topic, active.first().or(subjects.first())) {
+    let entry = match (&explanation.topic, active.first().or(subjects.first())) {
         (Topic::Unknown(target, _), _) => {
             return tr!(
                 "Nothing is called `{target}`, and no such file exists.",
@@ -95,33 +97,37 @@ pub fn verdict(story: &Story, host: &'static Profile) -> String {
                 "`{target}` 是 {name} 内置的，没有同名的文件。"
             );
         }
-        (Topic::Unread(path, _), _) if is_skill_folder(story, host, path) => {
-            let path = story.view.machine.show(path);
+        (Topic::Unread(path, _), _) if is_skill_folder(explanation, host, path) => {
+            let path = explanation.view.machine.show(path);
             return tr!(
                 "{path} has no SKILL.md, so it is no skill.",
                 "{path} 中没有 SKILL.md，因此不算技能。"
             );
         }
-        (Topic::Unread(path, _), _) if story.other_session(host).is_some() => {
-            let path = story.view.machine.show(path);
+        (Topic::Unread(path, _), _) if explanation.other_session(host).is_some() => {
+            let path = explanation.view.machine.show(path);
             return tr!(
                 "Opened here, {name} does not read {path}.",
                 "在此目录打开时，{name} 不会读取 {path}。"
             );
         }
-        (Topic::Unread(path, _), _) if is_of_wrong_type(story, host, path) => {
-            let path = story.view.machine.show(path);
+        (Topic::Unread(path, _), _) if is_of_wrong_type(explanation, host, path) => {
+            let path = explanation.view.machine.show(path);
             return tr!(
                 "{name} never reads {path}: it is no `.md` file.",
                 "{name} 不会读取 {path}：它不是 `.md` 文件。"
             );
         }
         (Topic::Unread(path, _), _) => {
-            return tr!("{name} never reads {}.", "{name} 不会读取 {}。", story.view.machine.show(path));
+            return tr!(
+                "{name} never reads {}.",
+                "{name} 不会读取 {}。",
+                explanation.view.machine.show(path)
+            );
         }
-        (Topic::Holder(path), None) if count_problems(story, host) <= 1 => {
-            let path = story.view.machine.show(path);
-            return match story.view.for_host(host).findings.first() {
+        (Topic::Holder(path), None) if count_problems(explanation, host) <= 1 => {
+            let path = explanation.view.machine.show(path);
+            return match explanation.view.for_host(host).findings.first() {
                 Some(note) => tr!("{path}: {}.", "{path}：{}。", note.rule.title),
                 None => {
                     tr!("For {name}, no fault shows in {path}.", "按 {name} 的规则，{path} 中未发现错误。")
@@ -136,7 +142,7 @@ pub fn verdict(story: &Story, host: &'static Profile) -> String {
                 "{working} of the {total} entries here are active in {name}",
                 "这里的 {total} 个条目中有 {working} 个在 {name} 中生效"
             );
-            return if count_problems(story, host) == 0 {
+            return if count_problems(explanation, host) == 0 {
                 tr!("{state}.", "{state}。")
             } else {
                 tr!("{state}, with {problems}.", "{state}，有 {problems}。")
@@ -144,7 +150,7 @@ pub fn verdict(story: &Story, host: &'static Profile) -> String {
         }
     };
     let (noun, label) = (entry.kind.noun(), entry.label());
-    let subject = match &story.topic {
+    let subject = match &explanation.topic {
         Topic::Part(path) => {
             tr!("`{}` belongs to the {noun} `{label}`, which", "`{}` 属于{noun} `{label}`，它", path.name())
         }
@@ -153,102 +159,108 @@ pub fn verdict(story: &Story, host: &'static Profile) -> String {
     };
     let (status, reason) = (entry.status.word(), entry.reason());
     let idle_parts =
-        story.subjects_of(host).filter(|part| !kinds.contains(&part.kind) && !part.is_active()).count();
-    let (short, long) = match (entry.is_active(), count_problems(story, host), subjects.len() - active.len())
-    {
-        (false, ..) => (
-            tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
-            tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
-        ),
-        (true, 0, _) if story.has_logged_failure => (
-            tr!("{subject} loads, but has failed.", "{subject}已加载，但有失败记录。"),
-            tr!(
-                "{subject} loads, but {name}'s log has a failure.",
-                "{subject}已加载，但 {name} 的日志中有失败记录。"
+        explanation.subjects_of(host).filter(|part| !kinds.contains(&part.kind) && !part.is_active()).count();
+    let (short, long) =
+        match (entry.is_active(), count_problems(explanation, host), subjects.len() - active.len()) {
+            (false, ..) => (
+                tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
+                tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
             ),
-        ),
-        (true, 0, 0) if story.lacks_something(host) => (
-            tr!("{subject} loads, but may lack what it names.", "{subject}已加载，但它引用的内容可能缺失。"),
-            tr!(
-                "{subject} loads in {name}, but may lack what it names.",
-                "{subject}已在 {name} 中加载，但它引用的内容可能缺失。"
-            ),
-        ),
-        (true, 0, 0) if idle_parts > 0 => {
-            let parts = lang::counted(idle_parts, "entry", Text("entries", "个条目"));
-            (
-                tr!("{subject} has {parts} not in use.", "{subject}有 {parts}未生效。"),
+            (true, 0, _) if explanation.has_logged_failure => (
+                tr!("{subject} loads, but has failed.", "{subject}已加载，但有失败记录。"),
                 tr!(
-                    "{subject} loads in {name}, with {parts} not in use.",
-                    "{subject}已在 {name} 中加载，但其中 {parts}未生效。"
+                    "{subject} loads, but {name}'s log has a failure.",
+                    "{subject}已加载，但 {name} 的日志中有失败记录。"
                 ),
-            )
-        }
-        (true, 0, 0) if is_release_in_doubt(story, host) => (
-            tr!("{subject} probably loads.", "{subject}应该会加载。"),
-            tr!(
-                "{subject} probably loads in this release of {name}.",
-                "{subject}在此版本的 {name} 中应该会加载，但尚未确认。"
             ),
-        ),
-        (true, 0, 0) if is_hushed(story, host) => (
-            tr!("{subject} loads in {name}.", "{subject}已在 {name} 中加载。"),
-            tr!(
-                "{subject} loads in {name}, with suppressed findings.",
-                "{subject}已在 {name} 中加载，但有被屏蔽的问题。"
-            ),
-        ),
-        (true, 0, 0) if count_notes(story, host) > 0 => {
-            let notes = lang::counted(count_notes(story, host), "note", Text("notes", "条提示"));
-            (
-                tr!("{subject} is active, with {notes}.", "{subject}已生效，另有 {notes}。"),
+            (true, 0, 0) if explanation.lacks_something(host) => (
                 tr!(
-                    "{subject} is active in {name}, with {notes}.",
-                    "{subject}已在 {name} 中生效，另有 {notes}。"
+                    "{subject} loads, but may lack what it names.",
+                    "{subject}已加载，但它引用的内容可能缺失。"
                 ),
-            )
-        }
-        (true, 0, 0) if is_bystander(story, host) => {
-            return tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。");
-        }
-        (true, 0, 0) => (
-            tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。"),
-            tr!("{subject} is active in {name}, and all is well.", "{subject}已在 {name} 中生效，一切正常。"),
-        ),
-        (true, _, 0) => (
-            tr!("{subject} loads, with {problems}.", "{subject}已加载，但有 {problems}。"),
-            tr!(
-                "{subject} loads in {name}, but has {problems}.",
-                "{subject}已在 {name} 中加载，但有 {problems}。"
-            ),
-        ),
-        (true, _, others) => {
-            let copies = lang::counted(others, "other copy", Text("other copies", "份副本"));
-            (
-                tr!("{subject} has {copies} not in use.", "{subject}另有 {copies}未生效。"),
                 tr!(
-                    "{subject} is active in {name}, with {copies} not in use.",
-                    "{subject}已在 {name} 中生效，另有 {copies}未生效。"
+                    "{subject} loads in {name}, but may lack what it names.",
+                    "{subject}已在 {name} 中加载，但它引用的内容可能缺失。"
                 ),
-            )
-        }
-    };
+            ),
+            (true, 0, 0) if idle_parts > 0 => {
+                let parts = lang::counted(idle_parts, "entry", Text("entries", "个条目"));
+                (
+                    tr!("{subject} has {parts} not in use.", "{subject}有 {parts}未生效。"),
+                    tr!(
+                        "{subject} loads in {name}, with {parts} not in use.",
+                        "{subject}已在 {name} 中加载，但其中 {parts}未生效。"
+                    ),
+                )
+            }
+            (true, 0, 0) if is_release_in_doubt(explanation, host) => (
+                tr!("{subject} probably loads.", "{subject}应该会加载。"),
+                tr!(
+                    "{subject} probably loads in this release of {name}.",
+                    "{subject}在此版本的 {name} 中应该会加载，但尚未确认。"
+                ),
+            ),
+            (true, 0, 0) if is_hushed(explanation, host) => (
+                tr!("{subject} loads in {name}.", "{subject}已在 {name} 中加载。"),
+                tr!(
+                    "{subject} loads in {name}, with suppressed findings.",
+                    "{subject}已在 {name} 中加载，但有被屏蔽的问题。"
+                ),
+            ),
+            (true, 0, 0) if count_notes(explanation, host) > 0 => {
+                let notes = lang::counted(count_notes(explanation, host), "note", Text("notes", "条提示"));
+                (
+                    tr!("{subject} is active, with {notes}.", "{subject}已生效，另有 {notes}。"),
+                    tr!(
+                        "{subject} is active in {name}, with {notes}.",
+                        "{subject}已在 {name} 中生效，另有 {notes}。"
+                    ),
+                )
+            }
+            (true, 0, 0) if is_bystander(explanation, host) => {
+                return tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。");
+            }
+            (true, 0, 0) => (
+                tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。"),
+                tr!(
+                    "{subject} is active in {name}, and all is well.",
+                    "{subject}已在 {name} 中生效，一切正常。"
+                ),
+            ),
+            (true, _, 0) => (
+                tr!("{subject} loads, with {problems}.", "{subject}已加载，但有 {problems}。"),
+                tr!(
+                    "{subject} loads in {name}, but has {problems}.",
+                    "{subject}已在 {name} 中加载，但有 {problems}。"
+                ),
+            ),
+            (true, _, others) => {
+                let copies = lang::counted(others, "other copy", Text("other copies", "份副本"));
+                (
+                    tr!("{subject} has {copies} not in use.", "{subject}另有 {copies}未生效。"),
+                    tr!(
+                        "{subject} is active in {name}, with {copies} not in use.",
+                        "{subject}已在 {name} 中生效，另有 {copies}未生效。"
+                    ),
+                )
+            }
+        };
     if long.width() <= VERDICT_WIDTH { long } else { short }
 }
 
 /// Whether `path` is a folder just where `host` looks for skills.
-fn is_skill_folder(story: &Story, host: &Profile, path: &Path) -> bool {
-    let mut places = story.view.report.places.iter();
-    let machine = story.view.machine;
+fn is_skill_folder(explanation: &Explanation, host: &Profile, path: &Path) -> bool {
+    let mut places = explanation.view.report.places.iter();
+    let machine = explanation.view.machine;
     machine.is_folder(path)
         && !machine.is_taken(&path.join("SKILL.md"))
         && places.any(|place| place.host == host && place.kind == Kind::Skill && place.path == path.folder())
 }
 
 /// Whether `path` lies where `host` looks for Markdown files, and is something else.
-fn is_of_wrong_type(story: &Story, host: &Profile, path: &Path) -> bool {
-    let mut places = story.view.report.places.iter().filter(|place| place.host == host);
-    story.view.machine.is_file(path)
+fn is_of_wrong_type(explanation: &Explanation, host: &Profile, path: &Path) -> bool {
+    let mut places = explanation.view.report.places.iter().filter(|place| place.host == host);
+    explanation.view.machine.is_file(path)
         && !path.name().ends_with(".md")
         && places.any(|place| {
             matches!(place.kind, Kind::Command | Kind::Subagent) && path.starts_with(&place.path)

@@ -1,7 +1,7 @@
 //! Splitting text into JSON's tokens, and into what people type in their place.
 
 use crate::base::syntax::Span;
-use crate::base::syntax::residue::is_zero_width;
+use crate::base::syntax::stray_chars::is_zero_width;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {

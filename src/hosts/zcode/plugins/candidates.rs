@@ -89,7 +89,7 @@ pub fn list(
         reader.look_in(Kind::Plugin, assumed.origin.scope, &assumed.root);
     }
     super::look_in_store(reader, &configs.user_path);
-    // A void file's folders come last, so that they never stand in the way of a valid file's.
+    // A rejected file's folders come last, so that they never stand in the way of a valid file's.
     let files = configs.valid().chain(configs.all().filter(|file| !file.is_valid()));
     candidates
         .extend(files.flat_map(|file| listed_folders(reader.muted_if(switches::all_are_off(configs)), file)));
@@ -219,7 +219,7 @@ fn installed(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Ve
     super::look_in_store(reader, &path);
     let read = reader.with_json(Kind::Plugin, &path, |file, faults| {
         let listed = Origin::new(Scope::User, store).listed_in(&path);
-        let origin = reader.void_file(inventory, Kind::Plugin, &listed, faults);
+        let origin = reader.rejected_file(inventory, Kind::Plugin, &listed, faults);
         let (mut candidates, mut seen) = (Vec::new(), HashSet::new());
         for (record, name, marketplace) in records(reader, file) {
             let cached = || {

@@ -12,7 +12,7 @@ use crate::hosts::common::violations;
 use crate::hosts::zcode::trust::is_digest;
 use crate::load::{JsonFile, Reader};
 use crate::model::Safety;
-use crate::rules::{Draft, plugins as rules, say};
+use crate::rules::{Draft, messages, plugins as rules};
 
 const BY_URL: Shape = open(&[required("url", FILLED)]);
 const SOURCE: Shape = Tagged(
@@ -25,7 +25,7 @@ const SOURCE: Shape = Tagged(
         ("git-subdir", open(&[required("url", FILLED), required("path", FILLED)])),
     ],
 );
-const DIGEST: Shape = Shape::Scalar(|node, _| node.str().is_some_and(is_digest), say::HEX_DIGEST);
+const DIGEST: Shape = Shape::Scalar(|node, _| node.str().is_some_and(is_digest), messages::HEX_DIGEST);
 const ARCHIVE: Shape = open(&[required("sha256", DIGEST)]);
 
 /// A plugin of a catalogue whose folder is on this machine.
@@ -85,27 +85,27 @@ impl<'f> Listed<'f> {
         let Self { file, node, .. } = self;
         let (name, source) = (file.source.shown(self.name), node.get("source"));
         let problem = match source {
-            Some(_) => say::source_is_no_folder(name, file.source.shown(written)),
-            None => say::source_absent(name),
+            Some(_) => messages::source_is_no_folder(name, file.source.shown(written)),
+            None => messages::source_absent(name),
         };
         let draft = invalid(file, node.span_of("source"), problem);
         if let Some(misplaced) = file.root.member("pluginRoot") {
             let patch =
                 file.when_sound(|text| edit::nest_as(text, &file.root, misplaced, "metadata", "pluginRoot"));
             return draft
-                .note(say::TOP_LEVEL_ROOT_UNREAD)
-                .hint(say::MOVE_TO_METADATA)
+                .note(messages::TOP_LEVEL_ROOT_UNREAD)
+                .hint(messages::MOVE_TO_METADATA)
                 .patch(Safety::Safe, patch);
         }
         let Some(folder) = self.folder_meant(machine, base, written) else {
-            return if source.is_none() { draft.hint(say::ADD_SOURCE) } else { draft };
+            return if source.is_none() { draft.hint(messages::ADD_SOURCE) } else { draft };
         };
         let meant = format!("./{}", folder.relative_to(base));
         let patch = file.when_sound(|text| match source {
             Some(source) => Some(Patch::replace(source.span, json::quoted(&meant))),
             None => Some(edit::insert(text, node, "source", &json::quoted(&meant))),
         });
-        draft.hint(say::set_source(file.source.shown(&meant))).patch(Safety::Unsafe, patch)
+        draft.hint(messages::set_source(file.source.shown(&meant))).patch(Safety::Unsafe, patch)
     }
 
     /// A plugin's folder of this name, or nearly, in the places where the other entries have theirs.
@@ -132,15 +132,17 @@ impl<'f> Listed<'f> {
     pub fn check_manifest(self, reader: Reader, folder: &Path, sharers: usize) -> Option<Draft<'f>> {
         let Self { file, name, node, .. } = self;
         let Some(path) = manifest::find(reader.machine, folder) else {
-            let hint = if sharers > 1 { say::SHARED_FOLDER_NEEDS_LENIENCE } else { say::ADD_MANIFEST };
+            let hint =
+                if sharers > 1 { messages::SHARED_FOLDER_NEEDS_LENIENCE } else { messages::ADD_MANIFEST };
             return (node.flag("strict") != Some(false)).then(|| {
-                invalid(file, node.span_of("source"), say::no_manifest(file.source.shown(name))).hint(hint)
+                invalid(file, node.span_of("source"), messages::no_manifest(file.source.shown(name)))
+                    .hint(hint)
             });
         };
         let manifest = reader.peek_json(&path).filter(JsonFile::parses)?;
         let own = manifest.root.text("name").map(str::trim).filter(|own| *own != name)?;
         let draft = rules::PLUGIN_NAME_DIFFERS.at(&manifest.source, manifest.root.span_of("name"));
-        let hint = (sharers > 1).then_some(say::SHARED_FOLDER_HAS_ONE_NAME);
+        let hint = (sharers > 1).then_some(messages::SHARED_FOLDER_HAS_ONE_NAME);
         reader.report(draft.quoting("name", own).quoting("listed", name).hint(hint));
         None
     }

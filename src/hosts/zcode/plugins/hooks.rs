@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Loaded, Wanted};
+use super::{Expected, LoadedPlugin};
 use crate::base::syntax::schema::Problem;
 use crate::base::{Json, Member, PathExt, Shape, edit, json, switches};
 use crate::hosts::common::{handlers, violations};
@@ -11,22 +11,22 @@ use crate::hosts::zcode::hook_handler::{self, Limits};
 use crate::hosts::zcode::hooks::DIALECT;
 use crate::load::{JsonFile, Reader};
 use crate::model::{EntryId, Inventory, Kind, Origin, Safety, Severity};
-use crate::rules::{hooks as rules, say};
+use crate::rules::{hooks as rules, messages};
 
 const DEFAULT_FILE: &str = "hooks/hooks.json";
 const FILE_LAYOUT: &str = r#"{"hooks": {"Stop": […]}}"#;
 const INLINE_LAYOUT: &str = r#""hooks": {"Stop": […]}"#;
 
 /// Lists a plugin's hooks. True if it is active and has a valid group, which wakes the user's hooks.
-pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &Loaded, limits: Limits) -> bool {
+pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin, limits: Limits) -> bool {
     let mut loader =
-        Loader { limits, is_generated: plugin.is_generated, has_valid_group: false, read: Vec::new() };
+        HookLoader { limits, is_generated: plugin.is_generated, has_valid_group: false, read: Vec::new() };
     loader.file(reader, inventory, &plugin.root().under(DEFAULT_FILE), &plugin.origin);
     for node in plugin.declared("hooks") {
         if node.is_object() {
             reader.look_in(Kind::Hook, plugin.origin.scope, plugin.manifest.path());
             loader.events(reader, inventory, &plugin.manifest, node, &plugin.origin, INLINE_LAYOUT);
-        } else if let Some(path) = plugin.resolve(reader, "hooks", node, Wanted::File) {
+        } else if let Some(path) = plugin.resolve(reader, "hooks", node, Expected::File) {
             loader.file(reader, inventory, &path, &plugin.origin);
         }
     }
@@ -40,7 +40,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &Loaded, limits: 
     loader.has_valid_group
 }
 
-struct Loader {
+struct HookLoader {
     limits: Limits,
     /// Its folder may be that of other entries of the catalogue, whose files are listed once.
     is_generated: bool,
@@ -48,7 +48,7 @@ struct Loader {
     read: Vec<PathBuf>,
 }
 
-impl Loader {
+impl HookLoader {
     fn file(&mut self, reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) {
         if !reader.machine.is_taken(path)
             || (self.is_generated && reader.has_looked_in(Kind::Hook, path))
@@ -64,7 +64,7 @@ impl Loader {
                 let first = file.root.members().find(|member| handlers::is_event_like(member));
                 let draft = rules::HOOK_NESTING_WRONG
                     .at(&file.source, first.map_or(file.root.span, |member| member.key_span));
-                let problem = say::NO_HOOKS_OBJECT;
+                let problem = messages::NO_HOOKS_OBJECT;
                 let draft = draft
                     .with("key", first.map_or("…", |member| &member.key))
                     .with("problem", problem)
@@ -73,7 +73,7 @@ impl Loader {
                     file.when_sound(|text| edit::nest(text, &file.root, "hooks", handlers::is_event_like));
                 faults.push(draft.patch(Safety::Safe, patch));
             }
-            let origin = reader.void_file(inventory, Kind::Hook, origin, faults);
+            let origin = reader.rejected_file(inventory, Kind::Hook, origin, faults);
             match wrapped {
                 Some(events) => {
                     let ids = self.events(reader, inventory, file, events, &origin, FILE_LAYOUT);
@@ -159,7 +159,7 @@ impl Loader {
                 let lacks_group = matches!(violation.problem, Problem::MissingKey { key: "hooks", .. })
                     && group.has("command");
                 let draft = if lacks_group { handlers::offer_group(draft, file, group) } else { draft };
-                let note = say::GROUP_GOES_TOO;
+                let note = messages::GROUP_GOES_TOO;
                 let draft = draft.note_if(members.len() > 1, note).about_all(members.iter().copied());
                 reader.reject(inventory, draft);
             }
@@ -172,7 +172,7 @@ impl Loader {
                 .iter()
                 .zip(&ids[first..])
                 .take_while(|(other, _)| other.group_index == handler.group_index);
-            if let Some(running) = group.map(|(_, id)| *id).find(|id| inventory[*id].wanted) {
+            if let Some(running) = group.map(|(_, id)| *id).find(|id| inventory[*id].should_check) {
                 reader.report_all(running, handler.unheeded_in_group(file, rules::SWITCH_EACH_HANDLER));
             }
         }

@@ -12,14 +12,14 @@ use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Plugin, Scope, Severity};
-use crate::rules::{Draft, plugins as rules, say};
+use crate::rules::{Draft, messages, plugins as rules};
 
 pub const MANIFESTS: [&str; 3] =
     [".zcode-plugin/plugin.json", ".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
 const NEVER_RUN: [&str; 4] = ["channels", "lspServers", "outputStyles", "settings"];
 pub const NAME: Shape = Stated(
     |node, _| node.str().is_some_and(|name| is_valid_name(js::trim(name))),
-    say::PLUGIN_NAME,
+    messages::PLUGIN_NAME,
     r#"{"type": "string", "pattern": "^\\s*[a-z0-9][a-z0-9._-]{0,127}\\s*$"}"#,
 );
 const OPTION: Shape = open(&[
@@ -39,7 +39,7 @@ fn is_valid_name(name: &str) -> bool {
         && name.bytes().all(|byte| is_plain(byte) || b"._-".contains(&byte))
 }
 
-pub struct Loaded {
+pub struct LoadedPlugin {
     pub id: EntryId,
     pub manifest: JsonFile,
     /// What its components inherit.
@@ -52,7 +52,7 @@ pub struct Loaded {
 
 /// What a manifest key's paths must lead to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
+pub enum Expected {
     Folder,
     /// A folder that is read beside the default one, which may already cover a file that is named.
     FolderAdding,
@@ -68,7 +68,7 @@ pub fn load(
     inventory: &mut Inventory,
     configs: &Configs,
     candidate: Candidate,
-) -> Option<Loaded> {
+) -> Option<LoadedPlugin> {
     let Candidate { root, marketplace, listing, origin, generated } = candidate;
     let is_generated = generated.is_some();
     let describe = |name: &str| {
@@ -90,7 +90,7 @@ pub fn load(
             .on(&root)
             .with("manifests", lang::list(MANIFESTS, MANIFESTS.len()));
         let faults = [draft.info_if(is_off).belongs_at(&root.join("plugin.json"), &root.under(MANIFESTS[0]))];
-        reader.void(inventory, id, faults);
+        reader.rejected(inventory, id, faults);
         return None;
     };
     let (manifest, (id, plugin)) = {
@@ -101,9 +101,9 @@ pub fn load(
             let plugin = describe(name.unwrap_or(&root.name()));
             let details = Details::Plugin(plugin.clone());
             let id = reader.add(inventory, Kind::Plugin, &plugin.name, &path, &origin, details);
-            reader.void(inventory, id, faults.into_iter().map(|fault| fault.info_if(is_off)));
+            reader.rejected(inventory, id, faults.into_iter().map(|fault| fault.info_if(is_off)));
             let invalid = violations::check_file(&rules::PLUGIN_MANIFEST_INVALID, file, &MANIFEST);
-            reader.void(inventory, id, invalid.into_iter().map(|fault| fault.info_if(is_off)));
+            reader.rejected(inventory, id, invalid.into_iter().map(|fault| fault.info_if(is_off)));
             reader.report_all(id, file.duplicate_keys());
             (id, plugin)
         };
@@ -124,7 +124,7 @@ pub fn load(
     }
     let scope = if origin.scope == Scope::Builtin { Scope::Builtin } else { Scope::Plugin };
     let origin = Origin { scope, plugin: Some(plugin.clone()), ..origin };
-    Some(Loaded { id, manifest, origin, is_generated, listing, plugin })
+    Some(LoadedPlugin { id, manifest, origin, is_generated, listing, plugin })
 }
 
 /// A value's items, through any nesting of lists.
@@ -132,7 +132,7 @@ pub fn flatten(node: &Json) -> Vec<&Json> {
     node.items().map_or(vec![node], |items| items.iter().flat_map(flatten).collect())
 }
 
-impl Loaded {
+impl LoadedPlugin {
     pub fn plugin(&self) -> &Plugin {
         &self.plugin
     }
@@ -172,36 +172,36 @@ impl Loaded {
     }
 
     /// Resolves one declared path, reporting it if it leads to nothing usable.
-    pub fn resolve(&self, reader: Reader, key: &str, node: &Json, wanted: Wanted) -> Option<PathBuf> {
+    pub fn resolve(&self, reader: Reader, key: &str, node: &Json, wanted: Expected) -> Option<PathBuf> {
         let (machine, written) = (reader.machine, node.str()?);
         let Some(path) = self.inside(written) else {
-            reader.report(self.bad_path(key, node, say::LEAVES_PLUGIN));
+            reader.report(self.bad_path(key, node, messages::LEAVES_PLUGIN));
             return None;
         };
         let problem = match (machine.node(&path), wanted) {
-            (Node::Folder, Wanted::Folder | Wanted::FolderAdding)
-            | (Node::File { .. }, Wanted::File)
+            (Node::Folder, Expected::Folder | Expected::FolderAdding)
+            | (Node::File { .. }, Expected::File)
             | (Node::OutOfReach, _) => return Some(path),
-            (Node::File { .. }, Wanted::FolderAdding) if self.covers(key, &path) => return None,
-            (Node::File { .. }, _) => say::ONLY_A_FOLDER,
+            (Node::File { .. }, Expected::FolderAdding) if self.covers(key, &path) => return None,
+            (Node::File { .. }, _) => messages::ONLY_A_FOLDER,
             (Node::Folder, _) if path.join("hooks.json") == self.root().under("hooks/hooks.json") => {
-                say::DEFAULT_HOOKS_LOAD_ANYWAY
+                messages::DEFAULT_HOOKS_LOAD_ANYWAY
             }
-            (Node::Folder, _) => say::FOLDER_NOT_FILE,
-            _ if written.contains('$') => say::VARIABLES_NOT_EXPANDED,
-            _ => say::DOES_NOT_EXIST,
+            (Node::Folder, _) => messages::FOLDER_NOT_FILE,
+            _ if written.contains('$') => messages::VARIABLES_NOT_EXPANDED,
+            _ => messages::DOES_NOT_EXIST,
         };
-        let severity = if wanted == Wanted::File { Severity::Error } else { Severity::Warning };
+        let severity = if wanted == Expected::File { Severity::Error } else { Severity::Warning };
         reader.report(self.bad_path(key, node, problem).severity(severity));
         None
     }
 
     /// The usable paths that the manifest has under `key`.
-    pub fn declared_paths(&self, reader: Reader, key: &str, wanted: Wanted) -> Vec<(&Json, PathBuf)> {
+    pub fn declared_paths(&self, reader: Reader, key: &str, wanted: Expected) -> Vec<(&Json, PathBuf)> {
         let mut paths = Vec::new();
         for node in self.declared(key) {
             if node.is_object() && key != "commands" {
-                let problem = say::NOT_INLINE;
+                let problem = messages::NOT_INLINE;
                 reader.report(self.bad_path(key, node, problem).severity(Severity::Warning));
             }
             paths.extend(self.resolve(reader, key, node, wanted).map(|path| (node, path)));
@@ -248,7 +248,7 @@ impl Loaded {
         let draft = |path: &Path| {
             rules::PLUGIN_PART_UNREAD
                 .on(path)
-                .with("problem", say::only_default_and_declared(default))
+                .with("problem", messages::only_default_and_declared(default))
                 .belongs_at(path, &target)
         };
         unread.map(|path| (path.clone(), draft(&path))).collect()

@@ -11,7 +11,7 @@ use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
 use crate::model::{Inventory, Kind, Origin, Scope, Severity};
-use crate::rules::{Draft, Phrase, Value, plugins as rules, say};
+use crate::rules::{Draft, Phrase, Value, messages, plugins as rules};
 
 const CATALOGUES: [&str; 2] = [".claude-plugin/marketplace.json", "marketplace.json"];
 const CATALOGUE: Shape = open(&[required("name", manifest::NAME)]);
@@ -35,13 +35,13 @@ pub fn check_all(reader: Reader, inventory: &mut Inventory, configs: &Configs) -
             && machine.is_file(&unread)
             && reader.look_in(Kind::Config, Scope::Workspace, &unread)
         {
-            let problem = say::CATALOGUE_NOT_LOOKED_FOR;
+            let problem = messages::CATALOGUE_NOT_LOOKED_FOR;
             let draft = rules::MARKETPLACE_INVALID
                 .on(&unread)
                 .with("problem", problem)
-                .with("effect", say::CANNOT_ADD_MARKETPLACE)
+                .with("effect", messages::CANNOT_ADD_MARKETPLACE)
                 .belongs_at(&unread, &root.under(CATALOGUES[0]));
-            reader.report(draft.severity(Severity::Warning).hint(say::move_to(CATALOGUES[0])));
+            reader.report(draft.severity(Severity::Warning).hint(messages::move_to(CATALOGUES[0])));
         }
         places.extend(found.map(|path| (None, path)));
     }
@@ -96,7 +96,7 @@ fn check(reader: Reader, inventory: &mut Inventory, id: Option<String>, path: &P
     }
     let (_, plugins) = reader.with_json(Kind::Plugin, path, |file, faults| {
         let scope = if reader.machine.in_workspace(path) { Scope::Workspace } else { Scope::User };
-        reader.void_file(inventory, Kind::Plugin, &Origin::new(scope, root), faults);
+        reader.rejected_file(inventory, Kind::Plugin, &Origin::new(scope, root), faults);
         if !file.root.has("plugins") {
             if folder != root && file.parses() {
                 reader.report(without_plugins(reader, file, root));
@@ -105,11 +105,11 @@ fn check(reader: Reader, inventory: &mut Inventory, id: Option<String>, path: &P
         }
         let mut drafts = violations::check_file(&rules::MARKETPLACE_INVALID, file, &CATALOGUE);
         if id.as_deref().is_some_and(|id| id != OFFICIAL) && file.root.text("name") == Some(OFFICIAL) {
-            drafts.push(invalid(file, file.root.span_of("name"), say::name_reserved(OFFICIAL)));
+            drafts.push(invalid(file, file.root.span_of("name"), messages::name_reserved(OFFICIAL)));
         }
         let entries = entries(&file.root);
         for draft in drafts {
-            reader.report(draft.with("effect", say::CANNOT_ADD_MARKETPLACE));
+            reader.report(draft.with("effect", messages::CANNOT_ADD_MARKETPLACE));
         }
         let listed = entries.iter().map(|(name, node)| Listed { file, root, name, node });
         let located: Vec<_> = listed.map(|entry| (entry, entry.locate(reader.machine))).collect();
@@ -129,11 +129,11 @@ fn check(reader: Reader, inventory: &mut Inventory, id: Option<String>, path: &P
                 Err(faults) => faults,
             };
             for fault in faults {
-                reader.report(fault.with("effect", say::cannot_install(file.source.shown(entry.name))));
+                reader.report(fault.with("effect", messages::cannot_install(file.source.shown(entry.name))));
             }
         }
         for fault in dependency_faults(file, &entries) {
-            reader.report(fault.with("effect", say::CANNOT_INSTALL_DEPENDANT));
+            reader.report(fault.with("effect", messages::CANNOT_INSTALL_DEPENDANT));
         }
         plugins
     })?;
@@ -148,17 +148,17 @@ fn without_plugins<'f>(reader: Reader, file: &'f JsonFile, root: &Path) -> Draft
     });
     let hint: Value = match (manifest.filter(|manifest| manifest.root.has("plugins")), misspelt) {
         (_, Some(_)) => suggest::offer("plugins").into(),
-        (Some(manifest), _) => say::swap_with_manifest(Value::Path(manifest.path().to_owned())).into(),
-        (None, None) => say::ADD_PLUGINS_LIST.into(),
+        (Some(manifest), _) => messages::swap_with_manifest(Value::Path(manifest.path().to_owned())).into(),
+        (None, None) => messages::ADD_PLUGINS_LIST.into(),
     };
     let span = misspelt.map_or(file.root.span_of("name"), |member| member.key_span);
     let draft =
-        rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", say::CATALOGUE_LISTS_NOTHING);
-    draft.with("effect", say::NOTHING_TO_INSTALL).hint(hint).severity(Severity::Warning)
+        rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", messages::CATALOGUE_LISTS_NOTHING);
+    draft.with("effect", messages::NOTHING_TO_INSTALL).hint(hint).severity(Severity::Warning)
 }
 
 pub(super) fn invalid(file: &JsonFile, span: Span, problem: Phrase) -> Draft<'_> {
-    let hint = say::CORRECT_CATALOGUE;
+    let hint = messages::CORRECT_CATALOGUE;
     rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", problem).hint(hint)
 }
 
@@ -187,10 +187,10 @@ fn dependency_faults<'f>(file: &'f JsonFile, entries: &[(&str, &Json)]) -> Vec<D
             let (other, marketplace) = unversioned.split_once('@').unwrap_or((unversioned, own));
             let shown = file.source.shown(written);
             if marketplace != own && !allowed.iter().any(|allowed| allowed == marketplace) {
-                let problem = say::dependency_market_not_allowed(shown);
+                let problem = messages::dependency_market_not_allowed(shown);
                 drafts.push(invalid(file, span, problem));
             } else if marketplace == own && !needs.contains_key(other) {
-                drafts.push(invalid(file, span, say::dependency_not_listed(shown)));
+                drafts.push(invalid(file, span, messages::dependency_not_listed(shown)));
             } else if marketplace == own {
                 needs.entry(name).or_default().push((other, span));
             }
@@ -204,7 +204,7 @@ fn dependency_faults<'f>(file: &'f JsonFile, entries: &[(&str, &Json)]) -> Vec<D
         if waiting.len() == blocked.len() {
             let quoted = waiting.iter().map(|name| format!("`{}`", file.source.shown(name)));
             let names = crate::base::lang::list(quoted, 6);
-            let problem = say::dependency_cycle(names);
+            let problem = messages::dependency_cycle(names);
             drafts.extend(waiting.first().map(|name| invalid(file, needs[name][0].1, problem)));
             break;
         }

@@ -18,12 +18,12 @@ use crate::load::Reader;
 use crate::model::{Inventory, Kind, Policy, Status};
 use crate::rules::plugins as rules;
 use candidates::Listing;
-pub use manifest::{Loaded, MANIFEST, MANIFESTS, Wanted};
+pub use manifest::{Expected, LoadedPlugin, MANIFEST, MANIFESTS};
 
 pub const OFFICIAL: &str = "zcode-plugins-official";
 
 /// Every plugin that has a manifest, in loading order, whatever its status.
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<Loaded> {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<LoadedPlugin> {
     let catalogues = marketplace::check_all(reader, inventory, configs);
     let mut plugins = Vec::new();
     for candidate in candidates::list(reader, inventory, configs, &catalogues) {
@@ -39,20 +39,20 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) ->
                 None => rules::PLUGIN_NOT_REGISTERED
                     .about(inventory, plugin.id)
                     .path("target", &configs.user_path)
-                    .note_if(plugin.is_generated, crate::rules::say::ONLY_THROUGH_MARKETPLACE),
+                    .note_if(plugin.is_generated, crate::rules::messages::ONLY_THROUGH_MARKETPLACE),
             };
-        reader.settle(inventory, Status::Ignored, draft);
+        reader.set_status(inventory, Status::Ignored, draft);
     }
     switches::suppress_builtins(reader, inventory, configs, &plugins);
     let ids: Vec<_> = plugins.iter().map(|plugin| plugin.id).collect();
-    for defeat in inventory.contest(&ids, Policy::FirstWins) {
-        let is_expected = |plugin: &Loaded| {
-            (plugin.id == defeat.loser && plugin.listing == Listing::Builtin)
-                || (plugin.id == defeat.winner && plugin.listing == Listing::Assumed)
+    for shadowing in inventory.contest(&ids, Policy::FirstWins) {
+        let is_expected = |plugin: &LoadedPlugin| {
+            (plugin.id == shadowing.loser && plugin.listing == Listing::Builtin)
+                || (plugin.id == shadowing.winner && plugin.listing == Listing::Assumed)
         };
         let draft =
-            rules::PLUGIN_SHADOWED.about(inventory, defeat.loser).info_if(plugins.iter().any(is_expected));
-        reader.shadow(inventory, defeat, draft);
+            rules::PLUGIN_SHADOWED.about(inventory, shadowing.loser).info_if(plugins.iter().any(is_expected));
+        reader.shadow(inventory, shadowing, draft);
     }
     switches::apply(reader, inventory, configs, &plugins);
     trust::apply(reader, inventory, configs, &plugins);

@@ -1,6 +1,6 @@
 //! The options that a plugin's server names as `${user_config.KEY}`.
 
-use super::Loaded;
+use super::LoadedPlugin;
 use crate::base::{Json, edit, suggest, template};
 use crate::hosts::common::servers::strings_under;
 use crate::load::JsonFile;
@@ -13,7 +13,7 @@ const MOST_OPTIONS: usize = 100;
 
 /// Each option under `keys` of a server, once. `found` says where its value comes from.
 pub fn references(
-    plugin: &Loaded,
+    plugin: &LoadedPlugin,
     (file, server): (&JsonFile, &Json),
     keys: &[&str],
     found: impl Fn(&str) -> Found,
@@ -39,14 +39,14 @@ pub fn references(
 }
 
 /// The declared option that an undeclared one is a slip for.
-pub fn meant(plugin: &Loaded, name: &str) -> Option<String> {
+pub fn meant(plugin: &LoadedPlugin, name: &str) -> Option<String> {
     let declared = plugin.manifest.root.entries("userConfig").map(|member| member.key.as_str());
     let is_declared = declared.clone().any(|key| key == name);
     suggest::nearest(name, declared).first().filter(|_| !is_declared).map(|key| key.to_string())
 }
 
 /// Tells a plugin's author of an option that users may skip, and that the server cannot do without.
-pub fn without_default<'p>(plugin: &'p Loaded, reference: &Reference) -> Option<Draft<'p>> {
+pub fn without_default<'p>(plugin: &'p LoadedPlugin, reference: &Reference) -> Option<Draft<'p>> {
     let manifest = &plugin.manifest;
     let option = manifest.root.get("userConfig")?.member(&reference.written)?;
     let required = option.value.flag("required");

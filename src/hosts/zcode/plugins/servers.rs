@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Loaded, Wanted, options};
+use super::{Expected, LoadedPlugin, options};
 use crate::base::syntax::json::Value;
 use crate::base::syntax::schema::{FILLED, open, optional, required};
 use crate::base::{Json, Machine, Member, Patch, Shape, Text, json, suggest, template};
@@ -15,7 +15,7 @@ use crate::hosts::zcode::mcp_server;
 use crate::load::{JsonFile, Reader};
 use crate::model::variable::Meaning;
 use crate::model::{EntryId, Found, Inventory, Kind, Origin, Safety, Status};
-use crate::rules::{Draft, config, mcp, plugins as rules, say};
+use crate::rules::{Draft, config, mcp, messages, plugins as rules};
 
 const DEFAULT_FILE: &str = ".mcp.json";
 const TYPE: Shape = open(&[optional("type", Shape::OneOf(&["stdio", "http", "sse"]))]);
@@ -41,10 +41,10 @@ pub fn load(
     reader: Reader,
     inventory: &mut Inventory,
     configs: &Configs,
-    plugin: &Loaded,
+    plugin: &LoadedPlugin,
     secrets: Option<&JsonFile>,
 ) -> Vec<EntryId> {
-    let loader = Loader { machine: reader.machine, configs, plugin, secrets, keys: RefCell::default() };
+    let loader = ServerLoader { machine: reader.machine, configs, plugin, secrets, keys: RefCell::default() };
     let (mut ids, mut read) = (Vec::new(), Vec::<PathBuf>::new());
     let default = plugin.root().join(DEFAULT_FILE);
     for node in plugin.declared("mcpServers").into_iter().rev().map(Some).chain([None]) {
@@ -56,7 +56,7 @@ pub fn load(
                 ids.extend(declared);
                 continue;
             }
-            Some(node) => plugin.resolve(reader, "mcpServers", node, Wanted::File),
+            Some(node) => plugin.resolve(reader, "mcpServers", node, Expected::File),
             None => Some(default.clone()),
         };
         if let Some(path) = path.filter(|path| !read.contains(path)) {
@@ -73,10 +73,10 @@ pub fn load(
     ids
 }
 
-struct Loader<'a> {
+struct ServerLoader<'a> {
     machine: &'a Machine,
     configs: &'a Configs,
-    plugin: &'a Loaded,
+    plugin: &'a LoadedPlugin,
     secrets: Option<&'a JsonFile>,
     /// The keys met so far. A server that one of them replaces is never validated.
     keys: RefCell<HashSet<String>>,
@@ -91,7 +91,7 @@ enum Filling {
     Refused(Text),
 }
 
-impl Loader<'_> {
+impl ServerLoader<'_> {
     fn file(&self, reader: Reader, inventory: &mut Inventory, path: &Path) -> Vec<EntryId> {
         if self.plugin.is_generated && reader.has_looked_in(Kind::Mcp, path) {
             return Vec::new();
@@ -99,7 +99,7 @@ impl Loader<'_> {
         let read = reader.with_json(Kind::Mcp, path, |file, mut faults| {
             reader.look_in(Kind::Mcp, self.plugin.origin.scope, path);
             faults.extend(violations::check_file(&config::CONFIG_INVALID, file, &open(&[])));
-            let origin = reader.void_file(inventory, Kind::Mcp, &self.plugin.origin, faults);
+            let origin = reader.rejected_file(inventory, Kind::Mcp, &self.plugin.origin, faults);
             self.source(reader, inventory, file, &file.root, "", &origin)
         });
         read.map(|(_, ids)| ids).unwrap_or_default()
@@ -155,7 +155,7 @@ impl Loader<'_> {
         inventory.check_only_if(id, faults.is_empty() && is_known && inventory[id].status != Status::Ignored);
         let quiet = reader.muted_if(is_replaced || node.flag("enabled") == Some(false));
         for fault in faults {
-            quiet.settle(inventory, Status::Dropped, fault.about(id));
+            quiet.set_status(inventory, Status::Dropped, fault.about(id));
         }
         let named =
             options::references(self.plugin, (file, node), keys, |key| match self.option(key, true) {
@@ -237,7 +237,7 @@ impl Loader<'_> {
             return Filling::Value(folder);
         }
         if SESSION_VARIABLES.contains(&name) {
-            return Filling::Refused(say::NO_SESSION_FOR_SERVERS);
+            return Filling::Refused(messages::NO_SESSION_FOR_SERVERS);
         }
         if let Some(key) = name.strip_prefix(options::PREFIX) {
             return self.option(key, in_secret_field);
@@ -260,7 +260,7 @@ impl Loader<'_> {
         let (id, declared) =
             (self.plugin.plugin().id.as_str(), self.plugin.manifest.root.at(&["userConfig", key]));
         if !in_secret_field && declared.is_some_and(|option| option.flag("sensitive") == Some(true)) {
-            return Filling::Refused(say::SENSITIVE_OPTION_REFUSED);
+            return Filling::Refused(messages::SENSITIVE_OPTION_REFUSED);
         }
         let stored = |path: &[&str]| self.secrets?.root.at(path);
         let innermost_first = self.configs.valid().rev().filter(|file| !file.is_user());
@@ -274,7 +274,7 @@ impl Loader<'_> {
             None if declared.is_some() && (!self.machine.reads_user() || !self.plugin.is_listed()) => {
                 Filling::Unknown
             }
-            None => Filling::Refused(say::OPTION_HAS_NO_VALUE),
+            None => Filling::Refused(messages::OPTION_HAS_NO_VALUE),
         }
     }
 }

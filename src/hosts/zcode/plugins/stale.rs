@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Loaded;
+use super::LoadedPlugin;
 use super::candidates::Listing;
 use super::marketplace::Catalogue;
 use crate::base::{Machine, Node};
@@ -15,14 +15,14 @@ const MOST_FILES_NAMED: usize = 200;
 const COMPONENT_FOLDERS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
 
 /// The folder that an installed plugin was copied from, if it is on this machine.
-pub fn source_of<'c>(plugin: &Loaded, catalogues: &'c [Catalogue]) -> Option<&'c Path> {
+pub fn source_of<'c>(plugin: &LoadedPlugin, catalogues: &'c [Catalogue]) -> Option<&'c Path> {
     let Listing::Installed(name) = &plugin.listing else { return None };
     let marketplace = plugin.plugin().id.rsplit('@').next();
     let of_marketplace = catalogues.iter().filter(|catalogue| catalogue.id.as_deref() == marketplace);
     Some(&of_marketplace.flat_map(|catalogue| &catalogue.plugins).find(|listed| listed.name == *name)?.root)
 }
 
-pub fn check(reader: Reader, inventory: &mut Inventory, plugin: &Loaded, catalogues: &[Catalogue]) {
+pub fn check(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin, catalogues: &[Catalogue]) {
     let Some(source) = source_of(plugin, catalogues) else { return };
     let (machine, id, copy) = (reader.machine, &plugin.plugin().id, plugin.root());
     let edited = files(machine, source)

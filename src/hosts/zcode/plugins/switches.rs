@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::candidates::Listing;
-use super::{Loaded, OFFICIAL};
+use super::{LoadedPlugin, OFFICIAL};
 use crate::base::{Member, edit, json, suggest};
 use crate::hosts::common;
 use crate::hosts::zcode::config::{ConfigFile, Configs};
@@ -44,7 +44,12 @@ pub fn is_off(configs: &Configs, id: &str) -> bool {
     all_are_off(configs) || switch.is_some_and(|member| member.value.bool() == Some(false))
 }
 
-pub fn suppress_builtins(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn suppress_builtins(
+    reader: Reader,
+    inventory: &mut Inventory,
+    configs: &Configs,
+    plugins: &[LoadedPlugin],
+) {
     let Some(file) = configs.setter(&["plugins", "suppressedBuiltins"]) else { return };
     for item in file.json.root.get("plugins").map_or(&[][..], |plugins| plugins.list("suppressedBuiltins")) {
         let id = canonical(item.str().unwrap_or_default());
@@ -55,7 +60,7 @@ pub fn suppress_builtins(reader: Reader, inventory: &mut Inventory, configs: &Co
     }
 }
 
-pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let listed: Vec<_> = plugins.iter().filter(|plugin| plugin.is_listed()).collect();
     let ids = listed.iter().map(|plugin| plugin.id).collect::<Vec<_>>();
     configs.apply_master_switch(reader, inventory, "plugins", "enabled", &ids);
@@ -96,7 +101,7 @@ fn apply_to(
     reader: Reader,
     inventory: &mut Inventory,
     configs: &Configs,
-    plugin: &Loaded,
+    plugin: &LoadedPlugin,
     switch: Option<(&ConfigFile, &Member)>,
 ) {
     let id = &plugin.plugin().id;
@@ -118,11 +123,11 @@ fn apply_to(
             common::switch_off(reader, inventory, &[plugin.id], &file.json.source, member.span(), &key_path);
         }
         None if !is_on_by_default => {
-            let void = configs.all().find(|file| {
+            let rejected = configs.all().find(|file| {
                 !file.is_valid()
                     && switches_of(file).any(|member| member.key == *id && member.value.bool() == Some(true))
             });
-            if let Some(file) = void {
+            if let Some(file) = rejected {
                 return inventory.block(plugin.id, file.id, Status::Disabled);
             }
             let place = configs.user.as_ref().map_or(plugin.manifest.path(), |file| file.json.path());
@@ -135,7 +140,7 @@ fn apply_to(
     }
 }
 
-fn may_be_built_in(id: &str, plugins: &[Loaded]) -> bool {
+fn may_be_built_in(id: &str, plugins: &[LoadedPlugin]) -> bool {
     // Until ZCode has unpacked its built-ins, nobody can tell which exist.
     let are_unpacked = plugins.iter().any(|plugin| plugin.listing == Listing::Builtin);
     let is_standard = ON_BY_DEFAULT
@@ -145,7 +150,7 @@ fn may_be_built_in(id: &str, plugins: &[Loaded]) -> bool {
     id.ends_with(&format!("@{OFFICIAL}")) && (is_standard || !are_unpacked)
 }
 
-fn reference(file: &ConfigFile, switch: &Member, plugins: &[Loaded]) -> Reference {
+fn reference(file: &ConfigFile, switch: &Member, plugins: &[LoadedPlugin]) -> Reference {
     let id = canonical(&switch.key);
     let found = if may_be_built_in(&id, plugins) { Found::Elsewhere } else { Found::Nothing };
     Reference {
@@ -154,7 +159,7 @@ fn reference(file: &ConfigFile, switch: &Member, plugins: &[Loaded]) -> Referenc
     }
 }
 
-fn check_key(reader: Reader, file: &ConfigFile, member: &Member, plugins: &[Loaded]) {
+fn check_key(reader: Reader, file: &ConfigFile, member: &Member, plugins: &[LoadedPlugin]) {
     let (key, json) = (canonical(&member.key), &file.json);
     let ids = || {
         plugins
@@ -163,7 +168,7 @@ fn check_key(reader: Reader, file: &ConfigFile, member: &Member, plugins: &[Load
             .map(|plugin| plugin.plugin().id.as_str())
     };
     // An install whose manifest has another name has a finding of its own.
-    let is_recorded = |plugin: &Loaded| matches!(&plugin.listing, Listing::Installed(name) if key.split('@').next() == Some(name) && *name != plugin.plugin().name);
+    let is_recorded = |plugin: &LoadedPlugin| matches!(&plugin.listing, Listing::Installed(name) if key.split('@').next() == Some(name) && *name != plugin.plugin().name);
     let by_name: Vec<_> = ids().filter(|id| id.split('@').next() == key.split('@').next()).collect();
     let is_bare = !key.contains('@');
     let is_harmless = member.value.bool() == Some(false) && (!is_bare || by_name.is_empty());

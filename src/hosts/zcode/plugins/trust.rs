@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::Loaded;
+use super::LoadedPlugin;
 use super::candidates::Listing;
 use crate::base::syntax::schema::{FILLED, required};
 use crate::base::{Json, Machine, PathExt, Shape, js};
 use crate::hosts::zcode::config::Configs;
-use crate::hosts::zcode::trust::{Approval, DIGEST, GRANTED, IDENTITY, Store, VERSION};
+use crate::hosts::zcode::trust::{Approval, DIGEST, GRANTED, IDENTITY, TrustStore, VERSION};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Side};
 use crate::rules::differences::{PLUGIN_FOLDERS_IGNORED, PLUGIN_TRUST};
@@ -21,13 +21,13 @@ const RECORD: Shape = Shape::Strict(&[
 ]);
 const STORE: Shape = Shape::Strict(&[VERSION, required("records", Shape::List(&RECORD))]);
 
-pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[Loaded]) {
+pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let machine = reader.machine;
     let listed = plugins.iter().filter(|plugin| plugin.listing == Listing::WorkspaceFolder);
     if reader.host.predates(&PLUGIN_TRUST) {
         return without_trust(reader, inventory, configs, listed);
     }
-    let store = Store::open(reader, inventory, configs, Kind::Plugin, &STORE, &PLUGIN_TRUST);
+    let store = TrustStore::open(reader, inventory, configs, Kind::Plugin, &STORE, &PLUGIN_TRUST);
     for plugin in listed {
         let root = plugin.root().relative_to(&machine.cwd);
         let is_same = |record: &Json| record.text("pluginRoot") == Some(&root);
@@ -49,7 +49,7 @@ fn without_trust<'p>(
     reader: Reader,
     inventory: &mut Inventory,
     configs: &Configs,
-    plugins: impl Iterator<Item = &'p Loaded> + Clone,
+    plugins: impl Iterator<Item = &'p LoadedPlugin> + Clone,
 ) {
     plugins.clone().for_each(|plugin| inventory.mark_unapproved(plugin.id));
     for file in &configs.workspace {
@@ -78,7 +78,7 @@ fn without_trust<'p>(
     }
 }
 
-fn digest(machine: &Machine, plugin: &Loaded, root: &str) -> String {
+fn digest(machine: &Machine, plugin: &LoadedPlugin, root: &str) -> String {
     let declared = ["hooks", "mcpServers"]
         .into_iter()
         .flat_map(|key| plugin.declared(key))

@@ -3,12 +3,12 @@
 use super::{headings, output, time_against};
 use crate::base::{Text, lang, shorten};
 use crate::engine::View;
-use crate::live::hooks::{Expectation, Firing, Run, Step};
+use crate::launch::Effect;
+use crate::live::hooks::{Expectation, Firing, HookStep, Run};
 use crate::model::{Entry, Profile};
 use crate::output::text::inventory::place;
 use crate::output::text::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, NOTE, PLAIN, Page};
 use crate::output::text::{by_host, closing, findings};
-use crate::runtime::Effect;
 
 const LONGEST_COMMAND: usize = 160;
 
@@ -66,13 +66,13 @@ pub fn show(page: &mut Page, view: &View, firing: &Firing, was_run: bool) {
     if firing.hooks.is_empty() {
         return;
     }
-    if let Some(payload) = firing.payload.as_ref().filter(|_| page.look.verbose) {
+    if let Some(payload) = firing.payload.as_ref().filter(|_| page.theme.verbose) {
         page.gap();
         page.line(&tr!("The payload on stdin:", "通过 stdin 传入的数据："), PLAIN);
         page.verbatim(&format!("{payload:#}"), DIM);
         page.gap();
     }
-    let row = |step: &Step| {
+    let row = |step: &HookStep| {
         let order = step.order.map_or("-".into(), |order| order.to_string());
         vec![
             Cell::new(order, BOLD),
@@ -87,7 +87,7 @@ pub fn show(page: &mut Page, view: &View, firing: &Firing, was_run: bool) {
             ("stdout", &run.stdout, run.failure.is_some() || run.discarded.is_some()),
             ("stderr", &run.stderr, run.failure.is_some()),
         ] {
-            if is_telling || page.look.verbose {
+            if is_telling || page.theme.verbose {
                 output(page, &tr!("{stream} of #{order}:", "第 {order} 个钩子的 {stream}："), text);
             }
         }
@@ -150,7 +150,7 @@ fn declaration(view: &View, entry: &Entry) -> Cell {
         .and(place(view.machine, entry), DIM)
 }
 
-fn result(entry: &Entry, step: &Step) -> Cell {
+fn result(entry: &Entry, step: &HookStep) -> Cell {
     let cell = match (&step.run, &step.skipped, &step.reason) {
         (Some(run), ..) => ran(run).and(if step.approved { "" } else { super::FORCED.get() }, DOUBTFUL),
         (_, Some(why), _) => return Cell::new(Text("skipped", "已跳过").get(), DOUBTFUL).and(why, PLAIN),

@@ -2,7 +2,7 @@
 
 use super::{headings, output, time_against};
 use crate::base::{Text, lang, shorten};
-use crate::live::mcp::{Probe, Verdict};
+use crate::live::mcp::{Probe, ProbeResult};
 use crate::model::Profile;
 use crate::output::text::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, PLAIN, Page};
 
@@ -28,7 +28,7 @@ pub fn show(page: &mut Page, host: &Profile, probes: &[Probe]) {
                 "`{name}` 的工具（模型和钩子的 matcher 使用的名称）："
             );
             page.line(&heading, PLAIN);
-            let most = if page.look.verbose { usize::MAX } else { MOST_TOOLS };
+            let most = if page.theme.verbose { usize::MAX } else { MOST_TOOLS };
             probe.tools.iter().take(most).for_each(|tool| page.item("  ", PLAIN, tool, PLAIN));
             page.more("  ", most, probe.tools.len());
         }
@@ -39,15 +39,15 @@ pub fn show(page: &mut Page, host: &Profile, probes: &[Probe]) {
 
 fn row(probe: &Probe) -> Vec<Cell> {
     let (word, style) = match probe.result {
-        Verdict::Connected => (Text("connected", "已连接"), GOOD),
-        Verdict::Failed => (Text("failed", "失败"), BAD),
-        Verdict::NeedsSignIn => (Text("needs sign-in", "需要登录"), DOUBTFUL),
-        Verdict::Skipped => (Text("skipped", "已跳过"), DOUBTFUL),
-        Verdict::Inactive => (Text("not started", "未启动"), DIM),
+        ProbeResult::Connected => (Text("connected", "已连接"), GOOD),
+        ProbeResult::Failed => (Text("failed", "失败"), BAD),
+        ProbeResult::NeedsSignIn => (Text("needs sign-in", "需要登录"), DOUBTFUL),
+        ProbeResult::Skipped => (Text("skipped", "已跳过"), DOUBTFUL),
+        ProbeResult::Inactive => (Text("not started", "未启动"), DIM),
     };
     let time = probe.connect_ms.map(|elapsed| time_against(elapsed, probe.timeout_ms));
     let mut details = Cell::new(probe.reason.as_deref().unwrap_or_default(), PLAIN);
-    if probe.result == Verdict::Connected {
+    if probe.result == ProbeResult::Connected {
         let tools = lang::counted(probe.tools.len(), "tool", Text("tools", "个工具"));
         let listed = probe
             .list_ms

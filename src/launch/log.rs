@@ -10,15 +10,15 @@ use crate::base::{Machine, Text};
 use crate::model::Entry;
 
 #[derive(Debug)]
-pub struct Format {
+pub struct LogFormat {
     /// Newest first.
     pub files: fn(&Machine) -> Vec<PathBuf>,
-    pub parse: fn(&str) -> Option<Record>,
+    pub parse: fn(&str) -> Option<LogRecord>,
     /// How surely a record about a hook is about this one.
     pub names_hook: fn(&HookName, &Entry) -> Option<Certainty>,
 }
 
-pub struct Record {
+pub struct LogRecord {
     pub time: Timestamp,
     pub what: What,
     pub concern: Concern,

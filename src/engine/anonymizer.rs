@@ -46,12 +46,12 @@ const OWN_WORDS: [&str; 11] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Discretion {
+pub struct Anonymizer {
     /// The names of the user, of this computer and of servers' hosts, as their `letters`.
     private: Vec<String>,
 }
 
-impl Discretion {
+impl Anonymizer {
     pub fn new(machine: &Machine, report: &Report) -> Self {
         let variable = |name: &&str| machine.variables().get(*name);
         let homes = HOME_VARIABLES.iter().filter_map(variable).map(Path::new).chain([machine.home.as_path()]);
@@ -174,13 +174,13 @@ mod tests {
     use super::*;
     use crate::base::machine::{Os, testing};
 
-    fn discretion() -> Discretion {
-        Discretion { private: ["li", "marguerite", "buildbox"].map(String::from).into() }
+    fn anonymizer() -> Anonymizer {
+        Anonymizer { private: ["li", "marguerite", "buildbox"].map(String::from).into() }
     }
 
     #[test]
     fn only_plain_names_pass() {
-        let is_harmless = |name: &str| discretion().is_harmless(name);
+        let is_harmless = |name: &str| anonymizer().is_harmless(name);
         assert!(["lint", "Bash|Write", "代码审查", "git:push"].into_iter().all(is_harmless));
         let private =
             ["Li-notes", "margueriteskills", "buildbox:80", "db.corp", "10.0.0.1", "a@b", "two words"];
@@ -189,14 +189,14 @@ mod tests {
 
     #[test]
     fn a_key_path_loses_the_names_in_it() {
-        assert_eq!(discretion().key_path("mcp.servers.db.corp.timeout"), "mcp.servers.….timeout");
-        assert_eq!(discretion().key_path("hooks.events.Stop[0].matcher"), "hooks.events.Stop[0].matcher");
+        assert_eq!(anonymizer().key_path("mcp.servers.db.corp.timeout"), "mcp.servers.….timeout");
+        assert_eq!(anonymizer().key_path("hooks.events.Stop[0].matcher"), "hooks.events.Stop[0].matcher");
     }
 
     #[test]
     fn a_path_keeps_what_helps() {
         let (_folder, machine) = testing::machine(Os::THIS, &[]);
-        let shown = |path: std::path::PathBuf| discretion().path(&machine, &path);
+        let shown = |path: std::path::PathBuf| anonymizer().path(&machine, &path);
         assert_eq!(shown(machine.home.join(".zcode/cli/config.json")), "~/.zcode/cli/config.json");
         assert_eq!(shown(machine.root.join(".zcode/skills/db.corp/SKILL.md")), ".zcode/skills/…/SKILL.md");
         assert_eq!(shown(machine.home.join("clients/acme/lint/SKILL.md")), "…/lint/SKILL.md");

@@ -20,6 +20,7 @@ macro_rules! phrases {
 }
 
 mod advice;
+mod encoding;
 mod files;
 mod hooks;
 mod mcp;
@@ -30,11 +31,10 @@ mod prompts;
 mod references;
 mod releases;
 mod replies;
-mod saving;
 mod values;
 mod wire;
 
 pub use self::{
-    advice::*, files::*, hooks::*, mcp::*, plugins::*, previews::*, probe::*, prompts::*, references::*,
-    releases::*, replies::*, saving::*, values::*, wire::*,
+    advice::*, encoding::*, files::*, hooks::*, mcp::*, plugins::*, previews::*, probe::*, prompts::*,
+    references::*, releases::*, replies::*, values::*, wire::*,
 };

@@ -1,25 +1,25 @@
 //! How a host starts servers and hooks and reads their answers: what `hosts` tells `live`.
 
 mod invocation;
+mod live_draft;
 pub mod log;
 mod reading;
 mod sample;
-mod trouble;
 mod wire;
 
 use crate::base::Machine;
 use crate::model::{Entry, Event, Hook, Server, Stdio};
 pub use invocation::{Environment, Invocation};
-pub use reading::{Effect, Outcome, Reading, Reply};
+pub use live_draft::LiveDraft;
+pub use reading::{Effect, HookOutcome, ParsedReply, Reply};
 pub use sample::{Payload, Sample};
-pub use trouble::Trouble;
 pub use wire::{Carrier, Wire};
 
 #[derive(Debug)]
 pub struct Runtime {
     pub servers: Client,
     pub hooks: Runner,
-    pub log: Option<log::Format>,
+    pub log: Option<log::LogFormat>,
 }
 
 /// How a host's MCP client behaves.
@@ -64,5 +64,5 @@ pub struct Runner {
     pub linger_ms: Option<u64>,
     /// How much of stdout is read, unless the hook has a limit of its own.
     pub output_bytes: u64,
-    pub read: fn(&Event, &Reply) -> Reading,
+    pub read: fn(&Event, &Reply) -> ParsedReply,
 }

@@ -5,7 +5,7 @@ phrases! {
     from_on(version, behaviour): "From {version} on, {behaviour}.", "从 {version} 起，{behaviour}。";
     holds_in(agent, version): "This is so in {agent} {version}.", "这是 {agent} {version} 的行为。";
     known_only_from(version): "This is known only from {version} on, and may not hold for your release.", "这一点只在 {version} 及之后的版本中得到确认，你的版本未必如此。";
-    upgrade_cures(version): "Upgrading to {version} or later also cures it.", "升级到 {version} 或更高版本也能解决。";
+    upgrade_resolves(version): "Upgrading to {version} or later also cures it.", "升级到 {version} 或更高版本也能解决。";
     other_install(source, version, marker): "But {source} is at {version} ({marker}).", "但{source}的版本是 {version}（{marker}）。";
     key_refused(key): "`{key}` is not allowed", "不允许使用 `{key}`";
     string_refused(key, value): "`{key}` cannot be `\"{value}\"`", "`{key}` 不能是 `\"{value}\"`";

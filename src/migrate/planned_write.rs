@@ -8,7 +8,7 @@ use super::privacy;
 use crate::model::{Entry, Kind, Launch, Scope, Status};
 
 #[derive(Clone, Debug)]
-pub struct Parcel {
+pub struct PlannedWrite {
     pub kind: Kind,
     /// As the target will call it.
     pub name: String,
@@ -69,7 +69,7 @@ impl Write {
     }
 }
 
-impl Parcel {
+impl PlannedWrite {
     pub fn new(kind: Kind, name: &str, scope: Scope, path: &Path, writes: Vec<Write>) -> Self {
         Self { kind, name: name.into(), scope, path: path.into(), hook: None, is_off: false, writes }
     }
@@ -87,14 +87,14 @@ impl Parcel {
             && is_same_hook
     }
 
-    /// Whether a later parcel would only write this one again.
+    /// Whether a later planned write would only write this one again.
     pub fn is_repeated_by(&self, later: &Self) -> bool {
         self.path == later.path
             && (self.writes == later.writes
                 || (self.hook.is_some() && (&self.name, &self.hook) == (&later.name, &later.hook)))
     }
 
-    /// Whether an entry is what this parcel's writes make.
+    /// Whether an entry is what this planned write's writes make.
     pub fn made(&self, entry: &Entry) -> bool {
         let Some(path) = entry.path.as_deref().filter(|_| entry.kind == self.kind) else { return false };
         match self.kind {

@@ -3,21 +3,21 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::occurrences::{self, Occurrence};
 use super::path_topic::{Matching, Test, by_path, looks_at};
-use super::sightings::{self, Sighting};
 use super::{Report, View, chain};
 use crate::base::{Json, Machine, PathExt};
 use crate::engine::Finding;
 use crate::model::{Entry, EntryId, HostId, Kind, Place, Profile};
 
-pub struct Story<'r> {
+pub struct Explanation<'r> {
     /// The subjects and their other copies, with the findings that bear on the subjects.
     pub view: View<'r>,
     /// What was asked about.
     pub subjects: Vec<EntryId>,
     pub topic: Topic,
     /// Where a name occurs that has no entry.
-    pub sightings: Vec<Sighting>,
+    pub occurrences: Vec<Occurrence>,
     /// The host's log has a failure that the files do not explain.
     pub has_logged_failure: bool,
 }
@@ -41,7 +41,7 @@ pub enum Topic {
     Unknown(String, Vec<String>),
 }
 
-impl<'r> Story<'r> {
+impl<'r> Explanation<'r> {
     /// `path` is where `target` leads if it is a path that exists.
     pub fn about(machine: &'r Machine, report: &'r Report, target: &str, path: Option<PathBuf>) -> Self {
         let matching = |test: Test| report.ids().filter(|id| test(&report[*id])).collect::<Vec<_>>();
@@ -55,10 +55,10 @@ impl<'r> Story<'r> {
             Topic::Unknown(..) | Topic::Undeclared(_) | Topic::Wanted(_) => true,
             _ => false,
         };
-        let mut sightings =
-            if is_unexplained { sightings::elsewhere(machine, report, name) } else { Vec::new() };
-        sightings.retain(|sighting| name == target || sighting.kind == Kind::Command);
-        if !sightings.is_empty() && matches!(topic, Topic::Unknown(..) | Topic::Unread(..)) {
+        let mut occurrences =
+            if is_unexplained { occurrences::elsewhere(machine, report, name) } else { Vec::new() };
+        occurrences.retain(|occurrence| name == target || occurrence.kind == Kind::Command);
+        if !occurrences.is_empty() && matches!(topic, Topic::Unknown(..) | Topic::Unread(..)) {
             topic = Topic::Elsewhere(target.into());
         }
         let own_files: HashSet<_> = subjects.iter().filter_map(|id| report[*id].path.as_deref()).collect();
@@ -83,7 +83,7 @@ impl<'r> Story<'r> {
         view.entries.extend(copies);
         view.entries.sort_unstable();
         view.entries.dedup();
-        Self { view, subjects, topic, sightings, has_logged_failure: false }
+        Self { view, subjects, topic, occurrences, has_logged_failure: false }
     }
 
     /// Whether the target is something that a host knows, for better or worse.
@@ -130,7 +130,7 @@ impl<'r> Story<'r> {
         self.subjects.iter().map(|id| &self.view.report[*id]).filter(move |entry| entry.host == host)
     }
 
-    /// The kinds that the story is about. A config file stands for everything in it.
+    /// The kinds that the explanation is about. A config file stands for everything in it.
     pub fn kinds(&self, host: &'static Profile) -> Vec<Kind> {
         let machine = self.view.machine;
         let is_one_container = match &self.topic {
@@ -141,7 +141,7 @@ impl<'r> Story<'r> {
                     self.needed_by(host).iter().map(|link| link.reference.wants.kind()).collect();
                 return Kind::ALL.into_iter().filter(|kind| kinds.contains(&Some(*kind))).collect();
             }
-            Topic::Elsewhere(_) => return self.sightings.iter().take(1).map(|first| first.kind).collect(),
+            Topic::Elsewhere(_) => return self.occurrences.iter().take(1).map(|first| first.kind).collect(),
             Topic::Name(_) | Topic::Unknown(..) => false,
             Topic::Part(_) => true,
             Topic::Holder(path) => {
@@ -158,9 +158,13 @@ impl<'r> Story<'r> {
     }
 
     /// Where the host looks for `kind`, in order, each with the copies found there.
-    pub fn trail(&self, host: &'static Profile, kind: Kind) -> Vec<(Option<&'r Place>, Vec<&'r Entry>)> {
+    pub fn search_order(
+        &self,
+        host: &'static Profile,
+        kind: Kind,
+    ) -> Vec<(Option<&'r Place>, Vec<&'r Entry>)> {
         let places = self.view.report.places.iter().filter(|place| place.host == host && place.kind == kind);
-        let mut trail: Vec<_> =
+        let mut search_order: Vec<_> =
             places.map(|place| (Some(place), Vec::new())).chain([(None, Vec::new())]).collect();
         for entry in self.view.listed().filter(|entry| entry.host == host && entry.kind == kind) {
             let holds = |(place, _): &&mut (Option<&Place>, _)| {
@@ -169,14 +173,14 @@ impl<'r> Story<'r> {
                         || (kind == Kind::Plugin && entry.origin.listed_in.as_deref() == Some(&place.path))
                 })
             };
-            trail
+            search_order
                 .iter_mut()
                 .find(holds)
                 .into_iter()
                 .for_each(|(_, copies): &mut (_, Vec<_>)| copies.push(entry));
         }
-        trail.retain(|(place, copies)| place.is_some() || !copies.is_empty());
-        trail
+        search_order.retain(|(place, copies)| place.is_some() || !copies.is_empty());
+        search_order
     }
 }
 
@@ -210,7 +214,7 @@ fn find(
     if report.hosts.iter().any(|host| host.kind_called(target).is_some()) {
         return (named, Topic::Undeclared(target.into()));
     }
-    if let Some(path) = sightings::in_own_places(machine, report, target) {
+    if let Some(path) = occurrences::in_own_places(machine, report, target) {
         return by_path(machine, report, path, matching);
     }
     if !chain::asking_for(report, target).is_empty() {

@@ -9,18 +9,18 @@ use crate::model::{Entry, Kind, Severity};
 use crate::rules::{Role, files};
 
 #[derive(Default)]
-pub struct Aftermath<'r> {
+pub struct EditImpact<'r> {
     /// The errors and warnings that came with the edit, in any file.
     pub new: Vec<&'r Finding>,
-    /// The file was void before the edit, so the new ones may only have been hidden.
-    pub was_void: bool,
+    /// The file was rejected before the edit, so the new ones may only have been hidden.
+    pub was_rejected: bool,
     /// Older ones that keep the whole file from loading, so that the edit has no effect.
     pub in_the_way: Vec<&'r Finding>,
     /// The edit added to another agent's file. That is no fault, but a model does it from habit.
     pub astray: Option<&'r Finding>,
 }
 
-impl<'r> Aftermath<'r> {
+impl<'r> EditImpact<'r> {
     /// `after` is the machine's report, and `original` the file's earlier text, unless it is new.
     pub fn of(
         machine: &Machine,
@@ -50,13 +50,18 @@ impl<'r> Aftermath<'r> {
             |entry: &Entry| !matches!(entry.kind, Kind::Mcp | Kind::Hook) && !entry.is_active();
         in_the_way.retain(|finding| finding.role != Role::Remark && entries_here(finding).any(is_lost_whole));
         let count_here = |report: &Report| report.entries.iter().filter(is_here).count();
-        let is_mended = |finding: &Finding| {
+        let is_fixed = |finding: &Finding| {
             finding.role == Role::RootCause
                 && machine.same_file(&finding.path, file)
                 && after.findings.iter().all(|now| now.fingerprint != finding.fingerprint)
         };
-        let was_void = before.findings.iter().any(is_mended);
-        Self { new, was_void, in_the_way, astray: astray.filter(|_| count_here(after) > count_here(&before)) }
+        let was_rejected = before.findings.iter().any(is_fixed);
+        Self {
+            new,
+            was_rejected,
+            in_the_way,
+            astray: astray.filter(|_| count_here(after) > count_here(&before)),
+        }
     }
 }
 

@@ -13,7 +13,7 @@ phrases! {
     ADD_COMMAND_OR_URL: "Add `command` or `url`; a server is never merged with one in another file.", "请添加 `command` 或 `url`；服务器不会与其他文件中的同名项合并。";
     key_not_for_transport(key, kind): "`{key}` is not for a server of type `{kind}`.", "`{key}` 不适用于 `{kind}` 类型的服务器。";
     SPLIT_COMMAND_LIST: "Put the program in `command` and the rest in `args`.", "请把程序写在 `command` 中，其余写在 `args` 中。";
-    file_is_void(void): "{void} is void", "{void} 已失效";
+    file_is_rejected(rejected): "{rejected} is void", "{rejected} 已失效";
     also_declares_servers(file): "{file} declares servers too", "{file} 中也声明了服务器";
     last_mcp_key_counts(file): "only the last file with an `mcp` key counts, which is {file}", "只有最后一个含 `mcp` 键的文件有效，即 {file}";
     FALLBACK_IN_WORKING_FOLDER: "The fallback file is read in the working folder only.", "备用文件只会在工作目录中读取。";

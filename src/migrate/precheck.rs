@@ -7,24 +7,24 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::item::{Content, Item};
-use super::parcel::{Parcel, Write};
-use super::sources::Reading;
+use super::planned_write::{PlannedWrite, Write};
+use super::sources::SourceItems;
 use super::targets::Target;
 use super::{Note, Reason, privacy, staging};
 use crate::base::{PathExt, paths};
 use crate::model::{Entry, EntryId, Kind, Scope, Status};
 use crate::rules::Role;
 
-pub enum Fate {
+pub enum PrecheckResult {
     /// The target has it as this entry.
     Present(EntryId),
-    Candidate(Parcel),
+    Candidate(PlannedWrite),
     Stays(Reason),
 }
 
-pub struct Screen<'s> {
+pub struct Precheck<'s> {
     target: &'s Target<'s>,
-    source: &'s Reading<'s>,
+    source: &'s SourceItems<'s>,
     private_to_user: bool,
     by_name: HashMap<&'s str, Vec<EntryId>>,
     // Resolving every link costs as much as a whole diagnosis, so these wait until they are needed.
@@ -39,8 +39,8 @@ fn entries_read<'t>(target: &'t Target) -> impl Iterator<Item = EntryId> + 't {
     report.ids().filter(move |id| report[*id].host == host && report[*id].status != Status::Ignored)
 }
 
-impl<'s> Screen<'s> {
-    pub fn new(target: &'s Target, source: &'s Reading, private_to_user: bool) -> Self {
+impl<'s> Precheck<'s> {
+    pub fn new(target: &'s Target, source: &'s SourceItems, private_to_user: bool) -> Self {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for id in entries_read(target) {
             by_name.entry(target.report[id].name.as_str()).or_default().push(id);
@@ -68,71 +68,71 @@ impl<'s> Screen<'s> {
     fn is_in_source(&self, path: &Path) -> bool {
         let (folders, files) = self.source_paths.get_or_init(|| {
             let folders = self.source.folders.iter().map(|folder| paths::resolved(folder));
-            let files = self.source.items.iter().map(|item| paths::resolved(&item.spot.path));
+            let files = self.source.items.iter().map(|item| paths::resolved(&item.location.path));
             (folders.collect(), files.collect())
         });
         let real = paths::resolved(path);
         files.contains(&real) || folders.iter().any(|folder| real.starts_with(folder))
     }
 
-    pub fn fate(&self, item: &Item) -> (Fate, Vec<Note>) {
+    pub fn decision(&self, item: &Item) -> (PrecheckResult, Vec<Note>) {
         let mut notes = item.notes.clone();
         match self.examine(item, &mut notes) {
-            Ok(Fate::Present(id)) => (self.present(id), Vec::new()),
-            Ok(fate) => (fate, notes),
+            Ok(PrecheckResult::Present(id)) => (self.present(id), Vec::new()),
+            Ok(decision) => (decision, notes),
             // Such advice is to add it by hand, which may have been followed.
             Err(reason) => match self.added_by_hand(item).filter(|_| !matches!(reason, Reason::NameTaken(_)))
             {
-                Some(id) => (Fate::Present(id), vec![Note::NotCompared]),
-                None => (Fate::Stays(reason), Vec::new()),
+                Some(id) => (PrecheckResult::Present(id), vec![Note::NotCompared]),
+                None => (PrecheckResult::Stays(reason), Vec::new()),
             },
         }
     }
 
-    fn examine(&self, item: &Item, notes: &mut Vec<Note>) -> Result<Fate, Reason> {
+    fn examine(&self, item: &Item, notes: &mut Vec<Note>) -> Result<PrecheckResult, Reason> {
         let (machine, report) = (self.target.machine, self.target.report);
-        let in_place = self.entry_at(item.kind, &item.spot.path);
-        let is_whole_file = item.kind != Kind::Config && item.spot.line.is_none();
+        let in_place = self.entry_at(item.kind, &item.location.path);
+        let is_whole_file = item.kind != Kind::Config && item.location.line.is_none();
         if let Some(id) = in_place.filter(|id| is_whole_file && report[*id].status != Status::Shadowed) {
-            return Ok(Fate::Present(id));
+            return Ok(PrecheckResult::Present(id));
         }
         let is_server = matches!(item.content, Ok(Content::Server(_)));
-        let is_ignored =
-            machine.in_workspace(&item.spot.path) && privacy::is_kept_from_git(machine, &item.spot.path);
-        let is_private = item.spot.scope == Scope::Workspace && (item.spot.is_personal || is_ignored);
+        let is_ignored = machine.in_workspace(&item.location.path)
+            && privacy::is_kept_from_git(machine, &item.location.path);
+        let is_private = item.location.scope == Scope::Workspace && (item.location.is_personal || is_ignored);
         let moves_to_user = is_private && is_server && self.private_to_user;
         notes.extend(moves_to_user.then_some(Note::NowEverywhere));
-        if item.spot.is_personal && is_private && !moves_to_user && item.content.is_ok() {
+        if item.location.is_personal && is_private && !moves_to_user && item.content.is_ok() {
             return Err(if is_server { Reason::PersonalServer } else { Reason::Personal });
         }
-        let scope = if moves_to_user { Scope::User } else { item.spot.scope };
-        let parcel = self.target.convert(item, scope, notes)?;
-        if let Some(id) = self.copy_of(item, &parcel)? {
-            return Ok(Fate::Present(id));
+        let scope = if moves_to_user { Scope::User } else { item.location.scope };
+        let planned = self.target.convert(item, scope, notes)?;
+        if let Some(id) = self.copy_of(item, &planned)? {
+            return Ok(PrecheckResult::Present(id));
         }
-        let is_secret = is_private || parcel.writes.iter().any(Write::holds_secret);
-        let is_kept = || item.spot.files().any(|path| privacy::is_kept_from_dotfiles(machine, path));
+        let is_secret = is_private || planned.writes.iter().any(Write::holds_secret);
+        let is_kept = || item.location.files().any(|path| privacy::is_kept_from_dotfiles(machine, path));
         // A secret that is committed at the source is no more private for being copied.
         let must_stay_out = is_private || (scope == Scope::User && (is_secret || is_kept()));
-        for path in parcel.writes.iter().map(Write::path) {
+        for path in planned.writes.iter().map(Write::path) {
             self.check_destination(path, scope)?;
             if must_stay_out && privacy::would_commit(machine, path) {
                 return Err(Reason::WouldCommit(path.into()));
             }
         }
-        if scope == Scope::Workspace && privacy::lies_outside(machine, &item.spot.path) {
-            return Err(Reason::LinksOutside(item.spot.path.clone()));
+        if scope == Scope::Workspace && privacy::lies_outside(machine, &item.location.path) {
+            return Err(Reason::LinksOutside(item.location.path.clone()));
         }
-        Ok(Fate::Candidate(parcel))
+        Ok(PrecheckResult::Candidate(planned))
     }
 
     /// An entry that the host throws away is no copy to be content with.
-    fn present(&self, id: EntryId) -> Fate {
+    fn present(&self, id: EntryId) -> PrecheckResult {
         let report = self.target.report;
         if report[id].status == Status::Dropped {
-            Fate::Stays(super::trial::why_unused(report, id))
+            PrecheckResult::Stays(super::trial::why_unused(report, id))
         } else {
-            Fate::Present(id)
+            PrecheckResult::Present(id)
         }
     }
 
@@ -161,38 +161,40 @@ impl<'s> Screen<'s> {
     }
 
     /// The entry that is this item already. Fails if something else has its name or its place.
-    fn copy_of(&self, item: &Item, parcel: &Parcel) -> Result<Option<EntryId>, Reason> {
+    fn copy_of(&self, item: &Item, planned: &PlannedWrite) -> Result<Option<EntryId>, Reason> {
         let (machine, report) = (self.target.machine, self.target.report);
-        let at_path = || self.entry_at(parcel.kind, &parcel.path);
-        if parcel.kind == Kind::Instructions {
-            let unread = || Reason::OtherInstructions(parcel.path.clone());
-            return parcel.writes.is_empty().then(|| at_path().ok_or_else(unread)).transpose();
+        let at_path = || self.entry_at(planned.kind, &planned.path);
+        if planned.kind == Kind::Instructions {
+            let unread = || Reason::OtherInstructions(planned.path.clone());
+            return planned.writes.is_empty().then(|| at_path().ok_or_else(unread)).transpose();
         }
-        let is_same = |entry: &Entry| match (parcel.writes.first(), entry.server()) {
+        let is_same = |entry: &Entry| match (planned.writes.first(), entry.server()) {
             (Some(Write::Json { value, .. }), Some(server)) => {
                 is_same_server(value, &server.declared.node.plain())
             }
             (Some(Write::Text(_, text)), _) => entry.path.as_deref().is_some_and(|path| {
                 let has_its_files = |write: &Write| match write {
                     Write::Folder { from, .. } => {
-                        staging::has_files_of(machine, from, path.folder(), parcel.scope, path)
+                        staging::has_files_of(machine, from, path.folder(), planned.scope, path)
                     }
                     _ => true,
                 };
                 (machine.read(path).is_ok_and(|bytes| bytes == text.as_bytes())
-                    || machine.same_bytes(path, &item.spot.path))
-                    && parcel.writes.iter().all(has_its_files)
+                    || machine.same_bytes(path, &item.location.path))
+                    && planned.writes.iter().all(has_its_files)
             }),
             _ => true,
         };
-        let rivals: Vec<_> =
-            self.namesakes(parcel.kind, &parcel.name).filter(|id| parcel.is_namesake(&report[*id])).collect();
+        let rivals: Vec<_> = self
+            .namesakes(planned.kind, &planned.name)
+            .filter(|id| planned.is_namesake(&report[*id]))
+            .collect();
         if let Some(id) = rivals.iter().find(|id| is_same(&report[**id])) {
             return Ok(Some(*id));
         }
         let rival = rivals.iter().find_map(|id| report[*id].path.as_deref());
         let mut new_paths =
-            parcel.writes.iter().filter(|write| matches!(write, Write::Text(..) | Write::Folder { .. }));
+            planned.writes.iter().filter(|write| matches!(write, Write::Text(..) | Write::Folder { .. }));
         let taken = new_paths.find(|write| machine.is_taken(write.path())).map(Write::path);
         rival.or(taken).map_or(Ok(None), |path| Err(Reason::NameTaken(path.into())))
     }

@@ -7,7 +7,7 @@ use crate::base::{Machine, Text};
 use crate::rules::RuleId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Obstacle {
+pub enum SkipReason {
     /// The entries that the edit would take out of action.
     Loses(String),
     /// The hook or server that would start, and the key with which its author held it back.
@@ -37,7 +37,7 @@ pub enum Obstacle {
     System(String),
 }
 
-impl Obstacle {
+impl SkipReason {
     /// As an error message about `path`.
     pub fn at(&self, machine: &Machine, path: &Path) -> String {
         tr!("cannot change {}: {self}.", "无法修改 {}：{self}。", machine.show(path))
@@ -49,7 +49,7 @@ impl Obstacle {
     }
 }
 
-impl From<io::Error> for Obstacle {
+impl From<io::Error> for SkipReason {
     fn from(error: io::Error) -> Self {
         match error.kind() {
             io::ErrorKind::NotFound => Self::Gone,
@@ -59,7 +59,7 @@ impl From<io::Error> for Obstacle {
     }
 }
 
-impl fmt::Display for Obstacle {
+impl fmt::Display for SkipReason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut write = |text: String| formatter.write_str(&text);
         let text = match self {

@@ -4,7 +4,7 @@
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Residue {
+pub enum StrayChars {
     Invisible(char),
     /// The whole value stands in quotes, which open with this one.
     Quotes(char),
@@ -64,14 +64,14 @@ pub fn tidy_line(line: &str) -> String {
     visible(line).replace(['“', '”'], "\"").replace(['‘', '’'], "'")
 }
 
-pub fn find(text: &str) -> Option<Residue> {
-    let curly = || text.chars().next().filter(|c| matches!(c, '“' | '”' | '‘')).map(Residue::CurlyQuote);
+pub fn find(text: &str) -> Option<StrayChars> {
+    let curly = || text.chars().next().filter(|c| matches!(c, '“' | '”' | '‘')).map(StrayChars::CurlyQuote);
     let is_padded = text.trim() != text && !text.trim().is_empty();
     invisible(text)
-        .map(Residue::Invisible)
-        .or_else(|| in_quotes(text.trim()).map(|(quote, _)| Residue::Quotes(quote)))
+        .map(StrayChars::Invisible)
+        .or_else(|| in_quotes(text.trim()).map(|(quote, _)| StrayChars::Quotes(quote)))
         .or_else(curly)
-        .or(is_padded.then_some(Residue::OuterSpace))
+        .or(is_padded.then_some(StrayChars::OuterSpace))
 }
 
 /// The ASCII that an input method made `c` of, if it could be part of a program's name, a path or a matcher.
@@ -82,9 +82,9 @@ pub fn narrow(c: char) -> Option<char> {
 }
 
 /// A full-width character that follows nothing but ASCII. In a Chinese name it may be meant.
-pub fn full_width(text: &str) -> Option<Residue> {
+pub fn full_width(text: &str) -> Option<StrayChars> {
     let first = text.chars().find(|c| !c.is_ascii())?;
-    narrow(first).map(|_| Residue::FullWidth(first))
+    narrow(first).map(|_| StrayChars::FullWidth(first))
 }
 
 /// What stands in a code fence that opens the text: all up to the last fence, or to the end.
@@ -101,16 +101,16 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_residue_is_named_and_removed() {
-        for (text, residue, meant) in [
-            ("cat\u{200b}", Residue::Invisible('\u{200b}'), "cat"),
-            ("\u{202a}C:\\a.exe", Residue::Invisible('\u{202a}'), "C:\\a.exe"),
-            ("a\u{a0}b", Residue::Invisible('\u{a0}'), "a b"),
-            ("\"/a b/c\"", Residue::Quotes('"'), "/a b/c"),
-            ("“cat”", Residue::Quotes('“'), "cat"),
-            ("cat\n", Residue::OuterSpace, "cat"),
+    fn each_stray_character_is_named_and_removed() {
+        for (text, stray_chars, meant) in [
+            ("cat\u{200b}", StrayChars::Invisible('\u{200b}'), "cat"),
+            ("\u{202a}C:\\a.exe", StrayChars::Invisible('\u{202a}'), "C:\\a.exe"),
+            ("a\u{a0}b", StrayChars::Invisible('\u{a0}'), "a b"),
+            ("\"/a b/c\"", StrayChars::Quotes('"'), "/a b/c"),
+            ("“cat”", StrayChars::Quotes('“'), "cat"),
+            ("cat\n", StrayChars::OuterSpace, "cat"),
         ] {
-            assert_eq!((find(text), tidy(text)), (Some(residue), meant.into()));
+            assert_eq!((find(text), tidy(text)), (Some(stray_chars), meant.into()));
         }
     }
 

@@ -11,12 +11,12 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body, Proxy};
 use url::{Host, Origin, Url};
 
-use super::channel::{Fault, Inbox, Refusal};
+use super::channel::{HttpRefusal, Inbox, ProbeError};
 use super::fetch;
 use super::handshake::MODERN;
+use crate::launch::Wire;
 use crate::model::Remote;
-use crate::rules::say;
-use crate::runtime::Wire;
+use crate::rules::messages;
 
 const SHORT_BODY_BYTES: u64 = 16 << 10;
 pub const EVENT_STREAM: &str = "text/event-stream";
@@ -24,7 +24,7 @@ pub const SESSION: &str = "mcp-session-id";
 
 /// Sends requests for one server, and keeps its headers to its own origin.
 #[derive(Clone)]
-pub struct Caller {
+pub struct HttpClient {
     pub wire: &'static Wire,
     agent: Agent,
     pub url: Url,
@@ -36,24 +36,24 @@ pub struct Caller {
 
 /// What a call is for.
 #[derive(Clone, Copy)]
-pub enum Errand<'e> {
+pub enum HttpRequest<'e> {
     Post(&'e Value),
     /// Opens an event stream, or resumes one after the event with this id.
     Listen(Option<&'e str>),
     EndSession,
 }
 
-impl Caller {
-    pub fn new(remote: &Remote, wire: &'static Wire) -> Result<Self, Fault> {
+impl HttpClient {
+    pub fn new(remote: &Remote, wire: &'static Wire) -> Result<Self, ProbeError> {
         let url = Url::parse(&remote.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        let url = url.ok_or_else(|| Fault::CannotStart(say::URL_NOT_HTTP.to_string()))?;
+        let url = url.ok_or_else(|| ProbeError::CannotStart(messages::URL_NOT_HTTP.to_string()))?;
         if let Some(objection) = fetch::objection(&url, remote).filter(|_| wire.uses_fetch) {
-            return Err(Fault::CannotStart(objection));
+            return Err(ProbeError::CannotStart(objection));
         }
         let header = |(name, value): &(String, String)| {
             let pair =
                 HeaderName::try_from(name).ok().zip(HeaderValue::from_bytes(value.trim().as_bytes()).ok());
-            pair.ok_or_else(|| Fault::CannotStart(say::header_invalid(name).to_string()))
+            pair.ok_or_else(|| ProbeError::CannotStart(messages::header_invalid(name).to_string()))
         };
         #[allow(deprecated, reason = "the alternative, aws-lc, is a large C build on every platform")]
         let tls = TlsConfig::builder()
@@ -73,18 +73,23 @@ impl Caller {
     }
 
     /// A successful response, and the URL that gave it. `deadline` does not bind its body.
-    pub fn call(&self, errand: Errand, url: &Url, deadline: Instant) -> Result<(Response<Body>, Url), Fault> {
+    pub fn call(
+        &self,
+        request: HttpRequest,
+        url: &Url,
+        deadline: Instant,
+    ) -> Result<(Response<Body>, Url), ProbeError> {
         let mut url = url.clone();
         let mut elsewhere = None;
         for _ in 0..=self.wire.most_redirects {
             if url.origin() != self.url.origin() {
                 elsewhere = Some(url.origin().ascii_serialization());
             }
-            let response = self.call_once(errand, &url, elsewhere.is_none(), deadline)?;
+            let response = self.call_once(request, &url, elsewhere.is_none(), deadline)?;
             let status = response.status().as_u16();
             // Clients turn a POST into a GET on the other redirects, which no server takes as a message.
-            let is_followed =
-                matches!(status, 307 | 308) || matches!((errand, status), (Errand::Listen(_), 301..=303));
+            let is_followed = matches!(status, 307 | 308)
+                || matches!((request, status), (HttpRequest::Listen(_), 301..=303));
             let location = header(&response, "location").filter(|_| is_followed);
             if let Some(next) = location.and_then(|location| url.join(location).ok()) {
                 url = next;
@@ -94,14 +99,14 @@ impl Caller {
                 let challenge = header(&response, "www-authenticate");
                 let offers_oauth = challenge.is_some_and(|challenge| challenge.contains("resource_metadata"));
                 let body = self.short_text(response, deadline).unwrap_or_default();
-                return Err(Fault::Status(Refusal { status, body, offers_oauth, elsewhere }.into()));
+                return Err(ProbeError::Status(HttpRefusal { status, body, offers_oauth, elsewhere }.into()));
             }
         }
-        Err(Fault::unusable(say::ENDLESS_REDIRECTS))
+        Err(ProbeError::unusable(messages::ENDLESS_REDIRECTS))
     }
 
     /// The start of a body that is expected to end soon.
-    pub fn short_text(&self, response: Response<Body>, deadline: Instant) -> Result<String, Fault> {
+    pub fn short_text(&self, response: Response<Body>, deadline: Instant) -> Result<String, ProbeError> {
         let wire = self.wire;
         let body = Inbox::fed_by(move |sender| _ = sender.send(text(response, wire, SHORT_BODY_BYTES)));
         Ok(body.next(deadline)?.unwrap_or_default())
@@ -109,15 +114,15 @@ impl Caller {
 
     fn call_once(
         &self,
-        errand: Errand,
+        request: HttpRequest,
         url: &Url,
         is_home: bool,
         deadline: Instant,
-    ) -> Result<Response<Body>, Fault> {
-        let (method, message, last_event) = match errand {
-            Errand::Post(message) => (Method::POST, Some(message), None),
-            Errand::Listen(after) => (Method::GET, None, after),
-            Errand::EndSession => (Method::DELETE, None, None),
+    ) -> Result<Response<Body>, ProbeError> {
+        let (method, message, last_event) = match request {
+            HttpRequest::Post(message) => (Method::POST, Some(message), None),
+            HttpRequest::Listen(after) => (Method::GET, None, after),
+            HttpRequest::EndSession => (Method::DELETE, None, None),
         };
         let is_get = method == Method::GET;
         let called = message.and_then(|message| message["method"].as_str());
@@ -136,7 +141,8 @@ impl Caller {
         ];
         let mut request = Request::new(message.map(Value::to_string).unwrap_or_default());
         *request.method_mut() = method;
-        *request.uri_mut() = url.as_str().parse().map_err(|error| Fault::Unreachable(format!("{error}")))?;
+        *request.uri_mut() =
+            url.as_str().parse().map_err(|error| ProbeError::Unreachable(format!("{error}")))?;
         *request.headers_mut() = if is_home { self.headers.clone() } else { HeaderMap::new() };
         for (name, value) in own {
             if let Some(value) = value.and_then(|value| HeaderValue::try_from(value).ok()) {
@@ -151,10 +157,10 @@ impl Caller {
                 false => agent.run(request),
             })
         });
-        answer.next(deadline)?.ok_or(Fault::SILENT)?.map_err(|error| match error {
+        answer.next(deadline)?.ok_or(ProbeError::SILENT)?.map_err(|error| match error {
             ureq::Error::Io(error) if is_hang_up(&error) => hung_up(),
-            ureq::Error::Io(error) => Fault::Unreachable(error.to_string()),
-            error => Fault::Unreachable(error.to_string()),
+            ureq::Error::Io(error) => ProbeError::Unreachable(error.to_string()),
+            error => ProbeError::Unreachable(error.to_string()),
         })
     }
 }
@@ -164,8 +170,8 @@ fn is_hang_up(error: &std::io::Error) -> bool {
     matches!(error.kind(), UnexpectedEof | ConnectionReset | ConnectionAborted)
 }
 
-pub fn hung_up() -> Fault {
-    Fault::unusable(say::HUNG_UP)
+pub fn hung_up() -> ProbeError {
+    ProbeError::unusable(messages::HUNG_UP)
 }
 
 fn is_loopback(url: &Url) -> bool {

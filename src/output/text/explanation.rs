@@ -6,7 +6,7 @@ use super::page::{BOLD, DIM, GOOD, PLAIN, Page};
 use super::verdict::{is_well, verdict};
 use super::{chain, findings, inventory, manual};
 use crate::base::{PathExt, lang};
-use crate::engine::{Finding, Story, Topic};
+use crate::engine::{Explanation, Finding, Topic};
 use crate::model::{Entry, Kind, Place, Profile, Severity, Status, summarise};
 use crate::output::{advice, location};
 use crate::rules::{Role, guidance};
@@ -15,21 +15,21 @@ const MOST_COPIES: usize = 12;
 const MOST_FINDINGS: usize = 8;
 const MOST_NOTES_EXPLAINED: usize = 2;
 
-pub fn tell(page: &mut Page, story: &Story) {
-    if let Topic::Unknown(_, nearest) = &story.topic {
-        page.line(&verdict(story, story.view.report.hosts[0]), BOLD);
+pub fn tell(page: &mut Page, explanation: &Explanation) {
+    if let Topic::Unknown(_, nearest) = &explanation.topic {
+        page.line(&verdict(explanation, explanation.view.report.hosts[0]), BOLD);
         return page.line(&offer(nearest, "doctor"), PLAIN);
     }
-    for host in story.hosts() {
-        let view = story.view.for_host(host);
+    for host in explanation.hosts() {
+        let view = explanation.view.for_host(host);
         let worst = view.findings.iter().map(|finding| finding.severity).max();
-        let is_well = is_well(story, host);
+        let is_well = is_well(explanation, host);
         page.gap();
         let style =
             worst.filter(|_| !is_well).map_or(if is_well { GOOD } else { PLAIN }, findings::style_of).bold();
-        page.line(&verdict(story, host), style);
-        if let Some(folder) = story.other_session(host) {
-            let machine = story.view.machine;
+        page.line(&verdict(explanation, host), style);
+        if let Some(folder) = explanation.other_session(host) {
+            let machine = explanation.view.machine;
             let command = machine.shell().command("zdiag -C {folder}", |_| Some(machine.argument(folder)));
             let folder = folder.relative_to(&machine.cwd);
             let pointer = tr!(
@@ -38,38 +38,38 @@ pub fn tell(page: &mut Page, story: &Story) {
             );
             page.line(&pointer, PLAIN);
         }
-        sightings(page, story, host);
-        for kind in story.kinds(host) {
+        occurrences(page, explanation, host);
+        for kind in explanation.kinds(host) {
             page.gap();
-            match story.topic {
-                Topic::Unread(..) | Topic::Elsewhere(_) if !story.is_known() => {
+            match explanation.topic {
+                Topic::Unread(..) | Topic::Elsewhere(_) if !explanation.is_known() => {
                     page.line(&proper_place(host, kind), PLAIN)
                 }
-                _ => trail(page, story, host, kind),
+                _ => search_order(page, explanation, host, kind),
             }
         }
-        chain::show(page, story, host);
-        if page.look.verbose {
+        chain::show(page, explanation, host);
+        if page.theme.verbose {
             findings::all(page, &view);
         } else {
-            compact_findings(page, story, &view.findings);
+            compact_findings(page, explanation, &view.findings);
         }
         super::suppressions(&view).for_each(|sentence| page.line(&sentence, DIM));
-        let is_read = story.subjects_of(host).any(|entry| entry.status != Status::Ignored);
+        let is_read = explanation.subjects_of(host).any(|entry| entry.status != Status::Ignored);
         if is_read && worst.is_none_or(|worst| worst == Severity::Info) {
             page.gap();
-            timings(story, host)
+            timings(explanation, host)
                 .iter()
                 .for_each(|timing| page.item(manual::TIMING.get(), BOLD, timing, PLAIN));
         }
     }
 }
 
-fn sightings(page: &mut Page, story: &Story, host: &Profile) {
-    for sighting in story.sightings.iter().take(MOST_COPIES) {
-        let (name, file) = (host.name, story.view.machine.show(&sighting.path));
-        let place = sighting.line.map_or(file.clone(), |line| format!("{file}:{line}"));
-        let line = match story.is_read_by(host, &sighting.path) {
+fn occurrences(page: &mut Page, explanation: &Explanation, host: &Profile) {
+    for occurrence in explanation.occurrences.iter().take(MOST_COPIES) {
+        let (name, file) = (host.name, explanation.view.machine.show(&occurrence.path));
+        let place = occurrence.line.map_or(file.clone(), |line| format!("{file}:{line}"));
+        let line = match explanation.is_read_by(host, &occurrence.path) {
             true => tr!(
                 "{place} names it, but that alone loads nothing.",
                 "{place} 提到了它，但仅仅提到并不会加载它。"
@@ -95,9 +95,9 @@ pub fn offer(nearest: &[String], command: &str) -> String {
     }
 }
 
-pub fn timings(story: &Story, host: &'static Profile) -> Vec<&'static str> {
+pub fn timings(explanation: &Explanation, host: &'static Profile) -> Vec<&'static str> {
     let mut timings: Vec<_> =
-        story.kinds(host).into_iter().map(|kind| guidance::timing(host, kind).get()).collect();
+        explanation.kinds(host).into_iter().map(|kind| guidance::timing(host, kind).get()).collect();
     timings.dedup();
     timings
 }
@@ -120,17 +120,17 @@ pub fn proper_place(host: &Profile, kind: Kind) -> String {
     }
 }
 
-fn trail(page: &mut Page, story: &Story, host: &'static Profile, kind: Kind) {
-    let (machine, name, release, plural) = (story.view.machine, host.name, host.release, kind.plural());
+fn search_order(page: &mut Page, explanation: &Explanation, host: &'static Profile, kind: Kind) {
+    let (machine, name, release, plural) = (explanation.view.machine, host.name, host.release, kind.plural());
     let heading = tr!(
         "{name} (rules of {release}) looks for {plural} in this order:",
         "{name}（按 {release} 的规则）按以下顺序查找{plural}："
     );
     page.line(&heading, PLAIN);
-    let trail = story.trail(host, kind);
+    let search_order = explanation.search_order(host, kind);
     let mut number = 1;
     // A run of places that hold nothing shares a line.
-    for run in trail.chunk_by(|(_, a), (_, b)| a.is_empty() && b.is_empty()) {
+    for run in search_order.chunk_by(|(_, a), (_, b)| a.is_empty() && b.is_empty()) {
         let (place, copies) = &run[0];
         let last = number + run.len() - 1;
         let lead = match place {
@@ -146,7 +146,7 @@ fn trail(page: &mut Page, story: &Story, host: &'static Profile, kind: Kind) {
         }
         for (index, copy) in copies.iter().take(MOST_COPIES).enumerate() {
             let lead = if index == 0 { lead.clone() } else { " ".repeat(lead.width()) };
-            page.item(&lead, DIM, &copy_line(story, copy), inventory::style_of(copy.status));
+            page.item(&lead, DIM, &copy_line(explanation, copy), inventory::style_of(copy.status));
         }
         if copies.len() > MOST_COPIES {
             page.item("     ", PLAIN, &summarise(copies[MOST_COPIES..].iter().copied()), DIM);
@@ -154,12 +154,11 @@ fn trail(page: &mut Page, story: &Story, host: &'static Profile, kind: Kind) {
     }
 }
 
-fn copy_line(story: &Story, entry: &Entry) -> String {
-    let (place, status) = (inventory::place(story.view.machine, entry), entry.status.word());
-    let wins = story
-        .view
-        .listed()
-        .any(|other| other.winner().is_some_and(|winner| std::ptr::eq(&story.view.report[winner], entry)));
+fn copy_line(explanation: &Explanation, entry: &Entry) -> String {
+    let (place, status) = (inventory::place(explanation.view.machine, entry), entry.status.word());
+    let wins = explanation.view.listed().any(|other| {
+        other.winner().is_some_and(|winner| std::ptr::eq(&explanation.view.report[winner], entry))
+    });
     match (entry.is_active(), wins) {
         (true, true) => tr!("{place}: {status}, wins", "{place}：{status}，优先采用"),
         // The reason for a shadowed copy is the line that says "wins".
@@ -169,7 +168,7 @@ fn copy_line(story: &Story, entry: &Entry) -> String {
 }
 
 /// One finding has room for all four parts; several get their cause and fix.
-fn compact_findings(page: &mut Page, story: &Story, all: &[&Finding]) {
+fn compact_findings(page: &mut Page, explanation: &Explanation, all: &[&Finding]) {
     let (main, notes): (Vec<&Finding>, Vec<_>) =
         all.iter().partition(|finding| finding.severity > Severity::Info || finding.role != Role::Remark);
     if !all.is_empty() {
@@ -178,7 +177,7 @@ fn compact_findings(page: &mut Page, story: &Story, all: &[&Finding]) {
     for finding in main.iter().take(MOST_FINDINGS) {
         let lead = format!("{}[{}] ", finding.severity.word(), finding.rule.id);
         let style = findings::style_of(finding.severity).bold();
-        page.item(&lead, style, &location(story.view.machine, finding), PLAIN);
+        page.item(&lead, style, &location(explanation.view.machine, finding), PLAIN);
         for (heading, text) in
             advice(finding).skip(usize::from(main.len() > 1)).step_by(if main.len() > 1 { 2 } else { 1 })
         {
@@ -188,7 +187,7 @@ fn compact_findings(page: &mut Page, story: &Story, all: &[&Finding]) {
     page.more("", MOST_FINDINGS, main.len());
     for group in findings::grouped(&notes) {
         if super::notices::is_one(group[0]) {
-            super::notices::all(page, &story.view, &group);
+            super::notices::all(page, &explanation.view, &group);
             continue;
         }
         findings::title(page, group[0]);

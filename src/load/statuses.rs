@@ -1,10 +1,12 @@
-//! Listing entries, and ruling on them with a finding as the ground.
+//! Listing entries, and changing their status with a finding as the cause.
 
 use std::path::Path;
 
 use super::{Reader, Unread};
 use crate::base::Source;
-use crate::model::{Defeat, Details, Entry, EntryId, Inventory, Kind, Origin, Ruling, Scope, Status};
+use crate::model::{
+    Details, Entry, EntryId, Inventory, Kind, Origin, Scope, Shadowing, Status, StatusChange,
+};
 use crate::rules::{Draft, Role};
 
 impl Reader<'_> {
@@ -30,7 +32,7 @@ impl Reader<'_> {
     }
 
     fn entry(self, kind: Kind, name: String, origin: Origin) -> Entry {
-        let (host, status, wanted) = (self.host, Status::Active, !self.is_muted);
+        let (host, status, should_check) = (self.host, Status::Active, !self.is_muted);
         Entry {
             host,
             kind,
@@ -39,7 +41,7 @@ impl Reader<'_> {
             origin,
             status,
             decision: None,
-            wanted,
+            should_check,
             details: Details::None,
             references: Vec::new(),
         }
@@ -62,43 +64,43 @@ impl Reader<'_> {
         })
     }
 
-    pub fn settle(self, inventory: &mut Inventory, status: Status, draft: Draft) {
-        self.rule(inventory, Ruling::Held(status), Role::Decides, draft);
+    pub fn set_status(self, inventory: &mut Inventory, status: Status, draft: Draft) {
+        self.rule(inventory, StatusChange::Held(status), Role::Decides, draft);
     }
 
     pub fn reject(self, inventory: &mut Inventory, draft: Draft) {
-        self.settle(inventory, Status::Dropped, draft);
+        self.set_status(inventory, Status::Dropped, draft);
     }
 
     pub fn set_aside(self, inventory: &mut Inventory, status: Status, draft: Draft) {
-        self.rule(inventory, Ruling::SetAside(status), Role::Decides, draft);
+        self.rule(inventory, StatusChange::SetAside(status), Role::Decides, draft);
     }
 
     pub fn ignore(self, inventory: &mut Inventory, draft: Draft) {
-        self.rule(inventory, Ruling::Unread, Role::Decides, draft);
+        self.rule(inventory, StatusChange::Unread, Role::Decides, draft);
     }
 
     /// The draft may use `{winner}`.
-    pub fn shadow(self, inventory: &mut Inventory, Defeat { winner, .. }: Defeat, draft: Draft) {
+    pub fn shadow(self, inventory: &mut Inventory, Shadowing { winner, .. }: Shadowing, draft: Draft) {
         let draft = draft.winner(inventory[winner].path.as_deref());
-        self.rule(inventory, Ruling::LostTo(winner), Role::Decides, draft);
+        self.rule(inventory, StatusChange::LostTo(winner), Role::Decides, draft);
     }
 
     /// Drops a whole file or plugin if there are any `faults`, and returns it as a blocker.
-    pub fn void<'s>(
+    pub fn rejected<'s>(
         self,
         inventory: &mut Inventory,
         id: EntryId,
         faults: impl IntoIterator<Item = Draft<'s>>,
     ) -> Option<EntryId> {
         faults.into_iter().fold(None, |_, fault| {
-            self.rule(inventory, Ruling::Held(Status::Dropped), Role::RootCause, fault.about(id));
+            self.rule(inventory, StatusChange::Held(Status::Dropped), Role::RootCause, fault.about(id));
             Some(id)
         })
     }
 
-    /// As [`Self::void`], for a file that gets an entry only when it is at fault.
-    pub fn void_file(
+    /// As [`Self::rejected`], for a file that gets an entry only when it is at fault.
+    pub fn rejected_file(
         self,
         inventory: &mut Inventory,
         kind: Kind,
@@ -108,12 +110,12 @@ impl Reader<'_> {
         let Some(Draft { path, .. }) = faults.first() else { return origin.clone() };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let id = self.add(inventory, Kind::Config, name, path, origin, Details::None);
-        origin.blocked_by(self.void(inventory, id, faults.into_iter().map(|fault| fault.kind(kind))))
+        origin.blocked_by(self.rejected(inventory, id, faults.into_iter().map(|fault| fault.kind(kind))))
     }
 
-    fn rule(self, inventory: &mut Inventory, ruling: Ruling, role: Role, draft: Draft) {
+    fn rule(self, inventory: &mut Inventory, status_change: StatusChange, role: Role, draft: Draft) {
         let ids = draft.entries.clone();
-        let ground = self.raise(draft, role);
-        ids.into_iter().for_each(|id| inventory.decide(id, ruling, ground));
+        let cause = self.raise(draft, role);
+        ids.into_iter().for_each(|id| inventory.decide(id, status_change, cause));
     }
 }

@@ -5,34 +5,34 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Look {
+pub enum Access {
     /// At the path itself.
     At,
     /// At the names in a folder.
     Into,
 }
 
-pub type Step = (OsString, Look);
+pub type AccessRecord = (OsString, Access);
 
-/// Copies of a machine share one trail. The default records nothing.
+/// Copies of a machine share one access log. The default records nothing.
 #[derive(Clone, Debug, Default)]
-pub struct Trail(Option<Arc<Mutex<Vec<Step>>>>);
+pub struct AccessLog(Option<Arc<Mutex<Vec<AccessRecord>>>>);
 
-impl Trail {
+impl AccessLog {
     pub fn recording() -> Self {
         Self(Some(Arc::default()))
     }
 
-    pub fn note(&self, path: &Path, look: Look) {
+    pub fn note(&self, path: &Path, access: Access) {
         let Some(steps) = &self.0 else { return };
         let mut steps = steps.lock().unwrap_or_else(PoisonError::into_inner);
-        if steps.last().is_none_or(|last| last.0 != path.as_os_str() || last.1 != look) {
-            steps.push((path.into(), look));
+        if steps.last().is_none_or(|last| last.0 != path.as_os_str() || last.1 != access) {
+            steps.push((path.into(), access));
         }
     }
 
     /// The steps since the last call.
-    pub fn take(&self) -> Vec<Step> {
+    pub fn take(&self) -> Vec<AccessRecord> {
         let take =
             |steps: &Mutex<_>| std::mem::take(&mut *steps.lock().unwrap_or_else(PoisonError::into_inner));
         self.0.as_deref().map(take).unwrap_or_default()

@@ -5,9 +5,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::Text;
+use crate::launch::LiveDraft;
 use crate::model::Event;
 use crate::rules::live as rules;
-use crate::runtime::Trouble;
 
 /// A hook that ended with exit 0 or 2.
 pub enum Reply<'r> {
@@ -73,19 +73,19 @@ impl Effect {
 
 /// What a host takes from a reply, and what it loses.
 #[derive(Debug, Default)]
-pub struct Reading {
+pub struct ParsedReply {
     pub effects: Vec<Effect>,
-    pub trouble: Option<Trouble>,
+    pub live_draft: Option<LiveDraft>,
 }
 
-impl Reading {
+impl ParsedReply {
     pub fn of(effects: impl IntoIterator<Item = Effect>) -> Self {
-        Self { effects: effects.into_iter().collect(), trouble: None }
+        Self { effects: effects.into_iter().collect(), live_draft: None }
     }
 
     /// Records a loss, unless there is one already.
-    pub fn losing(self, trouble: impl Into<Option<Trouble>>) -> Self {
-        Self { trouble: self.trouble.or(trouble.into()), ..self }
+    pub fn losing(self, live_draft: impl Into<Option<LiveDraft>>) -> Self {
+        Self { live_draft: self.live_draft.or(live_draft.into()), ..self }
     }
 
     /// Turns each block into what it means on this event.
@@ -94,7 +94,7 @@ impl Reading {
         if !event.can_block && self.effects.iter().any(is_block) {
             self.effects.retain(|effect| !is_block(effect));
             let problem = tr!("`{}` cannot be blocked", "`{}` 事件无法被拦截", event.name);
-            return self.losing(Trouble::new(&rules::HOOK_CANNOT_BLOCK, problem));
+            return self.losing(LiveDraft::new(&rules::HOOK_CANNOT_BLOCK, problem));
         }
         for effect in self.effects.iter_mut().filter(|effect| event.name == "Stop" && is_block(effect)) {
             *effect = Effect::Continue(effect.text().into());
@@ -102,18 +102,18 @@ impl Reading {
         self
     }
 
-    pub fn discarded(problem: impl ToString, hint: impl Into<crate::rules::Value>) -> Trouble {
-        Trouble::new(&rules::HOOK_OUTPUT_DISCARDED, problem).hint(hint)
+    pub fn discarded(problem: impl ToString, hint: impl Into<crate::rules::Value>) -> LiveDraft {
+        LiveDraft::new(&rules::HOOK_OUTPUT_DISCARDED, problem).hint(hint)
     }
 
     /// The object on stdout. Anything else is no reply, for the reason given.
-    pub fn parse(stdout: &str) -> Result<Value, Box<Trouble>> {
+    pub fn parse(stdout: &str) -> Result<Value, Box<LiveDraft>> {
         const LOG_TO_STDERR: Text = Text(
             "Print the JSON alone, and send the rest to stderr.",
             "请只输出 JSON，其余内容写到 stderr。",
         );
         let is_object = |line: &str| serde_json::from_str(line).is_ok_and(|value: Value| value.is_object());
-        let trouble = match serde_json::from_str(stdout) {
+        let live_draft = match serde_json::from_str(stdout) {
             Ok(object @ Value::Object(_)) => return Ok(object),
             _ if stdout.lines().any(is_object) => Self::discarded(
                 tr!("stdout has other text beside the JSON", "stdout 中除 JSON 外还有其他文本"),
@@ -130,13 +130,15 @@ impl Reading {
                     Text("Build it with a JSON library or `jq -n`.", "请用 JSON 库或 `jq -n` 生成。"),
                 )
             }
-            _ => Trouble::new(&rules::HOOK_OUTPUT_DISCARDED, tr!("stdout is plain text", "stdout 是纯文本")),
+            _ => {
+                LiveDraft::new(&rules::HOOK_OUTPUT_DISCARDED, tr!("stdout is plain text", "stdout 是纯文本"))
+            }
         };
-        Err(trouble.into())
+        Err(live_draft.into())
     }
 
     /// The loss of the first of `keys` that stands at the top, where it is not read.
-    pub fn misplaced(reply: &Value, keys: &[&str]) -> Option<Trouble> {
+    pub fn misplaced(reply: &Value, keys: &[&str]) -> Option<LiveDraft> {
         let key = keys
             .iter()
             .find(|key| reply.get(key).is_some() && reply["hookSpecificOutput"].get(key).is_none())?;
@@ -148,7 +150,7 @@ impl Reading {
 /// What the host does once every hook has answered. The later outranks the earlier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum HookOutcome {
     Proceed,
     Allow,
     Ask,
@@ -156,7 +158,7 @@ pub enum Outcome {
     Block,
 }
 
-impl Outcome {
+impl HookOutcome {
     pub fn of(effect: &Effect) -> Self {
         match effect {
             Effect::Block(_) => Self::Block,

@@ -1,7 +1,7 @@
 //! Phrases about files, folders and switches.
 
 phrases! {
-    MEND_SCRIPT_FIRST: "First mend its `#!` line and line ends, or it will be misread once it can run.", "请先修正它的 `#!` 行和换行符，否则加上可执行权限后会被错误解析。";
+    FIX_SCRIPT_FIRST: "First mend its `#!` line and line ends, or it will be misread once it can run.", "请先修正它的 `#!` 行和换行符，否则加上可执行权限后会被错误解析。";
     STARTS_WITH_BOM: "It starts with a BOM.", "它以 BOM 开头。";
     TOO_MANY_LINKED_FILES: "has links that lead to too many files", "中的链接指向的文件过多";
     EXACT_INSTRUCTIONS_NAME: "The name must be exactly `AGENTS.md`.", "文件名必须正好是 `AGENTS.md`。";
@@ -22,7 +22,7 @@ phrases! {
     SWITCH_NEEDS_FILE: "the key must name the file, not its folder", "键必须指向文件，而不是它所在的文件夹";
     SWITCH_NEEDS_LINK: "the key must name the link, not its target", "键必须指向链接本身，而不是它的目标";
     RECORD_REPEATED: "a record is repeated", "存在重复的记录";
-    approvals_void(file): "No approval counts while {file} is broken.", "只要 {file} 处于损坏状态，所有信任记录都不会生效。";
+    approvals_invalid(file): "No approval counts while {file} is broken.", "只要 {file} 处于损坏状态，所有信任记录都不会生效。";
     ALSO_NOT_UTF8: "The file is also not UTF-8; it may be GBK.", "此外，该文件不是 UTF-8 编码，可能是 GBK。";
     over_mebibytes(size): "is over {size} MiB", "超过 {size} MiB";
     IS_A_FOLDER: "it is a folder", "它是一个文件夹";

@@ -1,11 +1,11 @@
 //! A finding about a hook or a server, gathered while it ran and reported afterwards.
 
 use crate::model::{Entry, Severity};
-use crate::rules::{Draft, Rule, Value, say};
+use crate::rules::{Draft, Rule, Value, messages};
 
 #[must_use]
 #[derive(Debug)]
-pub struct Trouble {
+pub struct LiveDraft {
     pub rule: &'static Rule,
     pub severity: Severity,
     /// Fills `{problem}`.
@@ -18,7 +18,7 @@ pub struct Trouble {
     hint: Option<Value>,
 }
 
-impl Trouble {
+impl LiveDraft {
     pub fn new(rule: &'static Rule, problem: impl ToString) -> Self {
         let (problem, (values, notes, hint)) = (problem.to_string(), Default::default());
         Self { rule, severity: rule.severity, problem, may_be_known: false, key: "", values, notes, hint }
@@ -57,7 +57,7 @@ impl Trouble {
 
     /// Adds a line of stderr that is already masked.
     pub fn citing(self, line: Option<String>) -> Self {
-        line.map(say::on_stderr).into_iter().fold(self, Self::note)
+        line.map(messages::on_stderr).into_iter().fold(self, Self::note)
     }
 
     /// `None` if `has_error` from the files already says why.

@@ -1,4 +1,4 @@
-//! The edit that would mend a finding.
+//! The edit that would fix a finding.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -19,7 +19,7 @@ pub enum Safety {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Mend {
+pub struct Fix {
     pub safety: Safety,
     /// The file or folder to change, which need not be the finding's own.
     pub path: PathBuf,

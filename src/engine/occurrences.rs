@@ -55,7 +55,7 @@ const OTHER_FILES: [&str; 9] = [
 ];
 
 #[derive(Debug, PartialEq, Eq)]
-pub struct Sighting {
+pub struct Occurrence {
     pub kind: Kind,
     pub path: PathBuf,
     pub line: Option<usize>,
@@ -72,7 +72,7 @@ pub fn in_own_places(machine: &Machine, report: &Report, name: &str) -> Option<P
 }
 
 /// In other agents' files, and in parts of the hosts' own that declare nothing.
-pub fn elsewhere(machine: &Machine, report: &Report, name: &str) -> Vec<Sighting> {
+pub fn elsewhere(machine: &Machine, report: &Report, name: &str) -> Vec<Occurrence> {
     let bases = machine.levels().into_iter().chain(machine.reads_user().then_some(&*machine.home));
     let mut files = Vec::new();
     let mut found = Vec::new();
@@ -82,14 +82,14 @@ pub fn elsewhere(machine: &Machine, report: &Report, name: &str) -> Vec<Sighting
             files.extend(SETTINGS.map(|file| folder.under(file)));
             for (subfolder, kind) in SUBFOLDERS {
                 let paths = called(machine, &folder.join(subfolder), name).into_iter();
-                found.extend(paths.map(|path| Sighting { kind, path, line: None }));
+                found.extend(paths.map(|path| Occurrence { kind, path, line: None }));
             }
         }
     }
     files.extend(report.consulted.iter().map(|(_, file)| file.clone()));
     found.extend(files.iter().flat_map(|file| in_file(machine, file, name)));
     let mut seen = std::collections::HashSet::new();
-    found.retain(|sighting| seen.insert((sighting.path.clone(), sighting.line)));
+    found.retain(|occurrence| seen.insert((occurrence.path.clone(), occurrence.line)));
     found
 }
 
@@ -105,14 +105,14 @@ fn called(machine: &Machine, folder: &Path, name: &str) -> Vec<PathBuf> {
     children.into_iter().filter(|child| has_it(&child.name)).map(|child| child.path).collect()
 }
 
-fn in_file(machine: &Machine, path: &Path, name: &str) -> Vec<Sighting> {
+fn in_file(machine: &Machine, path: &Path, name: &str) -> Vec<Occurrence> {
     let Ok(bytes) = machine.read(path) else { return Vec::new() };
     let source = Source::new(path.into(), bytes, true);
-    let sighting = |kind, line| Sighting { kind, path: path.into(), line };
+    let occurrence = |kind, line| Occurrence { kind, path: path.into(), line };
     if path.extension().is_some_and(|ending| ending == "toml") {
         let table = source.without_bom().parse::<toml::Table>().unwrap_or_default();
         let server = table.get("mcp_servers").and_then(|servers| servers.get(name));
-        return Vec::from_iter(server.map(|_| sighting(Kind::Mcp, None)));
+        return Vec::from_iter(server.map(|_| occurrence(Kind::Mcp, None)));
     }
     // A plugin goes by its name alone, too.
     let is_it = |own: &str| own == name || own.split_once('@').is_some_and(|(plugin, _)| plugin == name);
@@ -127,7 +127,7 @@ fn in_file(machine: &Machine, path: &Path, name: &str) -> Vec<Sighting> {
             let items = holder.value.items().unwrap_or_default().iter();
             let named = items.filter(|item| item.text("id").or(item.text("name")).is_some_and(is_it));
             let spans = keys.chain(named.map(|item| item.span));
-            found.extend(spans.map(|span| sighting(kind, Some(source.position(span.start).line))));
+            found.extend(spans.map(|span| occurrence(kind, Some(source.position(span.start).line))));
         }
     }
     found
