@@ -1,0 +1,74 @@
+//! The direction of imports, as `docs/architecture.md` gives it.
+
+use std::path::Path;
+
+use regex::Regex;
+
+/// Each row of the architecture page's table of layers, from the bottom layer up.
+fn rows() -> Vec<Vec<String>> {
+    let page = include_str!("../../docs/architecture.md");
+    let table = page.lines().skip_while(|line| !line.starts_with("| Layer")).skip(2);
+    let names =
+        |row: &str| row.split('|').nth(1).unwrap().split('`').skip(1).step_by(2).map(String::from).collect();
+    table.take_while(|line| line.starts_with('|')).map(names).collect()
+}
+
+/// Each file's path below `src/`, and its text.
+fn sources() -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let files =
+        ignore::Walk::new(&root).map(|entry| entry.unwrap().into_path()).filter(|path| path.is_file());
+    let read = |path: std::path::PathBuf| {
+        let below = path.strip_prefix(&root).unwrap().to_str().unwrap().replace('\\', "/");
+        (below, std::fs::read_to_string(path).unwrap())
+    };
+    files.map(read).collect()
+}
+
+/// The layers that a file names and may not.
+fn forbidden_imports(path: &str, text: &str) -> Vec<String> {
+    let (rows, Some((own, _))) = (rows(), path.split_once('/')) else { return Vec::new() };
+    let row = |layer: &str| rows.iter().position(|row| row.iter().any(|known| known == layer));
+    let depth = path.trim_end_matches("/mod.rs").split('/').count();
+    let from_root = Regex::new(&format!(r"(?:crate::|(?:super::){{{depth},}})(\w+|\{{[^;]*)")).unwrap();
+    let nested = Regex::new(r"::\{[^{}]*\}|::\w+").unwrap();
+    let mut named = Vec::new();
+    for found in from_root.captures_iter(text) {
+        let mut heads = found[1].to_owned();
+        while nested.is_match(&heads) {
+            heads = nested.replace_all(&heads, "").into();
+        }
+        named.extend(
+            heads.split(['{', '}', ',']).filter_map(|head| head.split_whitespace().next()).map(String::from),
+        );
+    }
+    let own_row = row(own).unwrap_or_else(|| panic!("{own} is not in the table of layers"));
+    named.retain(|layer| layer != own && row(layer).is_some_and(|row| row >= own_row));
+    named.extend(text.contains("use crate::*").then(|| "*".into()));
+    named
+}
+
+#[test]
+fn imports_follow_the_layers() {
+    let wrong = sources().into_iter().map(|(path, text)| (forbidden_imports(&path, &text), path));
+    assert_eq!(wrong.filter(|(layers, _)| !layers.is_empty()).collect::<Vec<_>>(), []);
+}
+
+#[test]
+fn every_way_of_naming_a_higher_layer_is_caught() {
+    let caught = |text| forbidden_imports("checks/server.rs", text);
+    assert_eq!(caught("use crate::hosts::ALL;"), ["hosts"]);
+    assert_eq!(caught("use crate::{base::{Text, lang}, engine, model::Kind};"), ["engine"]);
+    assert_eq!(caught("let page = crate::output::text::Page::new();"), ["output"]);
+    assert_eq!(caught("use super::super::cli;"), ["cli"]);
+    assert_eq!(caught("use crate::*;"), ["*"]);
+    assert!(caught("use crate::checks::Setup; use super::portability; use crate::rules::say;").is_empty());
+}
+
+#[test]
+fn hosts_and_checks_hold_no_wording() {
+    let literal = Regex::new(r#"\b(tr!|Text)\(\s*"[^"]"#).unwrap();
+    let is_wordless = |path: &str| ["hosts/", "checks/", "load/"].iter().any(|layer| path.starts_with(layer));
+    let worded = sources().into_iter().filter(|(path, text)| is_wordless(path) && literal.is_match(text));
+    assert_eq!(worded.map(|(path, _)| path).collect::<Vec<_>>(), [""; 0], "wording belongs in src/rules/");
+}

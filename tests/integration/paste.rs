@@ -1,0 +1,67 @@
+//! Suggested commands, copied from the screen and really given to a shell.
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::json;
+
+use crate::support::{Tree, problems};
+
+const NAMES: [&str; 9] = [
+    "plain",
+    "My Tools",
+    "$(touch X)",
+    "it's; touch X",
+    "a`touch X`",
+    "-R",
+    "两个 词\n\\*%s#",
+    "~",
+    "a long name; touch X; that no terminal of eighty columns has the room for; touch X; at all",
+];
+
+/// Pastes the command that starts with `opening`, which has to be on one line, and gives its output.
+fn paste(tree: &Tree, screen: &str, opening: &str) -> String {
+    let from = &screen[screen.find(opening).unwrap_or_else(|| panic!("{screen}"))..];
+    let command = from.split(['`', '\n']).next().unwrap();
+    let folder = Path::new(env!("CARGO_BIN_EXE_zdiag")).parent().unwrap();
+    let mut sh = Command::new("/bin/sh");
+    sh.args(["-c", command]).current_dir(tree.path(&tree.cwd)).env_clear().env("HOME", tree.path("home"));
+    let output = sh.env("PATH", format!("{}:/usr/bin:/bin", folder.display())).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{command}");
+    assert!(!tree.path(&tree.cwd).join("X").exists(), "{command}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn with_server(name: &str, command: &str) -> Tree {
+    let config = json!({"mcp": {"servers": {name: {"command": command}}}});
+    Tree::with(&[("home/.zcode/cli/config.json", &config.to_string())])
+}
+
+#[test]
+fn chmod_reaches_the_real_file_from_where_the_user_is() {
+    for name in NAMES {
+        for (place, cwd, asked) in [
+            ("home", "repo", &["doctor"][..]),
+            ("repo", "repo", &["doctor", "--lang", "zh"]),
+            ("repo", "repo/web", &["why", "a"]),
+            ("repo", "home", &["-C", "../repo"]),
+        ] {
+            let script = format!("{place}/{name}/a.sh");
+            let mut tree = with_server("a", &format!("{{{{root}}}}/{script}"));
+            tree.write(&script, "#!/bin/sh\n").folder(cwd);
+            tree.cwd = cwd.into();
+            paste(&tree, &tree.run(asked).stdout, "chmod +x");
+            assert_eq!(problems(&tree.json(asked)), [""; 0], "{script}");
+        }
+    }
+}
+
+#[test]
+fn a_probe_names_its_server() {
+    for name in NAMES {
+        let tree = with_server(name, "./absent");
+        let output = paste(&tree, &tree.run(&["doctor"]).stdout, "zdiag mcp");
+        assert!(output.contains("absent"), "{name}: {output}");
+    }
+}
