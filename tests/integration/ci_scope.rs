@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::support::{Tree, cases, items, problems};
+use crate::conformance::Sample;
+use crate::support::{Tree, items, problems};
 
 const NAMELESS: &str = "---\ndescription: Use when shipping.\n---\nSteps.\n";
 const SKILL: &str = "---\nname: deploy\ndescription: Use when shipping.\n---\nSteps.\n";
@@ -30,23 +31,23 @@ fn statuses<'r>(report: &'r Value, kind: &str) -> Vec<&'r str> {
     entries.map(|entry| entry["status"].as_str().unwrap()).collect()
 }
 
-#[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "the cases describe Linux")]
-fn no_case_depends_on_home_path_or_variables() {
-    for case in cases::all().iter().filter(|case| !case.args.iter().any(|word| word.starts_with("--scope"))) {
-        let mut tree = case.build();
-        // A plugin that is named outright is read wherever it is.
-        if !tree.cwd.starts_with("repo") || case.args.iter().any(|word| word.starts_with("{{root}}/home")) {
-            continue;
-        }
-        let arguments = case.arguments(&["--scope", "workspace", "--json"]);
-        let expected = tree.run(&arguments).stdout;
-        std::fs::remove_dir_all(tree.path("home")).unwrap();
-        let elsewhere =
-            [("HOME", "{{root}}"), ("PATH", ""), ("ZCODE_BETA", "1"), ("XDG_CONFIG_HOME", "{{root}}/repo")];
-        tree.env = elsewhere.map(|(name, value)| (name.into(), value.into())).into();
-        assert_eq!(tree.run(&arguments).stdout, expected, "{}", case.id);
+/// The report does not depend on the home folder, `PATH` or variables.
+pub fn ignores_the_machine(sample: &Sample) {
+    let Sample { case, tree, .. } = sample;
+    // A plugin that is named outright is read wherever it is.
+    let is_exempt = |word: &String| word.starts_with("--scope") || word.starts_with("{{root}}/home");
+    if !tree.cwd.starts_with("repo") || case.args.iter().any(is_exempt) {
+        return;
     }
+    let mut elsewhere = Tree::clone(tree);
+    let variables =
+        [("HOME", "{{root}}"), ("PATH", ""), ("ZCODE_BETA", "1"), ("XDG_CONFIG_HOME", "{{root}}/repo")];
+    elsewhere.env = variables.map(|(name, value)| (name.into(), value.into())).into();
+    let aside = tempfile::tempdir().unwrap();
+    std::fs::rename(tree.path("home"), aside.path().join("home")).unwrap();
+    let run = elsewhere.run(&case.arguments(&["--scope", "workspace", "--json"]));
+    std::fs::rename(aside.path().join("home"), tree.path("home")).unwrap();
+    assert_eq!(run.stdout, sample.in_workspace.stdout);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::support::{self, Tree, cases, items, problems};
+use crate::conformance::Sample;
+use crate::support::{self, Tree, items, problems};
 
 const NAMELESS: &str = "---\ndescription: Use when shipping.\n---\nSteps.\n";
 
@@ -189,15 +190,11 @@ fn a_baseline_survives_a_command_that_names_its_authors_checkout() {
     assert_eq!(problems(&tree.json(&["--scope", "workspace", "--baseline", "../old.json"])), [""; 0]);
 }
 
-#[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "the cases describe Linux")]
-fn no_fingerprint_depends_on_the_language() {
-    for case in cases::all() {
-        let tree = case.build();
-        tree.write("old.json", tree.run(&case.arguments(&["--json", "--lang", "zh"])).stdout);
-        let report = tree.json(&case.arguments(&["--baseline", "{{root}}/old.json"]));
-        assert_eq!(report["findings"], serde_json::json!([]), "{}", case.id);
-    }
+pub fn fingerprints_ignore_the_language(&Sample { case, tree, .. }: &Sample) {
+    let baseline = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&baseline, tree.run(&case.arguments(&["--json", "--lang", "zh"])).stdout).unwrap();
+    let report = tree.json(&case.arguments(&["--baseline", baseline.path().to_str().unwrap()]));
+    assert_eq!(report["findings"], serde_json::json!([]));
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn an_approval_that_an_edit_lapses_is_named_and_not_renewed() {
     // The digests of this case's workspace hook with the matchers `Bash` and `bash`.
     const RIGHT: &str = "224ec31fba1c8b00b0e5a50d2eeee6407b4baf5b485709b8c200721abf3fe40d";
     const WRONG: &str = "4e3bedfa98555cb0909628ef99f87d6dc4b660647b382e9509b6d0dc8c8f4d1f";
-    let tree = support::cases::all().iter().find(|case| case.id == "hook-scopes-add-up").unwrap().build();
+    let tree = support::cases::named("hook-scopes-add-up").build();
     let approvals = tree.read(TRUST_STORE).replace(RIGHT, WRONG);
     tree.write(TRUST_STORE, &approvals).write(PROJECT, tree.read(PROJECT).replace("Bash", "bash"));
     assert_eq!(column(&tree.json(&["fix", "--write"]), "effects", "effect"), ["approval-lapsed"]);

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
 
-use crate::support::{self, Tree, contents, items};
+use crate::conformance::Sample;
+use crate::support::{Tree, contents, items};
 
 /// Previews, writes, runs again and undoes. `inspect` sees the mended tree. Returns the write's report.
 fn round_trip(tree: &Tree, arguments: &[&str], level: &[&str], inspect: impl FnOnce(&Tree)) -> Value {
@@ -53,44 +54,30 @@ fn assert_nothing_dropped(before: &Value, after: &Value) {
     }
 }
 
-#[cfg(target_os = "linux")]
-fn every_case(level: &[&str]) {
-    let (mut mended, mut failed) = (0, Vec::new());
-    for case in support::cases::all() {
-        let outcome = std::panic::catch_unwind(|| {
-            let (tree, arguments) = (case.build(), case.arguments(&[]));
-            let report = round_trip(&tree, &arguments, level, |_| ());
-            // A case that asks `fix` itself says what is to be held back. Elsewhere only an idle edit is.
-            let is_idle = |held: &&Value| held["reason"].as_str().unwrap().contains("change nothing");
-            let refused = items(&report["fix"], "held_back").iter().find(|held| !is_idle(held));
-            assert!(refused.is_none() || !case.asks.is_empty(), "{refused:?}");
-            let is_mended = report["fix"]["written"] == true;
-            if is_mended {
-                let text =
-                    tree.text(&[&["fix", "--lang", "zh"], level, &arguments].concat()) + &report.to_string();
-                assert_eq!(case.hidden.iter().find(|secret| text.contains(*secret)), None);
-            }
-            is_mended
-        });
-        match outcome {
-            Ok(is_mended) => mended += usize::from(is_mended),
-            Err(_) => failed.push(case.id),
-        }
+/// Gives the case's id if it had anything to fix.
+fn fixes_hold(&Sample { case, tree, report, .. }: &Sample, level: &[&str]) -> Vec<String> {
+    let is_fixable = items(report, "findings").iter().any(|finding| finding["fixable"] == true);
+    let (tree, arguments) = (if is_fixable { case.build() } else { tree.clone() }, case.arguments(&[]));
+    let report = round_trip(&tree, &arguments, level, |_| ());
+    // A case that asks `fix` itself says what is to be held back. Elsewhere only an idle edit is.
+    let is_idle = |held: &&Value| held["reason"].as_str().unwrap().contains("change nothing");
+    let refused = items(&report["fix"], "held_back").iter().find(|held| !is_idle(held));
+    assert!(refused.is_none() || !case.asks.is_empty(), "{refused:?}");
+    if report["fix"]["written"] != true {
+        return Vec::new();
     }
-    assert!(failed.is_empty(), "{failed:?}");
-    assert!(mended > 30, "only {mended} cases had anything to mend");
+    assert!(is_fixable, "it wrote, though no finding is marked fixable");
+    let text = tree.text(&[&["fix", "--lang", "zh"], level, &arguments].concat()) + &report.to_string();
+    assert_eq!(case.hidden.iter().find(|secret| text.contains(*secret)), None);
+    vec![case.id.clone()]
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn safe_fixes_hold_in_every_case() {
-    every_case(&[]);
+pub fn safe_fixes_hold(sample: &Sample) -> Vec<String> {
+    fixes_hold(sample, &[])
 }
 
-#[cfg(target_os = "linux")]
-#[test]
-fn unsafe_fixes_hold_in_every_case() {
-    every_case(&["--unsafe"]);
+pub fn unsafe_fixes_hold(sample: &Sample) -> Vec<String> {
+    fixes_hold(sample, &["--unsafe"])
 }
 
 /// `→` stands for one level of indentation, and `WORDS` for some text.

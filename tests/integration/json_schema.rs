@@ -1,8 +1,12 @@
 //! What the commands really print satisfies `docs/report.schema.json`, and has no key that it lacks.
 
+use std::sync::LazyLock;
+
+use jsonschema::Validator;
 use serde_json::{Value, json};
 
-use crate::support::{self, Tree, cases, items};
+use crate::conformance::Sample;
+use crate::support::{self, Tree, items};
 
 /// The published schema allows keys that a later release adds. This one does not.
 fn closed(mut schema: Value) -> Value {
@@ -22,11 +26,15 @@ fn closed(mut schema: Value) -> Value {
     schema
 }
 
-fn assert_satisfies_schema(reports: impl IntoIterator<Item = (String, Value)>) {
+/// The published schema, and its closed form.
+static SCHEMAS: LazyLock<[Validator; 2]> = LazyLock::new(|| {
     let schema = std::fs::read_to_string(support::project().join("docs/report.schema.json")).unwrap();
     let published: Value = serde_json::from_str(&schema).unwrap();
-    let [open, validator] =
-        [published.clone(), closed(published)].map(|schema| jsonschema::validator_for(&schema).unwrap());
+    [published.clone(), closed(published)].map(|schema| jsonschema::validator_for(&schema).unwrap())
+});
+
+fn assert_satisfies_schema(reports: impl IntoIterator<Item = (String, Value)>) {
+    let [open, validator] = &*SCHEMAS;
     for (name, mut report) in reports {
         assert!(open.is_valid(&report), "{name}");
         validator
@@ -107,26 +115,12 @@ done"#;
     assert_satisfies_schema([("mcp --probe".into(), report)]);
 }
 
-#[test]
-fn every_answer_that_a_case_asks_for_satisfies_the_schema() {
-    let answers = |case: cases::Case| {
-        let tree = case.build();
-        let asks = case.asks.iter().filter(|ask| ask.args[0] == "why" && ask.exit != Some(2));
-        let answer = |ask: &cases::Ask| {
-            tree.json(&case.arguments(&Vec::from_iter(ask.args.iter().map(String::as_str))))
-        };
-        asks.map(|ask| (case.id.clone(), answer(ask))).collect::<Vec<_>>()
-    };
-    assert_satisfies_schema(cases::all().into_iter().filter(|case| !case.asks.is_empty()).flat_map(answers));
-}
-
-#[test]
-#[cfg_attr(not(target_os = "linux"), ignore = "the cases describe Linux")]
-fn every_conformance_case_satisfies_the_schema() {
-    let reports = |case: cases::Case| {
-        let tree = case.build();
-        ["all", "workspace"]
-            .map(|scope| (format!("doctor {}", case.id), tree.json(&case.arguments(&["--scope", scope]))))
-    };
-    assert_satisfies_schema(cases::all().into_iter().flat_map(reports));
+/// The reports in both scopes, and the answer to each `why` that the case asks.
+pub fn holds_for(&Sample { case, tree, report, in_workspace }: &Sample) {
+    let reports = [("doctor", report.clone()), ("doctor --scope workspace", in_workspace.json())];
+    assert_satisfies_schema(reports.map(|(name, report)| (name.into(), report)));
+    for ask in case.asks.iter().filter(|ask| ask.args[0] == "why" && ask.exit != Some(2)) {
+        let answer = tree.json(&case.arguments(&Vec::from_iter(ask.args.iter().map(String::as_str))));
+        assert_satisfies_schema([(ask.args.join(" "), answer)]);
+    }
 }

@@ -39,7 +39,7 @@ fn hook(file: &str, matcher: &str, on_error: Option<&str>) -> Tree {
 }
 
 fn case(id: &str) -> Tree {
-    support::cases::all().iter().find(|case| case.id == id).unwrap().build()
+    support::cases::named(id).build()
 }
 
 #[rustfmt::skip]

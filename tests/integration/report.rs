@@ -3,7 +3,8 @@
 
 use serde_json::json;
 
-use crate::support::{Tree, cases, large};
+use crate::conformance::Sample;
+use crate::support::{Tree, large};
 
 const MOST_CHARACTERS: usize = 6_000;
 
@@ -96,20 +97,16 @@ fn it_holds_nothing_private() {
     }
 }
 
-#[test]
-fn no_conformance_case_leaks_its_folder_or_a_secret() {
-    for case in cases::all().iter().filter(|case| !case.findings.is_empty()) {
-        let tree = case.build();
-        let run = tree.run(&case.arguments(&["report"]));
-        let folder = tree.root.file_name().unwrap().to_string_lossy().into_owned();
-        let text = run.stdout.replace('\\', "");
-        assert!(
-            !case.hidden.iter().chain([&folder]).any(|private| text.contains(private)),
-            "{}: {text}",
-            case.id
-        );
-        assert!(run.code == 0 && text.chars().count() <= MOST_CHARACTERS, "{}: {}", case.id, run.stderr);
+/// Neither the case's folder nor one of its secrets is in the report.
+pub fn leaks_nothing(&Sample { case, tree, .. }: &Sample) {
+    if case.findings.is_empty() {
+        return;
     }
+    let run = tree.run(&case.arguments(&["report"]));
+    let folder = tree.root.file_name().unwrap().to_string_lossy().into_owned();
+    let text = run.stdout.replace('\\', "");
+    assert!(!case.hidden.iter().chain([&folder]).any(|private| text.contains(private)), "{text}");
+    assert!(run.code == 0 && text.chars().count() <= MOST_CHARACTERS, "{}", run.stderr);
 }
 
 #[test]

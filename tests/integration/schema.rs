@@ -1,11 +1,13 @@
 //! `zdiag schema` against the loaders: a schema rejects a file exactly when the loader does.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Mutex;
 
 use jsonschema::Validator;
 use serde_json::{Map, Value, json};
 
+use crate::conformance::Sample;
 use crate::support::{self, Tree, cases, items};
 
 const CONFIG: &str = "home/.zcode/cli/config.json";
@@ -42,40 +44,32 @@ fn schema_for(entry: &Value) -> Option<&'static str> {
     }
 }
 
-#[test]
-fn schemas_and_loader_agree_on_the_cases_files() {
-    let (mut validators, mut verdicts, mut wrong) = (HashMap::new(), HashMap::new(), Vec::new());
-    let has_json = |case: &&cases::Case| case.files.keys().any(|name| name.ends_with(".json"));
-    for case in cases::all().iter().filter(has_json).filter(|case| case.host.as_deref() != Some("riot")) {
-        let tree = case.build();
-        // It may switch off the very rules that tell the loader's verdict.
-        let settings = std::fs::read_to_string(tree.path("repo/zdiag.toml")).unwrap_or_default();
-        let run = tree.run(&case.arguments(&["--json"]));
-        if run.code == 2 || settings.contains("\"off\"") || case.args.contains(&"--baseline".into()) {
-            continue;
-        }
-        let report = run.json();
-        for entry in items(&report, "entries") {
-            let Some(name) = schema_for(entry) else { continue };
-            let bytes = std::fs::read(entry["path"].as_str().unwrap()).unwrap_or_default();
-            let Ok(file) = serde_json::from_slice::<Value>(&bytes) else { continue };
-            let release = items(&report, "hosts").iter().find(|host| host["id"] == "zcode").unwrap();
-            let command = format!("{name} --zcode-version {}", release["release"].as_str().unwrap());
-            let schema = validators
-                .entry(command)
-                .or_insert_with_key(|words| validator(&words.split(' ').collect::<Vec<_>>()));
-            let is_rejected = findings_on(&report, &entry["path"]).any(|rule| match name {
-                "zcode-plugin" => rule == "plugin-manifest-invalid",
-                _ => REJECTIONS.contains(&rule),
-            });
-            *verdicts.entry((name, is_rejected)).or_insert(0) += 1;
-            if schema.is_valid(&file) == is_rejected {
-                wrong.push(format!("{}: {name}, rejected by the loader: {is_rejected}", case.id));
-            }
-        }
+/// Gives the schema and the verdict for each of the case's files that has one.
+pub fn agrees_with_the_loader(&Sample { case, tree, report, .. }: &Sample) -> Vec<String> {
+    static VALIDATORS: Mutex<BTreeMap<String, Validator>> = Mutex::new(BTreeMap::new());
+    let mut verdicts = Vec::new();
+    // It may switch off the very rules that tell the loader's verdict.
+    let settings = std::fs::read_to_string(tree.path("repo/zdiag.toml")).unwrap_or_default();
+    if settings.contains("\"off\"") || case.args.contains(&"--baseline".into()) {
+        return verdicts;
     }
-    assert_eq!(wrong, [""; 0]);
-    assert_eq!(verdicts.len(), 6, "each schema must both accept and reject: {verdicts:?}");
+    for entry in items(report, "entries") {
+        let Some(name) = schema_for(entry) else { continue };
+        let bytes = std::fs::read(entry["path"].as_str().unwrap()).unwrap_or_default();
+        let Ok(file) = serde_json::from_slice::<Value>(&bytes) else { continue };
+        let release = items(report, "hosts").iter().find(|host| host["id"] == "zcode").unwrap();
+        let command = format!("{name} --zcode-version {}", release["release"].as_str().unwrap());
+        let is_valid = (VALIDATORS.lock().unwrap().entry(command))
+            .or_insert_with_key(|words| validator(&words.split(' ').collect::<Vec<_>>()))
+            .is_valid(&file);
+        let is_rejected = findings_on(report, &entry["path"]).any(|rule| match name {
+            "zcode-plugin" => rule == "plugin-manifest-invalid",
+            _ => REJECTIONS.contains(&rule),
+        });
+        assert_ne!(is_valid, is_rejected, "{name}, rejected by the loader: {is_rejected}");
+        verdicts.push(format!("{name}, rejected: {is_rejected}"));
+    }
+    verdicts
 }
 
 /// Every way to give each key one of its values, or none.
@@ -187,7 +181,7 @@ fn the_settings_schema_agrees_with_its_loader() {
         "[[overrides]]\npaths = ['a']",
         "[[overrides]]\npaths = ['a']\nrules = {}\nos = 'linux'",
     ];
-    let of_cases = cases::all().into_iter().filter(|case| case.files.contains_key("repo/zdiag.toml"));
+    let of_cases = cases::all().iter().filter(|case| case.files.contains_key("repo/zdiag.toml"));
     let of_cases = of_cases.map(|case| case.build().read("repo/zdiag.toml"));
     let schema = validator(&["zdiag"]);
     for text in written.map(String::from).into_iter().chain(of_cases) {

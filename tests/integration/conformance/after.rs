@@ -17,7 +17,7 @@ pub fn trials(case: &'static Case) -> impl Iterator<Item = Trial> {
 }
 
 fn check(case: &Case, after: &After) -> Result<(), Failed> {
-    let mut tree = super::build(case);
+    let mut tree = case.build();
     case.before.iter().for_each(|step| _ = tree.run(&super::words(step)));
     let command = if after.run.is_empty() { vec!["doctor"] } else { super::words(&after.run) };
     let before = tree.json(&case.arguments(&command));

@@ -9,7 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use crate::support::cases::Case;
-use crate::support::{Tree, items, project};
+use crate::support::{Tree, files_below, items, project};
 
 const FINGERPRINT_DIGITS: usize = 8;
 /// Further findings of the same rule share one line, with a digest of theirs.
@@ -30,8 +30,7 @@ fn folder() -> PathBuf {
 
 /// The text of each snapshot file, by its path.
 fn stored_files() -> BTreeMap<PathBuf, String> {
-    let paths = fs::read_dir(folder()).unwrap().map(|file| file.unwrap().path());
-    let paths = paths.filter(|path| path.extension().is_some_and(|extension| extension == "txt"));
+    let paths = files_below(&folder(), "txt").into_iter();
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -68,7 +67,10 @@ pub fn stored() -> Snapshots {
 pub fn update(cases: &[Case], fresh: Snapshots) {
     let files = files_of(cases, &stored().into_iter().chain(fresh).collect());
     stored_files().keys().for_each(|path| fs::remove_file(path).unwrap());
-    files.iter().for_each(|(path, text)| fs::write(path, text).unwrap());
+    for (path, text) in files {
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
 }
 
 pub fn have_no_leftovers(cases: &[Case]) -> Result<(), Failed> {
@@ -88,8 +90,8 @@ pub fn fault(stored: Option<&String>, fresh: &str) -> Option<String> {
     })
 }
 
-pub fn rules(snapshots: &Snapshots) -> impl Iterator<Item = &str> {
-    snapshots.values().flat_map(|lines| lines.lines()).filter_map(|line| line.split_whitespace().nth(1))
+pub fn rules(snapshot: &str) -> impl Iterator<Item = &str> {
+    snapshot.lines().filter_map(|line| line.split_whitespace().nth(1))
 }
 
 pub fn take(tree: &Tree, report: &Value) -> String {

@@ -1,7 +1,6 @@
 //! `zdiag lsp`, as an editor meets it.
 
-#[cfg(target_os = "linux")]
-mod cases;
+pub mod cases;
 mod diagnostics;
 mod editor;
 mod fixes;

@@ -1,6 +1,8 @@
 //! The conformance cases. `testdata/conformance/README.md` gives their format.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
 
 use serde::Deserialize;
 
@@ -31,7 +33,7 @@ pub struct Case {
     pub asks: Vec<Ask>,
     pub after: Vec<After>,
     pub files: BTreeMap<String, Content>,
-    /// The stem of the file that holds it.
+    /// The file that holds it, such as `zcode/hooks`.
     #[serde(skip)]
     pub group: String,
 }
@@ -40,8 +42,6 @@ pub struct Case {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct After {
-    /// The case that it belongs to, if it is written outside that case.
-    pub case: String,
     pub rule: String,
     pub says: Vec<String>,
     pub edits: Vec<Vec<String>>,
@@ -101,34 +101,28 @@ pub enum Part {
     Repeated { repeat: String, times: usize },
 }
 
-pub fn all() -> Vec<Case> {
+pub fn all() -> &'static [Case] {
+    static ALL: LazyLock<Vec<Case>> = LazyLock::new(|| {
+        let folder = super::project().join("testdata/conformance");
+        super::files_below(&folder, "toml").iter().flat_map(|path| read(&folder, path)).collect()
+    });
+    &ALL
+}
+
+pub fn named(id: &str) -> &'static Case {
+    all().iter().find(|case| case.id == id).unwrap_or_else(|| panic!("no case has the id {id}"))
+}
+
+fn read(folder: &Path, path: &Path) -> Vec<Case> {
     #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
     struct File {
-        #[serde(default)]
         case: Vec<Case>,
-        #[serde(default)]
-        after: Vec<After>,
     }
-    let mut paths: Vec<_> = std::fs::read_dir(super::project().join("testdata/conformance"))
-        .unwrap()
-        .map(|file| file.unwrap().path())
-        .collect();
-    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
-    paths.sort();
-    let mut afters = Vec::new();
-    let read = |path: &std::path::PathBuf| {
-        let file = toml::from_str::<File>(&std::fs::read_to_string(path).unwrap())
-            .unwrap_or_else(|error| panic!("{path:?}: {error}"));
-        let group = path.file_stem().unwrap().to_string_lossy().into_owned();
-        afters.extend(file.after);
-        file.case.into_iter().map(move |case| Case { group: group.clone(), ..case })
-    };
-    let mut cases: Vec<_> = paths.iter().flat_map(read).collect();
-    for after in afters {
-        let case = cases.iter_mut().find(|case| case.id == after.case);
-        case.unwrap_or_else(|| panic!("no case {:?}", after.case)).after.push(after);
-    }
-    cases
+    let file: File = toml::from_str(&std::fs::read_to_string(path).unwrap())
+        .unwrap_or_else(|error| panic!("{path:?}: {error}"));
+    let group = path.strip_prefix(folder).unwrap().with_extension("").to_string_lossy().replace('\\', "/");
+    file.case.into_iter().map(|case| Case { group: group.clone(), ..case }).collect()
 }
 
 impl Case {
@@ -147,6 +141,8 @@ impl Case {
             self.links.iter().for_each(|(name, target)| _ = tree.link(name, target));
             self.executable.iter().for_each(|name| _ = tree.chmod(name, 0o755));
         }
+        #[cfg(target_os = "linux")]
+        add_programs(&mut tree);
         tree
     }
 
@@ -154,6 +150,21 @@ impl Case {
     pub fn arguments<'a>(&'a self, command: &[&'a str]) -> Vec<&'a str> {
         let host = self.host.iter().flat_map(|host| ["--host", host]);
         command.iter().copied().chain(host).chain(self.args.iter().map(String::as_str)).collect()
+    }
+}
+
+/// Gives the tree a `PATH` of its own, so that what is installed on this machine does not show in it.
+#[cfg(target_os = "linux")]
+fn add_programs(tree: &mut Tree) {
+    const REAL: [&str; 6] = ["sh", "cat", "date", "env", "grep", "sleep"];
+    const STAND_INS: [&str; 7] = ["bash", "curl", "git", "jq", "node", "npx", "python3"];
+    tree.env.insert(0, ("PATH".into(), "{{root}}/programs".into()));
+    for name in REAL {
+        let mut places = ["/usr/bin", "/bin"].iter().map(|folder| format!("{folder}/{name}"));
+        tree.link(&format!("programs/{name}"), &places.find(|path| std::fs::exists(path).unwrap()).unwrap());
+    }
+    for name in STAND_INS.map(|name| format!("programs/{name}")) {
+        tree.write(&name, "").chmod(&name, 0o755);
     }
 }
 
@@ -165,7 +176,7 @@ impl Content {
         };
         let expand = |part: &Part| match part {
             Part::Text(text) => tree.fill(text),
-            Part::Repeated { repeat, times } => repeat.repeat(*times),
+            Part::Repeated { repeat, times } => tree.fill(repeat).repeat(*times),
         };
         let text: String = parts.iter().map(expand).collect();
         match encoding {

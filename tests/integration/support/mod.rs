@@ -11,12 +11,14 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 use serde_json::Value;
 
-/// A temporary folder that holds `home/` and `repo/`.
+/// A temporary folder that holds `home/` and `repo/`. A clone is the same folder.
+#[derive(Clone)]
 pub struct Tree {
-    _folder: tempfile::TempDir,
+    _folder: Arc<tempfile::TempDir>,
     pub root: PathBuf,
     /// Where zdiag is started, below `root`.
     pub cwd: String,
@@ -41,7 +43,7 @@ impl Tree {
         let folder = tempfile::tempdir().unwrap();
         let tree = Self {
             root: dunce::canonicalize(folder.path()).unwrap(),
-            _folder: folder,
+            _folder: Arc::new(folder),
             cwd: "repo".into(),
             env: Vec::new(),
         };
@@ -191,6 +193,16 @@ pub fn problems(report: &Value) -> Vec<&str> {
         .iter()
         .filter(|finding| finding["severity"] != "info")
         .map(|finding| finding["rule"].as_str().unwrap())
+        .collect()
+}
+
+/// The files below `folder` that have this extension, in order.
+pub fn files_below(folder: &Path, extension: &str) -> Vec<PathBuf> {
+    let walk = ignore::WalkBuilder::new(folder).standard_filters(false).sort_by_file_name(Ord::cmp).build();
+    let files = walk.map(Result::unwrap).filter(|file| file.file_type().is_some_and(|kind| kind.is_file()));
+    files
+        .map(ignore::DirEntry::into_path)
+        .filter(|path| path.extension() == Some(extension.as_ref()))
         .collect()
 }
 
