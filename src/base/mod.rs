@@ -4,7 +4,6 @@
 pub mod lang;
 
 pub mod machine;
-mod printable;
 pub mod source;
 pub mod syntax;
 pub mod watch;
@@ -12,12 +11,12 @@ pub mod watch;
 pub use lang::{Lang, Text};
 pub use machine::paths::{self, PathExt};
 pub use machine::{Child, MAX_FILE_BYTES, Machine, Node, Os, Program, ScopeFilter};
-pub use printable::{is_unprintable, printable};
 pub use source::{Encoding, Excerpt, MASK, Position, Source, literals, secrets, shorten};
 pub use syntax::frontmatter::{self, Fences, Field, Frontmatter};
 pub use syntax::json::{self, Json, Member, edit};
 pub use syntax::schema::{self, Shape};
 pub use syntax::shell::Dialect;
+pub use syntax::stray_chars::{is_unprintable, printable};
 pub use syntax::{
     Patch, Span, js, matcher, paste, prompt, quoting, shell, stray_chars, suggest, switches, template,
 };

@@ -1,15 +1,12 @@
 //! What a hook's command line says, before any file is looked for.
 
-use std::path::Path;
-
-use super::hook_script::HookCall;
+use super::hook_script::{HookCall, shell_dialect, words};
 use super::portability;
-use crate::base::syntax::shell::{Dialect, Filler, Word};
-use crate::base::{Machine, Os, PathExt, quoting, shell, template};
+use super::script_text::bash_syntax_under_dash;
+use crate::base::syntax::shell::Dialect;
+use crate::base::{Machine, quoting, shell, template};
 use crate::model::{Entry, Hook, Launch};
 use crate::rules::{Draft, Rule, hooks as rules};
-
-const BASH_ONLY: [&str; 6] = ["[[ ", "<<<", "<(", "source ", "function ", "&>"];
 
 pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<'h>> {
     let dialect = entry.host.hooks;
@@ -97,20 +94,6 @@ pub fn sets_or_tests(line: &str, variable: &str) -> bool {
     line.contains(&format!("{variable}=")) || line.split([';', '&', '|', '\n']).any(tests_it)
 }
 
-pub fn bash_syntax_under_dash(machine: &Machine, line: &str) -> Option<&'static str> {
-    if !BASH_ONLY.iter().any(|syntax| line.contains(syntax)) || !machine.targets.contains(&Os::Linux) {
-        return None;
-    }
-    let code = quoting::read(line).syntax;
-    let starts_command =
-        |word: &str| code.split([';', '&', '|', '\n']).any(|command| command.trim_start().starts_with(word));
-    let is_used = |syntax: &&str| {
-        if syntax.starts_with(char::is_alphabetic) { starts_command(syntax) } else { code.contains(syntax) }
-    };
-    let is_dash = || machine.real_path(Path::new("/bin/sh")).is_some_and(|shell| shell.name() == "dash");
-    BASH_ONLY.into_iter().find(is_used).filter(|_| !machine.reads_user() || is_dash())
-}
-
 /// A path of a directly started program that only a shell would make sense of.
 fn unexpanded_path(hook: &Hook) -> Option<&str> {
     let Launch::Program { program, arguments } = &hook.launch else { return None };
@@ -127,43 +110,7 @@ fn unexpanded_path(hook: &Hook) -> Option<&str> {
     })
 }
 
-/// How the shell that gets this hook's line reads it, if zdiag knows that shell.
-fn shell_dialect(machine: &Machine, shell: Option<&str>) -> Option<Dialect> {
-    let on_windows =
-        if machine.is_a_target() { machine.os == Os::Windows } else { machine.targets == [Os::Windows] };
-    match shell.map(shell::program_name).as_deref() {
-        None if on_windows => Some(Dialect::Cmd),
-        Some("cmd") => Some(Dialect::Cmd),
-        None => Some(Dialect::Posix),
-        // On Windows such a shell has its own PATH and its own idea of paths.
-        Some("sh" | "bash" | "zsh" | "dash") if !on_windows => Some(Dialect::Posix),
-        Some(_) => None,
-    }
-}
-
 fn posix_line<'h>(machine: &Machine, hook: &'h Hook) -> Option<&'h str> {
     let Launch::Shell { line, shell } = &hook.launch else { return None };
     (shell_dialect(machine, shell.as_deref()) == Some(Dialect::Posix)).then_some(line)
-}
-
-/// The program and its arguments, if the command is plainly that.
-pub fn words(machine: &Machine, hook: &Hook) -> Option<Vec<Word>> {
-    match &hook.launch {
-        Launch::Program { program, arguments } => {
-            let word = |text: &String| {
-                let text = template::expand(text, |name| hook.variable(name));
-                Word { uncertain: text.contains("${"), text, splits: false }
-            };
-            Some(std::iter::once(program).chain(arguments).map(word).collect())
-        }
-        Launch::Shell { line, shell } => {
-            let dialect = shell_dialect(machine, shell.as_deref())?;
-            let home_variable = if dialect == Dialect::Cmd { "USERPROFILE" } else { "HOME" };
-            let fill = |name: &str, filler| {
-                let is_home = filler == Filler::Shell && name == home_variable && machine.reads_user();
-                hook.variable(name).or_else(|| is_home.then(|| machine.home.to_string_lossy().into()))
-            };
-            shell::simple_command(line, dialect, &fill)
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Setup;
-use super::hook_command::words;
+use super::hook_script::words;
 use crate::base::syntax::shell::{Dialect, Word};
 use crate::base::{Machine, Os, PathExt, Source, shell};
 use crate::launch::{Reply, Runner};

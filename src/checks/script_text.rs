@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::hook_command::bash_syntax_under_dash;
-use crate::base::{Encoding, Machine, Node, Os, Patch, Source, Span, quoting, shell};
+use crate::base::{Encoding, Machine, Node, Os, Patch, PathExt, Source, Span, quoting, shell};
 use crate::model::{Change, Safety, Severity};
 use crate::rules::{Draft, Rule, files, messages, scripts as rules};
 
+const BASH_ONLY: [&str; 6] = ["[[ ", "<<<", "<(", "source ", "function ", "&>"];
 const LARGEST_SCRIPT: u64 = 1 << 20;
 /// An interpreter, its files' extensions, and starts of lines that no shell script has.
 const LANGUAGES: [(&str, &[&str], &[&str]); 6] = [
@@ -129,4 +129,18 @@ impl<'s> Script<'_, 's> {
         let change = Change::Patch(Patch { edits, claim: Span::new(0, source.text.len()) }.into());
         draft.change(safety, self.path, change)
     }
+}
+
+pub fn bash_syntax_under_dash(machine: &Machine, line: &str) -> Option<&'static str> {
+    if !BASH_ONLY.iter().any(|syntax| line.contains(syntax)) || !machine.targets.contains(&Os::Linux) {
+        return None;
+    }
+    let code = quoting::read(line).syntax;
+    let starts_command =
+        |word: &str| code.split([';', '&', '|', '\n']).any(|command| command.trim_start().starts_with(word));
+    let is_used = |syntax: &&str| {
+        if syntax.starts_with(char::is_alphabetic) { starts_command(syntax) } else { code.contains(syntax) }
+    };
+    let is_dash = || machine.real_path(Path::new("/bin/sh")).is_some_and(|shell| shell.name() == "dash");
+    BASH_ONLY.into_iter().find(is_used).filter(|_| !machine.reads_user() || is_dash())
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
-use super::args::Options;
+use super::options::Options;
 use super::{Exit, Session, complain};
 use crate::base::{PathExt, Text};
 use crate::engine::EditImpact;

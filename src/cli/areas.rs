@@ -2,7 +2,7 @@
 
 use serde_json::{Map, json};
 
-use super::args::Format;
+use super::options::Format;
 use super::{CliError, Exit, Session};
 use crate::base::lang;
 use crate::engine::{Report, Selection, View};

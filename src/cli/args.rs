@@ -1,12 +1,10 @@
 //! The command line's grammar and its help.
 
-use std::path::PathBuf;
+use clap::{Args, Parser, Subcommand, ValueHint};
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
-
-use crate::base::{Lang, Os, ScopeFilter, Text};
-use crate::engine::{FailOn, Selection};
-use crate::hosts;
+use super::options::Options;
+use crate::base::Text;
+use crate::engine::Selection;
 use crate::model::{Area, Status};
 
 #[derive(Debug, Parser)]
@@ -109,7 +107,7 @@ pub enum Command {
     AgentHook,
     #[command(about = Text("Print a file's JSON Schema, for an editor", "输出配置文件的 JSON Schema，供编辑器使用").get())]
     Schema {
-        #[arg(value_parser = super::schema::names(), help = super::schema::names().join(", "))]
+        #[arg(value_parser = super::manual::schema_names(), help = super::manual::schema_names().join(", "))]
         file: String,
     },
     #[command(about = Text("Print shell completions", "输出 shell 补全脚本").get())]
@@ -134,70 +132,4 @@ impl Only {
     pub fn selection(&self) -> Selection {
         Selection::new(self.name.as_deref(), &self.status)
     }
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    #[default]
-    Text,
-    Json,
-    Sarif,
-    Github,
-    Markdown,
-    Concise,
-}
-
-#[derive(Clone, Debug, Args)]
-#[command(next_help_heading = Text("Global options", "全局选项").get())]
-pub struct Options {
-    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text(
-        "The folder that the agent is opened in", "在哪个目录中打开智能体",
-    ).get())]
-    pub directory: Option<PathBuf>,
-    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text("The home folder", "主目录").get())]
-    pub home: Option<PathBuf>,
-    #[arg(long, global = true, ignore_case = true, value_parser = host_words(), help = tr!(
-        "{} (default: each that has files here)", "{}（默认：自动检测）", host_words().join(", "),
-    ))]
-    pub host: Option<String>,
-    #[arg(long, global = true, value_name = "VERSION", help = Text(
-        "Apply this release's rules (default: the installed one's)", "按此版本的规则诊断（默认为已安装的版本）",
-    ).get())]
-    pub zcode_version: Option<String>,
-    #[arg(long, global = true, help = Text("all (default), user, or workspace for CI", "all（默认）、user，或用于 CI 的 workspace").get())]
-    pub scope: Option<ScopeFilter>,
-    #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text(
-        "Check this plugin as though it were installed", "把此插件当作已安装来检查",
-    ).get())]
-    pub plugin: Vec<PathBuf>,
-    #[arg(long, global = true, help = Text("Report as though every approval were given", "假定所有内容都已获得信任").get())]
-    pub assume_trusted: bool,
-    #[arg(long, global = true, value_delimiter = ',', help = Text(
-        "linux, macos, windows: where it must work (repeatable)", "需要支持的系统：linux、macos、windows（可多次指定）",
-    ).get())]
-    pub os: Vec<Os>,
-    #[arg(long, global = true, help = Text("text (default), concise, json, sarif, github, markdown", "text（默认）、concise、json、sarif、github、markdown").get())]
-    pub format: Option<Format>,
-    #[arg(long, global = true, conflicts_with = "format", help = Text("Short for --format json", "等同于 --format json").get())]
-    pub json: bool,
-    #[arg(long, global = true, value_name = "LEVEL", help = Text("error (default), warning, info, never", "error（默认）、warning、info、never").get())]
-    pub fail_on: Option<FailOn>,
-    #[arg(long, global = true, value_name = "FILE", value_hint = ValueHint::FilePath, help = Text(
-        "Hide the findings of an earlier JSON report", "隐藏先前 JSON 报告中已有的问题",
-    ).get())]
-    pub baseline: Option<PathBuf>,
-    #[arg(long, global = true, help = Text("Check again whenever a file changes", "文件变化时自动重新检查").get())]
-    pub watch: bool,
-    #[arg(long, global = true, help = Text("en, zh (default: the system's)", "en、zh（默认跟随系统）").get())]
-    pub lang: Option<Lang>,
-    #[arg(long, global = true, value_name = "WHEN", help = Text("auto (default), always, never", "auto（默认）、always、never").get())]
-    pub color: Option<clap::ColorChoice>,
-    #[arg(long, global = true, help = Text("Fold no long list", "不折叠长列表").get())]
-    pub all: bool,
-    #[arg(short, long, global = true, help = Text("As --all, and show notes in full", "同 --all，并显示提示的详情").get())]
-    pub verbose: bool,
-}
-
-fn host_words() -> Vec<&'static str> {
-    hosts::ALL.iter().map(|host| host.newest).map(|host| host.id.0).chain(["all"]).collect()
 }

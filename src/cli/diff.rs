@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
 
-use super::args::Format;
+use super::options::Format;
 use super::session::print;
 use super::{CliError, Exit, Session};
 use crate::base::Text;

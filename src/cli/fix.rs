@@ -2,7 +2,7 @@
 
 use serde_json::Map;
 
-use super::args::Format;
+use super::options::Format;
 use super::session::print_json;
 use super::{CliError, Exit, Session};
 use crate::base::{Text, lang};

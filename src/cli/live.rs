@@ -1,4 +1,4 @@
-//! `mcp` and `hooks`, with the flags that start or contact something.
+//! `mcp`, `hooks` and `context`, with the flags that start or contact something.
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use clap::ValueHint;
 use serde_json::{Map, Value, json};
 
-use super::args::Format;
+use super::options::Format;
 use super::{CliError, Exit, Session, areas};
 use crate::base::machine::MAX_FILE_BYTES;
 use crate::base::{Source, Text};
 use crate::engine::trial::{self, Play};
-use crate::engine::{Selection, View, evidence};
+use crate::engine::{Context, Selection, View, evidence};
 use crate::launch::Payload;
 use crate::live::hooks::Expected;
 use crate::model::{Area, Kind, Profile};
@@ -168,4 +168,22 @@ fn read_input(path: &Path) -> Result<Payload, CliError> {
         ))),
         Err(error) => Err(fail(tr!("it is not JSON: {error}", "不是合法的 JSON：{error}"))),
     }
+}
+
+pub fn context(session: &Session, arguments: &ProbeArgs) -> Result<Exit, CliError> {
+    session.require_text_or_json("context")?;
+    let machine = &session.machine;
+    let (report, probes) = match arguments.probe {
+        true => trial::probe(machine, &session.request, &Selection::default(), arguments.run_untrusted),
+        false => (session.diagnose(machine), Vec::new()),
+    };
+    let report = session.confirmed(report);
+    let contexts: Vec<_> =
+        report.hosts.iter().map(|host| Context::measure(machine, &report, host, &probes)).collect();
+    let view = Context::view(machine, &report, &contexts);
+    session.show(
+        &view,
+        |page| text::context::show(page, &view, &contexts, arguments.probe),
+        || crate::output::json::context::keys(&report, &contexts),
+    )
 }

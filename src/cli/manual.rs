@@ -1,18 +1,21 @@
-//! The subcommands that need no set-up: `guide`, `explain` and `completions`.
+//! The subcommands that print reference material: `guide`, `explain`, `schema` and `completions`.
 
 use std::io::Write;
 
-use super::args::Format;
+use super::options::{Format, Options};
 use super::session::{print, print_json};
 use super::{CliError, Exit, Session, help};
+use crate::base::ScopeFilter;
+use crate::base::syntax::json_schema;
+use crate::engine::{self, Settings};
 use crate::model::Area;
 use crate::output::text::manual;
 use crate::output::{json, markdown};
-use crate::rules;
+use crate::{hosts, rules};
 
 pub fn guide(session: &Session, area: Option<Area>) -> Result<Exit, CliError> {
     session.require_text_or_json("guide")?;
-    let hosts = crate::engine::hosts_for(&session.machine, &session.request);
+    let hosts = engine::hosts_for(&session.machine, &session.request);
     if session.format == Format::Json {
         let complaints = manual::COMPLAINTS.iter().filter(|(of, _)| area.is_none_or(|area| area == *of));
         let pages = hosts.iter().flat_map(|host| {
@@ -56,5 +59,27 @@ pub fn completions(shell: clap_complete::Shell) -> Result<Exit, CliError> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut help::command(), "zdiag", &mut script);
     print(|out| out.write_all(&script))?;
+    Ok(Exit::Clean)
+}
+
+pub fn schema_names() -> Vec<&'static str> {
+    hosts::ALL.iter().flat_map(|host| host.schemas).map(|(name, _)| *name).chain(["zdiag"]).collect()
+}
+
+pub fn schema(options: &Options, name: &str) -> Result<Exit, CliError> {
+    let mut known = hosts::ALL.iter().flat_map(|host| host.schemas.iter().map(move |schema| (host, schema)));
+    let (session, title, schema) = match known.find(|(_, (known, _))| *known == name) {
+        Some((host, (_, schema))) => {
+            let mut session = Session::open(options)?;
+            session.request.hosts = vec![host.newest];
+            let host = engine::hosts_for(&session.machine, &session.request)[0];
+            let schema = schema(host, session.machine.scope != ScopeFilter::Workspace);
+            (session, format!("{name} ({} {})", host.name, host.release), schema)
+        }
+        // It must not take a sound `zdiag.toml` to learn what one looks like.
+        None => (Session::bare(options)?, "zdiag.toml".into(), Settings::schema()),
+    };
+    session.require_text_or_json("schema")?;
+    print(|out| json::write_value(out, &json_schema::document(&title, schema)))?;
     Ok(Exit::Clean)
 }

@@ -3,30 +3,30 @@
 mod agent_hook;
 mod areas;
 mod args;
-mod context;
 mod diff;
 mod fix;
 mod help;
 mod live;
-mod lsp;
 mod manual;
 mod migrate;
-mod report;
-mod schema;
+mod options;
 mod session;
 mod watch;
 mod why;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::FromArgMatches;
 
-use crate::base::{Lang, Text, printable};
-use crate::engine::View;
+use crate::base::{Lang, Machine, Text, printable};
+use crate::engine::{Anonymizer, View};
+use crate::lsp::{self, Given};
 use crate::model::Area;
-use crate::output::{json, text};
-use args::{Cli, Command, Options};
+use crate::output::{digest, json, text};
+use args::{Cli, Command};
+use options::{Format, Options};
 use session::Session;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,16 +99,16 @@ fn execute(
         Command::Plugins { only } => areas::list(&open()?, Area::Plugins, &only.selection()),
         Command::Agents { only, print: true } => areas::instructions(&open()?, &only.selection()),
         Command::Agents { only, .. } => areas::list(&open()?, Area::Agents, &only.selection()),
-        Command::Context(arguments) => context::run(&open()?, arguments),
-        Command::Report => report::run(open()?),
+        Command::Context(arguments) => live::context(&open()?, arguments),
+        Command::Report => report(open()?),
         Command::Fix(arguments) if arguments.undo => fix::undo(&Session::bare(options)?),
         Command::Fix(arguments) => fix::run(&open()?, arguments),
         Command::Migrate(arguments) => migrate::run(open()?, arguments),
         Command::Diff(arguments) => diff::run(open()?, arguments),
         Command::Guide { area } => manual::guide(&Session::bare(options)?, *area),
         Command::Explain { rule } => manual::explain(&Session::bare(options)?, rule.as_deref()),
-        Command::Schema { file } => schema::run(options, file),
-        Command::Lsp { .. } => lsp::run(options),
+        Command::Schema { file } => manual::schema(options, file),
+        Command::Lsp { .. } => serve_lsp(options),
         Command::AgentHook => Ok(agent_hook::run(options)),
         Command::Completions { shell } => manual::completions(*shell),
     }
@@ -128,4 +128,39 @@ fn doctor(session: &Session) -> Result<Exit, CliError> {
         std::mem::forget(report);
     }
     outcome
+}
+
+fn serve_lsp(options: &Options) -> Result<Exit, CliError> {
+    let given = Given {
+        folder: Session::bare(options)?.machine.cwd,
+        keeps_folder: options.directory.is_some(),
+        keeps_language: options.lang.is_some(),
+    };
+    let setup = |folder: &Path, prepare: &mut dyn FnMut(&mut Machine)| {
+        if !folder.is_dir() {
+            return Err(tr!("{}: no such folder", "{}：目录不存在", folder.display()));
+        }
+        let options = Options { directory: Some(folder.into()), ..options.clone() };
+        let mut session = Session::bare(&options).map_err(|CliError(why)| why)?;
+        prepare(&mut session.machine);
+        let complaint = session.configure(&options).err().map(|CliError(why)| why);
+        Ok((session.machine, session.request, complaint))
+    };
+    // The protocol asks for status 1 if the editor leaves without `shutdown`.
+    Ok(if lsp::serve(&setup, &given) { Exit::Clean } else { Exit::Findings })
+}
+
+/// `zdiag report` describes a set-up and passes no judgement, so findings do not fail it.
+fn report(mut session: Session) -> Result<Exit, CliError> {
+    if !matches!(session.format, Format::Text | Format::Markdown) {
+        return Err(tr!("`report` prints Markdown only", "`report` 只输出 Markdown").into());
+    }
+    // The first diagnosis learns which names are private, and the second is worded without them.
+    let anonymizer = Anonymizer::new(&session.machine, &session.diagnose(&session.machine));
+    session.request.anonymizer = Some(anonymizer.clone());
+    session.format = Format::Text;
+    let report = session.report();
+    let document = digest::document(&View::whole(&session.machine, &report), &anonymizer);
+    session::print(|out| out.write_all(document.as_bytes()))?;
+    Ok(Exit::Clean)
 }

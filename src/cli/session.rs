@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde_json::{Map, Value};
 
-use super::args::{Format, Options};
+use super::options::{Format, Options};
 use super::{CliError, Exit};
 use crate::base::{Machine, PathExt, ScopeFilter};
 use crate::engine::{self, Baseline, FailOn, Report, Request, View};

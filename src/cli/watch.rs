@@ -6,7 +6,8 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Instant;
 
-use super::args::{Command, Format, Options};
+use super::args::Command;
+use super::options::{Format, Options};
 use super::{CliError, Exit, Session};
 use crate::base::machine::AccessLog;
 use crate::base::machine::access_log::Access;

@@ -1,4 +1,4 @@
-//! The sorts of things that a host loads.
+//! The categories that entries and findings are filed under.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -109,5 +109,27 @@ impl Area {
 
     pub fn kinds(self) -> impl Iterator<Item = Kind> {
         Kind::ALL.into_iter().filter(move |kind| kind.area() == self)
+    }
+}
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Worth knowing, or a deliberate state.
+    Info,
+    /// It loads or is outranked, and very likely does not do what its author meant.
+    Warning,
+    /// The host throws it away, or it cannot work.
+    Error,
+}
+
+impl Severity {
+    pub fn word(self) -> Text {
+        match self {
+            Self::Info => Text("info", "提示"),
+            Self::Warning => Text("warning", "警告"),
+            Self::Error => Text("error", "错误"),
+        }
     }
 }

@@ -11,7 +11,6 @@ mod profile;
 mod reference;
 mod release;
 mod server;
-mod severity;
 pub mod variable;
 
 pub use cost::*;
@@ -25,4 +24,3 @@ pub use profile::*;
 pub use reference::*;
 pub use release::*;
 pub use server::*;
-pub use severity::*;

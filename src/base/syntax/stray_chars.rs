@@ -1,5 +1,7 @@
 //! What comes along when a value is copied from a web page, a chat or a file manager.
 
+use std::borrow::Cow;
+
 /// Opening quotes, each with its closer.
 const QUOTES: [(char, char); 5] = [('"', '"'), ('\'', '\''), ('`', '`'), ('“', '”'), ('‘', '’')];
 
@@ -94,6 +96,20 @@ pub fn in_code_fence(text: &str) -> Option<&str> {
     let fence = &opening[..opening.len() - language.len()];
     let closed = rest.trim_end().strip_suffix(fence).filter(|inside| inside.ends_with('\n'));
     (fence.len() >= 3 && !language.contains(['`', '!'])).then(|| closed.unwrap_or(rest))
+}
+
+/// Whether a character could move a terminal's cursor, reorder its text or hide there.
+pub fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}' | '\u{2029}') || is_zero_width(c)
+}
+
+/// Text on one line, with everything unprintable spelt out.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    if !text.contains(is_unprintable) {
+        return text.into();
+    }
+    let spell = |c: char| if is_unprintable(c) { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect::<String>().into()
 }
 
 #[cfg(test)]

@@ -5,10 +5,9 @@
 mod directory;
 mod matcher;
 mod packages;
-mod prompt;
+mod prompts;
 mod server_paths;
 mod server_script;
-mod subagent;
 mod variables;
 
 use std::path::Path;
@@ -53,8 +52,8 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
         }
         let holder = Holder { setup, entry };
         let drafts = match entry.kind {
-            Kind::Subagent => [subagent::check(holder), prompt::check(holder)].concat(),
-            Kind::Skill | Kind::Command => prompt::check(holder),
+            Kind::Subagent => [prompts::check_subagent(holder), prompts::check_prompt(holder)].concat(),
+            Kind::Skill | Kind::Command => prompts::check_prompt(holder),
             Kind::Hook => [matcher::check(holder, &mut last_matcher), variables::check(holder)].concat(),
             Kind::Mcp => {
                 server_paths::check(holder).or_else(|| packages::check(holder)).into_iter().collect()

@@ -9,7 +9,6 @@ use crate::load::{JsonFile, Reader};
 use crate::model::{Declaration, EntryId, Inventory, Origin, Policy, Safety, Server, Transport};
 use crate::rules::{Draft, mcp as rules, messages};
 
-pub const TIMEOUT_MS: u64 = 60_000;
 const LONGEST_TOOL_NAME: usize = 64;
 
 fn is_plain(c: char) -> bool {
@@ -119,7 +118,7 @@ fn add(
         name_span: node.span_of("id"),
         full_name: name.into(),
         transport: transport.filter(|_| !is_blank),
-        timeout_ms: TIMEOUT_MS,
+        timeout_ms: super::SERVER_TIMEOUT_MS,
         protocol_version: None,
     };
     let id = servers::add(reader, inventory, name, origin, server);

@@ -2,7 +2,6 @@
 
 mod commands;
 mod config;
-mod cost;
 mod frontmatter;
 mod hooks;
 mod imports;
@@ -26,6 +25,8 @@ use crate::load::Reader;
 use crate::model::{EntryId, HostId, Inventory, Kind, Origin, Policy, Profile, Revision, Scope};
 use crate::rules::Rule;
 
+const SERVER_TIMEOUT_MS: u64 = 60_000;
+
 static NEWEST: Profile = Profile {
     id: HostId("riot"),
     name: "Riot",
@@ -35,7 +36,7 @@ static NEWEST: Profile = Profile {
     markers: &[".riot", "dev.riot"],
     hooks: &hooks::DIALECT,
     tool_name: mcp::tool_name,
-    server_timeout_ms: mcp::TIMEOUT_MS,
+    server_timeout_ms: SERVER_TIMEOUT_MS,
     vets_requests: false,
     supplied_programs: &[],
     built_in: &[(Kind::Command, &commands::BUILT_IN), (Kind::Skill, &skills::BUILT_IN)],
@@ -55,7 +56,7 @@ pub static HOST: Host = Host {
     schemas: &[],
     runtime: &runtime::RUNTIME,
     listing: previews::listing,
-    loads: cost::loads,
+    loads: previews::loads,
     prompt: previews::prompt,
     instructions: previews::instructions,
 };

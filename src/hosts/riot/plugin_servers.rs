@@ -1,6 +1,5 @@
 //! The MCP servers of a Riot plugin, which must keep to the plugin's own folder.
 
-use super::mcp::TIMEOUT_MS;
 use super::plugins::{self, LoadedPlugin};
 use super::{frontmatter, manifest};
 use crate::base::syntax::schema::Shape::{Any, OneOf, Scalar, Str, Strict};
@@ -134,7 +133,8 @@ impl<'f> ServerLoader<'_, 'f> {
         if let (Some(Transport::Stdio(stdio)), true) = (&transport, faults.is_empty()) {
             faults.extend(self.confinement_fault(node, stdio, path));
         }
-        let mut server = servers::declare(self.file, member, path.into(), transport, TIMEOUT_MS);
+        let mut server =
+            servers::declare(self.file, member, path.into(), transport, super::SERVER_TIMEOUT_MS);
         server.full_name = format!("{}--{}", self.plugin.plugin.id, member.key);
         let id = servers::add(reader, inventory, &member.key, origin, server);
         inventory.check_only_if(id, faults.is_empty());

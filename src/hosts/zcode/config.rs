@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config_schema::{self, SWITCH, USER_FIELDS, WORKSPACE_FIELDS};
+use super::hook_dialect::DIALECT;
 use super::hook_handler;
-use super::hooks::DIALECT;
 use crate::base::syntax::schema::{Problem, Violation};
 use crate::base::{
     Json, Machine, Member, Patch, PathExt, edit, json, lang, paths, schema, suggest, switches,
@@ -17,6 +17,7 @@ use crate::rules::differences::{PLUGIN_OPTIONS_IGNORED, WORKSPACE_KEYS};
 use crate::rules::{Draft, config as rules, messages};
 
 pub const USER_FILE: &str = ".zcode/cli/config.json";
+pub const FALLBACK_FILE: &str = ".agents/mcp.json";
 pub const WORKSPACE_FILE: &str = ".zcode/config.json";
 
 /// Each of these replaces a whole section, and fills one key of it.

@@ -201,8 +201,9 @@ fn key_remarks<'f>(file: &'f JsonFile, handler: &Handler, background: bool) -> V
             }
             "args" if !is_process(node) => (messages::ARGS_NEED_PROCESS_HOOK, messages::ARGUMENTS_IN_COMMAND),
             "onError" if denies && handler.event.key != "PreToolUse" => {
-                let can_block =
-                    super::hooks::DIALECT.event(&handler.event.key).is_some_and(|event| event.can_block);
+                let can_block = super::hook_dialect::DIALECT
+                    .event(&handler.event.key)
+                    .is_some_and(|event| event.can_block);
                 (
                     messages::DENY_NEEDS_PRE_TOOL_USE,
                     if can_block { messages::EXIT_TWO_ON_FAILURE } else { messages::EVENT_CANNOT_BLOCK },

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::config::Configs;
-use super::hooks::DIALECT;
+use super::hook_dialect::DIALECT;
 use super::trust::{Approval, DIGEST, GRANTED, IDENTITY, NOT_BLANK, TIME, TrustStore, VERSION};
 use crate::base::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str, Strict};
 use crate::base::syntax::schema::{WHOLE, optional, required};

@@ -4,100 +4,12 @@ use super::config::{ConfigFile, Configs};
 use super::hook_handler::{self, Limits};
 use super::hook_trust::{self, Declared};
 use super::plugins::{self, LoadedPlugin};
-use crate::base::syntax::matcher::Flavor;
 use crate::base::{Json, PathExt, edit};
 use crate::hosts::common::{self, handlers};
 use crate::load::Reader;
-use crate::model::{EntryId, Event, HookDialect, Inventory, Kind, Safety, Scope, Status, Subject};
+use crate::model::{EntryId, Inventory, Kind, Safety, Scope, Status};
 use crate::rules::differences::{EMPTY_MATCHER, WORKSPACE_HOOKS};
 use crate::rules::{hooks as rules, messages, releases};
-
-pub static DIALECT: HookDialect = HookDialect {
-    events: &[
-        Event {
-            name: "SessionStart",
-            subject: Subject::OneOf(&["startup", "resume", "fork", "compact", "clear"]),
-            can_block: false,
-        },
-        Event { name: "UserPromptSubmit", subject: Subject::Nothing, can_block: true },
-        Event { name: "PreToolUse", subject: Subject::Tool, can_block: true },
-        Event { name: "PermissionRequest", subject: Subject::Tool, can_block: true },
-        Event { name: "PostToolUse", subject: Subject::Tool, can_block: false },
-        Event { name: "PostToolUseFailure", subject: Subject::Tool, can_block: false },
-        Event { name: "Stop", subject: Subject::Nothing, can_block: true },
-    ],
-    tools: &[
-        "Bash",
-        "Read",
-        "Write",
-        "Edit",
-        "Glob",
-        "Grep",
-        "WebFetch",
-        "WebSearch",
-        "TodoRead",
-        "TodoWrite",
-        "Agent",
-        "Task",
-        "Skill",
-        "AskUserQuestion",
-        "EnterPlanMode",
-        "ExitPlanMode",
-        "TaskOutput",
-        "TaskStop",
-        "SendMessage",
-        "RespondToCoordinator",
-        "ToolSearch",
-        "DeferredToolCall",
-        "WaitForMcpServers",
-        "SearchPlugins",
-        "SuggestPluginInstall",
-        "CronCreate",
-        "CronList",
-        "CronUpdate",
-        "CronDelete",
-        "CronPauseSelf",
-        "OffPeakCreate",
-        "OffPeakList",
-        "ReadTopicResource",
-        "ListModels",
-        "CreateWorkflow",
-        "AmendWorkflow",
-        "SaveWorkflow",
-        "ListSavedWorkflows",
-        "EvalWorkflowSnippet",
-        "ListWorkflowRuns",
-        "GetWorkflowRun",
-        "ResumeWorkflowRun",
-        "ResolveWorkflowQuestion",
-        "FillWorkflowHole",
-        "ListSessions",
-        "ReadSession",
-        "CreateSession",
-        "ForkSession",
-        "SendToSession",
-        "WaitSessions",
-        "InterruptSession",
-        "RenameSession",
-        "ListProjects",
-        "OpenSession",
-        "SetSessionArchived",
-        "SetSessionPinned",
-        "js",
-        "escalate",
-        "submit_result",
-    ],
-    aliases: &[["Agent", "Task"]],
-    unlisted_tools: &[],
-    flavor: Flavor::JavaScript,
-    doubtful_variables: &[
-        "ZCODE_PLUGIN_ROOT",
-        "CLAUDE_PLUGIN_ROOT",
-        "ZCODE_PLUGIN_DATA",
-        "CLAUDE_PLUGIN_DATA",
-    ],
-    follows_cd: true,
-};
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
     let machine = reader.machine;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::config_schema::{GROUPS, PLUGIN_GROUP, SWITCH, USER_FIELDS, WORKSPACE_FIELDS};
-use super::hooks::DIALECT;
+use super::hook_dialect::DIALECT;
 use super::mcp_server::{REMOTE, STDIO, TYPES};
 use super::plugins::MANIFEST;
 use crate::base::syntax::json_schema::{also, having, of, offering};

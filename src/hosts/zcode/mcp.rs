@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::config::{ConfigFile, Configs, WORKSPACE_FILE};
+use super::config::{ConfigFile, Configs, FALLBACK_FILE, WORKSPACE_FILE};
 use super::mcp_server;
 use super::mcp_trust;
 use super::plugins::{self, LoadedPlugin};
@@ -14,8 +14,6 @@ use crate::load::{JsonFile, Reader};
 use crate::model::{Entry, EntryId, Inventory, Kind, Origin, Policy, Safety, Scope, Severity, Status};
 use crate::rules::differences::LIVE_SERVERS;
 use crate::rules::{Draft, config, mcp as rules, messages, releases};
-
-pub const FALLBACK_FILE: &str = ".agents/mcp.json";
 
 pub fn tool_name(server: &str, tool: &str) -> String {
     let part = |name: &str| {
@@ -73,7 +71,7 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
 fn yield_to_builtin(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], plugins: &[LoadedPlugin]) {
     const NAME: &str = "node_repl";
     let needs_it = |plugin: &LoadedPlugin| {
-        let official = plugin.plugin().id.strip_suffix(plugins::OFFICIAL);
+        let official = plugin.plugin().id.strip_suffix(super::OFFICIAL);
         inventory[plugin.id].is_active() && matches!(official, Some("browser-use@" | "computer-use@"))
     };
     let is_rival = |id: &EntryId| inventory[*id].is_active() && inventory[*id].full_name() == NAME;
@@ -100,7 +98,7 @@ pub fn place_for_servers(
 }
 
 /// Where a server's key is written.
-pub fn name_span(entry: &Entry) -> Span {
+fn name_span(entry: &Entry) -> Span {
     entry.server().map(|server| server.name_span).unwrap_or_default()
 }
 

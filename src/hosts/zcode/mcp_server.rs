@@ -215,7 +215,7 @@ fn computer_use_mark<'f>(file: &'f JsonFile, server: &Member, path: &str) -> Opt
     let mark = node.get(env)?.member("ZCODE_PLUGIN_ID")?;
     let id = mark.value.str()?.trim().to_lowercase();
     let draft = rules::MCP_MARKED_AS_COMPUTER_USE.at(&file.source, mark.key_span);
-    (id.strip_suffix(super::plugins::OFFICIAL) == Some("computer-use@"))
+    (id.strip_suffix(super::OFFICIAL) == Some("computer-use@"))
         .then(|| draft.with("key", format!("{path}.{env}.{}", mark.key)))
 }
 

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use serde_json::{Map, Value, json};
 
-use super::config::{ConfigFile, Configs};
-use super::mcp::{self, FALLBACK_FILE};
+use super::config::{ConfigFile, Configs, FALLBACK_FILE};
 use super::trust::{self, Approval, DIGEST, GRANTED, IDENTITY, TrustStore, VERSION};
 use super::{mcp_server, runtime};
 use crate::base::syntax::schema::{FILLED, required};
@@ -46,7 +45,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: 
     for id in own {
         let entry = &inventory[id];
         let Some(server) = entry.server().filter(|_| entry.is_active()) else { continue };
-        let (source, span) = (server.declared.source.clone(), mcp::name_span(entry));
+        let (source, span) = (server.declared.source.clone(), server.name_span);
         if let Some((problem, rival)) = why_stranded(reader, configs, &source.path) {
             inventory.mark_unapproved(id);
             let draft = rules::MCP_STRANDED.at(&source, span).about(id).with("problem", problem);
@@ -135,7 +134,7 @@ fn config(server: &Server, os: Os) -> Option<Map<String, Value>> {
     };
     let own = match transport {
         Transport::Stdio(stdio) => {
-            let (command, args) = unwrap_cmd(&stdio.command, &stdio.args, os);
+            let (command, args) = runtime::unwrap_cmd(&stdio.command, &stdio.args, os);
             let written = node.text("cwd").filter(|cwd| Path::new(cwd).is_absolute());
             let cwd = written.map_or(stdio.cwd.to_string_lossy(), Into::into);
             json!({"command": command, "args": args, "env": map_under("env", "environment"), "cwd": cwd})
@@ -147,15 +146,6 @@ fn config(server: &Server, os: Os) -> Option<Map<String, Value>> {
     config.extend(own.as_object()?.clone());
     config.insert("type".into(), transport.id().into());
     Some(config)
-}
-
-/// On Windows ZCode starts the program itself rather than through a leading `cmd /c`.
-pub fn unwrap_cmd<'s>(command: &'s str, args: &'s [String], os: Os) -> (&'s str, &'s [String]) {
-    let is_cmd = os == Os::Windows && ["cmd", "cmd.exe"].iter().any(|cmd| command.eq_ignore_ascii_case(cmd));
-    match args {
-        [flag, program, rest @ ..] if is_cmd && flag == "/c" && !program.is_empty() => (program, rest),
-        _ => (command, args),
-    }
 }
 
 fn digest(name: &str, config: Map<String, Value>, sources: &[&Path], cwd: &Path, identity: &str) -> String {
@@ -209,7 +199,7 @@ mod tests {
     #[test]
     fn cmd_is_unwrapped_on_windows_only() {
         let args = ["/c", "npx", "-y"].map(String::from);
-        assert_eq!(unwrap_cmd("cmd.exe", &args, Os::Windows), ("npx", &args[2..]));
-        assert_eq!(unwrap_cmd("cmd.exe", &args, Os::Linux).0, "cmd.exe");
+        assert_eq!(runtime::unwrap_cmd("cmd.exe", &args, Os::Windows), ("npx", &args[2..]));
+        assert_eq!(runtime::unwrap_cmd("cmd.exe", &args, Os::Linux).0, "cmd.exe");
     }
 }

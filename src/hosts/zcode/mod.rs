@@ -7,6 +7,7 @@ mod commands;
 mod config;
 mod config_schema;
 mod cost;
+mod hook_dialect;
 mod hook_handler;
 mod hook_reply;
 mod hook_trust;
@@ -28,6 +29,7 @@ mod skill_file;
 mod skills;
 mod subagent_file;
 mod subagent_needs;
+mod subagent_values;
 mod subagents;
 mod switches;
 mod trust;
@@ -39,6 +41,9 @@ use crate::load::Reader;
 use crate::model::{HostId, Inventory, Kind, Profile, Revision};
 use crate::rules::differences;
 
+/// The marketplace of the plugins that come with ZCode.
+const OFFICIAL: &str = "zcode-plugins-official";
+
 static NEWEST: Profile = Profile {
     id: HostId("zcode"),
     name: "ZCode",
@@ -46,7 +51,7 @@ static NEWEST: Profile = Profile {
     differences: differences::ALL,
     installs: Vec::new(),
     markers: &[".zcode", "zcode.json", "zcode.jsonc", ".zcode.json", ".zcode-plugin"],
-    hooks: &hooks::DIALECT,
+    hooks: &hook_dialect::DIALECT,
     tool_name: mcp::tool_name,
     server_timeout_ms: mcp_server::DEFAULT_TIMEOUT_MS,
     vets_requests: true,

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::command_file::SKILL_VARIABLES;
-use super::{hook_reply, log, mcp_trust};
+use super::{hook_reply, log};
 use crate::base::{Machine, Os, shell, template};
 use crate::launch::{Client, Environment, Invocation, Payload, Runner, Runtime, Sample};
 use crate::model::{Entry, Event, Hook, Launch, Server, Stdio, Transport};
@@ -65,7 +65,7 @@ fn environment(machine: &Machine) -> Environment {
 }
 
 fn server_invocation(machine: &Machine, server: &Server, stdio: &Stdio) -> Invocation {
-    let (program, arguments) = mcp_trust::unwrap_cmd(&stdio.command, &stdio.args, machine.os);
+    let (program, arguments) = unwrap_cmd(&stdio.command, &stdio.args, machine.os);
     let mut invocation =
         Invocation::new(program, arguments, &stdio.cwd, environment(machine).with(stdio.env.clone()));
     if gains_working_folder(machine, server) {
@@ -193,6 +193,15 @@ fn transcript(payload: &Payload) -> String {
         .into_iter()
         .find_map(line)
         .unwrap_or_default()
+}
+
+/// On Windows ZCode starts the program itself rather than through a leading `cmd /c`.
+pub fn unwrap_cmd<'s>(command: &'s str, args: &'s [String], os: Os) -> (&'s str, &'s [String]) {
+    let is_cmd = os == Os::Windows && ["cmd", "cmd.exe"].iter().any(|cmd| command.eq_ignore_ascii_case(cmd));
+    match args {
+        [flag, program, rest @ ..] if is_cmd && flag == "/c" && !program.is_empty() => (program, rest),
+        _ => (command, args),
+    }
 }
 
 #[cfg(test)]

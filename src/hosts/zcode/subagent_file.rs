@@ -4,8 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::subagent_needs::{self, DISPATCH_TOOLS};
+use super::subagent_values::{FieldValue, has_provider, names, split_outside, text, uncommented, value};
 use crate::base::syntax::frontmatter::Field;
-use crate::base::{Encoding, Fences, Frontmatter, PathExt, Source, frontmatter, js, json, lang, suggest};
+use crate::base::{Encoding, Fences, Frontmatter, PathExt, Source, frontmatter, js, lang, suggest};
 use crate::hosts::common::{markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Scope, Severity};
@@ -34,15 +35,6 @@ const PARENT_MODELS: [&str; 5] = ["inherit", "main", "sonnet", "opus", "haiku"];
 const PERMISSION_MODES: [&str; 6] =
     ["default", "acceptEdits", "auto", "plan", "dontAsk", "bypassPermissions"];
 const MEMORIES: [&str; 3] = ["user", "project", "local"];
-
-#[derive(Debug, PartialEq)]
-enum FieldValue<'t> {
-    Text(&'t str),
-    /// Items keep their quotes.
-    List(Vec<&'t str>),
-    /// A boolean, a number or an object.
-    Other,
-}
 
 pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) -> Option<EntryId> {
     let source = match reader.read_entry(inventory, Kind::Subagent, &path.stem(), path, origin) {
@@ -105,68 +97,6 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     Some(id)
 }
 
-/// The parts of `text` between the characters that `splits` accepts outside quotes and parentheses.
-fn split_outside(text: &str, splits: impl Fn(char) -> bool) -> Vec<&str> {
-    let (mut quote, mut depth) = (None, 0_usize);
-    let parts = text.split(|c: char| {
-        match (c, quote) {
-            ('"' | '\'', None) => quote = Some(c),
-            _ if quote == Some(c) => quote = None,
-            ('(', None) => depth += 1,
-            (')', None) => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        quote.is_none() && depth == 0 && splits(c)
-    });
-    parts.map(js::trim).filter(|part| !part.is_empty()).collect()
-}
-
-/// A value up to its comment. An apostrophe in a word opens a quote like any other.
-fn uncommented(value: &str) -> &str {
-    let (mut quote, mut previous) = (None, 'x');
-    let end = value.find(|c: char| {
-        let starts_comment = c == '#' && quote.is_none() && js::is_space(previous);
-        if matches!(c, '"' | '\'') && previous != '\\' {
-            quote = if quote == Some(c) { None } else { quote.or(Some(c)) };
-        }
-        previous = c;
-        starts_comment
-    });
-    js::trim(&value[..end.unwrap_or(value.len())])
-}
-
-fn value(field: Field<'_>) -> FieldValue<'_> {
-    let written = uncommented(field.value);
-    let is_object = || written.starts_with('{') && json::parse(written).faults.is_empty();
-    match written.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-        _ if written.is_empty() => FieldValue::List(field.list_items().map(uncommented).collect()),
-        Some(inside) => FieldValue::List(split_outside(inside, |c| c == ',')),
-        None if matches!(written, "true" | "false")
-            || written.bytes().all(|byte| byte.is_ascii_digit())
-            || is_object() =>
-        {
-            FieldValue::Other
-        }
-        None => FieldValue::Text(frontmatter::unquote(written)),
-    }
-}
-
-pub fn text(field: Field<'_>) -> Option<&str> {
-    if let FieldValue::Text(text) = value(field) {
-        Some(js::trim(text)).filter(|text| !text.is_empty())
-    } else {
-        None
-    }
-}
-
-pub fn names(field: Field<'_>) -> Vec<&str> {
-    match value(field) {
-        FieldValue::Text(text) => split_outside(text, |c| c == ',' || js::is_space(c)),
-        FieldValue::List(items) => items.into_iter().map(frontmatter::unquote).collect(),
-        FieldValue::Other => Vec::new(),
-    }
-}
-
 fn bad_servers<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Option<Draft<'s>> {
     let is_name = |item: &&str| {
         let is_quoted = frontmatter::unquote(item) != *item;
@@ -225,11 +155,6 @@ fn cut_list<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Dra
     let is_map = key == "tools" && field.indented.contains(':');
     let hint = if is_map { messages::LIST_TOOLS_NOT_SWITCHES } else { messages::SEPARATE_WITH_COMMAS };
     Some(draft.note_if(key == "tools" && written.is_empty(), note).hint(hint))
-}
-
-pub fn has_provider(model: &str) -> bool {
-    model.split_once('/').is_some_and(|(provider, model)| !provider.is_empty() && !model.is_empty())
-        || model.strip_prefix("custom:").is_some_and(|rest| rest.contains(':'))
 }
 
 fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec<Draft<'s>> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::subagent_file::{names, text};
+use super::subagent_values::{has_provider, names, text};
 use crate::base::{Frontmatter, Patch, Source, suggest};
 use crate::model::{Found, MCP_PREFIX, Profile, Reference, Safety, Wants};
 use crate::rules::{Draft, messages, subagents as rules};
@@ -102,7 +102,7 @@ pub fn unknown_tools<'s>(host: &Profile, source: &'s Source, head: &Frontmatter)
 /// A model of its own, with no level of reasoning.
 pub fn missing_level<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
     let field = head.get("model")?;
-    let model = text(field).filter(|model| super::subagent_file::has_provider(model))?;
+    let model = text(field).filter(|model| has_provider(model))?;
     let has_level = model.contains('$') || head.get("thoughtLevel").and_then(text).is_some();
     (!has_level)
         .then(|| rules::SUBAGENT_LEVEL_MISSING.at(source, head.line_of(field)).quoting("value", model))

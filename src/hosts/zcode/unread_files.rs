@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::config::{Configs, WORKSPACE_FILE};
-use super::mcp::{self, FALLBACK_FILE};
+use super::config::{Configs, FALLBACK_FILE, WORKSPACE_FILE};
+use super::mcp;
 use super::roots;
 use crate::base::PathExt;
 use crate::hosts::common::other_agents::Own;

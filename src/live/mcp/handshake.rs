@@ -9,7 +9,7 @@ use super::channel::{Channel, ProbeError};
 use super::http::Connection;
 use super::listing::Tool;
 use super::stdio::Pipes;
-use super::{ProbeTarget, header_params, listing};
+use super::{ProbeTarget, listing};
 use crate::live::{milliseconds_since, process};
 use crate::model::Transport;
 use crate::rules::{differences, messages};
@@ -256,7 +256,7 @@ impl Dialogue<'_> {
                     return Ok(());
                 }
                 let Some(tool) = Tool::shown(self.target, listed) else { continue };
-                match sends_headers && !header_params::are_sound(&listed["inputSchema"]) {
+                match sends_headers && !listing::header_params_are_sound(&listed["inputSchema"]) {
                     true => self.attempt.dropped.push(tool.name),
                     false => self.attempt.tools.push(tool),
                 }

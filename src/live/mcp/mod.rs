@@ -2,10 +2,8 @@
 
 mod channel;
 mod events;
-mod fetch;
 mod findings;
 mod handshake;
-mod header_params;
 mod http;
 mod http_client;
 mod listing;

@@ -186,8 +186,8 @@ fn compact_findings(page: &mut Page, explanation: &Explanation, all: &[&Finding]
     }
     page.more("", MOST_FINDINGS, main.len());
     for group in findings::grouped(&notes) {
-        if super::notices::is_one(group[0]) {
-            super::notices::all(page, &explanation.view, &group);
+        if findings::is_notice(group[0]) {
+            findings::notices(page, &explanation.view, &group);
             continue;
         }
         findings::title(page, group[0]);

@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
+use super::excerpt;
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, NOTE, PLAIN, Page, without_long_commands};
-use super::{excerpt, notices};
 use crate::base::lang;
 use crate::engine::{Finding, View};
 use crate::model::{self, Safety, Severity};
 use crate::output::{advice, location};
 use crate::rules::Role;
+use crate::rules::releases::NOTICES;
 
 const BULLET: &str = "  • ";
 const MOST_EXCEPTIONS: usize = 3;
@@ -45,7 +46,7 @@ impl Cases {
 
 /// Without `-v`, the only notes shown are those on the release, and on what is not active.
 pub fn is_always_shown(finding: &Finding) -> bool {
-    finding.severity > Severity::Info || notices::is_one(finding) || tells_of_inactive(finding)
+    finding.severity > Severity::Info || is_notice(finding) || tells_of_inactive(finding)
 }
 
 fn tells_of_inactive(note: &Finding) -> bool {
@@ -53,8 +54,8 @@ fn tells_of_inactive(note: &Finding) -> bool {
 }
 
 pub fn in_full(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
-    if notices::is_one(group[0]) {
-        notices::all(page, view, group);
+    if is_notice(group[0]) {
+        notices(page, view, group);
     } else if group[0].severity > Severity::Info || page.theme.verbose {
         block(page, view, group, cases);
     } else {
@@ -71,8 +72,8 @@ pub fn in_short(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) 
         page.clipped(&lead, style_of(first.severity).bold(), first.rule.title.get());
         return exceptions(page, view, group, "");
     }
-    if first.severity == Severity::Info && notices::is_one(first) {
-        return notices::all(page, view, group);
+    if first.severity == Severity::Info && is_notice(first) {
+        return notices(page, view, group);
     }
     title(page, first);
     if first.severity > Severity::Info {
@@ -107,7 +108,7 @@ pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
     page.gap();
     title(page, first);
     match (&first.excerpt, first.position()) {
-        (Some(shown), Some(at)) if !notices::is_one(first) => {
+        (Some(shown), Some(at)) if !is_notice(first) => {
             excerpt::draw(page, &location(view.machine, first), at.line, shown, &first.label)
         }
         _ => page.item("   ╭─ ", DIM, &location(view.machine, first), PLAIN),
@@ -189,4 +190,22 @@ fn brief(page: &mut Page, view: &View, group: &[&Finding]) {
         page.item("    → ", DIM, fix, PLAIN);
     }
     page.more("  ", MOST_NOTE_STEPS, steps.len());
+}
+
+/// Whether it says which release was applied. That qualifies the whole report, so even a short one gives it.
+pub fn is_notice(finding: &Finding) -> bool {
+    NOTICES.iter().any(|rule| rule.id == finding.rule.id)
+}
+
+/// Each of `group` has a cause of its own, so none stands for the others.
+pub fn notices(page: &mut Page, view: &View, group: &[&Finding]) {
+    if page.theme.verbose || group[0].severity > Severity::Info {
+        return group.chunks(1).for_each(|one| block(page, view, one, Cases::ALL));
+    }
+    page.gap();
+    title(page, group[0]);
+    for alike in group.chunk_by(|a, b| a.fix == b.fix) {
+        alike.iter().for_each(|finding| page.item("  • ", DIM, &finding.cause, PLAIN));
+        page.item("    → ", DIM, &alike[0].fix, PLAIN);
+    }
 }

@@ -14,7 +14,6 @@ mod layout;
 pub mod live;
 pub mod manual;
 pub mod migrate;
-mod notices;
 pub mod page;
 pub mod verdict;
 

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::catalogue_entry::Local;
+use super::manifest::{self, Candidate, Listing};
 use super::marketplace::Catalogue;
-use super::{OFFICIAL, folder_name, manifest, switches};
+use super::{OFFICIAL, folder_name, switches};
 use crate::base::syntax::schema::Shape::{OneOf, Str};
 use crate::base::syntax::schema::required;
 use crate::base::{Json, Node, Patch, PathExt, Shape, json, paths, schema};
@@ -26,27 +27,6 @@ const RECORD: Shape = schema::open(&[
     required("installedAt", Str),
     required("scope", OneOf(&["user", "workspace"])),
 ]);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Listing {
-    UserFolder,
-    WorkspaceFolder,
-    Builtin,
-    /// With the name in its record.
-    Installed(String),
-    /// Diagnosed as though it were installed, because the user asked.
-    Assumed,
-    Unregistered,
-}
-
-pub struct Candidate {
-    pub root: PathBuf,
-    pub marketplace: String,
-    pub listing: Listing,
-    pub origin: Origin,
-    /// The catalogue's entry, where that stands in for a manifest.
-    pub generated: Option<JsonFile>,
-}
 
 impl Candidate {
     fn inline(root: PathBuf, listing: Listing, origin: &Origin) -> Self {

@@ -3,16 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::manifest;
-use super::marketplace::invalid;
 use crate::base::syntax::json::Value;
 use crate::base::syntax::schema::Shape::Tagged;
 use crate::base::syntax::schema::{FILLED, open, required};
-use crate::base::{Json, Machine, Member, Node, Patch, PathExt, Shape, edit, json, suggest};
+use crate::base::{Json, Machine, Member, Node, Patch, PathExt, Shape, Span, edit, json, suggest};
 use crate::hosts::common::violations;
 use crate::hosts::zcode::trust::is_digest;
 use crate::load::{JsonFile, Reader};
 use crate::model::Safety;
-use crate::rules::{Draft, messages, plugins as rules};
+use crate::rules::{Draft, Phrase, messages, plugins as rules};
 
 const BY_URL: Shape = open(&[required("url", FILLED)]);
 const SOURCE: Shape = Tagged(
@@ -163,4 +162,9 @@ impl<'f> Listed<'f> {
         }
         self.file.part(root)
     }
+}
+
+pub(super) fn invalid(file: &JsonFile, span: Span, problem: Phrase) -> Draft<'_> {
+    let hint = messages::CORRECT_CATALOGUE;
+    rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", problem).hint(hint)
 }

@@ -3,8 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::candidates::{Candidate, Listing};
-use super::switches;
 use crate::base::syntax::schema::Shape::{Bool, OneOf, Stated, Str};
 use crate::base::syntax::schema::{PLAIN_VALUE, map, open, optional, required};
 use crate::base::{Json, Machine, Node, PathExt, Shape, Text, js, lang, paths};
@@ -39,6 +37,27 @@ fn is_valid_name(name: &str) -> bool {
         && name.bytes().all(|byte| is_plain(byte) || b"._-".contains(&byte))
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Listing {
+    UserFolder,
+    WorkspaceFolder,
+    Builtin,
+    /// With the name in its record.
+    Installed(String),
+    /// Diagnosed as though it were installed, because the user asked.
+    Assumed,
+    Unregistered,
+}
+
+pub struct Candidate {
+    pub root: PathBuf,
+    pub marketplace: String,
+    pub listing: Listing,
+    pub origin: Origin,
+    /// The catalogue's entry, where that stands in for a manifest.
+    pub generated: Option<JsonFile>,
+}
+
 pub struct LoadedPlugin {
     pub id: EntryId,
     pub manifest: JsonFile,
@@ -68,6 +87,7 @@ pub fn load(
     inventory: &mut Inventory,
     configs: &Configs,
     candidate: Candidate,
+    is_off: bool,
 ) -> Option<LoadedPlugin> {
     let Candidate { root, marketplace, listing, origin, generated } = candidate;
     let is_generated = generated.is_some();
@@ -75,11 +95,6 @@ pub fn load(
         let id = format!("{name}@{marketplace}");
         let data = configs.cli.join("plugins").join("data").join(super::folder_name(&id));
         Arc::new(Plugin { name: name.into(), id, root: root.clone(), data })
-    };
-    let is_off = match &listing {
-        Listing::Installed(name) => switches::is_off(configs, &format!("{name}@{marketplace}")),
-        Listing::Assumed | Listing::Unregistered => false,
-        _ => switches::all_are_off(configs),
     };
     let Some(path) =
         generated.as_ref().map(|entry| entry.path().to_owned()).or_else(|| find(reader.machine, &root))

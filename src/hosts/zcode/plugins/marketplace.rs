@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::catalogue_entry::{Listed, Local};
+use super::catalogue_entry::{Listed, Local, invalid};
 use super::{OFFICIAL, manifest};
 use crate::base::syntax::schema::{open, required};
 use crate::base::{Json, Machine, PathExt, Shape, Span, suggest};
@@ -11,7 +11,7 @@ use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
 use crate::model::{Inventory, Kind, Origin, Scope, Severity};
-use crate::rules::{Draft, Phrase, Value, messages, plugins as rules};
+use crate::rules::{Draft, Value, messages, plugins as rules};
 
 const CATALOGUES: [&str; 2] = [".claude-plugin/marketplace.json", "marketplace.json"];
 const CATALOGUE: Shape = open(&[required("name", manifest::NAME)]);
@@ -155,11 +155,6 @@ fn without_plugins<'f>(reader: Reader, file: &'f JsonFile, root: &Path) -> Draft
     let draft =
         rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", messages::CATALOGUE_LISTS_NOTHING);
     draft.with("effect", messages::NOTHING_TO_INSTALL).hint(hint).severity(Severity::Warning)
-}
-
-pub(super) fn invalid(file: &JsonFile, span: Span, problem: Phrase) -> Draft<'_> {
-    let hint = messages::CORRECT_CATALOGUE;
-    rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", problem).hint(hint)
 }
 
 /// The entries that count: named ones, and the first of each name.

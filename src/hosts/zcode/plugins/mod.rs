@@ -13,21 +13,27 @@ mod trust;
 
 use std::path::Path;
 
+use super::OFFICIAL;
 use super::config::Configs;
 use crate::load::Reader;
 use crate::model::{Inventory, Kind, Policy, Status};
 use crate::rules::plugins as rules;
-use candidates::Listing;
+use manifest::Listing;
 pub use manifest::{Expected, LoadedPlugin, MANIFEST, MANIFESTS};
-
-pub const OFFICIAL: &str = "zcode-plugins-official";
 
 /// Every plugin that has a manifest, in loading order, whatever its status.
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<LoadedPlugin> {
     let catalogues = marketplace::check_all(reader, inventory, configs);
     let mut plugins = Vec::new();
     for candidate in candidates::list(reader, inventory, configs, &catalogues) {
-        plugins.extend(manifest::load(reader, inventory, configs, candidate));
+        let is_off = match &candidate.listing {
+            Listing::Installed(name) => {
+                switches::is_off(configs, &format!("{name}@{}", candidate.marketplace))
+            }
+            Listing::Assumed | Listing::Unregistered => false,
+            _ => switches::all_are_off(configs),
+        };
+        plugins.extend(manifest::load(reader, inventory, configs, candidate, is_off));
     }
     for plugin in plugins.iter().filter(|plugin| plugin.listing == Listing::Unregistered) {
         let draft =

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::LoadedPlugin;
-use super::candidates::Listing;
+use super::manifest::Listing;
 use super::marketplace::Catalogue;
 use crate::base::{Machine, Node};
 use crate::load::Reader;

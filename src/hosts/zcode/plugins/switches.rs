@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::candidates::Listing;
+use super::manifest::Listing;
 use super::{LoadedPlugin, OFFICIAL};
 use crate::base::{Member, edit, json, suggest};
 use crate::hosts::common;

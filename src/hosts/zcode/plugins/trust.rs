@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::LoadedPlugin;
-use super::candidates::Listing;
+use super::manifest::Listing;
 use crate::base::syntax::schema::{FILLED, required};
 use crate::base::{Json, Machine, PathExt, Shape, js};
 use crate::hosts::zcode::config::Configs;
