@@ -49,7 +49,8 @@ impl<'t> Editor<'t> {
             while let Some(Ok(header)) = output.by_ref().lines().next() {
                 let length: usize = header.strip_prefix("Content-Length: ").unwrap().parse().unwrap();
                 let mut body = vec![0; 2 + length];
-                output.read_exact(&mut body).unwrap();
+                // A test that has its answer kills the server, which may be in the middle of a message.
+                let Ok(()) = output.read_exact(&mut body) else { return };
                 _ = sender.send(serde_json::from_slice(&body).unwrap());
             }
         });
