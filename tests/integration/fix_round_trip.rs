@@ -31,7 +31,9 @@ fn round_trip(tree: &Tree, arguments: &[&str], level: &[&str], inspect: impl FnO
     inspect(tree);
     assert_eq!(run(&write)["fix"]["written"], false);
     assert!(contents(tree) == mended, "a second run changed something");
-    let undone = tree.run(&["fix", "--undo"]);
+    // The undo record is kept in the home folder.
+    let home = arguments.windows(2).find(|pair| pair[0] == "--home").unwrap_or_default();
+    let undone = tree.run(&[&["fix", "--undo"], home].concat());
     assert_eq!(undone.code, 0, "{}{}", undone.stdout, undone.stderr);
     assert!(contents(tree) == original, "the undo left a difference");
     written
