@@ -173,8 +173,7 @@ fn nested_folders(machine: &Machine) -> Vec<Nested> {
         }
         let rules =
             if is_nested { outer_rules.entering(machine, &folder, has(".gitignore")) } else { outer_rules };
-        let left_out =
-            children.extract_if(.., |child| rules.ignores(machine, &child.path, child.is_plain_folder));
+        let left_out = children.extract_if(.., |child| rules.ignores(&child.path, child.is_plain_folder));
         ignored.extend(left_out.map(|child| child.path));
         let markers: Vec<_> = children.iter().filter(is_marker).map(|child| child.name.clone()).collect();
         if is_nested && !in_marker && !markers.is_empty() {

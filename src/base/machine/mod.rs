@@ -116,8 +116,15 @@ impl Machine {
             && Some(home) != real_home.as_ref()
         {
             // These would lead back into the home folder that `--home` replaces.
-            const LOCATORS: [&str; 5] =
-                ["APPDATA", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "ZCODE_STORAGE_DIR"];
+            const LOCATORS: [&str; 7] = [
+                "APPDATA",
+                "CLAUDE_CONFIG_DIR",
+                "CODEX_HOME",
+                "GIT_CONFIG_GLOBAL",
+                "XDG_CONFIG_HOME",
+                "XDG_DATA_HOME",
+                "ZCODE_STORAGE_DIR",
+            ];
             variables.retain(|name, value| {
                 let value = Path::new(value);
                 let in_real_home = real_home.as_ref().is_some_and(|real| value.starts_with(real));
