@@ -5,8 +5,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::View;
-use crate::hosts;
-use crate::migrate::{Agent, MigrationPlan, MigrationRequest};
+use crate::migrate::{Agent, MigrationPlan, MigrationRequest, Route};
 use crate::model::Kind;
 use crate::output::json;
 use crate::output::text::{self, Page};
@@ -39,7 +38,7 @@ pub struct MigrateArgs {
 }
 
 fn host_words() -> Vec<&'static str> {
-    hosts::ALL.iter().map(|host| host.newest.id.0).collect()
+    Agent::hosts().map(|host| host.id.0).collect()
 }
 
 /// Each kind's word, which may be in the plural as the subcommands are.
@@ -52,12 +51,13 @@ fn kinds() -> impl TypedValueParser<Value = Kind> {
 
 pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliError> {
     session.require_text_or_json("migrate")?;
-    let known = session.request.hosts.iter().copied().chain(hosts::ALL.iter().map(|host| host.newest));
-    let mut wanted =
-        known.filter(|host| arguments.to.as_ref().is_none_or(|to| to.eq_ignore_ascii_case(host.id.0)));
-    let (from, to) = (arguments.from, wanted.next().expect("clap has checked the word"));
-    if from == Agent::of(to) {
-        let name = from.name();
+    let known = session.request.hosts.iter().copied().chain(Agent::hosts());
+    let (route, to) = known
+        .filter(|host| arguments.to.as_ref().is_none_or(|to| to.eq_ignore_ascii_case(host.id.0)))
+        .find_map(|host| Some((Route::new(arguments.from, host)?, host)))
+        .expect("clap has checked the word");
+    if route.from == route.to() {
+        let name = to.name;
         return Err(tr!(
             "the source and the target are both {name}; choose another --from or --to",
             "来源和目标都是 {name}，请修改 --from 或 --to"
@@ -66,7 +66,7 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
     }
     session.request.hosts = vec![to];
     let request = MigrationRequest {
-        from,
+        route,
         to,
         only: arguments.only.clone(),
         private_to_user: arguments.private_to_user,

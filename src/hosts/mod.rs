@@ -12,7 +12,8 @@ use crate::launch::Runtime;
 use crate::load::Reader;
 use crate::model::{Entry, Install, Inventory, Load, Profile, Revision};
 pub use preview::{Part, Preview};
-pub use zcode::agent_hook;
+pub use riot::HOST as RIOT;
+pub use zcode::{HOST as ZCODE, agent_hook};
 
 /// The first is the default.
 pub static ALL: &[&Host] = &[&zcode::HOST, &riot::HOST];

@@ -17,8 +17,6 @@ use crate::rules::files::OTHER_AGENTS_FILE;
 const MOST_TRIED: usize = 8;
 /// A trial diagnoses everything again, which a large set-up would feel.
 const MOST_ENTRIES_TRIED: usize = 1_000;
-/// The hosts themselves are left out: someone may well use both, each in its own way.
-const OTHERS: [Agent; 4] = [Agent::Claude, Agent::Codex, Agent::Cursor, Agent::Opencode];
 
 /// What another agent has and a host lacks.
 pub struct MigrationHint {
@@ -48,7 +46,8 @@ pub fn hints(
     question: Option<Question>,
 ) -> Vec<MigrationHint> {
     let mut hints = Vec::new();
-    for from in OTHERS.into_iter().filter(|_| machine.reads_user()) {
+    // The hosts themselves are left out: someone may well use both, each in its own way.
+    for from in Agent::OTHERS.into_iter().filter(|_| machine.reads_user()) {
         let source = SourceItems::own_files_of(from, machine);
         let is_asked =
             |item: &&Item| item.kind != Kind::Config && question.is_none_or(|it| it.is_about(item));
@@ -65,10 +64,8 @@ pub fn hints(
                             && entry.path.as_ref() == Some(&item.location.path)
                     })
             };
-            if items.iter().all(is_read) {
-                continue;
-            }
-            let (target, mut kinds) = (Target::new(machine, report, from, host), BTreeMap::new());
+            let Some(route) = Route::new(from, host).filter(|_| !items.iter().all(is_read)) else { continue };
+            let (target, mut kinds) = (Target { machine, report, route, host }, BTreeMap::new());
             for kind in lacking(&target, &source, &items, question.is_some()) {
                 *kinds.entry(kind).or_default() += 1;
             }
@@ -76,7 +73,7 @@ pub fn hints(
         }
     }
     hints.sort_by_key(|hint| {
-        (hint.route.to != Agent::Zcode, std::cmp::Reverse(hint.kinds.values().sum::<usize>()))
+        (!hint.route.is_to_default(), std::cmp::Reverse(hint.kinds.values().sum::<usize>()))
     });
     hints
 }
@@ -106,10 +103,10 @@ fn lacking(target: &Target, source: &SourceItems, items: &[&Item], was_asked: bo
     if was_asked || is_large || !(1..=MOST_TRIED).contains(&candidates.len()) {
         return candidates.iter().map(|item| item.kind).chain(private).collect();
     }
-    let (from, to) = (target.route.from, target.host);
+    let (route, to) = (target.route, target.host);
     let release = to.installs.first().map(|install| install.release);
     let request = MigrationRequest {
-        from,
+        route,
         to,
         release,
         only: Vec::new(),

@@ -53,7 +53,7 @@ impl Note {
     }
 
     pub fn words(&self, route: Route, machine: &Machine) -> String {
-        let (from, to) = (route.from.name(), route.to.name());
+        let (from, to) = (route.from.name(), route.to().name());
         match self {
             Self::Renamed(name) => tr!("It is called {name} in {to}.", "它在 {to} 中名为 {name}。"),
             Self::BecomesCommand(name) => tr!(

@@ -10,14 +10,15 @@ use super::sources::SourceItems;
 use super::staging::{self, Packed, StagedFiles};
 use super::targets::Target;
 use super::trial::{TrialResult, Validator};
-use super::{Agent, Note, Reason, Route, remarks};
+use super::{Note, Reason, Route, remarks};
 use crate::base::Machine;
 use crate::base::machine::ScopeFilter;
 use crate::engine;
 use crate::model::{Entry, Kind, Profile, Release, Scope};
 
 pub struct MigrationRequest {
-    pub from: Agent,
+    pub route: Route,
+    /// The route's host, in the release that was asked for.
     pub to: &'static Profile,
     /// Empty for every kind.
     pub only: Vec<Kind>,
@@ -46,11 +47,11 @@ impl MigrationPlan {
         whole.scope = ScopeFilter::All;
         // A user's switch reaches into a project, but a project's has no say over the user's things.
         let mut source = SourceItems::of(
-            request.from,
+            request.route.from,
             if machine.reads_workspace() { &whole } else { machine },
             request.release,
         );
-        source.look_below(request.from);
+        source.look_below(request.route.from);
         let is_in_reach = |item: &&Item| machine.reads_user() || item.location.scope == Scope::Workspace;
         let items = source.items.iter().filter(is_in_reach).filter(|item| request.covers(item));
         Self::for_items(&whole, &source, items.collect(), request)
@@ -72,7 +73,7 @@ impl MigrationPlan {
         };
         let diagnose = |machine: &Machine| engine::diagnose(machine, &asked);
         let before = diagnose(machine);
-        let target = Target::new(machine, &before, request.from, before.hosts[0]);
+        let target = Target { machine, report: &before, route: request.route, host: before.hosts[0] };
         let (route, precheck) = (target.route, Precheck::new(&target, source, request.private_to_user));
         items.sort_by_key(|item| admission_order(item));
 
@@ -202,10 +203,10 @@ mod tests {
         let (_folder, base) = testing::machine(Os::Windows, &files);
         let variables = [("ProgramFiles".into(), base.home.folder().to_string_lossy().into())].into();
         let machine = Machine::new(base.home, base.cwd, Os::Windows, variables);
-        let to = Agent::Zcode.host().unwrap();
+        let to = crate::hosts::ZCODE.newest;
         let request = MigrationRequest {
             release: None,
-            from: Agent::Claude,
+            route: Route::new(crate::migrate::Agent::Claude, to).unwrap(),
             to,
             only: Vec::new(),
             private_to_user: false,

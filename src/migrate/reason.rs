@@ -84,7 +84,7 @@ impl Reason {
     }
 
     pub fn cause(&self, route: Route, machine: &Machine) -> String {
-        let (from, to) = (route.from.name(), route.to.name());
+        let (from, to) = (route.from.name(), route.to().name());
         let place = |path: &PathBuf, line: &Option<usize>| match line {
             Some(line) => format!("{}:{line}", machine.show(path)),
             None => machine.show(path),
@@ -231,7 +231,7 @@ impl Reason {
     }
 
     pub fn advice(&self, route: Route, machine: &Machine) -> String {
-        let (from, to) = (route.from.name(), route.to.name());
+        let (from, to) = (route.from.name(), route.to().name());
         let fixed = match self {
             Self::Fails(_, fix) => {
                 return lang::sentences(fix, &tr!("Then migrate again.", "然后重新迁移。"));

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::item::Item;
 use super::planned_write::PlannedWrite;
 use super::trial::{self, TrialResult};
-use super::{Agent, Note, Reason, Route};
+use super::{Note, Reason, Route};
 use crate::base::{Machine, lang, secrets};
 use crate::model::{Kind, Scope, Severity};
 
@@ -87,8 +87,7 @@ impl Pending<'_> {
         let masked = |text: &str| secrets::mask(text).into_owned();
         let (item, reason) = (self.item, self.result.as_ref().err());
         let notes = |are_warnings: bool| {
-            // Riot runs one command once, however often it is listed.
-            let applies = |note: &&Note| **note != Note::RunsTwice || route.to == Agent::Zcode;
+            let applies = |note: &&Note| **note != Note::RunsTwice || route.format.repeats_hooks;
             let mut notes: Vec<_> =
                 self.notes.iter().filter(applies).filter(|note| note.is_warning() == are_warnings).collect();
             notes.dedup();

@@ -6,17 +6,17 @@ use super::servers::Placeholders;
 use super::{SourceItems, hooks, prompts};
 use crate::base::PathExt;
 use crate::engine::{self, Request};
+use crate::migrate::Reason;
 use crate::migrate::item::{Content, Hook, ItemLocation, Plugin, Prompt};
-use crate::migrate::{Agent, Reason};
+use crate::migrate::targets::HostFormat;
 use crate::model::{Entry, Kind, Release, Scope, Status};
 
-pub fn read(reading: &mut SourceItems, agent: Agent, release: Option<Release>) {
+pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Release>) {
     let machine = reading.machine;
     let report = engine::diagnose(
         machine,
-        &Request { hosts: Vec::from_iter(agent.host()), release, ..Request::default() },
+        &Request { hosts: vec![format.host.newest], release, ..Request::default() },
     );
-    let own_folders = if agent == Agent::Riot { [".riot", "riot"] } else { [".zcode", ".agents"] };
     let roots = report
         .places
         .iter()
@@ -34,13 +34,13 @@ pub fn read(reading: &mut SourceItems, agent: Agent, release: Option<Release>) {
         };
         let line = entry.declaration().map(|declared| declared.line);
         let location = ItemLocation { line, ..ItemLocation::new(entry.origin.scope, base, path) };
-        let is_own = path.iter().any(|part| own_folders.iter().any(|own| part == *own));
+        let is_own = path.iter().any(|part| format.folders.iter().any(|own| part == *own));
         match entry.status {
             Status::Ignored if !is_own => {}
             _ if entry.kind == Kind::Config => config(reading, entry, location),
-            Status::Active | Status::Untrusted => carry(reading, agent, entry, location),
+            Status::Active | Status::Untrusted => carry(reading, format, entry, location),
             Status::Disabled if entry.kind == Kind::Mcp => {
-                carry(reading, agent, entry, location);
+                carry(reading, format, entry, location);
                 reading.items.last_mut().into_iter().for_each(|item| item.switch_off("enabled"));
             }
             _ => {
@@ -86,7 +86,7 @@ fn quote(entry: &Entry) -> Vec<String> {
         .unwrap_or_default()
 }
 
-fn carry(reading: &mut SourceItems, agent: Agent, entry: &Entry, location: ItemLocation) {
+fn carry(reading: &mut SourceItems, format: &HostFormat, entry: &Entry, location: ItemLocation) {
     let machine = reading.machine;
     if let Some(server) = entry.server() {
         reading.server(&entry.name, location, &server.declared.node, Placeholders::None);
@@ -123,6 +123,6 @@ fn carry(reading: &mut SourceItems, agent: Agent, entry: &Entry, location: ItemL
         reading.subagent(location.path.stem().into(), location, document, prompts::listed_tools);
     } else {
         let mut imports = Imports::beside([location.path.clone()]);
-        reading.instructions(location, (agent == Agent::Riot).then_some(&mut imports));
+        reading.instructions(location, format.expands_imports.then_some(&mut imports));
     }
 }

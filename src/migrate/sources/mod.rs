@@ -76,7 +76,7 @@ impl<'m> SourceItems<'m> {
             Agent::Codex => codex::read(&mut self),
             Agent::Cursor => cursor::read(&mut self),
             Agent::Opencode => opencode::read(&mut self),
-            Agent::Riot | Agent::Zcode => host::read(&mut self, agent, release),
+            Agent::Host(format) => host::read(&mut self, format, release),
         }
         self
     }

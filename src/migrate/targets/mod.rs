@@ -10,12 +10,12 @@ mod zcode;
 
 use std::path::{Path, PathBuf};
 
-use super::item::{Content, Hook, Instructions, Item, ItemLocation};
+use super::item::{Content, Hook, Instructions, Item, ItemLocation, Plugin, Server};
 use super::planned_write::{self, PlannedWrite, Write};
-use super::{Agent, Note, Reason, Route};
-use crate::base::Machine;
-use crate::base::PathExt;
+use super::{Note, Reason, Route};
+use crate::base::{Machine, PathExt};
 use crate::engine::Report;
+use crate::hosts::Host;
 use crate::model::{Kind, Profile, Scope, Subject};
 
 /// An event that a host may lack, and what comes closest, best first.
@@ -31,6 +31,57 @@ const NEAREST_EVENTS: [(&str, &str); 10] = [
     ("PermissionRequest", "PreToolUse"),
     ("PostToolUseFailure", "PostToolUse"),
 ];
+
+/// The hosts that can be written for. The first is the default.
+pub static ALL: [&HostFormat; 2] = [&zcode::FORMAT, &riot::FORMAT];
+
+type Convert<T> = fn(&mut Writer, &T) -> Result<PlannedWrite, Reason>;
+
+/// How one host wants its files. No other code in `migrate` tells hosts apart.
+pub struct HostFormat {
+    pub host: &'static Host,
+    /// Names of the folders that hold its files. The first is a project's.
+    pub folders: [&'static str; 2],
+    user_folder: fn(&Target) -> PathBuf,
+    server: Convert<Server>,
+    hook: Convert<Hook>,
+    plugin: Convert<Plugin>,
+    has_subagents: bool,
+    /// It honours `disable-model-invocation`.
+    has_manual_skills: bool,
+    skills_take_arguments: bool,
+    skill_folder_variable: &'static str,
+    /// It does not look for skills in folders of these names.
+    skipped_folders: &'static [&'static str],
+    /// In UTF-16 units.
+    longest_description: usize,
+    longest_command_name: usize,
+    /// A command's name must be in lower-case ASCII.
+    has_ascii_names: bool,
+    /// It hands a command's shell steps to the model.
+    passes_on_steps: bool,
+    /// An AGENTS.md in a subfolder adds to the root's.
+    merges_instructions: bool,
+    pub expands_imports: bool,
+    /// A hook that is listed twice runs twice.
+    pub repeats_hooks: bool,
+    /// What to say once about all that is carried.
+    pub remarks: fn(&Profile, &[&PlannedWrite]) -> Vec<Option<String>>,
+}
+
+impl PartialEq for HostFormat {
+    fn eq(&self, other: &Self) -> bool {
+        self.host.newest == other.host.newest
+    }
+}
+
+impl Eq for HostFormat {}
+
+impl std::fmt::Debug for HostFormat {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(self.host.newest.name)
+    }
+}
 
 /// A host as it stands before the migration.
 pub struct Target<'t> {
@@ -50,26 +101,19 @@ struct Writer<'w> {
     notes: &'w mut Vec<Note>,
 }
 
-impl<'t> Target<'t> {
-    pub fn new(machine: &'t Machine, report: &'t Report, from: Agent, host: &'static Profile) -> Self {
-        Self { machine, report, route: Route { from, to: Agent::of(host) }, host }
-    }
-
+impl Target<'_> {
     pub fn convert(&self, item: &Item, scope: Scope, notes: &mut Vec<Note>) -> Result<PlannedWrite, Reason> {
         let mut writer = Writer { target: self, name: &item.name, location: &item.location, scope, notes };
-        let is_riot = self.route.to == Agent::Riot;
+        let format = self.route.format;
         match item.content.as_ref().map_err(Reason::clone)? {
             Content::Skill(skill) => writer.skill(skill),
             Content::Command(command) => writer.command(&command.parts, &command.prompt),
             Content::Instructions(instructions) => writer.instructions(instructions),
-            Content::Subagent(_) if is_riot => Err(Reason::NoSubagents),
+            Content::Subagent(_) if !format.has_subagents => Err(Reason::NoSubagents),
             Content::Subagent(subagent) => writer.subagent(subagent),
-            Content::Server(server) if is_riot => riot::server(&mut writer, server),
-            Content::Server(server) => Ok(zcode::server(&mut writer, server)),
-            Content::Hook(hook) if is_riot => riot::hook(&mut writer, hook),
-            Content::Hook(hook) => zcode::hook(&mut writer, hook),
-            Content::Plugin(plugin) if is_riot => riot::plugin(&mut writer, plugin),
-            Content::Plugin(plugin) => zcode::plugin(&mut writer, plugin),
+            Content::Server(server) => (format.server)(&mut writer, server),
+            Content::Hook(hook) => (format.hook)(&mut writer, hook),
+            Content::Plugin(plugin) => (format.plugin)(&mut writer, plugin),
         }
     }
 
@@ -82,17 +126,15 @@ impl<'t> Target<'t> {
 }
 
 impl Writer<'_> {
-    fn is_riot(&self) -> bool {
-        self.target.route.to == Agent::Riot
+    fn format(&self) -> &'static HostFormat {
+        self.target.route.format
     }
 
     /// The host's own folder in this scope.
     fn folder(&self) -> PathBuf {
-        match (self.is_riot(), self.scope) {
-            (true, Scope::User) => self.target.user_place(Kind::Config).folder().into(),
-            (true, _) => self.location.base.join(".riot"),
-            (false, Scope::User) => self.target.machine.home.join(".zcode"),
-            (false, _) => self.location.base.join(".zcode"),
+        match self.scope {
+            Scope::User => (self.format().user_folder)(self.target),
+            _ => self.location.base.join(self.format().folders[0]),
         }
     }
 
@@ -136,7 +178,7 @@ impl Writer<'_> {
         match self.scope {
             _ if text.trim().is_empty() => Err(Reason::Empty),
             _ if is_in_the_way => Err(Reason::OtherInstructions(path)),
-            Scope::Workspace if self.location.base != machine.root && !self.is_riot() => {
+            Scope::Workspace if self.location.base != machine.root && !self.format().merges_instructions => {
                 Err(Reason::InSubfolder)
             }
             _ => Ok(self.planned(

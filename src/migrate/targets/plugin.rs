@@ -32,12 +32,14 @@ impl Writer<'_> {
         let mut writer = Writer { name: &part.name, location: &part.location, notes: &mut notes, ..*self };
         let document = match &part.content {
             Ok(Content::Skill(skill)) => {
-                let is_widened = skill.is_manual && !writer.is_riot();
+                let is_widened = skill.is_manual && !writer.format().has_manual_skills;
                 writer.notes.extend(is_widened.then(|| Note::Widened("disable-model-invocation".into())));
                 writer.skill_document(skill).ok()
             }
             Ok(Content::Command(command)) => writer.command_document(&command.prompt).ok(),
-            Ok(Content::Subagent(subagent)) if !writer.is_riot() => Some(writer.subagent_document(subagent)?),
+            Ok(Content::Subagent(subagent)) if writer.format().has_subagents => {
+                Some(writer.subagent_document(subagent)?)
+            }
             _ => None,
         };
         self.notes.extend(notes.into_iter().filter_map(|note| match note {

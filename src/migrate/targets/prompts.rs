@@ -8,12 +8,6 @@ use crate::migrate::planned_write::{PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
-/// In UTF-16 units. ZCode drops a skill with a longer one.
-const LONGEST_DESCRIPTION: usize = 1024;
-const LONGEST_COMMAND_NAME: usize = 64;
-/// ZCode does not look in folders of these names.
-const SKIPPED_FOLDERS: [&str; 8] =
-    ["build", "dist", "out", "target", "vendor", "coverage", "node_modules", "__pycache__"];
 /// Keys that do something at the source and nothing in either host.
 const INERT_KEYS: [&str; 10] = [
     "allowed-tools",
@@ -29,17 +23,18 @@ const INERT_KEYS: [&str; 10] = [
 ];
 /// Keys that restrain the model at the source, and do nothing in either host.
 const INERT_LIMITS: [&str; 2] = ["hooks", "disallowed-tools"];
-const SKILL_FOLDER_VARIABLES: [&str; 3] = ["${CLAUDE_SKILL_DIR}", "${ZCODE_SKILL_DIR}", "${SKILL_DIR}"];
+const SKILL_FOLDER_VARIABLES: [&str; 3] = ["CLAUDE_SKILL_DIR", "ZCODE_SKILL_DIR", "SKILL_DIR"];
 
 impl Writer<'_> {
     pub(super) fn skill(&mut self, skill: &Skill) -> Result<PlannedWrite, Reason> {
-        if skill.is_manual && !self.is_riot() {
+        if skill.is_manual && !self.format().has_manual_skills {
             return self.manual_skill(skill);
         }
         let text = self.skill_document(skill)?.render();
         let mut folder_name = file_name(&skill.folder_name)?;
-        let is_skipped = !self.is_riot() && SKIPPED_FOLDERS.contains(&folder_name.as_str());
-        folder_name.extend(is_skipped.then_some("-skill"));
+        if self.format().skipped_folders.contains(&folder_name.as_str()) {
+            folder_name += "-skill";
+        }
         let folder = self.folder().join("skills").join(folder_name);
         let path = folder.join("SKILL.md");
         let files = skill.folder.iter().map(|from| Write::Folder { from: from.clone(), to: folder.clone() });
@@ -56,17 +51,16 @@ impl Writer<'_> {
             document.set("description", &document.first_line().ok_or(Reason::Empty)?);
         }
         ["name", "description", "when_to_use"].into_iter().for_each(|key| document.flatten(key));
-        let foreign_variables =
-            if self.is_riot() { &SKILL_FOLDER_VARIABLES[..2] } else { &SKILL_FOLDER_VARIABLES[2..] };
-        let own_variable = SKILL_FOLDER_VARIABLES[if self.is_riot() { 2 } else { 1 }];
-        document.body =
-            foreign_variables.iter().fold(document.body, |body, it| body.replace(it, own_variable));
-        if !self.is_riot() {
-            self.shorten_description(&mut document);
-        } else if skill.is_manual {
+        let format = self.format();
+        let (own, also_read) = (format.skill_folder_variable, self.target.host.skill_folder_variable);
+        for foreign in SKILL_FOLDER_VARIABLES.into_iter().filter(|name| ![own, also_read].contains(name)) {
+            document.body = document.body.replace(&format!("${{{foreign}}}"), &format!("${{{own}}}"));
+        }
+        self.shorten_description(&mut document);
+        if skill.is_manual && format.has_manual_skills {
             document.set_value("disable-model-invocation", true.into());
         }
-        let takes_arguments = !self.is_riot() && document.body.contains("$ARGUMENTS");
+        let takes_arguments = !format.skills_take_arguments && document.body.contains("$ARGUMENTS");
         let takes_positions = arguments::counts_from_zero(&skill.prompt);
         let runs_steps = !prompt::shell_steps(&document.body).is_empty();
         self.note_inert(
@@ -93,7 +87,7 @@ impl Writer<'_> {
         let mut units = 0;
         let is_past = |c: char| {
             units += c.len_utf16();
-            units > LONGEST_DESCRIPTION
+            units > self.format().longest_description
         };
         if let Some(limit) = description.find(is_past) {
             let at_space = description[..limit].rfind(' ').filter(|at| *at > limit / 2);
@@ -119,11 +113,12 @@ impl Writer<'_> {
         }
         document.flatten("description");
         let runs_steps = !prompt::shell_steps(&document.body).is_empty();
-        self.notes.extend((runs_steps && !self.is_riot()).then_some(Note::StepsToModel));
+        let passes_on_steps = self.format().passes_on_steps;
+        self.notes.extend((runs_steps && passes_on_steps).then_some(Note::StepsToModel));
         let is_file = |path: &str| self.target.machine.is_file(&self.target.machine.cwd.under(path));
         let mut mentions = document.body.split_whitespace().filter_map(|word| word.strip_prefix('@'));
         let includes_file = mentions.any(|path| is_file(path.trim_end_matches(['.', ','])));
-        self.note_inert(&document, [(runs_steps && self.is_riot(), "!`…`"), (includes_file, "@file")]);
+        self.note_inert(&document, [(runs_steps && !passes_on_steps, "!`…`"), (includes_file, "@file")]);
         Ok(document)
     }
 
@@ -138,19 +133,18 @@ impl Writer<'_> {
     }
 
     fn command_name(&self, parts: &[String]) -> Result<Vec<String>, Reason> {
-        let is_riot = self.is_riot();
-        let is_allowed = |c: char| {
-            matches!(c, '_' | '-') || if is_riot { c.is_alphanumeric() } else { c.is_ascii_alphanumeric() }
-        };
+        let is_ascii = self.format().has_ascii_names;
+        let is_allowed =
+            |c: char| matches!(c, '_' | '-') || (c.is_alphanumeric() && (c.is_ascii() || !is_ascii));
         let autofix = |part: &str| {
             let runs: Vec<_> = part.split(|c| !is_allowed(c)).filter(|run| !run.is_empty()).collect();
             let fixed = runs.join("-").trim_start_matches(['-', '_']).to_owned();
-            Some(if is_riot { fixed } else { fixed.to_lowercase() }).filter(|part| !part.is_empty())
+            Some(if is_ascii { fixed.to_lowercase() } else { fixed }).filter(|part| !part.is_empty())
         };
         let parts = parts.iter().flat_map(|part| part.split(':'));
         let mut parts: Vec<_> = parts.map(autofix).collect::<Option<_>>().ok_or(Reason::NoUsableName)?;
         let name = parts.join(":");
-        if !is_riot && name.len() > LONGEST_COMMAND_NAME {
+        if name.len() > self.format().longest_command_name {
             return Err(Reason::NoUsableName);
         }
         let mut built_in = self.target.host.built_in.iter();

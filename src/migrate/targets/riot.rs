@@ -6,12 +6,34 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::json;
 
-use super::{Writer, compact, file_name, object};
-use crate::base::machine::Os;
+use super::{HostFormat, Writer, compact, file_name, object};
+use crate::base::{Os, PathExt};
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
 use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
-use crate::model::{Kind, Launch, Scope};
+use crate::model::{Kind, Launch, Profile, Scope};
+
+pub static FORMAT: HostFormat = HostFormat {
+    host: &crate::hosts::RIOT,
+    folders: [".riot", "riot"],
+    user_folder: |target| target.user_place(Kind::Config).folder().into(),
+    server,
+    hook,
+    plugin,
+    has_subagents: false,
+    has_manual_skills: true,
+    skills_take_arguments: true,
+    skill_folder_variable: "SKILL_DIR",
+    skipped_folders: &[],
+    longest_description: usize::MAX,
+    longest_command_name: usize::MAX,
+    has_ascii_names: false,
+    passes_on_steps: false,
+    merges_instructions: true,
+    expands_imports: true,
+    repeats_hooks: false,
+    remarks,
+};
 
 const LONGEST_TIMEOUT_SECONDS: u64 = 600;
 /// The variables that Riot hands on to a server.
@@ -29,7 +51,7 @@ fn config_file(writer: &Writer) -> Result<PathBuf, Reason> {
     if writer.target.machine.is_taken(&file) { Ok(file) } else { Err(Reason::NoConfig(file)) }
 }
 
-pub fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> {
+fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> {
     let (command, args, env) = match &server.transport {
         Transport::Remote { is_sse, .. } => {
             return Err(Reason::Transport(if *is_sse { "sse" } else { "http" }.into()));
@@ -55,7 +77,7 @@ pub fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reas
     Ok(PlannedWrite { is_off: server.is_off, ..writer.planned(Kind::Mcp, &id, &file, writes) })
 }
 
-pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
+fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
     let machine = writer.target.machine;
     // Riot calls the tool that starts a subagent by its older name only.
     let renamed = |name| if name == "Agent" { "Task" } else { name };
@@ -104,11 +126,24 @@ fn quoted(word: &str, os: Os) -> Option<String> {
     }
 }
 
-pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {
+fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {
     let id = file_name(writer.name)?;
     let (folder, record) =
         (writer.folder().join("plugins").join(&id), json!({"id": id, "source": {"kind": "local"}}));
     let mut writes = writer.plugin_files(plugin, &folder)?;
     writes.push(Write::json(&config_file(writer)?, &["plugins"], Merge::Push, record));
     Ok(writer.planned(Kind::Plugin, &id, &folder, writes))
+}
+
+fn remarks(_: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
+    let has = |kind| carried.iter().any(|planned| planned.kind == kind);
+    vec![
+        has(Kind::Plugin).then(|| tr!("A copied plugin gets no updates.", "复制的插件不会更新。")),
+        has(Kind::Hook).then(|| {
+            tr!(
+                "Riot sets no project variable for a hook's script, and starts it in the project's folder.",
+                "Riot 不会为钩子脚本设置项目目录变量，而是直接在项目目录中运行它。"
+            )
+        }),
+    ]
 }

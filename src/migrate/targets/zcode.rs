@@ -4,14 +4,36 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{Target, Writer, compact, file_name, object, seconds};
+use super::{HostFormat, Target, Writer, compact, file_name, object, seconds};
 use crate::base::PathExt;
 use crate::base::syntax::json;
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
 use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
-use crate::model::{Kind, Launch, Scope, Status};
+use crate::model::{Kind, Launch, Profile, Scope, Status};
 use crate::rules::differences::ALWAYS_LOAD;
+
+pub static FORMAT: HostFormat = HostFormat {
+    host: &crate::hosts::ZCODE,
+    folders: [".zcode", ".agents"],
+    user_folder: |target| target.machine.home.join(".zcode"),
+    server,
+    hook,
+    plugin,
+    has_subagents: true,
+    has_manual_skills: false,
+    skills_take_arguments: false,
+    skill_folder_variable: "ZCODE_SKILL_DIR",
+    skipped_folders: &["build", "dist", "out", "target", "vendor", "coverage", "node_modules", "__pycache__"],
+    longest_description: 1024,
+    longest_command_name: 64,
+    has_ascii_names: true,
+    passes_on_steps: true,
+    merges_instructions: false,
+    expands_imports: false,
+    repeats_hooks: true,
+    remarks,
+};
 
 const USER_FILE: &str = ".zcode/cli/config.json";
 /// In reading order.
@@ -54,7 +76,7 @@ fn server_file(writer: &Writer) -> (PathBuf, PathBuf) {
     in_effect.unwrap_or_else(|| (config_file(writer), writer.location.base.clone()))
 }
 
-pub fn server(writer: &mut Writer, server: &Server) -> PlannedWrite {
+fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> {
     let (file, base) = server_file(writer);
     let mut value = match &server.transport {
         Transport::Stdio { command, args, env, cwd } => {
@@ -84,7 +106,7 @@ pub fn server(writer: &mut Writer, server: &Server) -> PlannedWrite {
         &["mcp", "servers", writer.name]
     };
     let writes = vec![Write::json(&file, keys, Merge::Add, compact(value))];
-    PlannedWrite { is_off: server.is_off, ..writer.planned(Kind::Mcp, writer.name, &file, writes) }
+    Ok(PlannedWrite { is_off: server.is_off, ..writer.planned(Kind::Mcp, writer.name, &file, writes) })
 }
 
 /// A server that moves to another file must still find the project's files that it names.
@@ -108,7 +130,7 @@ fn working_folder<'w>(
     }
 }
 
-pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
+fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
     let matcher = writer.matcher(hook)?;
     let mut launch = hook.launch.clone();
     // A path of this machine has no place in a shared file.
@@ -145,7 +167,7 @@ pub fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
 }
 
 /// A copy, since the source's folder changes with each update.
-pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {
+fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {
     let folder = writer.folder().join("plugins").join(file_name(writer.name)?);
     let mut writes = writer.plugin_files(plugin, &folder)?;
     writes.push(Write::json(
@@ -155,4 +177,42 @@ pub fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reas
         folder.to_string_lossy().into(),
     ));
     Ok(writer.planned(Kind::Plugin, writer.name, &folder, writes))
+}
+
+fn remarks(host: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
+    let of = |kind| carried.iter().filter(move |planned| planned.kind == kind);
+    let has = |events: &[&str]| of(Kind::Hook).any(|hook| events.contains(&hook.name.as_str()));
+    let is_untimed =
+        |write: &Write| matches!(write, Write::Json { value, .. } if value.get("timeoutMs").is_none());
+    vec![
+        of(Kind::Mcp).flat_map(|server| &server.writes).any(is_untimed).then(|| tr!(
+            "ZCode gives a server {} s for each call; set `timeoutMs` on a slow one.",
+            "ZCode 对服务器的每次调用限时 {} 秒；较慢的服务器请设置 `timeoutMs`。",
+            host.server_timeout_ms / 1000
+        )),
+        of(Kind::Plugin).next().is_some().then(|| tr!(
+            "A copied plugin gets no updates; for those, use `zcode plugins marketplace add` and `zcode plugins install`.",
+            "复制的插件不会更新；如需更新，请改用 `zcode plugins marketplace add` 和 `zcode plugins install` 安装。"
+        )),
+        has(&["SessionStart", "UserPromptSubmit"]).then(|| tr!(
+            "In ZCode a hook's plain output never reaches the model; print JSON with `additionalContext`.",
+            "在 ZCode 中，钩子的纯文本输出不会传给模型；请输出带 `additionalContext` 的 JSON。"
+        )),
+        has(&["PostToolUse", "PostToolUseFailure"]).then(|| tr!(
+            "In ZCode exit 2 after a tool has run tells the model nothing.",
+            "在 ZCode 中，工具运行之后的钩子以 2 退出时，模型不会收到任何信息。"
+        )),
+        has(&["PermissionRequest"]).then(|| tr!(
+            "In ZCode exit 2 on PermissionRequest denies the call.",
+            "在 ZCode 中，PermissionRequest 钩子以 2 退出会拒绝该调用。"
+        )),
+        of(Kind::Hook).next().is_some().then(|| tr!(
+            "ZCode's subagents run no hooks, and the transcript that a hook gets is almost empty.",
+            "ZCode 的子智能体不运行钩子，且钩子收到的对话记录几乎是空的。"
+        )),
+        of(Kind::Hook).any(|hook| hook.scope == Scope::Workspace).then(|| tr!(
+            "Only ZCode's desktop app runs a workspace's hooks; its terminal never does.",
+            "只有 ZCode 桌面端会运行工作区钩子，终端版不会。"
+        )),
+    ]
 }

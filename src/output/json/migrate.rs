@@ -101,7 +101,7 @@ pub fn keys(plan: &MigrationPlan, written: bool, earlier_originals: Option<&Path
     });
     let migration = Migration {
         from: plan.route.from,
-        to: plan.route.to,
+        to: plan.route.to(),
         written,
         items: plan.rows.iter().map(item).collect(),
         files: files.collect(),
@@ -114,7 +114,7 @@ pub fn keys(plan: &MigrationPlan, written: bool, earlier_originals: Option<&Path
 pub fn hints(hints: &[MigrationHint]) -> Map<String, Value> {
     let migratable = |MigrationHint { route, kinds }: &MigrationHint| Migratable {
         from: route.from,
-        to: route.to,
+        to: route.to(),
         count: kinds.values().sum(),
         command: route.command(),
     };

@@ -20,7 +20,7 @@ const OUTCOMES: [(RowOutcome, Style, Text); 5] = [
 
 pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
     let machine = &plan.machine;
-    let (from, to) = (plan.route.from.name(), plan.route.to.name());
+    let (from, to) = (plan.route.from.name(), plan.route.to().name());
     page.line(&format!("{from} → {}", super::heading(machine, plan.host)), BOLD);
     page.gap();
     if plan.rows.is_empty() {
@@ -125,13 +125,13 @@ fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
 /// `hints` come with the most promising first.
 pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
     let Some(MigrationHint { route, kinds }) = hints.first() else { return };
-    let (from, to, command) = (route.from.name(), route.to.name(), route.command());
+    let (from, to, command) = (route.from.name(), route.to().name(), route.command());
     let things = lang::list(kinds.iter().map(|(kind, count)| kind.counted(*count)), kinds.len());
     let mut line = tr!(
         "{from} has what {to} lacks: {things}. `{command}` shows what can be carried over.",
         "{from} 中有 {to} 缺少的内容：{things}。运行 `{command}` 可查看哪些能迁移。"
     );
-    let others = hints.iter().skip(1).filter(|other| other.route.to == route.to);
+    let others = hints.iter().skip(1).filter(|other| other.route.to() == route.to());
     let others = lang::list(others.map(|other| format!("--from {}", other.route.from.id())), hints.len());
     if !others.is_empty() {
         line = lang::sentences(&line, &tr!("There is more with {others}.", "{others} 也有可迁移的内容。"));
