@@ -1651,7 +1651,7 @@ _zdiag() {
             fi
             case "${prev}" in
                 --from)
-                    COMPREPLY=($(compgen -W "claude codex cursor opencode riot zcode" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "claude codex cursor opencode zcode riot" -- "${cur}"))
                     return 0
                     ;;
                 --to)

@@ -526,8 +526,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l from -d 'claude,
 codex\t''
 cursor\t''
 opencode\t''
-riot\t''
-zcode\t''"
+zcode\t''
+riot\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l to -d 'zcode (default), riot' -r -f -a "zcode\t''
 riot\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l only -d 'skill, command, mcp, hook, plugin, instructions, subagent (repeatable)' -r -f -a "skill\t''

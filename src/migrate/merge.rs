@@ -1,12 +1,10 @@
 //! Adding to a file without touching the bytes that it has.
 
-use serde::Serialize;
 use serde_json::Value;
-use serde_json::ser::PrettyFormatter;
 
 use super::planned_write::Merge;
-use crate::base::syntax::json::{self, Json};
-use crate::base::syntax::{Patch, Span, line_end};
+use crate::base::syntax::line_end;
+use crate::base::{edit, json};
 
 pub const NEW_JSON: &str = "{}\n";
 
@@ -41,52 +39,17 @@ pub fn value(text: &str, keys: &[String], how: Merge, value: &Value) -> Result<S
         let Some(inner) = node.get(key) else {
             let leaf = if how == Merge::Push { Value::Array(vec![value.clone()]) } else { value.clone() };
             let nest = |inner, key: &String| Value::from_iter([(key.clone(), inner)]);
-            return Ok(append(text, node, Some(key), &keys[depth + 1..].iter().rev().fold(leaf, nest)));
+            let nested = keys[depth + 1..].iter().rev().fold(leaf, nest);
+            return Ok(edit::push(text, node, Some(key), &nested).apply(text));
         };
         node = inner;
     }
     match (how, node.items()) {
         (Merge::Add, _) => Err(MergeError::Taken),
         (Merge::Default, _) => Ok(text.into()),
-        (Merge::Push, Some(_)) => Ok(append(text, node, None, value)),
+        (Merge::Push, Some(_)) => Ok(edit::push(text, node, None, value).apply(text)),
         (Merge::Push, None) => Err(MergeError::Broken(node.span.start)),
     }
-}
-
-/// Adds a last member or item, laid out as the one before it.
-fn append(text: &str, parent: &Json, key: Option<&str>, value: &Value) -> String {
-    let items = parent.items().and_then(<[_]>::last).map(|item| item.span);
-    let last = parent.all_members().last().map(|member| member.span()).or(items);
-    let (end, label) = (line_end(text), key.map(|key| json::quoted(key) + ": ").unwrap_or_default());
-    let unit = text.lines().map(indent_of).find(|indent| !indent.is_empty()).unwrap_or("  ");
-    let line_before = |offset: usize| text[..offset].rsplit('\n').next().unwrap_or_default();
-    let laid_out = |indent: &str| {
-        format!("{end}{indent}{label}{}", pretty(value, unit).replace('\n', &format!("{end}{indent}")))
-    };
-    let patch = match last {
-        Some(last) if line_before(last.start).trim().is_empty() => {
-            Patch::replace(Span::at(last.end), format!(",{}", laid_out(line_before(last.start))))
-        }
-        Some(last) => Patch::replace(Span::at(last.end), format!(", {label}{value}")),
-        None => {
-            let outer = indent_of(line_before(parent.span.start));
-            let closing =
-                if parent.span.of(text).contains('\n') { String::new() } else { format!("{end}{outer}") };
-            Patch::replace(Span::at(parent.span.start + 1), laid_out(&format!("{outer}{unit}")) + &closing)
-        }
-    };
-    patch.apply(text)
-}
-
-fn indent_of(line: &str) -> &str {
-    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
-}
-
-fn pretty(value: &Value, unit: &str) -> String {
-    let mut writer =
-        serde_json::Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(unit.as_bytes()));
-    value.serialize(&mut writer).expect("a value can be written to memory");
-    String::from_utf8_lossy(&writer.into_inner()).into()
 }
 
 #[cfg(test)]

@@ -73,6 +73,13 @@ pub fn split_arguments(typed: &str, backslash_escapes: bool) -> Vec<String> {
     arguments
 }
 
+/// Each `@word` outside inline code: the word, and the path that is left without closing punctuation.
+pub fn mentions(line: &str) -> impl Iterator<Item = (&str, &str)> {
+    const TRAILING: [char; 11] = ['.', ',', ';', ':', '!', '?', ')', '）', '。', '，', '；'];
+    let words = line.split('`').step_by(2).flat_map(str::split_whitespace);
+    words.filter_map(|word| word.strip_prefix('@')).map(|word| (word, word.trim_end_matches(TRAILING)))
+}
+
 /// The lines outside fenced code, where a fence is a line that starts with one of `fences`.
 pub fn lines_outside_fences<'t>(text: &'t str, fences: &'static [&str]) -> impl Iterator<Item = &'t str> {
     let mut open = None;

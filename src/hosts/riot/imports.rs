@@ -15,7 +15,6 @@ const MOST_IMPORTS: usize = 2_000;
 const MOST_CHARACTERS: usize = 64 * LONGEST_TEXT;
 /// The tags that Riot puts round an included file, less the file's path.
 const WRAPPER_LENGTH: usize = 43;
-const TRAILING: [char; 11] = ['.', ',', ';', ':', '!', '?', ')', '）', '。', '，', '；'];
 
 /// The start of the expanded text, up to Riot's cut.
 pub enum Piece {
@@ -55,11 +54,6 @@ pub fn expand(reader: Reader, top: &Source, id: Option<EntryId>) -> Expansion {
     expansion
 }
 
-/// The words after each `@` that starts one, outside inline code.
-fn mentions(line: &str) -> impl Iterator<Item = &str> {
-    line.split('`').step_by(2).flat_map(str::split_whitespace).filter_map(|word| word.strip_prefix('@'))
-}
-
 fn is_bare(mention: &str) -> bool {
     !mention.contains('/') && !mention.starts_with(['.', '~'])
 }
@@ -83,7 +77,7 @@ impl Expansion {
                 // Riot follows a path even in `~~~` or double backticks, but a bare name there is only a sample.
                 let is_sample =
                     |mention: &str| is_bare(mention) && code.holds(Span::locate(&source.text, mention).start);
-                for mention in mentions(line).filter(|mention| !is_sample(mention)) {
+                for mention in prompt::mentions(line).filter(|(mention, _)| !is_sample(mention)) {
                     self.follow(reader, source, mention, depth, id);
                 }
             }
@@ -101,8 +95,15 @@ impl Expansion {
         self.length += line.chars().count() + 1;
     }
 
-    fn follow(&mut self, reader: Reader, source: &Source, mention: &str, depth: usize, id: Option<EntryId>) {
-        let (machine, written) = (reader.machine, mention.trim_end_matches(TRAILING));
+    fn follow(
+        &mut self,
+        reader: Reader,
+        source: &Source,
+        (mention, written): (&str, &str),
+        depth: usize,
+        id: Option<EntryId>,
+    ) {
+        let machine = reader.machine;
         if written.is_empty() || self.imports.len() >= MOST_IMPORTS {
             return;
         }

@@ -14,7 +14,6 @@ use crate::model::{Kind, Scope};
 const DEEPEST: usize = 5;
 /// Far past what either host passes on.
 const MOST_PASTED_BYTES: usize = 4 << 20;
-const TRAILING: [char; 11] = ['.', ',', ';', ':', '!', '?', ')', '）', '。', '，', '；'];
 
 /// Whether a file may be pasted into a text from `location`, which a whole team may read.
 pub fn may_paste(machine: &Machine, location: &ItemLocation, path: &Path) -> bool {
@@ -39,9 +38,7 @@ impl Imports {
     fn expand(&mut self, top: &mut Top, file: &Path, text: &str, depth: usize) -> String {
         let (mut edits, mut below) = (Vec::new(), String::new());
         for line in prompt::lines_outside_fences(text, &["```", "~~~"]) {
-            let words = line.split('`').step_by(2).flat_map(str::split_whitespace);
-            for written in words.filter_map(|word| word.strip_prefix('@')) {
-                let written = written.trim_end_matches(TRAILING);
+            for (_, written) in prompt::mentions(line) {
                 let path = top.machine.expand_home(file.folder(), written);
                 let Some(pasted) = self.paste(top, written, &path, depth) else { continue };
                 let name = Span::locate(text, written);

@@ -116,8 +116,7 @@ impl Writer<'_> {
         let passes_on_steps = self.format().passes_on_steps;
         self.notes.extend((runs_steps && passes_on_steps).then_some(Note::StepsToModel));
         let is_file = |path: &str| self.target.machine.is_file(&self.target.machine.cwd.under(path));
-        let mut mentions = document.body.split_whitespace().filter_map(|word| word.strip_prefix('@'));
-        let includes_file = mentions.any(|path| is_file(path.trim_end_matches(['.', ','])));
+        let includes_file = document.body.lines().flat_map(prompt::mentions).any(|(_, path)| is_file(path));
         self.note_inert(&document, [(runs_steps && !passes_on_steps, "!`…`"), (includes_file, "@file")]);
         Ok(document)
     }

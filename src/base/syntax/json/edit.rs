@@ -95,7 +95,7 @@ fn nest_moved(
 ) -> Option<Patch> {
     let first = moved.first()?;
     if let Some(target) = object.member(key).filter(|target| !chosen(target)) {
-        return Some(append(text, target, &moved)?.and(remove_all(object, chosen)));
+        return Some(append_moved(text, target, &moved)?.and(remove_all(object, chosen)));
     }
     let gap = first.gap;
     let inner = deeper(text, gap);
@@ -124,7 +124,7 @@ pub fn unwrap(text: &str, object: &Json, wrapper: &Member) -> Option<Patch> {
 pub fn merge_into(text: &str, object: &Json, from: &Member, target: &Member) -> Option<Patch> {
     let moved: Vec<_> =
         from.value.all_members().iter().map(|member| Moved::new(text, member, &member.key)).collect();
-    Some(append(text, target, &moved)?.and(remove(object, from)))
+    Some(append_moved(text, target, &moved)?.and(remove(object, from)))
 }
 
 /// Moves the items of the list `from`, a member of `object`, to the end of the list `target`.
@@ -163,23 +163,44 @@ pub fn remove_comment(text: &str, comment: Span) -> Patch {
     Patch { claim: Span::new(before.len(), comment.end), ..Patch::replace(Span::new(before.len(), end), "") }
 }
 
-fn append(text: &str, target: &Member, moved: &[Moved]) -> Option<Patch> {
+fn append_moved(text: &str, target: &Member, moved: &[Moved]) -> Option<Patch> {
     let object = &target.value;
     if !object.is_object() || moved.is_empty() || clashes(object, moved.iter().map(|member| member.key)) {
         return None;
     }
-    let patch = match object.all_members().last() {
+    Some(append(text, object, gap_before(text, target), |gap| joined(moved, gap)))
+}
+
+/// Adds a last member, or without a `key` a last item, laid out as the one before it.
+pub fn push(text: &str, parent: &Json, key: Option<&str>, value: &serde_json::Value) -> Patch {
+    let label = key.map(|key| quoted(key) + ": ").unwrap_or_default();
+    let line = text[..parent.span.start].rsplit('\n').next().unwrap_or_default();
+    let written = |gap: &str| {
+        if !gap.contains('\n') {
+            return format!("{}{label}{value}", if gap.is_empty() { " " } else { "" });
+        }
+        let (pretty, unit) = (format!("{label}{value:#}"), indent_unit(text));
+        let lines = pretty.lines().map(|line| unit.repeat(indent_of(line).len() / 2) + line.trim_start());
+        lines.collect::<Vec<_>>().join(gap)
+    };
+    append(text, parent, &format!("{}{}", line_end(text), indent_of(line)), written)
+}
+
+/// Adds text at the end of an object or list. `outer` is the gap at the level of its brackets.
+fn append(text: &str, parent: &Json, outer: &str, written: impl Fn(&str) -> String) -> Patch {
+    let last_item = parent.items().and_then(<[_]>::last).map(|item| item.span);
+    let patch = match parent.all_members().last().map(Member::span).or(last_item) {
         Some(last) => {
-            let gap = gap_before(text, last);
-            Patch::replace(Span::at(last.value.span.end), format!(",{gap}{}", joined(moved, gap)))
+            let gap = gap_at(text, last.start);
+            Patch::replace(Span::at(last.end), format!(",{gap}{}", written(gap)))
         }
         None => {
-            let gap = gap_before(text, target);
-            let inner = deeper(text, gap);
-            Patch::replace(object.span, format!("{{{inner}{}{gap}}}", joined(moved, &inner)))
+            let inner = deeper(text, outer);
+            let closing = if parent.span.of(text).contains('\n') { "" } else { outer };
+            Patch::replace(Span::at(parent.span.start + 1), format!("{inner}{}{closing}", written(&inner)))
         }
     };
-    Some(patch.claiming(object.span))
+    patch.claiming(parent.span)
 }
 
 fn clashes<'k>(object: &Json, mut arriving: impl Iterator<Item = &'k str>) -> bool {
@@ -207,7 +228,11 @@ fn remove_among(object: &Json, members: &[Member], chosen: impl Fn(&Member) -> b
 
 /// The white space before a member: a line end with its indentation, a space, or nothing.
 pub fn gap_before<'t>(text: &'t str, member: &Member) -> &'t str {
-    let before = &text[..member.key_span.start];
+    gap_at(text, member.key_span.start)
+}
+
+fn gap_at(text: &str, offset: usize) -> &str {
+    let before = &text[..offset];
     let gap = &before[before.trim_end().len()..];
     match gap.rfind('\n') {
         Some(at) if gap[..at].ends_with('\r') => &gap[at - 1..],
@@ -216,11 +241,12 @@ pub fn gap_before<'t>(text: &'t str, member: &Member) -> &'t str {
     }
 }
 
+fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
 fn indent_unit(text: &str) -> &str {
-    let indents = text
-        .split(line_end(text))
-        .map(|line| &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]);
-    indents.into_iter().find(|indent| !indent.is_empty()).unwrap_or_default()
+    text.split(line_end(text)).map(indent_of).find(|indent| !indent.is_empty()).unwrap_or("  ")
 }
 
 fn reindent(written: &str, old_gap: &str, new_gap: &str) -> String {
