@@ -17,25 +17,32 @@ struct MatcherCheck {
     server_tools: Vec<String>,
     /// How many subjects each event and matcher has been found to match.
     counts: HashMap<(String, String), Result<usize, MatchError>>,
-    /// Handlers of one group share a matcher, which is reported once.
-    last_group: Option<(std::path::PathBuf, usize)>,
 }
 
 pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
     let servers = setup.inventory.iter().filter(|entry| entry.kind == Kind::Mcp).take(SERVERS_SAMPLED);
     let server_tools = servers.map(|entry| (setup.host.tool_name)(&entry.full_name(), "tool")).collect();
-    let mut checker =
-        MatcherCheck { dialect: setup.host.hooks, server_tools, counts: HashMap::new(), last_group: None };
-    setup.each(|entry| Some(checker.check(&entry.name, entry.hook().filter(|_| entry.should_check)?)))
+    let mut checker = MatcherCheck { dialect: setup.host.hooks, server_tools, counts: HashMap::new() };
+    let inventory = setup.inventory;
+    let hooks = inventory.ids().filter(|id| inventory[*id].should_check);
+    let hooks: Vec<_> = hooks.filter_map(|id| Some((id, inventory[id].hook()?))).collect();
+    // The handlers of one group share a matcher, and so a finding.
+    let groups = hooks.chunk_by(|(_, a), (_, b)| {
+        a.matcher == b.matcher && a.declared.source.path == b.declared.source.path
+    });
+    let check = |group: &[_]| {
+        let (first, hook) = group[0];
+        Some(checker.check(&inventory[first].name, hook)?.about_all(group.iter().map(|(id, _)| *id)))
+    };
+    groups.filter_map(check).collect()
 }
 
 impl MatcherCheck {
     fn check<'h>(&mut self, event: &str, hook: &'h Hook) -> Option<Draft<'h>> {
         let (text, span) = hook.matcher.as_ref()?;
         let source = &hook.declared.source;
-        let group = Some((source.path.clone(), span.start));
         let matcher = Matcher::new(text, self.dialect.flavor);
-        if std::mem::replace(&mut self.last_group, group.clone()) == group || matcher == Matcher::Everything {
+        if matcher == Matcher::Everything {
             return None;
         }
         let subject = self.dialect.event(event)?.subject;

@@ -9,8 +9,8 @@ use super::options::Format;
 use super::session::print;
 use super::{CliError, Exit, Session};
 use crate::base::Text;
-use crate::engine::diff::{Diff, Snapshot};
-use crate::engine::{self, Report};
+use crate::engine::diff::Diff;
+use crate::engine::{self, Report, Snapshot, State};
 use crate::hosts;
 use crate::model::Release;
 use crate::output::{json, markdown, text};
@@ -50,7 +50,8 @@ fn since(session: &Session, stored: &Path) -> Result<Exit, CliError> {
     let machine = &session.machine;
     let before = Snapshot::read(stored, machine, &session.request)?;
     let report = session.diagnose(machine);
-    show(session, &Diff::new(machine, &before, &Snapshot::of(machine, &report), &[&report]))
+    let now = State { machine, report: &report };
+    show(session, &Diff::new(&before, &Snapshot::of(now), now, None))
 }
 
 fn upgrade(mut session: Session, target: Option<Release>) -> Result<Exit, CliError> {
@@ -82,8 +83,9 @@ fn upgrade(mut session: Session, target: Option<Release>) -> Result<Exit, CliErr
         _ => {}
     }
     let (machine, upgraded) = (&session.machine, engine::diagnose(&session.machine, &session.request));
-    let [before, after] = [&present, &upgraded].map(|report| Snapshot::of(machine, report));
-    let diff = Diff::new(machine, &before, &after, &[&present, &upgraded]);
+    let [then, now] = [&present, &upgraded].map(|report| State { machine, report });
+    let [before, after] = [then, now].map(Snapshot::of);
+    let diff = Diff::new(&before, &after, now, Some(&present));
     show(&session, &Diff { upgrade_of: Some(present.hosts[0]), ..diff })
 }
 

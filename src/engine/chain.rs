@@ -4,9 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{Explanation, Finding, Report, Topic};
 use crate::model::{Entry, EntryId, Found, Kind, Profile, Reference, Wants};
-use crate::rules::plugins::PLUGIN_SERVER_PACKAGES_MISSING;
-use crate::rules::subagents::{SUBAGENT_LEVEL_MISSING, SUBAGENT_TOOL_UNKNOWN};
-use crate::rules::{Role, fatal};
+use crate::rules::{Impact, Role};
 
 /// A subagent needs a server, which needs its script.
 const DEEPEST: usize = 2;
@@ -35,28 +33,22 @@ impl<'r> Link<'r> {
     }
 }
 
-/// A subagent's `mcp__db` leads to a server, and yet gets it no tool.
+/// Whether the holder gets what it names. A name may lead to a server and yet be none of its tools.
 fn is_met(report: &Report, holder: EntryId, reference: &Reference) -> bool {
-    let is_no_tool =
-        |finding: &Finding| finding.rule.id == SUBAGENT_TOOL_UNKNOWN.id && is_at(finding, reference);
+    let is_no_tool = |finding: &Finding| finding.impact() >= Impact::Doubtful && is_at(finding, reference);
     reference.is_met(&report[holder], &report.entries)
         && !(reference.wants == Wants::ServerTool && report.findings.iter().any(is_no_tool))
 }
 
 fn is_broken(report: &Report, reference: &Reference, target: EntryId) -> bool {
-    reference.wants != Wants::Plugin && report.findings.iter().any(|finding| breaks(finding, target))
+    reference.wants != Wants::Plugin && report.cannot_work(target)
 }
 
 fn target(reference: &Reference) -> Option<EntryId> {
     if let Found::Entry(id) = reference.found { Some(id) } else { None }
 }
 
-/// Whether a finding says that an active entry cannot work all the same.
-fn breaks(finding: &Finding, id: EntryId) -> bool {
-    finding.entries.contains(&id) && fatal::is_fatal(&finding.rule.id.to_string(), finding.severity)
-}
-
-/// The host's own tools say nothing worth a line.
+/// The references that are worth a line: all but the host's own tools.
 fn notable_references(entry: &Entry) -> impl Iterator<Item = &Reference> {
     entry.references.iter().filter(|reference| reference.wants != Wants::Tool || reference.meant.is_some())
 }
@@ -95,7 +87,8 @@ pub fn causes_upstream<'r>(report: &'r Report, subjects: &[EntryId]) -> impl Fn(
     move |finding| {
         let explains = |id: &EntryId| {
             needed.contains(id)
-                && (breaks(finding, *id) || (finding.role != Role::Remark && !report[*id].is_active()))
+                && (finding.impact() >= Impact::Breaks && finding.role == Role::Remark
+                    || finding.role != Role::Remark && !report[*id].is_active())
         };
         finding.entries.iter().any(explains)
     }
@@ -148,31 +141,13 @@ impl<'r> Explanation<'r> {
         found.into_iter().filter(is_new).map(link).collect()
     }
 
-    /// Whether an active subject lacks something that it names. A switch for a plugin has its own findings.
+    /// Whether an active subject may lack something that it needs, if only because this run cannot tell.
     pub fn lacks_something(&self, host: &'static Profile) -> bool {
-        let report = self.view.report;
         let is_lacking = |link: &Link| {
-            let Reference { wants, found, .. } = link.reference;
-            let holder = &report[link.holder];
-            // One dead name among a matcher's alternatives does no harm, and has a finding where it does.
-            let has_alternatives = || {
-                holder
-                    .hook()
-                    .and_then(|hook| hook.matcher.as_ref())
-                    .is_some_and(|(text, _)| text.contains('|'))
-            };
-            let is_harmless = match wants {
-                Wants::Plugin | Wants::Tool => true,
-                Wants::ServerTool => has_alternatives(),
-                Wants::Path => *found == Found::Elsewhere,
-                _ => false,
-            };
-            !link.holds && holder.is_active() && !is_harmless
+            let holder = &self.view.report[link.holder];
+            !link.holds && holder.is_active() && link.reference.is_needed_by(holder)
         };
-        let doubts = [&PLUGIN_SERVER_PACKAGES_MISSING, &SUBAGENT_LEVEL_MISSING, &SUBAGENT_TOOL_UNKNOWN];
-        let is_doubt =
-            |finding: &&Finding| finding.host == host && doubts.iter().any(|rule| rule.id == finding.rule.id);
-        self.needs(host).iter().any(is_lacking) || self.view.findings.iter().any(is_doubt)
+        self.needs(host).iter().any(is_lacking)
     }
 }
 

@@ -7,7 +7,6 @@ use crate::base::Machine;
 use crate::hosts;
 use crate::live::mcp::Probe;
 use crate::model::{EntryId, Kind, Load, Profile, Size};
-use crate::rules::{files, skills};
 
 pub struct Context {
     pub host: &'static Profile,
@@ -45,8 +44,7 @@ impl Context {
         let unmeasured = contexts.iter().flat_map(|context| context.unmeasured.iter().copied());
         let entries: std::collections::BTreeSet<_> = members.chain(cut).chain(unmeasured).collect();
         let mut view = View::of(machine, report, Vec::new(), |finding| {
-            finding.rule.id == skills::SKILL_LISTING_OVER_BUDGET.id
-                || (finding.rule.id == files::FILE_CUT.id && finding.kind == Kind::Instructions)
+            finding.rule.over_budget && (finding.rule.bears_on_kind || finding.kind == Kind::Instructions)
         });
         view.entries.extend(entries);
         view

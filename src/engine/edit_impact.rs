@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Finding, Report, Request, diagnose};
+use super::{Comparison, Finding, Report, Request, State, diagnose};
 use crate::base::Machine;
 use crate::model::{Entry, Kind, Severity};
 use crate::rules::{Role, files};
@@ -42,26 +42,20 @@ impl<'r> EditImpact<'r> {
             return Self::default();
         }
         let before = diagnose(&undone(machine, file, original), request);
-        let known: HashSet<_> = before.findings.iter().map(|finding| &finding.fingerprint).collect();
-        let (mut in_the_way, new): (Vec<_>, _) =
-            alarms.into_iter().partition(|finding| known.contains(&finding.fingerprint));
+        let comparison = Comparison::of(State { machine, report: &before }, State { machine, report: after });
+        let fresh: HashSet<_> =
+            comparison.new_findings.iter().map(|index| &after.finding(*index).fingerprint).collect();
+        let (new, mut in_the_way): (Vec<_>, Vec<_>) =
+            alarms.into_iter().partition(|finding| fresh.contains(&finding.fingerprint));
         // One server or hook is only a part of its file.
         let is_lost_whole =
             |entry: &Entry| !matches!(entry.kind, Kind::Mcp | Kind::Hook) && !entry.is_active();
         in_the_way.retain(|finding| finding.role != Role::Remark && entries_here(finding).any(is_lost_whole));
-        let count_here = |report: &Report| report.entries.iter().filter(is_here).count();
-        let is_fixed = |finding: &Finding| {
-            finding.role == Role::RootCause
-                && machine.same_file(&finding.path, file)
-                && after.findings.iter().all(|now| now.fingerprint != finding.fingerprint)
-        };
-        let was_rejected = before.findings.iter().any(is_fixed);
-        Self {
-            new,
-            was_rejected,
-            in_the_way,
-            astray: astray.filter(|_| count_here(after) > count_here(&before)),
-        }
+        let mut resolved = comparison.resolved_findings.iter().map(|index| before.finding(*index));
+        let was_rejected =
+            resolved.any(|finding| finding.role == Role::RootCause && machine.same_file(&finding.path, file));
+        let has_gained = || after.ids().any(|id| comparison.earlier(id).is_none() && is_here(&&after[id]));
+        Self { new, was_rejected, in_the_way, astray: astray.filter(|_| has_gained()) }
     }
 }
 

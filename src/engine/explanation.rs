@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::occurrences::{self, Occurrence};
 use super::path_topic::{Matching, Test, by_path, looks_at};
-use super::{Report, View, chain};
+use super::{Health, Report, View, chain};
 use crate::base::{Json, Machine, PathExt};
 use crate::engine::Finding;
 use crate::model::{Entry, EntryId, HostId, Kind, Place, Profile};
@@ -65,8 +65,13 @@ impl<'r> Explanation<'r> {
         let askers =
             if let Topic::Wanted(name) = &topic { chain::asking_for(report, name) } else { Vec::new() };
         let is_upstream = chain::causes_upstream(report, &subjects);
+        let causes: HashSet<_> = subjects
+            .iter()
+            .filter_map(|id| report.cause_of_health(*id))
+            .map(|cause| &cause.fingerprint)
+            .collect();
         let is_at_path = |finding: &Finding| match &topic {
-            _ if is_upstream(finding) => true,
+            _ if is_upstream(finding) || causes.contains(&finding.fingerprint) => true,
             Topic::Wanted(_) => askers.iter().any(|(_, reference)| chain::is_at(finding, reference)),
             Topic::Holder(path) | Topic::Part(path) | Topic::Unread(path, _) => {
                 finding.files().any(|file| file.starts_with(path))
@@ -155,6 +160,31 @@ impl<'r> Explanation<'r> {
         let container =
             [Kind::Config, Kind::Plugin].into_iter().find(is_present).filter(|_| is_one_container);
         container.map_or_else(|| Kind::ALL.into_iter().filter(is_present).collect(), |kind| vec![kind])
+    }
+
+    /// The worst health among the subjects. A copy that is not in use does not count beside one that is.
+    pub fn health(&self, host: &'static Profile) -> Option<Health> {
+        let (report, kinds) = (self.view.report, self.kinds(host));
+        let subjects = self
+            .subjects
+            .iter()
+            .copied()
+            .filter(|id| report[*id].host == host && kinds.contains(&report[*id].kind));
+        let in_use: HashSet<_> = subjects
+            .clone()
+            .filter(|id| report[*id].is_active())
+            .filter_map(|id| rivalry(&report[id]))
+            .collect();
+        let is_spare =
+            |entry: &Entry| !entry.is_active() && rivalry(entry).is_some_and(|key| in_use.contains(&key));
+        subjects.filter(|id| !is_spare(&report[*id])).map(|id| report.health(id)).max()
+    }
+
+    /// The parts that make a subject, which is a plugin, less healthy.
+    pub fn faulty_parts(&self, host: &'static Profile) -> Vec<EntryId> {
+        let report = self.view.report;
+        let is_subject = |plugin: EntryId| report[plugin].host == host && self.subjects.contains(&plugin);
+        report.ids().filter(|id| report.impairs(*id).is_some_and(is_subject)).collect()
     }
 
     /// Where the host looks for `kind`, in order, each with the copies found there.

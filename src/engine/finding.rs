@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::base::source::{Excerpt, Position};
 use crate::model::{EntryId, Fix, Kind, Profile, Severity};
-use crate::rules::{Role, Rule};
+use crate::rules::{Impact, Role, Rule};
 
 #[derive(Debug)]
 pub struct Finding {
@@ -27,6 +27,8 @@ pub struct Finding {
     pub particulars: String,
     pub check: String,
     pub fix: String,
+    /// The fix, less what makes the host see the edit.
+    pub remedy: String,
     pub entries: Vec<EntryId>,
     /// Other files that take part, such as the copy that wins.
     pub related: Vec<PathBuf>,
@@ -55,6 +57,11 @@ impl Finding {
         std::iter::once(&self.path)
             .chain(self.related.iter().filter(|_| self.rule.bears_on_related))
             .map(PathBuf::as_path)
+    }
+
+    /// Its rule's impact, unless this case is milder or worse than the usual one.
+    pub fn impact(&self) -> Impact {
+        self.rule.impact_at(self.usual_severity)
     }
 
     pub fn position(&self) -> Option<Position> {

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::health::{self, Verdict};
 use super::replay::Replay;
 use super::wording::Wording;
 use super::{Request, repeats};
@@ -28,6 +29,8 @@ pub struct Report {
     pub differences: Vec<&'static Difference>,
     /// Findings that `zdiag.toml` or the baseline left out.
     pub suppressed: Vec<(Finding, Suppressor)>,
+    /// One for each entry, once the report is concluded.
+    pub(super) verdicts: Vec<Verdict>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +54,16 @@ impl Report {
 
     pub fn ids(&self) -> impl Iterator<Item = EntryId> + Clone + use<> {
         self.entries.ids()
+    }
+
+    /// Those that are shown, and then those that are hidden. Hiding one does not make it harmless.
+    pub fn every_finding(&self) -> impl Iterator<Item = &Finding> + Clone {
+        self.findings.iter().chain(self.suppressed.iter().map(|(finding, _)| finding))
+    }
+
+    /// The finding at this place in [`Self::every_finding`].
+    pub fn finding(&self, index: usize) -> &Finding {
+        self.findings.get(index).unwrap_or_else(|| &self.suppressed[index - self.findings.len()].0)
     }
 
     /// Takes over what a session found in the files that `keep` accepts.
@@ -108,6 +121,7 @@ impl Report {
         let may_quote = request.anonymizer.is_none();
         repeats::fold(self.findings.iter_mut(), may_quote);
         repeats::fold(self.suppressed.iter_mut().map(|(finding, _)| finding), may_quote);
+        self.verdicts = health::judge(&self);
         self
     }
 

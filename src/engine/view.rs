@@ -56,6 +56,10 @@ impl<'r> View<'r> {
     ) -> Self {
         let mut is_chosen = vec![false; report.entries.len()];
         entries.iter().for_each(|id| is_chosen[id.0] = true);
+        // A plugin answers for its parts.
+        for id in report.ids() {
+            is_chosen[id.0] |= report.impairs(id).is_some_and(|plugin| is_chosen[plugin.0]);
+        }
         let blockers = entries.iter().flat_map(|id| {
             std::iter::successors(report[*id].origin.blocker, |id| report[*id].origin.blocker)
         });

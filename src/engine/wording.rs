@@ -58,6 +58,7 @@ impl Wording<'_> {
         let reload =
             guidance::reload(self.host, kind).filter(|_| severity > Severity::Info && rule.needs_reload);
         let side_effect = self.case(&draft).side_effect(self.protected).map_or("", Text::get);
+        let edit = sentences(&self.next_step(&draft), side_effect);
         let label = rule.label.map(|label| self.fill(label, &draft)).unwrap_or_default();
         let quote = location.as_ref().map_or("", |location| &location.identity);
         let subject = draft.filed_under.map_or(first, |id| id.map(|id| &self.inventory[id])).map(|entry| {
@@ -80,9 +81,8 @@ impl Wording<'_> {
             cause: sentences(&cause, &rule.guide.map(|guide| self.fill(guide, &draft)).unwrap_or_default()),
             particulars,
             check: self.fill(rule.check, &draft),
-            fix: [side_effect, reload.map_or("", Text::get), &upgrade]
-                .iter()
-                .fold(self.next_step(&draft), |fix, more| sentences(&fix, more)),
+            fix: sentences(&sentences(&edit, reload.map_or("", Text::get)), &upgrade),
+            remedy: sentences(&edit, &upgrade),
             identity: format!("{}\0{quote}", subject.unwrap_or_default()),
             fingerprint: String::new(),
             former_fingerprints: Vec::new(),

@@ -4,13 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::edit::{self, Edit};
-use super::shift::{self, State, is_loaded};
 use super::{FixSelection, SkipReason};
 use crate::base::syntax::matcher::Matcher;
 use crate::base::{Fences, Frontmatter, Machine, Position, Source, switches};
-use crate::engine::{Finding, Report};
+use crate::engine::{Comparison, Finding, State};
 use crate::model::{self, Change, Details, Entry, EntryId, Kind, Safety, Severity, Status};
-use crate::rules::Role;
+use crate::rules::{Impact, Role};
 
 pub struct Harm {
     /// The entry that suffers, if the earlier report lists it, and its file before any move.
@@ -22,18 +21,17 @@ pub struct Harm {
 pub struct Trial<'t> {
     pub before: State<'t>,
     pub after: State<'t>,
+    pub comparison: Comparison,
     pub edits: &'t [Edit<'t>],
     pub selection: &'t FixSelection,
 }
 
 impl Trial<'_> {
     pub fn harms(&self) -> Vec<Harm> {
-        let later = shift::pair(self.before, self.after);
-        let earlier = later.iter().map(|(was, now)| (*now, *was)).collect();
-        let mut harms = losses(self.before, self.after, &later);
-        harms.extend(self.surprises(&earlier));
-        harms.extend(self.woken_files(&earlier));
-        harms.extend(self.alarms(&earlier));
+        let mut harms = losses(self.before, self.after, &self.comparison);
+        harms.extend(self.surprises());
+        harms.extend(self.woken_files());
+        harms.extend(self.alarms());
         harms
     }
 
@@ -46,27 +44,26 @@ impl Trial<'_> {
     }
 
     /// Hooks and servers that start and should not, and matchers that change to no effect.
-    fn surprises(&self, earlier: &HashMap<EntryId, EntryId>) -> Vec<Harm> {
+    fn surprises(&self) -> Vec<Harm> {
         let (before, after) = (self.before.report, self.after.report);
-        let (was_stalled, is_stalled) = (shift::stalled(before), shift::stalled(after));
-        let misread: HashMap<_, _> = every_finding(after)
-            .filter(|finding| shift::is_misread_script(finding) && !self.is_passing(finding))
+        let misread: HashMap<_, _> = after
+            .every_finding()
+            .filter(|finding| finding.impact() == Impact::Blocks && !self.is_passing(finding))
             .filter_map(|finding| Some((*finding.entries.first()?, finding.rule.id)))
             .collect();
         let surprise = |id: EntryId| {
-            let (was, now) = (earlier.get(&id).copied(), &after[id]);
-            let is_woken = is_loaded(now)
+            let (was, now) = (self.comparison.earlier(id), &after[id]);
+            let is_woken = now.is_loaded()
                 && was.is_none_or(|was| {
-                    !is_loaded(&before[was])
-                        || shift::matcher(&before[was]) != shift::matcher(now)
-                        || (was_stalled.contains(&was) && !is_stalled.contains(&id))
+                    !before[was].is_loaded()
+                        || before[was].matcher() != now.matcher()
+                        || (before.cannot_work(was) && !after.cannot_work(id))
                 });
             let can_block = || now.host.hooks.event(&now.name).is_some_and(|event| event.can_block);
             let name = || model::summarise([now].into_iter());
             // A switch that the edit takes away counts too, unless it has become the matcher.
-            let is_translated = |was: &Entry| {
-                matches!(shift::matcher(was), "" | "*") && shift::matcher(was) != shift::matcher(now)
-            };
+            let is_translated =
+                |was: &Entry| matches!(was.matcher(), "" | "*") && was.matcher() != now.matcher();
             let earlier_switch =
                 || was.map(|was| &before[was]).filter(|was| !is_translated(was)).and_then(disabling_key);
             let skip_reason = match (disabling_key(now).or_else(earlier_switch), misread.get(&id)) {
@@ -81,12 +78,12 @@ impl Trial<'_> {
     }
 
     /// Skills, commands and subagents that start to load although their frontmatter says not to.
-    fn woken_files(&self, earlier: &HashMap<EntryId, EntryId>) -> Vec<Harm> {
+    fn woken_files(&self) -> Vec<Harm> {
         let (before, after) = (self.before.report, self.after.report);
         let woken = |id: EntryId| {
-            let (was, now) = (earlier.get(&id).copied(), &after[id]);
+            let (was, now) = (self.comparison.earlier(id), &after[id]);
             let is_prompt = matches!(now.kind, Kind::Skill | Kind::Command | Kind::Subagent);
-            if !is_prompt || !is_loaded(now) || was.is_some_and(|was| is_loaded(&before[was])) {
+            if !is_prompt || !now.is_loaded() || was.is_some_and(|was| before[was].is_loaded()) {
                 return None;
             }
             let switch = frontmatter_switch(self.after.machine, now)?;
@@ -94,28 +91,23 @@ impl Trial<'_> {
             Some(Harm { victim: (was, self.after.home(now.path.as_deref()?)), skip_reason })
         };
         // What a rejected config file or plugin took down comes back with it, as it was before that broke.
-        let was_own_fault =
-            |id: &EntryId| earlier.get(id).is_none_or(|was| before[*was].origin.blocker.is_none());
+        let was_own_fault = |id: &EntryId| {
+            self.comparison.earlier(*id).is_none_or(|was| before[was].origin.blocker.is_none())
+        };
         after.ids().filter(was_own_fault).filter_map(woken).collect()
     }
 
     /// New errors and warnings, but for those that a fixed fault had hidden. A finding that gives an
-    /// entry its status is none of these: that is a loss, or a shift that the summary tells.
-    fn alarms(&self, earlier: &HashMap<EntryId, EntryId>) -> Vec<Harm> {
+    /// entry its status is none of these: that is a loss, or an effect that the summary tells.
+    fn alarms(&self) -> Vec<Harm> {
         let (before, after) = (self.before, self.after);
-        let [old, new] = [before, after].map(|state| {
-            every_finding(state.report)
-                .filter(|finding| finding.severity > Severity::Info)
-                .collect::<Vec<_>>()
-        });
-        let known: HashSet<_> = shift::pair_findings((before, &old), (after, &new)).into_values().collect();
         let fixed = || self.edits.iter().flat_map(|edit| &edit.findings);
         let files: HashSet<_> = fixed().map(|finding| before.home(&finding.path)).collect();
         let entries: HashSet<_> = fixed().flat_map(|finding| &finding.entries).collect();
         let rejections: HashSet<_> = (fixed().filter(|finding| finding.role != Role::Remark))
             .map(|finding| before.home(&finding.path))
             .collect();
-        let (was_stalled, written) = (shift::stalled(before.report), std::cell::OnceCell::new());
+        let written = std::cell::OnceCell::new();
         let is_on_new_text = |finding: &Finding| {
             let spans = after.machine.real_path(&finding.path);
             let spans = spans.and_then(|real| written.get_or_init(|| self.written()).get(real.as_path()));
@@ -128,9 +120,9 @@ impl Trial<'_> {
         };
         let alarm = |finding: &Finding| {
             let home = after.home(&finding.path);
-            let subjects: Vec<_> = finding.entries.iter().map(|id| earlier.get(id).copied()).collect();
+            let subjects: Vec<_> = finding.entries.iter().map(|id| self.comparison.earlier(*id)).collect();
             let was_out_of_action = |was: &Option<EntryId>| {
-                was.is_none_or(|was| !is_loaded(&before.report[was]) || was_stalled.contains(&was))
+                was.is_none_or(|was| !before.report[was].is_loaded() || before.report.cannot_work(was))
             };
             let is_beside_fault =
                 files.contains(&home) || subjects.iter().flatten().any(|was| entries.contains(was));
@@ -140,10 +132,10 @@ impl Trial<'_> {
             let victim = (subjects.first().copied().flatten(), home);
             (!was_hidden).then_some(Harm { victim, skip_reason: SkipReason::Raises(finding.rule.id) })
         };
-        let fresh = new.iter().enumerate().filter(|(index, _)| !known.contains(index));
-        fresh
-            .map(|(_, finding)| *finding)
-            .filter(|finding| finding.role == Role::Remark && !self.is_passing(finding))
+        (self.comparison.new_faults().map(|index| after.report.finding(index)))
+            .filter(|finding| {
+                finding.severity > Severity::Info && finding.role == Role::Remark && !self.is_passing(finding)
+            })
             .filter_map(alarm)
             .collect()
     }
@@ -172,20 +164,14 @@ impl Trial<'_> {
     }
 }
 
-/// Hiding a finding from the report does not make it harmless.
-pub fn every_finding(report: &Report) -> impl Iterator<Item = &Finding> {
-    report.findings.iter().chain(report.suppressed.iter().map(|(finding, _)| finding))
-}
-
-/// What was loaded and is now dropped, ignored or gone. `later` finds each earlier entry again.
-pub fn losses(before: State, after: State, later: &HashMap<EntryId, EntryId>) -> Vec<Harm> {
-    let (was_stalled, is_stalled) = (shift::stalled(before.report), shift::stalled(after.report));
+/// What was loaded and is now dropped, ignored or gone.
+pub fn losses(before: State, after: State, comparison: &Comparison) -> Vec<Harm> {
     let has_moved = before.machine.overlay.moves().len() < after.machine.overlay.moves().len();
     let is_lost = |was: &EntryId| {
-        later.get(was).is_none_or(|now| {
-            matches!(after.report[*now].status, Status::Dropped | Status::Ignored)
+        comparison.later(*was).is_none_or(|now| {
+            matches!(after.report[now].status, Status::Dropped | Status::Ignored)
                 // A move can also take away what an entry needs, such as its script.
-                || (has_moved && !was_stalled.contains(was) && is_stalled.contains(now))
+                || (has_moved && !before.report.cannot_work(*was) && after.report.cannot_work(now))
         })
     };
     let loss = |id: EntryId| {
@@ -193,7 +179,7 @@ pub fn losses(before: State, after: State, later: &HashMap<EntryId, EntryId>) ->
         let victim = (Some(id), before.home(entry.path.as_deref()?));
         Some(Harm { victim, skip_reason: SkipReason::Loses(model::summarise([entry].into_iter())) })
     };
-    before.report.ids().filter(|id| is_loaded(&before.report[*id]) && is_lost(id)).filter_map(loss).collect()
+    before.report.ids().filter(|id| before.report[*id].is_loaded() && is_lost(id)).filter_map(loss).collect()
 }
 
 /// The key that holds a hook or server back, be it a switch, a filter or a parked key above it.
@@ -217,7 +203,7 @@ fn frontmatter_switch(machine: &Machine, entry: &Entry) -> Option<String> {
 /// Whether its matcher is written differently and picks the same tools, as `Agent|Task` for `Agent|task`.
 fn is_only_respelt(was: &Entry, now: &Entry) -> bool {
     let dialect = now.host.hooks;
-    let texts = [was, now].map(shift::matcher);
+    let texts = [was, now].map(Entry::matcher);
     let [Matcher::Names(old), Matcher::Names(new)] = texts.map(|text| Matcher::new(text, dialect.flavor))
     else {
         return false;

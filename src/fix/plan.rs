@@ -5,12 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::edit::{self, Deleted, Edit};
+use super::effect::{self, Affected};
 use super::harm::{self, Harm, Trial};
-use super::shift::{self, EntryChange, State};
 use super::{SkipReason, TextDiff};
 use crate::base::Machine;
 use crate::base::machine::Overlay;
-use crate::engine::{Finding, Report};
+use crate::engine::{Comparison, Finding, Report, State};
 use crate::model::{EntryId, Fix, Safety};
 use crate::rules::Rule;
 
@@ -75,7 +75,7 @@ pub struct Plan {
     /// By real path, before any move.
     pub changed: BTreeMap<PathBuf, Changed>,
     pub held_back: Vec<HeldBack>,
-    pub shifts: Vec<EntryChange>,
+    pub affected: Vec<Affected>,
     /// The hooks and servers that start to run, in the report [`Self::after`].
     pub starts: Vec<EntryId>,
     /// False if it stopped at its limit, and another run has more to do.
@@ -99,13 +99,16 @@ impl Plan {
             file.contents = contents.filter(|(old, new)| old != new);
         }
         changed.retain(|_, file| file.contents.is_some() || file.made_executable || file.moved_to.is_some());
-        let end = after.as_ref().map(|report| State { machine: &edited, report });
-        let (shifts, starts) =
-            end.map(|end| (shift::shifts(start, end), shift::starts(start, end))).unwrap_or_default();
-        end.into_iter().for_each(|end| name_deleted_entries(start, end, &mut changed));
+        let (mut affected, mut starts) = Default::default();
+        if let Some(after) = &after {
+            let comparison = Comparison::of(start, State { machine: &edited, report: after });
+            affected = effect::affected(&before, after, &comparison);
+            starts = effect::starts(&before, after, &comparison);
+            name_deleted_entries(&before, &comparison, &mut changed);
+        }
         confirm_fixes(&edited, after.as_mut().unwrap_or(&mut before), &diagnose);
         let is_complete = diagnoses_left > 0;
-        Self { shifts, starts, is_complete, machine: edited, before, after, changed, held_back }
+        Self { affected, starts, is_complete, machine: edited, before, after, changed, held_back }
     }
 
     /// The report once every edit is made.
@@ -118,10 +121,9 @@ impl Plan {
     }
 }
 
-fn name_deleted_entries(before: State, after: State, changed: &mut BTreeMap<PathBuf, Changed>) {
-    let later = shift::pair(before, after);
+fn name_deleted_entries(before: &Report, comparison: &Comparison, changed: &mut BTreeMap<PathBuf, Changed>) {
     let gone: Vec<_> =
-        before.report.ids().filter(|id| !later.contains_key(id)).map(|id| &before.report[id]).collect();
+        before.ids().filter(|id| comparison.later(*id).is_none()).map(|id| &before[id]).collect();
     for file in changed.values_mut().filter(|file| !file.deleted.is_empty()) {
         let own = gone.iter().copied().filter(|entry| entry.path.as_ref() == Some(&file.path));
         let entries = Some(crate::model::summarise(own)).filter(|entries| !entries.is_empty());
@@ -132,7 +134,8 @@ fn name_deleted_entries(before: State, after: State, changed: &mut BTreeMap<Path
 /// Leaves each finding its edit only if `fix` would make it, and marks it unsafe if that takes `--unsafe`.
 pub fn confirm_fixes(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&Machine) -> Report) {
     let start = State { machine, report };
-    let offered = fixable(report);
+    let offered: Vec<_> =
+        (0..report.findings.len()).filter(|at| report.findings[*at].autofix.is_some()).collect();
     let mut planner = Planner::new(start, diagnose, false);
     let (mut confirmed, mut end) = (vec![None; offered.len()], None);
     for safety in [Safety::Safe, Safety::Unsafe] {
@@ -141,24 +144,17 @@ pub fn confirm_fixes(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&
         }
         end = planner.run(&FixSelection { safety, rules: Vec::new() }, end);
         let Some((machine, report)) = &end else { continue };
-        let left = shift::pair_findings((start, &offered), (State { machine, report }, &fixable(report)));
-        for (index, least) in confirmed.iter_mut().enumerate() {
-            *least = least.or((!left.contains_key(&index)).then_some(safety));
+        let comparison = Comparison::of(start, State { machine, report });
+        for (index, least) in offered.iter().zip(&mut confirmed) {
+            let is_left =
+                comparison.later_finding(*index).is_some_and(|now| report.finding(now).autofix.is_some());
+            *least = least.or((!is_left).then_some(safety));
         }
     }
-    for (finding, least) in
-        report.findings.iter_mut().filter(|finding| finding.autofix.is_some()).zip(confirmed)
-    {
-        finding.autofix = finding
-            .autofix
-            .take()
-            .zip(least)
-            .map(|(autofix, least)| Fix { safety: autofix.safety.max(least), ..autofix });
+    for (index, least) in offered.into_iter().zip(confirmed) {
+        let autofix = &mut report.findings[index].autofix;
+        *autofix = autofix.take().zip(least).map(|(fix, least)| Fix { safety: fix.safety.max(least), ..fix });
     }
-}
-
-fn fixable(report: &Report) -> Vec<&Finding> {
-    report.findings.iter().filter(|finding| finding.autofix.is_some()).collect()
 }
 
 /// A machine with edits in its overlay, and its diagnosis.
@@ -293,10 +289,11 @@ impl<'p> Planner<'p> {
         }
         let report = self.diagnose(&machine);
         let after = State { machine: &machine, report: &report };
-        let mut harms = Trial { before: now, after, edits, selection }.harms();
+        let mut harms =
+            Trial { before: now, after, comparison: Comparison::of(now, after), edits, selection }.harms();
         if harms.is_empty() && !self.changed.is_empty() {
             // What was shadowed by one pass can be lost by the next.
-            harms = harm::losses(self.start, after, &shift::pair(self.start, after));
+            harms = harm::losses(self.start, after, &Comparison::of(self.start, after));
             harms.iter_mut().for_each(|harm| harm.victim.0 = None);
         }
         if harms.is_empty() { Ok((machine, report)) } else { Err(harms) }

@@ -153,7 +153,7 @@ impl<'s> Precheck<'s> {
     }
 
     fn added_by_hand(&self, item: &Item) -> Option<EntryId> {
-        let is_loaded = |id: &EntryId| super::trial::is_loaded(&self.target.report[*id]);
+        let is_loaded = |id: &EntryId| self.target.report[*id].is_loaded();
         let is_own =
             |id: &EntryId| self.target.report[*id].origin.scope != Scope::Plugin || item.kind == Kind::Plugin;
         let may_be = matches!(item.kind, Kind::Mcp | Kind::Plugin);

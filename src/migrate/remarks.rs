@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::planned_write::{PlannedWrite, Write};
-use super::trial::{self, TrialResult};
+use super::trial::TrialResult;
 use super::{Route, privacy};
 use crate::base::lang;
 use crate::model::{self, Kind, Severity};
@@ -65,6 +65,6 @@ pub fn on(
         .chain(remarks)
         .flatten()
         .chain(exposed)
-        .chain(untold.map(|finding| lang::sentences(&finding.cause, trial::remedy(finding))))
+        .chain(untold.map(|finding| lang::sentences(&finding.cause, &finding.remedy)))
         .collect()
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::item::Item;
 use super::planned_write::PlannedWrite;
-use super::trial::{self, TrialResult};
+use super::trial::TrialResult;
 use super::{Note, Reason, Route};
 use crate::base::{Machine, lang, secrets};
 use crate::model::{Kind, Scope, Severity};
@@ -69,9 +69,8 @@ impl Pending<'_> {
             let winner = report[id].winner().and_then(|winner| report[winner].path.clone());
             for finding in result.findings_about(planned, id).filter(|it| it.severity > Severity::Info) {
                 let is_news = told.insert(&finding.fingerprint) && winner.is_none();
-                warnings.extend(
-                    is_news.then(|| Note::Warning(lang::sentences(&finding.cause, trial::remedy(finding)))),
-                );
+                warnings
+                    .extend(is_news.then(|| Note::Warning(lang::sentences(&finding.cause, &finding.remedy))));
             }
             let as_users = PlannedWrite { scope: Scope::User, ..planned.clone() };
             let runs_twice = planned.kind == Kind::Hook

@@ -1,26 +1,17 @@
 //! Asking the engine: which planned writes load, without harm to what works now or to each other.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::planned_write::{PlannedWrite, Write};
 use super::staging::{Packed, StagedFiles};
 use super::{Reason, RowOutcome};
-use crate::base::{Machine, PathExt, Text};
-use crate::engine::{Finding, Report};
+use crate::base::{Machine, PathExt};
+use crate::engine::{Comparison, Finding, Report, State};
 use crate::model::{self, Entry, EntryId, Kind, Scope, Severity, Status};
-use crate::rules::{self, Role, Rule, guidance};
-
-/// Only warnings to `doctor`, but what they are about can never run.
-static FUTILE: [&Rule; 2] = [&rules::mcp::MCP_STRANDED, &rules::hooks::HOOK_MATCHER_DEAD];
-
-pub fn is_loaded(entry: &Entry) -> bool {
-    matches!(entry.status, Status::Active | Status::Untrusted)
-}
 
 /// The engine's reason why an entry is out of action.
 pub fn why_unused(report: &Report, id: EntryId) -> Reason {
-    let decides = |finding: &&Finding| finding.role != Role::Remark && finding.entries.contains(&id);
-    match report.findings.iter().find(decides) {
+    match report.cause_of_health(id) {
         Some(finding) => fails(finding),
         None => {
             let next_step = report[id].decision.as_ref().map(|decision| decision.next_step.clone());
@@ -30,13 +21,7 @@ pub fn why_unused(report: &Report, id: EntryId) -> Reason {
 }
 
 fn fails(finding: &Finding) -> Reason {
-    Reason::Fails(finding.cause.clone(), remedy(finding).into())
-}
-
-/// A finding's fix, less the restart that a migration asks for once.
-pub fn remedy(finding: &Finding) -> &str {
-    let reload = guidance::about(finding.host.id, finding.kind).reload.map_or("", Text::get);
-    finding.fix.strip_suffix(reload).unwrap_or(&finding.fix).trim_end()
+    Reason::Fails(finding.cause.clone(), finding.remedy.clone())
 }
 
 /// The target with some planned writes in place.
@@ -122,8 +107,7 @@ impl Validator<'_> {
 pub struct TrialResult<'l> {
     validator: &'l Validator<'l>,
     pub trial: &'l MigrationTrial,
-    /// Each earlier entry, as it is now.
-    later: Vec<(EntryId, Option<EntryId>)>,
+    comparison: Comparison,
     by_name: HashMap<&'l str, Vec<EntryId>>,
     pub new_findings: Vec<&'l Finding>,
 }
@@ -131,21 +115,18 @@ pub struct TrialResult<'l> {
 impl<'l> TrialResult<'l> {
     pub fn new(validator: &'l Validator, trial: &'l MigrationTrial) -> Self {
         let (before, after) = (validator.before, &trial.report);
-        let now: HashMap<_, _> = after.ids().map(|id| (after.stable_id(id), id)).collect();
-        let in_files = before.ids().filter(|id| before[*id].path.is_some());
-        let known: HashSet<_> = before.findings.iter().map(|finding| &finding.fingerprint).collect();
+        let comparison = Comparison::of(
+            State { machine: validator.machine, report: before },
+            State { machine: &trial.machine, report: after },
+        );
         let mut by_name = HashMap::<_, Vec<_>>::new();
         after.ids().for_each(|id| by_name.entry(after[id].name.as_str()).or_default().push(id));
         Self {
             validator,
             trial,
-            later: in_files.map(|id| (id, now.get(before.stable_id(id)).copied())).collect(),
+            new_findings: comparison.new_findings.iter().map(|index| after.finding(*index)).collect(),
+            comparison,
             by_name,
-            new_findings: after
-                .findings
-                .iter()
-                .filter(|finding| !known.contains(&finding.fingerprint))
-                .collect(),
         }
     }
 
@@ -174,7 +155,8 @@ impl<'l> TrialResult<'l> {
             let about = self.new_findings.iter().find(|finding| finding.path.starts_with(&planned.path));
             return Err(about.map_or(Reason::Unread(planned.path.clone()), |finding| fails(finding)));
         };
-        if let Some(finding) = self.findings_about(planned, id).find(|finding| is_fatal(finding)) {
+        let error = self.findings_about(planned, id).find(|finding| finding.severity == Severity::Error);
+        if let Some(finding) = error.or(after.worst_finding(id).filter(|_| after.cannot_work(id))) {
             let is_in_part = planned.kind == Kind::Plugin && finding.path.starts_with(&planned.path);
             return Err(if is_in_part {
                 Reason::InPart(finding.path.relative_to(&planned.path), fails(finding).into())
@@ -190,7 +172,7 @@ impl<'l> TrialResult<'l> {
                 .entries
                 .iter()
                 .filter(|it| it.path.as_ref().is_some_and(|path| path.starts_with(&planned.path)));
-            if let Some(key) = parts.filter(|part| is_loaded(part)).find_map(Entry::unheeded_switch) {
+            if let Some(key) = parts.filter(|part| part.is_loaded()).find_map(Entry::unheeded_switch) {
                 return Err(Reason::Narrowed(key.into()));
             }
         }
@@ -221,8 +203,7 @@ impl<'l> TrialResult<'l> {
         let [Write::Passage(path, passage)] = planned.writes.as_slice() else { return None };
         let first_line = passage.lines().next()?;
         let follows = !self.trial.files.get(path)?.new.starts_with(first_line.as_bytes());
-        let is_cut =
-            |finding: &&Finding| finding.rule.id == rules::files::FILE_CUT.id && finding.path == *path;
+        let is_cut = |finding: &&Finding| finding.rule.over_budget && finding.path == *path;
         self.trial.report.findings.iter().find(is_cut).filter(|_| follows)
     }
 
@@ -238,33 +219,40 @@ impl<'l> TrialResult<'l> {
     fn harm(&self) -> Option<Reason> {
         let (before, after) = (self.validator.before, &self.trial.report);
         let those = |is_so: &dyn Fn(&Entry, Option<&Entry>) -> bool| {
-            let pairs = self.later.iter().map(|(was, now)| (&before[*was], now.map(|now| &after[now])));
-            let found: Vec<_> = pairs.filter(|(was, now)| is_so(was, *now)).map(|(was, _)| was).collect();
+            let found: Vec<_> =
+                self.pairs().filter(|(was, now)| is_so(was, *now)).map(|(was, _)| was).collect();
             (!found.is_empty()).then(|| model::summarise(found.into_iter()))
         };
         let still_works = |now: &Entry| {
-            is_loaded(now) || now.winner().is_some_and(|winner| self.are_alike(now, &after[winner]))
+            now.is_loaded() || now.winner().is_some_and(|winner| self.are_alike(now, &after[winner]))
         };
         // One that is switched off also keeps its name switched off.
         let is_outranked = |now: &Entry| now.status == Status::Shadowed && !still_works(now);
         let lost = those(&|was, now| match was.status {
             Status::Disabled => now.is_some_and(is_outranked),
-            _ => is_loaded(was) && !now.is_some_and(still_works),
+            _ => was.is_loaded() && !now.is_some_and(still_works),
         });
-        let woken = || those(&|was, now| was.status == Status::Disabled && now.is_some_and(is_loaded));
-        let fatal =
-            || self.new_findings.iter().find(|finding| is_fatal(finding)).map(|finding| fails(finding));
+        let woken = || those(&|was, now| was.status == Status::Disabled && now.is_some_and(Entry::is_loaded));
+        let fatal = || {
+            let mut worked = before.ids().filter(|id| before[*id].is_loaded() && !before.cannot_work(*id));
+            let broken =
+                worked.find_map(|was| self.comparison.later(was).filter(|now| after.cannot_work(*now)));
+            let error = self.new_findings.iter().copied().find(|finding| finding.severity == Severity::Error);
+            error.or_else(|| after.worst_finding(broken?)).map(fails)
+        };
         lost.map(Reason::Displaces).or_else(|| woken().map(Reason::Wakes)).or_else(fatal)
     }
 
     /// What was approved as it stood before.
     pub fn lapsed(&self) -> impl Iterator<Item = &'l Entry> + Clone {
-        let (before, after) = (self.validator.before, &self.trial.report);
-        let pairs = self.later.iter().filter_map(move |(was, now)| Some((&before[*was], &after[(*now)?])));
-        pairs.filter(|(was, now)| was.is_active() && now.status == Status::Untrusted).map(|(_, now)| now)
+        let active = self.pairs().filter(|(was, _)| was.is_active());
+        active.filter_map(|(_, now)| now).filter(|now| now.status == Status::Untrusted)
     }
-}
 
-fn is_fatal(finding: &Finding) -> bool {
-    finding.severity == Severity::Error || FUTILE.iter().any(|rule| rule.id == finding.rule.id)
+    /// Each earlier entry that has a file, and what it is now.
+    fn pairs(&self) -> impl Iterator<Item = (&'l Entry, Option<&'l Entry>)> + Clone {
+        let (before, after) = (self.validator.before, &self.trial.report);
+        let in_files = before.ids().filter(|id| before[*id].path.is_some());
+        in_files.map(move |id| (&before[id], self.comparison.later(id).map(|now| &after[now])))
+    }
 }

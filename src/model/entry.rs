@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Hook, Kind, Server};
-use crate::base::{Json, Source, Text, lang};
+use crate::base::{Json, Source, Text, lang, secrets};
 use crate::model::Profile;
 
 /// Whether the host uses an entry, and if not, in what way.
@@ -34,6 +34,11 @@ pub enum Status {
 impl Status {
     pub const ALL: [Self; 6] =
         [Self::Active, Self::Shadowed, Self::Dropped, Self::Disabled, Self::Untrusted, Self::Ignored];
+
+    /// It is active, or only an approval is missing.
+    pub fn is_loaded(self) -> bool {
+        matches!(self, Self::Active | Self::Untrusted)
+    }
 
     pub fn word(self) -> Text {
         match self {
@@ -193,6 +198,15 @@ impl Declaration {
             (source.position(node.span.start).line, crate::base::switches::disabling_key(node));
         Self { line, source: source.clone(), node: node.clone(), key_path, disabling_key }
     }
+
+    /// Arguments of its program, masked.
+    pub fn shown_arguments<'a>(&self, arguments: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
+        let shown = std::iter::once("").chain(arguments.clone()).zip(arguments).map(|(flag, argument)| {
+            let masked = secrets::mask_ranges(argument, secrets::in_argument(flag, argument));
+            self.source.shown(&masked).into()
+        });
+        shown.collect()
+    }
 }
 
 /// A file or folder that a host looks in.
@@ -207,6 +221,15 @@ pub struct Place {
 impl Entry {
     pub fn is_active(&self) -> bool {
         self.status == Status::Active
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.status.is_loaded()
+    }
+
+    /// A hook's matcher as written, or nothing.
+    pub fn matcher(&self) -> &str {
+        self.hook().and_then(|hook| hook.matcher.as_ref()).map_or("", |(text, _)| text)
     }
 
     pub fn reason(&self) -> &str {

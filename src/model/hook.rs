@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 
 use super::Declaration;
+use crate::base::Span;
 use crate::base::syntax::matcher::Flavor;
-use crate::base::{Span, secrets};
 
 #[derive(Debug)]
 pub struct Hook {
@@ -68,12 +68,7 @@ impl Hook {
     }
 
     pub fn shown_arguments(&self) -> Vec<String> {
-        let flags = std::iter::once("").chain(self.arguments().iter().map(String::as_str));
-        let shown = flags.zip(self.arguments()).map(|(flag, argument)| {
-            let masked = secrets::mask_ranges(argument, secrets::in_argument(flag, argument));
-            self.declared.source.shown(&masked).into()
-        });
-        shown.collect()
+        self.declared.shown_arguments(self.arguments().iter().map(String::as_str))
     }
 
     /// The command with its arguments, masked.

@@ -122,6 +122,17 @@ impl Reference {
         rest.split_once("__").map_or((rest, None), |(server, tool)| (server, Some(tool)))
     }
 
+    /// Whether `holder` suffers if it is not met. A switch for a plugin has its own findings.
+    pub fn is_needed_by(&self, holder: &Entry) -> bool {
+        match self.wants {
+            Wants::Plugin | Wants::Tool => false,
+            // One dead name among a matcher's alternatives does no harm, and has a finding where it does.
+            Wants::ServerTool => !holder.matcher().contains('|'),
+            Wants::Path => self.found != Found::Elsewhere,
+            _ => true,
+        }
+    }
+
     /// Whether `holder` gets what it names. What waits with its plugin will be there once the holder is.
     pub fn is_met(&self, holder: &Entry, entries: &[Entry]) -> bool {
         match self.found {

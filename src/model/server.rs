@@ -71,6 +71,12 @@ impl Stdio {
 }
 
 impl Server {
+    /// Tells whether its arguments have changed without showing them. It is made from masked text.
+    pub fn arguments_digest(&self) -> String {
+        let arguments = self.declared.node.list("args").iter().filter_map(|argument| argument.str());
+        crate::base::sha256(self.declared.shown_arguments(arguments).join("\0"))[..16].into()
+    }
+
     /// Its command or URL as written, masked.
     pub fn shown_target(&self) -> String {
         let Declaration { source, node, .. } = &self.declared;

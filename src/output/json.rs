@@ -16,7 +16,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 use crate::base::is_unprintable;
-use crate::engine::{self, Suppressor, View};
+use crate::engine::{self, Health, Suppressor, View};
 use crate::hosts::{Part, Preview};
 use crate::model::{self, EntryId, ImportOutcome, Kind, ReleaseSource, Safety, Scope, Severity, Status};
 
@@ -97,6 +97,7 @@ struct Entry<'r> {
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
     status: Status,
+    health: Health,
     /// Why it has that status.
     reason: &'r str,
     /// What to do if it is not active.
@@ -126,6 +127,8 @@ enum Details<'r> {
         full_name: &'r str,
         /// Its command or URL.
         target: String,
+        /// Changes with its arguments, less their secrets.
+        args_digest: String,
     },
     /// One handler of a hook.
     Hook {
@@ -306,6 +309,7 @@ fn entry<'r>(view: &View<'r>, id: EntryId) -> Entry<'r> {
         path: entry.path.as_deref().map(|path| path.to_string_lossy()),
         line: entry.declaration().map(|declared| declared.line),
         status: entry.status,
+        health: report.health(id),
         reason: entry.reason(),
         next_step: entry.decision.as_ref().map(|decision| decision.next_step.as_str()),
         winner: entry.winner().map(|winner| report.stable_id(winner)),
@@ -326,6 +330,7 @@ fn details(entry: &model::Entry) -> Details<'_> {
             timeout_ms: server.timeout_ms,
             full_name: &server.full_name,
             target: server.shown_target(),
+            args_digest: server.arguments_digest(),
         },
         model::Details::Hook(hook) => Details::Hook {
             command: hook.shown_command(),

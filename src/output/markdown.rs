@@ -118,10 +118,20 @@ pub fn entry_card(machine: &Machine, report: &Report, id: EntryId) -> String {
     let (noun, name, status, host) =
         (entry.kind.noun(), code(machine, &entry.label()), entry.status.word(), entry.host.name);
     let reason = prose(machine, entry.reason());
-    let mut lines = vec![tr!(
-        "{noun} {name} is **{status}** in {host}: {reason}",
-        "{noun} {name} 在 {host} 中**{status}**：{reason}"
-    )];
+    let mut lines = match report.health(id).caveat().zip(report.cause_of_health(id)) {
+        Some((caveat, finding)) => vec![
+            tr!(
+                "{noun} {name} loads in {host}, but **{caveat}**.",
+                "{noun} {name} 已在 {host} 中加载，但**{caveat}**。"
+            ),
+            prose(machine, &finding.cause),
+            prose(machine, &finding.fix),
+        ],
+        None => vec![tr!(
+            "{noun} {name} is **{status}** in {host}: {reason}",
+            "{noun} {name} 在 {host} 中**{status}**：{reason}"
+        )],
+    };
     lines.extend(entry.decision.iter().map(|decision| prose(machine, &decision.next_step)));
     let beaten = lang::list(report.entries.iter().filter(|other| other.winner() == Some(id)).map(place), 5);
     lines.extend((!beaten.is_empty()).then(|| tr!("It shadows {beaten}.", "它遮蔽了 {beaten}。")));

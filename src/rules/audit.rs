@@ -15,7 +15,7 @@ const NO_ITEM: &[(&str, &str)] = &[
     ("it takes another machine or file system", "machine-dependent name-case-differs"),
     ("it takes a newer zdiag", "release-newer"),
     (
-        "tests/advice.rs follows it, with a server or a name that a case cannot hold",
+        "tests/integration/advice.rs follows it, with a server or a name that a case cannot hold",
         "mcp-unreachable mcp-needs-auth mcp-wrong-transport mcp-tool-dropped name-not-utf8",
     ),
 ];
@@ -35,16 +35,15 @@ struct Table {
 #[serde(default)]
 struct CaseFile {
     case: Vec<Table>,
-    after: Vec<Table>,
 }
 
 fn items() -> Vec<Table> {
-    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/conformance")).unwrap();
-    let paths = folder.map(|file| file.unwrap().path());
+    let folder = walkdir::WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/testdata/conformance"));
+    let paths = folder.into_iter().map(|file| file.unwrap().into_path());
     let files = paths
         .filter(|path| path.extension().is_some_and(|extension| extension == "toml"))
         .map(|path| toml::from_str::<CaseFile>(&std::fs::read_to_string(path).unwrap()).unwrap());
-    files.flat_map(|file| file.case.into_iter().flat_map(|case| case.after).chain(file.after)).collect()
+    files.flat_map(|file| file.case.into_iter().flat_map(|case| case.after)).collect()
 }
 
 fn lists(ids: &str, rule: &Rule) -> bool {

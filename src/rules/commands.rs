@@ -9,7 +9,7 @@ const EXPAND: T = T(
 );
 
 rules! { Command;
-    COMMAND_SHADOWED(Warning) {
+    COMMAND_SHADOWED(Warning, Doubtful) {
         title: T("another command of the same name wins", "被同名命令遮蔽"),
         symptom: EDITS_LOST,
         cause: T("{host} runs the first command of that name, which is {winner}.", "{host} 运行第一个同名命令，即 {winner}。"),
@@ -21,14 +21,14 @@ rules! { Command;
             (&[LinkedToWinner], ONE_FILE),
         ],
     }
-    COMMAND_RESERVED(Warning) {
+    COMMAND_RESERVED(Warning, Breaks) {
         title: T("the name belongs to a built-in command", "名称与内置命令冲突"),
         symptom: T("`{name}` runs the built-in command, never this file.", "`{name}` 运行的是内置命令，而不是此文件。"),
         cause: T("{host} reserves `{name}`.", "`{name}` 是 {host} 的保留名称。"),
         fix: T("Rename the file, or put it in a subfolder.", "请重命名该文件，或把它放进子文件夹。"),
         example: ("commands/compact.md", "commands/my-compact.md"),
     }
-    COMMAND_MISPLACED(Warning) {
+    COMMAND_MISPLACED(Warning, Breaks) {
         title: T("the command is where it is never read", "命令放在了不会被读取的位置"),
         symptom: NOT_IN_MENU,
         cause: T("{host} reads only files ending in `.md` under its `commands` folders.", "{host} 只读取 `commands` 目录下以 `.md` 结尾的文件。"),
@@ -40,7 +40,7 @@ rules! { Command;
             (&[Says(messages::NEVER_LOOKS_UPWARD)], OPEN_THERE),
         ],
     }
-    COMMAND_FORMAT_UNREAD(Warning) {
+    COMMAND_FORMAT_UNREAD(Warning, Breaks) {
         title: T("the command is in another agent's format", "命令使用了其他智能体的格式"),
         symptom: NOT_IN_MENU,
         cause: T("{host} reads only `.md` files as commands, and passes over {file}.", "{host} 只把 `.md` 文件当作命令，会跳过 {file}。"),
@@ -48,7 +48,7 @@ rules! { Command;
         example: ("commands/review.toml", "commands/review.md"),
         label: Some(T("only `.md` files are commands", "只有 `.md` 文件才是命令")),
     }
-    COMMAND_NAME_INVALID(Error, zcode) {
+    COMMAND_NAME_INVALID(Error, Breaks, zcode) {
         title: T("the file name cannot be a command name", "文件名不能用作命令名"),
         symptom: NOT_IN_MENU,
         cause: T("A name, folders included, is 1 to 64 of `a-z 0-9 _ - :` and starts with a letter or digit. `{name}` is not.", "命令名（含文件夹）只能由 1 到 64 个 `a-z 0-9 _ - :` 组成，且以字母或数字开头；`{name}` 不符合。"),
@@ -58,28 +58,28 @@ rules! { Command;
             (&[Harmless], T("Nothing, if it is parked on purpose. To use it, remove the leading `_` or `.`.", "如果是有意停用，则无需处理；如需使用，请去掉开头的 `_` 或 `.`。")),
         ],
     }
-    COMMAND_NAME_LOWER_CASED(Info, zcode) {
+    COMMAND_NAME_LOWER_CASED(Info, Harmless, zcode) {
         title: T("the command's name is lower-cased", "命令名会被转为小写"),
         symptom: T("It appears as `{name}`.", "该命令显示为 `{name}`。"),
         cause: T("The path has upper-case letters.", "路径中含有大写字母。"),
         fix: T("Type it in lower case, or rename the file to match.", "请按小写输入，或把文件名也改成小写。"),
         example: ("commands/Deploy.md", "commands/deploy.md"),
     }
-    COMMAND_NAME_UNTYPABLE(Warning, riot) {
+    COMMAND_NAME_UNTYPABLE(Warning, Doubtful, riot) {
         title: T("the command's name cannot be typed", "命令名无法直接输入"),
         symptom: T("`{name}` works from the menu only.", "`{name}` 只能从菜单中选用。"),
         cause: T("The input box ends a name at `{character}`; it takes only letters, digits and `_ : -`.", "输入框遇到 `{character}` 就认为名称结束；名称只能包含字母、数字和 `_ : -`。"),
         fix: T("Rename the file.", "请重命名该文件。"),
         example: ("commands/deploy.prod.md", "commands/deploy-prod.md"),
     }
-    COMMAND_README(Info, zcode) {
+    COMMAND_README(Info, Harmless, zcode) {
         title: T("a README became a command", "README 被当成了命令"),
         symptom: T("`{name}` appears in the `/` menu.", "`/` 菜单中出现了 `{name}`。"),
         cause: T("Every `.md` under a commands folder is a command.", "commands 目录下的每个 `.md` 文件都是命令。"),
         fix: T("Move it out, or rename it `_README.md`.", "请把它移走，或改名为 `_README.md`。"),
         example: ("commands/README.md", "commands/_README.md"),
     }
-    COMMAND_HIDDEN_IN_DESKTOP(Info, zcode) {
+    COMMAND_HIDDEN_IN_DESKTOP(Info, Harmless, zcode) {
         title: T("the command is hidden from the desktop menu", "命令不会出现在桌面端菜单中"),
         symptom: T("`{name}` is not in the desktop app's `/` menu, though typing it works.", "桌面端的 `/` 菜单中没有 `{name}`，但直接输入仍然可用。"),
         cause: T("`disable-noninteractive` also applies to the desktop app.", "`disable-noninteractive` 对桌面端同样生效。"),
@@ -87,7 +87,7 @@ rules! { Command;
         example: ("disable-noninteractive: true", "(no such line)"),
         example_zh: Some(("disable-noninteractive: true", "（没有这一行）")),
     }
-    COMMAND_SKILL_UNKNOWN(Warning, zcode) {
+    COMMAND_SKILL_UNKNOWN(Warning, Doubtful, zcode) {
         title: T("the command names a skill that is not active", "命令引用的技能未生效"),
         symptom: T("`{name}` makes the model run into \"Unknown skill\".", "运行 `{name}` 时，模型会收到“Unknown skill”错误。"),
         cause: T("`skills` lists `{skill}`, and no active skill has that name.", "`skills` 中列有 `{skill}`，但已生效的技能中没有这个名称。"),
@@ -97,7 +97,7 @@ rules! { Command;
         check: T("Run `zdiag why {skill}`.", "运行 `zdiag why {skill}`。"),
         local: true,
     }
-    COMMAND_PLACEHOLDER_UNKNOWN(Warning) {
+    COMMAND_PLACEHOLDER_UNKNOWN(Warning, Doubtful) {
         title: T("a placeholder is not filled in", "占位符不会被替换"),
         symptom: T("`{placeholder}` reaches the model in place of what you typed.", "模型收到的是 `{placeholder}`，而不是你输入的内容。"),
         cause: T("{host} fills in only `$ARGUMENTS` and `$1`, `$2` and so on.", "{host} 只替换 `$ARGUMENTS` 以及 `$1`、`$2` 等。"),
@@ -110,7 +110,7 @@ rules! { Command;
         ],
         once_per_file: true,
     }
-    COMMAND_TEXT_EATEN(Warning, zcode) {
+    COMMAND_TEXT_EATEN(Warning, Doubtful, zcode) {
         title: T("text is mistaken for an argument", "正文被误当成参数"),
         symptom: T("`{placeholder}` vanishes from the prompt of `{name}`, or is overwritten.", "`{name}` 的提示词中，`{placeholder}` 会消失或被覆盖。"),
         cause: T("{host} replaces every `$` with digits by that argument, counting from 1, even in code. There is no escape.", "{host} 会把每个 `$` 加数字替换为对应的参数（从 1 开始），代码中也不例外，且无法转义。"),
@@ -120,7 +120,7 @@ rules! { Command;
         check: EXPAND,
         once_per_file: true,
     }
-    COMMAND_SHELL_STEP(Info, zcode) {
+    COMMAND_SHELL_STEP(Info, Harmless, zcode) {
         title: T("a shell step is left to the model to run", "shell 步骤交由模型执行"),
         symptom: T("`{name}` starts with a Bash call, which may ask for permission.", "`{name}` 会先发起一次 Bash 调用，可能需要授权。"),
         cause: T("{host} does not run the step itself.", "{host} 本身不会执行这个步骤。"),
@@ -128,7 +128,7 @@ rules! { Command;
         example: ("Status: !`git status`", "Run `git status`, then …"),
         check: EXPAND,
     }
-    COMMAND_SHELL_STEP_MISTYPED(Info, zcode) {
+    COMMAND_SHELL_STEP_MISTYPED(Info, Harmless, zcode) {
         title: T("what looks like a shell step is plain text", "看似 shell 步骤的内容只是普通文本"),
         symptom: T("The prompt of `{name}` has the command's words, and no call to run it.", "`{name}` 的提示词中只有这条命令的文字，不会要求模型执行。"),
         cause: T("A step is an ASCII `!` right before the opening backtick, at the start of a line or after a space.", "shell 步骤要求半角 `!` 紧挨在左反引号之前，并且位于行首或空格之后。"),
@@ -138,7 +138,7 @@ rules! { Command;
         check: EXPAND,
         once_per_file: true,
     }
-    COMMAND_SHELL_STEP_NOT_RUN(Warning) {
+    COMMAND_SHELL_STEP_NOT_RUN(Warning, Doubtful) {
         title: T("a shell step never runs", "shell 步骤不会执行"),
         symptom: T("The prompt of `{name}` lacks the step's output.", "`{name}` 的提示词中没有该步骤的输出。"),
         cause: T("{host} does not run this step: {problem|inline shell is plain text here, or the step uses a variable that cannot be filled in}.", "{host} 不会执行这个步骤：{problem|内联 shell 在这里只是普通文本，或该步骤使用了无法填入的变量}。"),

@@ -16,7 +16,7 @@ pub const NO_PARKED_EVENTS: T = T(
 );
 
 rules! { Config;
-    CONFIG_INVALID(Error) {
+    CONFIG_INVALID(Error, Breaks) {
         title: T("one bad value voids the whole file", "一个值有误，导致整个文件失效"),
         symptom: FILE_INERT,
         cause: T("{problem|A key is missing or not allowed, or holds a value that is not valid for it}. For that, {host} rejects the whole file.", "{problem|某个键缺失、不被允许，或其值无效}。{host} 因此拒绝整个文件。"),
@@ -27,7 +27,7 @@ rules! { Config;
             (&[Says(messages::ONLY_PROGRAMS_LISTED)], super::mcp::REMOTE_NEEDS_PLUGIN),
         ],
     }
-    CONFIG_VALUE_SKIPPED(Warning) {
+    CONFIG_VALUE_SKIPPED(Warning, Doubtful) {
         title: T("a value of the wrong type is skipped", "类型错误的值被跳过"),
         symptom: KEY_INERT,
         cause: T("{problem|A key holds a value of the wrong type, or one that is not allowed}. {host} passes over it silently.", "{problem|某个键的值类型不对，或不在允许范围内}。{host} 会静默跳过它。"),
@@ -35,7 +35,7 @@ rules! { Config;
         example: (r#""dirs": "plugins/tools""#, r#""dirs": ["plugins/tools"]"#),
         label: PROBLEM,
     }
-    CONFIG_UNKNOWN_HOOK_EVENT(Error, zcode) {
+    CONFIG_UNKNOWN_HOOK_EVENT(Error, Breaks, zcode) {
         title: T("an unknown hook event voids the whole file", "未知的钩子事件导致整个文件失效"),
         symptom: FILE_INERT,
         cause: T("`{key}` is not an event, so {host} silently rejects the whole file. The events are {events|listed in the finding}.", "`{key}` 不是有效事件，{host} 会静默拒绝整个文件。有效事件为：{events|诊断结果中列出的七个事件}。"),
@@ -46,7 +46,7 @@ rules! { Config;
             (&[Says(messages::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
         ],
     }
-    CONFIG_EVENTS_LEVEL_MISSING(Error, zcode) {
+    CONFIG_EVENTS_LEVEL_MISSING(Error, Breaks, zcode) {
         title: T("an event directly under \"hooks\" voids the whole file", "事件直接写在 \"hooks\" 下，导致整个文件失效"),
         symptom: FILE_INERT,
         cause: T("`{key}` is laid out as other agents have it. {host} wants `hooks.events.{event}`, and silently rejects the whole file.", "`{key}` 是其他智能体的写法。{host} 要求写成 `hooks.events.{event}`，否则会静默拒绝整个文件。"),
@@ -54,7 +54,7 @@ rules! { Config;
         example: (r#""hooks": { "Stop": […] }"#, r#""hooks": { "enabled": true, "events": { "Stop": […] } }"#),
         label: Some(T("`{event}` belongs under `events`", "`{event}` 应放在 `events` 下")),
     }
-    CONFIG_MISPLACED(Warning) {
+    CONFIG_MISPLACED(Warning, Breaks) {
         title: T("the config file is where it is never read", "配置文件放在了不会被读取的位置"),
         symptom: FILE_INERT,
         cause: T("{host} never opens {file}.", "{host} 不会读取 {file}。"),
@@ -68,7 +68,7 @@ rules! { Config;
             (&[Shared], T("Move its servers (`mcp.servers`), hooks (`hooks.events`), plugin folders and switches to {target}, and any other settings to ~/.zcode/cli/config.json.", "请把其中的服务器（`mcp.servers`）、钩子（`hooks.events`）、插件目录和开关移到 {target}，其余设置移到 ~/.zcode/cli/config.json。")),
         ],
     }
-    CONFIG_OUTSIDE_WALK(Info, zcode) {
+    CONFIG_OUTSIDE_WALK(Info, Harmless, zcode) {
         title: T("a parent folder's config file is not read from here", "在此目录下不会读取上级目录的配置文件"),
         symptom: FILE_INERT,
         cause: T("{host} looks upward only as far as the nearest `.git`, and with none reads the working folder alone.", "{host} 只向上查找到最近的 `.git`；没有 `.git` 时只读取工作目录。"),
@@ -76,7 +76,7 @@ rules! { Config;
         example: ("shop/zcode.json, opened in shop/web with no .git", "run `git init` in shop"),
         example_zh: Some(("shop/zcode.json，在 shop/web 中打开且没有 .git", "在 shop 中运行 `git init`")),
     }
-    CONFIG_USER_ONLY_KEY(Warning, zcode) {
+    CONFIG_USER_ONLY_KEY(Warning, Doubtful, zcode) {
         title: T("a workspace file cannot set this key", "工作区配置不能设置这个键"),
         symptom: KEY_INERT,
         cause: T("{host} silently removes `{key}` from a workspace file.", "{host} 会静默移除工作区配置中的 `{key}`。"),
@@ -85,7 +85,7 @@ rules! { Config;
         label: Some(T("`{key}` is for the user file only", "`{key}` 只能写在用户配置中")),
         guide: Some(T("ZCode's own guide wrongly says that both files take the same settings.", "ZCode 官方指南称两个文件支持相同的设置，这与实际不符。")),
     }
-    CONFIG_KEY_MISSPELT(Warning) {
+    CONFIG_KEY_MISSPELT(Warning, Doubtful) {
         title: T("a key is misspelt", "键名拼写有误"),
         symptom: KEY_INERT,
         cause: T("{host} does not know `{key}`, and passes over it silently.", "{host} 无法识别 `{key}`，会静默忽略它。"),
@@ -98,7 +98,7 @@ rules! { Config;
             (&[Has("unfit")], T("Write `{meant}`, and correct or delete `{unfit}` too: its value would not be accepted.", "请改为 `{meant}`，并同时修正或删除 `{unfit}`：它的值无法通过校验。")),
         ],
     }
-    CONFIG_SECTION_WIPED(Warning, zcode) {
+    CONFIG_SECTION_WIPED(Warning, Doubtful, zcode) {
         title: T("a variable wipes a whole config section", "环境变量覆盖了整个配置段"),
         symptom: T("These settings are not used: {keys|the other keys of the section}.", "这些设置不生效：{keys|该部分的其他键}。"),
         cause: T("`{variable}` is set. It replaces the whole `{section}` section, and not only its own key.", "设置了 `{variable}`。它会替换整个 `{section}` 配置段，而不只是对应的那个键。"),
@@ -107,7 +107,7 @@ rules! { Config;
         example_zh: Some((r#"ZCODE_HTTP_TIMEOUT=60000，同时设置 "network": { "httpProxy": … }"#, r#""network": { "httpProxy": …, "timeout": 60000 }"#)),
         check: T("Print `{variable}` in the shell that starts {host}.", "在启动 {host} 的 shell 中查看 `{variable}`。"),
     }
-    CONFIG_PERMISSION_UNUSED(Info, zcode) {
+    CONFIG_PERMISSION_UNUSED(Info, Harmless, zcode) {
         title: T("permission lists do not apply in the desktop app", "权限列表在桌面端不生效"),
         symptom: T("The desktop app behaves as though `{key}` were not set.", "桌面端的行为与未设置 `{key}` 时相同。"),
         cause: T("A desktop session always passes a mode, which replaces the whole `permission` section.", "桌面端会话总会传入一个模式，从而替换整个 `permission` 配置段。"),
@@ -116,7 +116,7 @@ rules! { Config;
         example_zh: Some((r#""permission": { "disallowedTools": ["Bash"] }"#, "为 Bash 添加以状态 2 退出的 PreToolUse 钩子")),
         check: T("Try the tool in the terminal and in the app.", "分别在终端和桌面端试用该工具。"),
     }
-    SWITCH_INEFFECTIVE(Warning, zcode) {
+    SWITCH_INEFFECTIVE(Warning, Doubtful, zcode) {
         title: T("an on/off switch does nothing", "开关不起作用"),
         symptom: T("The {kind} stays on.", "该{kind}仍处于启用状态。"),
         cause: T("`{key}` switches nothing: {problem|it does not name a file by its path, or its value is not laid out as a switch}.", "`{key}` 没有起到禁用作用：{problem|它没有用路径指明文件，或其值不是开关的写法}。"),
@@ -128,7 +128,7 @@ rules! { Config;
             (&[Shared], T("Move it to ~/.zcode/cli/config.json, keyed by the file's absolute path, with the value `{\"enable\": false}`.", "请把它移到 ~/.zcode/cli/config.json，以文件的绝对路径为键，值写成 `{\"enable\": false}`。")),
         ],
     }
-    SWITCH_RELATIVE(Info, zcode) {
+    SWITCH_RELATIVE(Info, Harmless, zcode) {
         title: T("a switch has a relative path", "开关使用了相对路径"),
         symptom: T("It applies only when {host} starts in this folder.", "只有在此目录启动 {host} 时它才生效。"),
         cause: T("The path in `{key}` starts at the folder that {host} was started in.", "`{key}` 中的路径相对于 {host} 的启动目录。"),
@@ -138,14 +138,14 @@ rules! { Config;
             (&[Shared], T("If it should always apply, move it to ~/.zcode/cli/config.json with the absolute path.", "如需始终生效，请改用绝对路径，并移到 ~/.zcode/cli/config.json。")),
         ],
     }
-    SWITCH_STALE(Info, zcode) {
+    SWITCH_STALE(Info, Harmless, zcode) {
         title: T("a switch names a file that is gone", "开关指向的文件已不存在"),
         symptom: KEY_INERT,
         cause: T("There is no file at the path in `{key}`.", "`{key}` 中的路径下没有文件。"),
         fix: T("Delete the switch.", "请删除这个开关。"),
         example: (r#""skills": { "/gone/SKILL.md": { "enable": false } }"#, r#""skills": {}"#),
     }
-    TRUST_STORE_INVALID(Error) {
+    TRUST_STORE_INVALID(Error, Breaks) {
         title: T("the trust store cannot be read", "信任记录文件无法读取"),
         symptom: T("Every approval kept in it is void.", "其中保存的信任记录全部失效。"),
         cause: T("{host} discards the whole store: {problem|it is not valid JSON, or one of its records is malformed or repeated}.", "{host} 会丢弃整个信任记录文件：{problem|它不是合法的 JSON，或其中有记录格式错误或重复}。"),
@@ -154,14 +154,14 @@ rules! { Config;
         example_zh: Some(("手动编辑过的信任记录", "由智能体的设置页写入的信任记录")),
         label: PROBLEM,
     }
-    PROJECT_UNTRUSTED(Info, riot) {
+    PROJECT_UNTRUSTED(Info, Harmless, riot) {
         title: T("the project is not trusted yet", "项目尚未被信任"),
         symptom: T("Not loaded: {entries}.", "未加载：{entries}。"),
         cause: T("{host} loads a project's skills, commands and hooks only once you trust its folder.", "只有信任项目目录后，{host} 才会加载其中的技能、命令和钩子。"),
         fix: T("Review the files, then trust this folder in {host}.", "请先审阅这些文件，再在 {host} 中信任此目录。"),
         example: (r#"trusted_projects.json: { "projects": [] }"#, r#"{ "projects": ["/abs/shop"] }"#),
     }
-    TRUST_ENTRY_EMPTY(Warning, riot) {
+    TRUST_ENTRY_EMPTY(Warning, Doubtful, riot) {
         title: T("an empty entry trusts every folder", "空的信任项会信任所有目录"),
         symptom: T("Any repository's hooks run without asking.", "任何仓库的钩子都会不经询问直接运行。"),
         cause: T("`{key}` holds an empty path, and every folder starts with that.", "`{key}` 中有一个空路径，而空路径会匹配任何目录。"),

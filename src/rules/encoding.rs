@@ -5,7 +5,7 @@ use super::{files, hooks, mcp, plugins, skills, subagents};
 use crate::base::lang::Text as T;
 
 rules! { Config;
-    LINK_AS_TEXT(Warning) {
+    LINK_AS_TEXT(Warning, Breaks) {
         title: T("a link was checked out as a text file", "符号链接被检出成了文本文件"),
         symptom: T("{host} never sees what is in {original|the file or folder that the link stood for}.", "{host} 读不到 {original|链接本应指向的文件或文件夹} 的内容。"),
         cause: T("{file} holds only the path `{written}`. Git writes a symbolic link that way where links are off, as they are on Windows by default.", "{file} 中只有 `{written}` 这个路径。未启用符号链接时（Windows 默认如此），git 会把链接检出成这样的文件。"),
@@ -16,7 +16,7 @@ rules! { Config;
         check: T("Run `git ls-files -s {file}`: mode 120000 marks a link.", "运行 `git ls-files -s {file}`，模式为 120000 即表示链接。"),
         replaces: &[&skills::SKILL_FRONTMATTER_MISSING, &subagents::SUBAGENT_INVALID, &files::JSON_SYNTAX],
     }
-    FILE_PARTLY_UTF16(Warning) {
+    FILE_PARTLY_UTF16(Warning, Doubtful) {
         title: T("part of the file is UTF-16", "文件中混有 UTF-16 内容"),
         symptom: T("{host} garbles those lines, or skips the file.", "{host} 读到的这些行是乱码，或者直接跳过该文件。"),
         cause: T("From line {line|N} on it holds the zero bytes of UTF-16. Windows PowerShell's `>>` appends UTF-16 to any file.", "从第 {line|N} 行起出现了 UTF-16 特有的零字节。Windows PowerShell 的 `>>` 总是以 UTF-16 追加内容。"),
@@ -26,7 +26,7 @@ rules! { Config;
         check: T("Open it in an editor: a gap or an odd mark follows each letter.", "用编辑器打开，每个字母后面都会有空隙或奇怪的符号。"),
         replaces: &[&files::FILE_NOT_UTF8, &files::JSON_SYNTAX],
     }
-    TEXT_PASTED(Warning) {
+    TEXT_PASTED(Warning, Doubtful) {
         title: T("a value has stray characters in it", "值中混入了多余的字符"),
         symptom: T("It looks right, and yet is not found or not accepted.", "看起来没有问题，却找不到或不被接受。"),
         cause: T("{host} takes the value exactly as written, and {problem|it has an invisible character, a space or quotes that were pasted with it}.", "{host} 会原样使用这个值，而{problem|其中有粘贴时带入的不可见字符、空格或引号}。"),
@@ -39,7 +39,7 @@ rules! { Config;
             &plugins::PLUGIN_FOLDER_MISSING, &plugins::PLUGIN_FOLDER_RELATIVE, &plugins::PLUGIN_PATH_INVALID, &skills::SKILL_ROOT_MISSING,
         ],
     }
-    FILE_IN_CODE_FENCE(Warning) {
+    FILE_IN_CODE_FENCE(Warning, Doubtful) {
         title: T("the file was pasted with its code fence", "粘贴时带上了代码块标记"),
         symptom: T("{host} skips this file or misreads it.", "{host} 会跳过或误读此文件。"),
         cause: T("Its frontmatter is inside a code fence, as in text copied from a chat, so {host} does not find `---` at the very start.", "它的 frontmatter 被包在代码块里（从对话中复制时常会如此），因此 {host} 在文件最开始找不到 `---`。"),

@@ -16,7 +16,7 @@ const DELETE_EMPTY: T =
 const SWITCH_IS_PERSONAL: T = T("Move this switch to your user config.", "请把这个开关移到用户配置中。");
 
 rules! { Config;
-    FILE_UNREADABLE(Error) {
+    FILE_UNREADABLE(Error, Breaks) {
         title: T("the file cannot be read", "文件无法读取"),
         symptom: FILE_INERT,
         cause: T("{host} cannot read {file}: {problem|permission is denied, say, or it is not a regular file}.", "{host} 无法读取 {file}：{problem|例如没有权限，或它不是普通文件}。"),
@@ -29,7 +29,7 @@ rules! { Config;
             (&[Says(messages::IS_A_FOLDER)], T("Move the folder away, and put an ordinary file there.", "请移走这个文件夹，换成普通文件。")),
         ],
     }
-    FILE_NOT_CHECKED(Warning) {
+    FILE_NOT_CHECKED(Warning, Doubtful) {
         title: T("the file is past zdiag's limits and was not checked", "文件超出 zdiag 的处理上限，未检查"),
         symptom: T("This report leaves out what the file holds.", "本报告不包含此文件的内容。"),
         cause: T("{file} {limit|is too large, or leads to too many other files}, so zdiag stopped. This says nothing about what {host} does with it.", "{file} {limit|过大，或指向的文件过多}，zdiag 已停止检查。这不代表 {host} 会如何处理它。"),
@@ -38,7 +38,7 @@ rules! { Config;
         check: LIST_IT,
         needs_reload: false,
     }
-    OUTSIDE_REPOSITORY(Info) {
+    OUTSIDE_REPOSITORY(Info, Harmless) {
         title: T("a link or import leads out of the repository and was not read", "链接或导入指向仓库之外，未读取"),
         symptom: T("What it supplies differs from machine to machine.", "它提供的内容因机器而异。"),
         cause: T("{file} leads out of the repository, where `--scope workspace` does not read.", "{file} 指向仓库之外，而 `--scope workspace` 不读取那里的内容。"),
@@ -46,7 +46,7 @@ rules! { Config;
         example: (".zcode/skills -> ~/my-skills", ".zcode/skills/deploy/SKILL.md"),
         check: T("Run zdiag without `--scope` to follow it.", "去掉 `--scope` 再运行 zdiag，即可读取它指向的内容。"),
     }
-    FINDINGS_CAPPED(Info) {
+    FINDINGS_CAPPED(Info, Harmless) {
         title: T("there are more findings than are listed", "问题过多，未全部列出"),
         symptom: T("The list for this file is incomplete.", "此文件的问题列表不完整。"),
         cause: T("{file} has over {limit|1,000} findings of `{rule}`.", "{file} 中 `{rule}` 的问题超过 {limit|1000} 个。"),
@@ -55,7 +55,7 @@ rules! { Config;
         example_zh: Some(("5000 个服务器，各有一处错误", "没有错误")),
         check: VALIDATE,
     }
-    HOME_MISSING(Info) {
+    HOME_MISSING(Info, Harmless) {
         title: T("the home folder does not exist", "主目录不存在"),
         symptom: T("Nothing of the user's own is listed.", "没有列出任何用户级内容。"),
         cause: T("There is no folder at {folder|the path given as the home folder}.", "{folder|指定为主目录的路径} 不是文件夹。"),
@@ -63,7 +63,7 @@ rules! { Config;
         example: ("HOME=/nonexistent zdiag", "zdiag --scope workspace"),
         check: T("Print `HOME` (`USERPROFILE` on Windows).", "查看 `HOME`（Windows 上是 `USERPROFILE`）的值。"),
     }
-    FILE_BOM(Error) {
+    FILE_BOM(Error, Breaks) {
         title: T("the file starts with a byte order mark", "文件以 BOM（字节顺序标记）开头"),
         symptom: MISREAD,
         cause: T("An invisible byte order mark (BOM) comes first, and {host} does not remove it here. Notepad and Windows PowerShell add one.", "文件开头有一个不可见的 BOM，{host} 在这里不会去掉它。记事本和 Windows PowerShell 会写入 BOM。"),
@@ -73,7 +73,7 @@ rules! { Config;
         label: Some(T("an invisible BOM", "不可见的 BOM")),
         check: ENCODING,
     }
-    FILE_UTF16(Error) {
+    FILE_UTF16(Error, Breaks) {
         title: T("the file is saved as UTF-16", "文件是 UTF-16 编码"),
         symptom: MISREAD,
         cause: T("{host} reads UTF-8 only. Windows PowerShell's `>` and `Out-File` write UTF-16.", "{host} 只读取 UTF-8，而 Windows PowerShell 的 `>` 和 `Out-File` 写出的是 UTF-16。"),
@@ -83,7 +83,7 @@ rules! { Config;
         replaces: &[&super::skills::SKILL_FRONTMATTER_MISSING, &super::subagents::SUBAGENT_INVALID, &FILE_NOT_UTF8, &JSON_SYNTAX],
         check: ENCODING,
     }
-    FILE_NOT_UTF8(Warning) {
+    FILE_NOT_UTF8(Warning, Doubtful) {
         title: T("the file is not UTF-8", "文件不是 UTF-8 编码"),
         symptom: T("{host} garbles the text, or skips the file.", "{host} 读到的是乱码，或者直接跳过该文件。"),
         cause: T("It holds bytes that are not UTF-8, as in a file saved as GBK or \"ANSI\".", "文件含有非 UTF-8 字节，通常是以 GBK 或“ANSI”编码保存的。"),
@@ -92,7 +92,7 @@ rules! { Config;
         label: Some(T("not UTF-8", "不是 UTF-8")),
         check: ENCODING,
     }
-    NAME_NOT_UTF8(Warning) {
+    NAME_NOT_UTF8(Warning, Doubtful) {
         title: T("a name is not UTF-8", "名称不是 UTF-8 编码"),
         symptom: MISSING,
         cause: T("{host} turns names into text before it opens them, and this one does not survive that. An archive made on Windows can leave such names.", "{host} 会先把名称转成文本再打开，而这个名称转换后已无法对应原文件。解压 Windows 上制作的压缩包常会留下这类名称。"),
@@ -100,7 +100,7 @@ rules! { Config;
         example: (r"skills/\xb2\xbf\xca\xf0/", "skills/部署/"),
         check: LIST_IT,
     }
-    NAME_CASE_DIFFERS(Warning) {
+    NAME_CASE_DIFFERS(Warning, Harmless) {
         title: T("a name works only where letter case is ignored", "名称只在不区分大小写的系统上有效"),
         symptom: T("It works on Windows and macOS, and is missing on Linux.", "它在 Windows 和 macOS 上正常，在 Linux 上却找不到。"),
         cause: T("{host} asks for {wanted|one spelling}, and the name on disk is {file|another}.", "{host} 查找的是 {wanted|一种写法}，而磁盘上的名称是 {file|另一种写法}。"),
@@ -108,7 +108,7 @@ rules! { Config;
         example: ("skills/deploy/skill.md", "skills/deploy/SKILL.md"),
         check: T("Run `git ls-files` to see the committed spelling.", "运行 `git ls-files`，查看已提交的写法。"),
     }
-    FILE_CUT(Warning) {
+    FILE_CUT(Warning, Doubtful) {
         title: T("the file is cut short", "文件会被截断"),
         symptom: T("The model never sees the end of it.", "模型看不到文件的末尾部分。"),
         cause: T("It comes to {size|more than the limit}, and {host} passes on only the first {limit|part}.", "文件过长（{size|超出上限}），{host} 只传入前 {limit|一部分}。"),
@@ -117,8 +117,9 @@ rules! { Config;
         example_zh: Some(("一个 150 KB 的文件", "一个简短的文件，其中指向 references/api.md")),
         label: Some(T("{size}; cut at {limit}", "{size}，在 {limit} 处截断")),
         check: T("Ask the model about its last lines.", "向模型询问文件最后几行的内容。"),
+        over_budget: true,
     }
-    LINK_DANGLING(Warning) {
+    LINK_DANGLING(Warning, Doubtful) {
         title: T("a link leads nowhere", "链接指向的目标不存在"),
         symptom: T("What the link should supply is missing.", "缺少该链接本应提供的内容。"),
         cause: T("The target of {file} is gone, and {host} passes over it silently.", "{file} 的目标已不存在，{host} 会静默跳过它。"),
@@ -126,7 +127,7 @@ rules! { Config;
         example: ("deploy -> ../old/deploy", "deploy -> ../kit/deploy"),
         check: LIST_IT,
     }
-    OTHER_AGENTS_FILE(Info) {
+    OTHER_AGENTS_FILE(Info, Harmless) {
         title: T("it is in another agent's file or folder", "条目位于其他智能体的文件或目录中"),
         symptom: T("{host} does not have {entries}.", "{host} 不会加载 {entries}。"),
         cause: T("{host} never reads {file}.", "{host} 不会读取 {file}。"),
@@ -140,7 +141,7 @@ rules! { Config;
             (&[Of(Kind::Instructions)], T("To use it in {host} too, add its text to {target}.", "如果也想在 {host} 中使用，请把它的内容添加到 {target}。")),
         ],
     }
-    OTHER_AGENTS_COPY(Info) {
+    OTHER_AGENTS_COPY(Info, Harmless) {
         title: T("another agent's copy says something else", "其他智能体的副本内容不同"),
         symptom: T("In {host}, edits to this copy of `{name}` change nothing.", "修改这份 `{name}` 对 {host} 不起作用。"),
         cause: T("{host} never reads {file}. It has {winner|a copy of its own}, whose text differs.", "{host} 不会读取 {file}，它用的是 {winner|自己的那一份}，两者正文不同。"),
@@ -150,7 +151,7 @@ rules! { Config;
         label: Some(T("{host} has its own copy, {winner}", "{host} 用的是 {winner}")),
         replaces: &[&OTHER_AGENTS_FILE],
     }
-    SWITCHED_OFF(Info) {
+    SWITCHED_OFF(Info, Harmless) {
         title: T("it is switched off", "条目已被禁用"),
         symptom: T("Not in use: {entries}.", "未启用：{entries}。"),
         cause: T("`{key}` in {place|its own file or a config file} turns it off.", "{place|它自己的文件或配置文件} 中的 `{key}` 禁用了它。"),
@@ -159,7 +160,7 @@ rules! { Config;
         label: Some(T("switched off by `{key}`", "被 `{key}` 禁用")),
         replaces: &[&super::hooks::HOOK_EVENT_UNKNOWN],
     }
-    JSON_COMMENT(Error) {
+    JSON_COMMENT(Error, Breaks) {
         title: T("JSON cannot hold comments", "JSON 中不能有注释"),
         symptom: FILE_INERT,
         cause: T("{host} reads strict JSON, and one comment makes it reject the whole file.", "{host} 按严格的 JSON 解析，一条注释就会让整个文件被拒绝。"),
@@ -168,7 +169,7 @@ rules! { Config;
         label: Some(T("a comment", "注释")),
         once_per_file: true,
     }
-    JSON_TRAILING_COMMA(Error) {
+    JSON_TRAILING_COMMA(Error, Breaks) {
         title: T("JSON has a trailing comma", "JSON 中有多余的尾随逗号"),
         symptom: FILE_INERT,
         cause: T("{host} reads strict JSON, and a comma after the last item makes it reject the whole file.", "{host} 按严格的 JSON 解析，最后一项后面的逗号会让整个文件被拒绝。"),
@@ -176,7 +177,7 @@ rules! { Config;
         example: (r#"{ "mcp": {}, }"#, r#"{ "mcp": {} }"#),
         label: Some(T("a comma after the last item", "最后一项后面的逗号")),
     }
-    JSON_EMPTY(Error) {
+    JSON_EMPTY(Error, Breaks) {
         title: T("the JSON file is empty", "JSON 文件为空"),
         symptom: FILE_INERT,
         cause: T("An empty file is not JSON, so {host} counts it as broken.", "空文件不是合法的 JSON，{host} 会把它当作损坏的文件。"),
@@ -189,7 +190,7 @@ rules! { Config;
             (&[ZCODE, Holds("file", &["hooks", "trust"])], DELETE_EMPTY),
         ],
     }
-    JSON_BACKSLASH(Error) {
+    JSON_BACKSLASH(Error, Breaks) {
         title: T("a backslash in JSON is not doubled", "JSON 中的反斜杠没有转义"),
         symptom: FILE_INERT,
         cause: T("`{escape}` is not a JSON escape, so {host} rejects the whole file. A Windows path is the usual cause.", "`{escape}` 不是合法的 JSON 转义，{host} 会拒绝整个文件。通常是 Windows 路径造成的。"),
@@ -197,7 +198,7 @@ rules! { Config;
         example: (r#""C:\Users\me""#, r#""C:\\Users\\me""#),
         label: Some(T("`{escape}` is not an escape", "`{escape}` 不是合法转义")),
     }
-    JSON_PATH_GARBLED(Warning) {
+    JSON_PATH_GARBLED(Warning, Doubtful) {
         title: T("a Windows path in JSON is read with control characters", "JSON 中的 Windows 路径被读成了控制字符"),
         symptom: T("The file loads, but this path is not found.", "文件可以加载，但找不到这个路径。"),
         cause: T("In JSON `{escape}` is one control character, not a backslash and a letter.", "在 JSON 中，`{escape}` 是一个控制字符，而不是反斜杠加字母。"),
@@ -206,7 +207,7 @@ rules! { Config;
         label: Some(T("`{escape}` is a control character", "`{escape}` 是控制字符")),
         check: T("Look for single backslashes in this string.", "查看这个字符串中是否有单个的反斜杠。"),
     }
-    JSON_FULL_WIDTH(Error) {
+    JSON_FULL_WIDTH(Error, Breaks) {
         title: T("JSON holds full-width punctuation or an odd space", "JSON 中有全角标点或特殊空格"),
         symptom: FILE_INERT,
         cause: T("`{found}` ({code|a look-alike character}) is not JSON's `{wanted}`, so {host} rejects the whole file. An input method or a paste leaves these.", "`{found}`（{code|形近字符}）不是 JSON 的 `{wanted}`，{host} 会拒绝整个文件。这类字符多来自中文输入法或粘贴。"),
@@ -215,7 +216,7 @@ rules! { Config;
         label: Some(T("{code} in place of `{wanted}`", "{code} 应为 `{wanted}`")),
         replaces: &[&JSON_SYNTAX],
     }
-    JSON_SYNTAX(Error) {
+    JSON_SYNTAX(Error, Breaks) {
         title: T("the file is not valid JSON", "文件不是合法的 JSON"),
         symptom: FILE_INERT,
         cause: T("{host} rejects the whole file: {problem|a comma, quote or bracket is missing or out of place}.", "{host} 会拒绝整个文件：{problem|逗号、引号或括号缺失或位置不对}。"),
@@ -223,7 +224,7 @@ rules! { Config;
         example: (r#"{ "a": 1 "b": 2 }"#, r#"{ "a": 1, "b": 2 }"#),
         label: PROBLEM,
     }
-    JSON_DUPLICATE_KEY(Warning) {
+    JSON_DUPLICATE_KEY(Warning, Doubtful) {
         title: T("a key is written twice", "同一个键出现了两次"),
         symptom: T("This `{key}` has no effect.", "这里的 `{key}` 不起作用。"),
         cause: T("`{key}` appears again further on, and the last one replaces this one whole.", "`{key}` 在后面再次出现，后者会完全覆盖这里的值。"),
@@ -233,7 +234,7 @@ rules! { Config;
         label: Some(T("replaced by a later `{key}`", "被后面的 `{key}` 替换")),
         check: VALIDATE,
     }
-    SCRIPT_NOT_EXECUTABLE(Error) {
+    SCRIPT_NOT_EXECUTABLE(Error, Breaks) {
         title: T("a script lacks its execute bit", "脚本没有可执行权限"),
         symptom: CANNOT_RUN,
         cause: T("`{script}` is run directly, but is not executable.", "`{script}` 被直接执行，却没有可执行权限。"),
@@ -243,7 +244,7 @@ rules! { Config;
         check: LIST_IT,
         needs_reload: false,
     }
-    SCRIPT_CRLF_SHEBANG(Error) {
+    SCRIPT_CRLF_SHEBANG(Error, Blocks) {
         title: T("a script's #! line ends in CRLF", "脚本的 #! 行以 CRLF 结尾"),
         symptom: CANNOT_RUN,
         cause: T("`{script}` has Windows line ends, so the carriage return becomes part of the interpreter's name.", "`{script}` 使用 Windows 换行符，回车符会被当成解释器名称的一部分。"),
@@ -253,7 +254,7 @@ rules! { Config;
         check: T("Run it by hand: it fails with \"bad interpreter\" or \"not found\".", "手动运行它，会报“bad interpreter”或“not found”。"),
         needs_reload: false,
     }
-    MACHINE_DEPENDENT(Info) {
+    MACHINE_DEPENDENT(Info, Harmless) {
         title: T("it needs something that each machine must supply", "依赖项需要在每台机器上另行安装"),
         symptom: T("The {kind} `{name}` fails wherever `{needed}` is absent.", "在缺少 `{needed}` 的机器上，{kind} `{name}` 会失败。"),
         cause: T("`{needed}` must be supplied by each machine, and this run does not look for it on PATH or elsewhere.", "`{needed}` 需要在每台机器上另行准备，本次运行不会在 PATH 或其他位置查找它。"),
@@ -263,7 +264,7 @@ rules! { Config;
         check: T("Run zdiag without `--scope` or `--os` on that machine.", "在那台机器上不带 `--scope` 和 `--os` 运行 zdiag。"),
         replaces: &[&super::mcp::MCP_COMMAND_UNSPLIT],
     }
-    SECRET_IN_WORKSPACE(Warning) {
+    SECRET_IN_WORKSPACE(Warning, Harmless) {
         title: T("a secret is written in a shared file", "共享文件中写有明文密钥"),
         symptom: T("Everyone who can read the repository gets the secret of `{name}`.", "任何能读取仓库的人都能拿到 `{name}` 的密钥。"),
         cause: T("`{key}` holds a secret in plain text (`{secret}`), and git does not ignore this file.", "`{key}` 中含有明文密钥（`{secret}`），而 git 没有忽略此文件。"),
@@ -281,7 +282,7 @@ rules! { Config;
             (&[ZCODE, Holds("key", &[".env.", ".environment."])], T("Delete the line and set `{secret}` before {host} starts, or move the server to your user config. Revoke it if it was ever pushed.", "请删除这一行，改在启动 {host} 之前设置环境变量 `{secret}`，或把该服务器移到用户配置中；如果密钥已经推送过，请将其吊销。")),
         ],
     }
-    HOME_PATH_COMMITTED(Warning) {
+    HOME_PATH_COMMITTED(Warning, Harmless) {
         title: T("a shared file names someone's home folder", "共享文件中写有某个人的主目录路径"),
         symptom: T("It works on one machine only.", "该配置只在一台机器上可用。"),
         cause: T("`{key}` holds an absolute path under `{prefix}`, which nobody else has.", "`{key}` 含有 `{prefix}` 下的绝对路径，其他人的机器上没有这个路径。"),

@@ -21,6 +21,22 @@ pub enum Role {
     RootCause,
 }
 
+/// What a finding means for an entry, once that entry loads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Impact {
+    /// It does what was meant.
+    #[default]
+    Harmless,
+    /// zdiag does not know what the host does with it.
+    Unknown,
+    /// It probably does not do what was meant.
+    Doubtful,
+    /// It cannot work.
+    Breaks,
+    /// It cannot work, and its shell exits with 2, which a host takes for a refusal.
+    Blocks,
+}
+
 pub struct Raised {
     pub draft: Draft<'static>,
     pub role: Role,

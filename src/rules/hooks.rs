@@ -47,7 +47,7 @@ pub const REMOVE_TO_STOP: T =
     T("To stop a hook, remove it from the file.", "如需停用钩子，请把它从文件中删除。");
 
 rules! { Hook;
-    HOOKS_NOT_ENABLED(Warning, zcode) {
+    HOOKS_NOT_ENABLED(Warning, Breaks, zcode) {
         title: T("hooks are off until \"enabled\" is true", "未设置 \"enabled\": true，钩子不会运行"),
         symptom: HOOKS_MISSING,
         cause: T("`hooks.enabled` is not set, and {host} runs no config hook without it.", "没有设置 `hooks.enabled`，缺少它时 {host} 不运行配置中的任何钩子。"),
@@ -55,14 +55,14 @@ rules! { Hook;
         example: (r#""hooks": { "events": {…} }"#, r#""hooks": { "enabled": true, "events": {…} }"#),
         label: Some(T("`hooks.enabled` is not set", "未设置 `hooks.enabled`")),
     }
-    HOOKS_WOKEN_BY_PLUGIN(Info, zcode) {
+    HOOKS_WOKEN_BY_PLUGIN(Info, Harmless, zcode) {
         title: T("your hooks run only because a plugin has hooks", "你的钩子能运行，只是因为某个插件带有钩子"),
         symptom: T("They will stop when that plugin is turned off.", "该插件一旦关闭，它们就会停止运行。"),
         cause: T("`hooks.enabled` is not set, but any plugin hook wakes the user's hooks.", "没有设置 `hooks.enabled`，但任何插件钩子都会连带启用用户钩子。"),
         fix: T("Set `hooks.enabled` to what you want.", "请按需要明确设置 `hooks.enabled`。"),
         example: (r#""hooks": { "events": {…} }"#, r#""hooks": { "enabled": true, "events": {…} }"#),
     }
-    HOOK_MISPLACED(Warning) {
+    HOOK_MISPLACED(Warning, Breaks) {
         title: T("hooks are in a file that is never read", "钩子写在了不会被读取的文件中"),
         symptom: T("The hooks in this file never run.", "此文件中的钩子不会运行。"),
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
@@ -75,7 +75,7 @@ rules! { Hook;
             (&[ZCODE], T("Move them under `hooks.events` in {target}, and set `hooks.enabled` to `true` there.", "请把它们移到 {target} 的 `hooks.events` 下，并把其中的 `hooks.enabled` 设为 `true`。")),
         ],
     }
-    HOOK_EVENT_UNKNOWN(Warning) {
+    HOOK_EVENT_UNKNOWN(Warning, Breaks) {
         title: T("the hook's event is unknown", "未知的钩子事件"),
         symptom: T("The hooks under `{event}` never fire.", "`{event}` 下的钩子不会触发。"),
         cause: T("{host} skips `{key}`. Its events are {events|listed in the finding}.", "{host} 会跳过 `{key}`。它支持的事件为：{events|诊断结果中列出的事件}。"),
@@ -87,7 +87,7 @@ rules! { Hook;
             (&[Says(messages::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
         ],
     }
-    HOOK_NESTING_WRONG(Error) {
+    HOOK_NESTING_WRONG(Error, Breaks) {
         title: T("hooks are nested at the wrong level", "钩子的嵌套层级有误"),
         symptom: T("The hooks under `{key}` never fire.", "`{key}` 下的钩子不会触发。"),
         cause: T("{host} passes over `{key}`: {problem|a level is missing or extra, as when a handler is not inside a group's `hooks` list}.", "{host} 会忽略 `{key}`：{problem|少了或多了一层，例如钩子没有放在分组的 `hooks` 列表中}。"),
@@ -95,7 +95,7 @@ rules! { Hook;
         example: (r#"{ "hooks": { "events": { "Stop": […] } } }"#, r#"{ "hooks": { "Stop": [{ "hooks": […] }] } }"#),
         label: PROBLEM,
     }
-    HOOK_INVALID(Error) {
+    HOOK_INVALID(Error, Breaks) {
         title: T("the hook is dropped for a bad value", "钩子因值有误而被丢弃"),
         symptom: T("The hook never fires.", "该钩子不会触发。"),
         cause: T("{problem|A key of the hook is missing, or holds a value that is not valid for it}. {host} skips it, and keeps the rest of the file.", "{problem|钩子缺少某个键，或某个键的值无效}。{host} 会跳过它，文件的其余部分不受影响。"),
@@ -103,7 +103,7 @@ rules! { Hook;
         example: (r#"{ "type": "prompt", "prompt": "Done?" }"#, r#"{ "type": "command", "command": "./done.sh" }"#),
         label: PROBLEM,
     }
-    HOOK_UNTRUSTED(Info, zcode) {
+    HOOK_UNTRUSTED(Info, Harmless, zcode) {
         title: T("a workspace hook waits for trust", "工作区钩子等待信任"),
         symptom: NEVER_FIRES,
         cause: T("Each workspace handler must be trusted for this folder, and this one is not yet.", "每个工作区钩子都需要在此目录下单独信任，而该钩子尚未获得信任。"),
@@ -111,7 +111,7 @@ rules! { Hook;
         example: ("a fresh clone", "zcode hooks trust grant …"),
         example_zh: Some(("刚克隆的仓库", "zcode hooks trust grant …")),
     }
-    HOOK_TRUST_LAPSED(Warning, zcode) {
+    HOOK_TRUST_LAPSED(Warning, Doubtful, zcode) {
         title: T("a hook's trust has lapsed", "钩子的信任已失效"),
         symptom: T("The `{name}` hook used to run and has stopped.", "`{name}` 钩子以前能运行，现在已停止运行。"),
         cause: T("{problem|Trust covers the handler, its timeout and its script's bytes. One has changed, or the agent was upgraded.}", "{problem|信任只针对当时的钩子声明、超时和脚本内容。其中之一已改变，或智能体升级过。}"),
@@ -120,7 +120,7 @@ rules! { Hook;
         example_zh: Some(("guard.sh 在被信任后又有修改", "重新信任")),
         needs_reload: false,
     }
-    HOOK_DESKTOP_ONLY(Info, zcode) {
+    HOOK_DESKTOP_ONLY(Info, Harmless, zcode) {
         title: T("workspace hooks run in the desktop app only", "工作区钩子只在桌面端运行"),
         symptom: T("In the terminal these never run: {entries}.", "在终端中，{entries|该文件中的钩子都}不会运行。"),
         cause: T("The terminal UI leaves workspace hooks off, trusted or not.", "终端界面不会启用工作区钩子，无论是否已信任。"),
@@ -128,7 +128,7 @@ rules! { Hook;
         example: (".zcode/config.json", "~/.zcode/cli/config.json"),
         needs_reload: false,
     }
-    HOOK_MATCHER_INVALID(Error) {
+    HOOK_MATCHER_INVALID(Error, Breaks) {
         title: T("the matcher is not a valid regular expression", "matcher 不是合法的正则表达式"),
         symptom: NEVER_FIRES,
         cause: T("`{matcher}` does not compile in {host}'s regex dialect, and then silently matches nothing.", "`{matcher}` 无法按 {host} 的正则语法编译，因此匹配不到任何内容，也不会报错。"),
@@ -140,7 +140,7 @@ rules! { Hook;
             (&[Says(messages::NO_PERMISSION_RULES)], TOOL_ALONE),
         ],
     }
-    HOOK_MATCHER_DEAD(Warning) {
+    HOOK_MATCHER_DEAD(Warning, Breaks) {
         title: T("the matcher matches nothing", "matcher 匹配不到任何内容"),
         symptom: NEVER_FIRES,
         cause: T("`{matcher}` is tested only against {subjects}, where letter case and spaces count and a plain name must match whole.", "`{matcher}` 只与{subjects}比较；区分大小写，空格也参与匹配，普通名称必须完整匹配。"),
@@ -151,7 +151,7 @@ rules! { Hook;
             (&[Says(messages::NO_PERMISSION_RULES)], TOOL_ALONE),
         ],
     }
-    HOOK_MATCHER_PARTLY_DEAD(Info) {
+    HOOK_MATCHER_PARTLY_DEAD(Info, Doubtful) {
         title: T("part of the matcher has the wrong letter case", "matcher 中部分名称的大小写有误"),
         symptom: T("The `{name}` hook fires for only some of the names.", "`{name}` 钩子只对其中部分名称触发。"),
         cause: T("The names in `{matcher}` are compared exactly.", "`{matcher}` 中的名称是严格比较的。"),
@@ -159,7 +159,7 @@ rules! { Hook;
         example: (r#""matcher": "Edit|write""#, r#""matcher": "Edit|Write""#),
         check: WHICH_FIRE,
     }
-    HOOK_MATCHER_IGNORED(Warning) {
+    HOOK_MATCHER_IGNORED(Warning, Doubtful) {
         title: T("this event ignores its matcher", "此事件会忽略 matcher"),
         symptom: T("The `{name}` hook fires every time.", "`{name}` 钩子每次都会触发。"),
         cause: T("{host} tests nothing against `{matcher}` on `{name}`.", "在 `{name}` 事件中，{host} 不会用 `{matcher}` 做任何匹配。"),
@@ -167,21 +167,21 @@ rules! { Hook;
         example: (r#""Stop": [{ "matcher": "deploy", … }]"#, r#""Stop": [{ "hooks": […] }]"#),
         check: WHICH_FIRE,
     }
-    HOOK_MATCHER_EMPTY(Info, zcode) {
+    HOOK_MATCHER_EMPTY(Info, Harmless, zcode) {
         title: T("an empty matcher voids the file on older releases", "空的 matcher 在旧版本中会让文件失效"),
         symptom: T("On {host} {version|3.x} and earlier, nothing in this file takes effect.", "在 {host} {version|3.x} 及更早的版本中，此文件完全不生效。"),
         cause: T("{release|The newest release} reads `\"matcher\": \"\"` as everything; older releases reject the file for it.", "{release|最新版} 把 `\"matcher\": \"\"` 视为匹配全部；旧版本会因此拒绝整个文件。"),
         fix: T("Delete the `matcher` key.", "请删除 `matcher` 键。"),
         example: (r#"{ "matcher": "", "hooks": […] }"#, r#"{ "hooks": […] }"#),
     }
-    HOOK_MATCHER_NOT_CHECKED(Warning) {
+    HOOK_MATCHER_NOT_CHECKED(Warning, Doubtful) {
         title: T("the matcher is too slow or long to check", "matcher 过长或匹配太慢，未检查"),
         symptom: T("zdiag cannot say when the `{name}` hook fires.", "zdiag 无法判断 `{name}` 钩子何时触发。"),
         cause: T("zdiag gave up on `{matcher}`. Nested repeats can take exponential time.", "zdiag 已放弃检查 `{matcher}`。嵌套的量词可能导致匹配耗时呈指数增长。"),
         fix: T("Simplify the pattern.", "请简化这个正则。"),
         example: (r#""matcher": "((.*)*)*!""#, r#""matcher": "Edit|Write""#),
     }
-    HOOK_TIMEOUT_IN_MS(Warning) {
+    HOOK_TIMEOUT_IN_MS(Warning, Doubtful) {
         title: T("timeout looks like milliseconds", "timeout 的值像是按毫秒写的"),
         symptom: T("A stuck `{name}` hook holds the session for {effective}.", "`{name}` 钩子一旦卡住，会话会被阻塞 {effective}。"),
         cause: T("`timeout` is in seconds, so {value|5000} is {written|over an hour}.", "`timeout` 的单位是秒，{value|5000} 即 {written|一个多小时}。"),
@@ -190,28 +190,28 @@ rules! { Hook;
         label: Some(T("{value} s is {written}; did you mean `{meant}`?", "{value} 秒即 {written}；是否想写 `{meant}`？")),
         check: T("Run `zdiag hooks` to see each effective timeout.", "运行 `zdiag hooks`，查看各钩子实际的超时。"),
     }
-    HOOK_TIMEOUT_CLAMPED(Warning, riot) {
+    HOOK_TIMEOUT_CLAMPED(Warning, Doubtful, riot) {
         title: T("the timeout is outside 1 to 600 seconds", "超时不在 1 到 600 秒之间"),
         symptom: T("The `{name}` hook gets {effective} instead.", "`{name}` 钩子实际的超时是 {effective}。"),
         cause: T("`timeout` is {value|out of range}, and {host} keeps it between 1 and 600 seconds.", "`timeout` 为 {value|超出范围的值}，而 {host} 会把它限制在 1 到 600 秒之间。"),
         fix: T("Write a number from 1 to 600.", "请写 1 到 600 之间的数字。"),
         example: (r#""timeout": 0"#, r#""timeout": 600"#),
     }
-    HOOK_TIMEOUT_OVERFLOWS(Error, zcode) {
+    HOOK_TIMEOUT_OVERFLOWS(Error, Breaks, zcode) {
         title: T("the timeout is so large that it fires at once", "超时值过大，导致钩子立即超时"),
         symptom: T("The hook is killed after 1 ms.", "钩子在 1 毫秒后就被终止。"),
         cause: T("`{key}` is {value|a very long time}, which is over 2147483647 ms, and the timer overflows.", "`{key}` 为 {value|一段极长的时间}，超过了 2147483647 毫秒，计时器会溢出。"),
         fix: T("Use a smaller value; `timeout` is seconds and `timeoutMs` milliseconds.", "请改用较小的值；`timeout` 的单位是秒，`timeoutMs` 是毫秒。"),
         example: (r#""timeout": 3600000"#, r#""timeoutMs": 3600000"#),
     }
-    HOOK_TIMEOUT_TWICE(Info, zcode) {
+    HOOK_TIMEOUT_TWICE(Info, Harmless, zcode) {
         title: T("both timeout and timeoutMs are set", "同时设置了 timeout 和 timeoutMs"),
         symptom: T("`timeout` has no effect.", "`timeout` 不起作用。"),
         cause: T("`timeoutMs` wins, which gives {effective}.", "以 `timeoutMs` 为准，即 {effective}。"),
         fix: T("Delete one of them.", "请删除其中一个。"),
         example: (r#""timeout": 30, "timeoutMs": 8000"#, r#""timeoutMs": 8000"#),
     }
-    HOOK_KEY_IGNORED(Warning) {
+    HOOK_KEY_IGNORED(Warning, Doubtful) {
         title: T("a hook's key is never read", "钩子中的键不会被读取"),
         symptom: KEY_INERT,
         cause: T("{host} accepts `{key}` and ignores it: {problem|it belongs to another agent, or to another type of hook}.", "{host} 不会因 `{key}` 报错，但会忽略它：{problem|它属于其他智能体，或属于另一种类型的钩子}。"),
@@ -219,7 +219,7 @@ rules! { Hook;
         example: (r#"{ "type": "command", "command": "sh", "args": ["a.sh"] }"#, r#"{ "type": "command", "command": "sh a.sh" }"#),
         label: PROBLEM,
     }
-    HOOK_ASYNC(Info, zcode) {
+    HOOK_ASYNC(Info, Harmless, zcode) {
         title: T("the hook runs in the background", "钩子在后台运行"),
         symptom: T("The output of the `{name}` hook is not used.", "`{name}` 钩子的输出不会被使用。"),
         cause: T("`async` is true.", "`async` 为 true。"),
@@ -229,7 +229,7 @@ rules! { Hook;
         guide: Some(T("ZCode's own guide wrongly says that `async` has no effect.", "ZCode 官方指南称 `async` 不起作用，这与实际不符。")),
         needs_reload: false,
     }
-    HOOK_ASYNC_GUARD(Warning, zcode) {
+    HOOK_ASYNC_GUARD(Warning, Doubtful, zcode) {
         title: T("a background hook cannot block", "后台钩子无法拦截"),
         symptom: T("The `{name}` hook never blocks anything.", "`{name}` 钩子拦不住任何操作。"),
         cause: T("With `async`, its exit status and `onError` are never looked at.", "设置 `async` 后，它的退出码和 `onError` 都不会被检查。"),
@@ -237,7 +237,7 @@ rules! { Hook;
         example: (r#""command": "check || exit 2", "async": true"#, r#""command": "check || exit 2""#),
         guide: Some(T("ZCode's own guide wrongly says that `async` has no effect.", "ZCode 官方指南称 `async` 不起作用，这与实际不符。")),
     }
-    HOOK_EXIT_ONE(Info) {
+    HOOK_EXIT_ONE(Info, Doubtful) {
         title: T("exit 1 does not block", "exit 1 不会拦截"),
         symptom: T("The action goes ahead although the `{name}` hook objects.", "即使 `{name}` 钩子想拦截，操作仍会继续。"),
         cause: T("Only `exit 2` blocks; `exit 1` is logged as a failure.", "只有 `exit 2` 会拦截；`exit 1` 只会被记为一次失败。"),
@@ -245,7 +245,7 @@ rules! { Hook;
         example: ("check || exit 1", "check || exit 2"),
         check: DRY_RUN,
     }
-    HOOK_SCRIPT_MISSING(Error) {
+    HOOK_SCRIPT_MISSING(Error, Breaks) {
         title: T("the hook's script does not exist", "钩子的脚本不存在"),
         symptom: T("The `{name}` hook fails unseen, or blocks every time.", "`{name}` 钩子会静默失败，或者每次都拦截。"),
         cause: T("There is no `{script}`; a relative path starts at {folder|the folder that the session is in}. Python and dash exit 2 for a missing script, which blocks.", "`{script}` 不存在；相对路径从 {folder|会话所在的目录} 算起。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
@@ -254,7 +254,7 @@ rules! { Hook;
         label: Some(T("`{script}` does not exist", "`{script}` 不存在")),
         check: DRY_RUN,
     }
-    HOOK_SCRIPT_RELATIVE(Warning) {
+    HOOK_SCRIPT_RELATIVE(Warning, Breaks) {
         title: T("a relative script is not in this workspace", "相对路径指向的脚本不在此工作区中"),
         symptom: FAILS_UNSEEN,
         cause: T("`{script}` is looked for from {folder|the folder that the session is in}, not from beside the file that declares the hook, and is not there.", "`{script}` 是从 {folder|会话所在的目录} 开始查找的（而不是声明钩子的文件所在的目录），但该目录下没有这个脚本。"),
@@ -266,7 +266,7 @@ rules! { Hook;
             (&[Plugin], FROM_PLUGIN_ROOT),
         ],
     }
-    HOOK_PROGRAM_MISSING(Warning) {
+    HOOK_PROGRAM_MISSING(Warning, Breaks) {
         title: T("the hook's program is not on PATH", "在 PATH 中找不到钩子要运行的程序"),
         symptom: FAILS_UNSEEN,
         cause: T("`{program}` is not on PATH. Hooks read no shell profile, and the desktop app's PATH may differ from this shell's.", "PATH 中没有 `{program}`。钩子不读取 shell 配置文件，桌面端的 PATH 也可能与当前 shell 不同。"),
@@ -279,7 +279,7 @@ rules! { Hook;
             (&[Shared], INSTALL_ON_PATH),
         ],
     }
-    HOOK_COMMAND_UNSPLIT(Error, zcode) {
+    HOOK_COMMAND_UNSPLIT(Error, Breaks, zcode) {
         title: T("a process hook's command holds its arguments", "process 钩子的 command 中混入了参数"),
         symptom: FAILS_UNSEEN,
         cause: T("A `process` hook has no shell, so {host} looks for one program called `{value}`.", "`process` 钩子不经过 shell，{host} 会把 `{value}` 整个当作程序名。"),
@@ -287,7 +287,7 @@ rules! { Hook;
         example: (r#""type": "process", "command": "sh a.sh""#, r#""type": "process", "command": "sh", "args": ["a.sh"]"#),
         check: DRY_RUN,
     }
-    HOOK_VARIABLE_UNSET(Warning) {
+    HOOK_VARIABLE_UNSET(Warning, Breaks) {
         title: T("the hook uses a variable that it is not given", "钩子使用了未设置的变量"),
         symptom: FAILS_UNSEEN,
         cause: T("{host} does not set `{variable}` for this hook, so a path built on it starts at the file system's root.", "{host} 不会为此钩子设置 `{variable}`，以它开头的路径会因此指向文件系统的根目录。"),
@@ -301,7 +301,7 @@ rules! { Hook;
             (&[Personal, Holds("variable", &["PLUGIN_"])], FULL_PATH),
         ],
     }
-    HOOK_SKILL_VARIABLE(Error, zcode) {
+    HOOK_SKILL_VARIABLE(Error, Breaks, zcode) {
         title: T("the hook uses a skill's variable", "钩子使用了技能专用的变量"),
         symptom: FAILS_UNSEEN,
         cause: T("`{variable}` exists only in skills, and {host} fails a hook that names it.", "`{variable}` 只存在于技能中，钩子一旦用到它，{host} 就会判定该钩子失败。"),
@@ -312,7 +312,7 @@ rules! { Hook;
             (&[Personal], FULL_PATH),
         ],
     }
-    HOOK_PATH_UNEXPANDED(Warning, zcode) {
+    HOOK_PATH_UNEXPANDED(Warning, Breaks, zcode) {
         title: T("a process hook's path is not expanded", "process 钩子的路径不会被展开"),
         symptom: FAILS_UNSEEN,
         cause: T("A `process` hook has no shell, so `{value}` is used as written.", "`process` 钩子不经过 shell，`{value}` 会被原样使用。"),
@@ -326,7 +326,7 @@ rules! { Hook;
             (&[Windows], SCRIPT_FINDS_HOME),
         ],
     }
-    HOOK_PATH_UNQUOTED(Warning) {
+    HOOK_PATH_UNQUOTED(Warning, Breaks) {
         title: T("a path with a space is not quoted", "含空格的路径没有加引号"),
         symptom: FAILS_UNSEEN,
         cause: T("`{variable}` stands for a folder with a space in its name, and the shell splits the path there.", "`{variable}` 代表一个名称含空格的目录，shell 会在空格处把路径拆开。"),
@@ -334,7 +334,7 @@ rules! { Hook;
         example: ("sh ${CLAUDE_PLUGIN_ROOT}/a.sh", r#"sh "${CLAUDE_PLUGIN_ROOT}/a.sh""#),
         check: DRY_RUN,
     }
-    HOOK_TILDE_QUOTED(Error) {
+    HOOK_TILDE_QUOTED(Error, Breaks) {
         title: T("a `~` in quotes is not the home folder", "引号中的 `~` 不代表主目录"),
         symptom: FAILS_UNSEEN,
         cause: T("The shell expands `~` only outside quotes, so it looks for `{script}` in a folder called `~`.", "shell 只展开引号之外的 `~`，因此会到名为 `~` 的目录中查找 `{script}`。"),
@@ -345,7 +345,7 @@ rules! { Hook;
             (&[Windows], SCRIPT_FINDS_HOME),
         ],
     }
-    HOOK_QUOTE_UNCLOSED(Warning) {
+    HOOK_QUOTE_UNCLOSED(Warning, Blocks) {
         title: T("a quote in the hook's command is never closed", "钩子命令中的引号没有闭合"),
         symptom: T("The `{name}` hook fails every time, and may block the action too.", "`{name}` 钩子每次都会失败，还可能拦截操作。"),
         cause: T("The shell finds no end to a `{quote}`. It stops with a syntax error, whose exit status 2 means \"block\".", "shell 找不到与 `{quote}` 配对的引号，因语法错误而退出，而退出码 2 表示“拦截”。"),
@@ -354,7 +354,7 @@ rules! { Hook;
         label: Some(T("a `{quote}` is never closed", "`{quote}` 没有闭合")),
         check: DRY_RUN,
     }
-    HOOK_PATH_FOLLOWS_CD(Info, zcode) {
+    HOOK_PATH_FOLLOWS_CD(Info, Harmless, zcode) {
         title: T("the hook's path breaks after the agent changes folder", "智能体切换目录后，钩子的路径会失效"),
         symptom: T("The `{name}` hook works at first, and fails after a `cd`.", "`{name}` 钩子起初正常，执行 `cd` 之后就会失败。"),
         cause: T("`{script}` is relative, and hooks start in the session's current folder.", "`{script}` 是相对路径，而钩子在会话的当前目录中启动。"),
@@ -366,7 +366,7 @@ rules! { Hook;
             (&[Process], T("A `process` hook has no shell to find the root with. Make it `\"type\": \"command\"`, move any `args` into `command`, and start the path at the root: `\"$(git rev-parse --show-toplevel)/{rooted}\"`.", "`process` 钩子不经过 shell，无法查找仓库根目录。请改用 `\"type\": \"command\"`，把 `args` 并入 `command`，路径写成 `\"$(git rev-parse --show-toplevel)/{rooted}\"`。")),
         ],
     }
-    HOOK_BASH_SYNTAX(Warning) {
+    HOOK_BASH_SYNTAX(Warning, Doubtful) {
         title: T("the hook uses bash syntax, but runs under dash", "钩子使用了 bash 语法，却由 dash 执行"),
         symptom: T("The `{name}` hook fails, and a syntax error blocks every time.", "`{name}` 钩子会失败；若是语法错误，则每次都会拦截。"),
         cause: T("Hooks run in `/bin/sh`. Where that is dash, as on Debian and Ubuntu, `{syntax}` does not work.", "钩子由 `/bin/sh` 执行。在 Debian、Ubuntu 等系统上它是 dash，不支持 `{syntax}`。"),
@@ -375,7 +375,7 @@ rules! { Hook;
         check: DRY_RUN,
         local: true,
     }
-    HOOK_MATCHER_SERVER_UNKNOWN(Warning) {
+    HOOK_MATCHER_SERVER_UNKNOWN(Warning, Doubtful) {
         title: T("the matcher names a server that is not here", "matcher 引用的服务器不存在"),
         symptom: T("The `{name}` hook does not fire for `{value}`.", "`{name}` 钩子不会因 `{value}` 而触发。"),
         cause: T("The matcher has `{value}`, but {problem|no server's tools have names that start so}.", "matcher 中写有 `{value}`，但{problem|没有哪个服务器的工具名以此开头}。"),
@@ -388,7 +388,7 @@ rules! { Hook;
         ],
         replaces: &[&HOOK_MATCHER_PARTLY_DEAD],
     }
-    HOOK_VARIABLE_FOREIGN(Warning) {
+    HOOK_VARIABLE_FOREIGN(Warning, Breaks) {
         title: T("the hook uses another agent's variable", "钩子使用了其他智能体的变量"),
         symptom: FAILS_UNSEEN,
         cause: T("{host} never sets `{value}` for a hook, so the command runs without its value.", "{host} 不会为钩子设置 `{value}`，命令运行时拿不到它的值。"),
@@ -401,7 +401,7 @@ rules! { Hook;
             (&[Holds("value", &["user_config", "PLUGIN_OPTION"])], T("Hooks get no plugin options. Take it out, and have the script read the value from a file of its own.", "钩子拿不到插件选项。请把它去掉，改由脚本从自己的配置文件中读取该值。")),
         ],
     }
-    HOOK_INPUT_VARIABLE(Warning) {
+    HOOK_INPUT_VARIABLE(Warning, Breaks) {
         title: T("the hook expects its input in a variable", "钩子试图从环境变量读取输入"),
         symptom: T("The `{name}` hook runs but sees nothing, so a guard lets everything through.", "`{name}` 钩子会运行，却读不到任何内容，用于拦截的钩子因此会全部放行。"),
         cause: T("{host} sends a hook its input as JSON on stdin, and never sets `{value}`.", "{host} 通过 stdin 以 JSON 形式向钩子传入数据，不会设置 `{value}`。"),

@@ -12,7 +12,7 @@ const PRINT: T = T(
 );
 
 rules! { Instructions;
-    INSTRUCTIONS_SHADOWED(Warning) {
+    INSTRUCTIONS_SHADOWED(Warning, Doubtful) {
         title: T("another instruction file is used in its place", "被另一个指令文件遮蔽"),
         symptom: RULES_MISSED,
         cause: T("{host} injects one project file only, and merges nothing. Here that is {winner}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
@@ -25,7 +25,7 @@ rules! { Instructions;
             (&[RIOT], T("To use both, add the line `@./CLAUDE.md` to {winner}.", "如需两者都生效，请在 {winner} 中加一行 `@./CLAUDE.md`。")),
         ],
     }
-    INSTRUCTIONS_MISPLACED(Warning) {
+    INSTRUCTIONS_MISPLACED(Warning, Breaks) {
         title: T("the instruction file has a name or place that is never read", "指令文件的名称或位置不对，不会被读取"),
         symptom: RULES_MISSED,
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
@@ -39,7 +39,7 @@ rules! { Instructions;
             (&[ZCODE, Holds("file", &["CLAUDE.md"])], T("Copy it to {target}; other agents still need this one.", "请把它复制为 {target}；原文件其他智能体还要用。")),
         ],
     }
-    INSTRUCTIONS_BLANK(Info) {
+    INSTRUCTIONS_BLANK(Info, Harmless) {
         title: T("the instruction file is blank", "指令文件为空"),
         symptom: T("It gives the model nothing.", "模型不会从中得到任何内容。"),
         cause: T("{file} holds only white space.", "{file} 中只有空白字符。"),
@@ -48,7 +48,7 @@ rules! { Instructions;
         example_zh: Some(("（空的 AGENTS.md）", "提交前先运行测试。")),
         check: PRINT,
     }
-    INSTRUCTIONS_LARGE(Info, riot) {
+    INSTRUCTIONS_LARGE(Info, Harmless, riot) {
         title: T("the instructions are large", "指令内容过多"),
         symptom: T("Every request spends much of its context on them.", "每次请求都要为它们占用大量上下文。"),
         cause: T("With imports they come to {length} characters, past the 40960 that {host} logs a warning for.", "连同导入的内容共 {length} 个字符，超过了 {host} 的告警阈值 40960。"),
@@ -57,7 +57,7 @@ rules! { Instructions;
         example_zh: Some(("一个 50,000 字符的 AGENTS.md", "简短的 AGENTS.md 加几个技能")),
         check: PRINT,
     }
-    IMPORT_UNSUPPORTED(Warning, zcode) {
+    IMPORT_UNSUPPORTED(Warning, Doubtful, zcode) {
         title: T("an @path line is not an import", "@路径 不会被当作导入"),
         symptom: IMPORT_MISSED,
         cause: T("{host} injects `@{import}` as plain text, and never opens that file.", "{host} 把 `@{import}` 当作普通文本注入，不会打开那个文件。"),
@@ -67,7 +67,7 @@ rules! { Instructions;
         check: PRINT,
         once_per_file: true,
     }
-    IMPORT_NEEDS_PATH(Warning, riot) {
+    IMPORT_NEEDS_PATH(Warning, Doubtful, riot) {
         title: T("an @name without a slash is not an import", "不含斜杠的 @名称 不会被当作导入"),
         symptom: IMPORT_MISSED,
         cause: T("`@{import}` has no `/` and no leading `.` or `~`, so it stays plain text.", "`@{import}` 不含 `/`，也不以 `.` 或 `~` 开头，因此只是普通文本。"),
@@ -75,7 +75,7 @@ rules! { Instructions;
         example: ("@CLAUDE.md", "@./CLAUDE.md"),
         check: PRINT,
     }
-    IMPORT_MISSING(Warning, riot) {
+    IMPORT_MISSING(Warning, Doubtful, riot) {
         title: T("an imported file cannot be read", "导入的文件无法读取"),
         symptom: IMPORT_MISSED,
         cause: T("There is no readable UTF-8 file at {target}, and {host} skips the import silently. A path runs to the next white space.", "{target} 不是可读的 UTF-8 文件，{host} 会静默跳过这次导入。路径会一直延续到下一个空白字符。"),
@@ -86,7 +86,7 @@ rules! { Instructions;
             (&[Says(messages::IMPORT_NOT_UTF8)], T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。")),
         ],
     }
-    IMPORT_TOO_DEEP(Warning, riot) {
+    IMPORT_TOO_DEEP(Warning, Doubtful, riot) {
         title: T("an import is nested too deeply", "导入的嵌套层级过深"),
         symptom: IMPORT_MISSED,
         cause: T("{host} expands 4 levels of imports, and `@{import}` is the fifth.", "{host} 只展开 4 层导入，而 `@{import}` 是第 5 层。"),

@@ -12,7 +12,7 @@ const RUN_AGAIN: T = T(
 );
 
 rules! { Mcp;
-    MCP_CANNOT_START(Error) {
+    MCP_CANNOT_START(Error, Breaks) {
         title: T("the server cannot be started", "服务器无法启动"),
         symptom: NO_TOOLS,
         cause: T("The probe failed: {problem|the system refused to run the program, or the request could not be built}.", "探测失败：{problem|系统拒绝运行该程序，或无法构造请求}。"),
@@ -22,7 +22,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_EXITED(Error) {
+    MCP_EXITED(Error, Breaks) {
         title: T("the server exits before it answers", "服务器在应答之前退出"),
         symptom: NO_TOOLS,
         cause: T("The probe failed: {problem|the program ended before it answered}.", "探测失败：{problem|程序在应答之前就已结束}。"),
@@ -31,7 +31,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_UNREACHABLE(Error) {
+    MCP_UNREACHABLE(Error, Breaks) {
         title: T("the server cannot be reached", "无法连接到服务器"),
         symptom: NO_TOOLS,
         cause: T("The probe failed: {problem|the host name was not found, the connection was refused, or TLS failed}.", "探测失败：{problem|找不到主机名、连接被拒绝，或 TLS 握手失败}。"),
@@ -41,7 +41,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_TOO_SLOW(Error) {
+    MCP_TOO_SLOW(Error, Breaks) {
         title: T("the server does not answer in time", "服务器未能及时应答"),
         symptom: NO_TOOLS,
         cause: T("{host} would give up: {problem|no answer came within the timeout}.", "{host} 会放弃连接：{problem|超时之前没有收到应答}。"),
@@ -51,7 +51,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_NEEDS_AUTH(Error) {
+    MCP_NEEDS_AUTH(Error, Breaks) {
         title: T("the server wants authorisation", "服务器要求认证"),
         symptom: T("`{name}` has no tools until it accepts a credential.", "通过认证之前，`{name}` 的工具都不可用。"),
         cause: T("The probe failed: {problem|the server refused the request for want of a valid credential}.", "探测失败：{problem|服务器因缺少有效凭据而拒绝了请求}。"),
@@ -65,7 +65,7 @@ rules! { Mcp;
             (&[Shared, ZCODE], T("If it takes a token, move the server to your user config, and put a valid one in `headers` there.", "如果它使用令牌，请把该服务器移到用户配置中，再在 `headers` 中写入有效的令牌。")),
         ],
     }
-    MCP_WRONG_TRANSPORT(Error) {
+    MCP_WRONG_TRANSPORT(Error, Breaks) {
         title: T("the server speaks another transport", "服务器使用的是另一种传输方式"),
         symptom: NO_TOOLS,
         cause: T("As declared it fails: {problem|the server does not take that transport's opening request}. It connects as `{meant|the other transport}`, which {host} never tries by itself.", "按当前声明连接失败：{problem|服务器不接受这种传输方式的首个请求}。改用 `{meant|另一种传输方式}` 可以连接，但 {host} 不会自行尝试。"),
@@ -75,7 +75,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_NEEDS_LEGACY(Error, zcode) {
+    MCP_NEEDS_LEGACY(Error, Breaks, zcode) {
         title: T("the server needs the legacy handshake", "服务器需要旧版握手"),
         symptom: NO_TOOLS,
         cause: T("{host} opens with `server/discover`, and does not recover from this: {problem|the server fails on that request, or answers it wrongly}. The server connects with `initialize`.", "{host} 会先发送 `server/discover`，遇到这种情况不会回退：{problem|服务器处理该请求时出错，或应答有误}。改用 `initialize` 可以连接。"),
@@ -85,7 +85,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_BAD_ANSWER(Error) {
+    MCP_BAD_ANSWER(Error, Breaks) {
         title: T("the server's answer is an error, or is not MCP", "服务器返回了错误，或应答不符合 MCP"),
         symptom: NO_TOOLS,
         cause: T("The probe failed: {problem|the server answered with an error, or with something that is not MCP}.", "探测失败：{problem|服务器返回了错误，或返回的内容不符合 MCP}。"),
@@ -94,7 +94,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_TOOL_WITHOUT_SCHEMA(Error, zcode) {
+    MCP_TOOL_WITHOUT_SCHEMA(Error, Breaks, zcode) {
         title: T("one tool without a schema fails the whole server", "一个工具缺少 schema 导致整个服务器不可用"),
         symptom: NO_TOOLS,
         cause: T("{host} rejects the whole list of tools, because {problem|one of them has no valid `inputSchema`}.", "{host} 会拒绝整个工具列表，因为{problem|其中一个工具没有有效的 `inputSchema`}。"),
@@ -103,7 +103,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_TOOL_DROPPED(Warning, zcode) {
+    MCP_TOOL_DROPPED(Warning, Doubtful, zcode) {
         title: T("a tool is dropped for its `x-mcp-header`", "工具因 `x-mcp-header` 有误而被丢弃"),
         symptom: T("Some tools of `{name}` are missing.", "缺少 `{name}` 的部分工具。"),
         cause: T("{host} drops each tool whose schema misuses `x-mcp-header`, so {problem|the model does not get it}.", "{host} 会丢弃 schema 中误用 `x-mcp-header` 的工具，因此{problem|模型看不到该工具}。"),
@@ -112,7 +112,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    MCP_TOOLS_CUT(Warning, riot) {
+    MCP_TOOLS_CUT(Warning, Doubtful, riot) {
         title: T("the server has more tools than are kept", "服务器的工具数量超过上限"),
         symptom: T("Some tools of `{name}` are missing.", "缺少 `{name}` 的部分工具。"),
         cause: T("{host} stops listing at 512 tools or 32 pages, so {problem|the rest are left out}.", "{host} 最多读取 512 个工具或 32 页，因此{problem|其余工具会被丢弃}。"),
@@ -122,7 +122,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
-    HOOK_RUN_FAILED(Error) {
+    HOOK_RUN_FAILED(Error, Breaks) {
         title: T("the hook fails when it runs", "钩子运行失败"),
         symptom: NO_EFFECT,
         cause: T("The hook failed: {problem|it could not be started, or it ended with an error}. {host} {consequence}.", "钩子执行失败：{problem|它无法启动，或以错误结束}。{host} {consequence}。"),
@@ -133,7 +133,7 @@ rules! { Mcp;
         check: RUN_AGAIN,
         needs_reload: false,
     }
-    HOOK_CRASH_BLOCKS(Error) {
+    HOOK_CRASH_BLOCKS(Error, Blocks) {
         title: T("the hook is broken, and that blocks the action", "钩子自身出错，因而拦截了操作"),
         symptom: T("The `{name}` hook blocks every time, whatever it was meant to check.", "无论检查结果如何，`{name}` 钩子每次都会拦截。"),
         cause: T("A shell or Python exits 2 when it cannot read a script, and {host} takes exit 2 for a block.", "shell 或 Python 无法读取脚本时会以 2 退出，而 {host} 把退出码 2 当作拦截。"),
@@ -142,7 +142,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: RUN_AGAIN,
     }
-    HOOK_RUN_EXIT_ONE(Warning) {
+    HOOK_RUN_EXIT_ONE(Warning, Doubtful) {
         title: T("the hook exits 1, which does not block", "钩子以 1 退出，这不会拦截"),
         symptom: T("The action goes ahead although the `{name}` hook objects or breaks.", "即使 `{name}` 钩子想拦截或自身出错，操作仍会继续。"),
         cause: T("The hook failed: {problem|it exited 1, and only exit 2 asks to block}. {host} {consequence}.", "钩子执行失败：{problem|它的退出码是 1，而只有退出码 2 才表示拦截}。{host} {consequence}。"),
@@ -152,7 +152,7 @@ rules! { Mcp;
         check: RUN_AGAIN,
         needs_reload: false,
     }
-    HOOK_RUN_TIMED_OUT(Error) {
+    HOOK_RUN_TIMED_OUT(Error, Breaks) {
         title: T("the hook does not finish in time", "钩子未能按时结束"),
         symptom: T("The session stalls, and then the `{name}` hook has no effect.", "会话会卡住一段时间，而且 `{name}` 钩子没有任何效果。"),
         cause: T("The hook failed: {problem|it was still running at its timeout}. {host} {consequence}.", "钩子执行失败：{problem|超时时仍未结束}。{host} {consequence}。"),
@@ -161,7 +161,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: RUN_AGAIN,
     }
-    HOOK_REPLY_INVALID(Error, zcode) {
+    HOOK_REPLY_INVALID(Error, Breaks, zcode) {
         title: T("the hook's JSON reply is invalid", "钩子返回的 JSON 无效"),
         symptom: NO_EFFECT,
         cause: T("The whole reply is rejected: {problem|one of its keys holds a value that is not allowed}. {host} {consequence}.", "整个返回结果都会被拒绝：{problem|其中某个键的值不被允许}。{host} {consequence}。"),
@@ -171,7 +171,7 @@ rules! { Mcp;
         check: RUN_AGAIN,
         needs_reload: false,
     }
-    HOOK_OUTPUT_DISCARDED(Warning) {
+    HOOK_OUTPUT_DISCARDED(Warning, Doubtful) {
         title: T("the hook's output is silently discarded", "钩子的输出被静默丢弃"),
         symptom: NO_EFFECT,
         cause: T("{host} throws it away: {problem|it is not in a form that this event reads, or it is too long}.", "{host} 会丢弃它：{problem|它不是该事件能识别的形式，或者过长}。"),
@@ -181,7 +181,7 @@ rules! { Mcp;
         check: RUN_AGAIN,
         needs_reload: false,
     }
-    HOOK_CANNOT_BLOCK(Warning) {
+    HOOK_CANNOT_BLOCK(Warning, Doubtful) {
         title: T("the hook blocks an event that cannot be blocked", "钩子试图拦截无法拦截的事件"),
         symptom: T("The `{name}` hook objects, and the model never hears of it.", "`{name}` 钩子要求拦截，但模型收不到任何消息。"),
         cause: T("{problem|The event cannot be blocked}, so {host} drops the objection and its reason.", "{problem|该事件无法被拦截}，因此 {host} 会忽略这次拦截及其原因。"),

@@ -22,7 +22,7 @@ pub(super) const REMOTE_NEEDS_PLUGIN: T = T(
 );
 
 rules! { Mcp;
-    MCP_INVALID(Error) {
+    MCP_INVALID(Error, Breaks) {
         title: T("the server is dropped for a bad or unknown key", "服务器因键或值有误而被丢弃"),
         symptom: MISSING,
         cause: T("{problem|A key of the server is missing or unknown, or holds a value that is not valid for it}. {host} skips the server, and keeps the rest of the file.", "{problem|服务器缺少某个键、含有未知的键，或某个键的值无效}。{host} 会跳过该服务器，文件的其余部分不受影响。"),
@@ -30,14 +30,14 @@ rules! { Mcp;
         example: (r#""db": { "command": "db-mcp", "disabled": false }"#, r#""db": { "command": "db-mcp", "enabled": true }"#),
         label: PROBLEM,
     }
-    MCP_LIST_INVALID(Error) {
+    MCP_LIST_INVALID(Error, Breaks) {
         title: T("the servers are not an object keyed by name", "服务器列表不是以名称为键的对象"),
         symptom: T("Every server in this file is missing.", "此文件中的服务器都不会加载。"),
         cause: T("`{key}` must be an object with one key for each server.", "`{key}` 必须是对象，每个服务器对应一个键。"),
         fix: T("Write `{\"NAME\": {\"command\": …}}`.", "请写成 `{\"NAME\": {\"command\": …}}`。"),
         example: (r#""servers": [{ "name": "db", … }]"#, r#""servers": { "db": {…} }"#),
     }
-    MCP_WRONG_KEY(Warning) {
+    MCP_WRONG_KEY(Warning, Breaks) {
         title: T("servers are under a key that is never read", "服务器写在了不会被读取的键下"),
         symptom: SERVERS_MISSING,
         cause: T("In this file {host} reads servers from `{meant|one key}` only, and passes over `{key}` silently.", "在此文件中，{host} 只从 `{meant|一个键}` 读取服务器，会静默忽略 `{key}`。"),
@@ -49,7 +49,7 @@ rules! { Mcp;
             (&[RIOT], T("Move them into the list `mcpServers`, each as `{\"id\": \"NAME\", \"command\": …}`.", "请把它们移入 `mcpServers` 数组，每项写成 `{\"id\": \"NAME\", \"command\": …}`。")),
         ],
     }
-    MCP_MISPLACED(Warning) {
+    MCP_MISPLACED(Warning, Breaks) {
         title: T("servers are in a file that is never read", "服务器写在了不会被读取的文件中"),
         symptom: T("The servers in this file are missing.", "此文件中的服务器不会加载。"),
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
@@ -64,7 +64,7 @@ rules! { Mcp;
             (&[ZCODE], T("Move them under `mcp.servers` in {target}.", "请把它们移到 {target} 的 `mcp.servers` 下。")),
         ],
     }
-    MCP_FALLBACK_HIDDEN(Warning, zcode) {
+    MCP_FALLBACK_HIDDEN(Warning, Breaks, zcode) {
         title: T("the fallback file is hidden by a config file", "备用文件被配置文件屏蔽"),
         symptom: SERVERS_MISSING,
         cause: T("{host} reads {file} only while {target} has no valid server. One, even disabled, hides it all.", "只有当 {target} 中没有有效的服务器时，{host} 才读取 {file}。只要有一个（即使已禁用），整个文件都会被屏蔽。"),
@@ -73,7 +73,7 @@ rules! { Mcp;
         example_zh: Some((".agents/mcp.json 和 .zcode/config.json 中都有服务器", "所有服务器都写在 .zcode/config.json 中")),
         label: Some(T("hidden by {target}", "被 {target} 屏蔽")),
     }
-    MCP_SHADOWED(Warning) {
+    MCP_SHADOWED(Warning, Doubtful) {
         title: T("another server of the same name wins", "被同名服务器遮蔽"),
         symptom: EDITS_LOST,
         cause: T("`{name}` is also declared in {winner}, which replaces this one whole.", "{winner} 中也声明了 `{name}`，会完全覆盖这里的声明。"),
@@ -85,7 +85,7 @@ rules! { Mcp;
             (&[Says(messages::BUILT_IN_ONE)], T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。")),
         ],
     }
-    MCP_UNTRUSTED(Info, zcode) {
+    MCP_UNTRUSTED(Info, Harmless, zcode) {
         title: T("a workspace server waits for approval", "工作区服务器等待批准"),
         symptom: NO_TOOLS,
         cause: T("`{name}` has not been approved for this folder.", "`{name}` 尚未在此目录下获得批准。"),
@@ -93,7 +93,7 @@ rules! { Mcp;
         example: ("a fresh clone", "approved in Settings → MCP"),
         example_zh: Some(("刚克隆的仓库", "已在“设置 → MCP”中批准")),
     }
-    MCP_TRUST_LAPSED(Warning, zcode) {
+    MCP_TRUST_LAPSED(Warning, Doubtful, zcode) {
         title: T("a server's approval has lapsed", "服务器的批准已失效"),
         symptom: T("`{name}` used to connect and has stopped.", "`{name}` 以前能连接，现在已无法连接。"),
         cause: T("The approval covers the exact declaration and the list of config files, and one of them has changed.", "批准只针对当时的声明内容和配置文件列表，而其中之一已经改变。"),
@@ -102,7 +102,7 @@ rules! { Mcp;
         example_zh: Some(("args 在批准后又有修改", "重新批准")),
         needs_reload: false,
     }
-    MCP_STRANDED(Warning, zcode) {
+    MCP_STRANDED(Warning, Breaks, zcode) {
         title: T("a workspace server can never be approved", "工作区服务器永远无法被批准"),
         symptom: T("`{name}` stays untrusted, and Settings offers nothing to approve.", "`{name}` 一直处于未信任状态，设置页中也没有可批准的项。"),
         cause: T("{host}'s approval step does not see it, because {problem|it takes the workspace's servers from one valid config file only}.", "{host} 的批准流程看不到它，因为{problem|它只从一个有效的配置文件中读取工作区的服务器}。"),
@@ -115,14 +115,14 @@ rules! { Mcp;
             (&[Has("target")], T("Move it under `mcp.servers` in {target}, so that one file has all the workspace's servers.", "请把它移到 {target} 的 `mcp.servers` 下，让工作区的服务器都在同一个文件中。")),
         ],
     }
-    MCP_APPROVAL_NEVER_MATCHES(Warning, zcode) {
+    MCP_APPROVAL_NEVER_MATCHES(Warning, Breaks, zcode) {
         title: T("approving this server has no effect", "批准这个服务器不起作用"),
         symptom: T("`{name}` stays untrusted however often it is approved.", "无论批准多少次，`{name}` 都处于未信任状态。"),
         cause: T("{host} adds the working folder to the `args` of a server called `filesystem`, but approves the `args` as written, so the two never match.", "{host} 会把工作目录追加到名为 `filesystem` 的服务器的 `args` 中，批准的却是原本的 `args`，因此两者永远对不上。"),
         fix: T("Give the server another name, with `.` in `args` if it needs the working folder. Then approve it.", "请给服务器换个名称（如需访问工作目录，在 `args` 中写上 `.`），然后再批准。"),
         example: (r#""filesystem": { "args": ["@modelcontextprotocol/server-filesystem", "."], … }"#, r#""files": { "args": ["@modelcontextprotocol/server-filesystem", "."], … }"#),
     }
-    MCP_APPROVAL_BLOCKED(Warning, zcode) {
+    MCP_APPROVAL_BLOCKED(Warning, Doubtful, zcode) {
         title: T("one bad url keeps every workspace server from being approved", "一个 url 有误，导致所有工作区服务器都无法批准"),
         symptom: T("Settings cannot offer these for approval: {entries}.", "{entries}不会出现在设置页的待批准列表中。"),
         cause: T("`{key}` is not a URL. {host} parses that of every workspace server, even a disabled one, and gives up on the whole list.", "`{key}` 不是有效的 URL。{host} 会解析每个工作区服务器的 url（包括已禁用的），一旦失败就放弃整个列表。"),
@@ -130,28 +130,28 @@ rules! { Mcp;
         example: (r#""docs": { "url": "${DOCS_URL}", "enabled": false }"#, r#""docs": { "url": "https://docs.example/mcp", "enabled": false }"#),
         label: Some(T("this is not a URL", "这不是有效的 URL")),
     }
-    MCP_MARKED_AS_COMPUTER_USE(Error, zcode) {
+    MCP_MARKED_AS_COMPUTER_USE(Error, Breaks, zcode) {
         title: T("the server is removed for carrying the computer-use plugin's id", "服务器因带有 computer-use 插件的 id 而被移除"),
         symptom: MISSING,
         cause: T("`{key}` names the built-in computer-use plugin, so {host} removes `{name}` as a copy of it.", "`{key}` 的值是内置的 computer-use 插件，{host} 因此把 `{name}` 当作它的副本移除。"),
         fix: T("Delete `ZCODE_PLUGIN_ID`, or use the built-in computer-use plugin.", "请删除 `ZCODE_PLUGIN_ID`，或改用内置的 computer-use 插件。"),
         example: (r#""env": { "ZCODE_PLUGIN_ID": "computer-use@zcode-plugins-official" }"#, r#""env": {}"#),
     }
-    MCP_NAME_RESERVED(Error, zcode) {
+    MCP_NAME_RESERVED(Error, Breaks, zcode) {
         title: T("the server is removed as a copy of computer-use", "服务器被当作 computer-use 的副本移除"),
         symptom: MISSING,
         cause: T("{host} removes a stdio server that is named `computer-use` or runs the `zcode-cua` package.", "名为 `computer-use` 或运行 `zcode-cua` 包的 stdio 服务器会被 {host} 移除。"),
         fix: T("Delete it, and use the built-in computer-use plugin. If it only shares the name, rename it.", "请删除它，改用内置的 computer-use 插件；如果只是恰好同名，重命名即可。"),
         example: (r#""computer-use": {…}"#, r#""desktop": {…}"#),
     }
-    MCP_ID_INVALID(Error, riot) {
+    MCP_ID_INVALID(Error, Breaks, riot) {
         title: T("the server's id is invalid or repeated", "服务器的 id 无效或重复"),
         symptom: T("Saving in Settings and reloading the config both fail.", "在设置页保存和重新加载配置都会失败。"),
         cause: T("An `id` must be unique and made of `A-Z a-z 0-9 _ -`. `{name}` is not.", "`id` 必须唯一，且只能由 `A-Z a-z 0-9 _ -` 组成；`{name}` 不符合。"),
         fix: T("Change the `id`; `name` can hold any label.", "请修改 `id`；显示名称可以写在 `name` 中。"),
         example: (r#""id": "my db""#, r#""id": "my-db""#),
     }
-    MCP_BESIDE_PLUGIN(Info, zcode) {
+    MCP_BESIDE_PLUGIN(Info, Harmless, zcode) {
         title: T("a config server runs beside a plugin's of the same key", "配置中的服务器与插件中的同名服务器同时运行"),
         symptom: T("There are two sets of `{name}` tools.", "出现了两套 `{name}` 工具。"),
         cause: T("The plugin's server is really called `{other}`.", "插件中的服务器实际名为 `{other}`。"),
@@ -159,7 +159,7 @@ rules! { Mcp;
         example: (r#""notes": {…}"#, r#""plugin:tools:notes": {…}"#),
         guide: Some(T("ZCode's own guide says that a config server replaces it, but both run.", "ZCode 官方指南称配置中的服务器会替换它，但实际上两者都会运行。")),
     }
-    MCP_PROGRAM_MISSING(Error) {
+    MCP_PROGRAM_MISSING(Error, Breaks) {
         title: T("the server's program is not found", "找不到服务器的程序"),
         symptom: NO_TOOLS,
         cause: T("There is no `{program}` to start. The desktop app's PATH may differ from this shell's.", "找不到可启动的 `{program}`。桌面端的 PATH 可能与当前 shell 不同。"),
@@ -179,7 +179,7 @@ rules! { Mcp;
         ],
         replaces: &[&MCP_COMMAND_UNSPLIT],
     }
-    MCP_NODE_MISSING(Info, zcode) {
+    MCP_NODE_MISSING(Info, Harmless, zcode) {
         title: T("Node.js is not on PATH", "PATH 中没有 Node.js"),
         symptom: T("`{name}` may connect in the desktop app only.", "`{name}` 可能只在桌面端能连接。"),
         cause: T("`{program}` is not on PATH. The desktop app supplies its own; the terminal supplies at most `node`.", "PATH 中没有 `{program}`。桌面端会自带一份，终端版最多只提供 `node`。"),
@@ -190,7 +190,7 @@ rules! { Mcp;
             (&[Says(messages::OWN_PATH_REPLACES_INHERITED)], DROP_OWN_PATH),
         ],
     }
-    MCP_COMMAND_UNSPLIT(Error) {
+    MCP_COMMAND_UNSPLIT(Error, Breaks) {
         title: T("the server's command holds its arguments", "服务器的 command 中混入了参数"),
         symptom: NO_TOOLS,
         cause: T("No shell splits `command`, so {host} looks for one program called `{program}`.", "`command` 不经过 shell 拆分，{host} 会把 `{program}` 整个当作程序名。"),
@@ -198,7 +198,7 @@ rules! { Mcp;
         example: (r#""command": "npx -y db-mcp""#, r#""command": "npx", "args": ["-y", "db-mcp"]"#),
         check: PROBE,
     }
-    MCP_CWD_MISSING(Error) {
+    MCP_CWD_MISSING(Error, Breaks) {
         title: T("the server's working folder does not exist", "服务器的工作目录不存在"),
         symptom: T("`{name}` fails with ENOENT, which wrongly blames its command.", "`{name}` 报 ENOENT 错误，看起来像是命令不存在。"),
         cause: T("`cwd` is `{value}`, and there is no such folder.", "`cwd` 为 `{value}`，但该文件夹不存在。"),
@@ -207,7 +207,7 @@ rules! { Mcp;
         check: PROBE,
         fixes: &[WRITE_MEANT],
     }
-    MCP_URL_INVALID(Error) {
+    MCP_URL_INVALID(Error, Breaks) {
         title: T("the server's url is not an http(s) URL", "服务器的 url 不是 http(s) 地址"),
         symptom: NO_TOOLS,
         cause: T("`url` is `{value}`, which is not an absolute http or https URL.", "`url` 为 `{value}`，不是完整的 http 或 https 地址。"),
@@ -215,7 +215,7 @@ rules! { Mcp;
         example: (r#""url": "localhost:3000/mcp""#, r#""url": "http://localhost:3000/mcp""#),
         fixes: &[(&[Says(messages::URL_HOST_UNREADABLE)], T("Correct the host and the port. A user name and password belong in an `Authorization` header, not in the URL.", "请更正主机名和端口。用户名和密码应放在 `Authorization` 请求头中，不要写在 URL 里。"))],
     }
-    MCP_REQUEST_REFUSED(Error, zcode) {
+    MCP_REQUEST_REFUSED(Error, Breaks, zcode) {
         title: T("the server's url or a header cannot be sent", "服务器的 url 或请求头无法发送"),
         symptom: NO_TOOLS,
         cause: T("{host} sends `{name}` no request: {problem|its `url` holds a login, or a header holds a character such as Chinese}.", "{host} 不会向 `{name}` 发送任何请求：{problem|`url` 中含有登录信息，或请求头中含有中文等字符}。"),
@@ -224,7 +224,7 @@ rules! { Mcp;
         check: PROBE,
         fixes: &[(&[Has("header")], T("Write the value of `{header}` in ASCII. If it is a placeholder, put the real value in its place.", "请只用 ASCII 字符填写 `{header}` 的值；如果现在写的是占位文字，请换成实际的值。"))],
     }
-    MCP_PLACEHOLDER_LITERAL(Warning) {
+    MCP_PLACEHOLDER_LITERAL(Warning, Doubtful) {
         title: T("a ${…} placeholder is not expanded", "${…} 占位符不会被展开"),
         symptom: T("`{name}` gets the text `{placeholder}`, and fails with a 401 or a bad path.", "`{name}` 收到的是字面文本 `{placeholder}`，会因 401 或路径错误而失败。"),
         cause: T("{host} does not expand `{placeholder}` in `{key}`.", "{host} 不会展开 `{key}` 中的 `{placeholder}`。"),
@@ -244,7 +244,7 @@ rules! { Mcp;
             (&[Personal], T("Write the value in its place, even a secret: this file is in no project.", "请直接写入实际的值；此文件不属于任何项目，密钥也可以写在这里。")),
         ],
     }
-    MCP_TILDE_IN_ARGS(Info, zcode) {
+    MCP_TILDE_IN_ARGS(Info, Harmless, zcode) {
         title: T("~ in args is not expanded", "args 中的 ~ 不会被展开"),
         symptom: T("`{name}` may not find a file.", "`{name}` 可能找不到文件。"),
         cause: T("{host} passes the `~` in `{key}` on as it is; only some servers expand it.", "{host} 会原样传递 `{key}` 中的 `~`，只有部分服务器会自行展开。"),
@@ -255,7 +255,7 @@ rules! { Mcp;
             (&[Shared], T("Use a path inside the repository, or move the server to your user config and write the full path.", "请改用仓库内的路径，或把该服务器移到用户配置中并写完整路径。")),
         ],
     }
-    MCP_TIMEOUT_IGNORED(Warning, zcode) {
+    MCP_TIMEOUT_IGNORED(Warning, Doubtful, zcode) {
         title: T("the server's timeout key is discarded", "服务器的超时设置会被丢弃"),
         symptom: T("`{name}` still times out after 30 s.", "`{name}` 仍然在 30 秒后超时。"),
         cause: T("{host} removes `{key}` ({value|whatever its value}) without converting it, and reads only `timeoutMs`.", "{host} 会直接移除 `{key}`（{value|无论取值多少}）而不做换算，只读取 `timeoutMs`。"),
@@ -263,7 +263,7 @@ rules! { Mcp;
         example: (r#""timeout": 120"#, r#""timeoutMs": 120000"#),
         label: Some(T("discarded; did you mean `timeoutMs`?", "会被丢弃；是否想写 `timeoutMs`？")),
     }
-    MCP_KEY_IGNORED(Warning) {
+    MCP_KEY_IGNORED(Warning, Doubtful) {
         title: T("a server's switch is not read", "服务器的开关不会被读取"),
         symptom: T("`{name}` stays on.", "`{name}` 仍处于启用状态。"),
         cause: T("{host} passes over `{key}` here; the switch is the boolean `enabled`.", "{host} 会忽略这里的 `{key}`；真正的开关是布尔值 `enabled`。"),
@@ -271,7 +271,7 @@ rules! { Mcp;
         example: (r#""disabled": true"#, r#""enabled": false"#),
         label: KEY,
     }
-    MCP_RESTRICTION_IGNORED(Warning) {
+    MCP_RESTRICTION_IGNORED(Warning, Doubtful) {
         title: T("a restriction on a server is not read", "对服务器的限制不会被读取"),
         symptom: T("`{name}` runs, and offers all its tools.", "`{name}` 照常运行，并提供它的全部工具。"),
         cause: T("{host} passes over `{key}` here.", "{host} 会忽略这里的 `{key}`。"),
@@ -282,7 +282,7 @@ rules! { Mcp;
             (&[Remote], T("Restrict it on the server's side, as with a narrower token, and delete this key; or remove the server.", "请在服务端加以限制（例如换用权限更小的令牌）并删除这个键；或者移除该服务器。")),
         ],
     }
-    MCP_TOOL_PREFIX_CLASH(Warning, zcode) {
+    MCP_TOOL_PREFIX_CLASH(Warning, Doubtful, zcode) {
         title: T("two servers share a tool prefix", "两个服务器的工具前缀相同"),
         symptom: T("Tools of `{name}` and `{other}` collide.", "`{name}` 和 `{other}` 的工具会互相冲突。"),
         cause: T("In tool names everything but `A-Z a-z 0-9 _ -` becomes `_`, so both give `{prefix}`.", "工具名中 `A-Z a-z 0-9 _ -` 以外的字符都会变成 `_`，因此两者的前缀都是 `{prefix}`。"),
@@ -290,7 +290,7 @@ rules! { Mcp;
         example: (r#""文档" and "搜索""#, r#""docs" and "search""#),
         example_zh: Some((r#""文档" 和 "搜索""#, r#""docs" 和 "search""#)),
     }
-    TIMEOUT_TOO_SHORT(Warning, zcode) {
+    TIMEOUT_TOO_SHORT(Warning, Doubtful, zcode) {
         title: T("timeoutMs looks like seconds", "timeoutMs 的值像是按秒写的"),
         symptom: T("The {kind} is stopped almost at once.", "该{kind}几乎立刻就会被终止。"),
         cause: T("`{key}` is in milliseconds, so {value|30} is {seconds|0.03} s.", "`{key}` 的单位是毫秒，{value|30} 只有 {seconds|0.03} 秒。"),
@@ -298,7 +298,7 @@ rules! { Mcp;
         example: (r#""timeoutMs": 30"#, r#""timeoutMs": 30000"#),
         label: Some(T("{value} ms is {seconds} s; did you mean {meant}?", "{value} 毫秒即 {seconds} 秒；是否想写 {meant}？")),
     }
-    MCP_SCRIPT_MISSING(Warning) {
+    MCP_SCRIPT_MISSING(Warning, Breaks) {
         title: T("the server's script does not exist", "服务器的脚本不存在"),
         symptom: NO_TOOLS,
         cause: T("`args` names `{value}`, and there is no such file, so the server exits at once.", "`args` 指定了 `{value}`，但该文件不存在，服务器一启动就会退出。"),

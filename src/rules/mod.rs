@@ -12,13 +12,14 @@ use crate::model::{HostId, Kind, Severity};
 
 /// Declares rules, and an `ALL` that lists them. Fields after `example` are optional.
 macro_rules! rules {
-    ($kind:ident; $($id:ident($severity:ident $(, $host:ident)?) {
+    ($kind:ident; $($id:ident($severity:ident, $impact:ident $(, $host:ident)?) {
         title: $title:expr, symptom: $symptom:expr, cause: $cause:expr, fix: $fix:expr, example: $example:expr,
         $($field:ident: $value:expr,)*
     })*) => {
         $(pub static $id: super::Rule = super::Rule {
             id: super::RuleId(stringify!($id)),
             severity: crate::model::Severity::$severity,
+            impact: super::Impact::$impact,
             kind: crate::model::Kind::$kind,
             title: $title,
             symptom: $symptom,
@@ -40,7 +41,6 @@ pub mod config;
 pub mod differences;
 mod draft;
 pub mod encoding;
-pub mod fatal;
 pub mod files;
 mod findings;
 pub mod guidance;
@@ -59,7 +59,7 @@ mod value;
 mod when;
 
 pub use draft::Draft;
-pub use findings::{Findings, MAX_FINDINGS_PER_RULE_AND_FILE, Raised, Role};
+pub use findings::{Findings, Impact, MAX_FINDINGS_PER_RULE_AND_FILE, Raised, Role};
 pub use value::{Phrase, Value};
 pub use when::When;
 
@@ -96,6 +96,7 @@ pub struct Rule {
     pub id: RuleId,
     /// The usual severity; a finding may differ when the case is harmless or fatal.
     pub severity: Severity,
+    pub impact: Impact,
     /// The kind of its findings that name no entry.
     pub kind: Kind,
     /// The one host that it applies to.
@@ -125,6 +126,8 @@ pub struct Rule {
     pub bears_on_related: bool,
     /// Its findings name no entry, and bear on each active one of their kind.
     pub bears_on_kind: bool,
+    /// The host leaves text out because a limit on its length is passed.
+    pub over_budget: bool,
     /// Its findings in one file that have the same fix are shown as one.
     pub once_per_file: bool,
     /// Rules whose findings it replaces where it knows the cause better. A baseline that has those hides its own.
@@ -135,6 +138,7 @@ impl Rule {
     const DEFAULTS: Self = Self {
         id: RuleId(""),
         severity: Severity::Info,
+        impact: Impact::Harmless,
         kind: Kind::Config,
         only_for: None,
         title: Text("", ""),
@@ -151,9 +155,20 @@ impl Rule {
         needs_reload: true,
         bears_on_related: false,
         bears_on_kind: false,
+        over_budget: false,
         once_per_file: false,
         replaces: &[],
     };
+
+    /// The impact of a finding that has this severity, whatever `zdiag.toml` makes of it.
+    pub fn impact_at(&self, severity: Severity) -> Impact {
+        match severity {
+            _ if severity == self.severity => self.impact,
+            Severity::Info => Impact::Harmless,
+            Severity::Warning => self.impact.max(Impact::Doubtful),
+            Severity::Error => self.impact.max(Impact::Breaks),
+        }
+    }
 
     pub fn explains(&self, other: &Rule) -> bool {
         self.replaces.iter().any(|replaced| replaced.id == other.id)

@@ -13,7 +13,7 @@ const TEXT_OR_SKILL: T = T(
 );
 
 rules! { Plugin;
-    PLUGIN_MANIFEST_INVALID(Error) {
+    PLUGIN_MANIFEST_INVALID(Error, Breaks) {
         title: T("a bad manifest drops the whole plugin", "清单有误，整个插件被丢弃"),
         symptom: MISSING,
         cause: T("{problem|A key of the manifest is missing, or holds a value that is not valid for it}. For that, {host} rejects the plugin.", "{problem|清单缺少某个键，或某个键的值无效}。{host} 因此拒绝该插件。"),
@@ -21,14 +21,14 @@ rules! { Plugin;
         example: (r#"{ "name": "Team Tools" }"#, r#"{ "name": "team-tools" }"#),
         label: PROBLEM,
     }
-    PLUGIN_MANIFEST_MISSING(Error) {
+    PLUGIN_MANIFEST_MISSING(Error, Breaks) {
         title: T("the plugin folder has no manifest", "插件目录中没有清单"),
         symptom: MISSING,
         cause: T("{host} looks in {file|the plugin's folder} for {manifests|each manifest that it knows}, and finds none.", "{host} 在 {file|插件目录} 中查找 {manifests|它支持的各种清单文件}，但都没有找到。"),
         fix: T("Put the manifest at {target}, or name the plugin's own folder and not its parent.", "请把清单放到 {target}，或指定插件自身的目录而不是它的上级目录。"),
         example: ("tools/manifest.json", "tools/.claude-plugin/plugin.json"),
     }
-    PLUGIN_FOLDER_MISSING(Error) {
+    PLUGIN_FOLDER_MISSING(Error, Breaks) {
         title: T("the plugin's folder does not exist", "插件目录不存在"),
         symptom: T("The plugin is not listed.", "插件没有出现在列表中。"),
         cause: T("`{key}` names `{value}`, and there is no folder at {folder|the path that it resolves to}. `~` and variables are not expanded.", "`{key}` 指定了 `{value}`，但 {folder|它解析出的路径} 不是文件夹。`~` 和变量不会被展开。"),
@@ -40,14 +40,14 @@ rules! { Plugin;
             (&[Holds("key", &["dirs", "linkedPath"])], T("Write the folder's full path, or delete the entry.", "请写出目录的完整路径，或删除这一项。")),
         ],
     }
-    PLUGIN_FOLDER_RELATIVE(Warning, zcode) {
+    PLUGIN_FOLDER_RELATIVE(Warning, Doubtful, zcode) {
         title: T("a plugin folder in the user config is relative", "用户配置中的插件目录是相对路径"),
         symptom: T("The plugin loads in one folder only.", "该插件只在一个目录下能加载。"),
         cause: T("`{value}` in `plugins.dirs` starts at whatever folder {host} was started in.", "`plugins.dirs` 中的 `{value}` 相对于 {host} 的启动目录。"),
         fix: T("Write the folder's full path.", "请写出目录的完整路径。"),
         example: (r#""dirs": ["plugins/tools"]"#, r#""dirs": ["/srv/shop/plugins/tools"]"#),
     }
-    PLUGIN_SHADOWED(Warning) {
+    PLUGIN_SHADOWED(Warning, Doubtful) {
         title: T("another plugin with the same id wins", "被相同 id 的插件遮蔽"),
         symptom: EDITS_LOST,
         cause: T("The first plugin of an id wins whole, even when it is off, and that is {winner}.", "同一 id 只采用第一个插件（即使它已关闭），即 {winner}。"),
@@ -55,7 +55,7 @@ rules! { Plugin;
         example: (r#""dirs": ["/dev/tools-old", "/dev/tools"]"#, r#""dirs": ["/dev/tools"]"#),
         label: SHADOWED_BY,
     }
-    PLUGIN_NOT_REGISTERED(Info) {
+    PLUGIN_NOT_REGISTERED(Info, Harmless) {
         title: T("the plugin is not installed", "插件未安装"),
         symptom: T("This copy of `{name}` does not load.", "`{name}` 的这份副本不会加载。"),
         cause: T("{host} loads only plugins that its config lists, and does not list this folder.", "{host} 只加载配置中列出的插件，而此目录未被列出。"),
@@ -68,7 +68,7 @@ rules! { Plugin;
             (&[RIOT], T("To use it, install it or add `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"FOLDER\"}` to `plugins` in {target}.", "如需使用，请安装它，或在 {target} 的 `plugins` 中添加 `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"目录\"}`。")),
         ],
     }
-    PLUGIN_SOURCE_NOT_RUN(Info, zcode) {
+    PLUGIN_SOURCE_NOT_RUN(Info, Harmless, zcode) {
         title: T("this is the source of an installed plugin", "这是已安装插件的源码"),
         symptom: T("Edits here do not reach a session by themselves.", "这里的修改不会自动在会话中生效。"),
         cause: T("{host} runs its own copy of `{id}` in {copy|the plugin cache}.", "{host} 运行的是 {copy|插件缓存} 中 `{id}` 的副本。"),
@@ -77,21 +77,21 @@ rules! { Plugin;
         example_zh: Some(("开发从本地插件市场安装的插件", "通过 `plugins.dirs` 加载并开发")),
         label: Some(T("the installed copy runs instead", "运行的是已安装的副本")),
     }
-    PLUGIN_NOT_ENABLED(Warning, zcode) {
+    PLUGIN_NOT_ENABLED(Warning, Breaks, zcode) {
         title: T("the plugin is not switched on", "插件未启用"),
         symptom: T("`{name}` is installed and does nothing.", "`{name}` 已安装，但不起作用。"),
         cause: T("It is off until `plugins.enabledPlugins` has its full id, `{id}`.", "在 `plugins.enabledPlugins` 中写入完整 id `{id}` 之前，它处于关闭状态。"),
         fix: T("To use it, turn it on in Settings, or add `\"{id}\": true` to `plugins.enabledPlugins`.", "如需使用，请在设置中启用，或在 `plugins.enabledPlugins` 中添加 `\"{id}\": true`。"),
         example: (r#""enabledPlugins": {}"#, r#""enabledPlugins": { "tools@team": true }"#),
     }
-    PLUGIN_SWITCH_UNKNOWN(Warning, zcode) {
+    PLUGIN_SWITCH_UNKNOWN(Warning, Doubtful, zcode) {
         title: T("a plugin switch matches no plugin", "插件开关没有对应的插件"),
         symptom: T("The switch for `{id}` changes nothing.", "`{id}` 的开关不起作用。"),
         cause: T("`plugins.enabledPlugins` takes exact ids, `NAME@MARKETPLACE`, and no plugin here has the id `{id}`. A switch installs nothing.", "`plugins.enabledPlugins` 要求准确的 id（`名称@市场`），而这里没有 id 为 `{id}` 的插件。开关不会安装插件。"),
         fix: T("Correct the id, or install the plugin.", "请修正 id，或安装该插件。"),
         example: (r#""enabledPlugins": { "tools": true }"#, r#""enabledPlugins": { "tools@team": true }"#),
     }
-    PLUGIN_SWITCH_REVERSED(Info, zcode) {
+    PLUGIN_SWITCH_REVERSED(Info, Harmless, zcode) {
         title: T("the workspace reverses your plugin switch", "工作区覆盖了你的插件开关"),
         symptom: T("Your own switch for `{id}` does nothing here.", "你为 `{id}` 设置的开关在此工作区不起作用。"),
         cause: T("This file sets `{id}` the other way.", "此文件对 `{id}` 的设置与你的相反。"),
@@ -100,14 +100,14 @@ rules! { Plugin;
         example_zh: Some((r#"用户："tools@team": true；工作区：false"#, "只在一个文件中写这个键")),
         guide: Some(T("ZCode's own guide wrongly says that the user wins.", "ZCode 官方指南称用户配置优先，这与实际不符。")),
     }
-    PLUGIN_SUPPRESSED(Info, zcode) {
+    PLUGIN_SUPPRESSED(Info, Harmless, zcode) {
         title: T("a built-in plugin is uninstalled", "内置插件已被卸载"),
         symptom: T("`{id}` is not listed.", "列表中没有 `{id}`。"),
         cause: T("`plugins.suppressedBuiltins` lists `{id}`.", "`plugins.suppressedBuiltins` 中列有 `{id}`。"),
         fix: T("To bring it back, remove it from `plugins.suppressedBuiltins`.", "如需恢复，请把它从 `plugins.suppressedBuiltins` 中移除。"),
         example: (r#""suppressedBuiltins": ["pdf@zcode-plugins-official"]"#, r#""suppressedBuiltins": []"#),
     }
-    PLUGIN_NAME_DIFFERS(Warning, zcode) {
+    PLUGIN_NAME_DIFFERS(Warning, Doubtful, zcode) {
         title: T("the manifest's name differs from the listed one", "清单中的名称与登记的名称不一致"),
         symptom: T("`{listed}` shows as enabled, and loads nothing.", "`{listed}` 显示为已启用，却没有加载任何内容。"),
         cause: T("The id comes from the manifest's `name`, `{name}`, but the plugin is listed and switched as `{listed}`.", "id 取自清单的 `name`（`{name}`），而插件是以 `{listed}` 登记和开关的。"),
@@ -115,7 +115,7 @@ rules! { Plugin;
         example: (r#"catalogue: "tools"; manifest: "team-tools""#, r#""tools" in both"#),
         example_zh: Some((r#"插件市场："tools"；清单："team-tools""#, r#"两处都写 "tools""#)),
     }
-    PLUGIN_UNTRUSTED(Info, zcode) {
+    PLUGIN_UNTRUSTED(Info, Harmless, zcode) {
         title: T("a workspace plugin waits for trust", "工作区插件等待信任"),
         symptom: T("Nothing of `{name}` loads, and {host} never prompts.", "`{name}` 的内容都不会加载，{host} 也不会提示。"),
         cause: T("A plugin in a workspace's `plugins.dirs` must be trusted for this folder.", "工作区 `plugins.dirs` 中的插件必须在此目录下获得信任。"),
@@ -123,7 +123,7 @@ rules! { Plugin;
         example: ("a fresh clone", "trusted in Settings → Plugins"),
         example_zh: Some(("刚克隆的仓库", "已在“设置 → 插件”中信任")),
     }
-    PLUGIN_TRUST_LAPSED(Warning, zcode) {
+    PLUGIN_TRUST_LAPSED(Warning, Doubtful, zcode) {
         title: T("a plugin's trust has lapsed", "插件的信任已失效"),
         symptom: T("`{name}` used to load and has stopped.", "`{name}` 以前能加载，现在已不再加载。"),
         cause: T("Trust covers the manifest and the hook and server files, and one has changed.", "信任只针对当时的清单、钩子和服务器文件，而其中之一已经改变。"),
@@ -132,7 +132,7 @@ rules! { Plugin;
         example_zh: Some(("plugin.json 在被信任后又有修改", "重新信任")),
         needs_reload: false,
     }
-    PLUGIN_CACHE_STALE(Warning, zcode) {
+    PLUGIN_CACHE_STALE(Warning, Doubtful, zcode) {
         title: T("the installed copy runs, not the edited source", "运行的是已安装的副本，而不是改过的源码"),
         symptom: T("Edits to {file} change nothing.", "修改 {file} 没有任何效果。"),
         cause: T("{host} runs its own copy of `{id}` in {copy|the plugin cache}, and the source has changed since.", "{host} 运行的是 {copy|插件缓存} 中 `{id}` 的副本，而源码在那之后已有改动。"),
@@ -141,7 +141,7 @@ rules! { Plugin;
         example_zh: Some(("修改源文件后直接开始会话", "修改后运行 `zcode plugins update tools@team`")),
         bears_on_related: true,
     }
-    PLUGIN_PATH_INVALID(Error) {
+    PLUGIN_PATH_INVALID(Error, Breaks) {
         title: T("a path in the manifest cannot be used", "清单中的路径无法使用"),
         symptom: PART_MISSING,
         cause: T("`{key}` names `{value}`, but {problem|it does not exist, or it leads out of the plugin}.", "`{key}` 指定了 `{value}`，但{problem|它不存在，或指向了插件之外}。"),
@@ -156,7 +156,7 @@ rules! { Plugin;
             (&[Says(messages::ONLY_A_FOLDER)], T("Name the folder that holds it.", "请改为指定它所在的文件夹。")),
         ],
     }
-    PLUGIN_PART_UNREAD(Warning, zcode) {
+    PLUGIN_PART_UNREAD(Warning, Doubtful, zcode) {
         title: T("part of the plugin is where it is never read", "插件的部分内容放在了不会被读取的位置"),
         symptom: T("Missing from the plugin: {file}.", "插件中缺少：{file}。"),
         cause: T("{host} does not read it, because {problem|it is not in the default place or declared in the manifest, or a declaration hides it}.", "{host} 不会读取它，因为{problem|它既不在默认位置也未在清单中声明，或被某项声明遮蔽}。"),
@@ -173,7 +173,7 @@ rules! { Plugin;
             (&[Has("target")], MOVE_IT),
         ],
     }
-    PLUGIN_PART_UNSUPPORTED(Warning) {
+    PLUGIN_PART_UNSUPPORTED(Warning, Doubtful) {
         title: T("part of the plugin is never run", "插件的部分内容不会运行"),
         symptom: KEY_INERT,
         cause: T("{host} notes a plugin's `{key}` and does nothing with it.", "{host} 只记录插件的 `{key}`，不会实际使用。"),
@@ -184,7 +184,7 @@ rules! { Plugin;
             (&[Says(messages::STANDARD_MANIFEST_DECLARES_NOTHING)], T("Move the key to `.claude-plugin/plugin.json`, or delete it and use the default places.", "请把这个键移到 `.claude-plugin/plugin.json`，或删除它并使用默认位置。")),
         ],
     }
-    PLUGIN_SERVER_VALUE_MISSING(Error, zcode) {
+    PLUGIN_SERVER_VALUE_MISSING(Error, Breaks, zcode) {
         title: T("a plugin server's placeholder cannot be filled", "插件服务器的占位符无法填充"),
         symptom: MISSING,
         cause: T("`{key}` uses `{placeholder}`, and {host} drops the server because {problem|it has no value, or may not be used there}.", "`{key}` 使用了 `{placeholder}`，{host} 丢弃了该服务器，因为{problem|它没有值，或不能用在那里}。"),
@@ -198,7 +198,7 @@ rules! { Plugin;
             (&[Says(messages::SENSITIVE_OPTION_REFUSED)], T("Pass the option in `env` or `headers` instead.", "请改用 `env` 或 `headers` 传递该选项。")),
         ],
     }
-    PLUGIN_SERVER_VARIABLE_UNSET(Warning, zcode) {
+    PLUGIN_SERVER_VARIABLE_UNSET(Warning, Doubtful, zcode) {
         title: T("a plugin server needs a variable that is not set", "插件服务器所需的环境变量未设置"),
         symptom: MISSING,
         cause: T("`{key}` uses `{variable}`, which is not set here, so {host} drops the server. The desktop app's environment may differ.", "`{key}` 使用了 `{variable}`，但它在这里未设置，{host} 因此丢弃该服务器。桌面端的环境变量可能有所不同。"),
@@ -208,7 +208,7 @@ rules! { Plugin;
         local: true,
         fixes: &[WRITE_MEANT],
     }
-    MARKETPLACE_INVALID(Error, zcode) {
+    MARKETPLACE_INVALID(Error, Breaks, zcode) {
         title: T("the marketplace catalogue has a mistake", "插件市场清单有误"),
         symptom: T("{effect|Adding the marketplace, or installing from it, fails.}", "{effect|添加该插件市场或从中安装时会失败。}"),
         cause: T("{problem|The catalogue is in the wrong place, or one of its keys is missing, misplaced or not valid}.", "{problem|插件市场清单的位置不对，或其中某个键缺失、位置不对或无效}。"),
@@ -217,14 +217,14 @@ rules! { Plugin;
         label: PROBLEM,
         needs_reload: false,
     }
-    MARKETPLACE_REFRESH_FAILED(Info, zcode) {
+    MARKETPLACE_REFRESH_FAILED(Info, Harmless, zcode) {
         title: T("a marketplace's last refresh failed", "插件市场上次刷新失败"),
         symptom: T("`{id}` offers old versions.", "`{id}` 提供的是旧版本。"),
         cause: T("`lastRefreshFailure` is recorded for it. Clones use `ZCODE_HTTP_PROXY` and not `http_proxy`.", "该插件市场有 `lastRefreshFailure` 记录。克隆时使用的是 `ZCODE_HTTP_PROXY`，而不是 `http_proxy`。"),
         fix: T("Refresh it again in Settings.", "请在设置中再次刷新。"),
         example: ("http_proxy=…", "ZCODE_HTTP_PROXY=…"),
     }
-    PLUGIN_PATH_RELATIVE(Warning) {
+    PLUGIN_PATH_RELATIVE(Warning, Breaks) {
         title: T("a plugin names its own file by a relative path", "插件用相对路径引用了自己的文件"),
         symptom: T("The {kind} `{name}` fails, except in a session opened in the plugin's own folder.", "除非会话就在插件自己的目录中打开，否则{kind} `{name}` 无法运行。"),
         cause: T("`{key}` names `{value}`, which is in the plugin, but {host} starts the {kind} in the user's project.", "`{key}` 指定的 `{value}` 位于插件中，但 {host} 是在用户的项目目录中启动该{kind}的。"),
@@ -233,7 +233,7 @@ rules! { Plugin;
         label: Some(T("looked for in the user's project", "会在用户的项目中查找")),
         check: T("Run `zdiag --plugin DIR` from any other folder.", "在其他任意目录中运行 `zdiag --plugin DIR`。"),
     }
-    PLUGIN_SERVER_PACKAGES_MISSING(Info) {
+    PLUGIN_SERVER_PACKAGES_MISSING(Info, Doubtful) {
         title: T("a plugin server's packages are not installed", "插件服务器的依赖包未安装"),
         symptom: T("`{name}` is likely to exit with \"Cannot find package\".", "`{name}` 很可能报“Cannot find package”并退出。"),
         cause: T("Its script needs {packages|packages}, listed in {manifest|its package.json}, and no `node_modules` came with the plugin. {host} does not install them.", "它的脚本依赖 {manifest|package.json} 中列出的 {packages|依赖包}，但插件没有附带 `node_modules`，{host} 也不会代为安装。"),
@@ -241,7 +241,7 @@ rules! { Plugin;
         example: (r#""args": ["${CLAUDE_PLUGIN_ROOT}/src/server.mjs"]"#, r#""args": ["${CLAUDE_PLUGIN_ROOT}/dist/bundle.mjs"]"#),
         check: T("Run `zdiag mcp {name} --probe`.", "运行 `zdiag mcp {name} --probe`。"),
     }
-    PLUGIN_OPTION_WITHOUT_DEFAULT(Warning, zcode) {
+    PLUGIN_OPTION_WITHOUT_DEFAULT(Warning, Doubtful, zcode) {
         title: T("an optional option has no default", "可选的插件选项没有默认值"),
         symptom: T("Whoever leaves `{option}` unset loses the server `{name}`.", "没有填写 `{option}` 的用户将无法使用服务器 `{name}`。"),
         cause: T("The server uses `{option}`, which has no `default`. {host} drops a server whose option has no value, whatever `required` says.", "该服务器用到了 `{option}`，而它没有 `default`。只要选项没有值，{host} 就会丢弃该服务器，与 `required` 无关。"),
@@ -249,7 +249,7 @@ rules! { Plugin;
         example: (r#""profile_dir": { "required": false }"#, r#""profile_dir": { "required": false, "default": "" }"#),
         fixes: &[(&[Has("default")], T("Give it a `default`; `\"\"` will do.", "请为它设置 `default`，写 `\"\"` 即可。"))],
     }
-    PLUGIN_VARIABLE_UNFILLED(Warning) {
+    PLUGIN_VARIABLE_UNFILLED(Warning, Doubtful) {
         title: T("a folder's variable is not filled in within a prompt", "提示词中的目录变量不会被替换"),
         symptom: T("With `{name}`, the model cannot find {path|a file of the plugin}.", "使用 `{name}` 时，模型找不到 {path|插件中的文件}。"),
         cause: T("{host} passes `{value}` to the model as written, and the model's shell lacks that variable too.", "{host} 会把 `{value}` 原样交给模型，模型所用的 shell 中也没有这个变量。"),

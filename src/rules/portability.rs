@@ -10,7 +10,7 @@ const TRY_IN_CMD: T = T(
 );
 
 rules! { Hook;
-    WINDOWS_POSIX_SYNTAX(Warning) {
+    WINDOWS_POSIX_SYNTAX(Warning, Doubtful) {
         title: T("POSIX shell syntax does not work under cmd.exe", "POSIX shell 语法在 cmd.exe 中不可用"),
         symptom: FAILS_ON_WINDOWS,
         cause: T("On Windows, hooks run in cmd.exe, where `{syntax}` means nothing.", "在 Windows 上，钩子由 cmd.exe 执行，而它不支持 `{syntax}`。"),
@@ -23,7 +23,7 @@ rules! { Hook;
             (&[Plugin, Holds("syntax", &["$CLAUDE_PLUGIN_"])], ADD_BRACES),
         ],
     }
-    WINDOWS_SHELL_SCRIPT(Warning) {
+    WINDOWS_SHELL_SCRIPT(Warning, Doubtful) {
         title: T("Windows cannot run a .sh file directly", "Windows 无法直接运行 .sh 文件"),
         symptom: FAILS_ON_WINDOWS,
         cause: T("Windows ignores the `#!` line of `{program}`, and at best opens the file in another program.", "Windows 不识别 `{program}` 的 `#!` 行，最多只会用其他程序打开它。"),
@@ -34,7 +34,7 @@ rules! { Hook;
             (&[Unix], T("Rewrite it for `node` or `python`, which run on every system.", "请改写成 `node` 或 `python` 脚本，这样在所有系统上都能运行。")),
         ],
     }
-    WINDOWS_PYTHON3(Warning) {
+    WINDOWS_PYTHON3(Warning, Doubtful) {
         title: T("python3 is not a command on Windows", "Windows 上没有 python3 命令"),
         symptom: FAILS_ON_WINDOWS,
         cause: T("The Windows installer provides `python` and `py`. `python3` is usually a stub that opens the Microsoft Store.", "Windows 安装程序提供的是 `python` 和 `py`；`python3` 通常只是打开 Microsoft Store 的占位程序。"),
@@ -45,7 +45,7 @@ rules! { Hook;
             (&[Unix], T("Start the script with `uv run`: neither `python` nor `python3` is on every system.", "请改用 `uv run` 启动脚本：`python` 和 `python3` 都不是每个系统都有。")),
         ],
     }
-    WINDOWS_BASH_IS_WSL(Warning, zcode) {
+    WINDOWS_BASH_IS_WSL(Warning, Doubtful, zcode) {
         title: T("\"shell\": \"bash\" reaches WSL on Windows", "在 Windows 上 \"shell\": \"bash\" 会进入 WSL"),
         symptom: FAILS_ON_WINDOWS,
         cause: T("The first `bash` on a Windows PATH is usually WSL's launcher, which sees other paths and programs.", "Windows 的 PATH 中第一个 `bash` 通常是 WSL 的启动器，它看到的路径和程序都不一样。"),
@@ -56,7 +56,7 @@ rules! { Hook;
             (&[Unix], T("No path to bash suits every system. Delete `shell`, and move the logic into a script for `node` or `python`.", "没有哪个 bash 路径适用于所有系统。请删除 `shell`，把逻辑移入 `node` 或 `python` 脚本。")),
         ],
     }
-    WINDOWS_ONLY_COMMAND(Warning) {
+    WINDOWS_ONLY_COMMAND(Warning, Doubtful) {
         title: T("the command works on Windows only", "该命令只能在 Windows 上运行"),
         symptom: T("The {kind} `{name}` fails on {systems|Linux or macOS}.", "{kind} `{name}` 在 {systems|Linux 或 macOS} 上会失败。"),
         cause: T("`{program}` works on Windows only. Other systems have no cmd.exe, `.exe` or `.cmd` files, or drive letters.", "`{program}` 只能在 Windows 上使用。其他系统没有 cmd.exe、`.exe`、`.cmd` 文件和盘符。"),

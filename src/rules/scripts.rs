@@ -12,7 +12,7 @@ const FIRST_LINE: T = T(
 );
 
 rules! { Hook;
-    SCRIPT_SHEBANG_MISSING(Error) {
+    SCRIPT_SHEBANG_MISSING(Error, Blocks) {
         title: T("a script that sh cannot run has no #! line", "sh 无法运行的脚本缺少 #! 行"),
         symptom: MISREAD,
         cause: T("`{script}` is written for `{interpreter}` but has no `#!` line, so only `sh` is ever tried on it.", "`{script}` 是为 `{interpreter}` 编写的，却没有 `#!` 行，因此只会被交给 `sh` 执行。"),
@@ -22,7 +22,7 @@ rules! { Hook;
         check: FIRST_LINE,
         needs_reload: false,
     }
-    SCRIPT_SHEBANG_HIDDEN(Error) {
+    SCRIPT_SHEBANG_HIDDEN(Error, Blocks) {
         title: T("something stands before a script's #!", "脚本的 #! 之前还有其他内容"),
         symptom: T("The {kind} `{name}` does not get the interpreter that its script names. If `sh` cannot read the script, a hook blocks every time.", "{kind} `{name}` 不会使用脚本指定的解释器。如果 `sh` 无法解析该脚本，钩子每次都会拦截。"),
         cause: T("`#!` counts only as a file's first two bytes. In `{script}` it does not, so only `sh` is ever tried on it.", "`#!` 只有作为文件的头两个字节才有效。`{script}` 中并非如此，因此它只会被交给 `sh` 执行。"),
@@ -32,7 +32,7 @@ rules! { Hook;
         check: FIRST_LINE,
         needs_reload: false,
     }
-    SCRIPT_CRLF(Warning) {
+    SCRIPT_CRLF(Warning, Blocks) {
         title: T("a shell script has CRLF line ends", "shell 脚本使用 CRLF 换行"),
         symptom: MISREAD,
         cause: T("`{script}` has Windows line ends. The shell takes the carriage return as part of each line's last word, so `then`, `fi` and `exit 0` are misread.", "`{script}` 使用 Windows 换行符。shell 会把回车符当成每行最后一个词的一部分，`then`、`fi`、`exit 0` 等都会被误读。"),

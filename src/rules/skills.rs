@@ -10,7 +10,7 @@ const LISTING: T = T(
 );
 
 rules! { Skill;
-    SKILL_SHADOWED(Warning) {
+    SKILL_SHADOWED(Warning, Doubtful) {
         title: T("another skill of the same name wins", "被同名技能遮蔽"),
         symptom: EDITS_LOST,
         cause: T("{host} loads the first skill with that `name`, which is {winner}.", "{host} 加载第一个具有该 `name` 的技能，即 {winner}。"),
@@ -22,7 +22,7 @@ rules! { Skill;
             (&[LinkedToWinner], ONE_FILE),
         ],
     }
-    SKILL_MISPLACED(Warning) {
+    SKILL_MISPLACED(Warning, Breaks) {
         title: T("the skill is where it is never read", "技能放在了不会被读取的位置"),
         symptom: MISSING,
         cause: T("{host} looks only for `FOLDER/SKILL.md`, spelt just so, directly inside its skill folders.", "{host} 只在技能目录的下一级查找 `文件夹/SKILL.md`，且文件名必须完全一致。"),
@@ -34,7 +34,7 @@ rules! { Skill;
             (&[Says(messages::NEVER_LOOKS_UPWARD)], OPEN_THERE),
         ],
     }
-    SKILL_FOLDER_SKIPPED(Warning, zcode) {
+    SKILL_FOLDER_SKIPPED(Warning, Breaks, zcode) {
         title: T("the skill's folder has a name that is skipped", "技能所在的文件夹名会被跳过"),
         symptom: MISSING,
         cause: T("{host} never enters a folder called `{folder}`.", "{host} 不会进入名为 `{folder}` 的文件夹。"),
@@ -43,7 +43,7 @@ rules! { Skill;
         label: Some(T("`{folder}` is skipped", "`{folder}` 会被跳过")),
         guide: Some(T("ZCode's own guide does not list this name among those that are skipped.", "ZCode 官方指南列出的跳过名单中没有这个名称。")),
     }
-    SKILL_ROOT_ABORTED(Error, zcode) {
+    SKILL_ROOT_ABORTED(Error, Breaks, zcode) {
         title: T("one bad link or folder loses every skill beside it", "一个有问题的链接或文件夹导致同目录的技能都无法加载"),
         symptom: T("No skill in {root|that skill folder} loads.", "{root|该技能目录} 中的技能全部无法加载。"),
         cause: T("{file} is a link to a file, a link loop or a folder that cannot be entered. {host} then abandons the whole skill folder.", "{file} 是指向文件的链接、循环链接或无法进入的文件夹，{host} 遇到后会放弃整个技能目录。"),
@@ -51,21 +51,21 @@ rules! { Skill;
         example: ("skills/README.md -> ../../README.md", "skills/README.md   (a real file)"),
         example_zh: Some(("skills/README.md -> ../../README.md", "skills/README.md（真实文件）")),
     }
-    SKILL_ROOT_MISSING(Warning, zcode) {
+    SKILL_ROOT_MISSING(Warning, Doubtful, zcode) {
         title: T("a configured skill folder does not exist", "配置的技能目录不存在"),
         symptom: T("Its skills are missing.", "该目录中的技能不会加载。"),
         cause: T("`skills.roots` lists `{value}`, and there is no folder at {folder|the path that it resolves to}. Only a leading `~/` is expanded.", "`skills.roots` 中列有 `{value}`，但 {folder|它解析出的路径} 不是文件夹。只有开头的 `~/` 会被展开。"),
         fix: T("Correct the path, or remove it.", "请修正或删除这个路径。"),
         example: (r#""roots": ["$HOME/skills"]"#, r#""roots": ["~/skills"]"#),
     }
-    SKILL_NAME_MISSING(Error, zcode) {
+    SKILL_NAME_MISSING(Error, Breaks, zcode) {
         title: T("the skill has no name", "技能缺少 name"),
         symptom: T("Settings lists `{name}`, but the agent says \"Unknown skill\".", "设置页能看到 `{name}`，智能体却提示“Unknown skill”。"),
         cause: T("With frontmatter present, {host} needs a `name` and does not fall back on the folder's.", "有 frontmatter 时 {host} 要求必须有 `name`，不会改用文件夹名。"),
         fix: T("It needs a line such as `name: {name}`.", "需要有一行 `name: {name}`。"),
         example: ("---\ndescription: Ship it\n---", "---\nname: deploy\ndescription: Ship it\n---"),
     }
-    SKILL_DESCRIPTION_MISSING(Error) {
+    SKILL_DESCRIPTION_MISSING(Error, Breaks) {
         title: T("it has no description", "缺少 description"),
         symptom: MISSING,
         cause: T("{host} drops this {kind}, because its `description` is absent or empty.", "该{kind}的 `description` 缺失或为空，因此被 {host} 丢弃。"),
@@ -75,7 +75,7 @@ rules! { Skill;
             (&[Of(Kind::Command)], T("Say after `description:` what the command does, or delete the line.", "请在 `description:` 后写明该命令的用途，或删除这一行。")),
         ],
     }
-    SKILL_DESCRIPTION_TOO_LONG(Error, zcode) {
+    SKILL_DESCRIPTION_TOO_LONG(Error, Breaks, zcode) {
         title: T("the description is too long to load", "description 过长，无法加载"),
         symptom: MISSING,
         cause: T("Its `description` has {length} characters, and {host} drops a skill past 1024.", "它的 `description` 有 {length} 个字符；超过 1024 的技能会被 {host} 丢弃。"),
@@ -84,7 +84,7 @@ rules! { Skill;
         example_zh: Some(("description: （1,200 个字符）", "description: Use when shipping the service.")),
         label: Some(T("{length} characters; the limit is 1024", "{length} 个字符，上限为 1024")),
     }
-    SKILL_DESCRIPTION_CUT(Info) {
+    SKILL_DESCRIPTION_CUT(Info, Harmless) {
         title: T("the model sees only the start of the description", "模型只能看到 description 的开头"),
         symptom: T("A trigger near the end does not make the model pick `{name}`.", "写在末尾的触发条件不会让模型选用 `{name}`。"),
         cause: T("The `description` is listed with {length} characters, and {host} cuts it at 250.", "`description` 在列表中共 {length} 个字符，{host} 会在 250 处截断。"),
@@ -94,7 +94,7 @@ rules! { Skill;
         label: Some(T("{length} characters; 250 are shown", "{length} 个字符，只显示 250 个")),
         check: LISTING,
     }
-    SKILL_TRIGGER_CUT(Warning, zcode) {
+    SKILL_TRIGGER_CUT(Warning, Doubtful, zcode) {
         title: T("when_to_use is cut off entirely", "when_to_use 被完全截掉"),
         symptom: NOT_CHOSEN,
         cause: T("The `description` has {length} characters, which leaves nothing of the 250 for `when_to_use`.", "`description` 有 {length} 个字符，已占满 250 个字符的额度，`when_to_use` 无法显示。"),
@@ -104,7 +104,7 @@ rules! { Skill;
         check: LISTING,
         guide: Some(T("ZCode's own guide says that it is shown beside the description, but the two share the limit.", "ZCode 官方指南称它会在 description 之外单独显示，但实际上两者共用这一额度。")),
     }
-    SKILL_LISTING_OVER_BUDGET(Warning, zcode) {
+    SKILL_LISTING_OVER_BUDGET(Warning, Doubtful, zcode) {
         title: T("there are too many skills for any to be described", "技能过多，所有描述都被省略"),
         symptom: T("Skills stop triggering by themselves.", "技能不再被自动触发。"),
         cause: T("The listing of {count|all the} skills takes {length} characters. Past `skills.metadataBudget` ({budget|a number of characters}), {host} gives the model names only.", "{count|N} 个技能的列表共 {length} 个字符。超过 `skills.metadataBudget`（{budget|字符数上限}）后，{host} 只把名称提供给模型。"),
@@ -115,15 +115,16 @@ rules! { Skill;
         check: T("Run `zdiag context` to see which skills to cut.", "运行 `zdiag context`，查看可以精简哪些技能。"),
         local: true,
         bears_on_kind: true,
+        over_budget: true,
     }
-    SKILL_FRONTMATTER_MISSING(Warning) {
+    SKILL_FRONTMATTER_MISSING(Warning, Doubtful) {
         title: T("the skill has no frontmatter", "技能没有 frontmatter"),
         symptom: NOT_CHOSEN,
         cause: T("The model picks a skill by its `description`, and this file has no frontmatter to give one.", "模型依据 `description` 选用技能，而此文件没有 frontmatter，也就没有 `description`。"),
         fix: T("Start the file with `name` and `description` between two `---` lines.", "请在文件开头两行 `---` 之间写上 `name` 和 `description`。"),
         example: ("# Deploy", "---\nname: deploy\ndescription: Use when shipping.\n---\n# Deploy"),
     }
-    SKILL_STILL_OFFERED(Warning) {
+    SKILL_STILL_OFFERED(Warning, Doubtful) {
         title: T("disable-model-invocation does not hide the skill", "disable-model-invocation 没有隐藏该技能"),
         symptom: T("This does not stop the model from using `{name}` by itself.", "这并不能阻止模型自行使用 `{name}`。"),
         cause: T("`disable-model-invocation: {value}` has no effect: {problem|ZCode never reads the key, and Riot takes only the word `true`}.", "`disable-model-invocation: {value}` 不起作用：{problem|ZCode 不读取这个键，而 Riot 只认 `true` 这个词}。"),
@@ -136,14 +137,14 @@ rules! { Skill;
             (&[Says(messages::HAS_OWN_FILES)], T("Make it a command, which runs only when typed: move its folder out of `skills/`, and write `commands/{name}.md` with its text and the new paths of its files.", "请把它改成命令（命令只在输入时运行）：先把它的文件夹移出 `skills/`，再把内容写入 `commands/{name}.md`，并改用附属文件的新路径。")),
         ],
     }
-    SKILL_PLACEHOLDER_UNUSED(Info, zcode) {
+    SKILL_PLACEHOLDER_UNUSED(Info, Harmless, zcode) {
         title: T("$ARGUMENTS is not replaced in a skill", "技能中的 $ARGUMENTS 不会被替换"),
         symptom: T("The model reads the word `$ARGUMENTS` itself.", "模型读到的就是 `$ARGUMENTS` 这个词本身。"),
         cause: T("{host} fills in arguments for commands only.", "{host} 只为命令填入参数。"),
         fix: T("Refer to \"the user's request\" instead, or make it a command.", "请改写为“用户的请求”之类的说法，或把它改成命令。"),
         example: ("Deploy $ARGUMENTS.", "Deploy the service that the user named."),
     }
-    SKILL_SLASH_NAME_TAKEN(Info, riot) {
+    SKILL_SLASH_NAME_TAKEN(Info, Harmless, riot) {
         title: T("a command holds the skill's slash name", "技能的 /名称 被同名命令占用"),
         symptom: T("`/{name}` runs the command and not the skill.", "`/{name}` 运行的是命令，而不是该技能。"),
         cause: T("Commands outrank skills in the `/` menu, and {winner} is also called `{name}`.", "在 `/` 菜单中命令优先于技能，而 {winner} 也叫 `{name}`。"),
@@ -151,14 +152,14 @@ rules! { Skill;
         example: ("commands/wipe.md and skills/wipe/", "commands/wipe-cache.md and skills/wipe/"),
         example_zh: Some(("commands/wipe.md 和 skills/wipe/", "commands/wipe-cache.md 和 skills/wipe/")),
     }
-    BODY_EMPTY(Error) {
+    BODY_EMPTY(Error, Breaks) {
         title: T("the file has no body", "文件没有正文"),
         symptom: T("`{name}` is missing, or gives the model no task.", "找不到 `{name}`，或它没有给模型任何任务。"),
         cause: T("Only the body is sent to the model, and this {kind} has none. The `description` is never sent in its place.", "只有正文会发送给模型，而这个{kind}没有正文；`description` 不会代替正文发送。"),
         fix: T("Write the instructions below the frontmatter.", "请在 frontmatter 下方写上指令。"),
         example: ("---\ndescription: Review the diff\n---", "---\ndescription: Review the diff\n---\nReview $ARGUMENTS."),
     }
-    FRONTMATTER_UNRECOGNISED(Warning) {
+    FRONTMATTER_UNRECOGNISED(Warning, Doubtful) {
         title: T("the frontmatter is not recognised", "frontmatter 未被识别"),
         symptom: T("`{name}` is missing, or has no proper description.", "找不到 `{name}`，或它的描述不正确。"),
         cause: T("{host} sees no frontmatter, because {problem|the opening `---` is not alone on line 1, or the closing one is missing}.", "{host} 识别不到 frontmatter，因为{problem|开头的 `---` 没有独占第 1 行，或缺少结尾的 `---`}。"),
@@ -168,7 +169,7 @@ rules! { Skill;
         label: PROBLEM,
         replaces: &[&SKILL_FRONTMATTER_MISSING, &super::subagents::SUBAGENT_INVALID],
     }
-    FRONTMATTER_VALUE_MISREAD(Warning) {
+    FRONTMATTER_VALUE_MISREAD(Warning, Doubtful) {
         title: T("a frontmatter value is not read as YAML would", "frontmatter 的值没有按 YAML 的方式解析"),
         symptom: T("The `{key}` of `{name}` is cut short or odd.", "`{name}` 的 `{key}` 不完整或有误。"),
         cause: T("{host} does not read this as YAML: {problem|a `#` comment stays in the value, say, or lines after the first are lost}. It takes `{key}` to be `{value}`.", "{host} 不按 YAML 解析这里：{problem|例如 `#` 注释会留在值中，或第一行之后的内容会丢失}。它读到的 `{key}` 是 `{value}`。"),
@@ -180,7 +181,7 @@ rules! { Skill;
             (&[Says(messages::QUOTES_STAY_IN_NAMES)], T("Remove the quotes round each name.", "请去掉每个名称两边的引号。")),
         ],
     }
-    FRONTMATTER_KEY_MISSPELT(Warning) {
+    FRONTMATTER_KEY_MISSPELT(Warning, Doubtful) {
         title: T("a frontmatter key is misspelt", "frontmatter 的键名拼写有误"),
         symptom: KEY_INERT,
         cause: T("{host} compares keys exactly, and passes over `{key}` silently.", "{host} 严格比较键名，会静默忽略 `{key}`。"),
@@ -188,7 +189,7 @@ rules! { Skill;
         example: ("argument_hint: [path]", "argument-hint: [path]"),
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
     }
-    FRONTMATTER_KEY_INERT(Info) {
+    FRONTMATTER_KEY_INERT(Info, Harmless) {
         title: T("a frontmatter key has no effect here", "frontmatter 的键在这里不起作用"),
         symptom: KEY_INERT,
         cause: T("{host} does nothing with `{key}` in this {kind}.", "{host} 不会处理{kind}中的 `{key}`。"),

@@ -72,3 +72,12 @@ fn hosts_and_checks_hold_no_wording() {
     let worded = sources().into_iter().filter(|(path, text)| is_wordless(path) && literal.is_match(text));
     assert_eq!(worded.map(|(path, _)| path).collect::<Vec<_>>(), [""; 0], "wording belongs in src/rules/");
 }
+
+#[test]
+fn commands_name_no_rule_to_judge_an_entry() {
+    let names_a_rule = Regex::new(r"\b[A-Z][A-Z0-9_]+\.id\b").unwrap();
+    let is_command =
+        |path: &str| ["fix/", "migrate/", "output/", "lsp/"].iter().any(|layer| path.starts_with(layer));
+    let naming = sources().into_iter().filter(|(path, text)| is_command(path) && names_a_rule.is_match(text));
+    assert_eq!(naming.map(|(path, _)| path).collect::<Vec<_>>(), [""; 0], "ask engine/health.rs instead");
+}

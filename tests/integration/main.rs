@@ -20,6 +20,7 @@ mod fix;
 mod fix_harm;
 mod fix_round_trip;
 mod generated;
+mod health;
 mod hook_loop;
 mod json_schema;
 mod layers;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::subagent_needs::{self, DISPATCH_TOOLS};
-use super::subagent_values::{FieldValue, has_provider, names, split_outside, text, uncommented, value};
+use super::subagent_values::{FieldValue, has_provider, names, text, uncommented, value};
 use crate::base::syntax::frontmatter::Field;
 use crate::base::{Encoding, Fences, Frontmatter, PathExt, Source, frontmatter, js, lang, suggest};
 use crate::hosts::common::{markdown, plugin_files};
@@ -240,6 +240,7 @@ mod tests {
 
     #[test]
     fn lists_split_outside_quotes_and_parentheses() {
+        use super::super::subagent_values::split_outside;
         assert_eq!(split_outside("Read, Bash(a, b), 'x,y'", |c| c == ','), ["Read", "Bash(a, b)", "'x,y'"]);
     }
 }

@@ -13,7 +13,10 @@ const DOCUMENTS: [&str; 3] = ["rules", "guides", "undo"];
 
 #[derive(JsonSchema)]
 #[schemars(transform = all_optional)]
-#[expect(dead_code, reason = "each command writes its own keys, and tests/json_schema.rs holds it to these")]
+#[expect(
+    dead_code,
+    reason = "each command writes its own keys, and tests/integration/json_schema.rs holds it to these"
+)]
 pub(super) struct Additions<'r> {
     /// From `why`: an answer for each host that has to do with the target.
     why: Vec<why::Answer<'r>>,

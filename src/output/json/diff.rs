@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::engine::diff::{ChangeKind, Diff, EntryChange, EntryState, FindingState};
+use crate::engine::diff::{ChangeKind, Diff, EntryChange};
+use crate::engine::{Edit, EntryState, FindingState, Health};
 use crate::model::{Kind, ReleaseSource, Severity, Status};
 
 /// What `zdiag diff --format json` prints.
@@ -58,12 +59,14 @@ struct Entry<'d> {
     path: Option<Cow<'d, str>>,
     line: Option<usize>,
     change: ChangeKind,
-    /// It was active and had no error, and neither it nor a moved copy is so now.
+    /// It worked, and neither it nor a moved copy does now.
     broken: bool,
     /// Null if it has appeared.
     before: Option<State<'d>>,
     /// Null if it has vanished.
     after: Option<State<'d>>,
+    /// The parts of it that differ.
+    edits: &'d [Edit],
     cause: &'d str,
     next_step: Option<&'d str>,
 }
@@ -71,6 +74,7 @@ struct Entry<'d> {
 #[derive(Serialize, JsonSchema)]
 struct State<'d> {
     status: Status,
+    health: Health,
     /// The id of the entry that shadows it.
     winner: Option<&'d str>,
 }
@@ -86,7 +90,7 @@ struct Finding<'d> {
     /// This and `fix` are null for a finding of a stored report.
     cause: Option<&'d str>,
     fix: Option<&'d str>,
-    entries: &'d [String],
+    entries: &'d [Cow<'d, str>],
     fingerprint: &'d str,
 }
 
@@ -121,7 +125,11 @@ impl<'d> Document<'d> {
 
 fn entry<'d>(change: &'d EntryChange) -> Entry<'d> {
     let entry = change.entry;
-    let state = |entry: &'d EntryState| State { status: entry.status, winner: entry.winner.as_deref() };
+    let state = |entry: &'d EntryState| State {
+        status: entry.status,
+        health: entry.health,
+        winner: entry.winner.as_deref(),
+    };
     Entry {
         id: &entry.id,
         host: &entry.host,
@@ -133,14 +141,14 @@ fn entry<'d>(change: &'d EntryChange) -> Entry<'d> {
         broken: change.breaks,
         before: change.before.map(state),
         after: change.after.map(state),
+        edits: &change.edits,
         cause: &change.cause,
         next_step: change.next_step,
     }
 }
 
-fn finding(finding: &FindingState) -> Finding<'_> {
-    let [cause, fix] =
-        [&finding.cause, &finding.fix].map(|text| Some(text.as_str()).filter(|text| !text.is_empty()));
+fn finding<'d>(finding: &'d FindingState) -> Finding<'d> {
+    let (cause, fix) = finding.fresh.map(|fresh| (fresh.cause.as_str(), fresh.fix.as_str())).unzip();
     Finding {
         rule: &finding.rule,
         severity: finding.severity,

@@ -112,10 +112,10 @@ struct UndoStep<'u> {
 }
 
 pub fn plan(plan: &Plan, left: &View, is_written: bool, kept: Option<&Path>) -> Value {
-    let effects = plan.shifts.iter().map(|shift| FixEffectItem {
-        effect: shift.turn,
-        entry: named(plan, shift.now),
-        previous_id: shift.was.map(|was| plan.before.stable_id(was)),
+    let effects = plan.affected.iter().map(|affected| FixEffectItem {
+        effect: affected.effect,
+        entry: named(plan, affected.now),
+        previous_id: affected.was.map(|was| plan.before.stable_id(was)),
     });
     let start =
         |id: &EntryId| FixStart { entry: named(plan, *id), runs: text::fix::what_runs(&plan.after()[*id]) };

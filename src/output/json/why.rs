@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::engine::{Explanation, Link, Topic, evidence};
+use crate::engine::{Explanation, Health, Link, Topic, evidence};
 use crate::model::{HostId, Kind, Profile};
 use crate::output::text::{chain, explanation, verdict};
 use crate::rules::guidance;
@@ -17,6 +17,10 @@ pub(super) struct Answer<'r> {
     host: HostId,
     /// One sentence.
     verdict: String,
+    /// The worst among the entries that were asked about. Null if nothing was found.
+    health: Option<Health>,
+    /// The ids of the parts that make a plugin less healthy.
+    faulty_parts: Vec<&'r str>,
     /// The ids of the entries that were asked about.
     subjects: Vec<&'r str>,
     /// Where the host looks for such things, in order.
@@ -79,6 +83,8 @@ pub fn keys(explanation: &Explanation, evidence: &[evidence::Evidence]) -> Map<S
         json!(Answer {
             host: host.id,
             verdict: verdict::verdict(explanation, host),
+            health: explanation.health(host),
+            faulty_parts: explanation.faulty_parts(host).into_iter().map(|id| report.stable_id(id)).collect(),
             subjects: subjects.map(|id| report.stable_id(*id)).collect(),
             looked_in: places.collect(),
             names: explanation.needs(host).iter().map(|link| naming(explanation, link)).collect(),

@@ -2,7 +2,8 @@
 
 use super::{code, escape, prose, row};
 use crate::base::{Text, lang};
-use crate::engine::diff::{Diff, EntryChange, FindingState};
+use crate::engine::FindingState;
+use crate::engine::diff::{Diff, EntryChange};
 use crate::output::text::diff as words;
 
 const PLACE: Text = Text("Where", "位置");

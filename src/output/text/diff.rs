@@ -7,7 +7,8 @@ use std::path::Path;
 use super::findings;
 use super::page::{BAD, BOLD, DIM, DOUBTFUL, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
-use crate::engine::diff::{ChangeKind, Diff, EntryChange, FindingState};
+use crate::engine::diff::{ChangeKind, Diff, EntryChange};
+use crate::engine::{FindingState, Health};
 use crate::model::{Difference, Severity};
 use crate::rules::{messages, releases};
 
@@ -48,7 +49,7 @@ pub fn entry_sections<'d>(diff: &'d Diff) -> impl Iterator<Item = (Text, &'d [En
     [(heading, broken), (rest, others)].into_iter().filter(|(_, changes)| !changes.is_empty())
 }
 
-pub fn finding_sections<'d>(diff: &'d Diff) -> impl Iterator<Item = (Text, &'d [&'d FindingState])> {
+pub fn finding_sections<'d>(diff: &'d Diff) -> impl Iterator<Item = (Text, &'d [&'d FindingState<'d>])> {
     let sections = [
         (Text("New findings", "新出现的问题"), &diff.new_findings[..]),
         (Text("Resolved findings", "已解决的问题"), &diff.resolved_findings[..]),
@@ -62,7 +63,12 @@ pub fn kind(change: &EntryChange) -> String {
         (ChangeKind::Vanished, _) => tr!("vanished (was {status})", "已消失（原为{status}）"),
         (ChangeKind::Winner, _) => tr!("shadowed by another copy", "遮蔽它的副本变了"),
         (ChangeKind::Failing, _) => tr!("loads, but cannot work", "仍会加载，但无法正常工作"),
+        (ChangeKind::Repaired, _) => tr!("works again", "已恢复正常"),
+        (ChangeKind::Edited, _) => tr!("edited", "已修改"),
         (_, Some(before)) => format!("{} → {status}", before.status.word()),
+        (_, None) if change.entry.health == Health::Broken => {
+            tr!("appeared, but cannot work", "新出现，但无法正常工作")
+        }
         (_, None) => tr!("appeared ({status})", "新出现（{status}）"),
     }
 }
@@ -185,9 +191,9 @@ fn rule(page: &mut Page, diff: &Diff, alike: &[&FindingState]) {
     let lead = format!("{}[{}]: ", severity.word(), shorten(rule, LONGEST_NAME));
     page.item("  ", PLAIN, &(lead + title), findings::style_of(*severity));
     capped(page, "    ", alike, MOST_LINES, |page, finding| {
-        let place = match is_notice(finding) && !finding.cause.is_empty() {
-            true => finding.cause.clone(),
-            false => place(diff.machine, Some(&finding.path), finding.line),
+        let place = match finding.fresh.filter(|_| is_notice(finding)) {
+            Some(notice) => notice.cause.clone(),
+            None => place(diff.machine, Some(&finding.path), finding.line),
         };
         page.item("    ", PLAIN, &(host_prefix(diff, &finding.host) + &place), PLAIN);
     });

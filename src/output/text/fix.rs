@@ -15,7 +15,7 @@ use crate::model::{self, Entry, Safety, Severity};
 const MOST_LEFT: usize = 20;
 const LONGEST_COMMAND: usize = 200;
 
-const TURNS: [(FixEffect, Style, Text); 6] = [
+const EFFECTS: [(FixEffect, Style, Text); 6] = [
     (FixEffect::Revived, GOOD, Text("Back to life: ", "恢复生效：")),
     (FixEffect::AwaitsApproval, DOUBTFUL, Text("Awaits approval: ", "等待信任：")),
     (FixEffect::ApprovalLapsed, DOUBTFUL, Text("Approve again: ", "需重新信任：")),
@@ -134,10 +134,9 @@ fn consequences(page: &mut Page, plan: &Plan) {
     page.gap();
     let after = plan.after();
     for host in &after.hosts {
-        for (turn, style, lead) in TURNS {
-            let shifted =
-                plan.shifts.iter().filter(|shift| shift.turn == turn).map(|shift| &after[shift.now]);
-            let listed = model::summarise(shifted.filter(|entry| entry.host == *host));
+        for (effect, style, lead) in EFFECTS {
+            let affected = plan.affected.iter().filter(|it| it.effect == effect).map(|it| &after[it.now]);
+            let listed = model::summarise(affected.filter(|entry| entry.host == *host));
             let whose = if after.hosts.len() > 1 { format!("{} · ", host.name) } else { String::new() };
             if !listed.is_empty() {
                 page.item(lead.get(), style.bold(), &(whose + &listed), PLAIN);

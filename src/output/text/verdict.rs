@@ -5,8 +5,9 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{PathExt, Text, lang};
-use crate::engine::{Explanation, Topic};
-use crate::model::{Entry, Kind, Profile, Severity};
+use crate::engine::{Explanation, Health, Topic};
+use crate::model::{Entry, Kind, Profile, Severity, summarise};
+use crate::rules::Impact;
 
 const VERDICT_WIDTH: usize = 80;
 
@@ -35,10 +36,11 @@ fn is_hushed(explanation: &Explanation, host: &Profile) -> bool {
 }
 
 fn is_release_in_doubt(explanation: &Explanation, host: &Profile) -> bool {
-    let mut findings = explanation.view.findings.iter();
-    findings.any(|finding| {
-        finding.host == host && finding.rule.id == crate::rules::releases::RELEASE_UNCERTAIN.id
-    })
+    explanation
+        .view
+        .findings
+        .iter()
+        .any(|finding| finding.host == host && finding.impact() == Impact::Unknown)
 }
 
 pub fn is_well(explanation: &Explanation, host: &'static Profile) -> bool {
@@ -47,7 +49,7 @@ pub fn is_well(explanation: &Explanation, host: &'static Profile) -> bool {
         && count_problems(explanation, host) + count_notes(explanation, host) == 0
         && !is_bystander(explanation, host)
         && !is_hushed(explanation, host)
-        && !is_release_in_doubt(explanation, host)
+        && explanation.health(host).is_none_or(|health| health == Health::Ok)
         && !explanation.lacks_something(host)
         && explanation.subjects_of(host).all(Entry::is_active)
 }
@@ -160,11 +162,26 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
     let (status, reason) = (entry.status.word(), entry.reason());
     let idle_parts =
         explanation.subjects_of(host).filter(|part| !kinds.contains(&part.kind) && !part.is_active()).count();
+    let (health, faulty_parts) = (explanation.health(host), explanation.faulty_parts(host));
     let (short, long) =
         match (entry.is_active(), count_problems(explanation, host), subjects.len() - active.len()) {
             (false, ..) => (
                 tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
                 tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
+            ),
+            (true, ..) if !faulty_parts.is_empty() => {
+                let parts = summarise(faulty_parts.iter().map(|id| &explanation.view.report[*id]));
+                return tr!(
+                    "{subject} loads in {name}, but has a problem with {parts}.",
+                    "{subject}已在 {name} 中加载，但其中的 {parts}有问题。"
+                );
+            }
+            (true, ..) if health == Some(Health::Broken) => (
+                tr!("{subject} loads, but cannot work.", "{subject}已加载，但无法正常工作。"),
+                tr!(
+                    "{subject} loads in {name}, but cannot work.",
+                    "{subject}已在 {name} 中加载，但无法正常工作。"
+                ),
             ),
             (true, 0, _) if explanation.has_logged_failure => (
                 tr!("{subject} loads, but has failed.", "{subject}已加载，但有失败记录。"),
@@ -193,6 +210,13 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                     ),
                 )
             }
+            (true, 0, 0) if health == Some(Health::Doubtful) => (
+                tr!("{subject} may not work as intended.", "{subject}可能无法按预期工作。"),
+                tr!(
+                    "{subject} loads in {name}, but may not work as intended.",
+                    "{subject}已在 {name} 中加载，但可能无法按预期工作。"
+                ),
+            ),
             (true, 0, 0) if is_release_in_doubt(explanation, host) => (
                 tr!("{subject} probably loads.", "{subject}应该会加载。"),
                 tr!(

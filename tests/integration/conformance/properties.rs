@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::support::cases::Case;
 use crate::support::{Run, Tree};
-use crate::{ci_scope, ci_settings, fix_round_trip, json_schema, lsp, schema};
+use crate::{ci_scope, ci_settings, fix_round_trip, health, json_schema, lsp, schema};
 
 /// A case as it is written, before any of its commands has run.
 pub struct Sample<'a> {
@@ -33,6 +33,7 @@ pub const ALL: &[(&str, Check)] = &[
     // Each of the three schemas must both accept and reject a file.
     ("schemas and loader agree", Check::Counted { check: schema::agrees_with_the_loader, at_least: 6 }),
     ("the language server agrees", Check::Counted { check: lsp::cases::agrees_with_doctor, at_least: 26 }),
+    ("each entry has one health", Check::Counted { check: health::is_the_same_everywhere, at_least: 4 }),
     ("safe fixes hold", Check::Counted { check: fix_round_trip::safe_fixes_hold, at_least: 31 }),
     ("unsafe fixes hold", Check::Counted { check: fix_round_trip::unsafe_fixes_hold, at_least: 31 }),
 ];
