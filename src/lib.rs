@@ -18,6 +18,7 @@ mod migrate;
 mod model;
 mod output;
 mod rules;
+mod stored;
 
 #[doc(hidden)]
 pub use cli::main;

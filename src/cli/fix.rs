@@ -7,7 +7,7 @@ use super::session::print_json;
 use super::{CliError, Exit, Session};
 use crate::base::{Text, lang};
 use crate::engine::View;
-use crate::fix::{self, FixSelection, HeldBack, Plan};
+use crate::fix::{self, FixSelection, HeldBack, Plan, WriteCommand};
 use crate::model::Safety;
 use crate::output::{json, text};
 use crate::rules;
@@ -25,7 +25,7 @@ pub struct FixArgs {
     ).get())]
     rule: Vec<String>,
     #[arg(long, conflicts_with_all = ["write", "guess", "rule"], help = Text(
-        "Take back the last --write", "撤销上一次 --write",
+        "Take back this project's last --write", "撤销此项目的上一次 --write",
     ).get())]
     pub undo: bool,
 }
@@ -36,9 +36,12 @@ pub fn run(session: &Session, arguments: &FixArgs) -> Result<Exit, CliError> {
         safety: if arguments.guess { Safety::Unsafe } else { Safety::Safe },
         rules: arguments.rule.iter().map(|id| rules::named(id)).collect::<Result<_, _>>()?,
     };
+    if arguments.write {
+        fix::remove_drafts(&session.machine);
+    }
     let plan = Plan::new(&session.machine, &selection, |machine| session.diagnose(machine));
     let is_written = arguments.write && !plan.changed.is_empty();
-    let kept = if is_written { fix::write(&plan.machine, &plan.changed)? } else { None };
+    let kept = if is_written { fix::write(&plan.machine, WriteCommand::Fix, &plan.changed)? } else { None };
     // The JSON also says of each finding on disk whether it can be fixed.
     let fresh = (is_written || session.format == Format::Json).then(|| session.report());
     let on_disk = View::whole(&session.machine, fresh.as_ref().unwrap_or(&plan.before));
@@ -60,16 +63,11 @@ pub fn undo(session: &Session) -> Result<Exit, CliError> {
     if session.format == Format::Json {
         print_json("undo", json::fix::undone(&undone))?;
     } else {
-        session.print_page(|page| text::fix::undone(page, &session.machine, &undone))?;
+        session.print_page(|page| text::undo::undone(page, &session.machine, &undone))?;
     }
     if undone.refused.is_empty() {
         return Ok(Exit::Clean);
     }
     let changes = lang::counted(undone.refused.len(), "change", Text("changes", "处修改"));
-    let folder = session.machine.show_from_home(&fix::state_folder(&session.machine));
-    Err(tr!(
-        "{changes} could not be taken back; the originals are still in {folder}",
-        "有 {changes}未能撤销；原始内容仍保存在 {folder}"
-    )
-    .into())
+    Err(tr!("{changes} could not be taken back", "有 {changes}未能撤销").into())
 }

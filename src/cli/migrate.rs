@@ -75,6 +75,9 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
     };
     let plan = MigrationPlan::new(&session.machine, &request);
     let is_written = arguments.write && !plan.files.is_empty();
+    if arguments.write {
+        crate::fix::remove_drafts(&session.machine);
+    }
     let kept = if is_written { plan.write()? } else { None };
     let report = session.report();
     let view = View::whole(&session.machine, &report);

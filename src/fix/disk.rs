@@ -4,10 +4,25 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::SkipReason;
-use crate::base::{MAX_FILE_BYTES, PathExt, paths};
+use crate::base::{PathExt, paths};
+
+/// What to put in a file.
+#[derive(Clone, Copy, Debug)]
+pub enum Content<'c> {
+    Bytes(&'c [u8]),
+    /// What this file holds. It is streamed, so it may be of any size.
+    File(&'c Path),
+}
+
+/// A file that is complete on disk, and is deleted unless it is renamed into place.
+pub struct Draft {
+    pub file: TempPath,
+    pub sha256: String,
+}
 
 /// Fails if a link has appeared on the way to a path that had none.
 pub fn check_direct(path: &Path) -> Result<(), SkipReason> {
@@ -27,81 +42,152 @@ pub fn check_writable(path: &Path) -> Result<(), SkipReason> {
 
 /// A rename would replace a read-only file, and root may write to one, so the bits are asked.
 pub fn check_replaceable(path: &Path) -> Result<(), SkipReason> {
-    let found = fs::metadata(path)?;
+    let found = follow(path)?;
     if found.permissions().readonly() {
         return Err(SkipReason::ReadOnly);
     }
     #[cfg(unix)]
-    if std::os::unix::fs::MetadataExt::nlink(&found) > 1 {
-        return Err(SkipReason::HardLinked);
+    {
+        use std::os::unix::fs::MetadataExt;
+        let user = nix::unistd::geteuid();
+        // Its replacement could not be given the same owner.
+        if !user.is_root() && user.as_raw() != found.uid() {
+            return Err(SkipReason::OtherOwner);
+        }
+        if found.is_file() && found.nlink() > 1 {
+            return Err(SkipReason::HardLinked);
+        }
+    }
+    // This asks the access list, and changes nothing.
+    #[cfg(windows)]
+    if found.is_file() {
+        File::options().write(true).open(path)?;
     }
     check_folder(path)
 }
 
 /// Whether names may come and go beside `path`. On Windows a folder's read-only flag means nothing.
 pub fn check_folder(path: &Path) -> Result<(), SkipReason> {
-    match path.folder().ancestors().find_map(|folder| fs::metadata(folder).ok()) {
-        Some(found) if !found.is_dir() => Err(SkipReason::Taken),
-        Some(found) if cfg!(unix) && found.permissions().readonly() => Err(SkipReason::FolderReadOnly),
-        _ => Ok(()),
+    let folder = nearest_folder(path);
+    let found = follow(folder)?;
+    if !found.is_dir() {
+        return Err(SkipReason::Taken);
+    }
+    #[cfg(unix)]
+    {
+        use nix::unistd::{AccessFlags, access};
+        if found.permissions().readonly() || access(folder, AccessFlags::W_OK | AccessFlags::X_OK).is_err() {
+            return Err(SkipReason::FolderReadOnly);
+        }
+    }
+    Ok(())
+}
+
+/// The first name above `path` that is taken.
+pub fn nearest_folder(path: &Path) -> &Path {
+    path.ancestors().skip(1).find(|folder| is_taken(folder)).unwrap_or(path)
+}
+
+fn follow(path: &Path) -> Result<fs::Metadata, SkipReason> {
+    fs::metadata(path).map_err(|error| if path.is_symlink() { SkipReason::DeadLink } else { error.into() })
+}
+
+/// The digest of a plain file, or `None` if nothing is there. Anything else is not what zdiag saw.
+pub fn digest(path: &Path) -> Result<Option<String>, SkipReason> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() => Ok(Some(stream(File::open(path)?, io::sink())?)),
+        Ok(_) => Err(SkipReason::Edited),
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        Err(error) => Err(error.into()),
     }
 }
 
-/// A plain file's bytes. Anything else, or anything far larger than zdiag reads, is not what it saw.
-pub fn read(path: &Path) -> Result<Vec<u8>, SkipReason> {
-    if !fs::metadata(path)?.is_file() {
-        return Err(SkipReason::Edited);
+/// Copies everything, and returns its digest.
+fn stream(mut from: impl Read, mut to: impl Write) -> io::Result<String> {
+    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 64 << 10]);
+    loop {
+        match from.read(&mut buffer) {
+            Ok(0) => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
+            Ok(length) => {
+                hasher.update(&buffer[..length]);
+                to.write_all(&buffer[..length])?;
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
     }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(4 * MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
-/// Writes `bytes` to a file in `folder`, ready to be renamed into place. The umask narrows `mode`.
+/// Writes a draft in `folder`. The umask narrows `mode`.
 #[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix has modes"))]
-pub fn draft(folder: &Path, bytes: &[u8], mode: u32) -> io::Result<NamedTempFile> {
+pub fn draft(folder: &Path, content: Content, mode: u32) -> io::Result<Draft> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-    let mut file = builder.prefix(".zdiag-").tempfile_in(folder)?;
-    file.as_file_mut().write_all(bytes)?;
+    let file: NamedTempFile = builder.prefix(".zdiag-").tempfile_in(folder)?;
+    let sha256 = match content {
+        Content::Bytes(bytes) => stream(bytes, file.as_file())?,
+        Content::File(path) => stream(File::open(path)?, file.as_file())?,
+    };
     file.as_file().sync_all()?;
-    Ok(file)
+    Ok(Draft { file: file.into_temp_path(), sha256 })
 }
 
-/// A file's next contents, complete on disk and with its owner and mode.
-pub fn stage(path: &Path, bytes: &[u8]) -> Result<TempPath, SkipReason> {
-    check_replaceable(path)?;
-    // This asks the system whether this user may write to it, and changes nothing.
-    let found = File::options().write(true).open(path)?.metadata()?;
-    let staged = draft(path.folder(), bytes, 0o600)?;
+/// Writes a file of zdiag's own, for its owner alone, whole or not at all. Returns its digest.
+pub fn save(path: &Path, content: Content) -> io::Result<String> {
+    create_folders(path.folder())?;
+    let Draft { file, sha256 } = draft(path.folder(), content, 0o600)?;
+    // A copy must not give root's file to another user.
+    hand_over(&file, if let Content::File(source) = content { source } else { path.folder() })?;
+    file.persist(path)?;
+    Ok(sha256)
+}
+
+/// Gives a draft the owner and mode of the file that it is to replace.
+pub fn copy_owner_and_mode(from: &Path, to: &Path) -> io::Result<()> {
+    let found = from.metadata()?;
     #[cfg(unix)]
     {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        let ours = staged.as_file().metadata()?;
+        use std::os::unix::fs::{MetadataExt, lchown};
+        let ours = to.metadata()?;
         if (ours.uid(), ours.gid()) != (found.uid(), found.gid()) {
-            fchown(staged.as_file(), Some(found.uid()), Some(found.gid()))?;
+            lchown(to, Some(found.uid()), Some(found.gid()))?;
         }
     }
-    staged.as_file().set_permissions(found.permissions())?;
-    Ok(staged.into_temp_path())
+    fs::set_permissions(to, found.permissions())
 }
 
-/// A new file, complete on disk in the nearest folder that exists.
-pub fn stage_new(path: &Path, bytes: &[u8], mode: u32) -> Result<TempPath, SkipReason> {
-    check_folder(path)?;
-    let nearest = path.folder().ancestors().find(|folder| folder.is_dir()).ok_or(SkipReason::Gone)?;
-    Ok(draft(nearest, bytes, mode)?.into_temp_path())
+/// If root has just made `path`, gives it to the owner of `like`, who could not use it otherwise.
+#[cfg_attr(not(unix), allow(unused_variables, reason = "Windows inherits a folder's access list"))]
+pub fn hand_over(path: &Path, like: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    if nix::unistd::geteuid().is_root() {
+        use std::os::unix::fs::{MetadataExt, lchown};
+        let found = like.metadata()?;
+        if found.uid() != 0 {
+            lchown(path, Some(found.uid()), Some(found.gid()))?;
+        }
+    }
+    Ok(())
+}
+
+/// Makes a folder and those on the way to it.
+pub fn create_folders(folder: &Path) -> io::Result<()> {
+    let missing: Vec<_> = folder.ancestors().take_while(|folder| !folder.is_dir()).collect();
+    fs::create_dir_all(folder)?;
+    missing.iter().rev().try_for_each(|folder| hand_over(folder, folder.folder()))
 }
 
 /// Puts a new file in place without overwriting, and makes the folders on the way.
-pub fn create(path: &Path, staged: TempPath) -> Result<(), SkipReason> {
-    fs::create_dir_all(path.folder())?;
-    Ok(staged.persist_noclobber(path).map_err(io::Error::from)?)
+pub fn create(path: &Path, draft: Draft) -> io::Result<()> {
+    create_folders(path.folder())?;
+    Ok(draft.file.persist_noclobber(path)?)
 }
 
-pub fn replace(path: &Path, staged: TempPath) -> io::Result<()> {
-    Ok(staged.persist(path)?)
+pub fn replace(path: &Path, draft: Draft) -> io::Result<()> {
+    Ok(draft.file.persist(path)?)
 }
 
 /// Renames without overwriting, and makes the folders on the way.
@@ -111,7 +197,7 @@ pub fn rename(from: &Path, to: &Path) -> Result<(), SkipReason> {
     }
     [from, to].into_iter().try_for_each(check_folder)?;
     fs::symlink_metadata(from)?;
-    fs::create_dir_all(to.folder())?;
+    create_folders(to.folder())?;
     Ok(fs::rename(from, to)?)
 }
 
@@ -125,12 +211,13 @@ pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))
 }
 
+/// Only Unix has modes.
 #[cfg(not(unix))]
 pub fn mode(_: &Path) -> io::Result<u32> {
-    Err(io::ErrorKind::Unsupported.into())
+    Ok(0o666)
 }
 
 #[cfg(not(unix))]
 pub fn set_mode(_: &Path, _: u32) -> io::Result<()> {
-    Err(io::ErrorKind::Unsupported.into())
+    Ok(())
 }

@@ -2,10 +2,13 @@
 
 mod diff;
 mod disk;
+mod drafts;
 mod edit;
 mod effect;
 mod harm;
+mod interrupt;
 mod plan;
+mod prune;
 mod record;
 mod skip_reason;
 mod store;
@@ -13,12 +16,12 @@ mod undo;
 mod write;
 
 pub use diff::{DiffLine, TextDiff};
-pub use disk::check_writable;
+pub use disk::{Content, check_writable};
 pub use edit::Deleted;
 pub use effect::FixEffect;
 pub use plan::{Changed, FixSelection, HeldBack, Plan, confirm_fixes};
-pub use record::{Action, Step};
+pub use record::{Action, Step, WriteCommand};
 pub use skip_reason::SkipReason;
-pub use store::folder as state_folder;
+pub use store::{Run, remove_drafts};
 pub use undo::{Undone, undo};
-pub use write::write;
+pub use write::{FileChange, new_file_mode, write, write_files};

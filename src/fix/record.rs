@@ -1,20 +1,40 @@
-//! The undo record. `docs/fix.md` gives its format, and every later release must still read it.
+//! The undo record of one run. `docs/fix.md` gives its format, and every later release must still read it.
 
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{SkipReason, disk};
-use crate::base::paths;
+use crate::base::{Machine, PathExt, paths};
+use crate::stored;
 
-/// Version 1 is this without `create`.
-const VERSION: u64 = 2;
+const VERSION: u64 = 3;
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
     version: u64,
+    pub command: WriteCommand,
+    /// In RFC 3339.
+    pub time: String,
+    /// The project that the run was made from. `None` if an earlier release did not record it.
+    pub project: Option<PathBuf>,
+    /// Tells the project's folder after a rename.
+    project_id: Option<String>,
+    /// Whether an undo has been tried on it.
+    pub undo_tried: bool,
     /// In the order that they are made.
     pub steps: Vec<Step>,
+}
+
+/// What made a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum WriteCommand {
+    Fix,
+    Migrate,
+    QuickFix,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -22,74 +42,143 @@ pub struct Step {
     pub path: PathBuf,
     /// The repository that it must stay inside. `None` for the user's own files.
     pub repository: Option<PathBuf>,
+    /// The copied folder that it belongs to. The steps of one are taken back together or not at all.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<PathBuf>,
+    /// The file that it is a plain copy of.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<PathBuf>,
     #[serde(flatten)]
     pub action: Action,
+    #[serde(default)]
+    pub undone: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "action", rename_all = "lowercase")]
 pub enum Action {
-    Write { original: Original, written_sha256: String },
+    Write { original_sha256: String, written_sha256: String },
+    Create { written_sha256: String, created_folders: Vec<PathBuf> },
+    Delete { original_sha256: String, original_mode: u32 },
     Chmod { original_mode: u32, written_mode: u32 },
     Move { to: PathBuf, created_folders: Vec<PathBuf> },
-    Create { written_sha256: String, created_folders: Vec<PathBuf> },
-}
-
-/// Text where it can be, so that people can recover it by hand.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(untagged)]
-pub enum Original {
-    Text(String),
-    Bytes(Vec<u8>),
-}
-
-impl Original {
-    pub fn new(bytes: Vec<u8>) -> Self {
-        String::from_utf8(bytes).map_or_else(|error| Self::Bytes(error.into_bytes()), Self::Text)
-    }
-
-    pub fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Text(text) => text.as_bytes(),
-            Self::Bytes(bytes) => bytes,
-        }
-    }
 }
 
 impl Record {
-    pub fn new(steps: Vec<Step>) -> Self {
-        Self { version: VERSION, steps }
+    pub fn new(machine: &Machine, command: WriteCommand, steps: Vec<Step>) -> Self {
+        let project = paths::resolved(&machine.root);
+        Self {
+            version: VERSION,
+            command,
+            time: format!("{:.0}", Timestamp::now()),
+            project_id: folder_id(&project),
+            // JSON holds only Unicode. A project with another name is still known by its id.
+            project: Some(project.to_string_lossy().as_ref().into()),
+            undo_tried: false,
+            steps,
+        }
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: u64,
-        }
-        // serde's own message may quote a value, and the record holds secrets.
-        let damaged =
-            |error: serde_json::Error| tr!("it is damaged at line {}", "第 {} 行已损坏", error.line());
-        match serde_json::from_slice::<Versioned>(bytes).map_err(damaged)?.version {
-            1..=VERSION => serde_json::from_slice(bytes).map_err(damaged),
-            version => Err(tr!(
-                "it has format version {version}, which needs a newer zdiag",
-                "其格式版本为 {version}，请升级 zdiag"
-            )),
+        stored::undo::parse(bytes, VERSION..=VERSION)
+    }
+
+    pub fn is_undone(&self) -> bool {
+        self.steps.iter().all(|step| step.undone)
+    }
+
+    /// Whether the run was made from this project, or changed a file in it.
+    pub fn belongs_to(&self, machine: &Machine) -> bool {
+        let root = paths::resolved(&machine.root);
+        let is_inside = |step: &Step| {
+            let Ok(below) = step.path.strip_prefix(&root) else { return false };
+            let is_in_another = || step.repository.as_ref().is_some_and(|own| own.join(".git").exists());
+            step.repository.as_ref() == Some(&root)
+                || (machine.in_repository
+                    && machine.in_workspace(&machine.root.join(below))
+                    && !is_in_another())
+        };
+        self.project.as_ref().is_none_or(|project| *project == root) || self.steps.iter().any(is_inside)
+    }
+
+    /// Points the record at `root`, if that is its project under a new name.
+    pub fn follow_rename(&mut self, root: &Path) {
+        let is_renamed = |old: &mut PathBuf| {
+            old != root && self.project_id.is_some() && self.project_id == folder_id(root)
+        };
+        let Some(old) = self.project.take_if(is_renamed) else { return };
+        self.project = Some(root.to_owned());
+        for Step { path, repository, group, source, action, .. } in &mut self.steps {
+            let mut named = vec![path];
+            named.extend([repository, group, source].into_iter().flatten());
+            match action {
+                Action::Create { created_folders, .. } => named.extend(created_folders),
+                Action::Move { to, created_folders } => named.extend(created_folders.iter_mut().chain([to])),
+                Action::Write { .. } | Action::Delete { .. } | Action::Chmod { .. } => {}
+            }
+            for path in named {
+                if let Ok(below) = path.strip_prefix(&old) {
+                    *path = root.under(below);
+                }
+            }
         }
     }
 }
 
+/// What a rename leaves the same. Inode numbers are used again, so the time of creation is part of it.
+fn folder_id(folder: &Path) -> Option<String> {
+    let found = folder.metadata().ok()?;
+    let created = found.created().ok()?.duration_since(UNIX_EPOCH).ok()?.as_nanos();
+    #[cfg(unix)]
+    let created = format!("{created}-{}", std::os::unix::fs::MetadataExt::ino(&found));
+    Some(created.to_string())
+}
+
 impl Step {
+    /// The digest of the contents that it replaced or deleted.
+    pub fn original(&self) -> Option<&str> {
+        match &self.action {
+            Action::Write { original_sha256, .. } | Action::Delete { original_sha256, .. } => {
+                Some(original_sha256)
+            }
+            _ => None,
+        }
+    }
+
+    /// The digest of the contents that it wrote.
+    pub fn written(&self) -> Option<&str> {
+        match &self.action {
+            Action::Write { written_sha256, .. } | Action::Create { written_sha256, .. } => {
+                Some(written_sha256)
+            }
+            _ => None,
+        }
+    }
+
+    /// The folders that were made for it, deepest first.
+    pub fn created_folders(&self) -> impl Iterator<Item = &PathBuf> {
+        let (end, folders) = match &self.action {
+            Action::Move { to, created_folders } => (to, &created_folders[..]),
+            Action::Create { created_folders, .. } => (&self.path, &created_folders[..]),
+            _ => (&self.path, &[][..]),
+        };
+        folders.iter().filter(move |folder| end.starts_with(folder))
+    }
+
     /// Fails unless each of its paths still means the place that it meant when it was planned.
     pub fn check_paths(&self) -> Result<(), SkipReason> {
         let target = if let Action::Move { to, .. } = &self.action { Some(to) } else { None };
-        [&self.path].into_iter().chain(target).try_for_each(|path| self.check_path(path))
+        [&self.path]
+            .into_iter()
+            .chain(target)
+            .try_for_each(|path| check_path(path, self.repository.as_deref()))
     }
+}
 
-    fn check_path(&self, path: &Path) -> Result<(), SkipReason> {
-        if self.repository.as_ref().is_some_and(|root| !paths::resolved(path).starts_with(root)) {
-            return Err(SkipReason::Outside);
-        }
-        disk::check_direct(path)
+pub fn check_path(path: &Path, repository: Option<&Path>) -> Result<(), SkipReason> {
+    match repository {
+        Some(root) if !root.is_dir() => Err(SkipReason::Gone),
+        Some(root) if !paths::resolved(path).starts_with(root) => Err(SkipReason::Outside),
+        _ => disk::check_direct(path),
     }
 }

@@ -30,7 +30,15 @@ pub enum SkipReason {
     FolderReadOnly,
     #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix gives a link count"))]
     HardLinked,
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix names an owner"))]
+    OtherOwner,
+    DeadLink,
     Edited,
+    /// Someone has put this file in a copied folder.
+    Added,
+    /// Another file of its copied folder cannot be taken back, for this reason.
+    Together(String, Box<Self>),
+    OriginalLost,
     Gone,
     Taken,
     Relinked,
@@ -45,7 +53,10 @@ impl SkipReason {
 
     /// Whether zdiag could not write, as opposed to having thought better of it.
     pub fn is_failure(&self) -> bool {
-        matches!(self, Self::ReadOnly | Self::FolderReadOnly | Self::HardLinked | Self::System(_))
+        matches!(
+            self,
+            Self::ReadOnly | Self::FolderReadOnly | Self::HardLinked | Self::OtherOwner | Self::System(_)
+        )
     }
 }
 
@@ -85,6 +96,12 @@ impl fmt::Display for SkipReason {
                     "该文件通过链接与其他工具共用（{name}）"
                 ));
             }
+            Self::Together(file, reason) => {
+                return write(tr!(
+                    "it stays whole because of {file} ({reason})",
+                    "因 {file} 而整体保留（{reason}）"
+                ));
+            }
             Self::System(message) => return formatter.write_str(message),
             Self::Idle => Text("the edit would change nothing for the agent", "修改对智能体没有任何影响"),
             Self::Unignores => {
@@ -103,6 +120,12 @@ impl fmt::Display for SkipReason {
             Self::FolderReadOnly => Text("its folder is read-only", "所在目录是只读的"),
             Self::HardLinked => Text("replacing it would cut its hard links", "替换文件会断开它的硬链接"),
             Self::Edited => Text("it has been changed in the meantime", "它在此期间被改动过"),
+            Self::OtherOwner => Text("it belongs to another user", "它属于其他用户"),
+            Self::DeadLink => Text("a link on the way to it leads nowhere", "路径中有一个失效的链接"),
+            Self::Added => Text("it has been added in the meantime", "它是在此期间新增的"),
+            Self::OriginalLost => {
+                Text("its saved original is missing or damaged", "保存的原始内容已丢失或损坏")
+            }
             Self::Gone => Text("it is no longer there", "它已不存在"),
             Self::Taken => Text("something else is in the way", "目标位置已被占用"),
             Self::Relinked => {

@@ -1,26 +1,42 @@
-//! zdiag's state folder, which holds the record of the last run.
+//! zdiag's state folder, which holds the history of runs: a numbered folder for each.
 
 use std::fs::{self, File};
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::disk;
-use super::record::Record;
-use crate::base::{Machine, Os, PathExt};
+use super::disk::{self, Content};
+use super::drafts::{self, Drafts};
+use super::interrupt::Deferred;
+use super::record::{Record, Step};
+use crate::base::{Machine, Os, PathExt, paths};
+use crate::stored;
 
-const LAST: &str = "undo.json";
-/// The record of a run that has not finished. It replaces the last one only once it has.
-const PENDING: &str = "undo.pending.json";
-/// Marks the last record as holding what an undo could not restore.
-const REFUSED: &str = "undo.refused";
+const RUNS: &str = "runs";
+/// Takes a run's originals and record. It gets its number just before the first file changes.
+const NEXT: &str = "next";
+const RECORD: &str = "run.json";
+pub const ORIGINALS: &str = "originals";
+pub const KEPT: &str = "kept";
 
-/// Held by one run at a time.
+/// Held by one run at a time. Ctrl+C waits until it is dropped.
 pub struct Store {
-    folder: PathBuf,
+    pub folder: PathBuf,
+    pub drafts: Drafts,
+    /// Records of earlier releases that could not be read, with the reason.
+    pub unreadable: Vec<(PathBuf, String)>,
+    pub interrupt: Deferred,
     _lock: File,
 }
 
-pub fn folder(machine: &Machine) -> PathBuf {
+/// One run in the history.
+#[derive(Clone, Debug)]
+pub struct Run {
+    pub number: u64,
+    pub folder: PathBuf,
+    pub record: Record,
+}
+
+fn folder(machine: &Machine) -> PathBuf {
     let is_own_home = dirs::home_dir().is_some_and(|home| machine.same_file(&home, &machine.home));
     let configured = dirs::state_dir().or_else(dirs::data_local_dir).filter(|_| is_own_home);
     let usual = match machine.os {
@@ -31,76 +47,162 @@ pub fn folder(machine: &Machine) -> PathBuf {
     configured.unwrap_or_else(|| machine.home.under(usual)).join("zdiag")
 }
 
+/// Removes the drafts of a run that was killed, for a `--write` that has nothing to write.
+pub fn remove_drafts(machine: &Machine) {
+    if folder(machine).join(drafts::LIST).exists() {
+        _ = Store::open(machine);
+    }
+}
+
+/// Says that the state folder cannot be used.
+pub fn unusable(machine: &Machine, error: &io::Error) -> String {
+    let folder = machine.show_from_home(&folder(machine));
+    tr!("cannot use the undo history in {folder}: {error}.", "无法使用 {folder} 中的撤销历史：{error}。")
+}
+
 impl Store {
-    pub fn open(folder: PathBuf) -> io::Result<Self> {
-        let (mut builder, mut options) = (fs::DirBuilder::new(), File::options());
-        #[cfg(unix)]
-        {
-            std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        }
-        builder.recursive(true).create(&folder)?;
-        #[cfg(unix)]
+    pub fn exists(machine: &Machine) -> bool {
+        folder(machine).exists()
+    }
+
+    pub fn open(machine: &Machine) -> io::Result<Self> {
+        let folder = folder(machine);
+        disk::create_folders(&folder)?;
         disk::set_mode(&folder, 0o700)?;
-        let lock = options.create(true).truncate(false).write(true).open(folder.join("lock"))?;
+        let [lock_file, ignore_file] = ["lock", ".gitignore"].map(|name| folder.join(name));
+        let lock = File::options().create(true).truncate(false).write(true).open(&lock_file)?;
+        disk::hand_over(&lock_file, &folder)?;
         // A file system without locks is no reason to refuse.
         if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(io::Error::other(tr!(
-                "another `zdiag fix` is running",
-                "另一个 `zdiag fix` 正在运行"
-            )));
+            return Err(io::Error::other(tr!("another zdiag is writing", "另一个 zdiag 正在写入")));
         }
-        // The home folder may be a repository of dotfiles, and a record holds whole files.
-        fs::write(folder.join(".gitignore"), "*\n")?;
-        let store = Self { folder, _lock: lock };
-        // A run that was killed may have written some of its files, so it counts as the last one.
-        if store.folder.join(PENDING).exists() {
-            store.confirm()?;
+        // The home folder may be a repository of dotfiles, and the history holds whole files.
+        if !ignore_file.metadata().is_ok_and(|found| found.len() > 0) {
+            disk::save(&ignore_file, Content::Bytes(b"*\n"))?;
+        }
+        let (drafts, interrupt) = (Drafts::new(&folder), Deferred::new());
+        let mut store = Self { folder, drafts, unreadable: Vec::new(), interrupt, _lock: lock };
+        store.discard_next();
+        for file in stored::undo::files(&store.folder) {
+            store.import(file)?;
         }
         Ok(store)
     }
 
-    pub fn last(&self) -> io::Result<Option<Record>> {
-        match fs::read(self.folder.join(LAST)) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-            bytes => Record::parse(&bytes?).map(Some).map_err(io::Error::other),
+    /// Makes an earlier release's record the newest run.
+    fn import(&mut self, file: PathBuf) -> io::Result<()> {
+        let upgraded = stored::undo::upgrade(&file).and_then(|upgraded| {
+            Ok((Record::parse(upgraded.record.to_string().as_bytes())?, upgraded.originals))
+        });
+        match upgraded {
+            Ok((record, originals)) => {
+                for (step, original) in record.steps.iter().zip(originals) {
+                    if let Some(bytes) = original {
+                        self.save_original(step, Content::Bytes(&bytes))?;
+                    }
+                }
+                stored::undo::retire(&file, &self.add(record)?.folder)?;
+            }
+            Err(reason) => self.unreadable.push((file, reason)),
         }
-    }
-
-    pub fn begin(&self, record: &Record) -> io::Result<()> {
-        let staged = disk::draft(&self.folder, &serde_json::to_vec_pretty(record)?, 0o600)?;
-        disk::replace(&self.folder.join(PENDING), staged.into_temp_path())?;
-        // The record must be on disk before the first file changes.
-        #[cfg(unix)]
-        File::open(&self.folder)?.sync_all()?;
         Ok(())
     }
 
-    /// Makes the pending record the last. Returns where the one before it went, if that was still needed.
-    pub fn confirm(&self) -> io::Result<Option<PathBuf>> {
-        let last = self.folder.join(LAST);
-        let is_needed = last.exists() && (self.folder.join(REFUSED).exists() || self.last().is_err());
-        let mut names = (1..).map(|number| self.folder.join(format!("undo.kept-{number}.json")));
-        let kept = names.find(|path| !disk::is_taken(path)).filter(|_| is_needed);
-        kept.iter().try_for_each(|kept| fs::rename(&last, kept))?;
-        _ = fs::remove_file(self.folder.join(REFUSED));
-        fs::rename(self.folder.join(PENDING), last)?;
-        Ok(kept)
+    /// Every run, newest first. One that cannot be read gives its record's path and the reason.
+    pub fn runs(&self, machine: &Machine) -> Vec<Result<Run, (PathBuf, String)>> {
+        let root = paths::resolved(&machine.root);
+        let read = |(number, folder): (u64, PathBuf)| {
+            let file = folder.join(RECORD);
+            let bytes = fs::read(&file).map_err(|error| error.to_string());
+            let mut record =
+                bytes.and_then(|bytes| Record::parse(&bytes)).map_err(|reason| (file, reason))?;
+            record.follow_rename(&root);
+            Ok(Run { number, folder, record })
+        };
+        self.numbered().into_iter().rev().map(read).collect()
     }
 
-    /// Keeps what an undo has refused, for another try and out of the way of later runs.
-    pub fn keep_refused(&self, rest: &Record) {
-        // If there is no room for the shorter record the whole one stays, which serves as well.
-        _ = self.begin(rest).and_then(|()| fs::rename(self.folder.join(PENDING), self.folder.join(LAST)));
-        _ = File::create(self.folder.join(REFUSED));
+    fn numbered(&self) -> Vec<(u64, PathBuf)> {
+        let listed = fs::read_dir(self.folder.join(RUNS)).into_iter().flatten().flatten();
+        let numbered =
+            listed.filter_map(|found| Some((found.file_name().to_str()?.parse().ok()?, found.path())));
+        let mut numbered: Vec<_> = numbered.collect();
+        numbered.sort();
+        numbered
     }
 
-    pub fn abandon(&self) -> io::Result<()> {
-        fs::remove_file(self.folder.join(PENDING))
+    /// Keeps what a step of the next run replaces. Returns its digest.
+    pub fn save_original(&self, step: &Step, content: Content) -> io::Result<String> {
+        disk::save(&original_in(&self.folder.join(NEXT), step), content)
     }
 
-    pub fn forget(&self) -> io::Result<()> {
-        _ = fs::remove_file(self.folder.join(REFUSED));
-        fs::remove_file(self.folder.join(LAST))
+    /// Adds the next run to the history. It is on disk when this returns.
+    pub fn add(&self, record: Record) -> io::Result<Run> {
+        let (runs, number) = (self.folder.join(RUNS), self.numbered().last().map_or(1, |(last, _)| last + 1));
+        let next = Run { number, folder: self.folder.join(NEXT), record };
+        let folder = runs.join(number.to_string());
+        next.save()?;
+        disk::create_folders(&runs)?;
+        fs::rename(&next.folder, &folder)?;
+        #[cfg(unix)]
+        for folder in [&folder.join(ORIGINALS), &folder, &runs].into_iter().filter(|folder| folder.exists()) {
+            File::open(folder)?.sync_all()?;
+        }
+        Ok(Run { folder, ..next })
     }
+
+    /// Takes a run that has changed nothing out of the history.
+    pub fn remove(&self, run: &Run) -> io::Result<()> {
+        fs::rename(&run.folder, self.folder.join(NEXT))
+    }
+
+    fn discard_next(&self) {
+        _ = fs::remove_dir_all(self.folder.join(NEXT));
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.discard_next();
+    }
+}
+
+impl Run {
+    pub fn save(&self) -> io::Result<()> {
+        let bytes = serde_json::to_vec_pretty(&self.record)?;
+        disk::save(&self.folder.join(RECORD), Content::Bytes(&bytes)).map(drop)
+    }
+
+    /// Where the contents are that a step replaced.
+    pub fn original(&self, step: &Step) -> PathBuf {
+        original_in(&self.folder, step)
+    }
+
+    /// Where the originals are that have not been restored: the file, or the folder if there are several.
+    pub fn unrestored(&self) -> Option<PathBuf> {
+        let mut steps = self.record.steps.iter().filter(|step| !step.undone && step.original().is_some());
+        let first = steps.next()?;
+        Some(if steps.next().is_some() { self.folder.join(ORIGINALS) } else { self.original(first) })
+    }
+
+    /// Where an undo keeps the file that it takes from `path`.
+    pub fn kept(&self, machine: &Machine, path: &Path) -> PathBuf {
+        let below = |name: &str, base: &Path| Some(Path::new(name).join(path.strip_prefix(base).ok()?));
+        let elsewhere = || {
+            let names = path.components().filter(|part| matches!(part, std::path::Component::Normal(_)));
+            Path::new("other").join(names.collect::<PathBuf>())
+        };
+        let in_project = self.record.project.as_ref().and_then(|project| below("project", project));
+        let place = in_project.or_else(|| below("home", &paths::resolved(&machine.home)));
+        self.folder.join(KEPT).join(place.unwrap_or_else(elsewhere))
+    }
+}
+
+/// Named by the start of its digest, and by the end of its file's name for people to know it by.
+fn original_in(run_folder: &Path, step: &Step) -> PathBuf {
+    let digest: String =
+        step.original().unwrap_or_default().chars().filter(char::is_ascii_hexdigit).take(12).collect();
+    let name = step.path.name();
+    let end = &name[name.ceil_char_boundary(name.len().saturating_sub(100))..];
+    run_folder.join(ORIGINALS).join(format!("{digest}-{end}"))
 }

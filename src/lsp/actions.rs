@@ -177,7 +177,7 @@ pub fn write(
     if plan.changed.keys().any(is_unsaved) {
         return Err(stale());
     }
-    fix::write(&plan.machine, &plan.changed)?;
+    fix::write(&plan.machine, fix::WriteCommand::QuickFix, &plan.changed)?;
     let names = plan.changed.values().map(|file| session.machine.show(&file.path));
     let names = crate::base::lang::list(names, 3);
     Ok(tr!(

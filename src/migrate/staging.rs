@@ -10,8 +10,8 @@ use super::sources::files;
 use super::{Note, Reason, privacy};
 use crate::base::machine::{Child, MAX_FILE_BYTES, Machine, Node};
 use crate::base::source::{Encoding, Source};
-use crate::base::{PathExt, paths};
-use crate::fix::{self, Changed, TextDiff};
+use crate::base::{PathExt, paths, sha256};
+use crate::fix::{self, Content, FileChange, TextDiff, WriteCommand};
 use crate::model::Scope;
 
 const DEEPEST: usize = 32;
@@ -28,6 +28,8 @@ pub struct StagedFile {
     pub new: Vec<u8>,
     /// Its original, if it is a plain copy.
     pub copied_from: Option<PathBuf>,
+    /// The copied folder that it lies in, which an undo takes back whole.
+    folder: Option<PathBuf>,
     pub is_executable: bool,
     /// It gains a secret, or something that only the original's owner could read.
     pub is_secret: bool,
@@ -63,17 +65,15 @@ pub fn overlaid(machine: &Machine, files: &StagedFiles) -> Machine {
 
 /// Writes all of them or none, and records how to take them back.
 pub fn write(machine: &Machine, files: &StagedFiles) -> Result<Option<PathBuf>, String> {
-    let change = |(path, file): (&PathBuf, &StagedFile)| {
-        let changed = Changed {
-            path: path.clone(),
-            contents: Some((file.old.clone().unwrap_or_default(), file.new.clone())),
-            made_executable: file.is_executable,
-            is_private: file.is_private(),
-            ..Changed::default()
-        };
-        (paths::resolved(path), changed)
-    };
-    fix::write(&overlaid(machine, files), &files.iter().map(change).collect())
+    let changes = files.iter().map(|(path, file)| FileChange {
+        path,
+        old_sha256: file.old.as_ref().map(sha256),
+        new: Some(Content::Bytes(&file.new)),
+        mode: fix::new_file_mode(file.is_executable, file.is_private()),
+        group: file.folder.as_deref(),
+        source: file.copied_from.as_deref(),
+    });
+    fix::write_files(machine, WriteCommand::Migrate, changes)
 }
 
 /// A planned write, with the files of any folder that it copies.
@@ -132,7 +132,12 @@ impl Packed {
         if let Some(taken) = self.copies.keys().find(|path| files.contains_key(*path)) {
             return Err(Reason::NameTaken(taken.clone()));
         }
-        files.extend(staged.into_iter().chain(self.copies.clone()));
+        staged.extend(self.copies.clone());
+        for write in self.planned.writes.iter().filter(|write| matches!(write, Write::Folder { .. })) {
+            let inside = staged.iter_mut().filter(|(path, _)| path.starts_with(write.path()));
+            inside.for_each(|(_, file)| file.folder = Some(write.path().into()));
+        }
+        files.extend(staged);
         Ok(())
     }
 }

@@ -5,19 +5,13 @@ use std::fs;
 use serde_json::Value;
 
 use crate::support::{self, Tree, items};
+use crate::undo::{STATE, record};
 
 const USER: &str = "home/.zcode/cli/config.json";
 const PROJECT: &str = "repo/.zcode/config.json";
 const TRUST_STORE: &str = "home/.zcode/security/workspace-hook-trust-v1.json";
 const WITH_BOM: &str = "\u{feff}{}\n";
 const MENDED: &str = "{}\n";
-const RECORD: &str = if cfg!(windows) {
-    "home/AppData/Local/zdiag/undo.json"
-} else if cfg!(target_os = "macos") {
-    "home/Library/Application Support/zdiag/undo.json"
-} else {
-    "home/.local/state/zdiag/undo.json"
-};
 
 fn both_with_bom() -> Tree {
     Tree::with(&[(USER, WITH_BOM), (PROJECT, WITH_BOM)])
@@ -33,7 +27,7 @@ fn column<'v>(report: &'v Value, list: &str, key: &str) -> Vec<&'v str> {
 }
 
 #[cfg(unix)]
-fn mode(tree: &Tree, name: &str) -> u32 {
+pub fn mode(tree: &Tree, name: &str) -> u32 {
     std::os::unix::fs::PermissionsExt::mode(&fs::metadata(tree.path(name)).unwrap().permissions()) & 0o7777
 }
 
@@ -55,14 +49,17 @@ fn the_preview_the_write_and_the_undo_read_well() {
     insta::assert_snapshot!("preview", tree.text(&["fix"]));
     insta::assert_snapshot!("write_zh", tree.text(&["fix", "--write", "--unsafe", "--lang", "zh"]));
     tree.write(USER, MENDED);
-    insta::assert_snapshot!("undo", tree.text(&["fix", "--undo"]));
+    insta::assert_snapshot!(
+        "undo",
+        tree.text(&["fix", "--undo"]).replace(STATE.trim_start_matches("home"), "/[state]")
+    );
 }
 
 #[test]
 fn the_exit_status_is_that_of_what_is_on_disk() {
     let tree = both_with_bom();
     assert_eq!(tree.run(&["fix"]).code, 1);
-    assert!(!tree.path(RECORD).parent().unwrap().exists());
+    assert!(!tree.path(STATE).exists());
     assert_eq!(tree.run(&["fix", "--write"]).code, 0);
     assert_eq!(tree.run(&["fix", "--undo"]).code, 0);
     for misuse in
@@ -168,7 +165,7 @@ fn a_read_only_file_is_an_error_and_the_others_are_mended() {
 #[test]
 fn nothing_is_written_unless_the_originals_can_be_kept() {
     let tree = both_with_bom();
-    tree.write(RECORD.strip_suffix("/undo.json").unwrap(), "a file where the folder belongs");
+    tree.write(STATE, "a file where the folder belongs");
     let run = tree.run(&["fix", "--write"]);
     assert_eq!((run.code, run.stderr.contains("Nothing was changed")), (2, true), "{}", run.stderr);
     assert_eq!(both(&tree), [WITH_BOM; 2]);
@@ -181,7 +178,7 @@ fn nothing_is_written_unless_the_originals_can_be_kept() {
 fn a_write_that_runs_out_of_room_loses_nothing() {
     let tree = Tree::with(&[(USER, WITH_BOM)]);
     tree.run(&["fix", "--write"]);
-    let (large, record) = (WITH_BOM.to_owned() + &" ".repeat(100_000), tree.read(RECORD));
+    let (large, earlier) = (WITH_BOM.to_owned() + &" ".repeat(100_000), tree.read(&record(1)));
     tree.write(PROJECT, &large);
     let mut shell = std::process::Command::new("/bin/sh");
     shell.args(["-c", "trap '' XFSZ; ulimit -f 8; exec \"$0\" fix --write", env!("CARGO_BIN_EXE_zdiag")]);
@@ -189,7 +186,7 @@ fn a_write_that_runs_out_of_room_loses_nothing() {
         shell.env_clear().env("HOME", tree.path("home")).current_dir(tree.path("repo")).output().unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("Nothing was changed"));
-    assert_eq!([tree.read(PROJECT), tree.read(RECORD)], [large, record]);
+    assert_eq!([tree.read(PROJECT), tree.read(&record(1))], [large, earlier]);
     assert_eq!(fs::read_dir(tree.path("repo/.zcode")).unwrap().count(), 1);
 }
 
@@ -201,10 +198,7 @@ fn links_and_modes_stay_and_the_record_is_private() {
     tree.run(&["fix", "--write"]);
     assert!(tree.path(USER).is_symlink());
     assert_eq!((tree.read(USER).as_str(), mode(&tree, USER)), (MENDED, 0o640));
-    assert_eq!(
-        [mode(&tree, RECORD.strip_suffix("/undo.json").unwrap()), mode(&tree, RECORD)],
-        [0o700, 0o600]
-    );
+    assert_eq!([mode(&tree, STATE), mode(&tree, &record(1))], [0o700, 0o600]);
 }
 
 #[cfg(unix)]
@@ -278,65 +272,15 @@ fn undo_overwrites_nothing_when_it_moves_back() {
     assert_eq!([tree.read("repo/.zcode/commands/ship.md"), tree.read(old)], ["First.\n", "Second.\n"]);
 }
 
-#[test]
-fn a_run_that_was_killed_halfway_can_be_undone() {
-    let tree = both_with_bom();
-    tree.run(&["fix", "--write"]);
-    fs::rename(tree.path(RECORD), tree.path(RECORD).with_extension("pending.json")).unwrap();
-    assert_eq!(tree.write(PROJECT, WITH_BOM).run(&["fix", "--undo"]).code, 0);
-    assert_eq!(both(&tree), [WITH_BOM; 2]);
-}
-
 #[cfg(target_os = "linux")]
 #[test]
 fn the_state_folder_follows_xdg_unless_home_is_replaced() {
     let mut tree = Tree::with(&[(USER, WITH_BOM), ("other/.zcode/cli/config.json", WITH_BOM)]);
     tree.env.push(("XDG_STATE_HOME".into(), "{{root}}/state".into()));
     tree.run(&["fix", "--write", "--home", "../other"]);
-    assert!(tree.path("other/.local/state/zdiag/undo.json").exists() && !tree.path("state").exists());
+    assert!(tree.path("other/.local/state/zdiag/runs/1/run.json").exists() && !tree.path("state").exists());
     tree.run(&["fix", "--write"]);
-    assert!(tree.path("state/zdiag/undo.json").exists());
-}
-
-/// What users stored with a release must open in every later one. Never regenerate this file.
-#[cfg(unix)]
-#[test]
-fn a_version_1_record_still_opens() {
-    let record = fs::read_to_string(support::project().join("testdata/undo/version-1.json")).unwrap();
-    let moved = ("repo/.zcode/commands/ship.md", "发布 $ARGUMENTS\r\n");
-    let tree = Tree::with(&[(RECORD, &record), (USER, "{}"), moved, ("repo/check.sh", "")]);
-    assert_eq!(tree.chmod("repo/check.sh", 0o755).run(&["fix", "--undo"]).code, 0);
-    assert_eq!(fs::read(tree.path(USER)).unwrap(), b"\xff\xfe{\0}\0");
-    assert_eq!(tree.read("repo/.zcode/command/ship.md"), "发布 ${ARGUMENTS}\r\n");
-    assert_eq!(mode(&tree, "repo/check.sh"), 0o644);
-    assert!(!tree.path("repo/.zcode/commands").exists());
-}
-
-/// Never regenerate this file either.
-#[cfg(unix)]
-#[test]
-fn a_version_2_record_still_opens() {
-    let record = fs::read_to_string(support::project().join("testdata/undo/version-2.json")).unwrap();
-    let tree = Tree::with(&[(RECORD, &record), (USER, "{}"), ("repo/.zcode/skills/a/SKILL.md", "{}")]);
-    assert_eq!(tree.run(&["fix", "--undo"]).code, 0);
-    assert_eq!(tree.read(USER), "{ }");
-    assert!(!tree.path("repo/.zcode").exists());
-}
-
-#[test]
-fn a_damaged_or_newer_record_is_refused_and_kept() {
-    for (record, says) in
-        [(r#"{"version": 3}"#, "newer zdiag"), (r#"{"version": 1, "steps": "hunter2"}"#, "damaged")]
-    {
-        let tree = Tree::with(&[(RECORD, record)]);
-        let run = tree.run(&["fix", "--undo"]);
-        assert!(
-            run.code == 2 && run.stderr.contains(says) && !run.stderr.contains("hunter2"),
-            "{}",
-            run.stderr
-        );
-        assert_eq!(tree.read(RECORD), record);
-    }
+    assert!(tree.path("state/zdiag/runs/1/run.json").exists());
 }
 
 #[test]

@@ -42,6 +42,8 @@ mod secrets;
 mod support;
 mod systems;
 mod text;
+mod undo;
+mod undo_sequences;
 mod watch;
 mod whole_run;
 mod why;

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::engine::View;
-use crate::fix::{Action, Changed, FixEffect, Plan, Step, TextDiff, Undone};
+use crate::fix::{Action, Changed, FixEffect, Plan, Run, Step, TextDiff, Undone, WriteCommand};
 use crate::model::{EntryId, HostId, Kind, Safety, Severity};
 use crate::output::text;
 
@@ -28,7 +28,7 @@ pub(super) struct Fix<'p> {
     held_back: Vec<FixHeldBack<'p>>,
     /// The findings that remain afterwards.
     left: Vec<FixLeft<'p>>,
-    /// Where the originals went that an earlier undo could not restore.
+    /// Where the originals are that this project's last undo could not restore.
     earlier_originals: Option<Cow<'p, str>>,
 }
 
@@ -97,15 +97,36 @@ struct FixLeft<'p> {
 /// What `zdiag fix --undo` has taken back, and what it could not.
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Undo<'u> {
+    run: UndoRun<'u>,
     restored: Vec<UndoStep<'u>>,
+    /// Steps that needed nothing, such as a new file that is gone already.
+    unchanged: Vec<UndoStep<'u>>,
     refused: Vec<UndoStep<'u>>,
+    /// The folder with what the undo removed or overwrote.
+    kept: Option<Cow<'u, str>>,
+    /// Later runs, of which something still cannot be taken back.
+    passed_over: Vec<UndoRun<'u>>,
+    /// The run that another undo would take back.
+    next: Option<UndoRun<'u>>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct UndoRun<'u> {
+    number: u64,
+    command: WriteCommand,
+    /// In RFC 3339.
+    time: &'u str,
+    /// The project that it was made from. Null if an earlier release did not record it.
+    project: Option<Cow<'u, str>>,
+    /// The file or folder with the originals that have not been restored.
+    originals: Option<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct UndoStep<'u> {
     path: Cow<'u, str>,
     /// What had been done to it.
-    #[schemars(extend("enum" = ["write", "chmod", "move", "create"]))]
+    #[schemars(extend("enum" = ["write", "chmod", "move", "create", "delete"]))]
     action: &'static str,
     /// Why it was refused.
     reason: Option<String>,
@@ -168,14 +189,30 @@ fn step(step: &Step, reason: Option<String>) -> UndoStep<'_> {
         Action::Chmod { .. } => "chmod",
         Action::Move { .. } => "move",
         Action::Create { .. } => "create",
+        Action::Delete { .. } => "delete",
     };
     UndoStep { path: step.path.to_string_lossy(), action, reason }
+}
+
+fn run(run: &Run) -> UndoRun<'_> {
+    UndoRun {
+        number: run.number,
+        command: run.record.command,
+        time: &run.record.time,
+        project: run.record.project.as_deref().map(Path::to_string_lossy),
+        originals: run.unrestored().map(|path| path.to_string_lossy().into()),
+    }
 }
 
 pub fn undone(undone: &Undone) -> Value {
     let refused = undone.refused.iter().map(|(kept, skip_reason)| step(kept, Some(skip_reason.to_string())));
     json!(Undo {
         restored: undone.restored.iter().map(|done| step(done, None)).collect(),
-        refused: refused.collect()
+        run: run(&undone.run),
+        unchanged: undone.unchanged.iter().map(|done| step(done, None)).collect(),
+        refused: refused.collect(),
+        kept: undone.kept.as_deref().map(Path::to_string_lossy),
+        passed_over: undone.passed_over.iter().map(run).collect(),
+        next: undone.next.as_ref().map(run),
     })
 }

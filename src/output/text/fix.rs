@@ -1,4 +1,4 @@
-//! What `zdiag fix` would do, has done or has taken back.
+//! What `zdiag fix` would do or has done.
 
 use std::path::Path;
 
@@ -8,7 +8,7 @@ use super::findings::style_of;
 use super::page::{BAD, BOLD, DIM, DOUBTFUL, GOOD, NOTE, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
 use crate::engine::View;
-use crate::fix::{Action, Changed, Deleted, DiffLine, FixEffect, FixSelection, Plan, Step, TextDiff, Undone};
+use crate::fix::{Changed, Deleted, DiffLine, FixEffect, FixSelection, Plan, TextDiff};
 use crate::model::{self, Entry, Safety, Severity};
 
 /// Without `-v`, no more of what is left is listed.
@@ -88,8 +88,8 @@ pub fn plan(
 pub fn earlier_originals(page: &mut Page, machine: &Machine, kept: Option<&Path>) {
     if let Some(kept) = kept.map(|kept| machine.show_from_home(kept)) {
         let moved = tr!(
-            "The originals that an earlier undo could not restore are now in {kept}",
-            "先前未能撤销的原始内容已转存到 {kept}"
+            "The originals that an earlier undo could not restore are in {kept}",
+            "先前未能撤销的原始内容保存在 {kept}"
         );
         page.line(&moved, DOUBTFUL);
     }
@@ -211,40 +211,5 @@ fn outcome(plan: &Plan, is_written: bool) -> String {
             "Mended {findings} in {files}. Start a new session to load the changes. `zdiag fix --undo` takes them back.",
             "已修复 {files}中的 {findings}，新建会话后生效。可用 `zdiag fix --undo` 撤销。"
         ),
-    }
-}
-
-pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
-    let show = |path: &Path| machine.show(path);
-    let describe = |step: &Step| match &step.action {
-        Action::Write { .. } => show(&step.path),
-        Action::Create { .. } => tr!("{} (a new file)", "{}（新建的文件）", show(&step.path)),
-        Action::Chmod { .. } => tr!("{} (its mode)", "{}（权限）", show(&step.path)),
-        Action::Move { to, .. } => tr!("{} (from {})", "{}（从 {} 移回）", show(&step.path), show(to)),
-    };
-    if !undone.restored.is_empty() {
-        page.line(&tr!("Restored:", "已还原："), GOOD.bold());
-    }
-    // A migrated plugin can have thousands of files.
-    const MOST_RESTORED: usize = 40;
-    let shown = if page.theme.all { undone.restored.len() } else { MOST_RESTORED };
-    for step in undone.restored.iter().take(shown) {
-        let done = match step.action {
-            Action::Create { .. } => {
-                tr!("{} (removed, as it was new)", "{}（新建的文件，已删除）", show(&step.path))
-            }
-            _ => describe(step),
-        };
-        page.item("  • ", DIM, &done, PLAIN);
-    }
-    if let rest @ 1.. = undone.restored.len().saturating_sub(shown) {
-        page.item("  ", PLAIN, &tr!("… and {rest} more.", "……另有 {rest} 个文件。"), DIM);
-    }
-    if !undone.refused.is_empty() {
-        page.gap();
-        page.line(&tr!("Not restored:", "未还原："), BAD.bold());
-    }
-    for (step, skip_reason) in &undone.refused {
-        page.item("  • ", DIM, &tr!("{}: {skip_reason}", "{}：{skip_reason}", describe(step)), PLAIN);
     }
 }

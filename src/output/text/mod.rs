@@ -15,6 +15,7 @@ pub mod live;
 pub mod manual;
 pub mod migrate;
 pub mod page;
+pub mod undo;
 pub mod verdict;
 
 use crate::base::{Machine, ScopeFilter, Text, lang};

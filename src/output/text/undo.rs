@@ -1,0 +1,118 @@
+//! What `zdiag fix --undo` has taken back.
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use owo_colors::Style;
+
+use super::page::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Page};
+use crate::base::{Machine, Text, lang};
+use crate::fix::{Action, Run, SkipReason, Step, Undone, WriteCommand};
+
+/// A migrated plugin can have thousands of files.
+const MOST_LINES: usize = 40;
+const JUST_NOW_MS: u64 = 120_000;
+
+pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
+    for run in &undone.passed_over {
+        let run = name(machine, run);
+        let skipped = tr!(
+            "Skipping {run}: the rest of it still cannot be taken back.",
+            "跳过{run}：其余的修改仍然无法撤销。"
+        );
+        page.line(&skipped, DOUBTFUL);
+    }
+    page.line(&tr!("Undoing {}.", "撤销{}。", name(machine, &undone.run)), BOLD);
+    let lines = |steps: &[Step], new_file: Text| -> Vec<String> {
+        steps.iter().map(|step| describe(machine, step, new_file)).collect()
+    };
+    let restored = lines(&undone.restored, Text("removed, as it was new", "新建的文件，已删除"));
+    list(page, Text("Restored:", "已还原："), GOOD, &restored);
+    let unchanged =
+        lines(&undone.unchanged, Text("a new file, which is not there", "新建的文件，已不在此处"));
+    list(page, Text("Nothing to take back:", "无需撤销："), PLAIN, &unchanged);
+    list(page, Text("Not restored:", "未还原："), BAD, &refusals(machine, &undone.refused));
+    page.gap();
+    let mut place = |lead: Text, path: &Path| {
+        page.line(lead.get(), PLAIN);
+        page.verbatim(&format!("  {}", machine.show_from_home(path)), PLAIN);
+    };
+    if let Some(originals) = undone.run.unrestored() {
+        place(Text("The originals that were not restored are in:", "未还原的原始内容保存在："), &originals);
+    }
+    if let Some(kept) = &undone.kept {
+        place(Text("What the undo removed or overwrote is kept in:", "被撤销删除或覆盖的文件保存在："), kept);
+    }
+    if let Some(next) = undone.next.as_ref().map(|run| name(machine, run)) {
+        let again = if undone.refused.is_empty() {
+            tr!(
+                "Run `zdiag fix --undo` again to take back {next}.",
+                "再次运行 `zdiag fix --undo` 可撤销{next}。"
+            )
+        } else {
+            tr!(
+                "Run `zdiag fix --undo` to try the rest again. If nothing has changed by then, it takes back {next} instead.",
+                "再次运行 `zdiag fix --undo` 可重试其余的修改；如果届时情况没有变化，则改为撤销{next}。"
+            )
+        };
+        page.line(&again, PLAIN);
+    }
+}
+
+/// Tells a run from the others: its number, what made it, when, and from where if not from here.
+fn name(machine: &Machine, run: &Run) -> String {
+    let command = match run.record.command {
+        WriteCommand::Fix => "fix",
+        WriteCommand::Migrate => "migrate",
+        WriteCommand::QuickFix => Text("a quick fix in the editor", "编辑器中的快速修复").get(),
+    };
+    let time = run.record.time.parse::<Timestamp>().unwrap_or_default();
+    let when = match u64::try_from(Timestamp::now().as_millisecond() - time.as_millisecond()) {
+        Ok(age @ JUST_NOW_MS..) => tr!("{} ago", "{}前", lang::duration(age)),
+        _ => tr!("just now", "刚才"),
+    };
+    let from = match run.record.project.as_ref().filter(|project| !machine.same_file(project, &machine.root))
+    {
+        Some(project) => tr!(", from {}", "，来自 {}", machine.show_from_home(project)),
+        None => String::new(),
+    };
+    tr!("run {} ({command}, {when}{from})", "第 {} 次运行（{command}，{when}{from}）", run.number)
+}
+
+fn describe(machine: &Machine, step: &Step, new_file: Text) -> String {
+    let path = machine.show(&step.path);
+    match &step.action {
+        Action::Write { .. } | Action::Delete { .. } => path,
+        Action::Create { .. } => tr!("{path} ({new_file})", "{path}（{new_file}）"),
+        Action::Chmod { .. } => tr!("{path} (its mode)", "{path}（权限）"),
+        Action::Move { to, .. } => tr!("{path} (from {})", "{path}（从 {} 移回）", machine.show(to)),
+    }
+}
+
+/// A copied folder gets one line.
+fn refusals(machine: &Machine, refused: &[(Step, SkipReason)]) -> Vec<String> {
+    let line = |(step, reason): &(Step, SkipReason)| {
+        let (subject, reason) = match (&step.group, reason) {
+            (Some(folder), SkipReason::Together(..)) => (machine.show(folder), reason.clone()),
+            (Some(folder), _) => {
+                (machine.show(folder), SkipReason::Together(machine.show(&step.path), reason.clone().into()))
+            }
+            (None, _) => (describe(machine, step, Text("a new file", "新建的文件")), reason.clone()),
+        };
+        tr!("{subject}: {reason}", "{subject}：{reason}")
+    };
+    let mut lines: Vec<_> = refused.iter().map(line).collect();
+    lines.dedup();
+    lines
+}
+
+fn list(page: &mut Page, heading: Text, style: Style, lines: &[String]) {
+    if lines.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line(heading.get(), style.bold());
+    let shown = if page.theme.all { lines.len() } else { MOST_LINES };
+    lines.iter().take(shown).for_each(|line| page.item("  • ", DIM, line, PLAIN));
+    page.more("  ", shown, lines.len());
+}
