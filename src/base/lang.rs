@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::syntax::paste;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Lang {
     En,
@@ -45,17 +47,17 @@ impl Text {
 
 impl fmt::Display for Text {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.get())
+        formatter.pad(&paste::in_message(self.0, self.get().into()))
     }
 }
 
-/// `format!` with an English and a Chinese template.
+/// `format!` with an English and a Chinese template. A `zdiag` command in it gets the options that it needs.
 macro_rules! tr {
     ($en:literal, $zh:literal $(, $($argument:tt)*)?) => {
-        match $crate::base::lang::Lang::current() {
+        $crate::base::syntax::paste::in_message($en, match $crate::base::lang::Lang::current() {
             $crate::base::lang::Lang::En => format!($en $(, $($argument)*)?),
             $crate::base::lang::Lang::Zh => format!($zh $(, $($argument)*)?),
-        }
+        })
     };
 }
 

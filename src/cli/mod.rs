@@ -11,6 +11,7 @@ mod manual;
 mod migrate;
 mod options;
 mod session;
+mod suggest;
 mod watch;
 mod why;
 
@@ -76,6 +77,7 @@ fn complain(message: &str) {
 
 fn run(Cli { command, options }: Cli) -> Result<Exit, CliError> {
     let command = command.unwrap_or(Command::Doctor);
+    suggest::carry_options(&command, &options);
     if options.watch {
         return watch::run(&command, &options);
     }

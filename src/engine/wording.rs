@@ -182,7 +182,7 @@ impl Wording<'_> {
             "release" => self.host.release.into(),
             "file" => Value::Path(draft.path.clone()),
             "kind" => self.kind_of(draft).noun().into(),
-            "verify" => guidance::about(self.host.id, self.kind_of(draft)).verify.get().into(),
+            "verify" => guidance::about(self.host.id, self.kind_of(draft)).verify.to_string().into(),
             "name" => entries.next()?.label().into(),
             "entries" => crate::model::summarise(entries).into(),
             _ => return None,

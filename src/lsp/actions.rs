@@ -180,8 +180,8 @@ pub fn write(
     fix::write(&plan.machine, fix::WriteCommand::QuickFix, &plan.changed)?;
     let names = plan.changed.values().map(|file| session.machine.show(&file.path));
     let names = crate::base::lang::list(names, 3);
-    Ok(tr!(
-        "Changed {names}. `zdiag fix --undo` takes it back.",
-        "已修改 {names}。可用 `zdiag fix --undo` 撤销。"
-    ))
+    let project = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let project = |_: &str| Some(crate::base::paste::Argument::Path(project.clone()));
+    let undo = session.machine.shell().command("zdiag -C {project} fix --undo", project);
+    Ok(tr!("Changed {names}. Run `{undo}` to take it back.", "已修改 {names}。可用 `{undo}` 撤销。"))
 }

@@ -101,6 +101,6 @@ impl Route {
 
     pub fn command(self) -> String {
         let to = if self.is_to_default() { String::new() } else { format!(" --to {}", self.to().id()) };
-        format!("zdiag migrate --from {}{to}", self.from.id())
+        crate::base::paste::with_options(&format!("zdiag migrate --from {}{to}", self.from.id()))
     }
 }

@@ -282,7 +282,7 @@ fn fill_as(in_general: bool, template: Text, mut value_of: impl FnMut(&str) -> O
             None => filled.extend(["{", part]),
         }
     }
-    filled
+    crate::base::paste::in_message(template.0, filled)
 }
 
 /// Texts that several rules share.

@@ -65,3 +65,49 @@ fn a_probe_names_its_server() {
         assert!(output.contains("absent"), "{name}: {output}");
     }
 }
+
+#[test]
+fn fix_and_its_undo_lead_to_the_same_project_and_home() {
+    for (name, lang) in NAMES.iter().zip(["en", "zh"].iter().cycle()) {
+        let files = [format!("{name}/.zcode/config.json"), format!("{name}.home/.zcode/cli/config.json")];
+        let mut tree = Tree::with(&[(&files[0], "\u{feff}{}"), (&files[1], "\u{feff}{}")]);
+        tree.cwd = String::new();
+        let (project, home) = (format!("./{name}"), format!("--home={name}.home"));
+        let last_command = |screen: String| screen[screen.rfind("zdiag -C").unwrap()..].to_owned();
+        let doctor = last_command(tree.run(&["-C", &project, &home, "--lang", lang]).stdout);
+        assert!(paste(&tree, &doctor, "zdiag").contains("2 files"), "{doctor}");
+        let written = tree.run(&["fix", "--write", "-C", &project, &home, "--lang", lang]).stdout;
+        paste(&tree, &last_command(written), "zdiag");
+        assert_eq!(files.map(|file| tree.read(&file)), ["\u{feff}{}"; 2], "{name}");
+    }
+}
+
+#[test]
+fn every_suggestion_has_the_options_once_and_what_is_posted_has_none() {
+    let mut tree = Tree::demo();
+    tree.write("repo/.claude/commands/extra.md", "Go.\n").cwd = String::new();
+    let run = |asked: &str| {
+        let line = format!("-C repo --home home --zcode-version 3.17.1 {asked}");
+        let run = tree.run_at_width(&line.split(' ').collect::<Vec<_>>(), Some(140));
+        run.stdout + &run.stderr
+    };
+    for asked in
+        ["-v", "--json", "skills", "mcp", "hooks", "why nothing", "context", "fix", "migrate --from claude"]
+    {
+        for lang in ["en", "zh"] {
+            let screen = run(&format!("{asked} --lang {lang}"));
+            for command in screen.split("`zdiag").skip(1).map(|rest| rest.split('`').next().unwrap()) {
+                let is_manual = [" explain", " guide"].iter().any(|name| command.starts_with(name));
+                assert_eq!(
+                    command.matches(" --home home").count(),
+                    usize::from(!is_manual),
+                    "{asked}: {command}"
+                );
+            }
+        }
+    }
+    assert!(run("-v").contains("`zdiag -C repo --home home --zcode-version 3.17.1 fix"));
+    for asked in ["report", "--format sarif", "--format github", "--format markdown"] {
+        assert!(!run(asked).contains("--home"), "{asked}");
+    }
+}

@@ -1,6 +1,7 @@
 //! The commands that zdiag suggests. Every name or path in one is quoted here, for the user's shell.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// How a suggested command starts, in a text's backticks.
 const OPENINGS: [&str; 6] =
@@ -14,11 +15,59 @@ pub enum Shell {
     Windows,
 }
 
+#[derive(Clone)]
 pub enum Argument {
     Name(String),
     Path(String),
     /// The rest of a path that starts at a POSIX shell's home folder.
     UnderHome(String),
+}
+
+/// An option of this run that a suggested `zdiag` command may need too.
+pub struct CarriedOption {
+    pub flag: &'static str,
+    /// The flag and its values, quoted, after a space.
+    pub words: String,
+    /// Asked about what follows `zdiag` in the command.
+    pub is_needed_by: fn(&str) -> bool,
+}
+
+static CARRIED: OnceLock<Vec<CarriedOption>> = OnceLock::new();
+
+/// Sets the options once for the process, like the language.
+pub fn carry(options: Vec<CarriedOption>) {
+    if !options.is_empty() {
+        _ = CARRIED.set(options);
+    }
+}
+
+/// Adds the options that a `zdiag` command needs and does not have.
+pub fn with_options(command: &str) -> String {
+    let rest = command.strip_prefix("zdiag").filter(|rest| rest.is_empty() || rest.starts_with(' '));
+    let Some((options, rest)) = CARRIED.get().zip(rest) else { return command.into() };
+    // A message may be made of others, whose commands have their options already.
+    let rest = options.iter().fold(rest, |rest, option| {
+        let after = rest.strip_prefix(&option.words);
+        after.filter(|after| after.is_empty() || after.starts_with(' ')).unwrap_or(rest)
+    });
+    let own: Vec<_> = rest.split(' ').take_while(|word| *word != "--").collect();
+    let needed = options.iter().filter(|option| (option.is_needed_by)(rest) && !own.contains(&option.flag));
+    format!("zdiag{}{rest}", needed.map(|option| &*option.words).collect::<String>())
+}
+
+/// Gives their options to the commands in a message. Its template tells them from the user's own text.
+pub fn in_message(template: &str, message: String) -> String {
+    if CARRIED.get().is_none() || !template.contains("`zdiag") {
+        return message;
+    }
+    let (mut carried, mut end) = (String::new(), 0);
+    for (at, _) in message.match_indices("`zdiag") {
+        let Some(length) = message[at + 1..].find('`').filter(|_| at >= end) else { continue };
+        carried += &message[end..=at];
+        end = at + 1 + length;
+        carried += &with_options(&message[at + 1..end]);
+    }
+    carried + &message[end..]
 }
 
 /// Where a text's suggested commands are, backticks included. A quoted word never holds one.
@@ -56,7 +105,7 @@ impl Shell {
             }
         }
         words.extend((!last.is_empty()).then(|| "--".into()));
-        [words, last].concat().join(" ")
+        with_options(&[words, last].concat().join(" "))
     }
 
     fn quote(self, word: &str) -> String {

@@ -120,8 +120,12 @@ pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
         commands.extend(long);
     }
     if let (Some(autofix), Some(fix)) = (&first.autofix, rows.last_mut()) {
-        let command = if autofix.safety == Safety::Safe { "zdiag fix" } else { "zdiag fix --unsafe" };
-        fix[1] = fix[1].clone().and(tr!("`{command}` can mend this.", "`{command}` 可自动修复。"), DIM);
+        let flag = if autofix.safety == Safety::Safe { "" } else { " --unsafe" };
+        let offer = tr!("`zdiag fix{flag}` can mend this.", "`zdiag fix{flag}` 可自动修复。");
+        let (offer, long) =
+            without_long_commands(&offer, page.theme.width.saturating_sub(HEADINGS_AND_BORDERS));
+        fix[1] = fix[1].clone().and(offer, DIM);
+        commands.extend(long);
     }
     page.table(Frame::Boxed, &[], &rows);
     page.commands(&commands);

@@ -287,7 +287,9 @@ pub fn without_long_commands(text: &str, room: usize) -> (String, Vec<String>) {
     let (mut kept, mut commands, mut end) = (String::new(), Vec::new(), 0);
     for span in paste::commands(text).into_iter().filter(|span| text[span.clone()].width() > room) {
         lang::append(&mut kept, &text[end..span.start]);
-        lang::append(&mut kept, Text("the command below", "下方的命令").get());
+        let starts_sentence = kept.is_empty() || kept.ends_with(". ");
+        let below = if starts_sentence { "The command below" } else { "the command below" };
+        lang::append(&mut kept, Text(below, "下方的命令").get());
         commands.push(text[span.start + 1..span.end - 1].to_owned());
         end = span.end;
     }
