@@ -8,7 +8,7 @@ use notify::event::ModifyKind;
 use notify::{Config, ErrorKind, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::machine::access_log::{Access, AccessRecord};
-use super::{Machine, PathExt, paths};
+use super::{PathExt, paths};
 
 /// Saving a file takes several steps, and what lies between them is not worth reporting.
 pub const DEBOUNCE: Duration = Duration::from_millis(60);
@@ -43,7 +43,8 @@ impl Watch {
     }
 
     /// Watches what a run looked at. True if that took a new watch: the run may have missed a change there.
-    pub fn follow(&mut self, machine: &Machine, steps: Vec<AccessRecord>) -> Result<bool, String> {
+    /// `anchors` are the home folder and those that a host is opened in.
+    pub fn follow(&mut self, anchors: &[&Path], steps: Vec<AccessRecord>) -> Result<bool, String> {
         // Each keystroke in a path leaves a name behind, so the sight starts afresh before they pile up.
         if std::mem::take(&mut self.is_stale) || self.watch_set.known.len() > 2 * steps.len() + SPARE_NAMES {
             self.watch_set = WatchSet::default();
@@ -56,7 +57,7 @@ impl Watch {
         if self.watch_set.folders.len() == folders {
             return Ok(false);
         }
-        let anchors = [&machine.home, &machine.cwd].map(|folder| paths::resolved(folder));
+        let anchors: Vec<_> = anchors.iter().map(|folder| paths::resolved(folder)).collect();
         let wanted = self.watch_set.watches(WATCHES_TREES.then_some(&anchors[..]));
         self.forget(|folder, mode| wanted.get(folder) != Some(&mode));
         let mut has_grown = false;

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
 
@@ -36,14 +37,17 @@ pub struct Session {
 impl Session {
     /// A session that reads no `zdiag.toml` and no baseline.
     pub fn bare(options: &Options) -> Result<Self, CliError> {
-        let started_in = std::env::current_dir()
-            .map_err(|error| tr!("the current folder is gone: {error}", "当前目录已不存在：{error}"))?;
+        let started_in = start_folder()?;
         let folder = |flag: &str, path: &Path| match started_in.under(path) {
             folder if folder.is_dir() => Ok(folder),
             _ => Err(tr!("{flag} {}: no such folder", "{flag} {}：目录不存在", path.display())),
         };
         let scope = options.scope.unwrap_or_default();
-        let cwd = folder("-C", options.directory.as_deref().unwrap_or(Path::new(".")))?;
+        let cwd = match &options.directory {
+            Some(directory) => folder("-C", directory)?,
+            None if started_in.is_dir() => started_in.clone(),
+            None => return Err(tr!("the current folder is gone", "当前目录已不存在").into()),
+        };
         let home = options.home.as_deref().map(|home| {
             if scope == ScopeFilter::Workspace { Ok(started_in.under(home)) } else { folder("--home", home) }
         });
@@ -165,6 +169,19 @@ impl Session {
             _ => Err(tr!("`{what}` prints text or json only", "`{what}` 只支持 text 和 json 格式").into()),
         }
     }
+}
+
+/// The folder that zdiag was started in. `--watch` and the language server outlive its being deleted
+/// and made again, so they enter it anew by its name.
+fn start_folder() -> Result<PathBuf, String> {
+    static FIRST: OnceLock<PathBuf> = OnceLock::new();
+    if let Some(folder) = FIRST.get() {
+        _ = std::env::set_current_dir(folder);
+        return Ok(folder.clone());
+    }
+    let folder = std::env::current_dir()
+        .map_err(|error| tr!("the current folder is gone: {error}", "当前目录已不存在：{error}"))?;
+    Ok(FIRST.get_or_init(|| folder).clone())
 }
 
 /// Parsed here and not by clap, whose message would be half in English.

@@ -38,8 +38,11 @@ pub fn run(command: &Command, options: &Options) -> Result<Exit, CliError> {
     let (mut shown, mut count) = (None, 0);
     loop {
         let frame = run_once(command, options, &access_log);
-        access_log.note(&machine.cwd, Access::At);
-        if watch.follow(&machine, access_log.take())? {
+        // A run that stopped for want of one of these has looked at nothing.
+        for folder in [&machine.cwd, &machine.home].into_iter().chain(&machine.plugin_folders) {
+            access_log.note(folder, Access::At);
+        }
+        if watch.follow(&[&machine.home, &machine.cwd], access_log.take())? {
             continue;
         }
         if shown.as_ref() != Some(&frame) {

@@ -18,6 +18,7 @@ use super::document::{Documents, OpenFile, path_of};
 use super::sessions::{FolderSessions, ServerSetup};
 use super::{actions, hover, wire};
 use crate::base::machine::AccessLog;
+use crate::base::machine::access_log::Access;
 use crate::base::paths;
 use crate::base::watch::Watch;
 
@@ -145,8 +146,12 @@ impl<'s> LanguageServer<'s> {
             self.sessions = FolderSessions::default();
             self.sessions = FolderSessions::run(self.setup, &self.folders, &mut self.documents, &access_log);
             self.publish();
-            let Some((watch, session)) = self.watch.as_mut().zip(self.sessions.all.first()) else { return };
-            match watch.follow(&session.machine, access_log.take()) {
+            let Some(watch) = &mut self.watch else { return };
+            // A folder that is gone has no session, and may come back.
+            self.folders.iter().for_each(|folder| access_log.note(folder, Access::At));
+            let home = self.sessions.all.first().map(|session| &session.machine.home);
+            let anchors: Vec<_> = self.folders.iter().chain(home).map(PathBuf::as_path).collect();
+            match watch.follow(&anchors, access_log.take()) {
                 Ok(has_grown) => self.is_stale = has_grown,
                 Err(problem) => {
                     wire::show(MessageType::WARNING, &problem);

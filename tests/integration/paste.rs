@@ -85,7 +85,8 @@ fn fix_and_its_undo_lead_to_the_same_project_and_home() {
 #[test]
 fn every_suggestion_has_the_options_once_and_what_is_posted_has_none() {
     let mut tree = Tree::demo();
-    tree.write("repo/.claude/commands/extra.md", "Go.\n").cwd = String::new();
+    tree.write("repo/.claude/commands/extra.md", "Go.\n");
+    tree.cwd = String::new();
     let run = |asked: &str| {
         let line = format!("-C repo --home home --zcode-version 3.17.1 {asked}");
         let run = tree.run_at_width(&line.split(' ').collect::<Vec<_>>(), Some(140));

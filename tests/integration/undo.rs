@@ -178,7 +178,7 @@ fn what_root_writes_in_a_home_belongs_to_its_owner() {
     let owner = tree.path("home").metadata().unwrap().uid();
     for command in [&["fix", "--write"], MIGRATE, UNDO, UNDO] {
         assert_eq!(tree.run(command).code, 0);
-        paths().for_each(|found| assert_eq!(found.metadata().unwrap().uid(), owner, "{found:?}"));
+        paths().for_each(|found| assert_eq!(found.path().metadata().unwrap().uid(), owner, "{found:?}"));
     }
 }
 

@@ -159,3 +159,26 @@ fn it_never_goes_with_what_writes_or_starts_something() {
         assert!(run.code == 2 && run.stderr.contains("--watch goes with"), "{command}: {}", run.stderr);
     }
 }
+
+/// Windows deletes no folder that a program was started in.
+#[cfg(unix)]
+#[test]
+fn it_outlives_its_own_folder() {
+    for (cwd, arguments, gone) in
+        [("work/app", &[][..], "folder is gone"), ("", &["-C", "work/app"], "no such folder")]
+    {
+        let mut tree = Tree::new();
+        tree.folder("work/app");
+        tree.cwd = cwd.into();
+        let watcher = Watcher::start(&tree, arguments);
+        watcher.shows("Nothing was found");
+        for (deleted, text, shown) in
+            [("work/app", NAMELESS, "skill-name-missing"), ("work", SOUND, "No problems found")]
+        {
+            std::fs::remove_dir_all(tree.path(deleted)).unwrap();
+            watcher.shows(gone);
+            tree.write(&SKILL.replace("repo", "work/app"), text);
+            watcher.shows(shown);
+        }
+    }
+}

@@ -219,3 +219,18 @@ fn the_language_is_the_editors_unless_one_is_given() {
         assert!(editor.diagnostics(SKILL)[0]["message"].as_str().unwrap().contains(heading));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_server_outlives_the_folder_that_it_was_started_in() {
+    let tree = Tree::with(&[(SKILL, NAMELESS)]);
+    let mut editor = Editor::spawn_in(&tree, "repo", &[]);
+    editor.initialize(json!({"rootUri": editor.uri("repo")}));
+    for _ in 0..2 {
+        editor.comes_to(SKILL, &["skill-name-missing"]);
+        std::fs::remove_dir_all(tree.path("repo")).unwrap();
+        editor.comes_to(SKILL, &[]);
+        tree.write(SKILL, NAMELESS);
+    }
+    editor.comes_to(SKILL, &["skill-name-missing"]);
+}
