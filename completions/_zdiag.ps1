@@ -331,7 +331,7 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'auto (default), always, never')
             [CompletionResult]::new('--write', '--write', [CompletionResultType]::ParameterName, 'Apply the changes instead of only showing them')
             [CompletionResult]::new('--unsafe', '--unsafe', [CompletionResultType]::ParameterName, 'Also make fixes that guess, delete text or move files')
-            [CompletionResult]::new('--undo', '--undo', [CompletionResultType]::ParameterName, 'Take back the last --write')
+            [CompletionResult]::new('--undo', '--undo', [CompletionResultType]::ParameterName, 'Take back this project''s last --write')
             [CompletionResult]::new('--assume-trusted', '--assume-trusted', [CompletionResultType]::ParameterName, 'Report as though every approval were given')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Short for --format json')
             [CompletionResult]::new('--watch', '--watch', [CompletionResultType]::ParameterName, 'Check again whenever a file changes')

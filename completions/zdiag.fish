@@ -515,7 +515,7 @@ always\t''
 never\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l write -d 'Apply the changes instead of only showing them'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l unsafe -d 'Also make fixes that guess, delete text or move files'
-complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l undo -d 'Take back the last --write'
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l undo -d 'Take back this project\'s last --write'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l assume-trusted -d 'Report as though every approval were given'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l json -d 'Short for --format json'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l watch -d 'Check again whenever a file changes'

@@ -145,7 +145,12 @@ fn stopped_with(signal: nix::sys::signal::Signal) -> (Tree, Vec<std::path::PathB
     let tree = Tree::with(&[("repo/.claude/skills/notes/SKILL.md", SKILL)]);
     (0..500).for_each(|number| _ = tree.write(&format!("repo/.claude/skills/notes/{number}.txt"), "text"));
     let before: Vec<_> = contents(&tree).into_keys().collect();
-    let mut child = tree.command(MIGRATE).stdout(std::process::Stdio::null()).spawn().unwrap();
+    let mut child = tree
+        .command(MIGRATE)
+        .stdout(std::process::Stdio::null())
+        .stderr(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
     let drafts = tree.path(&format!("repo/.zdiag-drafts-{}", child.id()));
     while fs::read_dir(&drafts).map_or(0, Iterator::count) < 2 && child.try_wait().unwrap().is_none() {}
     _ = nix::sys::signal::kill(nix::unistd::Pid::from_raw(child.id() as i32), signal);

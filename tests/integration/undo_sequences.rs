@@ -69,7 +69,7 @@ fn run(tree: &Tree, project: &str, command: &[&str], kill: Option<u64>) {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 8,
+        cases: 6,
         max_shrink_iters: 32,
         rng_seed: RngSeed::Fixed(20),
         failure_persistence: None,

@@ -171,9 +171,12 @@ pub fn contents(tree: &Tree) -> BTreeMap<PathBuf, Node> {
     }
     let mut found = BTreeMap::new();
     gather(&tree.root, &mut found);
-    let states =
-        ["home/.local/state/zdiag", "home/Library/Application Support/zdiag", "home/AppData/Local/zdiag"];
-    let states = states.map(|state| tree.path(state));
+    // A case may name any folder of the tree as its home.
+    let places = [".local/state/zdiag", "Library/Application Support/zdiag", "AppData/Local/zdiag"];
+    let homes =
+        found.iter().filter(|(path, node)| **node == Node::Folder && path.parent() == Some(&tree.root));
+    let homes = homes.map(|(home, _)| home).filter(|home| !home.ends_with("repo"));
+    let states: Vec<_> = homes.flat_map(|home| places.map(|place| home.join(place))).collect();
     found.retain(|path, _| !states.iter().any(|state| path.starts_with(state) || state.starts_with(path)));
     found
 }
