@@ -9,7 +9,7 @@ pub mod migrate;
 pub mod why;
 
 use std::borrow::Cow;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
@@ -252,15 +252,21 @@ pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io
     write_value(out, &report)
 }
 
+/// Writes a value that is bound for standard output.
 pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer_pretty(Printable(&mut *out), value)?;
+    // Windows PowerShell decodes what is redirected in the console's code page, which only ASCII survives.
+    let is_escaped = if io::stdout().is_terminal() { is_unprintable } else { |c| c > '~' };
+    serde_json::to_writer_pretty(Escaping { out: &mut *out, is_escaped }, value)?;
     writeln!(out)
 }
 
-/// Escapes what JSON allows in a string and a terminal would obey, such as U+009B.
-struct Printable<W>(W);
+/// Writes some characters of JSON's strings as `\u` escapes.
+struct Escaping<W> {
+    out: W,
+    is_escaped: fn(char) -> bool,
+}
 
-impl<W: Write> Write for Printable<W> {
+impl<W: Write> Write for Escaping<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.write_all(bytes).map(|()| bytes.len())
     }
@@ -269,17 +275,19 @@ impl<W: Write> Write for Printable<W> {
     #[inline]
     fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         if bytes.iter().copied().fold(0, u8::max) <= b'~' {
-            return self.0.write_all(bytes);
+            return self.out.write_all(bytes);
         }
-        let text = String::from_utf8_lossy(bytes);
-        text.split_inclusive(is_unprintable).try_for_each(|run| match run.char_indices().next_back() {
-            Some((at, c)) if is_unprintable(c) => write!(self.0, "{}\\u{:04x}", &run[..at], u32::from(c)),
-            _ => self.0.write_all(run.as_bytes()),
-        })
+        let (text, mut written) = (String::from_utf8_lossy(bytes), 0);
+        for (at, character) in text.match_indices(self.is_escaped) {
+            self.out.write_all(text[written..at].as_bytes())?;
+            character.encode_utf16().try_for_each(|unit| write!(self.out, "\\u{unit:04x}"))?;
+            written = at + character.len();
+        }
+        self.out.write_all(text[written..].as_bytes())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.out.flush()
     }
 }
 

@@ -252,3 +252,16 @@ fn the_user_scope_reads_no_workspace_file() {
             && items(&report, "entries").iter().all(|entry| entry["scope"] == "user")
     );
 }
+
+#[test]
+fn redirected_json_is_ascii() {
+    let tree = Tree::new();
+    tree.write("repo/.zcode/skills/a/SKILL.md", "---\nname: 审查😀\ndescription: é\n---\n");
+    tree.write("repo/.zcode/commands/坏 名.md", "");
+    for line in ["--json", "--format sarif", "why a --json", "fix --json", "explain --json", "guide --json"] {
+        let printed = tree.run(&line.split(' ').chain(["--lang", "zh"]).collect::<Vec<_>>()).stdout;
+        assert!(printed.is_ascii() && printed.contains("\\u"), "{line}: {printed}");
+    }
+    let entries = tree.json(&["skills"])["entries"].to_string();
+    assert!(entries.contains("审查😀"), "{entries}");
+}
