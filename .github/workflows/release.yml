@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a GitHub release with an archive and a wheel for each system, and the installers.
+# A tag such as v0.2.0 drafts a GitHub release with an archive and a wheel for each system, and the installers.
 # Started by hand, it only builds. Nothing goes to a package registry.
 name: Release
 
