@@ -11,11 +11,11 @@ use serde_json::{Map, Value};
 use super::options::{Format, Options};
 use super::{CliError, Exit};
 use crate::base::{Machine, PathExt, ScopeFilter};
-use crate::engine::{self, Baseline, FailOn, Report, Request, View};
+use crate::engine::{self, FailOn, Report, Request, View};
 use crate::model::Release;
 use crate::output::text::{Page, Theme};
 use crate::output::{concise, github, json, markdown, sarif};
-use crate::{fix, hosts};
+use crate::{fix, hosts, stored};
 
 const DEFAULT_WIDTH: usize = 80;
 /// Narrower than this no table fits; wider, lines are hard to follow.
@@ -93,7 +93,7 @@ impl Session {
         self.request.read_settings(&mut self.machine, !options.os.is_empty())?;
         self.fail_on = options.fail_on.or(self.request.settings.fail_on).unwrap_or_default();
         self.request.baseline =
-            options.baseline.as_deref().map(Baseline::read).transpose()?.unwrap_or_default();
+            options.baseline.as_deref().map(stored::baseline::read).transpose()?.unwrap_or_default();
         Ok(())
     }
 

@@ -1,56 +1,41 @@
 //! The findings that an earlier JSON report already had.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::Finding;
-use crate::base::{Source, Text};
+use super::Report;
+use crate::base::{Machine, Source, Text};
 
 /// A baseline may be a pipe, such as `<(git show main:baseline.json)`, and a pipe may never end.
 const MAX_BYTES: u64 = 256 << 20;
 
+/// Gives today's fingerprints of the findings that another release knew by the given ones.
+pub type Migration = fn(&HashSet<String>, &Machine, &Report) -> HashSet<String>;
+
 #[derive(Debug, Default)]
 pub struct Baseline {
-    fingerprints: HashSet<String>,
-    /// It is a report cut down to its findings, which may have lost their `repeats`.
-    pub is_abridged: bool,
-}
-
-#[derive(Deserialize)]
-struct Stored {
-    schema_version: Option<serde::de::IgnoredAny>,
-    findings: Vec<StoredFinding>,
-}
-
-#[derive(Deserialize)]
-struct StoredFinding {
-    fingerprint: String,
-    #[serde(default)]
-    repeats: Vec<StoredFinding>,
+    pub fingerprints: HashSet<String>,
+    /// `None` if this release wrote it.
+    pub migration: Option<Migration>,
 }
 
 impl Baseline {
-    pub fn read(path: &Path) -> Result<Self, String> {
-        let stored: Stored = read_report(path, Text("the baseline", "基线文件"))?;
-        let all = stored.findings.iter().flat_map(|finding| std::iter::once(finding).chain(&finding.repeats));
-        let fingerprints = all.map(|finding| finding.fingerprint.clone()).collect();
-        Ok(Self { fingerprints, is_abridged: stored.schema_version.is_none() })
-    }
-
-    pub fn has(&self, finding: &Finding) -> bool {
-        std::iter::once(&finding.fingerprint)
-            .chain(&finding.former_fingerprints)
-            .any(|known| self.fingerprints.contains(known))
+    /// The fingerprints to leave out of this report.
+    pub(super) fn hidden(&self, machine: &Machine, report: &Report) -> Cow<'_, HashSet<String>> {
+        match self.migration {
+            Some(migrate) => Cow::Owned(migrate(&self.fingerprints, machine, report)),
+            None => Cow::Borrowed(&self.fingerprints),
+        }
     }
 }
 
 /// Reads the keys of a stored JSON report that `T` has. `noun` is what an error calls the file.
-pub(super) fn read_report<T: DeserializeOwned>(path: &Path, noun: Text) -> Result<T, String> {
+pub fn read_report<T: DeserializeOwned>(path: &Path, noun: Text) -> Result<T, String> {
     let shown = path.display();
     let mut bytes = Vec::new();
     File::open(path)

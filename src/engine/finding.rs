@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::base::Span;
 use crate::base::source::{Excerpt, Position};
 use crate::model::{EntryId, Fix, Kind, Profile, Severity};
 use crate::rules::{Impact, Role, Rule};
@@ -34,10 +35,12 @@ pub struct Finding {
     pub related: Vec<PathBuf>,
     /// Tells it from others of its rule in its file, in no language and without line numbers.
     pub identity: String,
+    /// The hook whose command its identity covers.
+    pub covered_hook: Option<EntryId>,
+    /// The bytes of `range`, whose masked text its identity covers.
+    pub span: Option<Span>,
     /// Set once the report is finished.
     pub fingerprint: String,
-    /// Those that it would have under the rules that its own replaces.
-    pub former_fingerprints: Vec<String>,
     pub autofix: Option<Fix>,
     /// The same mistake further on in the file.
     pub repeats: Vec<Repeat>,

@@ -27,7 +27,7 @@ mod view;
 mod wording;
 
 pub use anonymizer::Anonymizer;
-pub use baseline::Baseline;
+pub use baseline::{Baseline, Migration, read_report};
 pub use chain::Link;
 pub use compare::{Comparison, Edit, State};
 pub use context::Context;
@@ -35,7 +35,8 @@ pub use edit_impact::EditImpact;
 pub use explanation::{Explanation, Topic};
 pub use finding::Finding;
 pub use health::Health;
-pub use report::{Report, Suppressor, portable};
+pub use repeats::run_of;
+pub use report::{Report, Suppressor, fingerprint, fingerprinted_text, portable};
 pub use selection::Selection;
 pub use sessions::{Request, diagnose, hosts_for, is_set_up};
 pub use settings::{FailOn, Settings};

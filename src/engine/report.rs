@@ -1,14 +1,14 @@
 //! The finished diagnosis: every host's entries and findings, ordered and given stable names.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::health::{self, Verdict};
 use super::replay::Replay;
 use super::wording::Wording;
 use super::{Request, repeats};
-use crate::base::{MASK, Machine};
+use crate::base::Machine;
 use crate::engine::Finding;
 use crate::launch::LiveDraft;
 use crate::model::{self, Difference, Entry, EntryId, Inventory, Place, Profile, Severity};
@@ -73,6 +73,7 @@ impl Report {
         let new_ids = self.entries.absorb(inventory, &keep);
         for mut finding in findings.into_iter().filter(|finding| finding.files().any(&keep)) {
             finding.entries = finding.entries.iter().filter_map(|id| new_ids[id.0]).collect();
+            finding.covered_hook = finding.covered_hook.and_then(|id| new_ids[id.0]);
             self.findings.push(finding);
         }
         self.places.extend(places.into_iter().filter(|place| keep(&place.path)));
@@ -111,12 +112,8 @@ impl Report {
             request.settings.level(machine, finding.rule, &finding.path) == Some(None)
         });
         self.sort_by(|finding| finding.severity);
-        let baseline = &request.baseline;
-        let known = self.findings.iter().filter(|finding| baseline.is_abridged && baseline.has(finding));
-        let known_runs: HashSet<_> = known.filter_map(repeats::run_of).collect();
-        self.suppress(Suppressor::Baseline, |finding| {
-            baseline.has(finding) || repeats::run_of(finding).is_some_and(|run| known_runs.contains(&run))
-        });
+        let hidden = request.baseline.hidden(machine, &self);
+        self.suppress(Suppressor::Baseline, |finding| hidden.contains(&finding.fingerprint));
         // Only now, so that a baseline hides no repeat that is new.
         let may_quote = request.anonymizer.is_none();
         repeats::fold(self.findings.iter_mut(), may_quote);
@@ -163,21 +160,20 @@ impl Report {
 fn take_fingerprints(machine: &Machine, findings: &mut [Finding]) {
     let mut seen = HashMap::new();
     for finding in findings {
-        let path = portable(machine, &finding.path);
-        let text =
-            |rule: &Rule, identity: &str| format!("{}\0{}\0{path}\0{identity}", finding.host.id, rule.id);
-        let own = text(finding.rule, &finding.identity);
-        let repeats = *seen.entry(own.clone()).and_modify(|count| *count += 1).or_insert(0);
-        let digest =
-            |text| crate::base::sha256(format!("{text}\0{repeats}"))[..FINGERPRINT_DIGITS].to_owned();
-        // A replaced finding was on the same text, on the whole file, or on a masked word of broken JSON.
-        let of_file = finding.identity.split_inclusive('\0').next().unwrap_or_default();
-        let under = |rule: &&Rule| {
-            [&finding.identity, of_file, &[of_file, MASK].concat()].map(|identity| text(rule, identity))
-        };
-        let former = finding.rule.replaces.iter().flat_map(under);
-        (finding.fingerprint, finding.former_fingerprints) = (digest(own), former.map(digest).collect());
+        let text = fingerprinted_text(machine, finding, finding.rule, &finding.identity);
+        let repeats = *seen.entry(text.clone()).and_modify(|count| *count += 1).or_insert(0);
+        finding.fingerprint = fingerprint(&text, repeats);
     }
+}
+
+/// What the fingerprint of a finding with this rule and identity is made from.
+pub fn fingerprinted_text(machine: &Machine, finding: &Finding, rule: &Rule, identity: &str) -> String {
+    format!("{}\0{}\0{}\0{identity}", finding.host.id, rule.id, portable(machine, &finding.path))
+}
+
+/// `repeats` counts the earlier findings with the same text.
+pub fn fingerprint(text: &str, repeats: usize) -> String {
+    crate::base::sha256(format!("{text}\0{repeats}"))[..FINGERPRINT_DIGITS].to_owned()
 }
 
 /// A path written the same way on every system and in every checkout.

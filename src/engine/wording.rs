@@ -61,13 +61,10 @@ impl Wording<'_> {
         let edit = sentences(&self.next_step(&draft), side_effect);
         let label = rule.label.map(|label| self.fill(label, &draft)).unwrap_or_default();
         let quote = location.as_ref().map_or("", |location| &location.identity);
-        let subject = draft.filed_under.map_or(first, |id| id.map(|id| &self.inventory[id])).map(|entry| {
-            let line = entry
-                .hook()
-                .filter(|_| draft.covers_command)
-                .map(|hook| hook.declared.source.command_identity(hook.command(), hook.arguments()));
-            entry.name.clone() + &line.unwrap_or_default()
-        });
+        let subject = draft.filed_under.unwrap_or(draft.entries.first().copied());
+        let name = subject.map_or("", |id| &self.inventory[id].name);
+        let covered_hook = subject.filter(|id| draft.covers_command && self.inventory[*id].hook().is_some());
+        let line = covered_hook.and_then(|id| self.inventory[id].hook()).map(|hook| hook.shown_line());
         Finding {
             rule,
             severity,
@@ -83,9 +80,10 @@ impl Wording<'_> {
             check: self.fill(rule.check, &draft),
             fix: sentences(&sentences(&edit, reload.map_or("", Text::get)), &upgrade),
             remedy: sentences(&edit, &upgrade),
-            identity: format!("{}\0{quote}", subject.unwrap_or_default()),
+            identity: format!("{name}{}\0{quote}", line.unwrap_or_default()),
+            covered_hook,
+            span: location.as_ref().map(|location| location.span),
             fingerprint: String::new(),
-            former_fingerprints: Vec::new(),
             repeats: Vec::new(),
             is_repeat: false,
             autofix: draft.autofix.filter(|autofix| self.may_apply(autofix, &draft.path)),

@@ -26,7 +26,7 @@ pub struct Draft<'s> {
     pub autofix: Option<Fix>,
     /// The difference between releases without which there would be no such finding.
     pub difference: Option<&'static Difference>,
-    /// Its fingerprint covers its hook's command. Those of checks never have, and baselines rely on that.
+    /// Its fingerprint covers its hook's command. That of a check does not, and so outlasts an edit to it.
     pub covers_command: bool,
     /// The entry, or none, that its fingerprint names in place of its first.
     pub filed_under: Option<Option<EntryId>>,
@@ -35,6 +35,7 @@ pub struct Draft<'s> {
 /// The text at fault.
 #[derive(Clone, Debug)]
 pub struct Location {
+    pub span: Span,
     pub range: (Position, Position),
     pub excerpt: Option<Excerpt>,
     /// What fingerprints take from it.
@@ -103,6 +104,7 @@ impl Draft<'_> {
         }
         let Self { rule, path, values, entries, related, severity, kind, notes, hint, autofix, .. } = self;
         let location = self.location.or(self.place.filter(|_| is_shown).map(|(source, span)| Location {
+            span,
             range: (source.position(span.start), source.position(span.end)),
             excerpt: source.excerpt(span),
             identity: source.identity(span),

@@ -1,3 +1,5 @@
-//! Opening what earlier releases stored. Each file here turns an old format into today's.
+//! Opens what users have stored, and migrates what an earlier release wrote.
 
+pub mod baseline;
+mod fingerprints;
 pub mod undo;

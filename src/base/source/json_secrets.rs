@@ -1,6 +1,6 @@
 //! Which parts of a JSON file are never shown.
 
-use super::{Encoding, Secrets, literals, secrets};
+use super::{Encoding, Masks, Secrets, literals, secrets};
 use crate::base::syntax::Span;
 use crate::base::syntax::json::{self, FaultKind, Json, Token, Value};
 
@@ -25,26 +25,51 @@ enum Zone {
     Secret,
 }
 
-pub fn find(text: &str, encoding: Encoding) -> Secrets {
+/// What a string is, going by where it stands.
+#[derive(Clone, Copy)]
+pub enum StringRole {
+    /// It is in a section such as `env`, or has a secret name.
+    Secret,
+    /// It is under a key of a server that no host knows.
+    UnknownKey,
+    ServerCommand,
+    /// It stands where a server belongs, and may be a command or a URL.
+    Server,
+    Url,
+    Text,
+}
+
+pub fn in_string(role: StringRole, key: &str, value: &str) -> Vec<Span> {
+    let found = match role {
+        StringRole::Secret | StringRole::UnknownKey => return secrets::whole(value),
+        StringRole::ServerCommand => secrets::in_server_command(value),
+        StringRole::Server => [secrets::in_server_command(value), secrets::in_server_url(value)].concat(),
+        StringRole::Url => secrets::in_server_url(value),
+        StringRole::Text => [secrets::named_argument(key, value), secrets::by_name_or_url(value)].concat(),
+    };
+    [found, secrets::by_shape(key, value)].concat()
+}
+
+pub fn find(text: &str, encoding: Encoding, masks: &'static Masks) -> Secrets {
     let parsed = json::parse(text);
     match parsed.root {
         Some(root) if parsed.faults.is_empty() && encoding != Encoding::Utf16 => {
-            let mut finder = Finder { text, basic: Vec::new(), further: Vec::new() };
+            let mut finder = Finder { text, masks, found: Vec::new() };
             finder.visit("", &root, Zone::Ordinary);
-            Secrets::new(finder.basic, finder.further, false)
+            Secrets::new(finder.found, false)
         }
         _ => {
             let escapes = parsed.faults.iter().filter(|fault| matches!(fault.kind, FaultKind::Escape(_)));
             let kept: Vec<_> = escapes.map(|fault| fault.span).collect();
-            Secrets::new(in_broken_file(text, &kept), Vec::new(), true)
+            Secrets::new(in_broken_file(text, &kept), true)
         }
     }
 }
 
 struct Finder<'t> {
     text: &'t str,
-    basic: Vec<Span>,
-    further: Vec<Span>,
+    masks: &'static Masks,
+    found: Vec<Span>,
 }
 
 impl Finder<'_> {
@@ -93,31 +118,32 @@ impl Finder<'_> {
                 }
             }
             Value::String(value) => {
-                let whole = Span::new(0, value.len());
-                let found = match (zone, key) {
-                    (Zone::Secret, _) => secrets::less_variable_names(value, whole),
+                let name = key.to_ascii_lowercase();
+                let role = match zone {
+                    Zone::Secret => StringRole::Secret,
                     _ if literals::is_secret_name(key) && literals::is_secret_value(value) => {
-                        secrets::less_variable_names(value, whole)
+                        StringRole::Secret
                     }
-                    (Zone::Ordinary, _) if SERVER_LISTS.contains(&key) => in_bare_server(value),
-                    (Zone::Ordinary, "command") => secrets::basic_in_server_command(value),
-                    _ if key.to_ascii_lowercase().ends_with("url") => secrets::in_server_url(value),
-                    _ if key.to_ascii_lowercase().ends_with("proxy") && value.contains('@') => {
-                        secrets::in_server_url(value)
+                    // A plugin may give the path of a file of servers.
+                    Zone::Ordinary
+                        if SERVER_LISTS.contains(&key)
+                            && !value.starts_with('.')
+                            && !value.ends_with(".json") =>
+                    {
+                        StringRole::Server
                     }
-                    _ => secrets::basic_in_argument(key, value),
+                    Zone::Ordinary if SERVER_LISTS.contains(&key) || key == "command" => {
+                        StringRole::ServerCommand
+                    }
+                    _ if name.ends_with("url") || (name.ends_with("proxy") && value.contains('@')) => {
+                        StringRole::Url
+                    }
+                    _ => StringRole::Text,
                 };
-                self.basic.extend(json::raw_spans(self.text, node.span, secrets::merged(found)));
-                if zone != Zone::Secret {
-                    let mut found = secrets::by_shape(key, value);
-                    if zone == Zone::Ordinary && (key == "command" || SERVER_LISTS.contains(&key)) {
-                        found.extend(secrets::assigned(value));
-                    }
-                    self.further.extend(json::raw_spans(self.text, node.span, secrets::merged(found)));
-                }
+                self.hide(node, (self.masks.in_string)(role, key, value));
             }
-            Value::Number(_) if literals::is_secret_name(key) => self.basic.push(node.span),
-            _ if zone == Zone::Secret => self.basic.push(node.span),
+            Value::Number(_) if literals::is_secret_name(key) => self.found.push(node.span),
+            _ if zone == Zone::Secret => self.found.push(node.span),
             _ => {}
         }
     }
@@ -130,30 +156,27 @@ impl Finder<'_> {
                 || (key.ends_with("url") && member.value.str().is_some_and(|url| url.contains("://")));
             let is_plain = PLAIN_SERVER_KEYS.split(' ').any(|known| known == member.key);
             if !is_url && !is_plain && !looks_like_server(&member.value) {
-                self.hide_text(&member.value);
+                self.hide_text(&member.key, &member.value);
             }
         }
     }
 
-    fn hide_text(&mut self, node: &Json) {
+    fn hide_text(&mut self, key: &str, node: &Json) {
         if let Some(value) = node.str() {
-            let found = secrets::less_variable_names(value, Span::new(0, value.len()));
-            self.further.extend(json::raw_spans(self.text, node.span, found));
+            self.hide(node, (self.masks.in_string)(StringRole::UnknownKey, key, value));
         }
-        node.all_members().iter().for_each(|member| self.hide_text(&member.value));
-        node.items().into_iter().flatten().for_each(|item| self.hide_text(item));
+        node.all_members().iter().for_each(|member| self.hide_text(&member.key, &member.value));
+        node.items().into_iter().flatten().for_each(|item| self.hide_text(key, item));
+    }
+
+    /// Hides these ranges of a string's value.
+    fn hide(&mut self, string: &Json, ranges: Vec<Span>) {
+        self.found.extend(json::raw_spans(self.text, string.span, secrets::merged(ranges)));
     }
 }
 
 fn looks_like_server(node: &Json) -> bool {
     (node.has("command") || node.has("url")) && !matches!(node.text("type"), Some("command" | "process"))
-}
-
-/// A string where a server belongs: a command, a URL, or in a plugin the path of a file of servers.
-fn in_bare_server(value: &str) -> Vec<Span> {
-    let as_url =
-        (!value.starts_with('.') && !value.ends_with(".json")).then(|| secrets::in_server_url(value));
-    [secrets::basic_in_server_command(value), as_url.unwrap_or_default()].concat()
 }
 
 /// Without a structure to trust, only keys, punctuation and the `kept` ranges are shown.

@@ -1,25 +1,25 @@
 //! Long values under a secret-sounding name, and how sure it is that they are secrets.
+//!
+//! The fingerprints of 0.1.0 depend on what [`in_text`] and [`in_argument`] find, so new kinds go in `shapes`.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::names::{self, Kind, Weight};
 use crate::base::machine::paths;
 use crate::base::syntax::{Span, template};
 
-const SECRET_NAMES: [&str; 5] = ["token", "key", "secret", "password", "authorization"];
-/// Values under these are masked too, but raise no alarm.
-const DOUBTFUL_NAMES: [&str; 4] = ["passwd", "_pass", "cookie", "credential"];
 const LOGIN_FLAGS: [&str; 2] = ["-u ", "--user "];
-/// How the tokens of common services start.
-const TOKEN_STARTS: [&str; 10] =
-    ["sk-", "sk_live_", "ghp_", "gho_", "ghs_", "github_pat_", "glpat-", "xox", "AKIA", "AIza"];
 const SHORTEST_SECRET: usize = 12;
 const SCHEMES: [&str; 3] = ["bearer ", "basic ", "token "];
 
 /// `NAME=value`, `Name: value`, `"name": "value"` or `--name value`.
 static NAMED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
-    let name = format!("[0-9A-Za-z_.-]*(?i-u:{})", [&SECRET_NAMES[..], &DOUBTFUL_NAMES].concat().join("|"));
+    let name = format!(
+        "[0-9A-Za-z_.-]*(?i-u:{})",
+        Vec::from_iter(names::words(Kind::Token, Weight::Mask)).join("|")
+    );
     let scheme = format!("(?i-u:{})?", SCHEMES.join("|"));
     let (gap, word) = (r"(?:\\?[ \t]|\\\r?\n)", r#"([^ \t\r\n"'&;|`]+)"#);
     // This header's scheme can be any word, and the shell's quotes may end between it and the token.
@@ -39,7 +39,7 @@ pub struct Literal<'t> {
 
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    SECRET_NAMES.iter().any(|ending| name.ends_with(ending))
+    names::words(Kind::Token, Weight::Alarm).any(|ending| name.ends_with(ending))
 }
 
 /// Whether a value under a secret name may be the real thing, and no template, path or placeholder.
@@ -77,7 +77,7 @@ pub fn in_text(text: &str) -> Vec<Literal<'_>> {
     let mut found = Vec::new();
     // Most text has no such name, and then the pattern need not even be compiled.
     let lower = text.to_ascii_lowercase();
-    let mut names = SECRET_NAMES.iter().chain(&DOUBTFUL_NAMES).chain(&LOGIN_FLAGS);
+    let mut names = names::words(Kind::Token, Weight::Mask).chain(LOGIN_FLAGS);
     let mut at = if names.any(|name| lower.contains(name)) { 0 } else { text.len() };
     while at < text.len()
         && let Some(parts) = NAMED_VALUE.captures_at(text, at)
@@ -93,20 +93,6 @@ pub fn in_text(text: &str) -> Vec<Literal<'_>> {
         at = if is_settled || value.len() > 256 { value.end() } else { value.start() };
     }
     found
-}
-
-/// Tokens that their own shape gives away, with or without a name.
-pub fn known_tokens(text: &str) -> impl Iterator<Item = Span> {
-    const SHORTEST: usize = 20;
-    let is_token = |word: &&str| {
-        word.len() >= SHORTEST
-            && TOKEN_STARTS.iter().any(|start| word.starts_with(start))
-            && word.contains(|c: char| c.is_ascii_digit())
-    };
-    let chunks = text.split_ascii_whitespace().filter(|chunk| chunk.len() >= SHORTEST);
-    let words =
-        chunks.flat_map(|chunk| chunk.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-')));
-    words.filter(is_token).map(|word| Span::locate(text, word))
 }
 
 /// The secret that fills a program's argument, spaces and all: after `flag`, or after its own `--name=`.

@@ -3,6 +3,7 @@
 mod encoding;
 mod json_secrets;
 pub mod literals;
+mod names;
 pub mod secrets;
 mod shapes;
 
@@ -13,6 +14,7 @@ use std::sync::OnceLock;
 use crate::base::machine::paths::PathExt;
 use crate::base::syntax::Span;
 pub use encoding::{Encoding, utf16_units};
+pub use json_secrets::StringRole;
 pub use secrets::MASK;
 
 /// Long lines are measured from the nearest checkpoint, so one huge line stays cheap.
@@ -44,24 +46,32 @@ pub struct Source {
     pub passes_as_utf8: bool,
     /// A workspace link leads here from outside the repository, so nothing in it is ever shown.
     pub private: bool,
+    /// Set before anything is asked of the text.
+    pub masks: &'static Masks,
     secrets: OnceLock<Secrets>,
     checkpoints: OnceLock<Vec<Position>>,
 }
+
+/// How secrets are found in free text, and in a string of JSON with its key.
+#[derive(Debug)]
+pub struct Masks {
+    pub in_text: fn(&str) -> Vec<Span>,
+    pub in_string: fn(StringRole, &str, &str) -> Vec<Span>,
+}
+
+static MASKS: Masks = Masks { in_text: secrets::to_mask, in_string: json_secrets::in_string };
 
 #[derive(Debug)]
 struct Secrets {
     /// Sorted and disjoint.
     ranges: Vec<Span>,
-    /// The part of them that fingerprints leave out.
-    basic: Vec<Span>,
     /// JSON that does not parse: any string in it might be a secret.
     every_string: bool,
 }
 
 impl Secrets {
-    fn new(basic: Vec<Span>, further: Vec<Span>, every_string: bool) -> Self {
-        let basic = secrets::merged(basic);
-        Self { ranges: secrets::merged([&basic[..], &further].concat()), basic, every_string }
+    fn new(ranges: Vec<Span>, every_string: bool) -> Self {
+        Self { ranges: secrets::merged(ranges), every_string }
     }
 }
 
@@ -69,7 +79,7 @@ impl Source {
     pub fn new(path: PathBuf, bytes: Vec<u8>, private: bool) -> Self {
         let (text, encoding, passes_as_utf8) = encoding::decode(bytes);
         let (secrets, checkpoints) = Default::default();
-        Self { path, text, encoding, passes_as_utf8, private, secrets, checkpoints }
+        Self { path, text, encoding, passes_as_utf8, private, masks: &MASKS, secrets, checkpoints }
     }
 
     pub fn has_bom(&self) -> bool {
@@ -120,31 +130,14 @@ impl Source {
 
     /// The text at `span` as written, masked, on one line and of bounded length.
     pub fn quote(&self, span: Span) -> String {
-        self.quote_without(span, &self.secrets().ranges)
-    }
-
-    /// What a fingerprint takes of the text at `span`. It is not fit to show.
-    pub fn identity(&self, span: Span) -> String {
-        self.quote_without(span, &self.secrets().basic).split_whitespace().collect()
-    }
-
-    /// What a fingerprint takes of a command that was read from this file. It is not fit to show.
-    pub fn command_identity(&self, command: &str, arguments: &[String]) -> String {
-        let flags = std::iter::once("").chain(arguments.iter().map(String::as_str));
-        let arguments = flags.zip(arguments).map(|(flag, argument)| {
-            secrets::mask_ranges(argument, secrets::basic_in_argument(flag, argument))
-        });
-        let words = std::iter::once(command.into()).chain(arguments).map(|word| match self.hides_values() {
-            true => MASK.into(),
-            false => secrets::mask_ranges(&word, secrets::basic_in_text(&word)).into_owned(),
-        });
-        words.collect::<Vec<_>>().join(" ")
-    }
-
-    fn quote_without(&self, span: Span, secrets: &[Span]) -> String {
         let end = self.text.floor_char_boundary(span.end.min(span.start + 4 * QUOTE_CHARS + 4));
-        let masked = self.without(Span::new(span.start, end), secrets);
+        let masked = self.masked(Span::new(span.start, end));
         shorten(&masked.lines().map(str::trim).collect::<Vec<_>>().join(" "), QUOTE_CHARS).into()
+    }
+
+    /// What a fingerprint takes of the text at `span`.
+    pub fn identity(&self, span: Span) -> String {
+        self.quote(span).split_whitespace().collect()
     }
 
     /// A value that was read from this file, made fit to show.
@@ -152,7 +145,7 @@ impl Source {
         if self.hides_values() { MASK.into() } else { secrets::mask(value) }
     }
 
-    fn hides_values(&self) -> bool {
+    pub fn hides_values(&self) -> bool {
         self.private || (self.is_json() && self.secrets().every_string)
     }
 
@@ -162,13 +155,10 @@ impl Source {
     }
 
     fn masked(&self, span: Span) -> String {
-        self.without(span, &self.secrets().ranges)
-    }
-
-    fn without(&self, span: Span, ranges: &[Span]) -> String {
         if self.private {
             return MASK.into();
         }
+        let ranges = &self.secrets().ranges;
         let first = ranges.partition_point(|secret| secret.end <= span.start);
         let overlapping = ranges[first..].iter().take_while(|secret| secret.start < span.end);
         secrets::blank_out(&self.text, span, overlapping.copied())
@@ -182,9 +172,9 @@ impl Source {
     fn secrets(&self) -> &Secrets {
         self.secrets.get_or_init(|| {
             if self.is_json() {
-                json_secrets::find(&self.text, self.encoding)
+                json_secrets::find(&self.text, self.encoding, self.masks)
             } else {
-                Secrets::new(secrets::basic_in_text(&self.text), secrets::by_shape("", &self.text), false)
+                Secrets::new((self.masks.in_text)(&self.text), false)
             }
         })
     }

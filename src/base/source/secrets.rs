@@ -1,7 +1,4 @@
 //! Masking secrets in free text, in URLs and in command lines.
-//!
-//! Fingerprints are made from text with only the *basic* secrets masked. What those are, here and in
-//! `literals`, must therefore never change: new kinds go in `shapes`.
 
 use std::borrow::Cow;
 
@@ -30,22 +27,22 @@ pub fn written_out(text: &str) -> Vec<Literal<'_>> {
 
 /// Everything in free text that is never shown.
 pub fn to_mask(text: &str) -> Vec<Span> {
-    [basic_in_text(text), by_shape("", text)].concat()
+    [by_name_or_url(text), by_shape("", text)].concat()
 }
 
-/// The secrets beyond the basic ones in a value that `name`, which may be empty, stands before.
+/// The secrets that their look or setting gives away in a value that `name`, which may be empty, stands before.
 pub fn by_shape(name: &str, value: &str) -> Vec<Span> {
     let is_unnamed = name.is_empty() || value.starts_with('-');
     let found = if is_unnamed { shapes::in_text(value) } else { shapes::in_value(name, value) };
     found.into_iter().flat_map(|part| less_variable_names(value, part)).collect()
 }
 
-pub(super) fn basic_in_text(text: &str) -> Vec<Span> {
+/// Long values under a secret name, and the secret parts of URLs. The fingerprints of 0.1.0 depend on it.
+pub fn by_name_or_url(text: &str) -> Vec<Span> {
     let in_urls = urls(text)
         .flat_map(|url| url.credentials.into_iter().chain(url.query).chain(tokens_in_path(text, url.path)));
     let named = literals::in_text(text).into_iter().map(|literal| literal.value);
     named
-        .chain(literals::known_tokens(text))
         .chain(in_urls)
         .chain(proxy_credentials(text))
         .flat_map(|part| less_variable_names(text, part))
@@ -54,16 +51,14 @@ pub(super) fn basic_in_text(text: &str) -> Vec<Span> {
 
 /// What is never shown of a hook's argument, which follows the argument `flag`.
 pub fn in_argument(flag: &str, argument: &str) -> Vec<Span> {
-    [basic_in_argument(flag, argument), by_shape(if flag.starts_with('-') { flag } else { "" }, argument)]
-        .concat()
+    let shaped = by_shape(if flag.starts_with('-') { flag } else { "" }, argument);
+    [named_argument(flag, argument), by_name_or_url(argument), shaped].concat()
 }
 
-pub(super) fn basic_in_argument(flag: &str, argument: &str) -> Vec<Span> {
-    let whole = literals::in_argument(flag, argument).into_iter();
-    whole
-        .flat_map(|literal| less_variable_names(argument, literal.value))
-        .chain(basic_in_text(argument))
-        .collect()
+/// The long value that fills an argument after a secret flag.
+pub fn named_argument(flag: &str, argument: &str) -> Vec<Span> {
+    let literal = literals::in_argument(flag, argument);
+    literal.map(|literal| less_variable_names(argument, literal.value)).unwrap_or_default()
 }
 
 pub fn mask(text: &str) -> Cow<'_, str> {
@@ -91,7 +86,7 @@ pub fn in_server_url(url: &str) -> Vec<Span> {
 
 /// In a server's command everything after the first word is secret, as is a value that this word assigns.
 pub fn in_server_command(command: &str) -> Vec<Span> {
-    [basic_in_server_command(command), by_shape("", command), assigned(command)].concat()
+    [after_program(command), to_mask(command), assigned(command)].concat()
 }
 
 /// The value of each `NAME=value` among the words of a server's command.
@@ -102,13 +97,20 @@ pub fn assigned(command: &str) -> Vec<Span> {
     values.flat_map(|value| less_variable_names(command, value)).collect()
 }
 
-pub(super) fn basic_in_server_command(command: &str) -> Vec<Span> {
+/// All of a server's command after its first word, or after the host if that word is a URL.
+pub fn after_program(command: &str) -> Vec<Span> {
     let first_word = command.trim_start().split(char::is_whitespace).next().unwrap_or_default();
     let rest = command.trim_start()[first_word.len()..].trim_start();
     let mut ranges = less_variable_names(command, Span::new(command.len() - rest.len(), command.len()));
-    ranges.extend(basic_in_text(command));
-    ranges.extend(first_word.contains("://").then(|| in_server_url(command)).into_iter().flatten());
+    if first_word.contains("://") {
+        ranges.extend(in_server_url(command));
+    }
     ranges
+}
+
+/// A whole value, but for the names of its variables.
+pub fn whole(value: &str) -> Vec<Span> {
+    less_variable_names(value, Span::new(0, value.len()))
 }
 
 /// `span` without the `${NAME` and `}` of each variable in it. A default value stays secret.

@@ -1,11 +1,11 @@
-//! Secrets that their look or their setting gives away. These are masked on top of the basic ones,
-//! raise no alarm and play no part in a fingerprint, so this is the place to know more of them.
+//! Secrets that their look or their setting gives away. They are masked, and raise no alarm.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 
 use super::literals;
+use super::names::{self, Kind, Weight};
 use crate::base::syntax::Span;
 
 /// How tokens start. Most are from the rules of gitleaks (<https://github.com/gitleaks/gitleaks>, MIT).
@@ -14,48 +14,14 @@ const TOKEN_STARTS: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- gl
     AKIA ASIA ABSK AIza GOCSPX- ya29. LTAI AKID AKLT dop_v1_ doo_v1_ HRKU- pul- hvs. dp.pt. dapi sbp_ pscale_ \
     xox xapp- SG. xkeysib- ntn_ secret_ lin_api_ figd_ ATATT3 PMAK- NRAK- glsa_ glc_ sntrys_ sntryu_ shpat_ \
     AKCp ops_ AGE-SECRET-KEY- eyJ";
-/// Words in the name of something that people choose, and so may be short.
-const PASSWORD_WORDS: &[&str] = &["password", "passwd", "passphrase", "secret", "密码", "口令"];
-const TOKEN_WORDS: &[&str] = &[
-    "token",
-    "key",
-    "pat",
-    "pass",
-    "pwd",
-    "auth",
-    "authorization",
-    "bearer",
-    "credential",
-    "credentials",
-    "密钥",
-    "秘钥",
-    "令牌",
-    "凭证",
-];
-/// A name with such an ending says where a secret is, or what kind.
-const HARMLESS_ENDINGS: &[&str] = &[
-    "name",
-    "file",
-    "path",
-    "dir",
-    "url",
-    "uri",
-    "type",
-    "method",
-    "mode",
-    "env",
-    "var",
-    "algorithm",
-    "version",
-];
 
 /// Markdown's emphasis, quotes and the gaps between them.
 const DRESS: &str = r#"[ \t*`"'\\“”「」]*"#;
 
 /// A name, a sign and a value, as prose, Markdown, YAML and shells write them. The value may be on the next line.
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
-    let words = PASSWORD_WORDS.iter().chain(TOKEN_WORDS).copied();
-    let (ascii, chinese): (Vec<_>, Vec<_>) = words.partition(|word| word.is_ascii());
+    let (ascii, chinese): (Vec<_>, Vec<_>) =
+        names::words(Kind::Token, Weight::Hint).partition(|word| word.is_ascii());
     let name = format!("[0-9A-Za-z_-]*(?i-u:{})[0-9A-Za-z_-]*|{}", ascii.join("|"), chinese.join("|"));
     let aside = format!(r"(?:[(（][^)）\n]*[)）]{DRESS})?");
     let wrap = format!(r"(?:[>|]-?)?(?:\r?\n(?:[ \t]*(?:```[a-z]*)?\r?\n)*{DRESS})?");
@@ -101,7 +67,8 @@ pub fn in_text(text: &str) -> Vec<Span> {
     // A pattern is compiled only for text that it may match.
     let lower = text.to_ascii_lowercase();
     let has = |list: &[&str]| list.iter().any(|word| lower.contains(word));
-    if has(PASSWORD_WORDS) || (text.split_ascii_whitespace().any(may_be_token) && has(TOKEN_WORDS)) {
+    let kind = if text.split_ascii_whitespace().any(may_be_token) { Kind::Token } else { Kind::Password };
+    if names::words(kind, Weight::Hint).any(|word| lower.contains(word)) {
         found.extend(labelled(text));
     }
     if text.contains(':') && (lower.contains("-u") || lower.contains("curl")) {
@@ -150,10 +117,28 @@ fn tokens(text: &str) -> impl Iterator<Item = Span> {
             (id.len(), key.len()) == (32, 16) && id.chars().all(|c| c.is_ascii_hexdigit())
         });
         let is_jwt = word.starts_with("eyJ") && word.contains(".eyJ");
-        is_zhipu || is_jwt || rests.any(|rest| looks_generated(rest) || runs(rest).any(|run| run.len() >= 32))
+        is_zhipu || is_jwt || rests.any(is_token_body)
     };
+    let words = words.flat_map(|word| std::iter::once(word).chain(word.split('.').skip(1)));
     let long = words.map(|word| word.trim_matches(['.', '-', '_'])).filter(|word| word.len() >= SHORTEST);
     long.filter(is_token).map(|word| Span::locate(text, word))
+}
+
+/// Whether what follows a well-known start is a token, and not the rest of a name such as `hf_hub_download_2024`.
+fn is_token_body(rest: &str) -> bool {
+    let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
+    let has_both_cases = rest.contains(char::is_uppercase) && rest.contains(char::is_lowercase);
+    let is_long = |run: &str| {
+        run.len()
+            >= if has_digit(run) {
+                10
+            } else if has_digit(rest) {
+                16
+            } else {
+                32
+            }
+    };
+    (has_digit(rest) && has_both_cases) || runs(rest).any(is_long)
 }
 
 fn labelled(text: &str) -> Vec<Span> {
@@ -173,40 +158,22 @@ fn labelled(text: &str) -> Vec<Span> {
 
 /// `is_assigned` is false where the value merely follows the name in a sentence.
 fn is_secret(name: &str, is_assigned: bool, value: &str) -> bool {
-    let words = words_of(name);
-    // Words also run together, as in `PGPASSWORD` and `apikey`, but `compat` is no `pat`.
-    let is_among = |list: &[&str], word: &str| {
-        list.iter().any(|known| {
-            word.strip_suffix(known).is_some_and(|lead| known.len() > 3 || ["", "api"].contains(&lead))
-        })
-    };
-    let has = |list| words.iter().any(|word| is_among(list, word));
+    let words = names::split(name);
     let is_elsewhere = value.starts_with(['$', '%', '<', '{', '[', '/', '.', '~', '-'])
         || value.contains("://")
         || value.contains("${")
-        || words.last().is_some_and(|word| is_among(HARMLESS_ENDINGS, word));
+        || words.last().is_some_and(|word| names::is_harmless_ending(word));
     let is_code = value.contains(['(', '[']) || (value.contains('/') && value.contains('.'));
     let is_chosen =
         is_mixed(value) || (!name.contains(char::is_lowercase) && literals::is_secret_value(value));
-    let is_label =
-        words.last().is_some_and(|word| is_among(PASSWORD_WORDS, word) || is_among(TOKEN_WORDS, word));
-    match (has(PASSWORD_WORDS), has(TOKEN_WORDS)) {
+    let is_label = words.last().is_some_and(|word| names::kind_of(word).is_some());
+    match words.iter().filter_map(|word| names::kind_of(word)).max() {
         _ if is_elsewhere => false,
-        (true, _) if is_assigned && is_chosen && !is_code => true,
-        (false, false) => false,
+        Some(Kind::Password) if is_assigned && is_chosen && !is_code => true,
+        None => false,
         _ if is_assigned && is_label && !is_code && value.len() >= 16 && may_be_token(value) => true,
         _ => looks_generated(value) && (is_assigned || !value.contains(['/', '=', ':'])),
     }
-}
-
-/// The lower-case words of `SECRET_KEY_BASE` or `apiKeyProd`, less their numbers.
-fn words_of(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    for (previous, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
-        spaced.extend((previous.is_lowercase() && letter.is_uppercase()).then_some(' '));
-        spaced.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(String::from).collect()
 }
 
 fn runs(value: &str) -> impl Iterator<Item = &str> {

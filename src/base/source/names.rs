@@ -1,0 +1,70 @@
+//! The words that give a name away as that of a secret.
+
+use Kind::{Password, Token};
+use Weight::{Alarm, Hint, Mask};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Token,
+    /// People choose it, so it may be short.
+    Password,
+}
+
+/// What becomes of any long value whose name ends in the word.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Weight {
+    /// Nothing, unless the value looks like a secret too.
+    Hint,
+    Mask,
+    Alarm,
+}
+
+/// The fingerprints of 0.1.0 depend on which words weigh more than a hint, so a new word is a hint.
+const WORDS: &[(&str, Kind, Weight)] = &[
+    ("password", Password, Alarm),
+    ("secret", Password, Alarm),
+    ("passwd", Password, Mask),
+    ("_pass", Password, Mask),
+    ("token", Token, Alarm),
+    ("key", Token, Alarm),
+    ("authorization", Token, Alarm),
+    ("cookie", Token, Mask),
+    ("credential", Token, Mask),
+];
+const HINTS: [(&str, Kind); 2] =
+    [("passphrase 密码 口令", Password), ("pat pass pwd auth bearer credentials 密钥 秘钥 令牌 凭证", Token)];
+
+/// The words of at least this kind and weight.
+pub fn words(kind: Kind, weight: Weight) -> impl Iterator<Item = &'static str> {
+    let hints = HINTS.iter().flat_map(|(words, kind)| words.split(' ').map(|word| (word, *kind, Hint)));
+    WORDS.iter().copied().chain(hints).filter(move |it| it.1 >= kind && it.2 >= weight).map(|it| it.0)
+}
+
+/// The lower-case words of `SECRET_KEY_BASE` or `apiKeyProd`, less their numbers.
+pub fn split(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    for (previous, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
+        if previous.is_lowercase() && letter.is_uppercase() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+    }
+    spaced.split_whitespace().map(String::from).collect()
+}
+
+/// Whether a word of a name is `known`. Words also run together, as in `PGPASSWORD` and `apikey`, but `compat` is no `pat`.
+fn is(word: &str, known: &str) -> bool {
+    word.strip_suffix(known).is_some_and(|lead| known.len() > 3 || ["", "api"].contains(&lead))
+}
+
+/// What one word of a name stands for.
+pub fn kind_of(word: &str) -> Option<Kind> {
+    [Password, Token].into_iter().find(|kind| words(*kind, Hint).any(|known| is(word, known)))
+}
+
+/// Whether a name that ends in this word says where a secret is, or of what kind.
+pub fn is_harmless_ending(word: &str) -> bool {
+    "name file path dir url uri type method mode env var algorithm version"
+        .split(' ')
+        .any(|known| is(word, known))
+}
