@@ -46,7 +46,6 @@ impl Wording<'_> {
 
     pub fn finding(&self, mut draft: Draft, role: Role) -> Finding {
         let (rule, kind) = (draft.rule, self.kind_of(&draft));
-        let first = draft.entries.first().map(|id| &self.inventory[*id]);
         let (usual_severity, location) = (self.usual_severity(&draft, role), draft.location.take());
         let severity =
             self.request.settings.level(self.machine, rule, &draft.path).flatten().unwrap_or(usual_severity);

@@ -9,7 +9,7 @@ use crate::engine::{self, Finding, Report};
 use crate::model::Hook;
 use crate::rules::{Role, Rule};
 
-static MASKS: Masks = Masks { in_text, in_string };
+static MASKS: Masks = Masks { in_text, in_string, in_arguments: |_, _| Vec::new() };
 
 pub struct Earlier<'r> {
     pub finding: &'r Finding,
@@ -78,7 +78,13 @@ fn in_string(role: StringRole, key: &str, value: &str) -> Vec<Span> {
     match role {
         StringRole::Secret => secrets::whole(value),
         StringRole::UnknownKey => Vec::new(),
-        StringRole::ServerCommand => [secrets::after_program(value), in_text(value)].concat(),
+        StringRole::ServerCommand => {
+            let (program, rest) =
+                value.trim_start().split_once(char::is_whitespace).unwrap_or((value, &value[value.len()..]));
+            let rest = secrets::less_variable_names(value, Span::locate(value, rest.trim_start()));
+            let url = if program.contains("://") { secrets::in_server_url(value) } else { Vec::new() };
+            [rest, url, in_text(value)].concat()
+        }
         StringRole::Server => {
             [in_string(StringRole::ServerCommand, key, value), secrets::in_server_url(value)].concat()
         }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{self, Tree, items, problems};
 
+const CONFIG: &str = "repo/.zcode/config.json";
 const QUOTE: &str = "repo/.zcode/commands/quote.md";
 
 /// The folder's `baseline.json` was written by commit d1b7b3d.
@@ -60,4 +61,36 @@ fn a_baseline_cut_down_to_fingerprints_hides_the_repeats_too() {
         items(&report, "findings").iter().map(|finding| json!({"fingerprint": finding["fingerprint"]}));
     tree.write("repo/short.json", json!({"findings": Vec::from_iter(kept)}).to_string());
     assert!(items(&against(&tree, "short.json"), "findings").is_empty());
+}
+
+/// Commit 68032bb wrote the baseline. Its fingerprints cover many of the passwords in these files.
+fn stored_with_secrets() -> Tree {
+    let tree = Tree::new();
+    support::copy(&support::project().join("testdata/stored/0.1.0-secrets"), &tree.path("repo"));
+    tree
+}
+
+fn fingerprints(report: &Value) -> Vec<&Value> {
+    items(report, "findings").iter().map(|finding| &finding["fingerprint"]).collect()
+}
+
+#[test]
+fn a_baseline_that_masked_less_hides_what_it_hid_and_no_more() {
+    let tree = stored_with_secrets();
+    let old: Value = serde_json::from_str(&tree.read("repo/baseline.json")).unwrap();
+    assert_ne!(fingerprints(&tree.json(&["--scope", "workspace"])), fingerprints(&old));
+    let left = against(&tree, "baseline.json");
+    assert!(items(&left, "findings").is_empty(), "{}", left["findings"]);
+    tree.write(CONFIG, tree.read(CONFIG).replace("Root@2024fake ./a.sh", "Root@2024fake ./b.sh"));
+    assert!(!problems(&against(&tree, "baseline.json")).is_empty());
+}
+
+#[test]
+fn a_report_does_not_depend_on_a_secret() {
+    let tree = stored_with_secrets();
+    let report = || tree.run(&["--scope", "workspace", "--json"]).stdout;
+    let first = report();
+    let others = [("2fake", "2fakf"), ("2024fake", "2025fake"), ("fake2024", "fake2025"), ("Zq8", "Zq9"), ("/fake@", "/fakf@")];
+    tree.write(CONFIG, others.iter().fold(tree.read(CONFIG), |text, (old, new)| text.replace(old, new)));
+    assert_eq!(report(), first);
 }

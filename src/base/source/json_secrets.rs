@@ -41,7 +41,7 @@ pub enum StringRole {
 
 pub fn in_string(role: StringRole, key: &str, value: &str) -> Vec<Span> {
     let found = match role {
-        StringRole::Secret | StringRole::UnknownKey => return secrets::whole(value),
+        StringRole::Secret | StringRole::UnknownKey => return secrets::in_secret_section(key, value),
         StringRole::ServerCommand => secrets::in_server_command(value),
         StringRole::Server => [secrets::in_server_command(value), secrets::in_server_url(value)].concat(),
         StringRole::Url => secrets::in_server_url(value),
@@ -80,6 +80,18 @@ impl Finder<'_> {
                 let is_server =
                     zone == Zone::Ordinary && !key.is_empty() && (node.has("command") || node.has("url"));
                 let is_server_map = zone == Zone::Ordinary && SERVER_LISTS.contains(&key) && !is_server;
+                if zone == Zone::Hooks
+                    && let Some(program) = node.text("command")
+                {
+                    let arguments = node.list("args");
+                    let words: Vec<_> = arguments.iter().map(|word| word.str().unwrap_or_default()).collect();
+                    for (argument, found) in arguments.iter().zip((self.masks.in_arguments)(program, &words))
+                    {
+                        if !found.is_empty() {
+                            self.hide(argument, found);
+                        }
+                    }
+                }
                 for member in members {
                     // A server that is written as a string or a list is all command or URL.
                     let is_bare = is_server_map && member.value.str().is_some();

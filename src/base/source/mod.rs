@@ -3,6 +3,7 @@
 mod encoding;
 mod json_secrets;
 pub mod literals;
+mod logins;
 mod names;
 pub mod secrets;
 mod shapes;
@@ -52,14 +53,19 @@ pub struct Source {
     checkpoints: OnceLock<Vec<Position>>,
 }
 
-/// How secrets are found in free text, and in a string of JSON with its key.
+/// How secrets are found in free text, in a string of JSON with its key, and in a program's arguments.
 #[derive(Debug)]
 pub struct Masks {
     pub in_text: fn(&str) -> Vec<Span>,
     pub in_string: fn(StringRole, &str, &str) -> Vec<Span>,
+    pub in_arguments: fn(&str, &[&str]) -> Vec<Vec<Span>>,
 }
 
-static MASKS: Masks = Masks { in_text: secrets::to_mask, in_string: json_secrets::in_string };
+static MASKS: Masks = Masks {
+    in_text: secrets::to_mask,
+    in_string: json_secrets::in_string,
+    in_arguments: logins::in_arguments,
+};
 
 #[derive(Debug)]
 struct Secrets {
@@ -244,6 +250,24 @@ mod tests {
         ] {
             assert_eq!(masked("c.json", text), want);
         }
+    }
+
+    #[test]
+    fn a_servers_plain_paths_are_shown() {
+        let shown =
+            r#""${CLAUDE_PLUGIN_ROOT}/bin/a","--config=./a.toml","dist/index.js","C:\\a\\b.py","~/notes""#;
+        let hidden = r#""${URL}/hook/a","/hook/a","./Zq8fakeFAKE1234567890x","--key","./a","h.io/a.js?b""#;
+        let file = |command, rest| format!(r#"{{"s":{{"command":"{command}","args":[{shown},{rest}]}}}}"#);
+        assert_eq!(
+            masked("c.json", &file("node -r a ./s.js -k b", hidden)),
+            file("node *** ./s.js ***", r#""${URL}***","***","***","***","***","***""#)
+        );
+    }
+
+    #[test]
+    fn a_login_option_is_masked_across_a_hooks_arguments() {
+        let text = r#"{"hooks":[{"command":"redis-cli","args":["-h","db","-a","§","ping"]}]}"#;
+        assert_eq!(masked("c.json", &text.replace('§', "a b;c")), text.replace('§', "***"));
     }
 
     #[test]

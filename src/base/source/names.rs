@@ -31,8 +31,10 @@ const WORDS: &[(&str, Kind, Weight)] = &[
     ("cookie", Token, Mask),
     ("credential", Token, Mask),
 ];
-const HINTS: [(&str, Kind); 2] =
-    [("passphrase 密码 口令", Password), ("pat pass pwd auth bearer credentials 密钥 秘钥 令牌 凭证", Token)];
+const HINTS: [(&str, Kind); 2] = [
+    ("passphrase pass pwd pw 密码 密碼 口令", Password),
+    ("pat auth bearer credentials 密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码", Token),
+];
 
 /// The words of at least this kind and weight.
 pub fn words(kind: Kind, weight: Weight) -> impl Iterator<Item = &'static str> {
@@ -54,7 +56,11 @@ pub fn split(name: &str) -> Vec<String> {
 
 /// Whether a word of a name is `known`. Words also run together, as in `PGPASSWORD` and `apikey`, but `compat` is no `pat`.
 fn is(word: &str, known: &str) -> bool {
-    word.strip_suffix(known).is_some_and(|lead| known.len() > 3 || ["", "api"].contains(&lead))
+    let is_lead = |lead: &str| match known {
+        "pass" => !["by", "com", "sur", "over", "ask", "ssh"].contains(&lead),
+        _ => known.len() > 3 || ["", "api", "db", "user", "root", "admin"].contains(&lead),
+    };
+    word.strip_suffix(known).is_some_and(is_lead)
 }
 
 /// What one word of a name stands for.
@@ -67,4 +73,18 @@ pub fn is_harmless_ending(word: &str) -> bool {
     "name file path dir url uri type method mode env var algorithm version"
         .split(' ')
         .any(|known| is(word, known))
+}
+
+/// What a name stands for, going by its last word.
+pub fn kind_of_name(name: &str) -> Option<Kind> {
+    kind_of(split(name).last()?)
+}
+
+/// Whether a name is that of a password itself, unlike `SECRET`, `PASSWORD_HINT` and `--no-password`.
+pub fn is_password(name: &str) -> bool {
+    match &split(name)[..] {
+        [.., before, _] if before == "no" || before == "ask" => false,
+        [.., last] => kind_of(last) == Some(Password) && !last.ends_with("secret"),
+        [] => false,
+    }
 }

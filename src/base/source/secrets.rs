@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::literals::{self, Literal};
-use super::shapes;
+pub use super::logins::in_arguments as login_in_arguments;
+use super::{names, shapes};
+use crate::base::machine::paths;
 use crate::base::syntax::Span;
 
 pub const MASK: &str = "***";
@@ -84,9 +86,45 @@ pub fn in_server_url(url: &str) -> Vec<Span> {
     credentials.into_iter().chain(rest).flat_map(|part| less_variable_names(url, part)).collect()
 }
 
-/// In a server's command everything after the first word is secret, as is a value that this word assigns.
+/// In a server's command everything after the first word is secret but for paths, as is a value that this word assigns.
 pub fn in_server_command(command: &str) -> Vec<Span> {
-    [after_program(command), to_mask(command), assigned(command)].concat()
+    let words: Vec<_> = command.split_whitespace().collect();
+    let mut found = [to_mask(command), assigned(command)].concat();
+    if words.first().is_some_and(|first| first.contains("://")) {
+        found.extend(in_server_url(command));
+    }
+    let pairs: Vec<_> = words.windows(2).collect();
+    for run in pairs.split(|pair| is_plain_path(pair[0], pair[1].trim_matches(['"', '\'']))) {
+        if let (Some(first), Some(last)) = (run.first(), run.last()) {
+            let span = Span::locate(command, first[1]).through(Span::locate(command, last[1]));
+            found.extend(less_variable_names(command, span));
+        }
+    }
+    found
+}
+
+/// A value in a section such as `env` or `args` is secret, unless it is plainly a path.
+pub fn in_secret_section(name: &str, value: &str) -> Vec<Span> {
+    if is_plain_path(name, value) { to_mask(value) } else { whole(value) }
+}
+
+/// Whether a value starts from a folder or names a script, and neither it nor its name hints at a secret.
+fn is_plain_path(name: &str, value: &str) -> bool {
+    const FOLDERS: [&str; 5] = ["ROOT}", "DIR}", "HOME}", "DATA}", "Folder}"];
+    const SCRIPTS: [&str; 10] = [".js", ".mjs", ".cjs", ".ts", ".py", ".sh", ".ps1", ".cmd", ".exe", ".jar"];
+    let is_plain = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "/\\._-@".contains(c));
+    let option = value.split_once('=').filter(|(flag, _)| flag.starts_with("--") && is_plain(flag));
+    let (name, path) = option.unwrap_or((name, value));
+    let (start, rest) = path.split_once(['/', '\\']).unwrap_or(("", path));
+    let is_variable = start.strip_prefix("${").is_some_and(|name| {
+        FOLDERS.iter().any(|end| name.ends_with(end)) && is_plain(name.trim_end_matches('}'))
+    });
+    let is_script =
+        SCRIPTS.iter().any(|end| path.ends_with(end)) && (is_plain(start) || paths::has_drive(path));
+    (is_variable || [".", "..", "~"].contains(&start) || is_script)
+        && is_plain(rest)
+        && !shapes::looks_generated(path)
+        && names::kind_of_name(name).is_none()
 }
 
 /// The value of each `NAME=value` among the words of a server's command.
@@ -95,17 +133,6 @@ pub fn assigned(command: &str) -> Vec<Span> {
     let values =
         values.filter(|(name, _)| !name.contains(['/', '\\'])).map(|(_, value)| Span::locate(command, value));
     values.flat_map(|value| less_variable_names(command, value)).collect()
-}
-
-/// All of a server's command after its first word, or after the host if that word is a URL.
-pub fn after_program(command: &str) -> Vec<Span> {
-    let first_word = command.trim_start().split(char::is_whitespace).next().unwrap_or_default();
-    let rest = command.trim_start()[first_word.len()..].trim_start();
-    let mut ranges = less_variable_names(command, Span::new(command.len() - rest.len(), command.len()));
-    if first_word.contains("://") {
-        ranges.extend(in_server_url(command));
-    }
-    ranges
 }
 
 /// A whole value, but for the names of its variables.

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::literals;
 use super::names::{self, Kind, Weight};
+use super::{literals, logins};
+use crate::base::machine::paths;
 use crate::base::syntax::Span;
 
 /// How tokens start. Most are from the rules of gitleaks (<https://github.com/gitleaks/gitleaks>, MIT).
@@ -26,28 +27,11 @@ static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
     let aside = format!(r"(?:[(（][^)）\n]*[)）]{DRESS})?");
     let wrap = format!(r"(?:[>|]-?)?(?:\r?\n(?:[ \t]*(?:```[a-z]*)?\r?\n)*{DRESS})?");
     let scheme = format!("(?:(?i-u:bearer|basic|token) {DRESS})?");
-    let value = r#"[!-~&&[^"'`|&;*\\]][!-~&&[^"'`|&;\\]]{7,}"#;
+    let value = r#"[!-~&&[^"'`|&;*\\]][!-~&&[^"'`|;\\]]{2,}"#;
     pattern(&format!(
-        r"({name}){DRESS}{aside}(:=|=>|[:=：＝|是为]+|is |[ \t\r\n]){DRESS}{wrap}{scheme}({value})"
+        r"({name}){DRESS}{aside}(:=|=>|[:=：＝|是为]+|is |[ \t\r\n]|(?-u:\b)){DRESS}{wrap}{scheme}({value})"
     ))
 });
-
-/// `-u NAME:PASSWORD`, in each way that curl takes it.
-static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
-    let flag = r#"(?:^|[ \t\n"'`])(?:-[A-Za-z]*?[uU]|--(?:proxy-)?user)(?:[ \t=]|\\\r?\n)*"#;
-    let user = r#"([^ \t\r\n:"'`]*)"#;
-    pattern(&format!(r#"{flag}(?:\\?"{user}:([^"\n]*)|'{user}:([^'\n]*)|{user}:["']?([^ \t\r\n"'`;|]*))"#))
-});
-
-/// The programs that take a password after `-p`. MySQL's allow no gap.
-static PASSWORD_FLAG: LazyLock<Regex> = LazyLock::new(|| {
-    let mysql = r#"(?:mysql|mariadb)[a-z-]*(?:\.exe)?["']?(?:[ \t]+[^ \t\r\n;|&]+)*?[ \t]+-p"#;
-    let value = r#"\\?"([^"\\\n]+)|'([^'\n]+)|([^ \t\r\n"'`;|&\\]+)"#;
-    pattern(&format!(r"(?:{mysql}|sshpass[ \t]+-p[ \t]*)(?:{value})"))
-});
-
-static URL_LOGIN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"([a-z]*)://([^ \t\r\n/:?@"'`\[]*:([^ \t\r\n"'`]+))@"#));
 
 /// The body of a private key, also when its end is cut off or its line breaks are written `\n`.
 static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
@@ -58,7 +42,7 @@ static PRIVATE_KEY: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-fn pattern(text: &str) -> Regex {
+pub fn pattern(text: &str) -> Regex {
     Regex::new(text).expect("the pattern is valid")
 }
 
@@ -66,24 +50,12 @@ pub fn in_text(text: &str) -> Vec<Span> {
     let mut found: Vec<_> = tokens(text).collect();
     // A pattern is compiled only for text that it may match.
     let lower = text.to_ascii_lowercase();
-    let has = |list: &[&str]| list.iter().any(|word| lower.contains(word));
     let kind = if text.split_ascii_whitespace().any(may_be_token) { Kind::Token } else { Kind::Password };
     if names::words(kind, Weight::Hint).any(|word| lower.contains(word)) {
         found.extend(labelled(text));
+        found.extend(in_tables(text));
     }
-    if text.contains(':') && (lower.contains("-u") || lower.contains("curl")) {
-        found.extend(logins(text));
-    }
-    if text.contains("-p") && has(&["mysql", "mariadb", "sshpass"]) {
-        let values =
-            PASSWORD_FLAG.captures_iter(text).filter_map(|parts| parts.iter().skip(1).flatten().next());
-        found.extend(
-            values.filter(|value| !value.as_str().starts_with('$')).map(|value| Span::from(value.range())),
-        );
-    }
-    if text.contains("://") && text.contains('@') {
-        found.extend(url_logins(text));
-    }
+    found.extend(logins::in_text(text, &lower));
     if text.contains("PRIVATE KEY") {
         let keys = PRIVATE_KEY.captures_iter(text).filter(|key| {
             text[..key.get_match().start()]
@@ -102,7 +74,11 @@ pub fn in_text(text: &str) -> Vec<Span> {
 pub fn in_value(name: &str, value: &str) -> Vec<Span> {
     let lead = name.len() + 1;
     let found = in_text(&format!("{name}={value}")).into_iter().filter(|span| span.end > lead);
-    found.map(|span| Span::new(span.start.saturating_sub(lead), span.end - lead)).collect()
+    let in_value = |span: Span| match span.start == lead && names::is_password(name) {
+        true => Span::new(0, value.len()),
+        false => Span::new(span.start.saturating_sub(lead), span.end - lead),
+    };
+    found.map(in_value).collect()
 }
 
 fn tokens(text: &str) -> impl Iterator<Item = Span> {
@@ -141,38 +117,136 @@ fn is_token_body(rest: &str) -> bool {
     (has_digit(rest) && has_both_cases) || runs(rest).any(is_long)
 }
 
+/// How a value is tied to the name before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tie {
+    /// It merely follows the name.
+    Sentence,
+    /// `name: value`, which may be a description.
+    Label,
+    /// `NAME=value`, `--name value` or a cell of the name's column.
+    Assignment,
+}
+
 fn labelled(text: &str) -> Vec<Span> {
+    const LONGEST_VALUE: usize = 256;
     let mut found = Vec::new();
     let mut at = 0;
     while let Some(parts) = LABELLED.captures_at(text, at) {
         let (_, [name, sign, written]) = parts.extract();
-        let value = written.trim_end_matches(['*', '.', ',', ')']);
-        let span = Span::locate(text, value);
-        let is_secret = is_secret(name, !sign.trim().is_empty() || name.starts_with('-'), value);
-        found.extend(is_secret.then_some(span));
-        // What is no secret may be the next name.
-        at = if is_secret || written.len() > 256 { parts.get_match().end() } else { span.start };
+        let start = Span::locate(text, written).start;
+        let between = &text[Span::locate(text, name).end..start];
+        let tie = match between.trim_end_matches(['\\', '"', '\'']) {
+            "=" => Tie::Assignment,
+            _ if sign == "==" => Tie::Sentence,
+            " " if name.starts_with('-') => Tie::Assignment,
+            _ if !sign.trim().is_empty() || name.starts_with('-') => Tie::Label,
+            _ => Tie::Sentence,
+        };
+        let quote = between.chars().next_back().filter(|c| matches!(c, '"' | '\''));
+        let end = if tie == Tie::Assignment && quote.is_none() { "&" } else { "&&" };
+        let value = written.split(end).next().unwrap_or(written).trim_end_matches(['*', '.', ',', ')']);
+        // Only a Chinese name may touch its value.
+        if (sign.is_empty() && name.is_ascii()) || !is_secret(name, tie, value) {
+            // What is no secret may be the next name.
+            at = if written.len() > LONGEST_VALUE { parts.get_match().end() } else { start };
+            continue;
+        }
+        // In quotes a password may hold anything.
+        let line =
+            text[start..text.floor_char_boundary(start + LONGEST_VALUE)].lines().next().unwrap_or_default();
+        let quoted = quote.filter(|_| names::is_password(name)).and_then(|quote| line.split_once(quote));
+        at = start + quoted.map_or(0, |(inside, _)| inside.trim_end_matches('\\').len()).max(value.len());
+        found.push(Span::new(start, at));
     }
     found
 }
 
-/// `is_assigned` is false where the value merely follows the name in a sentence.
-fn is_secret(name: &str, is_assigned: bool, value: &str) -> bool {
+/// The cells of a Markdown table that stand below a heading such as `Password`.
+fn in_tables(text: &str) -> Vec<Span> {
+    fn cells(row: &str) -> impl Iterator<Item = &str> {
+        let mut previous = ' ';
+        let is_bar = move |c: char| std::mem::replace(&mut previous, c) != '\\' && c == '|';
+        let row = row.trim_start_matches([' ', '\t', '>']);
+        row.strip_prefix('|')
+            .unwrap_or(row)
+            .split(is_bar)
+            .map(|cell| cell.trim_matches([' ', '\t', '*', '`']))
+    }
+    let (mut found, mut headings, mut previous) = (Vec::new(), Vec::new(), "");
+    for row in text.lines() {
+        if !row.contains('|') {
+            headings.clear();
+        } else if row.contains('-') && row.chars().all(|c| "|-:> \t".contains(c)) {
+            let names = cells(previous).map(|cell| cell.split(['(', '（']).next().unwrap_or(cell).trim());
+            headings = names
+                .map(|name| names::kind_of_name(name).map(|_| (name, names::is_password(name))))
+                .collect();
+        } else {
+            for (heading, cell) in headings.iter().zip(cells(row)) {
+                let Some((name, is_password)) = *heading else { continue };
+                let words = cell.split(|c: char| !c.is_ascii_graphic() || c == '`');
+                // A column of keys or secrets often lists their names.
+                let tie = |word| match is_password {
+                    true if word == cell => Tie::Assignment,
+                    true => Tie::Label,
+                    false => Tie::Sentence,
+                };
+                let secrets = words.filter(|word| is_secret(name, tie(*word), word));
+                found.extend(secrets.map(|word| Span::locate(text, word)));
+            }
+        }
+        previous = row;
+    }
+    found
+}
+
+fn is_secret(name: &str, tie: Tie, value: &str) -> bool {
     let words = names::split(name);
     let is_elsewhere = value.starts_with(['$', '%', '<', '{', '[', '/', '.', '~', '-'])
         || value.contains("://")
         || value.contains("${")
+        || paths::has_drive(value)
         || words.last().is_some_and(|word| names::is_harmless_ending(word));
+    if is_elsewhere || words.iter().all(|word| names::kind_of(word).is_none()) {
+        return false;
+    }
     let is_code = value.contains(['(', '[']) || (value.contains('/') && value.contains('.'));
+    let is_assigned = tie != Tie::Sentence;
+    // `pass` and its like mean too much else to count in the middle of a name.
+    let is_about_a_password =
+        words.iter().any(|word| word.len() > 4 && names::kind_of(word) == Some(Kind::Password));
     let is_chosen =
         is_mixed(value) || (!name.contains(char::is_lowercase) && literals::is_secret_value(value));
-    let is_label = words.last().is_some_and(|word| names::kind_of(word).is_some());
-    match words.iter().filter_map(|word| names::kind_of(word)).max() {
-        _ if is_elsewhere => false,
-        Some(Kind::Password) if is_assigned && is_chosen && !is_code => true,
-        None => false,
-        _ if is_assigned && is_label && !is_code && value.len() >= 16 && may_be_token(value) => true,
-        _ => looks_generated(value) && (is_assigned || !value.contains(['/', '=', ':'])),
+    let fits_its_name = (names::is_password(name) && is_password(name, tie, value))
+        || (is_assigned && is_about_a_password && value.len() >= 8 && is_chosen)
+        || (is_assigned && names::kind_of_name(name).is_some() && value.len() >= 16 && may_be_token(value));
+    (fits_its_name && !is_code)
+        || (looks_generated(value) && (is_assigned || !value.contains(['/', '=', ':'])))
+}
+
+/// Whether what follows the name of a password is one. The looser the tie, the more it must look like one.
+fn is_password(name: &str, tie: Tie, value: &str) -> bool {
+    const ORDINARY: &str = "true false yes none null nil off n/a tbd todo empty same required optional prompt stdin \
+        string text flag option argument and the for with from";
+    let has_symbol = value.contains(['@', '#', '!', '$', '%', '^', '&', '*', '+'])
+        && value.contains(char::is_alphanumeric);
+    let is_likely =
+        value.len() >= 6 && (has_symbol || is_mixed(value) || value.bytes().all(|c| c.is_ascii_digit()));
+    let is_unmistakable =
+        value.len() >= 8 && is_mixed(value) && (has_symbol || value.contains(char::is_uppercase));
+    let lower = value.to_ascii_lowercase();
+    // As in `connect(password=args.password)`.
+    let is_variable =
+        name.starts_with(char::is_lowercase) && [".", "pass", "pw"].iter().any(|part| lower.contains(part));
+    let is_word = value.len() < 3 || is_variable || ORDINARY.split(' ').any(|word| word == lower);
+    match tie {
+        Tie::Sentence if name.eq_ignore_ascii_case("pass") => false,
+        Tie::Label if name.eq_ignore_ascii_case("pass") => is_unmistakable,
+        Tie::Assignment => is_likely || !(is_word || name == "pass" || name == "Pass"),
+        Tie::Sentence if name.is_ascii() => is_unmistakable,
+        // Chinese needs no sign, since the script shows where the value starts.
+        Tie::Label | Tie::Sentence => is_likely,
     }
 }
 
@@ -180,7 +254,7 @@ fn runs(value: &str) -> impl Iterator<Item = &str> {
     value.split(|c: char| !c.is_ascii_alphanumeric())
 }
 
-fn is_mixed(value: &str) -> bool {
+pub fn is_mixed(value: &str) -> bool {
     value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic())
 }
 
@@ -189,46 +263,10 @@ fn may_be_token(word: &str) -> bool {
 }
 
 /// Whether it has a stretch that nobody would choose as a name, unlike `Base64Encoder` or `gpt-4o-2024-08-06`.
-fn looks_generated(value: &str) -> bool {
+pub fn looks_generated(value: &str) -> bool {
     let is_uuid = runs(value).map(str::len).eq([8, 4, 4, 4, 12]) && is_mixed(value);
     let mut long = runs(value).filter(|run| run.len() >= 12 && is_mixed(run));
     is_uuid || long.any(|run| run.len() >= 24 || run.matches(|c: char| c.is_ascii_digit()).count() >= 3)
-}
-
-/// Other programs have a `-u` too, so outside a curl command only a likely password counts.
-fn logins(text: &str) -> Vec<Span> {
-    const LONGEST_COMMAND: usize = 1_000;
-    let mut found = Vec::new();
-    for (whole, [user, password]) in LOGIN.captures_iter(text).map(|parts| parts.extract()) {
-        let at = Span::locate(text, user).start;
-        let before = &text[text.floor_char_boundary(at.saturating_sub(LONGEST_COMMAND))..at];
-        // A lone argument does not say whose it is.
-        let is_lone = whole == text && user != password;
-        let is_curl = is_lone
-            || before.rsplit_once("curl").is_some_and(|(_, since)| {
-                since.lines().rev().skip(1).all(|line| line.ends_with(" `") || line.ends_with(['\\', '^']))
-                    && !["| ", "&& "].iter().any(|end| since.contains(end))
-            });
-        let password = password.trim_end_matches('\\');
-        let is_literal = !password.starts_with(['$', '%', '<', '{', '/']) && password.parse::<u16>().is_err();
-        let is_password = is_literal && (is_curl || (password.len() >= 8 && is_mixed(password)));
-        // Many services take their key as the user's name.
-        let is_key =
-            looks_generated(user) || (password.is_empty() && is_curl && literals::is_secret_value(user));
-        found.extend([is_key.then_some(user), is_password.then_some(password)].into_iter().flatten());
-    }
-    found.into_iter().map(|part| Span::locate(text, part)).collect()
-}
-
-/// Credentials run to the last `@`, past any `/` or `?`, unless what follows the colon is a port.
-fn url_logins(text: &str) -> impl Iterator<Item = Span> {
-    URL_LOGIN.captures_iter(text).filter_map(|parts| {
-        let (_, [scheme, credentials, password]) = parts.extract();
-        let first = password.split(['/', '?', '#', ',']).next().unwrap_or_default();
-        let is_port = first.parse::<u16>().is_ok() || first.eq_ignore_ascii_case("port");
-        let is_login = scheme != "file" && !is_port && !first.starts_with(['$', '<', '{']);
-        is_login.then(|| Span::locate(text, credentials))
-    })
 }
 
 #[cfg(test)]
@@ -273,12 +311,54 @@ mod tests {
     }
 
     #[test]
+    fn a_password_that_someone_chose_is_masked() {
+        for form in [
+            "MYSQL_PWD=§ mysql",
+            "DB_PASS=§&& run",
+            "export DBPWD='§'",
+            "Server=db;Uid=sa;Pwd=§;",
+            "run --password § -v",
+            "keytool -storepass § -list",
+            "root:§@tcp(db:3306)/app",
+            "DSN=root:§@/app",
+            "jdbc:oracle:thin:scott/§@db:1521/x",
+            "sqlplus -s scott/§",
+            "redis-cli -h db -a § ping",
+            "docker login -u ann \\\n  -p § h.io",
+            "mongosh -u ann -p '§' shop",
+            "sqlcmd -S db -U sa -P § -Q x",
+            "ldapsearch -x -w § uid=ann",
+            "smbclient //h/s -U ann%§",
+            "7z x -p§ a.7z",
+            "openssl rsa -passin pass:§ -in a",
+            "数据库密码 §",
+            "密码§，勿外传",
+            "登入密碼：§",
+            "- password: §",
+            "| Site | Password (test) | Note |\n| --- | :-: | --- |\n| a \\| b | `§` | admin2024 |",
+            "账号 | 登录密码\r\n-|-\r\nadmin1 | §\r\n\r\na | Other@2024",
+        ] {
+            for password in ["Root@2024x", "123456", "hunter2"] {
+                assert_masked(&form.replace('§', password), &form.replace('§', "***"));
+            }
+        }
+    }
+
+    #[test]
     fn tokens_and_passwords_are_masked_whole() {
         for (text, want) in [
             ("see ey¦JhbGciOiJIUzI1NiJ9.ey¦JzdWIiOiIxIn0.c2ln.", "see ***."),
             ("hf¦_abcdefghijklmnopqrstuvwxyzABCDEFGH", "***"),
             ("0123456789abcdef0123456789abcdef¦.FakeFakeFakeFake", "***"),
             ("psql postgres://app:ab/cd@db/p", "psql postgres://***@db/p"),
+            ("postgres://app:2024/x@db/p", "postgres://***@db/p"),
+            ("https://app:2024/x@h.io/p", "https://***@h.io/p"),
+            ("PGPASSWORD=root psql", "PGPASSWORD=*** psql"),
+            ("DB_PASS='ab&c d;e' run", "DB_PASS='***' run"),
+            ("密码：Ab&cd1234", "密码：***"),
+            ("the password Admin@2024 works", "the password *** works"),
+            ("xox¦b-1234567890-abcdefghijklmnop", "***"),
+            ("a.gl¦pat-Ab3dE_fGh1jK-lmN0pQr", "a.***"),
             ("redis://:ab?cd@db", "redis://***"),
             ("curl -u 'bob:two words' x", "curl -u 'bob:***' x"),
             ("curl -s \\\n  -u bob:short x", "curl -s \\\n  -u bob:*** x"),
@@ -311,6 +391,12 @@ mod tests {
             "docker run -u 1000:1000 -u node:node a; date -u +%H:%M; git push -u origin a:b",
             "curl -u $USER:$PASS x; curl -sSu \"$A:${B}\" --url https://h.io",
             "Install `curl`\nthen: docker run -u node:node a; curl -s h.io | docker exec -u app:app b",
+            "PWD=/srv/app2024 BYPASS=always GIT_ASKPASS=echo PASS_THROUGH=model-v2 DB_PASS=$X",
+            "pass Base64Encoder to it. PASS: test_case_12. Use the --password flag, or --no-password shop",
+            "connect(password=args.pw, pwd=pwd) with USE_PASSWORD=false",
+            "docker run --name mongo -p 27017:27017 a; docker login -p $PW; mysql -p shop; sshpass -e ssh -p 22 a",
+            "http://registry:4873/pkg@1.0 https://h.io:8443/u/ann@h.io sk-learn-pipeline-v2-notes",
+            "| Key | Password | Pass |\n|-|-|-|\n| OPENAI_GPT4_MODEL_NAME | see the vault | 12/12 |\n| a | none | yes |",
             "Never commit -----BEGIN¦ PRIVATE KEY----- blocks.",
         ] {
             assert_masked(text, text);
