@@ -11,9 +11,9 @@ use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::diff::Diff;
 use crate::engine::{self, Report, Snapshot, State};
-use crate::hosts;
 use crate::model::Release;
 use crate::output::{json, markdown, text};
+use crate::{hosts, stored};
 
 #[derive(Debug, clap::Args)]
 pub struct DiffArgs {
@@ -46,11 +46,11 @@ pub fn run(session: Session, arguments: &DiffArgs) -> Result<Exit, CliError> {
     }
 }
 
-fn since(session: &Session, stored: &Path) -> Result<Exit, CliError> {
+fn since(session: &Session, path: &Path) -> Result<Exit, CliError> {
     let machine = &session.machine;
-    let before = Snapshot::read(stored, machine, &session.request)?;
     let report = session.diagnose(machine);
     let now = State { machine, report: &report };
+    let before = stored::report::read(path, now, &session.request)?;
     show(session, &Diff::new(&before, &Snapshot::of(now), now, None))
 }
 

@@ -27,7 +27,7 @@ mod view;
 mod wording;
 
 pub use anonymizer::Anonymizer;
-pub use baseline::{Baseline, Migration, read_report};
+pub use baseline::{Baseline, Migration};
 pub use chain::Link;
 pub use compare::{Comparison, Edit, State};
 pub use context::Context;
@@ -40,5 +40,5 @@ pub use report::{Report, Suppressor, fingerprint, fingerprinted_text, portable};
 pub use selection::Selection;
 pub use sessions::{Request, diagnose, hosts_for, is_set_up};
 pub use settings::{FailOn, Settings};
-pub use snapshot::{EntryState, FindingState, Snapshot};
+pub use snapshot::{EntryDetails, EntryState, FindingState, Snapshot};
 pub use view::View;

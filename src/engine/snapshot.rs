@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Finding, Health, Request, State, baseline};
-use crate::base::{Machine, Text, secrets};
+use super::{Finding, Health, Request, State};
+use crate::base::Machine;
 use crate::model::{Details, Entry, EntryId, Kind, Scope, Severity, Status};
-use crate::rules::{self, Impact};
+use crate::rules;
 
 #[derive(Debug, Deserialize)]
 pub struct Snapshot<'s> {
@@ -32,7 +32,7 @@ pub struct HostState {
     pub name: String,
     pub release: String,
     /// Only reports of zdiag's first release lack it.
-    release_source: Option<IgnoredAny>,
+    pub release_source: Option<IgnoredAny>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -98,19 +98,9 @@ struct Repeat {
 }
 
 impl Snapshot<'static> {
-    /// Reads an earlier report, without what this run would not look at, and as though it were of this checkout.
-    pub fn read(path: &Path, machine: &Machine, request: &Request) -> Result<Self, String> {
-        #[derive(Deserialize)]
-        struct Stored {
-            zdiag_version: Option<String>,
-            #[serde(flatten)]
-            snapshot: Snapshot<'static>,
-        }
-        let Stored { zdiag_version, snapshot: mut stored } =
-            baseline::read_report(path, Text("the report", "报告"))?;
-        if zdiag_version.is_some_and(|version| version == "0.1.0") {
-            stored.migrate_from_0_1();
-        }
+    /// A stored report without what this run would not look at, and as though it were of this checkout.
+    pub fn for_this_run(self, machine: &Machine, request: &Request) -> Self {
+        let mut stored = self;
         let root = stored.repository_root.clone();
         let rebase = |path: &mut PathBuf| {
             if let Ok(inside) = path.strip_prefix(&root) {
@@ -148,61 +138,7 @@ impl Snapshot<'static> {
                 stored.findings.extend([finding.clone()].into_iter().chain(repeats));
             }
         }
-        Ok(stored)
-    }
-
-    /// Both releases that call themselves 0.1.0 stored no health, and masked less.
-    fn migrate_from_0_1(&mut self) {
-        const OF_FIRST_RELEASE: usize = 9;
-        const WARNINGS: [&str; 18] = [
-            "file-utf16",
-            "hook-matcher-dead",
-            "hook-path-unexpanded",
-            "hook-path-unquoted",
-            "hook-program-missing",
-            "hook-quote-unclosed",
-            "hook-script-relative",
-            "hook-variable-unset",
-            "subagent-skill-only",
-            "hook-input-variable",
-            "hook-variable-foreign",
-            "link-as-text",
-            "mcp-approval-never-matches",
-            "mcp-script-missing",
-            "mcp-stranded",
-            "plugin-path-relative",
-            "script-crlf",
-            "subagent-server-missing",
-        ];
-        let is_first = self.hosts.iter().any(|host| host.release_source.is_none());
-        self.known_warnings = Some(if is_first { &WARNINGS[..OF_FIRST_RELEASE] } else { &WARNINGS });
-        let rules: HashMap<_, _> = rules::all().map(|rule| (rule.id.to_string(), rule)).collect();
-        let statuses: HashMap<_, _> =
-            self.entries.iter().map(|entry| (entry.id.clone(), entry.status)).collect();
-        let mut impacts = HashMap::<_, Impact>::new();
-        for finding in &self.findings {
-            let Some(rule) = rules.get(&finding.rule) else { continue };
-            // A rejected file's finding also lists what its switches no longer turn off.
-            let is_of_active = finding.entries.iter().all(|id| statuses.get(id) == Some(&Status::Active));
-            let impact = rule.impact_at(finding.severity).min(if is_of_active {
-                Impact::Blocks
-            } else {
-                Impact::Doubtful
-            });
-            for id in &finding.entries {
-                impacts.entry(id).and_modify(|worst| *worst = impact.max(*worst)).or_insert(impact);
-            }
-        }
-        for entry in &mut self.entries {
-            let impact = impacts.get(&entry.id).copied().unwrap_or_default();
-            entry.health = entry.health.max(Health::of(entry.status, impact));
-            entry.reason = secrets::mask(&entry.reason).into_owned().into();
-            let EntryDetails { command, args, matcher, target, description, .. } = &mut entry.details;
-            let texts = [command, matcher, target].into_iter().flatten().chain(args);
-            for text in texts.chain(description.as_mut().map(Cow::to_mut)) {
-                *text = secrets::mask(text).into_owned();
-            }
-        }
+        stored
     }
 }
 

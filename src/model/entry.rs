@@ -200,12 +200,10 @@ impl Declaration {
     }
 
     /// Arguments of its program, masked.
-    pub fn shown_arguments<'a>(&self, arguments: impl Iterator<Item = &'a str> + Clone) -> Vec<String> {
-        let shown = std::iter::once("").chain(arguments.clone()).zip(arguments).map(|(flag, argument)| {
-            let masked = secrets::mask_ranges(argument, secrets::in_argument(flag, argument));
-            self.source.shown(&masked).into()
-        });
-        shown.collect()
+    pub fn shown_arguments<'a>(&self, arguments: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let program = self.node.text("command").unwrap_or_default();
+        let masked = secrets::mask_arguments(program, &Vec::from_iter(arguments));
+        masked.iter().map(|argument| self.source.shown(argument).into()).collect()
     }
 }
 

@@ -24,7 +24,7 @@ struct StoredFinding {
 }
 
 pub fn read(path: &Path) -> Result<Baseline, String> {
-    let stored: Stored = engine::read_report(path, Text("the baseline", "基线文件"))?;
+    let stored: Stored = super::read_json(path, Text("the baseline", "基线文件"))?;
     let migration: Option<Migration> = match stored.zdiag_version.as_deref() {
         Some(env!("CARGO_PKG_VERSION")) => None,
         None | Some("0.1.0") if stored.schema_version.is_none() => Some(migrate_abridged),

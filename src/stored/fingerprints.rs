@@ -19,8 +19,7 @@ pub struct Earlier<'r> {
 }
 
 pub fn earlier<'r>(machine: &Machine, report: &'r Report) -> Vec<Earlier<'r>> {
-    let mut findings: Vec<_> =
-        report.findings.iter().chain(report.suppressed.iter().map(|(finding, _)| finding)).collect();
+    let mut findings: Vec<_> = report.every_finding().collect();
     findings.sort_by_key(|it| (Reverse(it.usual_severity), it.role != Role::RootCause, it.position()));
     let (mut sources, mut seen) = (HashMap::new(), HashMap::new());
     let earlier = |finding: &'r Finding| {

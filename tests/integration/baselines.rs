@@ -90,7 +90,26 @@ fn a_report_does_not_depend_on_a_secret() {
     let tree = stored_with_secrets();
     let report = || tree.run(&["--scope", "workspace", "--json"]).stdout;
     let first = report();
-    let others = [("2fake", "2fakf"), ("2024fake", "2025fake"), ("fake2024", "fake2025"), ("Zq8", "Zq9"), ("/fake@", "/fakf@")];
+    let others = [
+        ("2fake", "2fakf"),
+        ("2024fake", "2025fake"),
+        ("fake2024", "fake2025"),
+        ("Zq8", "Zq9"),
+        ("/fake@", "/fakf@"),
+    ];
     tree.write(CONFIG, others.iter().fold(tree.read(CONFIG), |text, (old, new)| text.replace(old, new)));
     assert_eq!(report(), first);
+}
+
+#[test]
+fn a_report_that_masked_less_differs_in_nothing() {
+    let tree = stored_with_secrets();
+    let arguments = ["diff", "baseline.json", "--scope", "workspace"];
+    let comparison = &tree.json(&arguments)["diff"];
+    for key in ["entries", "new_findings", "resolved_findings"] {
+        assert_eq!(comparison[key], json!([]), "{key}");
+    }
+    tree.write(CONFIG, "{}");
+    let gone = tree.json(&arguments).to_string();
+    assert!(!gone.contains("2024fake") && !gone.contains("fake2024"), "{gone}");
 }

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::literals::{self, Literal};
-pub use super::logins::in_arguments as login_in_arguments;
-use super::{names, shapes};
+use super::{logins, names, shapes};
 use crate::base::machine::paths;
 use crate::base::syntax::Span;
 
@@ -55,6 +54,15 @@ pub fn by_name_or_url(text: &str) -> Vec<Span> {
 pub fn in_argument(flag: &str, argument: &str) -> Vec<Span> {
     let shaped = by_shape(if flag.starts_with('-') { flag } else { "" }, argument);
     [named_argument(flag, argument), by_name_or_url(argument), shaped].concat()
+}
+
+/// A program's arguments, masked.
+pub fn mask_arguments(program: &str, arguments: &[&str]) -> Vec<String> {
+    let pairs = std::iter::once(&"").chain(arguments).zip(arguments);
+    let masked = pairs.zip(logins::in_arguments(program, arguments)).map(|((flag, argument), login)| {
+        mask_ranges(argument, [in_argument(flag, argument), login].concat()).into_owned()
+    });
+    masked.collect()
 }
 
 /// The long value that fills an argument after a secret flag.
