@@ -73,6 +73,7 @@ fn what_loads_and_can_no_longer_work_has_stopped_working() {
     // The first zdiag looked for no server's script, so its silence does not say that the server worked.
     let mut report: Value =
         serde_json::from_slice(&std::fs::read(tree.path("before.json")).unwrap()).unwrap();
+    report["zdiag_version"] = json!("0.1.0");
     report["hosts"][0].as_object_mut().unwrap().remove("release_source");
     tree.write("before.json", report.to_string()).write(USER, config("Bash").to_string());
     assert_eq!(heads(since(&tree)), (vec![], 0));
