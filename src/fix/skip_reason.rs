@@ -38,6 +38,8 @@ pub enum SkipReason {
     Added,
     /// Another file of its copied folder cannot be taken back, for this reason.
     Together(String, Box<Self>),
+    /// This file stays, and holds the path of a copied folder.
+    Names,
     OriginalLost,
     Gone,
     Taken,
@@ -123,6 +125,7 @@ impl fmt::Display for SkipReason {
             Self::OtherOwner => Text("it belongs to another user", "它属于其他用户"),
             Self::DeadLink => Text("a link on the way to it leads nowhere", "路径中有一个失效的链接"),
             Self::Added => Text("it has been added in the meantime", "它是在此期间新增的"),
+            Self::Names => Text("that file has been edited, and names it", "该文件被改动过，并且引用了它"),
             Self::OriginalLost => {
                 Text("its saved original is missing or damaged", "保存的原始内容已丢失或损坏")
             }

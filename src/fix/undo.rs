@@ -101,6 +101,7 @@ fn nothing_to_undo(machine: &Machine, elsewhere: Option<&Path>) -> String {
 fn take_back(machine: &Machine, store: &mut Store, mut run: Run) -> Undone {
     let (steps, state_folder) = (&run.record.steps, paths::resolved(&store.folder));
     let edited = edited_since(steps);
+    let needed = needed_folders(machine, steps);
     let check = |step: &Step| {
         let in_scope = match step.repository {
             Some(_) => machine.reads_workspace(),
@@ -119,7 +120,11 @@ fn take_back(machine: &Machine, store: &mut Store, mut run: Run) -> Undone {
         (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for unit in units(steps) {
         let members: Vec<_> = unit.iter().map(|index| &steps[*index]).collect();
-        match reverter.revert_together(&members, check) {
+        let outcome = match members[0].group.as_ref().and_then(|folder| needed.get(folder)) {
+            Some(file) => Err(((*file).clone(), SkipReason::Names)),
+            None => reverter.revert_together(&members, check),
+        };
+        match outcome {
             Ok(changed) => {
                 for (step, is_changed) in members.into_iter().zip(changed) {
                     if is_changed { &mut restored } else { &mut unchanged }.push(step.clone());
@@ -182,6 +187,27 @@ fn edited_since(steps: &[Step]) -> Vec<&Path> {
         }
     }
     edited
+}
+
+/// Each copied folder that is named in a file of the run that has been edited, with that file.
+/// A config that cannot be taken back must not be left with the path of a plugin that is gone.
+fn needed_folders<'s>(machine: &Machine, steps: &'s [Step]) -> HashMap<&'s PathBuf, &'s PathBuf> {
+    let steps = steps.iter().filter(|step| !step.undone);
+    let copies = steps.clone().filter(|step| matches!(step.action, Action::Create { .. }));
+    let folders: HashSet<_> =
+        copies.filter_map(|step| step.group.as_ref()).filter(|path| path.exists()).collect();
+    let mut needed = HashMap::new();
+    for step in steps.filter(|step| step.group.is_none() && is_in_effect(step) == Err(SkipReason::Edited)) {
+        let bytes = machine.read(&step.path).unwrap_or_default();
+        let text = String::from_utf8_lossy(&bytes).replace(r"\\", "/").replace('\\', "/");
+        let is_named = |folder: &&&PathBuf| {
+            let end = format!("{}/{}", folder.folder().name(), folder.name());
+            let goes_on = |next: char| next.is_alphanumeric() || "-_".contains(next);
+            text.match_indices(&end).any(|(at, _)| !text[at + end.len()..].starts_with(goes_on))
+        };
+        needed.extend(folders.iter().filter(is_named).map(|folder| (*folder, &step.path)));
+    }
+    needed
 }
 
 /// True if things are as the step left them, and false if they are as it found them.

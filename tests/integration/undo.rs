@@ -95,6 +95,21 @@ fn a_copied_folder_that_was_edited_or_added_to_stays_whole() {
 }
 
 #[test]
+fn a_copied_folder_stays_while_a_config_that_stays_names_it() {
+    for (named, is_left) in
+        [(r"C:\\me\\skills\\notes", true), ("skills/notes/a.py", true), ("skills/notes-2", false)]
+    {
+        let tree = Tree::with(&[
+            ("home/.claude/skills/notes/SKILL.md", SKILL),
+            ("home/.claude.json", r#"{"mcpServers": {"a": {"command": "cat"}}}"#),
+        ]);
+        tree.run(MIGRATE);
+        assert_eq!(undo(tree.write(USER, format!(r#"{{"mine": "{named}"}}"#))).0, 2);
+        assert_eq!(tree.path("home/.zcode/skills/notes/SKILL.md").exists(), is_left, "{named}");
+    }
+}
+
+#[test]
 fn a_run_that_cannot_be_taken_back_does_not_block_those_before_it() {
     let tree = migrated("repo");
     tree.write(USER, WITH_BOM).run(&["fix", "--write"]);
