@@ -15,10 +15,9 @@ pub use source::{Encoding, Excerpt, MASK, Position, Source, literals, secrets, s
 pub use syntax::frontmatter::{self, Fences, Field, Frontmatter};
 pub use syntax::json::{self, Json, Member, edit};
 pub use syntax::schema::{self, Shape};
-pub use syntax::shell::Dialect;
 pub use syntax::stray_chars::{is_unprintable, printable};
 pub use syntax::{
-    Patch, Span, js, matcher, paste, prompt, quoting, shell, stray_chars, suggest, switches, template,
+    Patch, Span, js, matcher, paste, posix, prompt, shell, stray_chars, suggest, switches, template,
 };
 
 /// In lower-case hex.

@@ -1,10 +1,12 @@
 //! What a hook's command line says, before any file is looked for.
 
-use super::hook_script::{HookCall, shell_dialect, words};
+use super::hook_script::HookCall;
+use super::hook_words::{parsed, shell_dialect, words};
 use super::portability;
 use super::script_text::bash_syntax_under_dash;
+use crate::base::posix::{Command, CommandList};
 use crate::base::syntax::shell::Dialect;
-use crate::base::{Machine, quoting, shell, template};
+use crate::base::{Machine, shell, template};
 use crate::model::{Entry, Hook, Launch};
 use crate::rules::{Draft, Rule, hooks as rules};
 
@@ -22,27 +24,28 @@ pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<
         {
             drafts.push(at(&rules::HOOK_EXIT_ONE));
         }
-        if let Some(syntax) = shell.is_none().then(|| bash_syntax_under_dash(machine, line)).flatten() {
-            drafts.push(at(&rules::HOOK_BASH_SYNTAX).with("syntax", syntax.trim()));
+        if shell.is_none()
+            && let Some(syntax) = bash_syntax_under_dash(machine, parsed(machine, hook))
+        {
+            drafts.push(at(&rules::HOOK_BASH_SYNTAX).with("syntax", syntax));
         }
     }
     let foreign = portability::check_hook(machine, hook);
     let is_foreign = !foreign.is_empty();
     drafts.extend(foreign);
 
-    let is_missing = |name: &&str| {
-        hook.variable(name).is_none()
-            && machine.variable(name).is_none()
-            && !sets_or_tests(hook.command(), name)
+    let is_unset = |used: &template::ShellUse| {
+        !used.modified
+            && dialect.doubtful_variables.contains(&used.name)
+            && hook.variable(used.name).is_none()
+            && machine.variable(used.name).is_none()
+            && !sets_or_tests(hook.command(), parsed(machine, hook), used.name)
     };
-    let missing: Vec<_> = dialect.doubtful_variables.iter().copied().filter(is_missing).collect();
-    let is_unset = |used: &template::ShellUse| !used.modified && missing.contains(&used.name);
-    let posix = posix_line(machine, hook).map(quoting::read);
-    let unclosed = posix.as_ref().and_then(|posix| posix.unclosed);
-    let relied_on = text_with_variables(hook, posix.map(|posix| posix.expanded));
-    if let Some(quote) = unclosed {
-        drafts.extend((!is_foreign).then(|| at(&rules::HOOK_QUOTE_UNCLOSED).with("quote", quote)));
-    } else if let Some(used) = template::shell_uses(&relied_on).find(is_unset) {
+    if let Some(quote) = posix_line(machine, hook).and_then(|list| list.unclosed) {
+        if !is_foreign {
+            drafts.push(at(&rules::HOOK_QUOTE_UNCLOSED).with("quote", quote));
+        }
+    } else if let Some(used) = template::shell_uses(&relied_on(machine, hook)).find(is_unset) {
         drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
     } else if let Some(literal) = unexpanded_path(hook) {
         drafts.push(at(&rules::HOOK_PATH_UNEXPANDED).quoting("value", literal));
@@ -58,40 +61,24 @@ pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<
     drafts
 }
 
-/// The text in which the hook's variables must have values.
-pub fn relied_on(machine: &Machine, hook: &Hook) -> String {
-    text_with_variables(hook, posix_line(machine, hook).map(|line| quoting::read(line).expanded))
-}
-
 /// The part of a command whose variables must have values, as against text that only names them.
-/// `expanded` is what a POSIX shell would fill in, if one gets the line.
-fn text_with_variables(hook: &Hook, expanded: Option<String>) -> String {
-    let line = hook.command();
-    let runs_its_text = || {
-        let words: Vec<_> = line.split([' ', ';', '&', '|', '\n']).map(String::from).collect();
-        shell::runs_inline_script("", &words) || words.iter().any(|word| word == "eval" || word == "trap")
-    };
-    let Some(expanded) = expanded.filter(|_| !runs_its_text()) else {
-        return [&[line.to_owned()], hook.arguments()].concat().join(" ");
-    };
+pub fn relied_on(machine: &Machine, hook: &Hook) -> String {
+    let list = posix_line(machine, hook).filter(|list| !list.commands.iter().any(Command::runs_its_text));
+    let Some(list) = list else { return hook.line() };
     // However it is quoted, a path that starts with a variable is meant to be filled in.
     let is_path = |text: &&str| {
         let word = text.split(char::is_whitespace).next().unwrap_or_default();
         word.starts_with('$') && word.trim_end_matches('/').contains('/')
     };
-    line.split(['\'', '\n']).filter(is_path).fold(expanded, |text, path| text + " " + path)
+    hook.command()
+        .split(['\'', '\n'])
+        .filter(is_path)
+        .fold(list.expanded.clone(), |text, path| text + " " + path)
 }
 
-/// A line that assigns a variable, or tests it first, expects that it may be unset.
-pub fn sets_or_tests(line: &str, variable: &str) -> bool {
-    const TESTS: [&str; 3] = ["[ ", "test ", "command -v "];
-    let tests_it = |command: &str| {
-        command.split_once(variable).is_some_and(|(before, _)| {
-            let before = before.trim_start().trim_start_matches("if ").trim_start_matches("! ");
-            TESTS.iter().any(|test| before.replacen("[[", "[", 1).starts_with(test))
-        })
-    };
-    line.contains(&format!("{variable}=")) || line.split([';', '&', '|', '\n']).any(tests_it)
+/// Text that assigns a variable, or tests it first, expects that it may be unset.
+pub fn sets_or_tests(text: &str, parsed: &CommandList, variable: &str) -> bool {
+    text.contains(&format!("{variable}=")) || parsed.tests(variable)
 }
 
 /// A path of a directly started program that only a shell would make sense of.
@@ -110,7 +97,7 @@ fn unexpanded_path(hook: &Hook) -> Option<&str> {
     })
 }
 
-fn posix_line<'h>(machine: &Machine, hook: &'h Hook) -> Option<&'h str> {
-    let Launch::Shell { line, shell } = &hook.launch else { return None };
-    (shell_dialect(machine, shell.as_deref()) == Some(Dialect::Posix)).then_some(line)
+fn posix_line<'h>(machine: &Machine, hook: &'h Hook) -> Option<&'h CommandList> {
+    let Launch::Shell { shell, .. } = &hook.launch else { return None };
+    (shell_dialect(machine, shell.as_deref()) == Some(Dialect::Posix)).then(|| parsed(machine, hook))
 }

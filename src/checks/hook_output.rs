@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::Setup;
-use super::hook_script::words;
+use super::hook_words::{parsed, value_of, words};
+use crate::base::posix::{self, Command, CommandList, Operator};
 use crate::base::syntax::shell::{Dialect, Word};
 use crate::base::{Machine, Os, PathExt, Source, shell};
 use crate::launch::{Reply, Runner};
@@ -39,9 +40,12 @@ impl Printer<'_> {
     fn stdout(&self) -> Option<String> {
         let line = self.hook.command();
         let is_line = matches!(self.hook.launch, Launch::Shell { .. });
+        let list = || parsed(self.machine, self.hook);
         let stdout = match &self.hook.script {
-            Some(script) if !is_line || statements(line).is_some() => self.of_script(script)?,
-            _ if is_line => self.of_lines(line)?,
+            Some(script) if !is_line || list().commands.iter().all(|it| it.redirections.is_empty()) => {
+                self.of_script(script)?
+            }
+            _ if is_line => self.of_list(list())?,
             _ => self.of_words(&words(self.machine, self.hook)?)?,
         };
         // Each of Windows' shells has its own idea of the quotes round JSON.
@@ -59,29 +63,24 @@ impl Printer<'_> {
         let shebang = text.lines().next()?.strip_prefix("#!");
         let is_shell =
             shebang.map_or(path.name().ends_with(".sh"), |line| line.split(' ').any(shell::is_posix_shell));
-        is_shell.then(|| self.of_lines(&text))?
+        let fill = |name: &str, filler| value_of(self.machine, self.hook, Dialect::Posix, name, filler);
+        is_shell.then(|| self.of_list(&posix::parse(&text, &fill)))?
     }
 
-    fn of_lines(&self, text: &str) -> Option<String> {
-        let Some((before, rest)) = text.split_once("cat <<") else {
-            return statements(text)?.into_iter().map(|statement| self.of_statement(statement)).collect();
-        };
-        let (opening, rest) = rest.split_once('\n')?;
-        let end = opening.trim().trim_matches(['\'', '"']);
-        let (document, after) = rest.split_once(&format!("\n{end}"))?;
-        let is_known = opening.contains(['\'', '"']) || !document.contains(['$', '`', '\\']);
-        let document = if is_known { format!("{document}\n") } else { prose(document)? };
-        Some([self.of_lines(before)?, document, self.of_lines(after)?].concat())
+    fn of_list(&self, list: &CommandList) -> Option<String> {
+        list.is_flat.then(|| list.top_level().map(|command| self.of_command(command)).collect())?
     }
 
-    fn of_statement(&self, statement: &str) -> Option<String> {
-        let fill = |name: &str, _| {
-            let is_home = name == "HOME" && self.machine.reads_user();
-            self.hook.variable(name).or_else(|| is_home.then(|| self.machine.home.to_string_lossy().into()))
-        };
-        match shell::simple_command(statement, Dialect::Posix, &fill) {
-            Some(words) => self.of_words(&words),
-            None => prose(statement.trim().strip_prefix("echo \"")?),
+    fn of_command(&self, command: &Command) -> Option<String> {
+        match (&command.redirections[..], &command.document, &command.words[..]) {
+            _ if matches!(command.operator, Operator::Or | Operator::Pipe) => None,
+            ([(_, end)], Some(document), [program]) if program.text == "cat" => {
+                let is_known = end.written != end.text || !document.contains(['$', '`', '\\']);
+                if is_known { Some(document.clone()) } else { prose(document) }
+            }
+            ([], _, _) if let Some(words) = command.plain_words() => self.of_words(words),
+            ([], _, [program, text]) if program.text == "echo" => prose(text.written.strip_prefix('"')?),
+            _ => None,
         }
     }
 
@@ -119,32 +118,4 @@ impl Printer<'_> {
 fn prose(text: &str) -> Option<String> {
     let is_prose = text.starts_with(|c: char| c.is_alphanumeric() || "#=-*".contains(c));
     (is_prose && !text.replace("${", "").contains('{')).then(|| PROSE.into())
-}
-
-/// The commands of a plain sequence. `None` if there is a pipe, a redirection, a choice or a group.
-fn statements(text: &str) -> Option<Vec<&str>> {
-    let (mut found, mut rest) = (Vec::new(), text.trim_start());
-    while !rest.is_empty() {
-        let (mut quote, mut is_escaped) = (None, false);
-        let ends = |c: char| {
-            let was_escaped = std::mem::take(&mut is_escaped);
-            match (c, quote) {
-                _ if was_escaped => {}
-                ('\\', None | Some('"')) => is_escaped = true,
-                _ if quote == Some(c) => quote = None,
-                ('"' | '\'', None) => quote = Some(c),
-                _ => return quote.is_none() && "\n;&|<>(`".contains(c),
-            }
-            false
-        };
-        let end = if rest.starts_with('#') { rest.find('\n') } else { rest.find(ends) };
-        let (statement, after) = rest.split_at(end.unwrap_or(rest.len()));
-        found.push(statement);
-        rest = ["\n", ";", "&&"]
-            .iter()
-            .find_map(|joint| after.strip_prefix(joint))
-            .or(after.is_empty().then_some(""))?
-            .trim_start();
-    }
-    Some(found)
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::hook_words::words;
 use super::script_text::Script;
 use super::server::{depends_on_machine, split_command};
-use crate::base::syntax::shell::{Dialect, Filler, Word};
+use crate::base::syntax::shell::Word;
 use crate::base::{Machine, Node, Os, PathExt, Program, paths, shell, template};
 use crate::model::variable::PLUGIN_ROOT;
 use crate::model::{Hook, Launch, Safety, Scope};
@@ -171,41 +172,5 @@ impl<'h> HookCall<'_, 'h> {
         let is_literal = self.hook.command().contains(expanded)
             || self.hook.arguments().iter().any(|word| word == expanded);
         if is_literal { expanded.into() } else { self.machine.show(&self.machine.cwd.under(expanded)) }
-    }
-}
-
-/// How the shell that gets this hook's line reads it, if zdiag knows that shell.
-pub fn shell_dialect(machine: &Machine, shell: Option<&str>) -> Option<Dialect> {
-    let on_windows =
-        if machine.is_a_target() { machine.os == Os::Windows } else { machine.targets == [Os::Windows] };
-    match shell.map(shell::program_name).as_deref() {
-        None if on_windows => Some(Dialect::Cmd),
-        Some("cmd") => Some(Dialect::Cmd),
-        None => Some(Dialect::Posix),
-        // On Windows such a shell has its own PATH and its own idea of paths.
-        Some("sh" | "bash" | "zsh" | "dash") if !on_windows => Some(Dialect::Posix),
-        Some(_) => None,
-    }
-}
-
-/// The program and its arguments, if the command is plainly that.
-pub fn words(machine: &Machine, hook: &Hook) -> Option<Vec<Word>> {
-    match &hook.launch {
-        Launch::Program { program, arguments } => {
-            let word = |text: &String| {
-                let text = template::expand(text, |name| hook.variable(name));
-                Word { uncertain: text.contains("${"), text, splits: false }
-            };
-            Some(std::iter::once(program).chain(arguments).map(word).collect())
-        }
-        Launch::Shell { line, shell } => {
-            let dialect = shell_dialect(machine, shell.as_deref())?;
-            let home_variable = if dialect == Dialect::Cmd { "USERPROFILE" } else { "HOME" };
-            let fill = |name: &str, filler| {
-                let is_home = filler == Filler::Shell && name == home_variable && machine.reads_user();
-                hook.variable(name).or_else(|| is_home.then(|| machine.home.to_string_lossy().into()))
-            };
-            shell::simple_command(line, dialect, &fill)
-        }
     }
 }

@@ -4,6 +4,7 @@ mod hook_command;
 mod hook_matcher;
 mod hook_output;
 mod hook_script;
+mod hook_words;
 mod pasted;
 mod portability;
 mod references;

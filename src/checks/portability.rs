@@ -1,6 +1,8 @@
 //! Commands that work on one system and fail on another that the set-up must also work on.
 
-use crate::base::{Dialect, Machine, Node, Os, PathExt, Program, lang, paths, quoting, shell, template};
+use super::hook_words::parsed;
+use crate::base::posix::{CommandList, Operator};
+use crate::base::{Machine, Node, Os, PathExt, Program, lang, paths, shell, template};
 use crate::model::{Declaration, Hook, Launch, Server, Severity, Stdio};
 use crate::rules::{Draft, Rule, portability as rules};
 
@@ -16,7 +18,9 @@ pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
         Launch::Program { program, arguments } => {
             (std::iter::once(program).chain(arguments).cloned().collect(), Vec::new(), None)
         }
-        Launch::Shell { line, shell } => (leading_words(line), later_programs(line), shell.as_deref()),
+        Launch::Shell { line, shell } => {
+            (leading_words(line), later_programs(parsed(machine, hook)), shell.as_deref())
+        }
     };
     let mut drafts = Vec::new();
     let Some((program, arguments)) = words.split_first() else { return drafts };
@@ -32,7 +36,7 @@ pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
             (Some(_), _) => {}
             (None, launch) => {
                 let syntax = if let Launch::Shell { line, .. } = launch {
-                    posix_syntax(hook, line, program, arguments)
+                    posix_syntax(machine, hook, line, program, arguments)
                 } else {
                     None
                 };
@@ -93,34 +97,36 @@ fn has_drive_path(server: &Server, key: &str) -> bool {
 
 /// The words before the first operator, with backslashes kept.
 fn leading_words(line: &str) -> Vec<String> {
-    let first_command = line.split(['&', '|', ';', '\n']).next().unwrap_or_default();
-    let words = [line, first_command]
-        .into_iter()
-        .find_map(|text| shell::simple_command(text, Dialect::Cmd, &|_, _| None));
-    match words {
-        Some(words) => words.into_iter().map(|word| word.text).collect(),
+    match shell::cmd_words(line, &|_, _| None).filter(|(_, rest)| !rest.starts_with(['(', ')'])) {
+        Some((words, _)) => words.into_iter().map(|word| word.text).collect(),
         None => line.split_whitespace().map(String::from).collect(),
     }
 }
 
 /// The programs after each `&&` or `|`, unless the line has a test or a fallback for them.
-fn later_programs(line: &str) -> Vec<String> {
+fn later_programs(list: &CommandList) -> Vec<String> {
     const GUARDS: [&str; 7] = ["||", "if ", "[ ", "test ", "command -v", "which ", "where "];
     const MOST: usize = 32;
-    let code = quoting::read(&line.replace('\\', "/")).syntax;
-    if GUARDS.iter().any(|guard| code.contains(guard)) {
+    if GUARDS.iter().any(|guard| list.code.contains(guard)) {
         return Vec::new();
     }
-    let commands = code.split("&&").flat_map(|list| list.split('|')).skip(1).take(MOST);
-    commands.filter_map(|command| command.split_whitespace().next().map(String::from)).collect()
+    let later =
+        list.commands.iter().filter(|command| matches!(command.operator, Operator::And | Operator::Pipe));
+    later.take(MOST).filter_map(|command| Some(command.words.first()?.written.replace('"', ""))).collect()
 }
 
-fn posix_syntax(hook: &Hook, line: &str, program: &str, arguments: &[String]) -> Option<String> {
+fn posix_syntax(
+    machine: &Machine,
+    hook: &Hook,
+    line: &str,
+    program: &str,
+    arguments: &[String],
+) -> Option<String> {
     let reads_dollars =
-        line.split([' ', '|']).any(|word| DOLLAR_READERS.contains(&shell::program_name(word).as_str()));
+        shell::mentions(line).any(|word| DOLLAR_READERS.contains(&shell::program_name(word).as_str()));
     let has_inline_code = arguments.iter().any(|flag| matches!(flag.as_str(), "-c" | "-e" | "-p"));
     if reads_dollars || has_inline_code || shell::runs_inline_script(program, arguments) {
-        return quoting::read(line).syntax.contains("/dev/null").then(|| "/dev/null".into());
+        return parsed(machine, hook).code.contains("/dev/null").then(|| "/dev/null".into());
     }
     let is_filled = |name: &str| hook.variable(name).is_some() || name.ends_with("_SESSION_ID");
     let braced = template::variables(line).find(|variable| !is_filled(variable.body));

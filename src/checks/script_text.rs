@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use crate::base::{Encoding, Machine, Node, Os, Patch, PathExt, Source, Span, quoting, shell};
+use crate::base::posix::{self, CommandList};
+use crate::base::{Encoding, Machine, Node, Os, Patch, PathExt, Source, Span, shell};
 use crate::model::{Change, Safety, Severity};
 use crate::rules::{Draft, Rule, files, messages, scripts as rules};
 
-const BASH_ONLY: [&str; 6] = ["[[ ", "<<<", "<(", "source ", "function ", "&>"];
 const LARGEST_SCRIPT: u64 = 1 << 20;
 /// An interpreter, its files' extensions, and starts of lines that no shell script has.
 const LANGUAGES: [(&str, &[&str], &[&str]); 6] = [
@@ -74,9 +74,9 @@ impl<'s> Script<'_, 's> {
 
     /// A carriage return in a comment or in quotes does no harm.
     fn crlf(&self, source: &Source) -> Option<Draft<'s>> {
-        let draft =
-            quoting::read(&source.text).syntax.contains("\r\n").then(|| self.draft(&rules::SCRIPT_CRLF))?;
-        Some(self.fixed(draft, Safety::Safe, source, 0, String::new()))
+        let has_crlf = |text: &str| text.contains("\r\n");
+        (has_crlf(&source.text) && has_crlf(&posix::parse_as_written(&source.text).code))
+            .then(|| self.fixed(self.draft(&rules::SCRIPT_CRLF), Safety::Safe, source, 0, String::new()))
     }
 
     /// The interpreter that text without `#!` needs, if `sh` surely will not do.
@@ -85,14 +85,14 @@ impl<'s> Script<'_, 's> {
         if restarts_itself || text.is_empty() {
             return None;
         }
-        let (extension, code) = (self.path.extension().unwrap_or_default(), quoting::read(text).syntax);
+        let (extension, list) = (self.path.extension().unwrap_or_default(), posix::parse_as_written(text));
         let by_name =
             LANGUAGES.iter().find(|(_, extensions, _)| extensions.iter().any(|known| extension == *known));
         let by_text = || {
-            let opens_a_line = |start: &&str| code.lines().any(|line| line.starts_with(start));
+            let opens_a_line = |start: &&str| list.code.lines().any(|line| line.starts_with(start));
             LANGUAGES.iter().find(|(.., starts)| starts.iter().any(opens_a_line))
         };
-        let needs_bash = || self.shell.is_none() && bash_syntax_under_dash(self.machine, text).is_some();
+        let needs_bash = || self.shell.is_none() && bash_syntax_under_dash(self.machine, &list).is_some();
         by_name.or_else(by_text).map(|(name, ..)| *name).or_else(|| needs_bash().then_some("bash"))
     }
 
@@ -131,16 +131,8 @@ impl<'s> Script<'_, 's> {
     }
 }
 
-pub fn bash_syntax_under_dash(machine: &Machine, line: &str) -> Option<&'static str> {
-    if !BASH_ONLY.iter().any(|syntax| line.contains(syntax)) || !machine.targets.contains(&Os::Linux) {
-        return None;
-    }
-    let code = quoting::read(line).syntax;
-    let starts_command =
-        |word: &str| code.split([';', '&', '|', '\n']).any(|command| command.trim_start().starts_with(word));
-    let is_used = |syntax: &&str| {
-        if syntax.starts_with(char::is_alphabetic) { starts_command(syntax) } else { code.contains(syntax) }
-    };
+/// Syntax that only bash has, where `/bin/sh` is or may be dash.
+pub fn bash_syntax_under_dash(machine: &Machine, list: &CommandList) -> Option<&'static str> {
     let is_dash = || machine.real_path(Path::new("/bin/sh")).is_some_and(|shell| shell.name() == "dash");
-    BASH_ONLY.into_iter().find(is_used).filter(|_| !machine.reads_user() || is_dash())
+    list.bash_syntax.filter(|_| machine.targets.contains(&Os::Linux) && (!machine.reads_user() || is_dash()))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::portability;
 use super::script_text::Script;
-use crate::base::{Dialect, Machine, Node, Os, Patch, PathExt, Program, json, paths, shell};
+use crate::base::{Machine, Node, Os, Patch, PathExt, Program, json, paths, posix, shell};
 use crate::model::{Declaration, Profile, Remote, Safety, Server, Severity, Stdio, Transport};
 use crate::rules::{Draft, Rule, files, mcp as rules, messages};
 
@@ -177,7 +177,8 @@ pub fn split_command(
         let keep_braces = |name: &str, _| {
             Some(format!("${{{name}}}")).filter(|whole| command.contains(whole) || name.contains("_"))
         };
-        let words = shell::simple_command(written.str().filter(is_plain)?, Dialect::Posix, &keep_braces)?;
+        let list = posix::parse(written.str().filter(is_plain)?, &keep_braces);
+        let words = list.plain_words()?;
         let texts: Vec<_> = words.iter().map(|word| word.text.as_str()).collect();
         // `My Tools/run` may be a path, unless its first word or its second is there.
         let may_be_path = |word: &&str| continues_path(word) && !machine.is_taken(&machine.cwd.under(word));

@@ -2,7 +2,7 @@
 
 use clap::{Args, Parser, Subcommand, ValueHint};
 
-use super::options::Options;
+use super::options::{Options, schema_names};
 use crate::base::Text;
 use crate::engine::Selection;
 use crate::model::{Area, Status};
@@ -107,7 +107,7 @@ pub enum Command {
     AgentHook,
     #[command(about = Text("Print a file's JSON Schema, for an editor", "输出配置文件的 JSON Schema，供编辑器使用").get())]
     Schema {
-        #[arg(value_parser = super::manual::schema_names(), help = super::manual::schema_names().join(", "))]
+        #[arg(value_parser = schema_names(), help = schema_names().join(", "))]
         file: String,
     },
     #[command(about = Text("Print shell completions", "输出 shell 补全脚本").get())]

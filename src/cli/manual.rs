@@ -62,10 +62,6 @@ pub fn completions(shell: clap_complete::Shell) -> Result<Exit, CliError> {
     Ok(Exit::Clean)
 }
 
-pub fn schema_names() -> Vec<&'static str> {
-    hosts::ALL.iter().flat_map(|host| host.schemas).map(|(name, _)| *name).chain(["zdiag"]).collect()
-}
-
 pub fn schema(options: &Options, name: &str) -> Result<Exit, CliError> {
     let mut known = hosts::ALL.iter().flat_map(|host| host.schemas.iter().map(move |schema| (host, schema)));
     let (session, title, schema) = match known.find(|(_, (known, _))| *known == name) {

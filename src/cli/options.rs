@@ -73,3 +73,7 @@ pub struct Options {
 fn host_words() -> Vec<&'static str> {
     hosts::ALL.iter().map(|host| host.newest).map(|host| host.id.0).chain(["all"]).collect()
 }
+
+pub fn schema_names() -> Vec<&'static str> {
+    hosts::ALL.iter().flat_map(|host| host.schemas).map(|(name, _)| *name).chain(["zdiag"]).collect()
+}

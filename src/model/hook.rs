@@ -1,9 +1,11 @@
 //! One hook handler, and the facts about a host that decide when it fires.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use super::Declaration;
 use crate::base::Span;
+use crate::base::posix::CommandList;
 use crate::base::syntax::matcher::Flavor;
 
 #[derive(Debug)]
@@ -24,6 +26,8 @@ pub struct Hook {
     pub variables: Vec<(&'static str, String)>,
     /// The script that it plainly runs, once the checks have found one.
     pub script: Option<PathBuf>,
+    /// Its command as `sh` reads it, once a check has asked.
+    pub parsed: OnceLock<CommandList>,
 }
 
 /// A handler's command, as written.
@@ -53,6 +57,11 @@ impl Hook {
             Launch::Shell { .. } => &[],
             Launch::Program { arguments, .. } => arguments,
         }
+    }
+
+    /// The command with its arguments, unmasked.
+    pub fn line(&self) -> String {
+        [&[self.command().to_owned()], self.arguments()].concat().join(" ")
     }
 
     pub fn variable(&self, name: &str) -> Option<String> {

@@ -81,3 +81,54 @@ fn commands_name_no_rule_to_judge_an_entry() {
     let naming = sources().into_iter().filter(|(path, text)| is_command(path) && names_a_rule.is_match(text));
     assert_eq!(naming.map(|(path, _)| path).collect::<Vec<_>>(), [""; 0], "ask engine/health.rs instead");
 }
+
+/// The files and folders of `folder` that import each other, directly or by way of others.
+fn in_circles(folder: &str, sources: &[(String, String)]) -> Vec<String> {
+    let nested = Regex::new(r"::\{[^{}]*\}|::\w+").unwrap();
+    let mut imports = std::collections::BTreeSet::new();
+    for (path, text) in sources {
+        let Some(below) = path.strip_prefix(&format!("{folder}/")).filter(|below| *below != "mod.rs") else {
+            continue;
+        };
+        let (own, depth) =
+            (below.split(['/', '.']).next().unwrap(), below.trim_end_matches("/mod.rs").split('/').count());
+        let start =
+            format!(r"(?:[^:](?:super::){{{depth}}}|crate::{}::)(\w+|\{{[^;]*)", folder.replace('/', "::"));
+        for found in
+            Regex::new(&start).unwrap().captures_iter(text.split("#[cfg(test)]\nmod tests").next().unwrap())
+        {
+            let heads = nested.replace_all(&found[1], "");
+            let others = heads.split(['{', '}', ',']).map(str::trim).filter(|head| *head != own);
+            imports.extend(others.map(|other| (own.to_owned(), other.to_owned())));
+        }
+    }
+    // An import from what imports nothing, or into what nothing imports, is in no circle.
+    loop {
+        let before = imports.clone();
+        imports.retain(|(from, to)| {
+            before.iter().any(|(next, _)| next == to) && before.iter().any(|(_, last)| last == from)
+        });
+        if imports == before {
+            return imports.iter().map(|(from, to)| format!("{from} -> {to}")).collect();
+        }
+    }
+}
+
+#[test]
+fn hosts_checks_and_cli_have_no_import_circles() {
+    let sources = sources();
+    for folder in [
+        "hosts",
+        "hosts/zcode",
+        "hosts/zcode/plugins",
+        "hosts/riot",
+        "hosts/common",
+        "checks",
+        "checks/references",
+        "cli",
+    ] {
+        assert_eq!(in_circles(folder, &sources), [""; 0], "in src/{folder}");
+    }
+    let circle = [("x/a.rs", "use super::{b::B, d};"), ("x/b/c.rs", "use crate::x::a;")];
+    assert_eq!(in_circles("x", &circle.map(|(path, text)| (path.into(), text.into()))), ["a -> b", "b -> a"]);
+}

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use super::shell::{self, Dialect};
+
 /// How a suggested command starts, in a text's backticks.
 const OPENINGS: [&str; 6] =
     ["zdiag ", "zcode plugins ", "chmod +x ", "git log ", "git ls-files -s ", "git checkout "];
@@ -104,7 +106,9 @@ impl Shell {
                 Some(Argument::UnderHome(rest)) => words.push(format!("~/{}", self.quote(&rest))),
             }
         }
-        words.extend((!last.is_empty()).then(|| "--".into()));
+        if !last.is_empty() {
+            words.push("--".into());
+        }
         with_options(&[words, last].concat().join(" "))
     }
 
@@ -131,7 +135,7 @@ impl Shell {
         match self {
             Self::Windows => format!("\"{spelt_out}\""),
             Self::Posix if word.contains(is_awkward) => format!("\"$(printf '{spelt_out}')\""),
-            Self::Posix => format!("'{}'", word.replace('\'', r"'\''")),
+            Self::Posix => shell::quoted(word, Dialect::Posix).unwrap_or_default(),
         }
     }
 }

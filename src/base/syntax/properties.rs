@@ -6,8 +6,8 @@ use proptest::test_runner::{Config, RngSeed};
 use super::frontmatter::{Fences, Frontmatter};
 use super::json::{self, Json, Value};
 use super::matcher::{Flavor, Matcher};
-use super::shell::{self, Dialect};
-use super::{Span, js, prompt, quoting, template};
+use super::shell;
+use super::{Span, js, posix, prompt, template};
 use crate::base::source::{Source, secrets};
 
 const JSON_PIECES: &[&str] = &[
@@ -174,17 +174,16 @@ proptest! {
 
     #[test]
     fn shell_words_hold_no_more_than_their_line(line in made_of(TEXT_PIECES)) {
-        for dialect in [Dialect::Posix, Dialect::Cmd] {
-            let words = shell::simple_command(&line, dialect, &|_, _| None).unwrap_or_default();
+        let cmd = shell::cmd_words(&line, &|_, _| None).unwrap_or_default().0;
+        for words in posix::parse_as_written(&line).commands.into_iter().map(|command| command.words).chain([cmd]) {
             prop_assert!(words.iter().map(|word| word.text.len()).sum::<usize>() <= line.len());
         }
     }
 
     #[test]
     fn any_text_in_single_quotes_is_neither_syntax_nor_expanded(text in made_of(TEXT_PIECES)) {
-        prop_assert!(quoting::read(&text).syntax.len() <= text.len());
-        let quoted = quoting::read(&format!("a '{}'", text.replace('\'', "")));
-        prop_assert_eq!((quoted.syntax.as_str(), quoted.expanded.as_str(), quoted.unclosed), ("a '", "a '", None));
+        let quoted = posix::parse_as_written(&format!("a '{}'", text.replace('\'', "")));
+        prop_assert_eq!((quoted.code.trim_end_matches('_'), quoted.expanded.trim(), quoted.unclosed), ("a ", "a", None));
     }
 
     #[test]

@@ -1,9 +1,6 @@
-//! Just enough of `sh` and `cmd.exe` to read a line that is plainly `program [arguments]`.
+//! The words of a command for `sh` or `cmd.exe`. [`super::posix`] finds the commands in text for `sh`.
 
 use super::template;
-
-/// Anything longer is a script, not a plain command.
-const LONGEST_LINE: usize = 8192;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
@@ -19,51 +16,46 @@ pub enum Filler {
     HostOnly,
 }
 
+/// Gives the value of a variable, if it is known.
+pub type Fill<'f> = &'f dyn Fn(&str, Filler) -> Option<String>;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Word {
+    pub written: String,
     /// Without quotes, and with known variables filled in.
     pub text: String,
     /// It holds a glob or an unknown variable, so `text` is not the whole truth.
     pub uncertain: bool,
+    /// It holds a substitution or a special parameter, from which on `text` is as written.
+    pub computed: bool,
     /// An unquoted variable in it holds white space, and would break it in two.
     pub splits: bool,
 }
 
-/// The words of a single simple command, less leading assignments and redirections.
-/// `None` for anything more: lists, pipes, substitutions or unbalanced quotes.
-pub fn simple_command(
-    line: &str,
-    dialect: Dialect,
-    fill: &dyn Fn(&str, Filler) -> Option<String>,
-) -> Option<Vec<Word>> {
-    if line.len() > LONGEST_LINE {
-        return None;
-    }
-    let posix = dialect == Dialect::Posix;
-    let mut words = Vec::new();
-    let mut rest = line.trim();
-    while rest.starts_with(|c| !(posix && c == '#')) {
+/// The words of the first command in a line for `cmd.exe`, less redirections, and the rest of the line.
+/// `None` if a quote is left open.
+pub fn cmd_words<'l>(line: &'l str, fill: Fill) -> Option<(Vec<Word>, &'l str)> {
+    let (mut words, mut rest) = (Vec::new(), line.trim());
+    while rest.starts_with(|c| !OPERATORS.contains(c)) {
         let operator = rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let redirects = operator.starts_with(['<', '>']);
         if redirects {
             rest = operator.trim_start_matches(['<', '>', '&']).trim_start();
         }
-        let name = template::identifier_at(rest);
-        let assigns =
-            posix && words.is_empty() && template::is_identifier(name) && rest[name.len()..].starts_with('=');
-        if assigns && name == "PATH" {
-            return None;
-        }
-        let word = read_word(&mut rest, posix, fill)?;
-        if !redirects && !assigns {
+        let word = read_word(&mut rest, Dialect::Cmd, fill)?;
+        if !redirects {
             words.push(word);
         }
         rest = rest.trim_start_matches([' ', '\t']);
     }
-    Some(words)
+    Some((words, rest))
 }
 
-fn read_word(rest: &mut &str, posix: bool, fill: &dyn Fn(&str, Filler) -> Option<String>) -> Option<Word> {
+const OPERATORS: &str = ";&|()\n\r";
+
+/// Takes one word off `rest`, which for `sh` is that word alone. `None` if a quote is left open.
+pub(super) fn read_word(rest: &mut &str, dialect: Dialect, fill: Fill) -> Option<Word> {
+    let (whole, posix) = (*rest, dialect == Dialect::Posix);
     let mut word = Word::default();
     if posix && rest.starts_with('~') {
         let home = fill("HOME", Filler::Shell).filter(|_| rest.starts_with("~/"));
@@ -75,20 +67,19 @@ fn read_word(rest: &mut &str, posix: bool, fill: &dyn Fn(&str, Filler) -> Option
     while let Some(c) = rest.chars().next() {
         if let Some((name, length)) = variable_at(rest, posix, quote) {
             let by_shell = if posix { quote != Some('\'') } else { c == '%' };
-            match fill(name, if by_shell { Filler::Shell } else { Filler::HostOnly }) {
-                Some(value) => {
-                    word.splits |= quote.is_none() && value.contains(' ');
-                    word.text.push_str(&value);
-                }
-                None => {
-                    word.uncertain = true;
-                    word.text.push_str(&rest[..length]);
-                }
-            }
+            let value = fill(name, if by_shell { Filler::Shell } else { Filler::HostOnly });
+            word.uncertain |= value.is_none();
+            word.splits |= quote.is_none() && value.as_ref().is_some_and(|value| value.contains(' '));
+            word.text.push_str(value.as_deref().unwrap_or(&rest[..length]));
             *rest = &rest[length..];
             continue;
         }
-        if quote.is_none() && matches!(c, ' ' | '\t' | '<' | '>') {
+        let ends_word = quote.is_none() && (" \t<>".contains(c) || OPERATORS.contains(c));
+        if posix && (ends_word || (matches!(c, '$' | '`') && quote != Some('\''))) {
+            word.text.push_str(std::mem::take(rest));
+            (word.uncertain, word.computed, quote) = (true, true, None);
+        }
+        if ends_word || word.computed {
             break;
         }
         *rest = &rest[c.len_utf8()..];
@@ -96,13 +87,13 @@ fn read_word(rest: &mut &str, posix: bool, fill: &dyn Fn(&str, Filler) -> Option
             _ if quote == Some(c) => quote = None,
             ('"', None) => quote = Some(c),
             ('\'', None) if posix => quote = Some(c),
-            (';' | '&' | '|' | '(' | ')' | '\n' | '\r', None) => return None,
-            ('$' | '`', None | Some('"')) if posix => return None,
             ('\\', None | Some('"'))
-                if posix && (quote.is_none() || rest.starts_with(['"', '\\', '$', '`'])) =>
+                if posix && (quote.is_none() || rest.starts_with(['"', '\\', '$', '`', '\n'])) =>
             {
                 let escaped = rest.chars().next()?;
-                word.text.push(escaped);
+                if escaped != '\n' {
+                    word.text.push(escaped);
+                }
                 *rest = &rest[escaped.len_utf8()..];
             }
             _ => {
@@ -112,6 +103,7 @@ fn read_word(rest: &mut &str, posix: bool, fill: &dyn Fn(&str, Filler) -> Option
             }
         }
     }
+    word.written = whole[..whole.len() - rest.len()].into();
     quote.is_none().then_some(word)
 }
 
@@ -143,10 +135,10 @@ pub fn is_plain_option(word: &str) -> bool {
 }
 
 /// Whether these words hand a script's text to a shell, which expands its variables itself.
-pub fn runs_inline_script(program: &str, arguments: &[String]) -> bool {
+pub fn runs_inline_script(program: &str, arguments: &[impl AsRef<str>]) -> bool {
     const SHELLS: [&str; 10] =
         ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish", "pwsh", "powershell", "wsl"];
-    let mut words = std::iter::once(program).chain(arguments.iter().map(String::as_str));
+    let mut words = std::iter::once(program).chain(arguments.iter().map(AsRef::as_ref));
     let takes_text = |flag: &str| {
         let letters = flag.strip_prefix('-').unwrap_or_default();
         letters.eq_ignore_ascii_case("command")
@@ -159,30 +151,29 @@ pub fn exits_with(line: &str, status: u8) -> bool {
     line.split("exit ").skip(1).any(|rest| template::identifier_at(rest.trim_start()).parse() == Ok(status))
 }
 
+/// What could be a name or a path in a line for any shell, in quoted scripts too.
+pub fn mentions(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c: char| c.is_whitespace() || "\"'".contains(c) || OPERATORS.contains(c))
+}
+
+/// A word in quotes. `None` if `cmd.exe` has no safe way to take it.
+pub fn quoted(word: &str, dialect: Dialect) -> Option<String> {
+    match dialect {
+        Dialect::Posix => Some(format!("'{}'", word.replace('\'', r"'\''"))),
+        Dialect::Cmd if word.contains(['"', '%', '\n']) || word.ends_with('\\') => None,
+        Dialect::Cmd => Some(format!("\"{word}\"")),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn words(line: &str, dialect: Dialect) -> Option<Vec<String>> {
-        let fill = |name: &str, _| (name == "HOME").then(|| "/h".to_owned());
-        Some(simple_command(line, dialect, &fill)?.into_iter().map(|word| word.text).collect())
-    }
-
-    #[test]
-    fn assignments_and_redirections_are_not_words() {
-        let found = words(r#"A=1 sh "$HOME"/a\ b.sh ~/x >>log 2>&1 # note"#, Dialect::Posix);
-        assert_eq!(found.unwrap(), ["sh", "/h/a b.sh", "/h/x"]);
-    }
-
-    #[test]
-    fn anything_compound_is_not_simple() {
-        for line in ["a && b", "a | b", "a; b", "x=$(a)", "a `b`", "a 'b", "PATH=/x a"] {
-            assert_eq!(words(line, Dialect::Posix), None, "{line}");
-        }
-    }
-
     #[test]
     fn cmd_keeps_backslashes_and_fills_percent_variables() {
-        assert_eq!(words(r#"node "%HOME%\a b.js""#, Dialect::Cmd).unwrap(), ["node", r"/h\a b.js"]);
+        let fill = |name: &str, _| (name == "HOME").then(|| "/h".to_owned());
+        let (words, rest) = cmd_words(r#"node "%HOME%\a b.js" 2>&1&& c"#, &fill).unwrap();
+        assert_eq!(words.iter().map(|word| &word.text).collect::<Vec<_>>(), ["node", r"/h\a b.js"]);
+        assert_eq!(rest, "&& c");
     }
 }

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Holder, Setup, at};
-use crate::base::{Machine, Patch, Span, template};
-use crate::checks::hook_command;
+use crate::base::{Machine, Patch, Span, posix, template};
+use crate::checks::{hook_command, hook_words};
 use crate::model::variable::Meaning;
 use crate::model::{Found, Hook, Launch, Reference, Safety, Wants};
 use crate::rules::{Draft, Value, hooks as rules, messages};
@@ -38,7 +38,7 @@ pub type Scripts = HashMap<PathBuf, Vec<(String, Meaning)>>;
 
 pub fn references(setup: Setup, hook: &Hook, scripts: &mut Scripts) -> Vec<Reference> {
     let (machine, declared) = (setup.machine, &hook.declared);
-    let line = [&[hook.command().to_owned()], hook.arguments()].concat().join(" ");
+    let line = hook.line();
     let is_unset = |name: &str| hook.variable(name).is_none() && machine.variable(name).is_none();
     let reference = |name: &str, meaning: Meaning| Reference {
         meant: meaning.common_name().filter(|own| hook.variable(own).is_some()).map(String::from),
@@ -49,7 +49,7 @@ pub fn references(setup: Setup, hook: &Hook, scripts: &mut Scripts) -> Vec<Refer
         let has_fallback = match meaning {
             Meaning::Input(_) => false,
             _ => {
-                hook_command::sets_or_tests(&line, name)
+                hook_command::sets_or_tests(&line, hook_words::parsed(machine, hook), name)
                     || reads(&line).any(|other| Meaning::of(other) == Some(meaning) && !is_unset(other))
             }
         };
@@ -94,7 +94,7 @@ fn is_needed_by_shell(script: &str, name: &str, meaning: Meaning) -> bool {
     (starts_path || meaning == Meaning::PluginOption)
         && !has_choice
         && !uses().any(|used| used.name == name && used.modified)
-        && !hook_command::sets_or_tests(script, name)
+        && !hook_command::sets_or_tests(script, &posix::parse_as_written(script), name)
         && ![format!("'${name}"), format!("'${{{name}"), format!("\\${name}"), format!("\\${{{name}")]
             .iter()
             .any(|quoted| script.contains(quoted))

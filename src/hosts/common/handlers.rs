@@ -127,6 +127,7 @@ impl Handler<'_> {
             fails_closed: false,
             variables: Vec::new(),
             script: None,
+            parsed: Default::default(),
         }
     }
 

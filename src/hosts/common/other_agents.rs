@@ -63,8 +63,10 @@ pub fn ignore_original(reader: Reader, inventory: &mut Inventory, id: EntryId, o
 /// The same for two copies of one thing, whichever agent each is written for.
 fn likeness(entry: &Entry) -> (Kind, String) {
     let runs = entry.hook().map(|hook| {
-        let line = [&[hook.command().to_owned()], hook.arguments()].concat().join(" ");
-        line.replace("CLAUDE_", "ZCODE_").replace(".claude", ".zcode").replace(['"', '\'', '{', '}'], "")
+        hook.line()
+            .replace("CLAUDE_", "ZCODE_")
+            .replace(".claude", ".zcode")
+            .replace(['"', '\'', '{', '}'], "")
     });
     let name = if entry.kind == Kind::Command { before_renaming(entry) } else { entry.name.clone() };
     (entry.kind, format!("{name}\0{}", runs.unwrap_or_default()))

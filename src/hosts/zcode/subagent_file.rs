@@ -226,21 +226,3 @@ fn tool_traps<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
     let (item, tool) = narrowed.find(|(_, tool)| !DISPATCH_TOOLS.contains(tool))?;
     (!listed.contains(&tool)).then(|| wider(field, item, messages::whole_tool(source.shown(tool)).into()))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_apostrophe_shields_a_later_hash() {
-        assert_eq!(uncommented("fixes issue #12"), "fixes issue");
-        assert_eq!(uncommented("it's issue #12"), "it's issue #12");
-        assert_eq!(uncommented("C# code"), "C# code");
-    }
-
-    #[test]
-    fn lists_split_outside_quotes_and_parentheses() {
-        use super::super::subagent_values::split_outside;
-        assert_eq!(split_outside("Read, Bash(a, b), 'x,y'", |c| c == ','), ["Read", "Bash(a, b)", "'x,y'"]);
-    }
-}

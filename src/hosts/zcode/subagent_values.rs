@@ -12,7 +12,7 @@ pub enum FieldValue<'t> {
 }
 
 /// The parts of `text` between the characters that `splits` accepts outside quotes and parentheses.
-pub fn split_outside(text: &str, splits: impl Fn(char) -> bool) -> Vec<&str> {
+fn split_outside(text: &str, splits: impl Fn(char) -> bool) -> Vec<&str> {
     let (mut quote, mut depth) = (None, 0_usize);
     let parts = text.split(|c: char| {
         match (c, quote) {
@@ -76,4 +76,21 @@ pub fn names(field: Field<'_>) -> Vec<&str> {
 pub fn has_provider(model: &str) -> bool {
     model.split_once('/').is_some_and(|(provider, model)| !provider.is_empty() && !model.is_empty())
         || model.strip_prefix("custom:").is_some_and(|rest| rest.contains(':'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_apostrophe_shields_a_later_hash() {
+        assert_eq!(uncommented("fixes issue #12"), "fixes issue");
+        assert_eq!(uncommented("it's issue #12"), "it's issue #12");
+        assert_eq!(uncommented("C# code"), "C# code");
+    }
+
+    #[test]
+    fn lists_split_outside_quotes_and_parentheses() {
+        assert_eq!(split_outside("Read, Bash(a, b), 'x,y'", |c| c == ','), ["Read", "Bash(a, b)", "'x,y'"]);
+    }
 }
