@@ -232,7 +232,7 @@ fn damage(text: &str) -> Damage {
 
 /// Whether a folder holds a link that would lead elsewhere once the folder is at `target`.
 fn has_outward_link(folder: &Path, target: &Path) -> bool {
-    let inside = ignore::WalkBuilder::new(folder).standard_filters(false).build().flatten();
+    let inside = walkdir::WalkDir::new(folder).into_iter().flatten();
     inside.filter(|found| found.path_is_symlink()).any(|link| {
         let (Ok(written), Ok(below)) = (link.path().read_link(), link.path().strip_prefix(folder)) else {
             return true;

@@ -7,7 +7,6 @@ mod hover;
 mod ranges;
 mod server;
 mod sessions;
-mod wire;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
@@ -34,7 +33,7 @@ pub struct Given {
 }
 
 enum Input {
-    Editor(Result<Message, ErrorCode>),
+    Editor(Message),
     Disk(Notice),
     End,
 }
@@ -51,25 +50,32 @@ pub fn serve<'s>(setup: &'s ServerSetup<'s>, given: &Given) -> bool {
     let from_editor = sender.clone();
     std::thread::spawn(move || {
         let mut stdin = std::io::stdin().lock();
-        let messages = std::iter::from_fn(|| wire::read(&mut stdin)).map(Input::Editor);
+        // The library's error quotes the message, which may hold a secret.
+        let malformed = crate::base::Text(
+            "the server stopped because the editor sent a malformed message",
+            "编辑器发来的消息格式有误，语言服务器已停止",
+        );
+        let read = || {
+            Message::read(&mut stdin).map_err(|_| server::show(MessageType::ERROR, malformed.get())).ok()?
+        };
+        let messages = std::iter::from_fn(read).map(Input::Editor);
         messages.chain([Input::End]).try_for_each(|input| from_editor.send(input).ok())
     });
     let (mut stage, mut settled) = (Stage::Waiting, None);
     loop {
         match (next(&inputs, &mut stage, &mut settled), &mut stage) {
             (Input::End, _) => break,
-            (Input::Editor(Ok(Message::Notification(note))), _) if note.method == Exit::METHOD => break,
-            (Input::Editor(Ok(Message::Notification(note))), Stage::Running(server)) => {
+            (Input::Editor(Message::Notification(note)), _) if note.method == Exit::METHOD => break,
+            (Input::Editor(Message::Notification(note)), Stage::Running(server)) => {
                 _ = guarded(|| server.hear(note));
             }
-            (Input::Editor(Ok(Message::Request(request))), stage) => {
+            (Input::Editor(Message::Request(request)), stage) => {
                 let id = request.id.clone();
-                wire::send(match guarded(|| answer(request, stage, setup, given, &sender)) {
+                server::send(match guarded(|| answer(request, stage, setup, given, &sender)) {
                     Ok(result) => Response::new_ok(id, result),
                     Err((code, message)) => Response::new_err(id, code as i32, message),
                 });
             }
-            (Input::Editor(Err(code)), _) => wire::refuse(code),
             (Input::Disk(notice), Stage::Running(server)) => {
                 let is_news = server.watch.as_mut().is_some_and(|watch| watch.is_news(notice));
                 settled = settled.or(is_news.then(|| Instant::now() + DEBOUNCE));
@@ -106,7 +112,7 @@ fn guarded<T>(work: impl FnOnce() -> Result<T, RequestError>) -> Result<T, Reque
             "this check failed, which is a bug in zdiag; the server's log has the details",
             "本次检查失败，这是 zdiag 自身的缺陷；详情见语言服务器的日志"
         );
-        wire::show(MessageType::ERROR, &problem);
+        server::show(MessageType::ERROR, &problem);
         Err((ErrorCode::InternalError, problem))
     })
 }
@@ -156,6 +162,6 @@ fn start<'s>(
     }
     let editor = serde_json::from_value(params["capabilities"]["workspace"]["workspaceEdit"].clone());
     let watch = Watch::new(move |notice| _ = sender.send(Input::Disk(notice)));
-    let watch = watch.map_err(|problem| wire::show(MessageType::WARNING, &problem)).ok();
+    let watch = watch.map_err(|problem| server::show(MessageType::WARNING, &problem)).ok();
     LanguageServer::new(setup, folders, editor.unwrap_or_default(), watch)
 }

@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 use super::diagnostics::{EditorFiles, Marks};
 use super::document::{Documents, OpenFile, path_of};
 use super::sessions::{FolderSessions, ServerSetup};
-use super::{actions, hover, wire};
+use super::{actions, hover};
 use crate::base::machine::AccessLog;
 use crate::base::machine::access_log::Access;
 use crate::base::paths;
@@ -87,8 +87,8 @@ impl<'s> LanguageServer<'s> {
             ExecuteCommand::METHOD if params["command"] == actions::WRITE_FIX => {
                 let (folder, fingerprint): (PathBuf, String) = parse(params["arguments"].clone())?;
                 match actions::write(self.setup, &files, &folder, &fingerprint) {
-                    Ok(done) => wire::show(MessageType::INFO, &done),
-                    Err(problem) => wire::show(MessageType::ERROR, &problem),
+                    Ok(done) => show(MessageType::INFO, &done),
+                    Err(problem) => show(MessageType::ERROR, &problem),
                 }
                 self.is_stale = true;
                 Ok(Value::Null)
@@ -154,7 +154,7 @@ impl<'s> LanguageServer<'s> {
             match watch.follow(&anchors, access_log.take()) {
                 Ok(has_grown) => self.is_stale = has_grown,
                 Err(problem) => {
-                    wire::show(MessageType::WARNING, &problem);
+                    show(MessageType::WARNING, &problem);
                     self.watch = None;
                 }
             }
@@ -167,7 +167,7 @@ impl<'s> LanguageServer<'s> {
         let (old, touched) = (std::mem::replace(&mut self.marks, fresh), std::mem::take(&mut self.touched));
         for complaint in self.marks.complaints.iter().filter(|complaint| !old.complaints.contains(complaint))
         {
-            wire::show(MessageType::ERROR, complaint);
+            show(MessageType::ERROR, complaint);
         }
         // Clearing comes first, since the editor may take two spellings for one file.
         let cleared = old.by_file.keys().filter(|uri| !self.marks.by_file.contains_key(uri));
@@ -179,6 +179,22 @@ impl<'s> LanguageServer<'s> {
     fn send_marks(&self, uri: Url) {
         let version = self.documents.values().find(|open| open.uri == uri).map(|open| open.version);
         let diagnostics = self.marks.of(&uri).cloned().collect();
-        wire::notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams { uri, diagnostics, version });
+        notify::<PublishDiagnostics>(lsp::PublishDiagnosticsParams { uri, diagnostics, version });
     }
+}
+
+/// If the editor has gone, the input ends too, and the server with it.
+pub fn send(message: impl Into<lsp_server::Message>) {
+    _ = message.into().write(&mut std::io::stdout().lock());
+}
+
+fn notify<N: lsp::notification::Notification>(params: N::Params) {
+    send(lsp_server::Notification::new(N::METHOD.into(), params));
+}
+
+pub fn show(typ: MessageType, message: &str) {
+    notify::<lsp::notification::ShowMessage>(lsp::ShowMessageParams {
+        typ,
+        message: format!("zdiag: {}", crate::base::printable(message)),
+    });
 }
