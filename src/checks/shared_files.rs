@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Setup;
 use crate::base::{Json, Machine, Span, json, literals, secrets, shell};
 use crate::load::home_paths::home_prefix;
-use crate::model::{Declaration, Scope, Status};
+use crate::model::{Declaration, Scope, Status, agents};
 use crate::rules::{Draft, files};
 
 /// Whether git ignores each file asked about so far.
@@ -19,7 +19,7 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
     let (machine, mut ignored) = (setup.machine, Ignored::new());
     setup.each(|entry| {
         let (declared, is_unread) = (entry.declaration()?, entry.status == Status::Ignored);
-        let is_foreign = is_unread && declared.source.path.ends_with(".mcp.json");
+        let is_foreign = is_unread && declared.source.path.ends_with(agents::CLAUDE_SERVERS);
         let (keys, is_ours) = match entry.hook() {
             Some(_) => (&SERVER_KEYS[..2], !is_unread),
             None => (

@@ -269,8 +269,7 @@ fn find(
 fn starts(entry: &Entry, name: &str) -> bool {
     let Some(node) = entry.declaration().map(|declared| &declared.node) else { return false };
     let arguments = node.list("args").iter().filter_map(Json::str);
-    let mut words =
-        node.text("command").into_iter().chain(arguments).flat_map(|text| text.split([' ', '"', '\'']));
+    let mut words = node.text("command").into_iter().chain(arguments).flat_map(crate::base::shell::mentions);
     let is_it = |word: &str| {
         let unpinned = word.rsplit_once('@').map(|(package, _)| package);
         word == name || unpinned == Some(name) || word.rsplit(['/', '\\']).next() == Some(name)

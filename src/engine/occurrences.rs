@@ -4,24 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::Report;
 use crate::base::{Json, Machine, PathExt, Source, json};
-use crate::model::Kind;
+use crate::model::{Kind, agents};
 
-/// In the home folder or the project; `.` is that folder itself.
-const AGENT_FOLDERS: [&str; 13] = [
-    ".claude",
-    ".agents",
-    ".zcode",
-    ".riot",
-    ".codex",
-    ".cursor",
-    ".gemini",
-    ".qwen",
-    ".opencode",
-    ".github",
-    ".config/opencode",
-    ".config/riot",
-    ".",
-];
 const SUBFOLDERS: [(&str, Kind); 7] = [
     ("skills", Kind::Skill),
     ("skill", Kind::Skill),
@@ -31,7 +15,7 @@ const SUBFOLDERS: [(&str, Kind); 7] = [
     ("agents", Kind::Subagent),
     ("agent", Kind::Subagent),
 ];
-/// In each of `AGENT_FOLDERS`.
+/// In an agent's folder, or beside it.
 const SETTINGS: [&str; 8] = [
     "settings.json",
     "settings.local.json",
@@ -41,17 +25,6 @@ const SETTINGS: [&str; 8] = [
     "opencode.jsonc",
     "plugins/installed_plugins.json",
     "config.toml",
-];
-const OTHER_FILES: [&str; 9] = [
-    ".claude.json",
-    ".mcp.json",
-    ".vscode/mcp.json",
-    ".zcode/config.json",
-    ".zcode/cli/config.json",
-    ".claude-plugin/marketplace.json",
-    "AppData/Roaming/Claude/claude_desktop_config.json",
-    "Library/Application Support/Claude/claude_desktop_config.json",
-    ".config/Claude/claude_desktop_config.json",
 ];
 
 #[derive(Debug, PartialEq, Eq)]
@@ -77,8 +50,10 @@ pub fn elsewhere(machine: &Machine, report: &Report, name: &str) -> Vec<Occurren
     let mut files = Vec::new();
     let mut found = Vec::new();
     for base in bases {
-        files.extend(OTHER_FILES.map(|file| base.under(file)));
-        for folder in AGENT_FOLDERS.map(|folder| base.under(folder)) {
+        files.extend(agents::ALL.iter().flat_map(|agent| agent.files).map(|file| base.under(file)));
+        for folder in
+            agents::ALL.iter().flat_map(|agent| agent.folders).chain(&["."]).map(|folder| base.under(folder))
+        {
             files.extend(SETTINGS.map(|file| folder.under(file)));
             for (subfolder, kind) in SUBFOLDERS {
                 let paths = called(machine, &folder.join(subfolder), name).into_iter();

@@ -77,10 +77,13 @@ pub fn looks_at(machine: &Machine, report: &Report, host: &Profile, path: &Path)
 /// Whether an entry runs or imports the file at `path`.
 fn uses(machine: &Machine, entry: &Entry, path: &Path, is_it: &dyn Fn(&Path) -> bool) -> bool {
     let name = path.name();
-    let is_separator = |c: char| c.is_whitespace() || "/\\\"';&|()".contains(c);
     // A command that is not plainly `program script` can only be searched for the file's name.
-    let mentions =
-        |text: &str| path.extension().is_some() && text.split(is_separator).any(|word| word == name);
+    let mentions = |text: &str| {
+        path.extension().is_some()
+            && crate::base::shell::mentions(text)
+                .flat_map(|word| word.split(['/', '\\']))
+                .any(|part| part == name)
+    };
     let by_hook = entry.hook().is_some_and(|hook| match &hook.script {
         Some(script) if is_it(script) => true,
         script => {

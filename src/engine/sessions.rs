@@ -10,11 +10,11 @@ use crate::base::machine::GitIgnore;
 use crate::base::{Child, Machine, lang};
 use crate::engine::{Finding, Report};
 use crate::hosts;
-use crate::model::{Profile, Release};
+use crate::model::{Profile, Release, agents};
 use crate::rules::files;
 
 /// Folders that hold other people's projects, or copies of this one, even where git keeps them.
-const NEVER_OPENED: [&str; 3] = [".git", ".claude", "node_modules"];
+const NEVER_OPENED: [&str; 3] = [".git", agents::CLAUDE_FOLDER, "node_modules"];
 
 #[derive(Debug, Default)]
 pub struct Request {

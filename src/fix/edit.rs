@@ -8,25 +8,8 @@ use crate::base::source::utf16_units;
 use crate::base::syntax::json::FaultKind;
 use crate::base::{Machine, Patch, PathExt, Span, json, paths, secrets, shorten};
 use crate::engine::Finding;
+use crate::model::agents;
 use crate::model::{Change, Fix, Safety};
-
-/// Other tools' files and folders, from the repository's root or the home folder.
-const FOREIGN: [&str; 14] = [
-    ".mcp.json",
-    ".claude.json",
-    ".claude/settings.json",
-    ".claude/settings.local.json",
-    ".cursor/mcp.json",
-    ".vscode/mcp.json",
-    ".claude",
-    ".claude-plugin",
-    ".codex",
-    ".cursor",
-    ".gemini",
-    ".vscode",
-    "claude_desktop_config.json",
-    "opencode.json",
-];
 
 /// A piece of the user's text that an edit takes out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,7 +83,8 @@ impl Edit<'_> {
         };
         let named = machine.overlay.before_moves(&self.autofix.path);
         let named = named.strip_prefix(&machine.root).unwrap_or(&named);
-        FOREIGN.into_iter().find(|name| !has(named, name) && (has(real, name) || leads_here(name)))
+        let mut foreign = agents::OTHERS.files.iter().chain(agents::OTHERS.folders).copied();
+        foreign.find(|name| !has(named, name) && (has(real, name) || leads_here(name)))
     }
 
     /// What can be known against it without trying it.

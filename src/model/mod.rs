@@ -1,5 +1,6 @@
 //! Plain data: what a host finds, and what becomes of it.
 
+pub mod agents;
 mod cost;
 mod entry;
 mod fix;

@@ -5,18 +5,24 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::json;
 
-use super::config::{USER_FILE, WORKSPACE_FILE};
+use super::config::USER_FILE;
 use super::plugins::MANIFESTS;
 use crate::base::{Machine, PathExt};
-use crate::model::Profile;
+use crate::model::{Profile, agents};
 
 pub static HOST: &Profile = &super::NEWEST;
 
 /// What makes a folder the base of a set-up.
 const BASE_MARKERS: [&str; 3] = [".zcode", ".agents", "zcode.json"];
 /// In lower case. Anything below these may be part of a set-up, in the right place or a wrong one.
-const FOLDERS: [&str; 6] =
-    [".zcode", ".agents", ".claude", ".zcode-plugin", ".claude-plugin", ".codex-plugin"];
+const FOLDERS: [&str; 6] = [
+    ".zcode",
+    ".agents",
+    agents::CLAUDE_FOLDER,
+    ".zcode-plugin",
+    agents::CLAUDE_PLUGIN_FOLDER,
+    ".codex-plugin",
+];
 /// Markdown below these may be reached through a link.
 const MARKDOWN_FOLDERS: [&str; 3] = ["skills", "commands", "agents"];
 /// Of Markdown and JSON files, in lower case.
@@ -135,7 +141,7 @@ pub fn may_matter(machine: &Machine, file: &Path) -> bool {
 /// A hook's script may lie anywhere, and so may a config file that is reached through a link.
 fn is_named_by_a_config(machine: &Machine, file: &Path) -> bool {
     let levels = surroundings(machine, &machine.cwd);
-    let configs = levels.iter().flat_map(|level| ["zcode.json", WORKSPACE_FILE].map(|name| level.join(name)));
+    let configs = levels.iter().flat_map(|level| agents::ZCODE_WORKSPACE_FILES.map(|name| level.join(name)));
     configs.chain([machine.home.under(USER_FILE)]).any(|config| {
         machine.read(&config).is_ok_and(|text| {
             String::from_utf8_lossy(&text).contains(&*file.name()) || machine.same_file(&config, file)

@@ -9,7 +9,7 @@ use crate::base::{Member, PathExt};
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{command_files, markdown};
 use crate::load::Reader;
-use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity};
+use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity, agents};
 use crate::rules::{commands as rules, messages, releases};
 
 const DEEPEST: usize = 12;
@@ -41,7 +41,8 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
         scan.strays.extend(command_files::in_wrong_folder(machine, &wrong, &origin.folder, &origin));
     }
     for (scope, base) in roots::bases(machine) {
-        let (theirs, ours) = (base.under(".claude/commands"), base.under(".zcode/commands"));
+        let (theirs, ours) =
+            (base.join(agents::CLAUDE_FOLDER).join("commands"), base.under(".zcode/commands"));
         let found =
             command_files::in_wrong_folder(machine, &theirs, &ours, &Origin::new(scope, &theirs)).into_iter();
         scan.strays.extend(found.map(|stray| Stray { why: Why::OtherAgent(ours.clone()), ..stray }));

@@ -12,14 +12,14 @@ use crate::base::{
 };
 use crate::hosts::common::{self, handlers, refused_keys, violations};
 use crate::load::{EncodingFaults, JsonFile, Reader};
-use crate::model::{Details, EntryId, Inventory, KeyHolder, Kind, Origin, Profile, Safety, Scope, Side};
+pub use crate::model::agents::{ZCODE_FALLBACK_FILE as FALLBACK_FILE, ZCODE_USER_FILE as USER_FILE};
+use crate::model::{
+    Details, EntryId, Inventory, KeyHolder, Kind, Origin, Profile, Safety, Scope, Side, agents,
+};
 use crate::rules::differences::{PLUGIN_OPTIONS_IGNORED, WORKSPACE_KEYS};
 use crate::rules::{Draft, config as rules, messages};
 
-pub const USER_FILE: &str = ".zcode/cli/config.json";
-pub const FALLBACK_FILE: &str = ".agents/mcp.json";
-pub const WORKSPACE_FILE: &str = ".zcode/config.json";
-
+pub const WORKSPACE_FILE: &str = agents::ZCODE_WORKSPACE_FILES[1];
 /// Each of these replaces a whole section, and fills one key of it.
 const VARIABLES: [(&str, &str, &str); 9] = [
     ("ZCODE_STORAGE_DIR", "storage", "dir"),
@@ -124,7 +124,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory) -> Configs {
         .then(|| load_file(reader, inventory, &user_path, Origin::new(Scope::User, &machine.home)))
         .flatten();
     let outermost_first = machine.levels().into_iter().rev();
-    let places = outermost_first.flat_map(|base| ["zcode.json", WORKSPACE_FILE].map(|name| (base, name)));
+    let places = outermost_first.flat_map(|base| agents::ZCODE_WORKSPACE_FILES.map(|name| (base, name)));
     let workspace = places
         .filter_map(|(base, name)| {
             load_file(reader, inventory, &base.under(name), Origin::new(Scope::Workspace, base))

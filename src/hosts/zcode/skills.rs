@@ -10,7 +10,7 @@ use crate::hosts::common::skill_folders::{self, FILE};
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{self};
 use crate::load::Reader;
-use crate::model::{EntryId, Inventory, Kind, Origin, Safety};
+use crate::model::{EntryId, Inventory, Kind, Origin, Safety, agents};
 use crate::rules::{files, messages, skills as rules};
 
 const SKIPPED_FOLDERS: [&str; 7] = ["dist", "build", "out", "target", "vendor", "coverage", "__pycache__"];
@@ -41,8 +41,10 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
         );
     }
     for (scope, base) in roots::bases(machine) {
-        let (origin, ours) =
-            (Origin::new(scope, &base.under(".claude/skills")), base.under(".agents/skills"));
+        let (origin, ours) = (
+            Origin::new(scope, &base.join(agents::CLAUDE_FOLDER).join("skills")),
+            base.under(".agents/skills"),
+        );
         let found = skill_folders::find_under(machine, &origin.folder).into_iter();
         scan.strays.extend(found.map(|path| Stray {
             why: as_command(reader, base, &path).map_or(Why::OtherAgent(ours.clone()), Why::Converted),

@@ -9,7 +9,7 @@ use crate::base::{Child, Fences, Machine, PathExt, js};
 use crate::hosts::common;
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::load::Reader;
-use crate::model::{EntryId, Inventory, Kind, Origin, Policy, Scope};
+use crate::model::{EntryId, Inventory, Kind, Origin, Policy, Scope, agents};
 use crate::rules::{messages, subagents as rules};
 
 const DEEPEST: usize = 8;
@@ -52,7 +52,8 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
                 }
             }));
         }
-        let theirs = unread_in(machine, &base.under(".claude/agents"), DEEPEST, home).into_iter();
+        let theirs =
+            unread_in(machine, &base.join(agents::CLAUDE_FOLDER).join("agents"), DEEPEST, home).into_iter();
         strays.extend(theirs.map(|stray| Stray { why: Why::OtherAgent(home.folder.to_path_buf()), ..stray }));
     }
     // Below its top level this folder holds the output of runs.

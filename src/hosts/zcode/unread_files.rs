@@ -10,7 +10,7 @@ use crate::hosts::common::other_agents::Own;
 use crate::hosts::common::unread_json::{self, FileContent};
 use crate::hosts::common::{handlers, servers};
 use crate::load::Reader;
-use crate::model::{Inventory, Kind, Origin, Scope, Status};
+use crate::model::{Inventory, Kind, Origin, Scope, Status, agents};
 use crate::rules::{config, messages};
 
 const USER_FILES: [(&str, FileContent); 14] = [
@@ -111,18 +111,19 @@ fn other_agents_files(
         reader.peek_json(&path).filter(|_| !inventory.iter().any(|entry| entry.path.as_ref() == Some(&path)))
     };
     let [own_hooks, own_servers] = [Kind::Hook, Kind::Mcp].map(|kind| Own::of(inventory, kind));
-    for name in [".claude/settings.json", ".claude/settings.local.json", ".agents/settings.json"] {
+    for name in agents::CLAUDE_SETTINGS.into_iter().chain([".agents/settings.json"]) {
         let Some(file) = open(inventory, name) else { continue };
         let unread =
             handlers::list_unread(reader, inventory, &file, &handlers::in_any_layout(&file.root), origin);
         own_hooks.ignore(reader, inventory, &unread, target);
     }
-    if let Some(file) = open(inventory, ".mcp.json") {
+    if let Some(file) = open(inventory, agents::CLAUDE_SERVERS) {
         let unread = servers::list_any_layout(reader, inventory, &file, origin);
         own_servers.ignore(reader, inventory, &unread, for_servers);
     }
     // The rest of this file is the account's, and other projects'.
-    if let Some(file) = (origin.scope == Scope::User).then(|| open(inventory, ".claude.json")).flatten() {
+    if let Some(file) = (origin.scope == Scope::User).then(|| open(inventory, agents::CLAUDE_STATE)).flatten()
+    {
         let levels = reader.machine.levels();
         let here = file.root.entries("projects").filter(|project| levels.contains(&Path::new(&project.key)));
         let holders = std::iter::once(&file.root).chain(here.map(|project| &project.value));
@@ -136,7 +137,7 @@ fn other_agents_files(
 fn above_the_walk(reader: Reader, inventory: &mut Inventory) {
     let machine = reader.machine;
     for folder in machine.root.ancestors().skip(1).filter(|folder| !machine.home.starts_with(folder)) {
-        for path in ["zcode.json", WORKSPACE_FILE].map(|name| folder.under(name)) {
+        for path in agents::ZCODE_WORKSPACE_FILES.map(|name| folder.under(name)) {
             let origin = Origin::new(Scope::Workspace, folder);
             let ids = unread_json::entries(reader, inventory, &path, FileContent::Config, &origin);
             if let Some(ids) = ids {

@@ -6,7 +6,7 @@ use super::servers::Placeholders;
 use super::{Layer, SourceItems, claude_plugins, claude_state, prompts};
 use crate::migrate::item::{Content, Item, ItemLocation, Subagent};
 use crate::migrate::{Note, Reason};
-use crate::model::{Kind, Scope};
+use crate::model::{Kind, Scope, agents};
 
 const TAKEN: [&str; 10] = [
     "hooks",
@@ -23,8 +23,9 @@ const TAKEN: [&str; 10] = [
 
 pub fn read(reading: &mut SourceItems) {
     let moved = reading.folder_in("CLAUDE_CONFIG_DIR");
-    let state = moved.as_ref().unwrap_or(&reading.machine.home).join(".claude.json");
-    let layers = reading.layers(moved.unwrap_or(reading.machine.home.join(".claude")), ".claude");
+    let state = moved.as_ref().unwrap_or(&reading.machine.home).join(agents::CLAUDE_STATE);
+    let layers = reading
+        .layers(moved.unwrap_or(reading.machine.home.join(agents::CLAUDE_FOLDER)), agents::CLAUDE_FOLDER);
     // Weakest first.
     let mut settings = Vec::new();
     for layer in &layers {
@@ -38,7 +39,7 @@ pub fn read(reading: &mut SourceItems) {
     }
     instructions_above(reading);
     for base in reading.machine.levels() {
-        let location = ItemLocation::new(Scope::Workspace, base, &base.join(".mcp.json"));
+        let location = ItemLocation::new(Scope::Workspace, base, &base.join(agents::CLAUDE_SERVERS));
         if let Some(data) = reading.data(location, DataFormat::Json) {
             reading.servers(&data, "mcpServers", Placeholders::Dollar);
             reading.leave_settings(&data, &["mcpServers"]);
@@ -100,7 +101,8 @@ fn limits(subagent: &mut Subagent, notes: &mut Vec<Note>) -> Result<(), Reason> 
 fn switch_servers_off(reading: &mut SourceItems, data: &Data) {
     for (key, covers_user) in [("disabledMcpjsonServers", false), ("disabledMcpServers", true)] {
         for name in data.root.strings(key) {
-            let is_covered = |item: &&mut Item| covers_user || item.location.path.ends_with(".mcp.json");
+            let is_covered =
+                |item: &&mut Item| covers_user || item.location.path.ends_with(agents::CLAUDE_SERVERS);
             for item in reading.named(Kind::Mcp, &name).filter(is_covered) {
                 item.switch_off_in(data, key);
             }

@@ -7,6 +7,7 @@ use regex::Regex;
 use serde_json::json;
 
 use super::{HostFormat, Writer, compact, file_name, object};
+use crate::base::shell::{self, Dialect};
 use crate::base::{Os, PathExt};
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
 use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
@@ -115,15 +116,9 @@ fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
 
 /// One word for `sh` or cmd.exe. `None` if cmd.exe has no safe way to take it.
 fn quoted(word: &str, os: Os) -> Option<String> {
-    match os {
-        _ if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:".contains(c)) => {
-            Some(word.into())
-        }
-        Os::Windows => {
-            (!word.contains(['"', '%', '\n']) && !word.ends_with('\\')).then(|| format!("\"{word}\""))
-        }
-        _ => Some(format!("'{}'", word.replace('\'', r"'\''"))),
-    }
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:".contains(c));
+    let dialect = if os == Os::Windows { Dialect::Cmd } else { Dialect::Posix };
+    if is_plain { Some(word.into()) } else { shell::quoted(word, dialect) }
 }
 
 fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {

@@ -10,6 +10,7 @@ use crate::base::syntax::json;
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
 use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
+use crate::model::agents::{ZCODE_FALLBACK_FILE, ZCODE_USER_FILE, ZCODE_WORKSPACE_FILES};
 use crate::model::{Kind, Launch, Profile, Scope, Status};
 use crate::rules::differences::ALWAYS_LOAD;
 
@@ -35,18 +36,13 @@ pub static FORMAT: HostFormat = HostFormat {
     remarks,
 };
 
-const USER_FILE: &str = ".zcode/cli/config.json";
-/// In reading order.
-const WORKSPACE_FILES: [&str; 2] = ["zcode.json", ".zcode/config.json"];
-const FALLBACK_FILE: &str = ".agents/mcp.json";
-
 /// A file that is there already, as a new one would undo the approval of the workspace's servers.
 fn config_file(writer: &Writer) -> PathBuf {
     let machine = writer.target.machine;
     if writer.scope == Scope::User {
-        return machine.home.under(USER_FILE);
+        return machine.home.under(ZCODE_USER_FILE);
     }
-    let [first, last] = WORKSPACE_FILES.map(|name| writer.location.base.under(name));
+    let [first, last] = ZCODE_WORKSPACE_FILES.map(|name| writer.location.base.under(name));
     if machine.is_taken(&first) && !machine.is_taken(&last) { first } else { last }
 }
 
@@ -55,7 +51,7 @@ fn server_file(writer: &Writer) -> (PathBuf, PathBuf) {
     let Target { machine, report, host, .. } = writer.target;
     let is_user = writer.scope == Scope::User;
     let near = if is_user { &machine.home } else { &machine.cwd };
-    let fallback = near.under(FALLBACK_FILE);
+    let fallback = near.under(ZCODE_FALLBACK_FILE);
     let is_read = |status| !matches!(status, Status::Ignored);
     let servers = report
         .entries
@@ -71,7 +67,8 @@ fn server_file(writer: &Writer) -> (PathBuf, PathBuf) {
         text.is_ok_and(|text| json::parse(&text).root.is_some_and(|root| root.has("mcp")))
     };
     let levels = if is_user { Vec::new() } else { machine.levels() };
-    let last_first = |base: &Path| [1, 0].map(|index| (base.under(WORKSPACE_FILES[index]), base.to_owned()));
+    let last_first =
+        |base: &Path| [1, 0].map(|index| (base.under(ZCODE_WORKSPACE_FILES[index]), base.to_owned()));
     let in_effect = levels.into_iter().flat_map(last_first).find(|(path, _)| has_servers(path));
     in_effect.unwrap_or_else(|| (config_file(writer), writer.location.base.clone()))
 }
@@ -100,7 +97,7 @@ fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> 
     }
     value["enabled"] = server.is_off.then_some(false).into();
     writer.notes.extend((!server.inherited.is_empty()).then(|| Note::Inherited(server.inherited.clone())));
-    let keys: &[&str] = if file.ends_with(FALLBACK_FILE) {
+    let keys: &[&str] = if file.ends_with(ZCODE_FALLBACK_FILE) {
         &["mcpServers", writer.name]
     } else {
         &["mcp", "servers", writer.name]

@@ -9,7 +9,7 @@ use crate::base::{Json, Machine, Node, PathExt, Shape, Text, js, lang, paths};
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
-use crate::model::{Details, EntryId, Inventory, Kind, Origin, Plugin, Scope, Severity};
+use crate::model::{Details, EntryId, Inventory, Kind, Origin, Plugin, Scope, Severity, agents};
 use crate::rules::{Draft, messages, plugins as rules};
 
 pub const MANIFESTS: [&str; 3] =
@@ -164,7 +164,7 @@ impl LoadedPlugin {
     /// The folder that holds its manifest, once it is installed.
     pub fn manifest_folder(&self) -> PathBuf {
         if self.is_generated {
-            self.root().join(".claude-plugin")
+            self.root().join(agents::CLAUDE_PLUGIN_FOLDER)
         } else {
             self.manifest.path().folder().into()
         }

@@ -10,7 +10,7 @@ use crate::base::{Json, Machine, PathExt, Shape, Span, suggest};
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
-use crate::model::{Inventory, Kind, Origin, Scope, Severity};
+use crate::model::{Inventory, Kind, Origin, Scope, Severity, agents};
 use crate::rules::{Draft, Value, messages, plugins as rules};
 
 const CATALOGUES: [&str; 2] = [".claude-plugin/marketplace.json", "marketplace.json"];
@@ -89,7 +89,7 @@ fn registered(reader: Reader, configs: &Configs) -> Vec<(Option<String>, PathBuf
 
 fn check(reader: Reader, inventory: &mut Inventory, id: Option<String>, path: &Path) -> Option<Catalogue> {
     let folder = path.folder();
-    let root = if folder.name() == ".claude-plugin" { folder.folder() } else { folder };
+    let root = if folder.name() == agents::CLAUDE_PLUGIN_FOLDER { folder.folder() } else { folder };
     // Other tools use this file name too.
     if id.is_none() && folder == root && !reader.peek_json(path)?.root.has("plugins") {
         return None;
