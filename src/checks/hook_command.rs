@@ -34,13 +34,14 @@ pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<
     let is_foreign = !foreign.is_empty();
     drafts.extend(foreign);
 
-    let is_unset = |used: &template::ShellUse| {
-        !used.modified
-            && dialect.doubtful_variables.contains(&used.name)
-            && hook.variable(used.name).is_none()
-            && machine.variable(used.name).is_none()
-            && !sets_or_tests(hook.command(), parsed(machine, hook), used.name)
+    let is_missing = |name: &&str| {
+        hook.line().contains(name)
+            && hook.variable(name).is_none()
+            && machine.variable(name).is_none()
+            && !sets_or_tests(hook.command(), parsed(machine, hook), name)
     };
+    let missing: Vec<_> = dialect.doubtful_variables.iter().copied().filter(is_missing).collect();
+    let is_unset = |used: &template::ShellUse| !used.modified && missing.contains(&used.name);
     if let Some(quote) = posix_line(machine, hook).and_then(|list| list.unclosed) {
         if !is_foreign {
             drafts.push(at(&rules::HOOK_QUOTE_UNCLOSED).with("quote", quote));

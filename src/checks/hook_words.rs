@@ -5,8 +5,6 @@ use crate::base::shell::{self, Dialect, Filler, Word};
 use crate::base::{Machine, Os, template};
 use crate::model::{Hook, Launch};
 
-const LONGEST_PLAIN_LINE: usize = 8192;
-
 /// How the shell that gets this hook's line reads it, if zdiag knows that shell.
 pub fn shell_dialect(machine: &Machine, shell: Option<&str>) -> Option<Dialect> {
     let on_windows =
@@ -50,7 +48,7 @@ pub fn words(machine: &Machine, hook: &Hook) -> Option<Vec<Word>> {
             };
             Some(std::iter::once(program).chain(arguments).map(word).collect())
         }
-        Launch::Shell { line, .. } if line.len() > LONGEST_PLAIN_LINE => None,
+        Launch::Shell { line, .. } if line.len() > shell::LONGEST_LINE => None,
         Launch::Shell { line, shell } => match shell_dialect(machine, shell.as_deref())? {
             Dialect::Posix => parsed(machine, hook).plain_words().map(Vec::from),
             Dialect::Cmd => {

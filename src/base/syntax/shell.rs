@@ -2,6 +2,10 @@
 
 use super::template;
 
+/// Anything longer is a script, not a plain command.
+pub const LONGEST_LINE: usize = 8192;
+const OPERATORS: &str = ";&|()\n\r";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     Posix,
@@ -33,9 +37,9 @@ pub struct Word {
 }
 
 /// The words of the first command in a line for `cmd.exe`, less redirections, and the rest of the line.
-/// `None` if a quote is left open.
+/// `None` if a quote is left open, or the line is too long.
 pub fn cmd_words<'l>(line: &'l str, fill: Fill) -> Option<(Vec<Word>, &'l str)> {
-    let (mut words, mut rest) = (Vec::new(), line.trim());
+    let (mut words, mut rest) = (Vec::new(), Some(line.trim()).filter(|line| line.len() <= LONGEST_LINE)?);
     while rest.starts_with(|c| !OPERATORS.contains(c)) {
         let operator = rest.trim_start_matches(|c: char| c.is_ascii_digit());
         let redirects = operator.starts_with(['<', '>']);
@@ -50,8 +54,6 @@ pub fn cmd_words<'l>(line: &'l str, fill: Fill) -> Option<(Vec<Word>, &'l str)> 
     }
     Some((words, rest))
 }
-
-const OPERATORS: &str = ";&|()\n\r";
 
 /// Takes one word off `rest`, which for `sh` is that word alone. `None` if a quote is left open.
 pub(super) fn read_word(rest: &mut &str, dialect: Dialect, fill: Fill) -> Option<Word> {

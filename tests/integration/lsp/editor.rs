@@ -98,7 +98,7 @@ impl<'t> Editor<'t> {
         self.wait_for(|message| message["id"] == id)
     }
 
-    fn wait_for(&mut self, is_it: impl Fn(&Value) -> bool) -> Value {
+    pub fn wait_for(&mut self, is_it: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self.incoming.recv_timeout(PATIENCE);
             let message = message.unwrap_or_else(|error| panic!("{error} after {:#?}", self.heard.last()));

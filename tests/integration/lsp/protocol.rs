@@ -25,6 +25,7 @@ fn a_message_that_is_no_json_rpc_ends_it_with_status_1() {
     for body in [&b"{\"id\": 1, "[..], b"", b"\xff\xfe", b"[]", b"{}", b"null", nested.as_bytes()] {
         let mut editor = Editor::start(&tree);
         editor.send(body);
+        editor.wait_for(|heard| heard["method"] == "window/showMessage");
         assert_eq!(editor.exit_code(), Some(1));
     }
 }
