@@ -7,8 +7,8 @@ use super::script_text::bash_syntax_under_dash;
 use crate::base::posix::{Command, CommandList};
 use crate::base::syntax::shell::Dialect;
 use crate::base::{Machine, shell, template};
-use crate::model::{Entry, Hook, Launch};
-use crate::rules::{Draft, Rule, hooks as rules};
+use crate::model::{Entry, Hook, Launch, variable};
+use crate::rules::{Draft, Fact, Rule, hooks as rules};
 
 pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<'h>> {
     let dialect = entry.host.hooks;
@@ -47,9 +47,15 @@ pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<
             drafts.push(at(&rules::HOOK_QUOTE_UNCLOSED).with("quote", quote));
         }
     } else if let Some(used) = template::shell_uses(&relied_on(machine, hook)).find(is_unset) {
-        drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name));
+        drafts.push(at(&rules::HOOK_VARIABLE_UNSET).with("variable", used.name).on_variable(used.name));
     } else if let Some(literal) = unexpanded_path(hook) {
-        drafts.push(at(&rules::HOOK_PATH_UNEXPANDED).quoting("value", literal));
+        let lacks_braces = template::shell_uses(literal)
+            .any(|used| !used.braced && variable::is_filled_in_braces(used.name));
+        drafts.push(
+            at(&rules::HOOK_PATH_UNEXPANDED)
+                .quoting("value", literal)
+                .fact_if(lacks_braces, Fact::LacksBraces),
+        );
     } else if let Some(words) = words(machine, hook).filter(|_| !is_foreign) {
         let origin = &entry.origin;
         let is_assumed = entry.is_active() && !origin.approved && origin.listed_in.is_none();

@@ -3,8 +3,9 @@
 use super::hook_words::parsed;
 use crate::base::posix::{CommandList, Operator};
 use crate::base::{Machine, Node, Os, PathExt, Program, lang, paths, shell, template};
+use crate::model::variable;
 use crate::model::{Declaration, Hook, Launch, Server, Severity, Stdio};
-use crate::rules::{Draft, Rule, portability as rules};
+use crate::rules::{Draft, Fact, Rule, portability as rules};
 
 const POSIX_SYNTAX: [&str; 7] = ["$(", "`", "/dev/null", "; then", "; do", "[ -", " ~/"];
 /// These have a `$` of their own in the text that they are handed.
@@ -40,10 +41,13 @@ pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
                 } else {
                     None
                 };
-                drafts
-                    .extend(syntax.map(|syntax| {
-                        at(&rules::WINDOWS_POSIX_SYNTAX, "command").quoting("syntax", &syntax)
-                    }));
+                if let Some(syntax) = syntax {
+                    let name = syntax.strip_prefix('$').unwrap_or_default();
+                    let draft = at(&rules::WINDOWS_POSIX_SYNTAX, "command")
+                        .quoting("syntax", &syntax)
+                        .on_variable(name);
+                    drafts.push(draft.fact_if(variable::is_filled_in_braces(name), Fact::LacksBraces));
+                }
                 drafts.extend(programs().find_map(|name| {
                     Some(at(unix_only(machine, name)?, "command").quoting("program", name))
                 }));
@@ -58,8 +62,12 @@ pub fn check_hook<'h>(machine: &Machine, hook: &'h Hook) -> Vec<Draft<'h>> {
     let percent =
         hook.command().split('%').skip(1).step_by(2).find(|name| is_windows_variable(name, hook.command()));
     let part = windows_part.or(arguments.first().filter(is_drive_argument).map(String::as_str));
+    let is_variable = part.is_none_or(|part| part.contains('%'));
     if let Some(part) = part.map(String::from).or(percent.map(|name| format!("%{name}%"))) {
-        let draft = at(&rules::WINDOWS_ONLY_COMMAND, "command").quoting("program", &part);
+        let draft = at(&rules::WINDOWS_ONLY_COMMAND, "command")
+            .quoting("program", &part)
+            .fact_if(is_powershell(&part), Fact::WindowsPowerShell)
+            .fact_if(is_variable, Fact::PercentVariable);
         drafts.extend(windows_only(machine, draft));
     }
     drafts
@@ -78,13 +86,21 @@ pub fn check_server<'s>(machine: &Machine, server: &'s Server, stdio: &Stdio) ->
     if is_windows_only(machine, written) {
         let fails_here = machine.reads_user() && machine.os != Os::Windows && machine.is_a_target();
         let severity = if fails_here { Severity::Error } else { Severity::Warning };
-        drafts.extend(windows_only(machine, at(&rules::WINDOWS_ONLY_COMMAND, "command").severity(severity)));
+        let draft = at(&rules::WINDOWS_ONLY_COMMAND, "command")
+            .severity(severity)
+            .fact_if(is_powershell(written), Fact::WindowsPowerShell)
+            .fact_if(written.contains('%'), Fact::PercentVariable);
+        drafts.extend(windows_only(machine, draft));
     } else if let Some(key) = ["cwd", "args"].into_iter().find(|key| has_drive_path(server, key)) {
         let is_windows_program = WINDOWS_EXTENSIONS.iter().any(|extension| written.ends_with(extension));
         let draft = at(&rules::WINDOWS_ONLY_COMMAND, key).with("program", key);
         drafts.extend(windows_only(machine, draft).filter(|_| !is_windows_program));
     }
     drafts
+}
+
+fn is_powershell(program: &str) -> bool {
+    shell::program_name(program) == "powershell"
 }
 
 fn has_drive_path(server: &Server, key: &str) -> bool {

@@ -7,7 +7,7 @@ use super::Setup;
 use crate::base::{Json, Machine, Span, json, literals, secrets, shell};
 use crate::load::home_paths::home_prefix;
 use crate::model::{Declaration, Scope, Status, agents};
-use crate::rules::{Draft, files};
+use crate::rules::{Draft, Fact, files};
 
 /// Whether git ignores each file asked about so far.
 type Ignored = HashMap<PathBuf, bool>;
@@ -45,12 +45,19 @@ fn check_keys<'d>(
     let program = declared.node.text("command").and_then(|command| command.split_whitespace().next());
     let is_remote = program.is_some_and(|program| shell::program_name(program) == "ssh");
     let mut drafts = Vec::new();
-    for value in keys.iter().flat_map(|key| strings(declared, key)) {
+    for (key, value) in
+        keys.iter().flat_map(|key| strings(declared, key).into_iter().map(move |value| (*key, value)))
+    {
         if let Some(name) = secret_name(&value) {
             let draft = files::SECRET_IN_WORKSPACE
                 .at(source, value.span)
                 .with("key", &value.key_path)
-                .with("secret", name);
+                .with("secret", name)
+                .fact_if(matches!(key, "env" | "environment"), Fact::InEnvironment)
+                .fact_if(
+                    matches!((key, value.name), ("env" | "headers", _) | ("oauth", "clientSecret")),
+                    Fact::TakesVariables,
+                );
             drafts.push(draft);
         } else if let Some(prefix) =
             home_prefix(machine, value.text).filter(|_| !is_remote || value.text.contains(".ssh"))

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::base::{Machine, Os, Text};
+use crate::base::{Machine, Os, PathExt, Text};
 use crate::model::{Entry, Inventory, Kind, Launch, Profile, Scope, Status, Transport};
 use crate::rules::{Draft, Value, When, differences, messages};
 
@@ -95,15 +95,10 @@ impl Case<'_> {
             When::LinkedToWinner => {
                 self.path("winner").is_some_and(|winner| machine.same_file(winner, &draft.path))
             }
-            When::Says(text) => (draft.values.iter().map(|(_, value)| value).chain(&draft.notes))
-                .any(|value| matches!(value, Value::Words(phrase) if phrase.text == text)),
+            When::Is(fact) => draft.has(fact),
             When::Has(name) => self.value(name).is_some(),
-            When::Holds(name, parts) => {
-                let file =
-                    (name == "file").then(|| Value::Path(draft.path.file_name().unwrap_or_default().into()));
-                let text = file.as_ref().or(self.value(name)).map(Value::to_string).unwrap_or_default();
-                parts.iter().any(|part| text.contains(part))
-            }
+            When::FileNamed(parts) => parts.iter().any(|part| draft.path.name().contains(part)),
+            When::TargetNamed(end) => self.path("target").is_some_and(|target| target.name().ends_with(end)),
         }
     }
 }

@@ -64,6 +64,12 @@ impl Meaning {
     }
 }
 
+/// Whether ZCode puts a folder in place of `${name}` in a hook.
+pub fn is_filled_in_braces(name: &str) -> bool {
+    let unbranded = name.strip_prefix("CLAUDE_").or(name.strip_prefix("ZCODE_"));
+    matches!(unbranded, Some("PROJECT_DIR" | "PLUGIN_ROOT" | "PLUGIN_DATA"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

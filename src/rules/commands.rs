@@ -37,7 +37,7 @@ rules! { Command;
         label: BELONGS_AT,
         fixes: &[
             (&[TargetTaken], PLACE_TAKEN),
-            (&[Says(messages::NEVER_LOOKS_UPWARD)], OPEN_THERE),
+            (&[Is(Fact::NeverLooksUpward)], OPEN_THERE),
         ],
     }
     COMMAND_FORMAT_UNREAD(Warning, Breaks) {

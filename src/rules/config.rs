@@ -24,7 +24,7 @@ rules! { Config;
         example: (r#""ui": { "locale": "en" }"#, r#""ui": { "locale": "en-US" }"#),
         label: PROBLEM,
         fixes: &[
-            (&[Says(messages::ONLY_PROGRAMS_LISTED)], super::mcp::REMOTE_NEEDS_PLUGIN),
+            (&[Is(Fact::OnlyProgramsListed)], super::mcp::REMOTE_NEEDS_PLUGIN),
         ],
     }
     CONFIG_VALUE_SKIPPED(Warning, Doubtful) {
@@ -43,7 +43,7 @@ rules! { Config;
         example: (r#""events": { "SubagentStop": […] }"#, r#""events": { "Stop": […] }"#),
         label: Some(T("`{event}` is not one of the seven events", "`{event}` 不是支持的七个事件之一")),
         fixes: &[
-            (&[Says(messages::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
+            (&[Is(Fact::OtherAgentsEvent)], NO_SUCH_EVENT),
         ],
     }
     CONFIG_EVENTS_LEVEL_MISSING(Error, Breaks, zcode) {
@@ -64,7 +64,7 @@ rules! { Config;
         fixes: &[
             (&[RIOT, Remote], super::mcp::REMOTE_NEEDS_PLUGIN),
             (&[RIOT], T("Merge its settings into {target}, keeping the providers there, and delete this file.", "请把其中的设置合并到 {target}（保留那里已有的模型服务配置），然后删除此文件。")),
-            (&[Holds("file", &[".local."])], T("It is personal, so move its settings to ~/.zcode/cli/config.json, where they stay private, and apply in every project.", "这是个人配置，请把其中的设置移到 ~/.zcode/cli/config.json；那里不会被提交，但对所有项目都生效。")),
+            (&[FileNamed(&[".local."])], T("It is personal, so move its settings to ~/.zcode/cli/config.json, where they stay private, and apply in every project.", "这是个人配置，请把其中的设置移到 ~/.zcode/cli/config.json；那里不会被提交，但对所有项目都生效。")),
             (&[Shared], T("Move its servers (`mcp.servers`), hooks (`hooks.events`), plugin folders and switches to {target}, and any other settings to ~/.zcode/cli/config.json.", "请把其中的服务器（`mcp.servers`）、钩子（`hooks.events`）、插件目录和开关移到 {target}，其余设置移到 ~/.zcode/cli/config.json。")),
         ],
     }
@@ -93,8 +93,8 @@ rules! { Config;
         example: (r#""permissions": {…}"#, r#""permission": {…}"#),
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
         fixes: &[
-            (&[Says(messages::ONLY_USER_FILE_SETS_IT)], T("Move it to ~/.zcode/cli/config.json, as `{meant}`.", "请把它移到 ~/.zcode/cli/config.json，键名写作 `{meant}`。")),
-            (&[Says(messages::KEY_ALREADY_THERE)], T("Merge it into `{meant}`, and delete it.", "请把它并入 `{meant}`，然后删除它。")),
+            (&[Is(Fact::OnlyUserFileSetsIt)], T("Move it to ~/.zcode/cli/config.json, as `{meant}`.", "请把它移到 ~/.zcode/cli/config.json，键名写作 `{meant}`。")),
+            (&[Is(Fact::KeyAlreadyThere)], T("Merge it into `{meant}`, and delete it.", "请把它并入 `{meant}`，然后删除它。")),
             (&[Has("unfit")], T("Write `{meant}`, and correct or delete `{unfit}` too: its value would not be accepted.", "请改为 `{meant}`，并同时修正或删除 `{unfit}`：它的值无法通过校验。")),
         ],
     }
@@ -124,7 +124,7 @@ rules! { Config;
         example: (r#""skills": { "deploy": { "enabled": false } }"#, r#""skills": { "/abs/deploy/SKILL.md": { "enable": false } }"#),
         label: PROBLEM,
         fixes: &[
-            (&[Says(messages::NO_COMMANDS_IN_CONFIG)], T("Put its text in a file, `.zcode/commands/NAME.md`, and delete it here.", "请把它的内容写入 `.zcode/commands/NAME.md`，并从这里删除。")),
+            (&[Is(Fact::NoCommandsInConfig)], T("Put its text in a file, `.zcode/commands/NAME.md`, and delete it here.", "请把它的内容写入 `.zcode/commands/NAME.md`，并从这里删除。")),
             (&[Shared], T("Move it to ~/.zcode/cli/config.json, keyed by the file's absolute path, with the value `{\"enable\": false}`.", "请把它移到 ~/.zcode/cli/config.json，以文件的绝对路径为键，值写成 `{\"enable\": false}`。")),
         ],
     }

@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Value;
+use super::{Fact, Value};
 use crate::base::{Encoding, Excerpt, Patch, Position, Source, Span, secrets};
+use crate::model::variable::Meaning;
 use crate::model::{Change, Difference, EntryId, Fix, Inventory, Kind, Safety, Severity};
 use crate::rules::Rule;
 
@@ -17,6 +18,8 @@ pub struct Draft<'s> {
     /// Stands in for `place` once the draft has left its file.
     pub location: Option<Location>,
     pub values: Vec<(&'static str, Value)>,
+    /// They choose among the rule's fixes, as those that its phrases state do.
+    facts: Vec<Fact>,
     pub entries: Vec<EntryId>,
     pub related: Vec<PathBuf>,
     pub severity: Option<Severity>,
@@ -56,6 +59,7 @@ impl Rule {
             place: None,
             location: None,
             values: Vec::new(),
+            facts: Vec::new(),
             entries: Vec::new(),
             related: Vec::new(),
             severity: None,
@@ -83,8 +87,8 @@ impl<'s> Draft<'s> {
     /// A finding of `rule` on the same text and entries, with none of this one's wording or edit.
     pub fn recast(self, rule: &'static Rule) -> Self {
         let severity = self.severity.unwrap_or(self.rule.severity).max(rule.severity);
-        let (values, notes) = Default::default();
-        Self { rule, severity: Some(severity), values, notes, hint: None, autofix: None, ..self }
+        let (values, facts, notes) = Default::default();
+        Self { rule, severity: Some(severity), values, facts, notes, hint: None, autofix: None, ..self }
     }
 
     /// Keeps its fingerprint the same whichever entries it lists.
@@ -110,6 +114,7 @@ impl Draft<'_> {
             identity: source.identity(span),
         }));
         let whole = Draft {
+            facts: self.facts,
             location,
             covers_command: self.covers_command,
             difference: self.difference,
@@ -134,6 +139,26 @@ impl Draft<'_> {
     /// Fills `{meant}` with what would work in place of the text at fault, if anything would.
     pub fn meaning(self, meant: Option<String>) -> Self {
         meant.iter().fold(self, |draft, meant| draft.quoting("meant", meant))
+    }
+
+    pub fn fact_if(mut self, holds: bool, fact: Fact) -> Self {
+        if holds {
+            self.facts.push(fact);
+        }
+        self
+    }
+
+    /// Records what the variable at fault stands for.
+    pub fn on_variable(mut self, name: &str) -> Self {
+        let meaning = Meaning::of(name);
+        self.facts.extend(meaning.map(Fact::Variable));
+        self.fact_if(matches!(meaning, Some(Meaning::PluginRoot | Meaning::PluginData)), Fact::PluginFolder)
+    }
+
+    pub fn has(&self, fact: Fact) -> bool {
+        let mut values = self.values.iter().map(|(_, value)| value).chain(&self.notes);
+        self.facts.contains(&fact)
+            || values.any(|value| matches!(value, Value::Words(phrase) if phrase.fact == Some(fact)))
     }
 
     pub fn path(mut self, name: &'static str, path: &Path) -> Self {

@@ -26,7 +26,7 @@ rules! { Config;
         label: PROBLEM,
         check: LIST_IT,
         fixes: &[
-            (&[Says(messages::IS_A_FOLDER)], T("Move the folder away, and put an ordinary file there.", "请移走这个文件夹，换成普通文件。")),
+            (&[Is(Fact::IsAFolder)], T("Move the folder away, and put an ordinary file there.", "请移走这个文件夹，换成普通文件。")),
         ],
     }
     FILE_NOT_CHECKED(Warning, Doubtful) {
@@ -136,7 +136,7 @@ rules! { Config;
         fixes: &[
             (&[Of(Kind::Hook), ZCODE, Shared, Before(&differences::WORKSPACE_HOOKS)], HOOKS_TO_USER),
             (&[Of(Kind::Hook), ZCODE], T("To use them in {host} too, put them under `hooks.events` in {target}, and set `hooks.enabled` to `true`. An event or `type` that {host} lacks would void that file.", "如果也想在 {host} 中使用，请把它们写到 {target} 的 `hooks.events` 下，并把 `hooks.enabled` 设为 `true`。注意：{host} 不支持的事件或 `type` 会让整个文件失效。")),
-            (&[Of(Kind::Mcp), ZCODE, Holds("target", &["mcp.json"])], T("To use them in {host} too, add them to `mcpServers` in {target}.", "如果也想在 {host} 中使用，请把它们加到 {target} 的 `mcpServers` 中。")),
+            (&[Of(Kind::Mcp), ZCODE, TargetNamed("mcp.json")], T("To use them in {host} too, add them to `mcpServers` in {target}.", "如果也想在 {host} 中使用，请把它们加到 {target} 的 `mcpServers` 中。")),
             (&[Of(Kind::Mcp), ZCODE], T("To use them in {host} too, put them under `mcp.servers` in {target}.", "如果也想在 {host} 中使用，请把它们写到 {target} 的 `mcp.servers` 下。")),
             (&[Of(Kind::Instructions)], T("To use it in {host} too, add its text to {target}.", "如果也想在 {host} 中使用，请把它的内容添加到 {target}。")),
         ],
@@ -185,9 +185,9 @@ rules! { Config;
         example: ("(an empty file)", "{}"),
         example_zh: Some(("（空文件）", "{}")),
         fixes: &[
-            (&[Holds("file", &["plugin.json"])], T("Write the manifest in it, with at least a `name`.", "请写入插件清单的内容，至少要有 `name`。")),
-            (&[RIOT, Holds("file", &["config.json"])], DELETE_EMPTY),
-            (&[ZCODE, Holds("file", &["hooks", "trust"])], DELETE_EMPTY),
+            (&[FileNamed(&["plugin.json"])], T("Write the manifest in it, with at least a `name`.", "请写入插件清单的内容，至少要有 `name`。")),
+            (&[RIOT, FileNamed(&["config.json"])], DELETE_EMPTY),
+            (&[ZCODE, FileNamed(&["hooks", "trust"])], DELETE_EMPTY),
         ],
     }
     JSON_BACKSLASH(Error, Breaks) {
@@ -276,10 +276,10 @@ rules! { Config;
         needs_reload: false,
         fixes: &[
             (&[Of(Kind::Hook)], T("Have the hook's script read it from a variable that is set before {host} starts. Revoke it if it was ever pushed.", "请改为让钩子的脚本从环境变量读取（在启动 {host} 之前设置）；如果密钥已经推送过，请将其吊销。")),
-            (&[Plugin, ZCODE, Holds("key", &[".env.", ".headers.", ".clientSecret"])], T("Write `${NAME}` in its place, and set that variable before {host} starts. Revoke it if it was ever pushed.", "请把它换成 `${NAME}`，并在启动 {host} 之前设置该环境变量；如果密钥已经推送过，请将其吊销。")),
+            (&[Plugin, ZCODE, Is(Fact::TakesVariables)], T("Write `${NAME}` in its place, and set that variable before {host} starts. Revoke it if it was ever pushed.", "请把它换成 `${NAME}`，并在启动 {host} 之前设置该环境变量；如果密钥已经推送过，请将其吊销。")),
             (&[Plugin, Remote], T("Keep this file out of git: list it in `.gitignore`, and untrack it. Revoke the secret if it was ever pushed.", "请不要把此文件提交到 git：将它加入 `.gitignore` 并取消跟踪；如果密钥已经推送过，请将其吊销。")),
             (&[Plugin], T("Start the server through a script that reads it from a file outside the repository. Revoke it if it was ever pushed.", "请改用脚本启动服务器，由脚本从仓库之外的文件读取密钥；如果密钥已经推送过，请将其吊销。")),
-            (&[ZCODE, Holds("key", &[".env.", ".environment."])], T("Delete the line and set `{secret}` before {host} starts, or move the server to your user config. Revoke it if it was ever pushed.", "请删除这一行，改在启动 {host} 之前设置环境变量 `{secret}`，或把该服务器移到用户配置中；如果密钥已经推送过，请将其吊销。")),
+            (&[ZCODE, Is(Fact::InEnvironment)], T("Delete the line and set `{secret}` before {host} starts, or move the server to your user config. Revoke it if it was ever pushed.", "请删除这一行，改在启动 {host} 之前设置环境变量 `{secret}`，或把该服务器移到用户配置中；如果密钥已经推送过，请将其吊销。")),
         ],
     }
     HOME_PATH_COMMITTED(Warning, Harmless) {

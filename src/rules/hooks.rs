@@ -83,8 +83,8 @@ rules! { Hook;
         example: (r#""SubagentStop": […]"#, r#""Stop": […]"#),
         label: Some(T("`{event}` is not an event", "`{event}` 不是有效事件")),
         fixes: &[
-            (&[Says(messages::OTHER_AGENTS_EVENT), Plugin], T("Keep it if other agents use this plugin: {host} skips only this key. Otherwise delete it.", "如果其他智能体也使用这个插件，请保留它，{host} 只会跳过这一个键；否则可以删除。")),
-            (&[Says(messages::OTHER_AGENTS_EVENT)], NO_SUCH_EVENT),
+            (&[Is(Fact::OtherAgentsEvent), Plugin], T("Keep it if other agents use this plugin: {host} skips only this key. Otherwise delete it.", "如果其他智能体也使用这个插件，请保留它，{host} 只会跳过这一个键；否则可以删除。")),
+            (&[Is(Fact::OtherAgentsEvent)], NO_SUCH_EVENT),
         ],
     }
     HOOK_NESTING_WRONG(Error, Breaks) {
@@ -137,7 +137,7 @@ rules! { Hook;
         label: Some(T("`{matcher}` does not compile", "`{matcher}` 无法编译")),
         check: WHICH_FIRE,
         fixes: &[
-            (&[Says(messages::NO_PERMISSION_RULES)], TOOL_ALONE),
+            (&[Is(Fact::NoPermissionRules)], TOOL_ALONE),
         ],
     }
     HOOK_MATCHER_DEAD(Warning, Breaks) {
@@ -148,7 +148,7 @@ rules! { Hook;
         example: (r#""matcher": "bash""#, r#""matcher": "Bash""#),
         check: WHICH_FIRE,
         fixes: &[
-            (&[Says(messages::NO_PERMISSION_RULES)], TOOL_ALONE),
+            (&[Is(Fact::NoPermissionRules)], TOOL_ALONE),
         ],
     }
     HOOK_MATCHER_PARTLY_DEAD(Info, Doubtful) {
@@ -297,8 +297,8 @@ rules! { Hook;
         label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
         check: DRY_RUN,
         fixes: &[
-            (&[Plugin, Holds("variable", &["PLUGIN_ROOT"])], FROM_PLUGIN_ROOT),
-            (&[Personal, Holds("variable", &["PLUGIN_"])], FULL_PATH),
+            (&[Plugin, Is(Fact::Variable(Meaning::PluginRoot))], FROM_PLUGIN_ROOT),
+            (&[Personal, Is(Fact::PluginFolder)], FULL_PATH),
         ],
     }
     HOOK_SKILL_VARIABLE(Error, Breaks, zcode) {
@@ -321,7 +321,7 @@ rules! { Hook;
         check: DRY_RUN,
         fixes: &[
             WRITE_MEANT,
-            (&[Holds("value", &["$CLAUDE_P", "$ZCODE_P"])], ADD_BRACES),
+            (&[Is(Fact::LacksBraces)], ADD_BRACES),
             (&[Personal], FULL_PATH),
             (&[Windows], SCRIPT_FINDS_HOME),
         ],
@@ -398,7 +398,7 @@ rules! { Hook;
         check: DRY_RUN,
         fixes: &[
             WRITE_MEANT,
-            (&[Holds("value", &["user_config", "PLUGIN_OPTION"])], T("Hooks get no plugin options. Take it out, and have the script read the value from a file of its own.", "钩子拿不到插件选项。请把它去掉，改由脚本从自己的配置文件中读取该值。")),
+            (&[Is(Fact::Variable(Meaning::PluginOption))], T("Hooks get no plugin options. Take it out, and have the script read the value from a file of its own.", "钩子拿不到插件选项。请把它去掉，改由脚本从自己的配置文件中读取该值。")),
         ],
     }
     HOOK_INPUT_VARIABLE(Warning, Breaks) {

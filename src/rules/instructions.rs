@@ -36,7 +36,7 @@ rules! { Instructions;
         fixes: &[
             (&[Has("import")], T("Add the line `@{import}` to {target}, or open {host} in that file's folder.", "请在 {target} 中加一行 `@{import}`，或在该文件所在的目录中打开 {host}。")),
             (&[TargetTaken], T("{target} exists already. Add this text to it, and delete this file.", "{target} 已存在。请把这里的内容并入其中，然后删除此文件。")),
-            (&[ZCODE, Holds("file", &["CLAUDE.md"])], T("Copy it to {target}; other agents still need this one.", "请把它复制为 {target}；原文件其他智能体还要用。")),
+            (&[ZCODE, FileNamed(&["CLAUDE.md"])], T("Copy it to {target}; other agents still need this one.", "请把它复制为 {target}；原文件其他智能体还要用。")),
         ],
     }
     INSTRUCTIONS_BLANK(Info, Harmless) {
@@ -83,7 +83,7 @@ rules! { Instructions;
         example: ("@./docs/sytle.md", "@./docs/style.md"),
         check: PRINT,
         fixes: &[
-            (&[Says(messages::IMPORT_NOT_UTF8)], T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。")),
+            (&[Is(Fact::ImportNotUtf8)], T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。")),
         ],
     }
     IMPORT_TOO_DEEP(Warning, Doubtful, riot) {

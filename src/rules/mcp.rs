@@ -60,7 +60,7 @@ rules! { Mcp;
         fixes: &[
             (&[RIOT, Remote], REMOTE_NEEDS_PLUGIN),
             (&[RIOT], T("Move them into the list `mcpServers` in {target}, each as `{\"id\": \"NAME\", \"command\": …}`.", "请把它们移入 {target} 的 `mcpServers` 数组，每项写成 `{\"id\": \"NAME\", \"command\": …}`。")),
-            (&[Holds("target", &["mcp.json"])], T("Move them under `mcpServers` in {target}.", "请把它们移到 {target} 的 `mcpServers` 下。")),
+            (&[TargetNamed("mcp.json")], T("Move them under `mcpServers` in {target}.", "请把它们移到 {target} 的 `mcpServers` 下。")),
             (&[ZCODE], T("Move them under `mcp.servers` in {target}.", "请把它们移到 {target} 的 `mcp.servers` 下。")),
         ],
     }
@@ -82,7 +82,7 @@ rules! { Mcp;
         example_zh: Some((r#"用户配置和工作区配置中都有 "docs""#, r#""docs" 和 "shop-docs""#)),
         label: SHADOWED_BY,
         fixes: &[
-            (&[Says(messages::BUILT_IN_ONE)], T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。")),
+            (&[Is(Fact::BuiltInOne)], T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。")),
         ],
     }
     MCP_UNTRUSTED(Info, Harmless, zcode) {
@@ -169,12 +169,12 @@ rules! { Mcp;
         check: PROBE,
         fixes: &[
             WRITE_MEANT,
-            (&[Says(messages::COMMAND_IS_AN_ADDRESS), RIOT], REMOTE_NEEDS_PLUGIN),
-            (&[Says(messages::COMMAND_IS_AN_ADDRESS)], T("Rename `command` to `url`, and set `\"type\": \"http\"`. Delete any `args`, `env` and `cwd`.", "请把 `command` 改为 `url`，设置 `\"type\": \"http\"`，并删除 `args`、`env` 和 `cwd`。")),
-            (&[Says(messages::HOME_NOT_EXPANDED), Personal], FULL_PATH),
-            (&[Says(messages::HOME_NOT_EXPANDED)], T("Name a program on PATH, or one that is kept with this file.", "请改用 PATH 上的程序，或随此文件一起分发的程序。")),
+            (&[Is(Fact::CommandIsAnAddress), RIOT], REMOTE_NEEDS_PLUGIN),
+            (&[Is(Fact::CommandIsAnAddress)], T("Rename `command` to `url`, and set `\"type\": \"http\"`. Delete any `args`, `env` and `cwd`.", "请把 `command` 改为 `url`，设置 `\"type\": \"http\"`，并删除 `args`、`env` 和 `cwd`。")),
+            (&[Is(Fact::HomeNotExpanded), Personal], FULL_PATH),
+            (&[Is(Fact::HomeNotExpanded)], T("Name a program on PATH, or one that is kept with this file.", "请改用 PATH 上的程序，或随此文件一起分发的程序。")),
             (&[Has("folder")], T("Correct the path, or add the file. A relative path starts at {folder}.", "请修正路径，或补上该文件。相对路径从 {folder} 算起。")),
-            (&[Says(messages::OWN_PATH_REPLACES_INHERITED)], DROP_OWN_PATH),
+            (&[Is(Fact::OwnPathReplacesInherited)], DROP_OWN_PATH),
             (&[Personal], T("Install it, or put its full path in `command`.", "请安装它，或在 `command` 中写完整路径。")),
         ],
         replaces: &[&MCP_COMMAND_UNSPLIT],
@@ -187,7 +187,7 @@ rules! { Mcp;
         example: ("npx, without Node.js installed", "npx, with Node.js on PATH"),
         example_zh: Some(("npx，但没有安装 Node.js", "npx，且 Node.js 在 PATH 中")),
         fixes: &[
-            (&[Says(messages::OWN_PATH_REPLACES_INHERITED)], DROP_OWN_PATH),
+            (&[Is(Fact::OwnPathReplacesInherited)], DROP_OWN_PATH),
         ],
     }
     MCP_COMMAND_UNSPLIT(Error, Breaks) {
@@ -213,7 +213,7 @@ rules! { Mcp;
         cause: T("`url` is `{value}`, which is not an absolute http or https URL.", "`url` 为 `{value}`，不是完整的 http 或 https 地址。"),
         fix: T("Start it with `http://` or `https://`.", "请以 `http://` 或 `https://` 开头。"),
         example: (r#""url": "localhost:3000/mcp""#, r#""url": "http://localhost:3000/mcp""#),
-        fixes: &[(&[Says(messages::URL_HOST_UNREADABLE)], T("Correct the host and the port. A user name and password belong in an `Authorization` header, not in the URL.", "请更正主机名和端口。用户名和密码应放在 `Authorization` 请求头中，不要写在 URL 里。"))],
+        fixes: &[(&[Is(Fact::UrlHostUnreadable)], T("Correct the host and the port. A user name and password belong in an `Authorization` header, not in the URL.", "请更正主机名和端口。用户名和密码应放在 `Authorization` 请求头中，不要写在 URL 里。"))],
     }
     MCP_REQUEST_REFUSED(Error, Breaks, zcode) {
         title: T("the server's url or a header cannot be sent", "服务器的 url 或请求头无法发送"),
@@ -235,12 +235,12 @@ rules! { Mcp;
         check: PROBE,
         fixes: &[
             WRITE_MEANT,
-            (&[Plugin, ZCODE, Holds("key", &[".env.", ".headers."]), Holds("placeholder", &["…"])], T("Write `${{variable}}` alone, with no default, and set it before {host} starts.", "请只写 `${{variable}}`，不带默认值，并在启动 {host} 之前设置该变量。")),
+            (&[Plugin, ZCODE, Is(Fact::InEnvOrHeaders), Is(Fact::HasDefault)], T("Write `${{variable}}` alone, with no default, and set it before {host} starts.", "请只写 `${{variable}}`，不带默认值，并在启动 {host} 之前设置该变量。")),
             (&[Plugin, ZCODE], T("Declare an option under `userConfig` in the manifest, with a `default`, and write `${user_config.KEY}`.", "请在清单的 `userConfig` 下声明一个带 `default` 的选项，并写成 `${user_config.KEY}`。")),
             (&[Plugin, Remote], T("Write the value itself; if it is a secret, do so only in your own copy of the plugin.", "请直接写入实际的值；如果是密钥，只能写在你自己的那份插件中。")),
             (&[Plugin], T("Delete it, and start the server through a script in the plugin that reads the value from a file.", "请删除它，改用插件内的脚本启动服务器，由脚本从文件中读取这个值。")),
             (&[ZCODE, Has("inherited")], T("Delete this line, and set `{variable}` before {host} starts; the server inherits it.", "请删除这一行，并在启动 {host} 之前设置 `{variable}`，服务器会自动继承。")),
-            (&[ZCODE, Holds("placeholder", &["workspaceFolder", "_PROJECT_DIR"])], T("Write `.` in its place: without `cwd`, the server starts in the project's folder.", "请把它换成 `.`：未设置 `cwd` 时，服务器就在项目目录中启动。")),
+            (&[ZCODE, Is(Fact::Variable(Meaning::Project))], T("Write `.` in its place: without `cwd`, the server starts in the project's folder.", "请把它换成 `.`：未设置 `cwd` 时，服务器就在项目目录中启动。")),
             (&[Personal], T("Write the value in its place, even a secret: this file is in no project.", "请直接写入实际的值；此文件不属于任何项目，密钥也可以写在这里。")),
         ],
     }
@@ -307,8 +307,8 @@ rules! { Mcp;
         label: Some(T("no such file", "文件不存在")),
         check: PROBE,
         fixes: &[
-            (&[Says(messages::HOME_NOT_EXPANDED), Personal], FULL_PATH),
-            (&[Says(messages::HOME_NOT_EXPANDED)], T("Keep the script with this file, or move the server to your user config and spell out your home folder.", "请让脚本随此文件一起分发，或把该服务器移到用户配置中并写出主目录的完整路径。")),
+            (&[Is(Fact::HomeNotExpanded), Personal], FULL_PATH),
+            (&[Is(Fact::HomeNotExpanded)], T("Keep the script with this file, or move the server to your user config and spell out your home folder.", "请让脚本随此文件一起分发，或把该服务器移到用户配置中并写出主目录的完整路径。")),
             (&[Personal, Has("folder")], T("Make the path absolute, since this file serves every project.", "此文件对所有项目生效，请写绝对路径。")),
         ],
     }

@@ -61,7 +61,7 @@ mod when;
 pub use draft::Draft;
 pub use findings::{Findings, Impact, MAX_FINDINGS_PER_RULE_AND_FILE, Raised, Role};
 pub use value::{Phrase, Value};
-pub use when::When;
+pub use when::{Fact, When};
 
 /// The catalogue's sections, in the order that the docs give them.
 pub static SECTIONS: &[(Text, &[&Rule])] = &[
@@ -289,9 +289,10 @@ fn fill_as(in_general: bool, template: Text, mut value_of: impl FnMut(&str) -> O
 mod common {
     pub use super::when::When::*;
     pub use super::when::{RIOT, ZCODE};
-    pub use super::{differences, messages};
+    pub use super::{Fact, differences};
     pub use crate::base::Text as T;
     pub use crate::model::Kind;
+    pub use crate::model::variable::Meaning;
 
     pub const MISSING: T = T("The {kind} `{name}` is missing.", "找不到{kind} `{name}`。");
     pub const FILE_INERT: T = T("Nothing in this file takes effect.", "此文件中的内容都不会生效。");

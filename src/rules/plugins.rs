@@ -37,7 +37,7 @@ rules! { Plugin;
         label: Some(T("no folder for `{value}`", "`{value}` 对应的目录不存在")),
         fixes: &[
             (&[Shared], T("Keep the plugin in the repository, and write its path from the folder that holds `zcode.json` or `.zcode`.", "请把插件放在仓库内，路径从 `zcode.json` 或 `.zcode` 所在的目录写起。")),
-            (&[Holds("key", &["dirs", "linkedPath"])], T("Write the folder's full path, or delete the entry.", "请写出目录的完整路径，或删除这一项。")),
+            (&[Is(Fact::PathWrittenByUser)], T("Write the folder's full path, or delete the entry.", "请写出目录的完整路径，或删除这一项。")),
         ],
     }
     PLUGIN_FOLDER_RELATIVE(Warning, Doubtful, zcode) {
@@ -63,7 +63,7 @@ rules! { Plugin;
         example: ("a folder copied into plugins/", "a plugin installed from Settings"),
         example_zh: Some(("直接复制到 plugins/ 的文件夹", "从设置中安装的插件")),
         fixes: &[
-            (&[Says(messages::ONLY_THROUGH_MARKETPLACE)], T("To use it, add the marketplace and install it from there. `zdiag --plugin DIR`, given the marketplace's folder, checks it as though you had.", "如需使用，请添加该插件市场并从中安装。把插件市场的目录传给 `zdiag --plugin DIR`，可按已安装的状态检查。")),
+            (&[Is(Fact::OnlyThroughMarketplace)], T("To use it, add the marketplace and install it from there. `zdiag --plugin DIR`, given the marketplace's folder, checks it as though you had.", "如需使用，请添加该插件市场并从中安装。把插件市场的目录传给 `zdiag --plugin DIR`，可按已安装的状态检查。")),
             (&[ZCODE], T("To use it, install it or add its folder's full path to `plugins.dirs` in {target}. `zdiag --plugin DIR` checks it as though it were.", "如需使用，请安装它，或把它所在目录的完整路径加入 {target} 的 `plugins.dirs`。`zdiag --plugin DIR` 可按已安装的状态检查。")),
             (&[RIOT], T("To use it, install it or add `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"FOLDER\"}` to `plugins` in {target}.", "如需使用，请安装它，或在 {target} 的 `plugins` 中添加 `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"目录\"}`。")),
         ],
@@ -149,11 +149,11 @@ rules! { Plugin;
         example: (r#""skills": "../shared-skills""#, r#""skills": "./skills""#),
         label: PROBLEM,
         fixes: &[
-            (&[Says(messages::SOURCE_OR_CONTENT)], T("Give it either a `source` file or its `content`.", "请在 `source`（文件）和 `content`（内容）中只写一个。")),
-            (&[Says(messages::COMMAND_NAME_INVALID)], T("Rename the key, using only `a-z 0-9 _ - :`.", "请修改键名，只使用 `a-z 0-9 _ - :`。")),
-            (&[Says(messages::DEFAULT_HOOKS_LOAD_ANYWAY)], T("Delete this path from the manifest.", "请从清单中删除这个路径。")),
-            (&[Says(messages::NOT_INLINE)], T("Put each in a file under the plugin's `{key}/`, and delete this key.", "请把每一项写成插件 `{key}/` 目录下的文件，并删除这个键。")),
-            (&[Says(messages::ONLY_A_FOLDER)], T("Name the folder that holds it.", "请改为指定它所在的文件夹。")),
+            (&[Is(Fact::SourceOrContent)], T("Give it either a `source` file or its `content`.", "请在 `source`（文件）和 `content`（内容）中只写一个。")),
+            (&[Is(Fact::CommandNameInvalid)], T("Rename the key, using only `a-z 0-9 _ - :`.", "请修改键名，只使用 `a-z 0-9 _ - :`。")),
+            (&[Is(Fact::DefaultHooksLoadAnyway)], T("Delete this path from the manifest.", "请从清单中删除这个路径。")),
+            (&[Is(Fact::NotInline)], T("Put each in a file under the plugin's `{key}/`, and delete this key.", "请把每一项写成插件 `{key}/` 目录下的文件，并删除这个键。")),
+            (&[Is(Fact::OnlyAFolder)], T("Name the folder that holds it.", "请改为指定它所在的文件夹。")),
         ],
     }
     PLUGIN_PART_UNREAD(Warning, Doubtful, zcode) {
@@ -164,11 +164,11 @@ rules! { Plugin;
         example: (".zcode-plugin/commands/ship.md", "commands/ship.md"),
         label: PROBLEM,
         fixes: &[
-            (&[Says(messages::DEFAULT_SKILLS_REPLACED)], T("Add its folder to the manifest's `skills`, or delete that key to load all of `skills/`.", "请把它的目录加入清单的 `skills`；或删除该键，加载整个 `skills/` 目录。")),
-            (&[Says(messages::SKILL_NOT_PICKED)], T("Nothing, if it is left out on purpose. Otherwise add its folder to the manifest's `skills`.", "如果是有意排除的，则无需处理；否则请把它的目录加入清单的 `skills`。")),
-            (&[Says(messages::HIDDEN_BY_AGENTS_MAP)], T("Delete the `agents` map from the manifest.", "请从清单中删除 `agents` 映射。")),
-            (&[Says(messages::LINKS_NOT_FOLLOWED)], T("Replace the link with a copy of what it leads to.", "请把链接换成它所指内容的副本。")),
-            (&[Says(messages::BESIDE_MANIFEST)], T("Move it out of the manifest's folder, to the same place under the plugin's root.", "请把它从清单所在的目录移到插件根目录下的对应位置。")),
+            (&[Is(Fact::DefaultSkillsReplaced)], T("Add its folder to the manifest's `skills`, or delete that key to load all of `skills/`.", "请把它的目录加入清单的 `skills`；或删除该键，加载整个 `skills/` 目录。")),
+            (&[Is(Fact::SkillNotPicked)], T("Nothing, if it is left out on purpose. Otherwise add its folder to the manifest's `skills`.", "如果是有意排除的，则无需处理；否则请把它的目录加入清单的 `skills`。")),
+            (&[Is(Fact::HiddenByAgentsMap)], T("Delete the `agents` map from the manifest.", "请从清单中删除 `agents` 映射。")),
+            (&[Is(Fact::LinksNotFollowed)], T("Replace the link with a copy of what it leads to.", "请把链接换成它所指内容的副本。")),
+            (&[Is(Fact::BesideManifest)], T("Move it out of the manifest's folder, to the same place under the plugin's root.", "请把它从清单所在的目录移到插件根目录下的对应位置。")),
             (&[TargetTaken], T("Merge it into {target}, and delete it.", "请把它并入 {target}，然后删除它。")),
             (&[Has("target")], MOVE_IT),
         ],
@@ -181,7 +181,7 @@ rules! { Plugin;
         example: (r#""lspServers": {…}"#, r#""mcpServers": {…}"#),
         label: KEY,
         fixes: &[
-            (&[Says(messages::STANDARD_MANIFEST_DECLARES_NOTHING)], T("Move the key to `.claude-plugin/plugin.json`, or delete it and use the default places.", "请把这个键移到 `.claude-plugin/plugin.json`，或删除它并使用默认位置。")),
+            (&[Is(Fact::StandardManifestDeclaresNothing)], T("Move the key to `.claude-plugin/plugin.json`, or delete it and use the default places.", "请把这个键移到 `.claude-plugin/plugin.json`，或删除它并使用默认位置。")),
         ],
     }
     PLUGIN_SERVER_VALUE_MISSING(Error, Breaks, zcode) {
@@ -193,9 +193,9 @@ rules! { Plugin;
         label: PROBLEM,
         fixes: &[
             WRITE_MEANT,
-            (&[Says(messages::NO_SESSION_FOR_SERVERS), Holds("placeholder", &["SKILL"])], T("Write the path from `${CLAUDE_PLUGIN_ROOT}` to the skill's folder.", "请改为从 `${CLAUDE_PLUGIN_ROOT}` 写起，一直写到技能所在的目录。")),
-            (&[Says(messages::NO_SESSION_FOR_SERVERS)], T("Remove the placeholder: no setting can give a server the session's id. A hook does get it.", "请删除这个占位符：服务器无论如何都拿不到会话 id，只有钩子可以。")),
-            (&[Says(messages::SENSITIVE_OPTION_REFUSED)], T("Pass the option in `env` or `headers` instead.", "请改用 `env` 或 `headers` 传递该选项。")),
+            (&[Is(Fact::NoSessionForServers), Is(Fact::SkillFolder)], T("Write the path from `${CLAUDE_PLUGIN_ROOT}` to the skill's folder.", "请改为从 `${CLAUDE_PLUGIN_ROOT}` 写起，一直写到技能所在的目录。")),
+            (&[Is(Fact::NoSessionForServers)], T("Remove the placeholder: no setting can give a server the session's id. A hook does get it.", "请删除这个占位符：服务器无论如何都拿不到会话 id，只有钩子可以。")),
+            (&[Is(Fact::SensitiveOptionRefused)], T("Pass the option in `env` or `headers` instead.", "请改用 `env` 或 `headers` 传递该选项。")),
         ],
     }
     PLUGIN_SERVER_VARIABLE_UNSET(Warning, Doubtful, zcode) {

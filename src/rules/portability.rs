@@ -19,8 +19,8 @@ rules! { Hook;
         label: Some(T("cmd.exe does not know `{syntax}`", "cmd.exe 不支持 `{syntax}`")),
         check: TRY_IN_CMD,
         fixes: &[
-            (&[ZCODE, Holds("syntax", &["$CLAUDE_PROJECT_DIR", "$ZCODE_PROJECT_DIR"])], ADD_BRACES),
-            (&[Plugin, Holds("syntax", &["$CLAUDE_PLUGIN_"])], ADD_BRACES),
+            (&[ZCODE, Is(Fact::LacksBraces), Is(Fact::Variable(Meaning::Project))], ADD_BRACES),
+            (&[Plugin, Is(Fact::LacksBraces), Is(Fact::PluginFolder)], ADD_BRACES),
         ],
     }
     WINDOWS_SHELL_SCRIPT(Warning, Doubtful) {
@@ -65,8 +65,8 @@ rules! { Hook;
         label: Some(T("`{program}` is Windows-only", "`{program}` 仅适用于 Windows")),
         check: T("Run the command by hand on {systems|Linux or macOS}.", "在 {systems|Linux 或 macOS} 上手动运行该命令。"),
         fixes: &[
-            (&[Holds("program", &["powershell"])], T("Use `pwsh`, which can be installed on every system.", "请改用 `pwsh`，它在所有系统上都能安装。")),
-            (&[Holds("program", &["%"])], T("Read the variable inside a script, and run that with `node` or `python`.", "请改在脚本中读取该变量，再用 `node` 或 `python` 运行脚本。")),
+            (&[Is(Fact::WindowsPowerShell)], T("Use `pwsh`, which can be installed on every system.", "请改用 `pwsh`，它在所有系统上都能安装。")),
+            (&[Is(Fact::PercentVariable)], T("Read the variable inside a script, and run that with `node` or `python`.", "请改在脚本中读取该变量，再用 `node` 或 `python` 运行脚本。")),
         ],
     }
 }

@@ -31,7 +31,7 @@ rules! { Skill;
         label: BELONGS_AT,
         fixes: &[
             (&[TargetTaken], PLACE_TAKEN),
-            (&[Says(messages::NEVER_LOOKS_UPWARD)], OPEN_THERE),
+            (&[Is(Fact::NeverLooksUpward)], OPEN_THERE),
         ],
     }
     SKILL_FOLDER_SKIPPED(Warning, Breaks, zcode) {
@@ -133,8 +133,8 @@ rules! { Skill;
         label: PROBLEM,
         check: LISTING,
         fixes: &[
-            (&[Says(messages::ONLY_TRUE_COUNTS)], T("Write `true` or `false` alone.", "请只写 `true` 或 `false`。")),
-            (&[Says(messages::HAS_OWN_FILES)], T("Make it a command, which runs only when typed: move its folder out of `skills/`, and write `commands/{name}.md` with its text and the new paths of its files.", "请把它改成命令（命令只在输入时运行）：先把它的文件夹移出 `skills/`，再把内容写入 `commands/{name}.md`，并改用附属文件的新路径。")),
+            (&[Is(Fact::OnlyTrueCounts)], T("Write `true` or `false` alone.", "请只写 `true` 或 `false`。")),
+            (&[Is(Fact::HasOwnFiles)], T("Make it a command, which runs only when typed: move its folder out of `skills/`, and write `commands/{name}.md` with its text and the new paths of its files.", "请把它改成命令（命令只在输入时运行）：先把它的文件夹移出 `skills/`，再把内容写入 `commands/{name}.md`，并改用附属文件的新路径。")),
         ],
     }
     SKILL_PLACEHOLDER_UNUSED(Info, Harmless, zcode) {
@@ -177,8 +177,8 @@ rules! { Skill;
         example: ("description: Ships the service.\n  Use when releasing.", "description: Ships the service. Use when releasing."),
         label: PROBLEM,
         fixes: &[
-            (&[Says(messages::CUT_AT_COMMENT)], T("Put the whole value in double quotes; if the rest is a comment, delete it.", "请给整个值加上双引号；如果后半部分本就是注释，请删除它。")),
-            (&[Says(messages::QUOTES_STAY_IN_NAMES)], T("Remove the quotes round each name.", "请去掉每个名称两边的引号。")),
+            (&[Is(Fact::CutAtComment)], T("Put the whole value in double quotes; if the rest is a comment, delete it.", "请给整个值加上双引号；如果后半部分本就是注释，请删除它。")),
+            (&[Is(Fact::QuotesStayInNames)], T("Remove the quotes round each name.", "请去掉每个名称两边的引号。")),
         ],
     }
     FRONTMATTER_KEY_MISSPELT(Warning, Doubtful) {
@@ -198,7 +198,7 @@ rules! { Skill;
         example_zh: Some(("allowed-tools: Read", "（没有这一行）")),
         label: KEY,
         fixes: &[
-            (&[Says(messages::SWITCH_NOT_READ)], T("To switch it off, move it out of the folder that {host} reads. Otherwise delete the line.", "如需禁用，请把它移出 {host} 读取的目录；否则请删除这一行。")),
+            (&[Is(Fact::SwitchNotRead)], T("To switch it off, move it out of the folder that {host} reads. Otherwise delete the line.", "如需禁用，请把它移出 {host} 读取的目录；否则请删除这一行。")),
         ],
     }
 }

@@ -58,8 +58,8 @@ rules! { Subagent;
         example: ("model: glm-4.6", "model: zai/glm-4.6"),
         label: PROBLEM,
         fixes: &[
-            (&[Says(messages::NOT_FOR_WORKSPACE)], T("Delete the line, or move the file to ~/.zcode/agents, where it counts.", "请删除这一行，或把该文件移到 ~/.zcode/agents，在那里它才会生效。")),
-            (&[Says(messages::PLUGIN_ONLY_TIGHTENS)], T("Delete the line, and choose the mode in the session.", "请删除这一行，改在会话中选择权限模式。")),
+            (&[Is(Fact::NotForWorkspace)], T("Delete the line, or move the file to ~/.zcode/agents, where it counts.", "请删除这一行，或把该文件移到 ~/.zcode/agents，在那里它才会生效。")),
+            (&[Is(Fact::PluginOnlyTightens)], T("Delete the line, and choose the mode in the session.", "请删除这一行，改在会话中选择权限模式。")),
         ],
     }
     SUBAGENT_TOOLS_WIDER(Warning, Doubtful, zcode) {
@@ -69,7 +69,7 @@ rules! { Subagent;
         fix: T("Take the tool out of `tools`, or write its bare name to allow all of it. A hook cannot narrow it: subagents run none.", "请把该工具从 `tools` 中去掉；如果可以完全放开，则只写工具名。子智能体不运行钩子，因此无法用钩子来限制。"),
         example: ("tools: Read, Bash(git:*)", "tools: Read, Grep"),
         fixes: &[
-            (&[Says(messages::EVERY_TOOL)], T("List the tools that it may use, at least one.", "请列出允许它使用的工具，至少一个。")),
+            (&[Is(Fact::EveryTool)], T("List the tools that it may use, at least one.", "请列出允许它使用的工具，至少一个。")),
         ],
     }
     SUBAGENT_SKILL_ONLY(Warning, Breaks, zcode) {
@@ -88,7 +88,7 @@ rules! { Subagent;
         check: ASK_FOR_TOOLS,
         label: PROBLEM,
         fixes: &[
-            (&[Says(messages::SERVERS_LEAVE_IT_OUT)], T("Add `{server}` to `mcpServers`.", "请把 `{server}` 加入 `mcpServers`。")),
+            (&[Is(Fact::ServersLeaveItOut)], T("Add `{server}` to `mcpServers`.", "请把 `{server}` 加入 `mcpServers`。")),
             WRITE_MEANT,
             (&[Has("status")], T("Run `zdiag why {server}` to see what would make the server active. {otherwise}", "请运行 `zdiag why {server}`，查看如何让该服务器生效。{otherwise}")),
         ],
@@ -112,7 +112,7 @@ rules! { Subagent;
         fixes: &[
             WRITE_MEANT,
             (&[Has("prefix")], T("List each tool in full, as `{prefix}TOOL`; `zdiag mcp --probe` shows their names.", "请逐个写出工具的全名，形如 `{prefix}TOOL`；可用 `zdiag mcp --probe` 查看名称。")),
-            (&[Says(messages::KEEPS_THE_TOOL)], T("Name each tool in full, or list under `tools` only those that it may use.", "请逐个写出工具的全名，或在 `tools` 中只列出允许使用的工具。")),
+            (&[Is(Fact::KeepsTheTool)], T("Name each tool in full, or list under `tools` only those that it may use.", "请逐个写出工具的全名，或在 `tools` 中只列出允许使用的工具。")),
         ],
     }
     SUBAGENT_SKILL_UNKNOWN(Warning, Doubtful, zcode) {

@@ -22,6 +22,8 @@ pub enum Value {
 pub struct Phrase {
     pub text: Text,
     pub values: Vec<(&'static str, Value)>,
+    /// What it states of a finding that has it.
+    pub fact: Option<super::Fact>,
 }
 
 macro_rules! values {
@@ -36,7 +38,7 @@ values! {
     &str, &&str, String, &String, Cow<'_, str>, &Cow<'_, str>, char, super::RuleId, crate::model::Release, crate::model::Revision, std::io::Error: |text| Self::Text(text.to_string());
     usize, u64, u16, &i64: |number| Self::Number(number.to_owned() as f64);
     f64: |number| Self::Number(number);
-    Text: |text| Self::Words(Phrase { text, values: Vec::new() });
+    Text: |text| Self::Words(Phrase { text, values: Vec::new(), fact: None });
     Phrase: |phrase| Self::Words(phrase);
 }
 

@@ -1,6 +1,7 @@
 //! The facts of a case that decide which of a rule's fixes it gets.
 
 use crate::base::Text;
+use crate::model::variable::Meaning;
 use crate::model::{Difference, HostId, Kind};
 
 /// A fix for the findings of which every fact holds.
@@ -33,13 +34,76 @@ pub enum When {
     TargetTaken,
     /// A link makes the file and `{winner}` one.
     LinkedToWinner,
-    /// This phrase is the finding's problem, or a note on it.
-    Says(Text),
+    /// The code that raised the finding says so.
+    Is(Fact),
     /// The finding has a `{value}` of this name.
     Has(&'static str),
-    /// That value contains one of these.
-    Holds(&'static str, &'static [&'static str]),
+    /// The file's name contains one of these.
+    FileNamed(&'static [&'static str]),
+    /// The file name of `{target}` ends with this.
+    TargetNamed(&'static str),
 }
 
 pub const ZCODE: When = When::Host(HostId("zcode"));
 pub const RIOT: When = When::Host(HostId("riot"));
+
+/// What only the code that raises a finding can know of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fact {
+    /// It is about a variable with this meaning.
+    Variable(Meaning),
+    /// The variable stands for a plugin's root or its data folder.
+    PluginFolder,
+    /// The variable stands for a skill's folder.
+    SkillFolder,
+    /// The host would fill in the variable if it were written `${NAME}`.
+    LacksBraces,
+    /// The variable is written with a modifier, such as `:-default`.
+    HasDefault,
+    PercentVariable,
+    InEnvironment,
+    InEnvOrHeaders,
+    /// A plugin may use a variable under this key.
+    TakesVariables,
+    WindowsPowerShell,
+    PathWrittenByUser,
+    // The phrase of the same name in `messages` states each of the rest.
+    BesideManifest,
+    BuiltInOne,
+    CommandIsAnAddress,
+    CommandNameInvalid,
+    CutAtComment,
+    DefaultHooksLoadAnyway,
+    DefaultSkillsReplaced,
+    EveryTool,
+    HasOwnFiles,
+    HiddenByAgentsMap,
+    HomeNotExpanded,
+    ImportNotUtf8,
+    IsAFolder,
+    KeepsTheTool,
+    KeyAlreadyThere,
+    LinksNotFollowed,
+    NeverLooksUpward,
+    NotForWorkspace,
+    NotInline,
+    NoCommandsInConfig,
+    NoPermissionRules,
+    NoSessionForServers,
+    OnlyAFolder,
+    OnlyProgramsListed,
+    OnlyThroughMarketplace,
+    OnlyTrueCounts,
+    OnlyUserFileSetsIt,
+    OtherAgentsEvent,
+    OwnPathReplacesInherited,
+    PluginOnlyTightens,
+    QuotesStayInNames,
+    SensitiveOptionRefused,
+    ServersLeaveItOut,
+    SkillNotPicked,
+    SourceOrContent,
+    StandardManifestDeclaresNothing,
+    SwitchNotRead,
+    UrlHostUnreadable,
+}

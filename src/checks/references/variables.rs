@@ -189,6 +189,7 @@ fn draft<'s>(holder: Holder<'s>, hook: &Hook, reference: &'s Reference) -> Optio
             let meant = reference.meant.as_ref().map(|name| format!("${{{name}}}"));
             Some(
                 at(&rules::HOOK_VARIABLE_FOREIGN, reference)
+                    .on_variable(&reference.written)
                     .meaning(meant)
                     .note(note)
                     .patch(Safety::Unsafe, renamed(reference)),

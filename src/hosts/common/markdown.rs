@@ -160,7 +160,7 @@ pub fn misread<'s>(
     source: &'s Source,
     head: &Frontmatter,
     field: Field,
-    problem: Text,
+    problem: impl Into<crate::rules::Value>,
     read: &str,
 ) -> Draft<'s> {
     let draft = rules::FRONTMATTER_VALUE_MISREAD

@@ -8,7 +8,7 @@ use crate::model::variable::Meaning;
 use crate::model::{
     Declaration, Details, EntryId, Inventory, Kind, Origin, Policy, Remote, Safety, Server, Stdio, Transport,
 };
-use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, mcp as rules};
+use crate::rules::{Draft, Fact, MAX_FINDINGS_PER_RULE_AND_FILE, mcp as rules};
 
 /// The keys under which one client or another keeps its map of servers.
 const SERVER_MAPS: [&[&str]; 4] = [&["mcpServers"], &["mcp_servers"], &["servers"], &["mcp", "servers"]];
@@ -186,7 +186,13 @@ pub fn literal_placeholders<'f>(
             let draft = rules::MCP_PLACEHOLDER_LITERAL
                 .at(&file.source, value.span)
                 .with("key", format!("{path}.{below}"));
-            let draft = draft.with("placeholder", format!("${{{name}{more}}}")).with("variable", name);
+            let draft = draft
+                .with("placeholder", format!("${{{name}{more}}}"))
+                .with("variable", name)
+                .on_variable(name);
+            let draft = draft
+                .fact_if(matches!(*key, "env" | "headers"), Fact::InEnvOrHeaders)
+                .fact_if(!more.is_empty(), Fact::HasDefault);
             let meant = Meaning::of(name).and_then(Meaning::common_name).filter(|own| is_expanded(key, own));
             let draft = draft.meaning(meant.map(|own| format!("${{{own}}}")));
             let is_own =

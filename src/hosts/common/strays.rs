@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::other_agents::{self, Own};
-use crate::base::Text;
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin};
-use crate::rules::{Draft, Rule, Value};
+use crate::rules::{Draft, Phrase, Rule, Value};
 
 /// A host's way of listing one file.
 pub type Loader<'l> = &'l dyn Fn(Reader, &mut Inventory, &Path, &Origin) -> Option<EntryId>;
@@ -28,7 +27,7 @@ pub enum Why {
     /// It belongs to another agent, and the host has it as this file of another kind.
     Converted(PathBuf),
     /// A plugin's file, and the reason that it is not read.
-    PluginPart(Text),
+    PluginPart(Phrase),
     Custom(Box<Draft<'static>>),
 }
 

@@ -11,7 +11,7 @@ use crate::load::{JsonFile, Reader};
 use crate::model::{
     Details, EntryId, Inventory, Kind, Origin, Plugin, Policy, Reference, Scope, Severity, Status, Wants,
 };
-use crate::rules::{messages, plugins as rules};
+use crate::rules::{Fact, messages, plugins as rules};
 
 const COMPONENT_KEYS: [&str; 4] = ["skills", "commands", "hooks", "mcpServers"];
 const ROOT_VARIABLES: [&str; 3] = ["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT"];
@@ -124,7 +124,8 @@ fn load_listed(
         let key = if record.has("linkedPath") { "linkedPath" } else { "id" };
         let draft = rules::PLUGIN_FOLDER_MISSING
             .at(source, record.span_of(key))
-            .with("key", format!("plugins.{key}"));
+            .with("key", format!("plugins.{key}"))
+            .fact_if(record.has("linkedPath"), Fact::PathWrittenByUser);
         let draft = draft
             .quoting("value", record.text(key).unwrap_or(id))
             .quoting("folder", &root.to_string_lossy())

@@ -143,8 +143,11 @@ fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Dra
         let is_multiline =
             field.continues() || (field.value.is_empty() && field.list_items().next().is_some());
         if is_multiline || list(field).any(is_quoted) {
-            let problem =
-                if is_multiline { messages::LATER_LINES_LOST } else { messages::QUOTES_STAY_IN_NAMES };
+            let problem: crate::rules::Value = if is_multiline {
+                messages::LATER_LINES_LOST.into()
+            } else {
+                messages::QUOTES_STAY_IN_NAMES.into()
+            };
             let items: Vec<_> = list(field)
                 .chain(field.list_items())
                 .map(|item| frontmatter::unquote(item).trim_matches(['"', '\'']))

@@ -124,10 +124,10 @@ impl CommandScan {
         let origin = plugin.origin.in_folder(&folder);
         let id = reader.add(inventory, Kind::Command, &name, &path, &origin, details);
         self.ids.push(id);
-        let problem = match (node.has("source"), node.has("content")) {
-            (true, true) | (false, false) => messages::SOURCE_OR_CONTENT,
-            _ if text.is_none() => messages::SOURCE_NOT_IN_PLUGIN,
-            _ if !command_file::is_valid_name(&name) => messages::COMMAND_NAME_INVALID,
+        let problem: crate::rules::Value = match (node.has("source"), node.has("content")) {
+            (true, true) | (false, false) => messages::SOURCE_OR_CONTENT.into(),
+            _ if text.is_none() => messages::SOURCE_NOT_IN_PLUGIN.into(),
+            _ if !command_file::is_valid_name(&name) => messages::COMMAND_NAME_INVALID.into(),
             _ => return,
         };
         let draft =

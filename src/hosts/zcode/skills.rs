@@ -230,7 +230,7 @@ impl SkillScan {
             self.strays.extend(found.map(|path| Stray {
                 why: match skill_folders::is_left_out(&path, &folder, &declared) {
                     true => left_out(&path),
-                    false => Why::PluginPart(problem),
+                    false => Why::PluginPart(problem.clone()),
                 },
                 path,
                 origin: plugin.origin.in_folder(&folder),

@@ -63,7 +63,8 @@ fn meant_tool(host: &Profile, name: &str) -> Option<&'static str> {
 /// Names that pick out no tool, where that changes what the subagent can do.
 pub fn unknown_tools<'s>(host: &Profile, source: &'s Source, head: &Frontmatter) -> Vec<Draft<'s>> {
     let at = |key: &'static str, name: &str| {
-        let effect = if key == "tools" { messages::LACKS_THE_TOOL } else { messages::KEEPS_THE_TOOL };
+        let effect: crate::rules::Value =
+            if key == "tools" { messages::LACKS_THE_TOOL.into() } else { messages::KEEPS_THE_TOOL.into() };
         let draft = rules::SUBAGENT_TOOL_UNKNOWN.at(source, head.span(name));
         draft.with("key", key).quoting("value", name).with("effect", effect)
     };

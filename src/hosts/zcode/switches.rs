@@ -117,7 +117,10 @@ impl Switch<'_> {
         }
         if value.flag("enable") != Some(false) {
             if let Some(template) = value.member("template") {
-                reader.report(ineffective(template.key_span, messages::NO_COMMANDS_IN_CONFIG));
+                reader.report(
+                    at(&rules::SWITCH_INEFFECTIVE, template.key_span)
+                        .with("problem", messages::NO_COMMANDS_IN_CONFIG),
+                );
             }
             return;
         }

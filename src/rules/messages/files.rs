@@ -11,11 +11,11 @@ phrases! {
     ZCODE_MANNER: "That is how ZCode writes it.", "这是 ZCode 的写法。";
     too_many_imports(most): "leads to {most} imports or more", "的导入数达到了 {most} 个";
     own_folder_is(own): "Yours are in {own}, not in ~/.riot.", "用户级目录位于 {own}，而不是 ~/.riot。";
-    NEVER_LOOKS_UPWARD: "It never looks upward from the folder that it is opened in.", "它不会从打开的目录向上查找。";
+    NEVER_LOOKS_UPWARD as NeverLooksUpward: "It never looks upward from the folder that it is opened in.", "它不会从打开的目录向上查找。";
     RIOTS_OWN_CONFIG: "Riot's own config.json", "Riot 自己的 config.json";
     SWITCH_SHAPE: "A switch is `\"/abs/path/FILE.md\": {\"enable\": false}`.", "开关应写成 `\"/绝对路径/FILE.md\": {\"enable\": false}`。";
     ENABLE_NOT_ENABLED: "the key inside is `enable`, not `enabled`", "里面的键应为 `enable`，而不是 `enabled`";
-    NO_COMMANDS_IN_CONFIG: "commands cannot be defined in a config file", "命令不能在配置文件中定义";
+    NO_COMMANDS_IN_CONFIG as NoCommandsInConfig: "commands cannot be defined in a config file", "命令不能在配置文件中定义";
     TILDE_NOT_EXPANDED: "`~` is not expanded", "`~` 不会被展开";
     SWITCH_NEEDS_PATH: "the key must be a path, not a name", "键必须是路径，而不是名称";
     SWITCH_NEEDS_ABSOLUTE_PATH: "only absolute paths count under `skills`", "`skills` 下只有绝对路径才有效";
@@ -25,7 +25,7 @@ phrases! {
     approvals_invalid(file): "No approval counts while {file} is broken.", "只要 {file} 处于损坏状态，所有信任记录都不会生效。";
     ALSO_NOT_UTF8: "The file is also not UTF-8; it may be GBK.", "此外，该文件不是 UTF-8 编码，可能是 GBK。";
     over_mebibytes(size): "is over {size} MiB", "超过 {size} MiB";
-    IS_A_FOLDER: "it is a folder", "它是一个文件夹";
+    IS_A_FOLDER as IsAFolder: "it is a folder", "它是一个文件夹";
     IS_A_DEVICE: "it is a pipe or a device", "它是管道或设备文件";
     json_too_complex(depth, values, keys): "has over {depth} levels, {values} values or {keys} keys in one object", "超过 {depth} 层、{values} 个值或单个对象 {keys} 个键";
 }

@@ -9,11 +9,11 @@ phrases! {
     in_fact(problem): "At present, {problem}.", "目前，{problem}。";
     OR_DELETE_IT: "If it is not needed, delete its name here.", "如果用不到它，请在这里删除它的名称。";
     OR_LIST_OTHER_TOOLS: "If it is not needed, list only other tools; an empty `tools` grants them all.", "如果用不到它，请只列出其他工具；注意 `tools` 为空时会授予全部工具。";
-    SERVERS_LEAVE_IT_OUT: "`mcpServers` leaves that server out", "该服务器没有列在 `mcpServers` 中";
+    SERVERS_LEAVE_IT_OUT as ServersLeaveItOut: "`mcpServers` leaves that server out", "该服务器没有列在 `mcpServers` 中";
     FAILS_TO_LAUNCH: "fails each time that it is launched", "每次启动都会失败";
     GETS_NO_SERVER_TOOL: "launches without that server's tools", "能启动，但得不到该服务器的工具";
     LACKS_THE_TOOL: "lacks a tool that it was meant to have", "缺少本应具备的工具";
-    KEEPS_THE_TOOL: "still has a tool that it was meant to lose", "仍能使用本应禁用的工具";
+    KEEPS_THE_TOOL as KeepsTheTool: "still has a tool that it was meant to lose", "仍能使用本应禁用的工具";
     HAS_NO_TOOLS: "cannot read, edit or run anything", "无法读取、编辑或运行任何内容";
     read_in_script(script): "It is read in {script}.", "该变量是在 {script} 中读取的。";
     more_such_paths(count): "The same goes for {count} more in this file.", "此文件中还有 {count} 处同样的写法。";

@@ -16,7 +16,7 @@ use crate::hosts::zcode::{config_schema, roots};
 use crate::load::home_paths::committed_home_path;
 use crate::load::{JsonFile, Reader};
 use crate::model::{Inventory, Kind, Origin, Safety, Scope};
-use crate::rules::{config, files, plugins as rules};
+use crate::rules::{Fact, config, files, plugins as rules};
 
 const RECORD: Shape = schema::open(&[
     required("id", Str),
@@ -149,6 +149,7 @@ fn listed_folders(reader: Reader, file: &ConfigFile) -> Vec<Candidate> {
                 let patch = (file.is_user() && machine.is_folder(&meant))
                     .then(|| Patch::replace(item.span, json::quoted(&meant.to_string_lossy())));
                 let draft = at(&rules::PLUGIN_FOLDER_MISSING)
+                    .fact_if(true, Fact::PathWrittenByUser)
                     .quoting("folder", &root.to_string_lossy())
                     .patch(Safety::Safe, patch);
                 reader.report(draft);

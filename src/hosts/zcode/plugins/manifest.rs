@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use crate::base::syntax::schema::Shape::{Bool, OneOf, Stated, Str};
 use crate::base::syntax::schema::{PLAIN_VALUE, map, open, optional, required};
-use crate::base::{Json, Machine, Node, PathExt, Shape, Text, js, lang, paths};
+use crate::base::{Json, Machine, Node, PathExt, Shape, js, lang, paths};
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Plugin, Scope, Severity, agents};
-use crate::rules::{Draft, messages, plugins as rules};
+use crate::rules::{Draft, Value, messages, plugins as rules};
 
 pub const MANIFESTS: [&str; 3] =
     [".zcode-plugin/plugin.json", ".claude-plugin/plugin.json", ".codex-plugin/plugin.json"];
@@ -178,7 +178,7 @@ impl LoadedPlugin {
         (!paths::looks_absolute(written) && !climbs).then_some(path)
     }
 
-    pub fn bad_path(&self, key: &str, node: &Json, problem: Text) -> Draft<'_> {
+    pub fn bad_path(&self, key: &str, node: &Json, problem: impl Into<Value>) -> Draft<'_> {
         let draft = rules::PLUGIN_PATH_INVALID
             .at(&self.manifest.source, node.span)
             .with("key", key)
@@ -193,18 +193,18 @@ impl LoadedPlugin {
             reader.report(self.bad_path(key, node, messages::LEAVES_PLUGIN));
             return None;
         };
-        let problem = match (machine.node(&path), wanted) {
+        let problem: Value = match (machine.node(&path), wanted) {
             (Node::Folder, Expected::Folder | Expected::FolderAdding)
             | (Node::File { .. }, Expected::File)
             | (Node::OutOfReach, _) => return Some(path),
             (Node::File { .. }, Expected::FolderAdding) if self.covers(key, &path) => return None,
-            (Node::File { .. }, _) => messages::ONLY_A_FOLDER,
+            (Node::File { .. }, _) => messages::ONLY_A_FOLDER.into(),
             (Node::Folder, _) if path.join("hooks.json") == self.root().under("hooks/hooks.json") => {
-                messages::DEFAULT_HOOKS_LOAD_ANYWAY
+                messages::DEFAULT_HOOKS_LOAD_ANYWAY.into()
             }
-            (Node::Folder, _) => messages::FOLDER_NOT_FILE,
-            _ if written.contains('$') => messages::VARIABLES_NOT_EXPANDED,
-            _ => messages::DOES_NOT_EXIST,
+            (Node::Folder, _) => messages::FOLDER_NOT_FILE.into(),
+            _ if written.contains('$') => messages::VARIABLES_NOT_EXPANDED.into(),
+            _ => messages::DOES_NOT_EXIST.into(),
         };
         let severity = if wanted == Expected::File { Severity::Error } else { Severity::Warning };
         reader.report(self.bad_path(key, node, problem).severity(severity));

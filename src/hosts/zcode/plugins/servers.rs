@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::{Expected, LoadedPlugin, options};
 use crate::base::syntax::json::Value;
 use crate::base::syntax::schema::{FILLED, open, optional, required};
-use crate::base::{Json, Machine, Member, Patch, Shape, Text, json, suggest, template};
+use crate::base::{Json, Machine, Member, Patch, Shape, json, suggest, template};
 use crate::hosts::common::{servers, violations};
 use crate::hosts::zcode::config::Configs;
 use crate::hosts::zcode::hook_handler;
@@ -15,7 +15,7 @@ use crate::hosts::zcode::mcp_server;
 use crate::load::{JsonFile, Reader};
 use crate::model::variable::Meaning;
 use crate::model::{EntryId, Found, Inventory, Kind, Origin, Safety, Status};
-use crate::rules::{Draft, config, mcp, messages, plugins as rules};
+use crate::rules::{Draft, Fact, config, mcp, messages, plugins as rules};
 
 const DEFAULT_FILE: &str = ".mcp.json";
 const TYPE: Shape = open(&[optional("type", Shape::OneOf(&["stdio", "http", "sse"]))]);
@@ -88,7 +88,7 @@ enum Filling {
     /// It depends on a user whose files this run does not read.
     Unknown,
     UnsetVariable,
-    Refused(Text),
+    Refused(crate::rules::Value),
 }
 
 impl ServerLoader<'_> {
@@ -220,6 +220,7 @@ impl ServerLoader<'_> {
                                 at(&rules::PLUGIN_SERVER_VALUE_MISSING)
                                     .with("placeholder", format!("${{{body}}}"))
                                     .with("problem", problem)
+                                    .fact_if(body.contains("SKILL"), Fact::SkillFolder)
                                     .meaning(meant.map(|key| format!("${{{}{key}}}", options::PREFIX))),
                             );
                         }
@@ -237,7 +238,7 @@ impl ServerLoader<'_> {
             return Filling::Value(folder);
         }
         if SESSION_VARIABLES.contains(&name) {
-            return Filling::Refused(messages::NO_SESSION_FOR_SERVERS);
+            return Filling::Refused(messages::NO_SESSION_FOR_SERVERS.into());
         }
         if let Some(key) = name.strip_prefix(options::PREFIX) {
             return self.option(key, in_secret_field);
@@ -260,7 +261,7 @@ impl ServerLoader<'_> {
         let (id, declared) =
             (self.plugin.plugin().id.as_str(), self.plugin.manifest.root.at(&["userConfig", key]));
         if !in_secret_field && declared.is_some_and(|option| option.flag("sensitive") == Some(true)) {
-            return Filling::Refused(messages::SENSITIVE_OPTION_REFUSED);
+            return Filling::Refused(messages::SENSITIVE_OPTION_REFUSED.into());
         }
         let stored = |path: &[&str]| self.secrets?.root.at(path);
         let innermost_first = self.configs.valid().rev().filter(|file| !file.is_user());
@@ -274,7 +275,7 @@ impl ServerLoader<'_> {
             None if declared.is_some() && (!self.machine.reads_user() || !self.plugin.is_listed()) => {
                 Filling::Unknown
             }
-            None => Filling::Refused(messages::OPTION_HAS_NO_VALUE),
+            None => Filling::Refused(messages::OPTION_HAS_NO_VALUE.into()),
         }
     }
 }
