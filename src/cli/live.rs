@@ -8,8 +8,8 @@ use serde_json::{Map, Value, json};
 
 use super::options::Format;
 use super::{CliError, Exit, Session, areas};
+use crate::base::Text;
 use crate::base::machine::MAX_FILE_BYTES;
-use crate::base::{Source, Text};
 use crate::engine::trial::{self, Play};
 use crate::engine::{Context, Selection, View, evidence};
 use crate::launch::Payload;
@@ -159,7 +159,7 @@ fn read_input(path: &Path) -> Result<Payload, CliError> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(fail(tr!("it is too large", "文件过大")));
     }
-    match serde_json::from_str(Source::new(path.into(), bytes, true).without_bom()) {
+    match serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0) {
         Ok(Value::Object(payload)) => Ok(payload),
         Ok(_) => Err(fail(tr!("it must hold one JSON object", "内容必须是一个 JSON 对象"))),
         Err(error) if inline.is_some_and(|text| !text.contains('"')) => Err(fail(tr!(

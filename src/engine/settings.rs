@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::portable;
 use crate::base::machine::ReadError;
-use crate::base::{Encoding, Machine, Os, Source, lang, paths, stray_chars, suggest};
+use crate::base::{Machine, Os, lang, paths, stray_chars, suggest};
 use crate::load::pasting;
 use crate::model::{Release, Severity};
 use crate::rules::{self, Rule, RuleId};
@@ -97,9 +97,9 @@ impl Settings {
             return Ok(Self::default());
         }
         let (path, unusable) = (Self::path(machine), |problem| Err(SettingsError { line: None, problem }));
-        let source = match machine.read(&path) {
+        let bytes = match machine.read(&path) {
             Err(ReadError::Missing) => return Ok(Self::default()),
-            Ok(bytes) if !machine.leads_outside(&path) => Source::new(path, bytes, true),
+            Ok(bytes) if !machine.leads_outside(&path) => bytes,
             _ => {
                 return unusable(tr!(
                     "{FILE} is not a readable file inside the repository",
@@ -107,15 +107,16 @@ impl Settings {
                 ));
             }
         };
-        if source.encoding != Encoding::Utf8 {
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
+        if is_malformed || text.contains('\0') {
             return unusable(tr!(
                 "{FILE} is not UTF-8; save it as UTF-8",
                 "{FILE} 不是 UTF-8 编码，请另存为 UTF-8"
             ));
         }
-        Self::parse(&source.text).map_err(|Mistake(offset, problem)| {
-            let line = source.position(offset.min(source.text.len())).line;
-            let written = source.without_bom().lines().nth(line - 1).unwrap_or_default();
+        Self::parse(&text).map_err(|Mistake(offset, problem)| {
+            let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
+            let written = text.lines().nth(line - 1).unwrap_or_default();
             let problem = match stray_chars::invisible(written).map(pasting::code_point) {
                 Some(code) => tr!(
                     "{problem} (the line holds the invisible character {code})",

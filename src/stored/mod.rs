@@ -11,7 +11,7 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use crate::base::{Source, Text};
+use crate::base::Text;
 
 /// A baseline may be a pipe, such as `<(git show main:baseline.json)`, and a pipe may never end.
 const MAX_BYTES: u64 = 256 << 20;
@@ -23,9 +23,9 @@ fn read_json<T: DeserializeOwned>(path: &Path, noun: Text) -> Result<T, String> 
     File::open(path)
         .and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes))
         .map_err(|error| tr!("cannot read {noun} {shown}: {error}", "无法读取{noun} {shown}：{error}"))?;
-    let source = Source::new(path.into(), bytes, true);
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     // The parser's own message may quote a value, and this may be any file.
-    serde_json::from_str(source.without_bom()).map_err(|error| {
+    serde_json::from_str(&text).map_err(|error| {
         let line = error.line().max(1);
         tr!(
             "{shown} is not a report from `zdiag --format json` (line {line})",
