@@ -9,6 +9,9 @@ use super::options::{Format, Options};
 use crate::base::paste::{self, Argument, CarriedOption, Shell};
 use crate::base::{Os, ScopeFilter};
 
+/// Asked about what follows `zdiag` in a command.
+type IsNeededBy = fn(&str) -> bool;
+
 /// From here on, each `zdiag` command in a message has the options that it needs.
 pub fn carry_options(command: &Command, options: &Options) {
     let is_posted = matches!(command, Command::Report | Command::AgentHook)
@@ -26,7 +29,7 @@ pub fn carry_options(command: &Command, options: &Options) {
     let names = |typed: &Option<String>| typed.iter().cloned().map(Argument::Name).collect();
     // With only the workspace in scope, the home folder holds nothing but the undo history.
     let needs_home = if options.scope == Some(ScopeFilter::Workspace) { undoes } else { reads_files };
-    let given: [(&str, Vec<Argument>, fn(&str) -> bool); 8] = [
+    let given: [(&str, Vec<Argument>, IsNeededBy); 8] = [
         ("-C", if is_server { Vec::new() } else { paths(&options.directory) }, reads_files),
         ("--home", paths(&options.home), needs_home),
         ("--host", names(&options.host), |rest| name(rest) == "guide" || reports(rest)),

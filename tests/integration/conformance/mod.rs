@@ -116,7 +116,9 @@ fn check(case: &Case, outcome: &mut Outcome) {
     }
     // Every case also has to read well in the other language, and keep its secrets in excerpts.
     let text = tree.run(&case.arguments(&["doctor", "-v", "--lang", "zh"]));
-    if let Some(line) = text.stdout.lines().find(|line| unicode_width::UnicodeWidthStr::width(*line) > 80) {
+    // A long command stands on one line, so that it can be pasted.
+    let mut prose = text.stdout.lines().filter(|line| !line.starts_with("  zdiag "));
+    if let Some(line) = prose.find(|line| unicode_width::UnicodeWidthStr::width(*line) > 80) {
         faults.push(format!("over 80 columns: {line}"));
     }
     runs.extend([run, text]);
