@@ -317,6 +317,7 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
         }
         'zdiag;fix' {
             [CompletionResult]::new('--rule', '--rule', [CompletionResultType]::ParameterName, 'Mend only this rule''s findings (repeatable)')
+            [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Fix this one thing even if it loses a limit (repeatable)')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
             [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
             [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')
@@ -346,6 +347,7 @@ Register-ArgumentCompleter -Native -CommandName 'zdiag' -ScriptBlock {
             [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'claude, codex, cursor, opencode, riot, zcode')
             [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'zcode (default), riot')
             [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'skill, command, mcp, hook, plugin, instructions, subagent (repeatable)')
+            [CompletionResult]::new('--allow', '--allow', [CompletionResultType]::ParameterName, 'Carry this one thing even if it loses a limit (repeatable)')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'The folder that the agent is opened in')
             [CompletionResult]::new('--home', '--home', [CompletionResultType]::ParameterName, 'The home folder')
             [CompletionResult]::new('--host', '--host', [CompletionResultType]::ParameterName, 'zcode, riot, all (default: each that has files here)')

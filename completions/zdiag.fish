@@ -484,6 +484,7 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand report" -l all -d 'Fold no l
 complete -c zdiag -n "__fish_zdiag_using_subcommand report" -s v -l verbose -d 'As --all, and show notes in full'
 complete -c zdiag -n "__fish_zdiag_using_subcommand report" -s h -l help -d 'Print help'
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l rule -d 'Mend only this rule\'s findings (repeatable)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l allow -d 'Fix this one thing even if it loses a limit (repeatable)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
@@ -537,6 +538,7 @@ hook\t''
 plugin\t''
 instructions\t''
 subagent\t''"
+complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l allow -d 'Carry this one thing even if it loses a limit (repeatable)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''

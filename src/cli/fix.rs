@@ -24,7 +24,12 @@ pub struct FixArgs {
         "Mend only this rule's findings (repeatable)", "只修复此规则的问题（可多次指定）",
     ).get())]
     rule: Vec<String>,
-    #[arg(long, conflicts_with_all = ["write", "guess", "rule"], help = Text(
+    #[arg(long, value_name = "NAME", help = Text(
+        "Fix this one thing even if it loses a limit (repeatable)",
+        "即使会失去限制，也修复这一项（可多次指定）",
+    ).get())]
+    allow: Vec<String>,
+    #[arg(long, conflicts_with_all = ["write", "guess", "rule", "allow"], help = Text(
         "Take back this project's last --write", "撤销此项目的上一次 --write",
     ).get())]
     pub undo: bool,
@@ -35,6 +40,7 @@ pub fn run(session: &Session, arguments: &FixArgs) -> Result<Exit, CliError> {
     let selection = FixSelection {
         safety: if arguments.guess { Safety::Unsafe } else { Safety::Safe },
         rules: arguments.rule.iter().map(|id| rules::named(id)).collect::<Result<_, _>>()?,
+        gate: fix::gate::Gate { allowed: arguments.allow.clone() },
     };
     if arguments.write {
         fix::remove_drafts(&session.machine);

@@ -5,6 +5,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::View;
+use crate::fix::gate::Gate;
 use crate::migrate::{Agent, MigrationPlan, MigrationRequest, Route};
 use crate::model::Kind;
 use crate::output::json;
@@ -35,6 +36,11 @@ pub struct MigrateArgs {
         "把本项目的私有服务器写入用户配置，对所有项目生效",
     ).get())]
     private_to_user: bool,
+    #[arg(long, value_name = "NAME", help = Text(
+        "Carry this one thing even if it loses a limit (repeatable)",
+        "即使会失去限制，也迁移这一项（可多次指定）",
+    ).get())]
+    allow: Vec<String>,
 }
 
 fn host_words() -> Vec<&'static str> {
@@ -69,6 +75,7 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
         route,
         to,
         only: arguments.only.clone(),
+        gate: Gate { allowed: arguments.allow.clone() },
         private_to_user: arguments.private_to_user,
         assume_trusted: session.request.assume_trusted,
         release: session.request.release.or(session.request.settings.release),

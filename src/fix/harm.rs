@@ -4,11 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::edit::{self, Edit};
-use super::{FixSelection, SkipReason};
+use super::{FixSelection, SkipReason, gate};
 use crate::base::syntax::matcher::Matcher;
-use crate::base::{Fences, Frontmatter, Machine, Position, Source, switches};
+use crate::base::{Position, Source, secrets};
 use crate::engine::{Comparison, Finding, State};
-use crate::model::{self, Change, Details, Entry, EntryId, Kind, Safety, Severity, Status};
+use crate::model::{self, Change, Entry, EntryId, Safety, Severity, Status};
 use crate::rules::{Impact, Role};
 
 pub struct Harm {
@@ -29,8 +29,8 @@ pub struct Trial<'t> {
 impl Trial<'_> {
     pub fn harms(&self) -> Vec<Harm> {
         let mut harms = losses(self.before, self.after, &self.comparison);
-        harms.extend(self.surprises());
-        harms.extend(self.woken_files());
+        harms.extend(self.refusals());
+        harms.extend(self.bad_hooks());
         harms.extend(self.alarms());
         harms
     }
@@ -43,58 +43,50 @@ impl Trial<'_> {
             && edit::next_pass(machine, [finding].into_iter()).iter().all(|edit| edit.vet(machine).is_ok())
     }
 
-    /// Hooks and servers that start and should not, and matchers that change to no effect.
-    fn surprises(&self) -> Vec<Harm> {
+    fn refusals(&self) -> Vec<Harm> {
+        let refused = self.selection.gate.check_edits(self.before, self.after, &self.comparison);
+        let harm = |(id, refusal): (EntryId, _)| {
+            let entry = &self.after.report[id];
+            self.harm(
+                id,
+                SkipReason::Refused(
+                    format!("{} `{}`", entry.kind.noun(), secrets::mask(&entry.label())),
+                    refusal,
+                ),
+            )
+        };
+        refused.into_iter().filter_map(harm).collect()
+    }
+
+    fn harm(&self, id: EntryId, skip_reason: SkipReason) -> Option<Harm> {
+        let home = self.after.home(self.after.report[id].path.as_deref()?);
+        Some(Harm { victim: (self.comparison.earlier(id), home), skip_reason })
+    }
+
+    /// Hooks that start only to block every call, and matchers that change to no effect.
+    fn bad_hooks(&self) -> Vec<Harm> {
         let (before, after) = (self.before.report, self.after.report);
         let misread: HashMap<_, _> = after
             .every_finding()
             .filter(|finding| finding.impact() == Impact::Blocks && !self.is_passing(finding))
             .filter_map(|finding| Some((*finding.entries.first()?, finding.rule.id)))
             .collect();
-        let surprise = |id: EntryId| {
+        let harm = |id: EntryId| {
             let (was, now) = (self.comparison.earlier(id), &after[id]);
-            let is_woken = now.is_loaded()
-                && was.is_none_or(|was| {
-                    !before[was].is_loaded()
-                        || before[was].matcher() != now.matcher()
-                        || (before.cannot_work(was) && !after.cannot_work(id))
-                });
-            let can_block = || now.host.hooks.event(&now.name).is_some_and(|event| event.can_block);
-            let name = || model::summarise([now].into_iter());
-            // A switch that the edit takes away counts too, unless it has become the matcher.
-            let is_translated =
-                |was: &Entry| matches!(was.matcher(), "" | "*") && was.matcher() != now.matcher();
-            let earlier_switch =
-                || was.map(|was| &before[was]).filter(|was| !is_translated(was)).and_then(disabling_key);
-            let skip_reason = match (disabling_key(now).or_else(earlier_switch), misread.get(&id)) {
-                (Some(switch), _) if is_woken => SkipReason::Wakes(name(), switch.into()),
-                (_, Some(rule)) if is_woken && can_block() => SkipReason::Blocks(name(), *rule),
+            let starts_to_block = || {
+                now.host.hooks.event(&now.name).is_some_and(|event| event.can_block)
+                    && gate::starts(self.before, self.after, &self.comparison, id)
+            };
+            let skip_reason = match misread.get(&id) {
+                Some(rule) if starts_to_block() => {
+                    SkipReason::Blocks(model::summarise([now].into_iter()), *rule)
+                }
                 _ if was.is_some_and(|was| is_only_respelt(&before[was], now)) => SkipReason::Idle,
                 _ => return None,
             };
-            Some(Harm { victim: (was, self.after.home(now.path.as_deref()?)), skip_reason })
+            self.harm(id, skip_reason)
         };
-        after.ids().filter(|id| after[*id].declaration().is_some()).filter_map(surprise).collect()
-    }
-
-    /// Skills, commands and subagents that start to load although their frontmatter says not to.
-    fn woken_files(&self) -> Vec<Harm> {
-        let (before, after) = (self.before.report, self.after.report);
-        let woken = |id: EntryId| {
-            let (was, now) = (self.comparison.earlier(id), &after[id]);
-            let is_prompt = matches!(now.kind, Kind::Skill | Kind::Command | Kind::Subagent);
-            if !is_prompt || !now.is_loaded() || was.is_some_and(|was| before[was].is_loaded()) {
-                return None;
-            }
-            let switch = frontmatter_switch(self.after.machine, now)?;
-            let skip_reason = SkipReason::Wakes(model::summarise([now].into_iter()), switch);
-            Some(Harm { victim: (was, self.after.home(now.path.as_deref()?)), skip_reason })
-        };
-        // What a rejected config file or plugin took down comes back with it, as it was before that broke.
-        let was_own_fault = |id: &EntryId| {
-            self.comparison.earlier(*id).is_none_or(|was| before[was].origin.blocker.is_none())
-        };
-        after.ids().filter(was_own_fault).filter_map(woken).collect()
+        after.ids().filter(|id| after[*id].hook().is_some()).filter_map(harm).collect()
     }
 
     /// New errors and warnings, but for those that a fixed fault had hidden. A finding that gives an
@@ -180,24 +172,6 @@ pub fn losses(before: State, after: State, comparison: &Comparison) -> Vec<Harm>
         Some(Harm { victim, skip_reason: SkipReason::Loses(model::summarise([entry].into_iter())) })
     };
     before.report.ids().filter(|id| before.report[*id].is_loaded() && is_lost(id)).filter_map(loss).collect()
-}
-
-/// The key that holds a hook or server back, be it a switch, a filter or a parked key above it.
-fn disabling_key(entry: &Entry) -> Option<&str> {
-    let parked = || entry.declaration()?.key_path.split('.').find(|key| switches::is_parked(key));
-    entry.unheeded_switch().or_else(parked)
-}
-
-/// The key with which the author of a Markdown entry held it back, and that its host passes over.
-fn frontmatter_switch(machine: &Machine, entry: &Entry) -> Option<String> {
-    let path = entry.path.as_ref()?;
-    let source = Source::new(path.clone(), machine.read(path).ok()?, false);
-    let head = Frontmatter::read(&source.text, Fences::whole_lines(&source.text), char::is_whitespace);
-    let hiding = head.get("disable-model-invocation").filter(|field| {
-        matches!(entry.details, Details::Skill { for_model: true, .. })
-            && field.value.eq_ignore_ascii_case("true")
-    });
-    head.off_switch().or(hiding).map(|field| field.key.into())
 }
 
 /// Whether its matcher is written differently and picks the same tools, as `Agent|Task` for `Agent|task`.

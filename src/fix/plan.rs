@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 
 use super::edit::{self, Deleted, Edit};
 use super::effect::{self, Affected};
+use super::gate::Gate;
 use super::harm::{self, Harm, Trial};
 use super::{SkipReason, TextDiff};
-use crate::base::Machine;
 use crate::base::machine::Overlay;
+use crate::base::{Machine, PathExt};
 use crate::engine::{Comparison, Finding, Report, State};
 use crate::model::{EntryId, Fix, Safety};
 use crate::rules::Rule;
@@ -25,6 +26,7 @@ pub struct FixSelection {
     pub safety: Safety,
     /// Empty for all.
     pub rules: Vec<&'static Rule>,
+    pub gate: Gate,
 }
 
 impl FixSelection {
@@ -142,7 +144,7 @@ pub fn confirm_fixes(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&
         if !confirmed.contains(&None) {
             break;
         }
-        end = planner.run(&FixSelection { safety, rules: Vec::new() }, end);
+        end = planner.run(&FixSelection { safety, rules: Vec::new(), gate: Default::default() }, end);
         let Some((machine, report)) = &end else { continue };
         let comparison = Comparison::of(start, State { machine, report });
         for (index, least) in offered.iter().zip(&mut confirmed) {
@@ -206,10 +208,16 @@ impl<'p> Planner<'p> {
     /// The next state, or `None` if edits of the pass had to be held back.
     fn advance(&mut self, now: State, mut pass: Vec<Edit>, selection: &FixSelection) -> Option<Edited> {
         let linked = if pass[0].target().is_some() { linked_entries(now) } else { BTreeSet::new() };
+        let moves: Vec<_> =
+            pass.iter().filter_map(|edit| Some((&*edit.autofix.path, edit.target()?))).collect();
+        let named = selection.gate.check_moves(now, &moves);
         let mut pinned = now.machine.clone();
         pass.retain(|edit| {
+            let path = &edit.autofix.path;
+            let refused =
+                named.get(path).map(|it| SkipReason::Refused(format!("`{}`", path.name()), it.clone()));
             let vetted = edit.vet(now.machine).and_then(|()| check_links(&linked, edit));
-            let ready = vetted.and_then(|()| self.pin(&mut pinned, edit));
+            let ready = vetted.and(refused.map_or(Ok(()), Err)).and_then(|()| self.pin(&mut pinned, edit));
             ready.map_err(|skip_reason| self.hold_back(edit, &skip_reason)).is_ok()
         });
         if self.may_be_written && pinned.overlay.contents.len() > now.machine.overlay.contents.len() {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use super::gate::Refusal;
 use crate::base::{Machine, Text};
 use crate::rules::RuleId;
 
@@ -10,8 +11,8 @@ use crate::rules::RuleId;
 pub enum SkipReason {
     /// The entries that the edit would take out of action.
     Loses(String),
-    /// The hook or server that would start, and the key with which its author held it back.
-    Wakes(String, String),
+    /// The thing for which the gate refuses it.
+    Refused(String, Refusal),
     /// The hook that would start, and what is wrong with its script.
     Blocks(String, RuleId),
     Raises(RuleId),
@@ -79,11 +80,9 @@ impl fmt::Display for SkipReason {
             Self::Loses(entries) => {
                 return write(tr!("the edit would break {entries}", "修改会导致 {entries}失效"));
             }
-            Self::Wakes(entry, key) => {
-                return write(tr!(
-                    "the edit would start {entry} in spite of its `{key}`",
-                    "修改会让 {entry}绕过 `{key}` 的限制开始运行"
-                ));
+            Self::Refused(thing, Refusal { cause, advice }) => {
+                let why = crate::base::lang::sentences(cause, advice);
+                return write(tr!("the edit is not safe for {thing}. {why}", "修改对 {thing} 不安全。{why}"));
             }
             Self::Blocks(hook, rule) => {
                 return write(tr!(

@@ -20,7 +20,7 @@ pub struct FileChange<'c> {
     pub old_sha256: Option<String>,
     /// `None` deletes it, and the folders of its group that this leaves empty.
     pub new: Option<Content<'c>>,
-    /// A new file's, before the umask.
+    /// A new file's, before the umask. If it is private, a file that is replaced is closed to others too.
     pub mode: u32,
     /// The copied folder with which an undo takes it back. The file need not lie in it.
     pub group: Option<&'c Path>,
@@ -143,6 +143,11 @@ impl<'m> Writer<'m> {
         let (action, draft) = match (change.old_sha256.clone(), change.new) {
             (Some(original_sha256), Some(content)) => {
                 let draft = self.store.drafts.replacement(real, content).map_err(at_fault)?;
+                #[cfg(unix)]
+                if change.mode & 0o077 == 0 {
+                    let set = disk::mode(real).and_then(|mode| disk::set_mode(&draft.file, mode & 0o700));
+                    set.map_err(|error| at_fault(error.into()))?;
+                }
                 (Action::Write { original_sha256, written_sha256: draft.sha256.clone() }, Some(draft))
             }
             (None, Some(content)) => {
@@ -251,7 +256,7 @@ mod tests {
 
     fn planned() -> (tempfile::TempDir, Plan, [PathBuf; 2]) {
         let (folder, machine) = testing::machine(Os::THIS, &FILES.map(|name| (name, WITH_BOM)));
-        let selection = FixSelection { safety: Safety::Safe, rules: Vec::new() };
+        let selection = FixSelection { safety: Safety::Safe, rules: Vec::new(), gate: Default::default() };
         let plan = Plan::new(&machine, &selection, |machine| diagnose(machine, &Request::default()));
         assert_eq!(plan.changed.len(), 2);
         (folder, plan, FILES.map(|name| machine.home.folder().under(name)))

@@ -105,7 +105,8 @@ fn plan(session: &FolderSession, chosen: &Finding) -> Option<Plan> {
         }
         report
     };
-    let selection = FixSelection { safety: chosen.autofix.as_ref()?.safety, rules: Vec::new() };
+    let selection =
+        FixSelection { safety: chosen.autofix.as_ref()?.safety, rules: Vec::new(), gate: Default::default() };
     Some(Plan::new(&session.machine, &selection, diagnose)).filter(|plan| !plan.changed.is_empty())
 }
 

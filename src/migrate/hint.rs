@@ -1,22 +1,19 @@
-//! Whether a migration is worth pointing to.
+//! Whether a migration is worth pointing to. This runs with every `zdiag`, so it tries nothing out,
+//! opens only a sample of the files, and reads none of a skill's other files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
-use super::item::Item;
+use super::item::{Content, Item, Server, Transport};
 use super::precheck::{Precheck, PrecheckResult};
 use super::sources::SourceItems;
 use super::targets::Target;
-use super::{Agent, MigrationPlan, MigrationRequest, Reason, Route, RowOutcome};
-use crate::base::Machine;
+use super::{Agent, Reason, Route};
+use crate::base::{Machine, PathExt, Program};
 use crate::engine::{Report, Settings};
+use crate::fix::gate::Gate;
 use crate::model::{Kind, Status};
 use crate::rules::files::OTHER_AGENTS_FILE;
-
-/// So few may be what an earlier migration could not carry, and are cheap to try.
-const MOST_TRIED: usize = 8;
-/// A trial diagnoses everything again, which a large set-up would feel.
-const MOST_ENTRIES_TRIED: usize = 1_000;
 
 /// What another agent has and a host lacks.
 pub struct MigrationHint {
@@ -45,10 +42,12 @@ pub fn hints(
     settings: &Settings,
     question: Option<Question>,
 ) -> Vec<MigrationHint> {
-    let mut hints = Vec::new();
+    let (mut hints, known) = (Vec::new(), std::cell::OnceCell::new());
+    let is_known =
+        |kind, name: &str| known.get_or_init(|| known_names(report)).contains(&(kind, name.to_owned()));
     // The hosts themselves are left out: someone may well use both, each in its own way.
     for from in Agent::OTHERS.into_iter().filter(|_| machine.reads_user()) {
-        let source = SourceItems::own_files_of(from, machine);
+        let source = SourceItems::glance_at(from, machine, &is_known);
         let is_asked =
             |item: &&Item| item.kind != Kind::Config && question.is_none_or(|it| it.is_about(item));
         let is_hushed =
@@ -78,41 +77,62 @@ pub fn hints(
     hints
 }
 
+/// What every host has, by name and by a skill's folder.
+fn known_names(report: &Report) -> HashSet<(Kind, String)> {
+    let names_in = |host| {
+        let mut names = HashSet::new();
+        for entry in
+            report.entries.iter().filter(|entry| entry.host == host && entry.status != Status::Ignored)
+        {
+            let folder =
+                entry.path.as_deref().filter(|_| entry.kind == Kind::Skill).map(|path| path.folder().name());
+            names.extend(
+                folder
+                    .map(String::from)
+                    .into_iter()
+                    .chain([entry.name.clone()])
+                    .map(|name| (entry.kind, name)),
+            );
+        }
+        names
+    };
+    report.hosts.iter().copied().map(names_in).reduce(|all, more| &all & &more).unwrap_or_default()
+}
+
 /// The kind of each item that could be carried. If it `was_asked` about, one that would stay behind
 /// counts too, as the plan would say why.
 fn lacking(target: &Target, source: &SourceItems, items: &[&Item], was_asked: bool) -> Vec<Kind> {
-    let precheck = Precheck::new(target, source, false);
-    let (mut candidates, mut private) = (Vec::new(), Vec::new());
-    for item in items.iter().filter(|item| !precheck.has_namesake(item)) {
+    let gate = Gate::default();
+    let precheck = Precheck::new(target, source, false, &gate);
+    let (mut lacking, mut private, mut unopened) = (Vec::new(), Vec::new(), Vec::new());
+    let mut has_copy = source.glance.as_ref().is_some_and(|glance| glance.has_met_known);
+    for item in items {
+        if matches!(item.content, Err(Reason::NotOpened)) {
+            unopened.push(item.kind);
+            continue;
+        }
         match precheck.decision(item).0 {
-            PrecheckResult::Present(_) => {}
+            PrecheckResult::Present(id) => {
+                has_copy |= target.report[id].path.as_ref() != Some(&item.location.path)
+            }
+            _ if precheck.has_namesake(item) => {}
             PrecheckResult::Stays(Reason::PersonalServer | Reason::WouldCommit(_)) => private.push(item.kind),
             PrecheckResult::Stays(_) if !was_asked => {}
-            _ => candidates.push(*item),
+            _ if !was_asked && lacks_its_program(target.machine, item) => {}
+            _ => lacking.push(item.kind),
         }
     }
     // Whoever has migrated has seen how to carry these, and chosen not to.
-    let has_copy = |item: &&Item| match precheck.decision(item).0 {
-        PrecheckResult::Present(id) => target.report[id].path.as_ref() != Some(&item.location.path),
-        _ => false,
-    };
-    if !private.is_empty() && !was_asked && items.iter().any(has_copy) {
-        private.clear();
+    if was_asked || !has_copy {
+        lacking.append(&mut private);
     }
-    let is_large = target.report.ids().nth(MOST_ENTRIES_TRIED).is_some();
-    if was_asked || is_large || !(1..=MOST_TRIED).contains(&candidates.len()) {
-        return candidates.iter().map(|item| item.kind).chain(private).collect();
-    }
-    let (route, to) = (target.route, target.host);
-    let release = to.installs.first().map(|install| install.release);
-    let request = MigrationRequest {
-        route,
-        to,
-        release,
-        only: Vec::new(),
-        private_to_user: false,
-        assume_trusted: false,
-    };
-    let rows = MigrationPlan::for_items(target.machine, source, candidates, &request).rows;
-    rows.iter().filter(|row| row.outcome != RowOutcome::Stays).map(|row| row.kind).chain(private).collect()
+    // What was not opened is taken to be like the rest of its kind.
+    let kinds: HashSet<_> = lacking.iter().copied().collect();
+    lacking.extend(unopened.into_iter().filter(|kind| was_asked || kinds.contains(kind)));
+    lacking
+}
+
+fn lacks_its_program(machine: &Machine, item: &Item) -> bool {
+    matches!(&item.content, Ok(Content::Server(Server { transport: Transport::Stdio { command, .. }, is_off: false, .. }))
+        if machine.program(command, &machine.cwd, None) == Program::Missing)
 }

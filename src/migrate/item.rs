@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::Document;
 use super::{Note, Reason};
+use crate::base::syntax::document::Document;
 use crate::model::{Kind, Launch, Scope};
 
 /// One thing found at the source.
@@ -17,6 +17,37 @@ pub struct Item {
     /// Text of the source that tells it apart or is lost with it, such as a command or a deny rule.
     pub quotes: Vec<String>,
     pub notes: Vec<Note>,
+    /// For a hook that can refuse a tool's call, its matcher.
+    pub guards: Option<String>,
+}
+
+impl Item {
+    pub fn new(kind: Kind, name: &str, location: ItemLocation, content: Result<Content, Reason>) -> Self {
+        Self {
+            kind,
+            name: name.into(),
+            location,
+            content,
+            quotes: Vec::new(),
+            notes: Vec::new(),
+            guards: None,
+        }
+    }
+
+    pub fn plugin(&self) -> Option<&Plugin> {
+        if let Ok(Content::Plugin(plugin)) = &self.content { Some(plugin) } else { None }
+    }
+
+    /// What `--allow` calls it.
+    pub fn gate_name(&self) -> String {
+        match &self.content {
+            Ok(Content::Hook(Hook {
+                launch: Launch::Shell { line: command, .. } | Launch::Program { program: command, .. },
+                ..
+            })) => crate::fix::gate::hook_name(&self.name, command),
+            _ => self.name.clone(),
+        }
+    }
 }
 
 /// Where an item stands, and whose it is.
@@ -71,6 +102,7 @@ pub struct Plugin {
     pub root: PathBuf,
     /// Its skills, commands and subagents that are in the source's dialect.
     pub parts: Vec<Item>,
+    pub has_servers: bool,
 }
 
 #[derive(Debug)]
@@ -118,6 +150,8 @@ pub struct Server {
     /// Its tools are offered from the start, rather than searched for.
     pub always_loads: bool,
     pub is_off: bool,
+    /// The source would ask before it connects.
+    pub needs_approval: bool,
     /// Variables that it expects from the agent's own environment.
     pub inherited: Vec<String>,
 }
@@ -140,7 +174,8 @@ pub struct Hook {
     /// Git Bash, where the source would run it in that.
     pub windows_shell: Option<PathBuf>,
     pub is_background: bool,
-    pub fails_closed: bool,
+    /// The key that makes its failure block.
+    pub fails_closed: Option<String>,
     pub status_message: Option<String>,
 }
 

@@ -1,11 +1,10 @@
 //! Bringing a set-up over from another agent.
 //!
 //! `sources` read an agent's files into the neutral model of `item`, and `targets` turn each item into
-//! a `planned` of writes. `precheck` sets aside what is there already or must not move, and `trial` asks
+//! a `planned` of writes. `precheck` sets aside what is there already or what the gate refuses, and `trial` asks
 //! the engine about the rest, on an overlay. The writing and the undo are `fix`'s.
 
 mod agent;
-mod document;
 mod hint;
 mod item;
 mod merge;

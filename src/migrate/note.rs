@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Route;
 use crate::base::Machine;
 use crate::base::lang;
+use crate::fix::gate::Risk;
 
 const MOST_NAMED: usize = 12;
 
@@ -17,13 +18,12 @@ pub enum Note {
     PositionsKept,
     /// Keys and placeholders that do nothing in the target.
     NoEffect(Vec<String>),
-    /// A limit that is wider in the target, or gone.
-    Widened(String),
+    /// The gate refuses the thing for this, unless it is overruled.
+    Risk(Risk),
     /// A tool that was partly denied, and now wholly is.
     WhollyDenied(String),
     SkillsAsked,
     Inherited(Vec<String>),
-    DefaultTaken(String),
     /// The key that switches it off for this person or project only.
     OffForAll(String),
     WasOff(String),
@@ -44,11 +44,15 @@ pub enum Note {
 }
 
 impl Note {
+    pub fn risk(&self) -> Option<Risk> {
+        if let Self::Risk(risk) = self { Some(risk.clone()) } else { None }
+    }
+
     /// Whether it is worth a colour: the copy may not do what the original does.
     pub fn is_warning(&self) -> bool {
         matches!(
             self,
-            Self::Widened(_) | Self::Warning(_) | Self::RunsTwice | Self::LeftOut(_) | Self::HooksLeft(_)
+            Self::Risk(_) | Self::Warning(_) | Self::RunsTwice | Self::LeftOut(_) | Self::HooksLeft(_)
         )
     }
 
@@ -71,7 +75,7 @@ impl Note {
             Self::NoEffect(words) => {
                 tr!("No effect in {to}: {}.", "在 {to} 中无效：{}。", lang::list(words, MOST_NAMED))
             }
-            Self::Widened(limit) => tr!("A limit is lost: {limit}.", "以下限制将失效：{limit}。"),
+            Self::Risk(risk) => Risk::describe(std::slice::from_ref(risk), to),
             Self::WhollyDenied(tool) => {
                 tr!("{tool} was partly denied, and now wholly is.", "{tool} 原为部分禁用，现改为完全禁用。")
             }
@@ -83,7 +87,6 @@ impl Note {
                 "请在启动 {to} 的环境中设置 {}，服务器会继承。",
                 lang::list(names, MOST_NAMED)
             ),
-            Self::DefaultTaken(name) => tr!("{name} is fixed at its default.", "{name} 固定为其默认值。"),
             Self::OffForAll(key) => tr!(
                 "`{key}` had it off for you here; now it is off for all who use that file.",
                 "原先 `{key}` 只为你在本项目中禁用它；现在凡是使用该文件的地方都会禁用。"

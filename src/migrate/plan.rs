@@ -1,19 +1,20 @@
 //! A whole migration: what becomes of each thing at the source, and the files that it takes.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::item::{Content, Item, ItemLocation};
 use super::precheck::{Precheck, PrecheckResult};
 use super::row::{Pending, Row, RowOutcome};
-use super::sources::SourceItems;
+use super::sources::{SourceItems, deny_rules};
 use super::staging::{self, Packed, StagedFiles};
 use super::targets::Target;
 use super::trial::{TrialResult, Validator};
-use super::{Note, Reason, Route, remarks};
+use super::{Agent, Note, Reason, Route, remarks};
 use crate::base::Machine;
 use crate::base::machine::ScopeFilter;
 use crate::engine;
+use crate::fix::gate::{Gate, Risk};
 use crate::model::{Entry, Kind, Profile, Release, Scope};
 
 pub struct MigrationRequest {
@@ -22,6 +23,7 @@ pub struct MigrationRequest {
     pub to: &'static Profile,
     /// Empty for every kind.
     pub only: Vec<Kind>,
+    pub gate: Gate,
     pub private_to_user: bool,
     pub assume_trusted: bool,
     /// ZCode's, on whichever side it is. `None` for the installed one.
@@ -57,7 +59,7 @@ impl MigrationPlan {
         Self::for_items(&whole, &source, items.collect(), request)
     }
 
-    pub(super) fn for_items(
+    fn for_items(
         machine: &Machine,
         source: &SourceItems,
         mut items: Vec<&Item>,
@@ -74,13 +76,22 @@ impl MigrationPlan {
         let diagnose = |machine: &Machine| engine::diagnose(machine, &asked);
         let before = diagnose(machine);
         let target = Target { machine, report: &before, route: request.route, host: before.hosts[0] };
-        let (route, precheck) = (target.route, Precheck::new(&target, source, request.private_to_user));
+        let (route, precheck) =
+            (target.route, Precheck::new(&target, source, request.private_to_user, &request.gate));
         items.sort_by_key(|item| admission_order(item));
 
         let (mut rows, mut planned_writes, mut owners) = (Vec::new(), Vec::<Packed>::new(), Vec::new());
         let mut repeats = Vec::new();
-        for item in items {
-            let (decision, mut notes) = precheck.decision(item);
+        let decisions: Vec<_> = items.iter().map(|item| precheck.decision(item)).collect();
+        let left = Left::new(items.iter().copied().zip(decisions.iter().map(|(decision, _)| decision)));
+        for (item, (mut decision, mut notes)) in items.into_iter().zip(decisions) {
+            if matches!(&decision, PrecheckResult::Candidate(planned) if !planned.is_off) {
+                let risks = left.risks_to(item, route.from, machine);
+                match precheck.ask_gate(item, &risks) {
+                    Ok(()) => notes.extend(risks.into_iter().map(Note::Risk)),
+                    Err(reason) => decision = PrecheckResult::Stays(reason),
+                }
+            }
             let result = match decision {
                 PrecheckResult::Stays(reason) => Err(reason),
                 PrecheckResult::Present(id) => Ok(present(&before[id], &mut notes)),
@@ -106,6 +117,7 @@ impl MigrationPlan {
             before: &before,
             diagnose: &diagnose,
             assume_trusted,
+            gate: &request.gate,
             planned_writes: &planned_writes,
         };
         let verdict = validator.verdict();
@@ -161,6 +173,42 @@ impl MigrationRequest {
     }
 }
 
+/// What is in use at the source and stays behind, and so no longer guards or outranks the rest.
+#[derive(Default)]
+struct Left<'i> {
+    guards: Vec<(&'i Item, &'i str)>,
+    by_name: HashMap<(Kind, &'i str), Vec<&'i Item>>,
+}
+
+impl<'i> Left<'i> {
+    fn new<'d>(decisions: impl Iterator<Item = (&'i Item, &'d PrecheckResult)>) -> Self {
+        let mut left = Self::default();
+        for (item, decision) in decisions {
+            if matches!(decision, PrecheckResult::Stays(reason) if reason.leaves_a_gap()) {
+                left.guards.extend(item.guards.as_deref().map(|matcher| (item, matcher)));
+                left.by_name.entry((item.kind, &item.name)).or_default().push(item);
+            }
+        }
+        left
+    }
+
+    fn risks_to(&self, item: &Item, from: Agent, machine: &Machine) -> Vec<Risk> {
+        let narrowness = |item: &Item| (item.location.scope == Scope::Workspace, item.location.is_personal);
+        let outranks = |other: &&&Item| match (item.kind, from) {
+            (_, Agent::Host(_)) => false,
+            (Kind::Mcp | Kind::Subagent, _) => narrowness(other) > narrowness(item),
+            (Kind::Skill | Kind::Command, Agent::Claude) => narrowness(other) < narrowness(item),
+            _ => false,
+        };
+        let namesakes = self.by_name.get(&(item.kind, item.name.as_str())).into_iter().flatten();
+        let outranked =
+            namesakes.filter(outranks).map(|other| Risk::Outranked(machine.show(&other.location.path)));
+        let guards = self.guards.iter().filter(|(_, matcher)| deny_rules::matcher_names(matcher, item));
+        let unguarded = guards.map(|(hook, matcher)| Risk::LostGuard(format!("{} {matcher}", hook.name)));
+        outranked.chain(unguarded).collect()
+    }
+}
+
 /// What others depend on comes first, and of two with one name, the one that wins at the source.
 fn admission_order(item: &Item) -> (usize, bool, bool) {
     const KINDS: [Kind; 5] = [Kind::Mcp, Kind::Skill, Kind::Command, Kind::Subagent, Kind::Hook];
@@ -206,9 +254,10 @@ mod tests {
         let to = crate::hosts::ZCODE.newest;
         let request = MigrationRequest {
             release: None,
-            route: Route::new(crate::migrate::Agent::Claude, to).unwrap(),
+            route: Route::new(Agent::Claude, to).unwrap(),
             to,
             only: Vec::new(),
+            gate: Gate::default(),
             private_to_user: false,
             assume_trusted: false,
         };

@@ -52,8 +52,11 @@ impl Write {
         match self {
             Self::Text(_, text) | Self::Passage(_, text) => privacy::holds_secret(text),
             Self::Json { value, .. } => {
-                // With its arguments joined, a flag stands beside its value.
-                ["env", "headers", "oauth"].iter().any(|key| value.get(key).is_some())
+                let mut settings =
+                    ["env", "headers"].iter().filter_map(|key| value.get(key)?.as_object()).flatten();
+                settings.any(|(name, value)| !privacy::is_plain_setting(name, value.as_str().unwrap_or_default()))
+                    || !value["oauth"]["clientSecret"].is_null()
+                    // With its arguments joined, a flag stands beside its value.
                     || privacy::holds_secret(&value.to_string().replace("\",\"", " "))
             }
             Self::Folder { .. } => false,

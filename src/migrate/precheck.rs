@@ -12,6 +12,7 @@ use super::sources::SourceItems;
 use super::targets::Target;
 use super::{Note, Reason, privacy, staging};
 use crate::base::{PathExt, paths};
+use crate::fix::gate::{Gate, Risk};
 use crate::model::{Entry, EntryId, Kind, Scope, Status};
 use crate::rules::Role;
 
@@ -26,6 +27,7 @@ pub struct Precheck<'s> {
     target: &'s Target<'s>,
     source: &'s SourceItems<'s>,
     private_to_user: bool,
+    gate: &'s Gate,
     by_name: HashMap<&'s str, Vec<EntryId>>,
     // Resolving every link costs as much as a whole diagnosis, so these wait until they are needed.
     /// The target's entries that are whole files, by real path.
@@ -40,13 +42,13 @@ fn entries_read<'t>(target: &'t Target) -> impl Iterator<Item = EntryId> + 't {
 }
 
 impl<'s> Precheck<'s> {
-    pub fn new(target: &'s Target, source: &'s SourceItems, private_to_user: bool) -> Self {
+    pub fn new(target: &'s Target, source: &'s SourceItems, private_to_user: bool, gate: &'s Gate) -> Self {
         let mut by_name = HashMap::<_, Vec<_>>::new();
         for id in entries_read(target) {
             by_name.entry(target.report[id].name.as_str()).or_default().push(id);
         }
         let (by_file, source_paths) = Default::default();
-        Self { target, source, private_to_user, by_name, by_file, source_paths }
+        Self { target, source, private_to_user, gate, by_name, by_file, source_paths }
     }
 
     /// The target's entry that is this very file, by whatever path.
@@ -89,6 +91,12 @@ impl<'s> Precheck<'s> {
         }
     }
 
+    pub fn ask_gate(&self, item: &Item, risks: &[Risk]) -> Result<(), Reason> {
+        self.gate
+            .check(self.target.machine, self.target.host, &item.gate_name(), risks)
+            .map_err(Reason::Refused)
+    }
+
     fn examine(&self, item: &Item, notes: &mut Vec<Note>) -> Result<PrecheckResult, Reason> {
         let (machine, report) = (self.target.machine, self.target.report);
         let in_place = self.entry_at(item.kind, &item.location.path);
@@ -97,8 +105,10 @@ impl<'s> Precheck<'s> {
             return Ok(PrecheckResult::Present(id));
         }
         let is_server = matches!(item.content, Ok(Content::Server(_)));
-        let is_ignored = machine.in_workspace(&item.location.path)
-            && privacy::is_kept_from_git(machine, &item.location.path);
+        let is_ignored = item
+            .location
+            .files()
+            .any(|path| machine.in_workspace(path) && privacy::is_kept_from_git(machine, path));
         let is_private = item.location.scope == Scope::Workspace && (item.location.is_personal || is_ignored);
         let moves_to_user = is_private && is_server && self.private_to_user;
         notes.extend(moves_to_user.then_some(Note::NowEverywhere));
@@ -110,13 +120,18 @@ impl<'s> Precheck<'s> {
         if let Some(id) = self.copy_of(item, &planned)? {
             return Ok(PrecheckResult::Present(id));
         }
-        let is_secret = is_private || planned.writes.iter().any(Write::holds_secret);
-        let is_kept = || item.location.files().any(|path| privacy::is_kept_from_dotfiles(machine, path));
-        // A secret that is committed at the source is no more private for being copied.
-        let must_stay_out = is_private || (scope == Scope::User && (is_secret || is_kept()));
+        self.ask_gate(item, &notes.iter().filter_map(Note::risk).collect::<Vec<_>>())?;
+        let is_secret = planned.writes.iter().any(Write::holds_secret);
+        let files = || item.location.files();
+        let must_stay_out = is_private
+            || match scope {
+                Scope::User => is_secret || files().any(|path| privacy::is_kept_from_dotfiles(machine, path)),
+                // A secret that is committed at the source is no more private for being copied.
+                _ => is_secret && !files().all(|path| machine.git_shares(path)),
+            };
         for path in planned.writes.iter().map(Write::path) {
             self.check_destination(path, scope)?;
-            if must_stay_out && privacy::would_commit(machine, path) {
+            if must_stay_out && machine.git_would_commit(path) {
                 return Err(Reason::WouldCommit(path.into()));
             }
         }
@@ -174,7 +189,7 @@ impl<'s> Precheck<'s> {
             }
             (Some(Write::Text(_, text)), _) => entry.path.as_deref().is_some_and(|path| {
                 let has_its_files = |write: &Write| match write {
-                    Write::Folder { from, .. } => {
+                    Write::Folder { from, .. } if self.source.glance.is_none() => {
                         staging::has_files_of(machine, from, path.folder(), planned.scope, path)
                     }
                     _ => true,

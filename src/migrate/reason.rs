@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::Route;
 use crate::base::Machine;
 use crate::base::lang::{self, Text};
+use crate::fix::gate::Refusal;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -15,10 +16,16 @@ pub enum Reason {
     /// What the engine says of it in the source host.
     UnusedAtSource(String),
     UnreadAtSource,
+    /// Only a glance leaves a file so.
+    NotOpened,
     /// The key that it lacks.
     Incomplete(&'static str),
     /// It only changes a server of another file.
     Adjustment,
+    /// The skill that the source runs under its name.
+    BehindSkill(PathBuf),
+    /// A link in its folder, behind which a program would miss its neighbours.
+    LinkedProgram(PathBuf),
     Empty,
     NoSuchFile,
     TooLarge,
@@ -36,8 +43,7 @@ pub enum Reason {
     // What the target lacks.
     Setting,
     Guard,
-    /// The key that narrows it.
-    Narrowed(String),
+    Refused(Refusal),
     /// The key that it cannot do without.
     Needs(String),
     /// The nearest that it has.
@@ -52,7 +58,6 @@ pub enum Reason {
     PrimaryAgent,
     ForeignSubagent,
     NoToolsLeft,
-    ManualWithFiles,
     NoUsableName,
     ProjectPlugin,
     NoManifest,
@@ -83,6 +88,20 @@ impl Reason {
         matches!(self, Self::Unreadable(..) | Self::BrokenDestination(..) | Self::Unwritable(..))
     }
 
+    /// Whether the thing is in use at the source, so that its absence can change what others do.
+    pub fn leaves_a_gap(&self) -> bool {
+        !matches!(
+            self,
+            Self::Off(_)
+                | Self::UnusedAtSource(_)
+                | Self::UnreadAtSource
+                | Self::Incomplete(_)
+                | Self::Adjustment
+                | Self::BehindSkill(_)
+                | Self::NameTaken(_)
+        )
+    }
+
     pub fn cause(&self, route: Route, machine: &Machine) -> String {
         let (from, to) = (route.from.name(), route.to().name());
         let place = |path: &PathBuf, line: &Option<usize>| match line {
@@ -107,7 +126,9 @@ impl Reason {
                 "It adjusts a server of another file, and {to} merges none.",
                 "它只是调整另一个文件中的服务器，而 {to} 不会合并同名服务器。"
             ),
-            Self::TooLarge => tr!("Its folder is too large to copy.", "它的目录太大，无法复制。"),
+            Self::TooLarge | Self::NotOpened => {
+                tr!("Its folder is too large to copy.", "它的目录太大，无法复制。")
+            }
             Self::InSubfolder => tr!(
                 "{to} reads one AGENTS.md of a project, so one here would hide the root's.",
                 "{to} 只读取项目中的一个 AGENTS.md，放在这里会遮蔽根目录的那个。"
@@ -121,8 +142,8 @@ impl Reason {
             ),
             Self::WouldCommit(path) => {
                 tr!(
-                    "It is private, and git would commit {}.",
-                    "它是私有内容，而 git 会提交 {}。",
+                    "It is private or may hold a secret, and git would commit {}.",
+                    "它是私有内容或可能含有密钥，而 git 会提交 {}。",
                     machine.show(path)
                 )
             }
@@ -131,9 +152,16 @@ impl Reason {
             }
             Self::Setting => tr!("These are settings of {from} itself.", "这些是 {from} 自身的设置。"),
             Self::Guard => tr!("{to} will not enforce these rules.", "{to} 不会执行这些规则。"),
-            Self::Narrowed(key) => tr!(
-                "{to} has no `{key}`, so it would apply more widely than it does now.",
-                "{to} 不支持 `{key}`，迁移后它的作用范围会变大。"
+            Self::Refused(refusal) => refusal.cause.clone(),
+            Self::BehindSkill(path) => tr!(
+                "{from} runs the skill of that name instead: {}.",
+                "{from} 实际运行的是同名技能：{}。",
+                machine.show(path)
+            ),
+            Self::LinkedProgram(path) => tr!(
+                "{} is reached through a link, and a copy of it would not find the files beside it.",
+                "{} 是通过链接访问的，复制后将找不到与它同目录的文件。",
+                machine.show(path)
             ),
             Self::Needs(key) => {
                 tr!("It needs `{key}`, which {to} lacks.", "它依赖 `{key}`，而 {to} 不支持。")
@@ -179,10 +207,6 @@ impl Reason {
             Self::NoToolsLeft => tr!(
                 "{to} has none of its tools, and an empty list would give it all of them.",
                 "{to} 没有它列出的任何工具，而空列表会赋予它全部工具。"
-            ),
-            Self::ManualWithFiles => tr!(
-                "Only you may call it, but {to} lets the model call any skill, and a command has no files.",
-                "它只允许手动调用，但 {to} 允许模型调用任何技能，而命令又不能附带文件。"
             ),
             Self::NoUsableName => {
                 tr!(
@@ -266,7 +290,7 @@ impl Reason {
             Self::Adjustment => {
                 Text("If it matters, set it on that server's copy.", "如有需要，请在该服务器的副本中设置。")
             }
-            Self::TooLarge => Text("Copy it by hand.", "请手动复制。"),
+            Self::TooLarge | Self::NotOpened => Text("Copy it by hand.", "请手动复制。"),
             Self::InSubfolder => {
                 Text("Name this file in the root's AGENTS.md.", "请在根目录的 AGENTS.md 中提及此文件。")
             }
@@ -279,7 +303,7 @@ impl Reason {
                 "加 --private-to-user 可写入用户配置，对所有项目生效。",
             ),
             Self::WouldCommit(_) => {
-                Text("Have git ignore that too, and migrate again.", "请让 git 也忽略该路径，再重新迁移。")
+                Text("Have git ignore that path, and migrate again.", "请让 git 忽略该路径，再重新迁移。")
             }
             Self::LinksOutside(_) => {
                 Text("If you mean to share it, copy it by hand.", "如果确实要共享，请手动复制。")
@@ -287,10 +311,10 @@ impl Reason {
             Self::Guard => {
                 Text("A PreToolUse hook can refuse the same calls.", "可用 PreToolUse 钩子拒绝同样的调用。")
             }
-            Self::Narrowed(_) => Text(
-                "Make that check some other way, remove the key, and migrate again.",
-                "请用其他方式实现该限制，删除此键后重新迁移。",
-            ),
+            Self::Refused(refusal) => return refusal.advice.clone(),
+            Self::LinkedProgram(_) => {
+                Text("Copy its folder by hand, keeping the links.", "请手动复制它的目录，并保留其中的链接。")
+            }
             Self::Needs(_) => Text("If it can do without, add it by hand.", "如果可以不用该项，请手动添加。"),
             Self::NoSuchEvent(Some(near)) => {
                 return tr!(
@@ -328,11 +352,7 @@ impl Reason {
                 Text("Make a skill or a command of its prompt.", "可把它的提示词改写为技能或命令。")
             }
             Self::NoToolsLeft => Text("List the tools that it may use.", "请列出允许它使用的工具。"),
-            Self::ManualWithFiles => Text(
-                "Write a command that tells the model to follow this file.",
-                "可编写一个命令，让模型按此文件执行。",
-            ),
-            Self::NoUsableName | Self::NameTaken(_) => {
+            Self::NoUsableName | Self::NameTaken(_) | Self::BehindSkill(_) => {
                 Text("To carry it, rename it and migrate again.", "如需迁移，请改名后重试。")
             }
             Self::ForeignPlugin => Text(

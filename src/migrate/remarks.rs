@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
+use super::Route;
 use super::planned_write::{PlannedWrite, Write};
 use super::trial::TrialResult;
-use super::{Route, privacy};
 use crate::base::lang;
 use crate::model::{self, Kind, Severity};
 use crate::rules::Role;
@@ -40,18 +40,10 @@ pub fn on(
         (!lapsed.is_empty()).then(|| tr!("Approve again: {lapsed}.", "需重新信任：{lapsed}。")),
     ];
     let (machine, files) = (&result.trial.machine, &result.trial.files);
-    let exposed = files.iter().filter(|(path, file)| {
-        cfg!(unix)
-            && file.is_secret
-            && file.old.is_some()
-            && !machine.in_workspace(path)
-            && !privacy::is_owner_only(path)
-    });
-    let exposed = exposed.map(|(path, _)| {
-        let command = machine.shell().command("chmod 600 {file}", |_| Some(machine.argument(path)));
+    let closed = files.iter().filter(|(_, file)| file.old.is_some() && file.is_private()).map(|(path, _)| {
         tr!(
-            "{} gains something private, and others can read it: run `{command}`.",
-            "{} 将包含私密内容，而其他用户可以读取它，请运行 `{command}`。",
+            "{} gains text that was closed to others, so it becomes readable by you alone.",
+            "{} 将包含原本他人无法读取的内容，因此改为仅所有者可读。",
             machine.show(path)
         )
     });
@@ -64,7 +56,7 @@ pub fn on(
         .into_iter()
         .chain(remarks)
         .flatten()
-        .chain(exposed)
+        .chain(closed)
         .chain(untold.map(|finding| lang::sentences(&finding.cause, &finding.remedy)))
         .collect()
 }

@@ -89,7 +89,13 @@ impl Pending<'_> {
             let applies = |note: &&Note| **note != Note::RunsTwice || route.format.repeats_hooks;
             let mut notes: Vec<_> =
                 self.notes.iter().filter(applies).filter(|note| note.is_warning() == are_warnings).collect();
-            notes.dedup();
+            let mut seen = Vec::new();
+            notes.retain(|note| {
+                !seen.contains(note) && {
+                    seen.push(*note);
+                    true
+                }
+            });
             notes
                 .into_iter()
                 .filter(|_| reason.is_none())

@@ -12,7 +12,7 @@ use crate::base::machine::{Child, MAX_FILE_BYTES, Machine, Node};
 use crate::base::source::{Encoding, Source};
 use crate::base::{PathExt, paths, sha256};
 use crate::fix::{self, Content, FileChange, TextDiff, WriteCommand};
-use crate::model::Scope;
+use crate::model::{Kind, Scope};
 
 const DEEPEST: usize = 32;
 const MOST_FILES: usize = 20_000;
@@ -35,12 +35,14 @@ pub struct StagedFile {
     pub is_secret: bool,
     /// The user's config is where keys go, today or later.
     is_user_config: bool,
+    /// It exists, and has readers from whom what it gains was kept.
+    is_too_readable: bool,
 }
 
 impl StagedFile {
-    /// Whether it is made for its owner alone to read.
+    /// Whether it is made, or closed, so that its owner alone can read it.
     pub fn is_private(&self) -> bool {
-        self.old.is_none() && (self.is_secret || self.is_user_config)
+        if self.old.is_none() { self.is_secret || self.is_user_config } else { self.is_too_readable }
     }
 
     /// `None` for a plain copy.
@@ -81,6 +83,8 @@ pub struct Packed {
     pub planned: PlannedWrite,
     copies: StagedFiles,
     is_secret: bool,
+    /// The files that it writes to which more people can read than its original.
+    too_readable: Vec<PathBuf>,
 }
 
 impl Packed {
@@ -99,7 +103,11 @@ impl Packed {
                 copies = copy_folder(machine, from, to, planned.scope, notes)?;
             }
         }
+        let mut converted = Vec::new();
         for write in &planned.writes {
+            if copies.get(write.path()).is_some_and(|copy| copy.is_secret) {
+                converted.push(write.path().to_owned());
+            }
             // A text that needed no change is a plain copy.
             let is_same =
                 |copy: &StagedFile| matches!(write, Write::Text(_, text) if text.as_bytes() == copy.new);
@@ -107,9 +115,18 @@ impl Packed {
             let is_replaced = |path: &Path| path.as_os_str().eq_ignore_ascii_case(write.path());
             copies.retain(|path, copy| !is_replaced(path) || (path == write.path() && is_same(copy)));
         }
-        let is_secret = planned.writes.iter().any(Write::holds_secret)
-            || original.files().any(|path| privacy::is_owner_only(path));
-        Ok(Self { planned, copies, is_secret })
+        let is_secret = planned.writes.iter().any(Write::holds_secret);
+        let is_too_readable =
+            |copy: &&Path| original.files().any(|path| privacy::is_more_readable(copy, path));
+        // Of a plugin, a config gains only where it lies.
+        let writes = planned
+            .writes
+            .iter()
+            .filter(|write| planned.kind != Kind::Plugin || !matches!(write, Write::Json { .. }));
+        let mut too_readable: Vec<_> =
+            writes.map(Write::path).filter(is_too_readable).map(PathBuf::from).collect();
+        too_readable.append(&mut converted);
+        Ok(Self { planned, copies, is_secret, too_readable })
     }
 
     /// Adds this planned write to `files`, wholly or not at all.
@@ -125,7 +142,8 @@ impl Packed {
                 (_, None) => as_on_disk(machine, write)?,
             };
             file.new = extended(write, &file.new)?.into_bytes();
-            file.is_secret |= self.is_secret;
+            file.is_too_readable |= self.too_readable.iter().any(|it| it == path);
+            file.is_secret |= self.is_secret || file.is_too_readable;
             file.is_user_config = self.planned.scope == Scope::User && matches!(write, Write::Json { .. });
             staged.insert(path.into(), file);
         }
@@ -203,7 +221,7 @@ fn copy_folder(
         let copy = to.under(path.strip_prefix(from).unwrap_or(path));
         let would_leak = is_shared
             && (privacy::lies_outside(machine, path)
-                || (privacy::is_kept_from_git(machine, path) && privacy::would_commit(machine, &copy)));
+                || (privacy::is_kept_from_git(machine, path) && machine.git_would_commit(&copy)));
         let (Node::File { executable, bytes }, false) = (machine.node(path), would_leak) else {
             left_out.push(path.clone());
             continue;
@@ -213,15 +231,18 @@ fn copy_folder(
             return Err(Reason::TooLarge);
         }
         let new = files::bytes(machine, path, MAX_FILE_BYTES)?;
-        let is_secret = privacy::is_owner_only(path) || str::from_utf8(&new).is_ok_and(privacy::holds_secret);
-        let is_private = || {
-            privacy::is_kept_from_dotfiles(machine, path)
-                || (is_secret && !privacy::would_commit(machine, path))
-        };
-        if !is_shared && is_private() && privacy::would_commit(machine, &copy) {
+        if !is_shared && privacy::is_kept_from_dotfiles(machine, path) && machine.git_would_commit(&copy) {
             left_out.push(path.clone());
             continue;
         }
+        let holds_secret = str::from_utf8(&new).is_ok_and(privacy::holds_secret);
+        if holds_secret && !machine.git_shares(path) && machine.git_would_commit(&copy) {
+            return Err(Reason::InPart(path.relative_to(from), Reason::WouldCommit(copy).into()));
+        }
+        if is_displaced_program(from, path, executable) {
+            return Err(Reason::LinkedProgram(path.clone()));
+        }
+        let is_secret = holds_secret || privacy::is_more_readable(&copy, path);
         copies.insert(
             copy,
             StagedFile {
@@ -236,4 +257,20 @@ fn copy_folder(
     }
     notes.extend((!left_out.is_empty()).then_some(Note::LeftOut(left_out)));
     Ok(copies)
+}
+
+/// Whether a link shows a file that may be code in another folder than its own, where it looks for the rest.
+fn is_displaced_program(from: &Path, path: &Path, is_executable: bool) -> bool {
+    const DATA: &str = "md mdc txt json yaml yml toml csv xml html css png jpg jpeg gif svg pdf ttf otf";
+    let extension = path.extension().unwrap_or_default();
+    let is_data = DATA.split(' ').any(|it| extension.eq_ignore_ascii_case(it))
+        || (extension.is_empty() && !is_executable);
+    // A dotfiles manager links each file into a tree of the same layout.
+    let keeps_its_place = || {
+        let (real, below) = (paths::resolved(path), path.strip_prefix(from).unwrap_or(path));
+        let inside =
+            real.strip_prefix(paths::resolved(from)).ok().map(|inside| inside.folder() == below.folder());
+        inside.unwrap_or_else(|| real.ends_with(Path::new(&*from.name()).join(below)))
+    };
+    !is_data && !keeps_its_place()
 }

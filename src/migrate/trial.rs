@@ -7,7 +7,9 @@ use super::staging::{Packed, StagedFiles};
 use super::{Reason, RowOutcome};
 use crate::base::{Machine, PathExt};
 use crate::engine::{Comparison, Finding, Report, State};
+use crate::fix::gate::{self, Gate};
 use crate::model::{self, Entry, EntryId, Kind, Scope, Severity, Status};
+use crate::rules::differences::starts_unasked;
 
 /// The engine's reason why an entry is out of action.
 pub fn why_unused(report: &Report, id: EntryId) -> Reason {
@@ -36,6 +38,7 @@ pub struct Validator<'j> {
     pub before: &'j Report,
     pub diagnose: &'j dyn Fn(&Machine) -> Report,
     pub assume_trusted: bool,
+    pub gate: &'j Gate,
     /// The earlier win where two cannot both be had.
     pub planned_writes: &'j [Packed],
 }
@@ -167,18 +170,27 @@ impl<'l> TrialResult<'l> {
         if let Some(finding) = self.cut_off(planned) {
             return Err(Reason::InPart(self.trial.machine.show(&finding.path), fails(finding).into()));
         }
-        if planned.kind == Kind::Plugin {
-            let parts = after
-                .entries
-                .iter()
-                .filter(|it| it.path.as_ref().is_some_and(|path| path.starts_with(&planned.path)));
-            if let Some(key) = parts.filter(|part| part.is_loaded()).find_map(Entry::unheeded_switch) {
-                return Err(Reason::Narrowed(key.into()));
+        let (entry, machine) = (&after[id], &self.trial.machine);
+        let risks = match planned.kind {
+            Kind::Subagent => gate::in_entry(machine, entry),
+            // A manifest can name parts that no converter has seen.
+            Kind::Plugin => {
+                let parts = after.entries.iter().filter(|part| part.is_loaded());
+                let inside = parts
+                    .filter_map(|part| Some((part, part.path.as_ref()?.strip_prefix(&planned.path).ok()?)));
+                let risks_of = |(part, path): (_, &std::path::Path)| {
+                    let file = path.relative_to("".as_ref());
+                    gate::in_entry(machine, part).into_iter().map(move |risk| risk.in_part(&file))
+                };
+                inside.flat_map(risks_of).collect()
             }
-        }
-        let entry = &after[id];
+            _ => Vec::new(),
+        };
+        self.validator.gate.check(machine, entry.host, &planned.name, &risks).map_err(Reason::Refused)?;
         let outcome = match (entry.status, entry.winner().map(|winner| &after[winner])) {
-            (Status::Active, _) if entry.origin.approved || self.validator.assume_trusted => {
+            (Status::Active, _)
+                if entry.origin.approved || starts_unasked(entry) || self.validator.assume_trusted =>
+            {
                 RowOutcome::Active
             }
             (Status::Active | Status::Untrusted, _) => RowOutcome::AwaitsApproval,

@@ -190,13 +190,22 @@ pub struct Declaration {
     pub line: usize,
     /// The key, on it or round it, with which its author switched it off, parked it or narrowed it.
     pub disabling_key: Option<String>,
+    /// The keys of a hook's group, but for its handlers and its matcher.
+    pub group_members: Vec<crate::base::Member>,
 }
 
 impl Declaration {
     pub fn new(source: &Arc<Source>, node: &Json, key_path: String) -> Self {
         let (line, disabling_key) =
             (source.position(node.span.start).line, crate::base::switches::disabling_key(node));
-        Self { line, source: source.clone(), node: node.clone(), key_path, disabling_key }
+        Self {
+            line,
+            source: source.clone(),
+            node: node.clone(),
+            key_path,
+            disabling_key,
+            group_members: Vec::new(),
+        }
     }
 
     /// Arguments of its program, masked.
@@ -284,13 +293,6 @@ impl Entry {
 
     pub fn plugin(&self) -> Option<&Plugin> {
         if let Details::Plugin(plugin) = &self.details { Some(plugin) } else { None }
-    }
-
-    /// The switch or filter on a hook or server that the host would pass over in running it.
-    pub fn unheeded_switch(&self) -> Option<&str> {
-        let declared = self.declaration().filter(|_| self.status != Status::Disabled)?;
-        let parked = crate::base::syntax::switches::is_parked(&self.name).then_some(self.name.as_str());
-        declared.disabling_key.as_deref().or(parked)
     }
 
     pub fn declaration(&self) -> Option<&Declaration> {

@@ -19,6 +19,7 @@ mod diff;
 mod fix;
 mod fix_harm;
 mod fix_round_trip;
+mod gate;
 mod generated;
 mod health;
 mod hook_loop;

@@ -109,7 +109,7 @@ fn an_existing_agents_file_keeps_its_text() {
 }
 
 #[test]
-fn a_subagent_keeps_its_limits_or_the_row_says_so() {
+fn a_subagent_keeps_its_limits_or_stays_behind() {
     let agent =
         |name: &str, more: &str| format!("---\nname: {name}\ndescription: Helps\n{more}\n---\nWork.\n");
     let tree = Tree::with(&[
@@ -131,18 +131,19 @@ fn a_subagent_keeps_its_limits_or_the_row_says_so() {
         ("repo/.opencode/agent/g.md", &agent("g", "tools:\n  db_*: false")),
         ("repo/.cursor/agents/h.md", &agent("h", "readonly: true")),
     ]);
-    let [claude, opencode, _] = ["claude", "opencode", "cursor"].map(|from| migrate(&tree, from, &[]));
+    let [claude, opencode, _] =
+        ["claude", "opencode", "cursor"].map(|from| migrate(&tree, from, &["--allow", "a"]));
     let written = |name: &str| tree.read(&format!("repo/.zcode/agents/{name}.md"));
     let with_skills = agent("a", "tools: Read, Edit, Bash, Skill")
         .replace("Work", "Before you start, load these skills: notes.\n\nWork");
     assert_eq!(written("a"), with_skills);
-    assert_row(&claude, "a", "active", "A limit is lost: Bash(git log:*)");
+    assert_row(&claude, "a", "active", "does not enforce `Bash(git log:*)`");
     ["b", "d"].into_iter().for_each(|name| assert_row(&claude, name, "stays", "none of its tools"));
-    assert_eq!(written("c"), agent("c", "disallowedTools: Write, Edit"));
-    assert_eq!(written("e"), agent("e", "disallowedTools: Edit, Write, Bash"));
+    assert_eq!(written("c"), agent("c", "disallowedTools: Write, Edit, Bash, js"));
+    assert_eq!(written("e"), agent("e", "disallowedTools: Edit, Write, Bash, js"));
     assert_eq!(written("f"), agent("f", "tools: Read"));
     assert_row(&opencode, "g", "stays", "db_*");
-    assert_eq!(written("h"), agent("h", "disallowedTools: Write, Edit, Bash"));
+    assert_eq!(written("h"), agent("h", "disallowedTools: Write, Edit, Bash, js"));
 }
 
 #[cfg(unix)]
@@ -192,8 +193,9 @@ fn secrets_reach_only_a_file_that_its_owner_alone_can_read() {
     assert!(!tree.path("repo/.zcode").exists());
     assert_row(&migrate(&tree, "claude", &[]), "db", "present", "");
 
-    tree.write(USER, "{}").chmod(USER, 0o644);
-    assert!(migrate(&tree, "claude", &["--private-to-user"])["remarks"].to_string().contains("chmod 600"));
+    tree.write(USER, "{}").chmod(USER, 0o644).chmod("home/.claude.json", 0o600);
+    assert!(migrate(&tree, "claude", &["--private-to-user"])["remarks"].to_string().contains("you alone"));
+    assert_eq!(mode(&tree, USER), 0o600);
 }
 
 #[test]
@@ -311,7 +313,7 @@ fn what_was_off_stays_off() {
         .into_iter()
         .for_each(|name| assert_row(&plan, name, "stays", "switches it off"));
     assert_row(&plan, "docs", "off", "disabledMcpjsonServers");
-    assert_row(&plan, "wiki", "awaits-approval", "deny mcp__wiki__delete");
+    assert_row(&plan, "wiki", "stays", "mcp__wiki__delete");
     assert_eq!(parsed(&tree, WORK)["mcp"]["servers"]["docs"]["enabled"], false);
 }
 
@@ -457,8 +459,9 @@ fn a_plugins_parts_are_converted_and_what_it_loses_is_named() {
             "---\nname: scout\ndescription: >\n  Looks\n  round\ntools: Bash(ls:*)\n---\nLook.\n",
         ),
     ]);
-    let plan = migrate(&tree, "claude", &[]);
-    for says in ["SessionEnd, PreToolUse (if)", "Bash(ls:*) (scout)"] {
+    assert_row(&migrate(&tree, "claude", &[]), "kit", "stays", "guards it stays behind");
+    let plan = migrate(&tree, "claude", &["--allow", "kit"]);
+    for says in ["SessionEnd, PreToolUse (if)", "scout: Bash(ls:*)"] {
         assert_row(&plan, "kit", "active", says);
     }
     let copy = |name: &str| format!("home/.zcode/plugins/kit/{name}");
@@ -510,7 +513,7 @@ fn opencodes_globs_and_switches_are_followed() {
     ]);
     tree.write("repo/.opencode/agents/scout.md", "Look round.\n");
     let plan = migrate(&tree, "opencode", &[]);
-    assert_row(&plan, "scout", "active", "permission.bash: deny");
+    assert!(tree.read("repo/.zcode/agents/scout.md").contains("disallowedTools: Bash"));
     assert_eq!(tree.read("repo/AGENTS.md"), "<!-- from docs/a.md -->\nOne.\n");
     assert_row(&plan, "https://example.com/style.md", "stays", "no file");
     assert_row(&plan, "wiki", "off", "");
@@ -589,8 +592,8 @@ fn a_plugin_with_a_part_that_was_off_stays_behind() {
         (json!({"disableAllHooks": true}), "stays", "disableAllHooks"),
         (json!({"disabledMcpServers": ["plugin:kit:docs"]}), "stays", "disabledMcpServers"),
         (deny("mcp__plugin_kit_docs"), "stays", "permissions.deny"),
-        (deny("mcp__plugin_kit_docs__drop"), "active", "A limit is lost"),
-        (deny("Agent(kit:scout)"), "active", "A limit is lost"),
+        (deny("mcp__plugin_kit_docs__drop"), "stays", "does not enforce"),
+        (deny("Agent(kit:scout)"), "stays", "does not enforce"),
         (json!({"disabledMcpServers": ["plugin:other:docs"]}), "active", ""),
     ] {
         let tree = Tree::with(&[
@@ -599,6 +602,7 @@ fn a_plugin_with_a_part_that_was_off_stays_behind() {
             ("home/cache/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
             ("home/cache/hooks/hooks.json", &stop_hook()),
             ("home/cache/.mcp.json", SERVER),
+            ("home/cache/agents/scout.md", "---\nname: scout\ndescription: Looks\n---\nLook.\n"),
             ("repo/.claude/settings.json", &settings.to_string()),
         ]);
         assert_row(&migrate(&tree, "claude", &[]), "kit", outcome, says);

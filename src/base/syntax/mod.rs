@@ -1,5 +1,6 @@
 //! Parsers that keep positions. They know the hosts' dialects, but none of their folders.
 
+pub mod document;
 pub mod frontmatter;
 pub mod js;
 pub mod json;

@@ -79,6 +79,14 @@ impl<'t> Frontmatter<'t> {
     }
 }
 
+/// Whether a member, if it says what a hook's failure does, makes it block.
+pub fn fails_closed(Member { key, value, .. }: &Member) -> Option<bool> {
+    let lets_pass = value.is_null()
+        || value.bool() == Some(false)
+        || matches!(value.str(), Some("allow" | "continue" | "ignore" | "warn"));
+    matches!(&*words(key).concat(), "onerror" | "onfailure" | "failclosed").then_some(!lets_pass)
+}
+
 pub fn is_off(member: &Member) -> bool {
     says_on(member) == Some(false)
 }

@@ -113,9 +113,11 @@ impl Handler<'_> {
     /// The hook as any host would read a plain shell command, for the host to refine.
     pub fn hook(&self, file: &JsonFile) -> Hook {
         let matcher = self.group.get("matcher");
+        let is_extra = |member: &&Member| self.is_in_group() && !matches!(&*member.key, "hooks" | "matcher");
         Hook {
             declared: Declaration {
                 disabling_key: self.disabling_key(file),
+                group_members: self.group.members().take(KEYS_READ).filter(is_extra).cloned().collect(),
                 ..Declaration::new(&file.source, self.node, self.key_path.clone())
             },
             matcher: matcher.and_then(|node| Some((shorten(node.str()?, LONGEST_COPIED).into(), node.span))),

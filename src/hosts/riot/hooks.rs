@@ -253,6 +253,10 @@ fn foreign_key<'f>(file: &'f JsonFile, object: &Json, member: &Member, path: &st
     Some(match (member.key.as_str(), member.value.bool()) {
         (key, _) if switches::is_off(member) => ignored(messages::HOOKS_ALWAYS_ON, rules::REMOVE_TO_STOP)
             .note_if(key == "enabled", messages::ZCODE_MANNER),
+        (key, _) if switches::fails_closed(member) == Some(true) => {
+            ignored(messages::FAILURE_BLOCKS_NOTHING, messages::EXIT_TWO_ON_FAILURE)
+                .note_if(key == "onError", messages::ZCODE_MANNER)
+        }
         ("timeoutMs", _) => {
             let seconds =
                 member.value.number().map(|ms| (ms / 1000.0).ceil().clamp(*SECONDS.start(), *SECONDS.end()));

@@ -97,6 +97,17 @@ pub fn add(
         )
         .depending_on(&ON_ERROR)
     }));
+    let is_foreign =
+        |member: &&Member| member.key != "onError" && switches::fails_closed(member) == Some(true);
+    if let Some(member) = node.members().find(is_foreign).filter(|_| !hook.fails_closed) {
+        let can_deny =
+            handler.event.key == "PreToolUse" && !hook.background && !reader.predates(&ON_ERROR, file.path());
+        let hint = if can_deny { messages::USE_ON_ERROR } else { messages::EXIT_TWO_ON_FAILURE };
+        let draft =
+            handlers::ignored_key(file, &handler.key_path, member, messages::FAILURE_BLOCKS_NOTHING, hint);
+        let patch = edit::rewrite(node, member, "onError", "\"deny\"").filter(|_| can_deny);
+        remarks.push(draft.patch(Safety::Safe, patch));
+    }
     let texts = std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
     let skill_variable = SKILL_VARIABLES
         .into_iter()

@@ -1,14 +1,21 @@
 //! Claude Code.
 
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::deny_rules::{self, Coverage};
 use super::files::{self, Data, DataFormat};
 use super::instructions::Imports;
 use super::servers::Placeholders;
 use super::{Layer, SourceItems, claude_plugins, claude_state, prompts};
+use crate::base::{Json, PathExt, paths};
+use crate::fix::gate::Risk;
 use crate::migrate::item::{Content, Item, ItemLocation, Subagent};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope, agents};
 
-const TAKEN: [&str; 10] = [
+const EXCLUDES: &str = "claudeMdExcludes";
+const TAKEN: [&str; 11] = [
+    EXCLUDES,
     "hooks",
     "disableAllHooks",
     "permissions",
@@ -29,14 +36,20 @@ pub fn read(reading: &mut SourceItems) {
     // Weakest first.
     let mut settings = Vec::new();
     for layer in &layers {
+        settings.extend(reading.data(layer.file("settings.json"), DataFormat::Json));
+        settings.extend(reading.data(layer.file("settings.local.json").personal(), DataFormat::Json));
+    }
+    let patterns = settings.iter().flat_map(|data| data.root.strings(EXCLUDES));
+    let excludes: Vec<_> = patterns.filter_map(|pattern| exclude(reading, &pattern)).collect();
+    for layer in &layers {
         reading.skills(&layer.file("skills"), true);
         reading.commands(&layer.file("commands"), true);
         reading.subagents(&layer.file("agents"), limits);
         reading.leave_files(Kind::Config, &layer.file("output-styles"), &["md"], &Reason::Setting);
-        instructions(reading, layer);
-        settings.extend(reading.data(layer.file("settings.json"), DataFormat::Json));
-        settings.extend(reading.data(layer.file("settings.local.json").personal(), DataFormat::Json));
+        instructions(reading, layer, &excludes);
+        claude_plugins::limit_skill_folders(reading, layer, &settings);
     }
+    reading.hide_commands_behind_skills();
     instructions_above(reading);
     for base in reading.machine.levels() {
         let location = ItemLocation::new(Scope::Workspace, base, &base.join(agents::CLAUDE_SERVERS));
@@ -56,12 +69,45 @@ pub fn read(reading: &mut SourceItems) {
     }
     claude_plugins::read(reading, layers.iter().find(|layer| layer.is_user()), &settings);
     settings.iter().chain(&projects).for_each(|data| switch_servers_off(reading, data));
-    settings.iter().for_each(|data| apply_deny_rules(reading, data));
+    reading.ask_for_project_servers(|name| {
+        settings.iter().chain(&projects).any(|data| {
+            data.root.flag("enableAllProjectMcpServers") == Some(true)
+                || data.root.strings("enabledMcpjsonServers").iter().any(|it| it == name)
+        })
+    });
+    settings.iter().for_each(|data| apply_permissions(reading, data));
+    limit_unprompted_subagents(reading, &settings);
     apply_overrides(reading, &settings);
 }
 
-fn instructions(reading: &mut SourceItems, layer: &Layer) {
+fn exclude(reading: &SourceItems, pattern: &str) -> Option<GlobMatcher> {
+    let home = reading.machine.home.to_string_lossy().replace('\\', "/");
+    let pattern = pattern
+        .strip_prefix("~/")
+        .map_or(pattern.into(), |rest| format!("{}/{rest}", globset::escape(&home)));
+    Some(GlobBuilder::new(&pattern).literal_separator(true).build().ok()?.compile_matcher())
+}
+
+fn instructions(reading: &mut SourceItems, layer: &Layer, excludes: &[GlobMatcher]) {
     let machine = reading.machine;
+    let is_excluded = |reading: &mut SourceItems, location: &ItemLocation| {
+        let path = &location.path;
+        let is_picked = |glob: &GlobMatcher| {
+            glob.is_match(path)
+                || glob.is_match(paths::resolved(path))
+                || glob.is_match(path.relative_to(&layer.base))
+        };
+        let is_excluded = excludes.iter().any(is_picked) && machine.is_taken(path);
+        if is_excluded {
+            reading.add(
+                Kind::Instructions,
+                &path.name(),
+                location.clone(),
+                Err(Reason::Off(EXCLUDES.into())),
+            );
+        }
+        is_excluded
+    };
     let mut mains = vec![layer.file("CLAUDE.md")];
     if !layer.is_user() {
         mains.insert(0, layer.at(&layer.base.join("CLAUDE.md")));
@@ -72,10 +118,18 @@ fn instructions(reading: &mut SourceItems, layer: &Layer) {
     let read_already = (!layer.is_user()).then(|| layer.base.join("AGENTS.md"));
     let mut imports = Imports::beside(shared.chain(rules.iter().cloned()).chain(read_already));
     for location in mains {
+        if is_excluded(reading, &location) {
+            continue;
+        }
         let imports = (!location.is_personal).then_some(&mut imports);
         reading.instructions(location, imports);
     }
     for path in rules {
+        if is_excluded(reading, &layer.at(&path))
+            || !reading.opens(Kind::Instructions, &path.name(), &layer.at(&path))
+        {
+            continue;
+        }
         let document = files::document(machine, &path);
         let patterns = document.as_ref().ok().and_then(|document| document.list("paths")).unwrap_or_default();
         reading.rule(layer.at(&path), document.map(|document| document.body), &patterns, Some(&mut imports));
@@ -99,6 +153,20 @@ fn limits(subagent: &mut Subagent, notes: &mut Vec<Note>) -> Result<(), Reason> 
 }
 
 fn switch_servers_off(reading: &mut SourceItems, data: &Data) {
+    // These lists can also go by a command or a URL, which may be any server's.
+    for (key, allows) in [("allowedMcpServers", true), ("deniedMcpServers", false)] {
+        let Some(listed) = data.root.get(key).and_then(Json::items) else { continue };
+        let is_by_name = listed.iter().all(|it| it.has("serverName"));
+        reading.limit_servers(data, key, "…", |item| {
+            let is_named = listed.iter().any(|it| it.text("serverName") == Some(&item.name));
+            match item.plugin() {
+                Some(plugin) if !plugin.has_servers || (is_by_name && !allows) => Coverage::None,
+                _ if !is_by_name && (allows || !is_named) => Coverage::Some,
+                _ if is_named == allows => Coverage::None,
+                _ => Coverage::All,
+            }
+        });
+    }
     for (key, covers_user) in [("disabledMcpjsonServers", false), ("disabledMcpServers", true)] {
         for name in data.root.strings(key) {
             let is_covered =
@@ -114,53 +182,78 @@ fn switch_servers_off(reading: &mut SourceItems, data: &Data) {
     }
 }
 
-/// A rule may deny a whole skill, subagent or server, or some of a server's tools.
-fn apply_deny_rules(reading: &mut SourceItems, data: &Data) {
-    const KEY: &str = "permissions.deny";
-    const CALLS: [(&str, Kind); 4] = [
-        ("Skill(", Kind::Skill),
-        ("Skill(", Kind::Command),
-        ("Agent(", Kind::Subagent),
-        ("Task(", Kind::Subagent),
-    ];
-    for rule in data.root.get("permissions").map(|node| node.strings("deny")).unwrap_or_default() {
-        for (call, kind) in CALLS {
-            if let Some(inside) = rule.strip_prefix(call).and_then(|rest| rest.strip_suffix(')')) {
-                if let Some((plugin, _)) = inside.split_once(':') {
-                    lose_limit(reading.named(Kind::Plugin, plugin), &rule);
-                }
-                for item in reading.named(kind, inside.trim_end_matches(['*', ' ', ':'])) {
+/// A rule may deny, or ask before, a skill, a subagent, a server or some of a server's tools.
+fn apply_permissions(reading: &mut SourceItems, data: &Data) {
+    for (list, denies) in [("deny", true), ("ask", false)] {
+        let key = format!("permissions.{list}");
+        for rule in data.root.get("permissions").map(|node| node.strings(list)).unwrap_or_default() {
+            reading.limit_servers(data, &key, &rule, |item| deny_rules::mcp_coverage(&rule, item));
+            for item in &mut reading.items {
+                let is_picked = picks(&rule, item.kind, &item.name);
+                let picks_part = |part: &Item| {
+                    picks(&rule, part.kind, &part.name)
+                        || picks(&rule, part.kind, &format!("{}:{}", item.name, part.name))
+                };
+                let picks_part = item.plugin().is_some_and(|plugin| plugin.parts.iter().any(picks_part));
+                match &mut item.content {
                     // The rule binds the model, and the user may still type the name.
-                    match &mut item.content {
-                        Ok(Content::Skill(skill)) => skill.is_manual = true,
-                        Ok(Content::Subagent(_)) => item.switch_off(KEY),
-                        _ => {}
+                    Ok(Content::Skill(skill)) if is_picked && denies => skill.is_manual = true,
+                    Ok(Content::Subagent(_)) if is_picked && denies => item.switch_off(&key),
+                    _ if is_picked || picks_part => {
+                        item.notes.push(Note::Risk(Risk::Limit(format!("{key}: {rule}"))))
                     }
-                }
-            }
-        }
-        if let Some(rest) = rule.strip_prefix("mcp__") {
-            let (server, tool) = rest.split_once("__").unwrap_or((rest, "*"));
-            for item in reading.items.iter_mut().filter(|item| item.kind == Kind::Plugin) {
-                match server.strip_prefix(&format!("plugin_{}_", item.name)) {
-                    Some(own) if tool == "*" => item.switch_part_off(own, KEY),
-                    Some(_) => lose_limit([item], &rule),
-                    None => {}
-                }
-            }
-            for item in reading.named(Kind::Mcp, server) {
-                if tool == "*" {
-                    item.switch_off_in(data, KEY);
-                } else {
-                    lose_limit([item], &rule);
+                    _ => {}
                 }
             }
         }
     }
 }
 
-fn lose_limit<'i>(items: impl IntoIterator<Item = &'i mut Item>, rule: &str) {
-    items.into_iter().for_each(|item| item.notes.push(Note::Widened(format!("deny {rule}"))));
+/// Whether a rule such as `Skill`, `Skill(deploy *)` or `Agent(db-*)` covers the skill or subagent of this name.
+fn picks(rule: &str, kind: Kind, name: &str) -> bool {
+    let tools: &[&str] = match kind {
+        Kind::Skill => &["Skill"],
+        Kind::Subagent => &["Agent", "Task"],
+        _ => &[],
+    };
+    let (tool, inside) = rule.strip_suffix(')').and_then(|rest| rest.split_once('(')).unwrap_or((rule, "*"));
+    let pattern = inside.trim_start_matches('/').split(' ').next().unwrap_or(inside);
+    tools.iter().any(|known| deny_rules::matches(tool, known))
+        && (deny_rules::matches(pattern, name) || pattern.strip_suffix(":*") == Some(name))
+}
+
+/// Deny rules and hooks still bind a subagent that skips prompts. In a host, nothing would.
+fn limit_unprompted_subagents(reading: &mut SourceItems, settings: &[Data]) {
+    let is_set = |key: &&str| {
+        let mut values = settings.iter().filter_map(|data| data.root.at(&["permissions", key]));
+        values.any(|value| value.items().is_none_or(|rules| !rules.is_empty()))
+    };
+    let rules = ["deny", "ask", "disableBypassPermissionsMode"].into_iter().filter(is_set);
+    let mut limits: Vec<_> = rules.map(|key| format!("permissions.{key}")).collect();
+    limits.extend(
+        reading.items.iter().find(|item| item.guards.is_some()).map(|hook| format!("hooks.{}", hook.name)),
+    );
+    for item in reading.items.iter_mut().filter(|item| item.location.scope == Scope::User) {
+        if let Ok(Content::Subagent(subagent)) = &item.content
+            && let Some("bypassPermissions" | "acceptEdits" | "auto") =
+                subagent.document.text("permissionMode").as_deref()
+        {
+            item.notes.extend(limits.iter().map(|limit| Note::Risk(Risk::Limit(limit.clone()))));
+        }
+    }
+}
+
+/// The values of a setting that bear on a thing of this scope. Its copy also serves other projects or
+/// other people, for whom fewer files decide.
+pub fn decided<'d>(
+    settings: &'d [Data],
+    scope: Scope,
+    path: &[&str],
+) -> impl Iterator<Item = &'d Json> + use<'d> {
+    let binds_all =
+        |data: &&Data| data.location.scope == scope && (scope == Scope::User || !data.location.is_personal);
+    let here = settings.iter().rev().find_map(|data| data.root.at(path));
+    here.into_iter().chain(settings.iter().rev().filter(binds_all).find_map(|data| data.root.at(path)))
 }
 
 /// Settings of which the strongest file decides.
@@ -168,21 +261,13 @@ fn apply_overrides(reading: &mut SourceItems, settings: &[Data]) {
     const NO_HOOKS: &str = "disableAllHooks";
     let machine = reading.machine;
     for item in &mut reading.items {
-        // A copy also serves other projects or other people, for whom fewer files decide.
-        let binds_all = |data: &&Data| {
-            data.location.scope == item.location.scope
-                && (data.location.scope == Scope::User || !data.location.is_personal)
-        };
-        let decided = |path: &[&str]| {
-            let here = settings.iter().rev().find_map(|data| data.root.at(path));
-            here.into_iter()
-                .chain(settings.iter().rev().filter(binds_all).find_map(|data| data.root.at(path)))
-        };
+        let scope = item.location.scope;
+        let decided = |path: &[&str]| decided(settings, scope, path);
         let hooks_are_off = || decided(&[NO_HOOKS]).any(|flag| flag.bool() == Some(true));
         match (item.kind, &item.content) {
             (Kind::Hook, _) if hooks_are_off() => item.switch_off(NO_HOOKS),
             (_, Ok(Content::Plugin(plugin)))
-                if hooks_are_off() && claude_plugins::has_hooks(machine, plugin) =>
+                if hooks_are_off() && claude_plugins::has_hooks(machine, &plugin.root) =>
             {
                 item.switch_part_off("hooks", NO_HOOKS);
             }

@@ -7,8 +7,9 @@ use super::files::{Data, DataFormat};
 use super::{Layer, SourceItems, prompts};
 use crate::base::syntax::json::Json;
 use crate::base::{Machine, PathExt};
-use crate::migrate::Reason;
+use crate::fix::gate::Risk;
 use crate::migrate::item::{Content, ItemLocation, Plugin};
+use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
 const SWITCHES: &str = "enabledPlugins";
@@ -46,7 +47,7 @@ pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) 
             .map(str::trim)
             .unwrap_or(bare_name(&plugin.key));
         let location = data.at(plugin.key_span);
-        let content = content.map(|root| Content::Plugin(with_parts(reading.machine, &location, root)));
+        let content = content.map(|root| Content::Plugin(with_parts(reading, &location, root)));
         reading.add(Kind::Plugin, name, location, content);
         listed.insert(plugin.key.as_str());
     }
@@ -62,22 +63,51 @@ pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) 
     }
 }
 
-fn with_parts(machine: &Machine, listed: &ItemLocation, root: PathBuf) -> Plugin {
+fn with_parts(reading: &mut SourceItems, listed: &ItemLocation, root: PathBuf) -> Plugin {
+    let machine = reading.machine;
     let folder = |name: &str| ItemLocation::new(listed.scope, &listed.base, &root.join(name));
-    let mut parts = SourceItems::empty(machine);
+    let mut parts = SourceItems { glance: reading.glance, ..SourceItems::empty(machine) };
     parts.skills(&folder("skills"), true);
     parts.commands(&folder("commands"), true);
     parts.subagents(&folder("agents"), prompts::listed_tools);
-    Plugin { root, parts: parts.items }
+    reading.glance = parts.glance;
+    Plugin { has_servers: declares(machine, &root, ".mcp.json", "mcpServers"), root, parts: parts.items }
 }
 
 fn bare_name(id: &str) -> &str {
     id.split_once('@').map_or(id, |(name, _)| name)
 }
 
-pub fn has_hooks(machine: &Machine, plugin: &Plugin) -> bool {
-    machine.is_file(&plugin.root.under("hooks/hooks.json"))
-        || manifest(machine, &plugin.root).is_some_and(|manifest| manifest.has("hooks"))
+pub fn has_hooks(machine: &Machine, root: &Path) -> bool {
+    declares(machine, root, "hooks/hooks.json", "hooks")
+}
+
+/// Whether a plugin has parts of one kind, in their usual `file` or under `key` in its manifest.
+pub fn declares(machine: &Machine, root: &Path, file: &str, key: &str) -> bool {
+    machine.is_file(&root.under(file)) || manifest(machine, root).is_some_and(|manifest| manifest.has(key))
+}
+
+/// A folder under `skills` that has a manifest is the plugin `NAME@skills-dir`. Its skills are carried
+/// one by one, so its switch and its hooks bear on each.
+pub fn limit_skill_folders(reading: &mut SourceItems, layer: &Layer, settings: &[Data]) {
+    let (machine, skills) = (reading.machine, layer.folder.join("skills"));
+    for item in reading.items.iter_mut().filter(|item| item.kind == Kind::Skill && item.content.is_ok()) {
+        let Some(folder) =
+            item.location.path.strip_prefix(&skills).ok().and_then(|below| below.iter().next())
+        else {
+            continue;
+        };
+        let root = skills.join(folder);
+        let Some(manifest) = manifest(machine, &root) else { continue };
+        let id = format!("{}@skills-dir", manifest.text("name").unwrap_or(&root.name()));
+        if super::claude::decided(settings, item.location.scope, &[SWITCHES, &id])
+            .any(|it| it.bool() == Some(false))
+        {
+            item.switch_off(SWITCHES);
+        } else if has_hooks(machine, &root) {
+            item.notes.push(Note::Risk(Risk::LostGuard(id)));
+        }
+    }
 }
 
 fn manifest(machine: &Machine, root: &Path) -> Option<Json> {

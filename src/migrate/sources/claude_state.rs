@@ -28,6 +28,7 @@ struct Project {
     mcp_servers: Value,
     disabled_mcp_servers: Value,
     disabled_mcpjson_servers: Value,
+    enabled_mcpjson_servers: Value,
 }
 
 /// Lists the user's servers and this project's, and returns this project's entries.

@@ -9,11 +9,11 @@ use super::servers::Placeholders;
 use super::{Layer, SourceItems};
 use crate::base::Machine;
 use crate::base::PathExt;
-use crate::base::syntax::switches;
 use crate::migrate::item::{Content, Item};
 use crate::migrate::{Note, Reason};
-use crate::model::Kind;
+use crate::model::{Kind, Scope};
 
+const SERVERS: &str = "mcp_servers";
 /// `projects` records which folders are trusted, and `notice` which hints have been seen.
 const TAKEN: [&str; 8] =
     ["mcp_servers", "skills", "hooks", "plugins", "projects", "notice", "approval_policy", "sandbox_mode"];
@@ -33,8 +33,20 @@ pub fn read(reading: &mut SourceItems) {
         }
         configs.extend(reading.data(layer.file("config.toml"), DataFormat::Toml));
     }
-    configs.iter().for_each(|data| config(reading, data));
     let machine = reading.machine;
+    let tables: Vec<_> =
+        configs.iter().flat_map(|data| data.root.entries(SERVERS).map(move |it| (data, it))).collect();
+    reading.merged_servers(&tables, SERVERS, Placeholders::None);
+    let mut projects = configs
+        .iter()
+        .filter(|data| data.location.scope == Scope::User)
+        .flat_map(|data| data.root.entries("projects"));
+    let is_trusted = projects.any(|project| {
+        project.value.text("trust_level") == Some("trusted")
+            && machine.same_file(project.key.as_ref(), &machine.root)
+    });
+    reading.ask_for_project_servers(|_| is_trusted);
+    configs.iter().for_each(|data| config(reading, data));
     reading.items.iter_mut().for_each(|item| refine(machine, item));
 }
 
@@ -54,7 +66,9 @@ fn instructions(reading: &mut SourceItems, layer: &Layer) {
 
 fn config(reading: &mut SourceItems, data: &Data) {
     let machine = reading.machine;
-    servers(reading, data);
+    if data.root.get(SERVERS).is_some_and(|servers| !servers.is_object()) {
+        reading.servers(data, SERVERS, Placeholders::None);
+    }
     reading.foreign_hooks(data);
     for plugin in data.root.entries("plugins") {
         reading.add(Kind::Plugin, &plugin.key, data.location.clone(), Err(Reason::NoManifest));
@@ -76,41 +90,13 @@ fn config(reading: &mut SourceItems, data: &Data) {
     }
 }
 
-/// Codex merges its files key by key, so a table with no `command` or `url` adjusts a weaker file's server.
-fn servers(reading: &mut SourceItems, data: &Data) {
-    const KEY: &str = "mcp_servers";
-    reading.servers(data, KEY, Placeholders::None);
-    for table in data.root.entries(KEY).filter(|it| !it.value.has("command") && !it.value.has("url")) {
-        let is_weaker = |item: &&mut Item| item.location.path != data.location.path;
-        let filter = table.value.members().find(|member| switches::is_filter(member));
-        let is_off = table.value.members().any(switches::is_off);
-        let mut adjusts = false;
-        for item in reading.named(Kind::Mcp, &table.key).filter(is_weaker) {
-            adjusts = true;
-            match filter {
-                Some(filter) => item.content = Err(Reason::Narrowed(filter.key.clone())),
-                None if is_off => item.switch_off_in(data, &format!("{KEY}.{}.enabled", table.key)),
-                None => {}
-            }
-        }
-        let own = reading
-            .named(Kind::Mcp, &table.key)
-            .filter(|item| adjusts && item.location.path == data.location.path);
-        own.for_each(|item| item.content = Err(Reason::Adjustment));
-    }
-}
-
 /// A skill's policy lies in a file of its own, and a prompt may name its arguments.
 fn refine(machine: &Machine, item: &mut Item) {
     static NAMED: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"\$+[A-Z][A-Z0-9_]*").expect("the pattern is valid"));
     match &mut item.content {
         Ok(Content::Skill(skill)) => {
-            let policy =
-                files::source(machine, &item.location.path.folder().under("agents/openai.yaml")).ok();
-            let policy =
-                policy.and_then(|file| yaml_serde::from_str::<serde_json::Value>(file.without_bom()).ok());
-            skill.is_manual |= policy.is_some_and(|it| it["policy"]["allow_implicit_invocation"] == false);
+            skill.is_manual |= is_manual(machine, item.location.path.folder());
         }
         Ok(Content::Command(command)) => {
             let found = NAMED.find_iter(&command.prompt.document.body).map(|found| found.as_str());
@@ -122,4 +108,12 @@ fn refine(machine: &Machine, item: &mut Item) {
         }
         _ => {}
     }
+}
+
+/// A policy that is there and cannot be read may forbid anything.
+fn is_manual(machine: &Machine, skill: &std::path::Path) -> bool {
+    let path = skill.under("agents/openai.yaml");
+    let read =
+        || yaml_serde::from_str::<serde_json::Value>(files::source(machine, &path).ok()?.without_bom()).ok();
+    machine.is_taken(&path) && read().is_none_or(|it| it["policy"]["allow_implicit_invocation"] == false)
 }

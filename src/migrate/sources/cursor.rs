@@ -4,13 +4,14 @@ use std::path::Path;
 
 use super::files::{self, DataFormat};
 use super::servers::Placeholders;
-use super::{Layer, SourceItems, prompts};
+use super::{Layer, SourceItems, deny_rules, prompts};
 use crate::base::PathExt;
 use crate::migrate::item::{Content, Prompt, Skill, Subagent};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
 pub fn read(reading: &mut SourceItems) {
+    let mut permissions = Vec::new();
     for layer in reading.layers(reading.machine.home.join(".cursor"), ".cursor") {
         reading.skills(&layer.file("skills"), false);
         reading.shared_skills(&layer);
@@ -27,12 +28,27 @@ pub fn read(reading: &mut SourceItems) {
         if let Some(data) = reading.data(cli, DataFormat::Jsonc) {
             reading.leave_permissions(&data);
             reading.leave_settings(&data, &["permissions", "version"]);
+            permissions.push(data);
         }
         if !layer.is_user() {
             project_files(reading, &layer);
         }
         for path in reading.files(&layer.file("rules"), &["mdc", "md"]) {
-            rule(reading, &layer, &path);
+            if reading.opens(Kind::Instructions, &path.name(), &layer.at(&path)) {
+                rule(reading, &layer, &path);
+            }
+        }
+    }
+    // Cursor keeps its approvals in the app.
+    reading.ask_for_project_servers(|_| false);
+    for data in &permissions {
+        for rule in data.root.get("permissions").map(|node| node.strings("deny")).unwrap_or_default() {
+            let Some(pattern) = rule.strip_prefix("Mcp(").and_then(|rest| rest.strip_suffix(')')) else {
+                continue;
+            };
+            reading.limit_servers(data, "permissions.deny", &rule, |item| {
+                deny_rules::coverage(pattern, &format!("{}:", item.name))
+            });
         }
     }
 }

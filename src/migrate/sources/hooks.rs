@@ -4,18 +4,19 @@ use std::path::{Path, PathBuf};
 
 use super::SourceItems;
 use super::files::Data;
-use crate::base::syntax::json::{Json, Member};
+use crate::base::syntax::json::Json;
 use crate::base::syntax::switches;
 use crate::base::{Machine, Os, PathExt, secrets};
+use crate::fix::gate;
 use crate::migrate::item::{Content, Hook, Item, ItemLocation};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Launch};
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
 const PROMPT_TIMEOUT_SECONDS: f64 = 30.0;
-/// In settings, `once` has no effect to lose.
-const TAKEN: [&str; 10] =
-    ["type", "command", "args", "timeout", "async", "statusMessage", "shell", "once", "matcher", "hooks"];
+/// The events on which a hook can refuse a tool's call, in each source's words.
+pub const GUARD_EVENTS: [&str; 4] = ["PreToolUse", "PermissionRequest", "preToolUse", CURSOR_MCP_EVENT];
+const CURSOR_MCP_EVENT: &str = "beforeMCPExecution";
 
 /// Each handler with its event and group. A group without `hooks` is its own handler.
 fn handlers(data: &Data) -> impl Iterator<Item = (&str, &Json, &Json)> {
@@ -33,18 +34,16 @@ impl SourceItems<'_> {
     pub(super) fn claude_hooks(&mut self, data: &Data) {
         for (event, group, handler) in handlers(data) {
             let members = || handler.members().chain(group.members());
-            let others = || members().filter(|member| !TAKEN.contains(&member.key.as_str()));
-            let disabling_key = others().find(|member| switches::restrains(member));
-            let hook = match disabling_key {
+            let hook = match members().find(|member| switches::is_off(member)) {
                 _ if std::ptr::eq(group, handler) => Err(Reason::UnreadAtSource),
-                Some(member) if switches::is_off(member) => Err(Reason::Off(member.key.clone())),
-                Some(member) => Err(Reason::Narrowed(member.key.clone())),
+                Some(member) => Err(Reason::Off(member.key.clone())),
                 None => claude_hook(event, group, handler, git_bash(self.machine)),
             };
             let item = self.hook(event, data.at(handler.span), group, handler, hook);
-            item.quotes.extend(
-                disabling_key.and_then(|Member { key, value, .. }| Some(format!("{key}: {}", value.str()?))),
-            );
+            // In settings, `once` has no effect to lose. How a hook fails is the target's to keep.
+            let others =
+                members().filter(|member| member.key != "once" && switches::fails_closed(member).is_none());
+            item.notes.extend(others.filter_map(|member| gate::in_key(Kind::Hook, member)).map(Note::Risk));
             if handler.text("command").is_some_and(|command| command.contains("CLAUDE_ENV_FILE")) {
                 item.notes.push(Note::NoEffect(vec!["$CLAUDE_ENV_FILE".into()]));
             }
@@ -69,6 +68,9 @@ impl SourceItems<'_> {
         hook: Result<Hook, Reason>,
     ) -> &mut Item {
         let item = self.add(Kind::Hook, event, location, hook.map(Content::Hook));
+        let matcher =
+            if event == CURSOR_MCP_EVENT { "mcp__.*" } else { group.text("matcher").unwrap_or_default() };
+        item.guards = GUARD_EVENTS.contains(&event).then(|| matcher.into());
         let command = handler.text("command").map(secrets::mask);
         item.quotes.extend(quote(group.text("matcher"), command.as_deref()));
         item
@@ -123,7 +125,9 @@ fn claude_hook(
         timeout_ms: (seconds * 1000.0).ceil() as u64,
         windows_shell,
         is_background: handler.flag("async") == Some(true),
-        fails_closed: false,
+        fails_closed: (handler.members().chain(group.members()))
+            .find(|member| switches::fails_closed(member) == Some(true))
+            .map(|member| member.key.clone()),
         status_message: handler.text("statusMessage").filter(|it| !it.is_empty()).map(String::from),
     })
 }

@@ -1,15 +1,18 @@
 //! ZCode and Riot as sources. The engine already knows what each of them loads.
 
-use super::files::{self, DataFormat};
+use super::files::{self, Data, DataFormat};
 use super::instructions::Imports;
 use super::servers::Placeholders;
-use super::{SourceItems, hooks, prompts};
+use super::{SourceItems, claude_plugins, deny_rules, hooks, prompts};
 use crate::base::PathExt;
 use crate::engine::{self, Request};
-use crate::migrate::Reason;
+use crate::fix::gate;
 use crate::migrate::item::{Content, Hook, ItemLocation, Plugin, Prompt};
 use crate::migrate::targets::HostFormat;
+use crate::migrate::{Note, Reason};
 use crate::model::{Entry, Kind, Release, Scope, Status};
+
+const DENIED: &str = "permission.disallowedTools";
 
 pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Release>) {
     let machine = reading.machine;
@@ -22,6 +25,7 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Rele
         .iter()
         .filter(|place| matches!(place.kind, Kind::Skill | Kind::Command | Kind::Subagent));
     reading.folders.extend(roots.map(|place| place.path.clone()));
+    let mut configs = Vec::new();
     for entry in report.entries.iter() {
         let Some(path) = entry.path.as_deref() else { continue };
         let base = match entry.origin.scope {
@@ -37,7 +41,7 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Rele
         let is_own = path.iter().any(|part| format.folders.iter().any(|own| part == *own));
         match entry.status {
             Status::Ignored if !is_own => {}
-            _ if entry.kind == Kind::Config => config(reading, entry, location),
+            _ if entry.kind == Kind::Config => configs.extend(config(reading, entry, location)),
             Status::Active | Status::Untrusted => carry(reading, format, entry, location),
             Status::Disabled if entry.kind == Kind::Mcp => {
                 carry(reading, format, entry, location);
@@ -54,6 +58,11 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Rele
             }
         }
     }
+    for data in &configs {
+        for rule in denied_tools(data) {
+            reading.limit_servers(data, DENIED, &rule, |item| deny_rules::mcp_coverage(&rule, item));
+        }
+    }
     // A file of hooks or servers that does not parse has no entry of its own.
     let mut files: Vec<_> =
         report.places.iter().filter(|place| matches!(place.kind, Kind::Hook | Kind::Mcp)).collect();
@@ -65,18 +74,16 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Rele
     }
 }
 
-fn config(reading: &mut SourceItems, entry: &Entry, location: ItemLocation) {
-    let Some(data) = reading.data(location, DataFormat::Json) else { return };
-    if entry.is_active() {
-        let denied = data.root.get("permission").map(|node| node.strings("disallowedTools"));
-        reading.leave(
-            "permission.disallowedTools",
-            data.at_key("permission"),
-            Reason::Guard,
-            denied.unwrap_or_default(),
-        );
-        reading.leave_settings(&data, &["mcp", "mcpServers", "hooks", "plugins", "skill", "command"]);
-    }
+/// The file, if it is in force.
+fn config(reading: &mut SourceItems, entry: &Entry, location: ItemLocation) -> Option<Data> {
+    let data = reading.data(location, DataFormat::Json).filter(|_| entry.is_active())?;
+    reading.leave(DENIED, data.at_key("permission"), Reason::Guard, denied_tools(&data));
+    reading.leave_settings(&data, &["mcp", "mcpServers", "hooks", "plugins", "skill", "command"]);
+    Some(data)
+}
+
+fn denied_tools(data: &Data) -> Vec<String> {
+    data.root.get("permission").map(|node| node.strings("disallowedTools")).unwrap_or_default()
 }
 
 fn quote(entry: &Entry) -> Vec<String> {
@@ -97,17 +104,21 @@ fn carry(reading: &mut SourceItems, format: &HostFormat, entry: &Entry, location
             timeout_ms: hook.timeout_ms,
             windows_shell: None,
             is_background: hook.background,
-            fails_closed: hook.fails_closed,
+            fails_closed: hook.fails_closed.then(|| "onError".into()),
             status_message: None,
         };
-        reading
-            .add(Kind::Hook, &entry.name, location, Ok(Content::Hook(carried)))
-            .quotes
-            .extend(quote(entry));
+        let item = reading.add(Kind::Hook, &entry.name, location, Ok(Content::Hook(carried)));
+        item.quotes.extend(quote(entry));
+        item.notes.extend(gate::in_entry(machine, entry).into_iter().map(Note::Risk));
+        item.guards = hooks::GUARD_EVENTS.contains(&entry.name.as_str()).then(|| entry.matcher().into());
     } else if let Some(plugin) = entry.plugin() {
         let is_users = location.scope == Scope::User;
         let content = if is_users {
-            Ok(Content::Plugin(Plugin { root: plugin.root.clone(), parts: Vec::new() }))
+            Ok(Content::Plugin(Plugin {
+                root: plugin.root.clone(),
+                parts: Vec::new(),
+                has_servers: claude_plugins::declares(machine, &plugin.root, ".mcp.json", "mcpServers"),
+            }))
         } else {
             Err(Reason::ProjectPlugin)
         };

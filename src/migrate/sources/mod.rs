@@ -6,8 +6,9 @@ mod claude_plugins;
 mod claude_state;
 mod codex;
 mod cursor;
+pub mod deny_rules;
 pub mod files;
-mod hooks;
+pub mod hooks;
 mod host;
 mod instructions;
 mod opencode;
@@ -30,8 +31,16 @@ pub struct SourceItems<'m> {
     pub items: Vec<Item>,
     /// The source's own folders, which are never written to.
     pub folders: Vec<PathBuf>,
-    /// Whether folders that several agents read count as this one's.
-    takes_shared: bool,
+    /// `None` if everything is read.
+    pub glance: Option<Glance<'m>>,
+}
+
+/// A quick look, which passes over what the hosts have and opens only so many of the other files.
+#[derive(Clone, Copy)]
+pub struct Glance<'g> {
+    is_known: &'g dyn Fn(Kind, &str) -> bool,
+    files_left: usize,
+    pub has_met_known: bool,
 }
 
 /// One of the places where an agent keeps a set-up.
@@ -58,7 +67,7 @@ impl Layer {
 
 impl<'m> SourceItems<'m> {
     fn empty(machine: &'m Machine) -> Self {
-        Self { machine, items: Vec::new(), folders: Vec::new(), takes_shared: true }
+        Self { machine, items: Vec::new(), folders: Vec::new(), glance: None }
     }
 
     pub fn of(agent: Agent, machine: &'m Machine, release: Option<Release>) -> Self {
@@ -66,8 +75,24 @@ impl<'m> SourceItems<'m> {
     }
 
     /// Without the shared folders, which are no sign that someone uses this agent.
-    pub fn own_files_of(agent: Agent, machine: &'m Machine) -> Self {
-        Self { takes_shared: false, ..Self::empty(machine) }.read(agent, None)
+    pub fn glance_at(agent: Agent, machine: &'m Machine, is_known: &'m dyn Fn(Kind, &str) -> bool) -> Self {
+        const MOST_OPENED: usize = 64;
+        let glance = Some(Glance { is_known, files_left: MOST_OPENED, has_met_known: false });
+        Self { glance, ..Self::empty(machine) }.read(agent, None)
+    }
+
+    /// Whether to read the file of a thing whose path gives it this name. One that is not may be listed.
+    fn opens(&mut self, kind: Kind, name: &str, location: &ItemLocation) -> bool {
+        let Some(glance) = &mut self.glance else { return true };
+        if (glance.is_known)(kind, name) {
+            glance.has_met_known = true;
+        } else if glance.files_left > 0 {
+            glance.files_left -= 1;
+            return true;
+        } else {
+            self.add(kind, name, location.clone(), Err(Reason::NotOpened));
+        }
+        false
     }
 
     fn read(mut self, agent: Agent, release: Option<Release>) -> Self {
@@ -146,14 +171,7 @@ impl<'m> SourceItems<'m> {
         location: ItemLocation,
         content: Result<Content, Reason>,
     ) -> &mut Item {
-        self.items.push_mut(Item {
-            kind,
-            name: name.into(),
-            location,
-            content,
-            quotes: Vec::new(),
-            notes: Vec::new(),
-        })
+        self.items.push_mut(Item::new(kind, name, location, content))
     }
 
     /// One item for several lines of a file that stay behind, if there are any.

@@ -1,23 +1,25 @@
 //! OpenCode.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
+use serde_json::Value;
 
 use super::files::{self, Data, DataFormat};
-use super::servers::Placeholders;
+use super::opencode_agents::Action;
+use super::servers::{self, Placeholders};
 use super::{Layer, SourceItems, instructions, opencode_agents};
 use crate::base::Machine;
 use crate::base::PathExt;
-use crate::base::syntax::json::Json;
-use crate::base::syntax::switches;
-use crate::migrate::document::Document;
-use crate::migrate::item::{ItemLocation, Prompt};
+use crate::base::syntax::document::Document;
+use crate::base::syntax::json::{Json, Member};
+use crate::migrate::item::{Content, ItemLocation, Prompt};
 use crate::migrate::{Note, Reason};
-use crate::model::Kind;
+use crate::model::{Kind, Scope};
 
-/// Strongest first.
-const CONFIGS: [&str; 2] = ["opencode.jsonc", "opencode.json"];
+/// Weakest first.
+const CONFIGS: [&str; 2] = ["opencode.json", "opencode.jsonc"];
 const TAKEN: [&str; 7] = ["mcp", "command", "agent", "permission", "tools", "plugin", "instructions"];
 
 pub fn read(reading: &mut SourceItems) {
@@ -28,7 +30,7 @@ pub fn read(reading: &mut SourceItems) {
             let folder = |name: &str| layer.file(&format!("{name}{ending}"));
             reading.skills(&folder("skill"), false);
             reading.commands(&folder("command"), false);
-            reading.subagents(&folder("agent"), opencode_agents::limits);
+            reading.subagents(&folder("agent"), |_, _| Ok(()));
             reading.leave_files(Kind::Subagent, &folder("mode"), &["md"], &Reason::PrimaryAgent);
             for code in ["plugin", "tool"] {
                 reading.leave_files(Kind::Plugin, &folder(code), &["js", "ts"], &Reason::ForeignPlugin);
@@ -37,7 +39,7 @@ pub fn read(reading: &mut SourceItems) {
         reading.shared_skills(&layer);
         let beside = if layer.is_user() { &layer.folder } else { &layer.base };
         reading.instructions(layer.at(&beside.join("AGENTS.md")), None);
-        let folders = std::iter::once(&layer.folder).chain((!layer.is_user()).then_some(&layer.base));
+        let folders = (!layer.is_user()).then_some(&layer.base).into_iter().chain([&layer.folder]);
         for path in folders.flat_map(|folder| CONFIGS.map(|name| folder.join(name))) {
             if let Some(data) = reading.data(layer.at(&path), DataFormat::Jsonc) {
                 config(reading, &layer, &data);
@@ -45,20 +47,21 @@ pub fn read(reading: &mut SourceItems) {
             }
         }
     }
-    configs.iter().for_each(|data| switch_off(reading, data));
+    let tables: Vec<_> =
+        configs.iter().flat_map(|data| server_tables(data).map(move |it| (data, it))).collect();
+    reading.merged_servers(&tables, "mcp", Placeholders::Braces);
+    apply_permissions(reading, &configs);
+}
+
+/// The newer schema has a `servers` level.
+fn server_tables(data: &Data) -> impl Iterator<Item = &Member> {
+    let is_server = |node: &Json| node.has("type") || node.has("command") || node.has("url");
+    let nested = data.root.at(&["mcp", "servers"]).filter(|node| !is_server(node));
+    nested.or(data.root.get("mcp")).into_iter().flat_map(Json::members)
 }
 
 fn config(reading: &mut SourceItems, layer: &Layer, data: &Data) {
     let machine = reading.machine;
-    // The newer schema has a `servers` level.
-    let is_server = |node: &Json| node.has("type") || node.has("command") || node.has("url");
-    let nested = data.root.at(&["mcp", "servers"]).filter(|node| !is_server(node));
-    for server in nested.or(data.root.get("mcp")).into_iter().flat_map(Json::members) {
-        // A bare switch only overrides a server of another file.
-        if !server.value.is_object() || !server.value.members().all(|it| switches::says_on(it).is_some()) {
-            reading.server(&server.key, data.at(server.key_span), &server.value, Placeholders::Braces);
-        }
-    }
     for command in data.root.entries("command") {
         let mut location = data.at(command.key_span);
         let document = inline(machine, &mut location, &command.value, "template");
@@ -74,7 +77,7 @@ fn config(reading: &mut SourceItems, layer: &Layer, data: &Data) {
         } else {
             inline(machine, &mut location, &agent.value, "prompt")
         };
-        reading.subagent(agent.key.clone(), location, document, opencode_agents::limits);
+        reading.subagent(agent.key.clone(), location, document, |_, _| Ok(()));
     }
     for plugin in data.root.list("plugin") {
         let name = plugin.str().or(plugin.items().and_then(|with_options| with_options.first()?.str()));
@@ -95,8 +98,9 @@ fn config(reading: &mut SourceItems, layer: &Layer, data: &Data) {
         }
     }
     for key in ["permission", "tools"] {
-        let rules = data.root.get(key).map(|node| opencode_agents::restrictions(key, &node.plain()));
-        reading.leave(key, data.at_key(key), Reason::Guard, rules.unwrap_or_default());
+        let rules = opencode_agents::rules(&Value::from_iter([(key, data.root.get(key).map(Json::plain))]));
+        let rules = rules.into_iter().filter(|rule| rule.action != Action::Allow).map(|rule| rule.written);
+        reading.leave(key, data.at_key(key), Reason::Guard, rules.collect());
     }
     reading.leave_settings(data, &TAKEN);
 }
@@ -144,41 +148,65 @@ fn inline(
     Ok(document)
 }
 
-/// One file can switch off or limit another's server or agent, and `tools` can take all of a server's away.
-fn switch_off(reading: &mut SourceItems, data: &Data) {
-    for (key, kind) in [("mcp", Kind::Mcp), ("agent", Kind::Subagent)] {
-        for member in data.root.entries(key).filter(|member| member.value.members().any(switches::is_off)) {
-            for item in
-                reading.named(kind, &member.key).filter(|item| item.location.path != data.location.path)
-            {
-                item.switch_off(&format!("{key}.{}", member.key));
-                item.notes.push(Note::OffForAll(format!("{key}.{}", member.key)));
-            }
+/// Applies the merged files to each thing. A copy also serves other projects or other people, for whom
+/// only the files of its own scope decide, so it gets the limits of both.
+fn apply_permissions(reading: &mut SourceItems, configs: &[Data]) {
+    // An agent's file outranks its tables in the configs.
+    let mut agents = HashMap::<String, Vec<(Scope, Value)>>::new();
+    for data in configs {
+        for table in data.root.entries("agent") {
+            agents.entry(table.key.clone()).or_default().push((data.location.scope, table.value.plain()));
         }
     }
-    for key in ["tools", "permission"] {
-        for agent in data.root.entries("agent") {
-            let limits = agent.value.get(key).map(|rules| opencode_agents::restrictions(key, &rules.plain()));
-            for item in reading
-                .named(Kind::Subagent, &agent.key)
-                .filter(|item| item.location.path != data.location.path)
-            {
-                item.notes.extend(limits.iter().flatten().cloned().map(Note::Widened));
+    for item in reading.items.iter().filter(|item| item.location.line.is_none()) {
+        if let Ok(Content::Subagent(subagent)) = &item.content {
+            let mut tables = agents.remove(&item.name).unwrap_or_default();
+            if subagent.file_stem != item.name {
+                tables.extend(agents.get(&subagent.file_stem).into_iter().flatten().cloned());
             }
+            tables.push((item.location.scope, subagent.document.fields()));
+            agents.insert(item.name.clone(), tables);
         }
-        let denied = data
-            .root
-            .entries(key)
-            .filter(|it| it.value.bool() == Some(false) || it.value.str() == Some("deny"));
-        for rule in denied {
-            for item in reading.items.iter_mut().filter(|item| item.kind == Kind::Mcp) {
-                let tools = format!("{}_", item.name);
-                let covers_all = rule.key.strip_suffix('*').is_some_and(|start| tools.starts_with(start));
-                if covers_all || rule.key == item.name {
-                    item.switch_off(key);
-                } else if rule.key.starts_with(&tools) {
-                    item.notes.push(Note::Widened(format!("{key}.{}", rule.key)));
+    }
+    // A table without a prompt only adjusts an agent that is declared elsewhere.
+    reading.items.retain(|item| {
+        !matches!(item.content, Err(Reason::Incomplete("prompt")))
+            || agents.get(&item.name).is_none_or(|all| all.len() == 1)
+    });
+    for only in [None, Some(Scope::User), Some(Scope::Workspace)] {
+        let counts = |scope: Scope| only.is_none_or(|only| only == scope);
+        let configs = configs.iter().filter(|data| counts(data.location.scope));
+        let rules = opencode_agents::rules(&servers::merged(configs.map(|data| data.root.plain())));
+        for item in reading.items.iter_mut().filter(|item| counts(item.location.scope)) {
+            let permission = match &mut item.content {
+                Ok(Content::Server(_)) => {
+                    match opencode_agents::on_server(&rules, &item.name) {
+                        Ok(risks) => item.notes.extend(risks),
+                        Err(rule) => {
+                            item.switch_off(&rule);
+                            item.notes.push(Note::WasOff(rule));
+                        }
+                    }
+                    continue;
                 }
+                Ok(Content::Subagent(subagent)) => {
+                    let tables =
+                        agents.get(&item.name).into_iter().flatten().filter(|(scope, _)| counts(*scope));
+                    let agent = servers::merged(tables.map(|(_, table)| table.clone()));
+                    if let Err(reason) = opencode_agents::limit(subagent, &agent, &rules, &mut item.notes) {
+                        item.content = Err(reason);
+                    }
+                    "task"
+                }
+                Ok(Content::Skill(_)) => "skill",
+                _ => continue,
+            };
+            match opencode_agents::deciding(&rules, permission, &item.name) {
+                Some(rule) if rule.action == Action::Deny && item.kind == Kind::Skill => {
+                    item.switch_off(&rule.written)
+                }
+                Some(rule) if rule.action != Action::Allow => item.notes.push(rule.risk()),
+                _ => {}
             }
         }
     }

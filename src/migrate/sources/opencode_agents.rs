@@ -1,25 +1,24 @@
-//! OpenCode's `tools` and `permission`, as a subagent's lists of tools.
+//! OpenCode's `tools` and `permission`: one list of rules, in which the last that matches wins.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
+use super::deny_rules::{self, Coverage};
+use crate::fix::gate::Risk;
 use crate::migrate::item::Subagent;
 use crate::migrate::{Note, Reason};
 
-/// OpenCode's name, and the tools that it stands for in the hosts.
-const TOOLS: [(&str, &[&str]); 19] = [
-    ("bash", &["Bash"]),
+/// Each permission, and the tools that it stands for in the hosts.
+const TOOLS: [(&str, &[&str]); 16] = [
     ("read", &["Read"]),
     ("edit", &["Edit", "Write"]),
-    ("write", &["Write"]),
-    ("patch", &[]),
-    ("apply_patch", &[]),
+    ("bash", &["Bash"]),
     ("grep", &["Grep"]),
     ("glob", &["Glob"]),
     ("list", &[]),
     ("webfetch", &["WebFetch"]),
     ("websearch", &["WebSearch"]),
     ("codesearch", &[]),
-    ("task", &["Agent", "Task"]),
+    ("task", &[]),
     ("todowrite", &["TodoWrite"]),
     ("todoread", &["TodoRead"]),
     ("skill", &["Skill"]),
@@ -27,61 +26,193 @@ const TOOLS: [(&str, &[&str]); 19] = [
     ("lsp", &[]),
     ("doom_loop", &[]),
 ];
+/// These tools share the permission `edit`.
+const EDITORS: [&str; 5] = ["edit", "write", "patch", "apply_patch", "multiedit"];
+const OUTSIDE: &str = "external_directory";
+/// Stands for any tool that no rule names.
+const OTHER_TOOL: &str = "\0";
 
-fn denies(rule: &Value) -> bool {
-    match rule {
-        Value::Object(patterns) => patterns.values().any(denies),
-        _ => *rule == false || rule == "deny",
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    Allow,
+    Ask,
+    Deny,
+}
+
+#[derive(Clone)]
+pub struct PermissionRule {
+    permission: String,
+    /// What the tool is called on, such as a command or a skill's name.
+    pattern: String,
+    pub action: Action,
+    /// As its author wrote it.
+    pub written: String,
+}
+
+impl PermissionRule {
+    pub fn risk(&self) -> Note {
+        Note::Risk(Risk::Limit(self.written.clone()))
     }
 }
 
-/// Each rule below `key` that forbids or asks, with its key path.
-pub fn restrictions(key: &str, rule: &Value) -> Vec<String> {
-    match rule {
-        Value::Object(rules) => {
-            rules.iter().flat_map(|(name, rule)| restrictions(&format!("{key}.{name}"), rule)).collect()
-        }
-        _ if *rule == true || rule == "allow" => Vec::new(),
-        _ => vec![format!("{key}: {}", rule.as_str().map_or(rule.to_string(), String::from))],
-    }
-}
-
-pub fn limits(subagent: &mut Subagent, notes: &mut Vec<Note>) -> Result<(), Reason> {
-    let document = &mut subagent.document;
-    if document.is_on("disable") {
-        return Err(Reason::Off("disable".into()));
-    }
-    if document.remove("mode").is_some_and(|mode| mode == "primary") {
-        return Err(Reason::PrimaryAgent);
-    }
-    if let Some(steps) = ["steps", "maxSteps"].map(|key| document.remove(key)).into_iter().flatten().next() {
-        document.set_value("maxTurns", steps);
-    }
-    let (mut allowed, mut is_closed) = (Vec::new(), false);
+/// The rules in a config or an agent, in the order in which they apply.
+pub fn rules(holder: &Value) -> Vec<PermissionRule> {
+    let mut merged = Map::new();
+    let mut paths = std::collections::HashMap::new();
     for key in ["tools", "permission"] {
-        let rules = match document.remove(key) {
-            Some(Value::Object(rules)) => rules,
-            Some(rule) if !rule.is_null() && rule != "allow" => return Err(Reason::Narrowed(key.into())),
-            _ => continue,
-        };
-        for (name, rule) in &rules {
-            let path = format!("{key}.{name}");
-            let tools = TOOLS.iter().find(|(known, _)| known == name).map(|(_, tools)| *tools);
-            let names = tools.unwrap_or_default().iter().map(ToString::to_string);
-            match (denies(rule), tools) {
-                (true, _) if name == "*" => is_closed = true,
-                (true, None) => return Err(Reason::Narrowed(path)),
-                (true, Some(_)) => {
-                    notes.extend(rule.is_object().then(|| Note::WhollyDenied(name.clone())));
-                    subagent.denied_tools.extend(names);
-                }
-                (false, _) => {
-                    notes.extend(restrictions(&path, rule).into_iter().map(Note::Widened));
-                    allowed.extend(names);
-                }
+        let one_for_all = || Map::from_iter([("*".into(), holder[key].clone())]);
+        let table = holder[key].as_object().cloned().or_else(|| (!holder[key].is_null()).then(one_for_all));
+        let mut forbids_edits = false;
+        for (name, rule) in table.into_iter().flatten() {
+            let is_editor = EDITORS.contains(&name.as_str());
+            // In `permission` only `edit` grants, but the author of `write: deny` meant it.
+            let is_edit = is_editor && (key == "tools" || name == "edit" || action(&rule) == Action::Deny);
+            let permission = if is_edit { "edit" } else { &name };
+            if !(is_edit && forbids_edits) {
+                forbids_edits |= is_edit && !rule.is_object() && action(&rule) == Action::Deny;
+                paths.insert(permission.to_owned(), format!("{key}.{name}"));
+                merged.insert(permission.into(), rule);
             }
         }
     }
-    subagent.tools = is_closed.then_some(allowed);
+    let mut rules = Vec::new();
+    for (permission, rule) in &merged {
+        let mut push = |pattern: &str, path: String, rule: &Value| {
+            let written = format!("{path}: {}", rule.as_str().map_or(rule.to_string(), String::from));
+            rules.push(PermissionRule {
+                permission: permission.clone(),
+                pattern: pattern.into(),
+                action: action(rule),
+                written,
+            });
+        };
+        match rule.as_object() {
+            Some(patterns) => {
+                patterns.iter().for_each(|(it, rule)| push(it, format!("{}.{it}", paths[permission]), rule))
+            }
+            None => push("*", paths[permission].clone(), rule),
+        }
+    }
+    rules
+}
+
+/// A value that says neither yes nor no counts as asking, which no host can do.
+fn action(rule: &Value) -> Action {
+    match rule {
+        _ if *rule == true || rule == "allow" => Action::Allow,
+        _ if *rule == false || rule == "deny" => Action::Deny,
+        _ => Action::Ask,
+    }
+}
+
+/// The rule that decides one use of a permission.
+pub fn deciding<'r>(rules: &'r [PermissionRule], permission: &str, on: &str) -> Option<&'r PermissionRule> {
+    rules.iter().rfind(|rule| {
+        deny_rules::matches(&rule.permission, permission) && deny_rules::matches(&rule.pattern, on)
+    })
+}
+
+/// The last rule that covers everything, then the later ones that cover a part.
+fn in_force(
+    rules: &[PermissionRule],
+    covers: impl Fn(&str) -> Coverage,
+) -> (Option<&PermissionRule>, Vec<&PermissionRule>) {
+    let whole =
+        rules.iter().rposition(|rule| covers(&rule.permission) == Coverage::All && rule.pattern == "*");
+    let later = rules[whole.map_or(0, |at| at + 1)..].iter();
+    (whole.map(|at| &rules[at]), later.filter(|rule| covers(&rule.permission) != Coverage::None).collect())
+}
+
+/// The rule that denies all of it, or else those that limit it.
+fn judge(
+    rules: &[PermissionRule],
+    covers: impl Fn(&str) -> Coverage,
+) -> Result<Vec<Note>, (&PermissionRule, bool)> {
+    match in_force(rules, covers) {
+        (Some(whole), parts) if whole.action == Action::Deny => {
+            Err((whole, parts.iter().any(|rule| rule.action != Action::Deny)))
+        }
+        (whole, parts) => Ok(whole
+            .into_iter()
+            .chain(parts)
+            .filter(|it| it.action != Action::Allow)
+            .map(PermissionRule::risk)
+            .collect()),
+    }
+}
+
+/// The limits on a server's tools, or the rule that denies them all.
+pub fn on_server(rules: &[PermissionRule], name: &str) -> Result<Vec<Note>, String> {
+    let prefix = deny_rules::in_tool_names(name) + "_";
+    let is_own =
+        |permission: &str| permission == OUTSIDE || TOOLS.iter().any(|(known, _)| *known == permission);
+    let covers = |it: &str| if is_own(it) { Coverage::None } else { deny_rules::coverage(it, &prefix) };
+    judge(rules, covers).map_err(|(rule, _)| rule.written.clone())
+}
+
+/// Narrows a subagent to what `agent`, its merged settings, allows on top of the config's `shared` rules.
+pub fn limit(
+    subagent: &mut Subagent,
+    agent: &Value,
+    shared: &[PermissionRule],
+    notes: &mut Vec<Note>,
+) -> Result<(), Reason> {
+    if let Some(key) = ["disable", "disabled"].into_iter().find(|key| agent[key] == true) {
+        return Err(Reason::Off(key.into()));
+    }
+    if agent["mode"] == "primary" {
+        return Err(Reason::PrimaryAgent);
+    }
+    let document = &mut subagent.document;
+    for (key, value) in agent.as_object().into_iter().flatten() {
+        match key.as_str() {
+            "tools" | "permission" | "mode" | "disable" | "prompt" => _ = document.remove(key),
+            "steps" | "maxSteps" => {
+                document.remove(key);
+                let least = document.get("maxTurns").filter(|turns| turns.as_u64() < value.as_u64());
+                document.set_value("maxTurns", least.unwrap_or(value).clone());
+            }
+            _ if document.get(key).is_none() => document.set_value(key, value.clone()),
+            _ => {}
+        }
+    }
+    let own = rules(agent);
+    // A skill that the config denies by name stays behind itself.
+    let shared = shared.iter().filter(|rule| rule.permission != "skill" || rule.pattern == "*");
+    let all: Vec<_> = shared.chain(&own).cloned().collect();
+    let only = |name: &'static str| {
+        move |it: &str| if deny_rules::matches(it, name) { Coverage::All } else { Coverage::None }
+    };
+    let others = judge(&all, only(OTHER_TOOL));
+    let mut allowed = Vec::new();
+    for (name, tools) in TOOLS.into_iter().filter(|(_, tools)| !tools.is_empty()) {
+        let tools = tools.iter().map(ToString::to_string);
+        match judge(&all, only(name)) {
+            Ok(risks) => {
+                notes.extend(risks);
+                allowed.extend(tools);
+            }
+            Err((_, has_exceptions)) => {
+                notes.extend(has_exceptions.then(|| Note::WhollyDenied(name.into())));
+                subagent.denied_tools.extend(tools.filter(|_| others.is_ok()));
+            }
+        }
+    }
+    notes.extend(
+        all.iter()
+            .filter(|it| it.permission == OUTSIDE && it.action == Action::Deny)
+            .map(PermissionRule::risk),
+    );
+    match others {
+        Ok(risks) => {
+            // The config's own rules for a server's tools are judged with that server.
+            let is_known =
+                |name: &str| name == OUTSIDE || name == "*" || TOOLS.iter().any(|(known, _)| *known == name);
+            let on_servers =
+                own.iter().filter(|rule| rule.action != Action::Allow && !is_known(&rule.permission));
+            notes.extend(risks.into_iter().chain(on_servers.map(PermissionRule::risk)));
+        }
+        Err(_) => subagent.tools.get_or_insert(allowed.clone()).retain(|tool| allowed.contains(tool)),
+    }
     Ok(())
 }

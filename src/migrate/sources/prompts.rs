@@ -1,10 +1,11 @@
 //! Skills, commands and subagents: Markdown files, laid out alike by every source.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Layer, SourceItems, files};
+use crate::base::syntax::document::Document;
 use crate::base::{Child, Machine, PathExt};
-use crate::migrate::document::Document;
 use crate::migrate::item::{Command, Content, Item, ItemLocation, Prompt, Skill, Subagent};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
@@ -41,7 +42,10 @@ impl SourceItems<'_> {
             for child in children.into_iter().flatten().filter(|child| !child.name.starts_with('.')) {
                 let path = child.path.join(SKILL_FILE);
                 if machine.is_taken(&path) || (child.is_link && !machine.is_folder(&child.path)) {
-                    self.skill(ItemLocation { path, ..folder.clone() }, counts_from_zero);
+                    let location = ItemLocation { path, ..folder.clone() };
+                    if self.opens(Kind::Skill, &child.name, &location) {
+                        self.skill(location, counts_from_zero);
+                    }
                 } else if let Some(path) = near_miss(machine, &child, depth) {
                     self.add(
                         Kind::Skill,
@@ -58,7 +62,7 @@ impl SourceItems<'_> {
 
     /// Those in the folder that several agents read.
     pub(super) fn shared_skills(&mut self, layer: &Layer) {
-        if self.takes_shared {
+        if self.glance.is_none() {
             self.skills(&layer.at(&layer.base.under(".agents/skills")), false);
         }
     }
@@ -87,9 +91,11 @@ impl SourceItems<'_> {
 
     pub(super) fn commands(&mut self, folder: &ItemLocation, counts_from_zero: bool) {
         for path in self.files(folder, &["md"]) {
-            let document = files::document(self.machine, &path);
-            let prompt = document.map(|document| Prompt { document, counts_from_zero });
-            self.command(parts(&folder.path, &path), ItemLocation { path, ..folder.clone() }, prompt);
+            let (parts, location) = (parts(&folder.path, &path), ItemLocation { path, ..folder.clone() });
+            if self.opens(Kind::Command, &parts.join(":"), &location) {
+                let document = files::document(self.machine, &location.path);
+                self.command(parts, location, document.map(|document| Prompt { document, counts_from_zero }));
+            }
         }
     }
 
@@ -108,8 +114,28 @@ impl SourceItems<'_> {
         )
     }
 
+    /// In Claude Code a skill takes its name from a command.
+    pub(super) fn hide_commands_behind_skills(&mut self) {
+        let skills = self.items.iter().filter(|item| item.kind == Kind::Skill && item.content.is_ok());
+        let names = |item: &Item| [item.name.clone(), item.location.path.folder().name().into()];
+        let skills: HashMap<_, _> =
+            skills.flat_map(|item| names(item).map(|name| (name, item.location.path.clone()))).collect();
+        for item in self.items.iter_mut().filter(|item| item.kind == Kind::Command) {
+            if let Some(path) = skills.get(&item.name) {
+                item.content = Err(Reason::BehindSkill(path.clone()));
+            }
+        }
+    }
+
     pub(super) fn subagents(&mut self, folder: &ItemLocation, limits: PromptLimits) {
         for path in self.files(folder, &["md"]) {
+            if !self.opens(
+                Kind::Subagent,
+                &path.stem(),
+                &ItemLocation { path: path.clone(), ..folder.clone() },
+            ) {
+                continue;
+            }
             let document = files::document(self.machine, &path);
             let is_readme = path.stem().eq_ignore_ascii_case("readme");
             if is_readme && document.as_ref().is_ok_and(|document| document.keys().next().is_none()) {

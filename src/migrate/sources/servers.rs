@@ -1,17 +1,21 @@
 //! MCP servers, in the spellings of every source. Neither host fills in variables, so each placeholder
 //! is resolved here, or keeps its server behind. No variable's value is ever read.
 
+use std::collections::BTreeMap;
+
 use super::SourceItems;
 use super::files::Data;
 use crate::base::syntax::json::{Json, Member, Value};
 use crate::base::syntax::{shell, switches, template};
 use crate::base::{Machine, PathExt};
+use crate::fix::gate::{self, Risk};
 use crate::migrate::item::{Content, Item, ItemLocation, Pairs, Server, Transport};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
 
 /// The keys that the neutral model takes in.
-const TAKEN: [&str; 20] = [
+const TAKEN: [&str; 21] = [
+    "scopes",
     "alwaysLoad",
     "type",
     "transport",
@@ -33,10 +37,11 @@ const TAKEN: [&str; 20] = [
     "id",
     "name",
 ];
-/// These sound like limits on its tools, and are none.
-const HARMLESS: [&str; 1] = ["supports_parallel_tool_calls"];
 /// Without what these do, a server cannot start or sign in.
 const NEEDED: [&str; 5] = ["headersHelper", "http_headers_helper", "envFile", "auth", "bearer_token"];
+/// These decide what a server can reach.
+const SETTINGS: [&str; 9] =
+    ["command", "args", "env", "environment", "cwd", "url", "headers", "http_headers", "oauth"];
 const OAUTH_KEYS: [&str; 5] = ["type", "clientId", "clientSecret", "scope", "redirectPath"];
 const CODEX_TOOL_TIMEOUT_MS: f64 = 60_000.0;
 /// Claude Code ignores a shorter one.
@@ -63,6 +68,72 @@ impl SourceItems<'_> {
         }
     }
 
+    /// Servers whose tables of one name are merged key by key. `tables` come weakest first.
+    pub(super) fn merged_servers(
+        &mut self,
+        tables: &[(&Data, &Member)],
+        key: &str,
+        placeholders: Placeholders,
+    ) {
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        tables.iter().for_each(|table| by_name.entry(&table.1.key).or_default().push(*table));
+        for (_, Member { key: name, .. }) in tables {
+            let Some(all) = by_name.remove(name) else { continue };
+            let (users, projects): (Vec<_>, Vec<_>) =
+                all.iter().copied().partition(|(data, _)| data.location.scope == Scope::User);
+            let is_own = projects.iter().any(|(_, table)| declares(&table.value));
+            if let Some(item) = self.merged_server(&users, &users, placeholders) {
+                // In this project the copy would stand in for the adjusted server.
+                for (data, table) in projects.iter().filter(|_| !is_own) {
+                    for member in table.value.members() {
+                        let path = format!("{key}.{name}.{}", member.key);
+                        if switches::is_off(member) {
+                            item.switch_off_in(data, &path);
+                        } else if gate::in_key(Kind::Mcp, member).is_some()
+                            || SETTINGS.contains(&member.key.as_str())
+                        {
+                            item.notes.push(Note::Risk(Risk::Limit(path)));
+                        }
+                    }
+                }
+            }
+            if is_own {
+                self.merged_server(&projects, &all, placeholders);
+            } else if let Some((data, table)) = projects.last() {
+                self.add(Kind::Mcp, name, data.at(table.key_span), Err(Reason::Adjustment));
+            }
+        }
+    }
+
+    /// The server that `own` declare, with what `all` of the tables in force add to it.
+    fn merged_server(
+        &mut self,
+        own: &[(&Data, &Member)],
+        all: &[(&Data, &Member)],
+        placeholders: Placeholders,
+    ) -> Option<&mut Item> {
+        let (data, table) = own.iter().rfind(|(_, table)| declares(&table.value)).or(own.last())?;
+        let [alone, whole] =
+            [own, all].map(|tables| merged(tables.iter().map(|(_, table)| table.value.plain())));
+        let mut location = data.at(table.key_span);
+        location.pasted.extend(
+            all.iter().map(|(data, _)| data.location.path.clone()).filter(|path| *path != data.location.path),
+        );
+        // What the user's file adds is not the project's to share.
+        location.is_personal |= SETTINGS.iter().any(|key| alone.get(key) != whole.get(key));
+        let node = Data::of_value(location.clone(), &whole).root;
+        Some(self.server(&table.key, location, &node, placeholders))
+    }
+
+    /// Marks the project's servers for which the source would ask first.
+    pub(super) fn ask_for_project_servers(&mut self, is_approved: impl Fn(&str) -> bool) {
+        for item in self.items.iter_mut().filter(|item| item.location.scope == Scope::Workspace) {
+            if let Ok(Content::Server(server)) = &mut item.content {
+                server.needs_approval = !is_approved(&item.name);
+            }
+        }
+    }
+
     pub(super) fn server(
         &mut self,
         name: &str,
@@ -82,6 +153,26 @@ impl SourceItems<'_> {
         item.notes = reader.notes;
         item
     }
+}
+
+fn declares(table: &Json) -> bool {
+    table.has("command") || table.has("url")
+}
+
+/// Later values replace earlier ones, but objects are merged key by key.
+pub fn merged(values: impl IntoIterator<Item = serde_json::Value>) -> serde_json::Value {
+    fn merge(old: &mut serde_json::Value, new: serde_json::Value) {
+        match (old, new) {
+            (serde_json::Value::Object(old), serde_json::Value::Object(new)) => {
+                new.into_iter()
+                    .for_each(|(key, value)| merge(old.entry(key).or_insert(serde_json::Value::Null), value));
+            }
+            (old, new) => *old = new,
+        }
+    }
+    let mut all = serde_json::Value::Null;
+    values.into_iter().for_each(|value| merge(&mut all, value));
+    all
 }
 
 struct ServerReader<'r> {
@@ -106,11 +197,11 @@ impl ServerReader<'_> {
         for member in node.members().filter(|member| !TAKEN.contains(&member.key.as_str())) {
             if NEEDED.contains(&member.key.as_str()) {
                 return Err(Reason::Needs(member.key.clone()));
-            } else if switches::is_filter(member) && !HARMLESS.contains(&member.key.as_str()) {
-                return Err(Reason::Narrowed(member.key.clone()));
-            } else if member.key == "scopes" {
-                self.notes.push(Note::Widened(member.key.clone()));
-            } else if switches::says_on(member).is_none() {
+            } else if switches::says_on(member).is_some() {
+                continue;
+            } else if let Some(risk) = gate::in_key(Kind::Mcp, member) {
+                self.notes.push(Note::Risk(risk));
+            } else {
                 unused.push(member.key.clone());
             }
         }
@@ -129,6 +220,7 @@ impl ServerReader<'_> {
             timeout_ms: timeout_ms(node),
             always_loads: node.flag("alwaysLoad") == Some(true),
             is_off: node.members().any(switches::is_off),
+            needs_approval: false,
             inherited,
         })
     }
@@ -172,12 +264,20 @@ impl ServerReader<'_> {
             let known = match key.as_str() {
                 "scopes" => "scope",
                 "client_id" => "clientId",
+                "client_secret" => "clientSecret",
                 key => key,
             };
             match texts(Some(value)).filter(|_| OAUTH_KEYS.contains(&known)) {
                 Some(words) => oauth.push((known.into(), words.join(" "))),
                 None => unused.push(format!("oauth.{key}")),
             }
+        }
+        match texts(node.get("scopes")) {
+            Some(scopes) if scopes.is_empty() => {}
+            Some(scopes) if !oauth.iter().any(|(key, _)| key == "scope") => {
+                oauth.push(("scope".into(), scopes.join(" ")))
+            }
+            _ => self.notes.push(Note::Risk(Risk::Limit("scopes".into()))),
         }
         self.notes.extend((!oauth.is_empty()).then_some(Note::SignInAgain));
         let mut resolved = |pairs: Pairs| -> Result<Pairs, Reason> {
@@ -203,19 +303,16 @@ impl ServerReader<'_> {
         }
         let mut needed = None;
         let resolved = template::expand(&self.in_one_syntax(text)?, |body| {
-            let (name, default) = body.split_once(":-").map_or((body, None), |(name, it)| (name, Some(it)));
-            match (name, default) {
-                ("CLAUDE_PROJECT_DIR" | "workspaceFolder", _) => Some(".".into()),
-                ("workspaceFolderBasename", _) if !self.is_users => Some(self.machine.root.name().into()),
-                ("pathSeparator" | "/", _) => Some("/".into()),
-                ("HOME" | "USERPROFILE" | "userHome", _) if self.is_users => {
+            // A default counts only while the variable is unset, which no copy can know.
+            let name = body.split_once(":-").map_or(body, |(name, _)| name);
+            match name {
+                "CLAUDE_PROJECT_DIR" | "workspaceFolder" => Some(".".into()),
+                "workspaceFolderBasename" if !self.is_users => Some(self.machine.root.name().into()),
+                "pathSeparator" | "/" => Some("/".into()),
+                "HOME" | "USERPROFILE" | "userHome" if self.is_users => {
                     Some(self.machine.home.to_string_lossy().into())
                 }
                 _ if is_filled_later(name) && name != "userHome" => None,
-                (_, Some(default)) if !default.contains("${") => {
-                    self.notes.push(Note::DefaultTaken(name.into()));
-                    Some(default.into())
-                }
                 _ => {
                     needed.get_or_insert(name.to_owned());
                     None

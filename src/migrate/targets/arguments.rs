@@ -50,7 +50,7 @@ pub fn count_from_one(prompt: &mut Prompt) -> Option<Note> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::migrate::document::Document;
+    use crate::base::syntax::document::Document;
 
     fn converted(text: &str) -> String {
         let mut prompt = Prompt { document: Document::parse(text).unwrap(), counts_from_zero: true };

@@ -15,6 +15,7 @@ use super::planned_write::{self, PlannedWrite, Write};
 use super::{Note, Reason, Route};
 use crate::base::{Machine, PathExt};
 use crate::engine::Report;
+use crate::fix::gate::Risk;
 use crate::hosts::Host;
 use crate::model::{Kind, Profile, Scope, Subject};
 
@@ -47,6 +48,8 @@ pub struct HostFormat {
     hook: Convert<Hook>,
     plugin: Convert<Plugin>,
     has_subagents: bool,
+    /// The key and value that make a failed hook block on this event, if the host has them.
+    fail_closed: fn(&Profile, event: &str) -> Option<(&'static str, &'static str)>,
     /// It honours `disable-model-invocation`.
     has_manual_skills: bool,
     skills_take_arguments: bool,
@@ -146,15 +149,35 @@ impl Writer<'_> {
         self.notes.extend((!words.is_empty()).then_some(Note::NoEffect(words)));
     }
 
+    fn risks(&mut self, risks: impl IntoIterator<Item = Risk>) {
+        self.notes.extend(risks.into_iter().map(Note::Risk));
+    }
+
+    /// What keeps a hook failing closed, if it does so at the source and the host can.
+    fn fail_closed(&mut self, hook: &Hook) -> Option<(&'static str, &'static str)> {
+        let key = hook.fails_closed.as_ref()?;
+        let own = (self.format().fail_closed)(self.target.host, self.name).filter(|_| !hook.is_background);
+        if own.is_none() {
+            self.risks([Risk::FailsOpen(key.clone())]);
+        }
+        own
+    }
+
     /// The matcher that the host needs for this hook, if it has the hook's event.
-    fn matcher(&self, hook: &Hook) -> Result<Option<String>, Reason> {
+    fn matcher(&mut self, hook: &Hook) -> Result<Option<String>, Reason> {
         let hooks = self.target.host.hooks;
         let is_near = |(foreign, near): &(&str, &str)| *foreign == self.name && hooks.event(near).is_some();
         let nearest = NEAREST_EVENTS.into_iter().find(is_near).map(|(_, near)| near);
         let event = hooks.event(self.name).ok_or(Reason::NoSuchEvent(nearest))?;
-        let matcher =
-            planned_write::narrowing(hook.matcher.as_deref()).filter(|_| event.subject != Subject::Nothing);
-        Ok(matcher.map(String::from))
+        let matcher = planned_write::narrowing(hook.matcher.as_deref());
+        if event.subject != Subject::Nothing {
+            return Ok(matcher.map(String::from));
+        }
+        // No agent tests a matcher on these two.
+        if !matches!(self.name, "UserPromptSubmit" | "Stop") {
+            self.risks(matcher.map(|matcher| Risk::Limit(format!("matcher: {matcher}"))));
+        }
+        Ok(None)
     }
 
     fn instructions(

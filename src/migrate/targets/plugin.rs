@@ -5,10 +5,14 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::Writer;
-use crate::base::{PathExt, json, switches};
+use crate::base::{PathExt, json};
+use crate::fix::gate::{self, Risk};
 use crate::migrate::item::{Content, Item, Plugin};
 use crate::migrate::planned_write::Write;
+use crate::migrate::sources::files;
+use crate::migrate::sources::hooks::GUARD_EVENTS;
 use crate::migrate::{Note, Reason};
+use crate::model::Kind;
 
 const HOOKS_FILE: &str = "hooks/hooks.json";
 
@@ -31,57 +35,67 @@ impl Writer<'_> {
         let mut notes = part.notes.clone();
         let mut writer = Writer { name: &part.name, location: &part.location, notes: &mut notes, ..*self };
         let document = match &part.content {
-            Ok(Content::Skill(skill)) => {
-                let is_widened = skill.is_manual && !writer.format().has_manual_skills;
-                writer.notes.extend(is_widened.then(|| Note::Widened("disable-model-invocation".into())));
-                writer.skill_document(skill).ok()
-            }
+            Ok(Content::Skill(skill)) => writer.skill_document(skill).ok(),
             Ok(Content::Command(command)) => writer.command_document(&command.prompt).ok(),
             Ok(Content::Subagent(subagent)) if writer.format().has_subagents => {
                 Some(writer.subagent_document(subagent)?)
             }
             _ => None,
         };
-        self.notes.extend(notes.into_iter().filter_map(|note| match note {
-            Note::Widened(limit) => Some(Note::Widened(format!("{limit} ({})", part.name))),
-            _ => None,
-        }));
+        self.risks(notes.iter().filter_map(Note::risk).map(|risk| risk.in_part(&part.name)));
         Ok(document.map(|document| document.render()))
     }
 
-    /// The file less the handlers that the host cannot run as written. `None` if it can run them all.
+    /// The file in the host's words, less the handlers that it cannot run as written. `None` if it needs no change.
     fn usable_hooks(&mut self, path: &Path) -> Option<String> {
-        let bytes = self.target.machine.read(path).ok()?;
-        let mut file: Value = serde_json::from_slice(&bytes).ok()?;
-        let (events, mut lost) = (file.get_mut("hooks")?.as_object_mut()?, Vec::new());
+        let source = files::source(self.target.machine, path).ok()?;
+        let original: Value = serde_json::from_str(source.without_bom()).ok()?;
+        let (mut file, mut lost) = (original.clone(), Vec::new());
+        let events = file.get_mut("hooks")?.as_object_mut()?;
         for (event, groups) in events.iter_mut() {
-            let is_known = self.target.host.hooks.event(event).is_some();
             let Some(groups) = groups.as_array_mut() else { continue };
             groups.retain_mut(|group| {
                 let Some(handlers) = group.get_mut("hooks").and_then(Value::as_array_mut) else {
                     return true;
                 };
-                let unusable = handlers.extract_if(.., |handler| !is_known || skip_reason(handler).is_some());
-                lost.extend(
-                    unusable
-                        .map(|it| skip_reason(&it).map_or(event.clone(), |key| format!("{event} ({key})"))),
-                );
+                handlers.retain_mut(|handler| {
+                    let Err(label) = self.translate(event, handler) else { return true };
+                    if GUARD_EVENTS.contains(&event.as_str()) {
+                        self.risks([Risk::LostGuard(label.clone())]);
+                    }
+                    lost.push(label);
+                    false
+                });
                 !handlers.is_empty()
             });
         }
         events.retain(|_, groups| groups.as_array().is_none_or(|groups| !groups.is_empty()));
         lost.dedup();
-        (!lost.is_empty()).then(|| {
+        if !lost.is_empty() {
             self.notes.push(Note::HooksLeft(lost));
-            format!("{file:#}\n")
-        })
+        }
+        (file != original).then(|| format!("{file:#}\n"))
     }
-}
 
-/// A handler's foreign type, or the key that narrows it.
-fn skip_reason(handler: &Value) -> Option<String> {
-    let foreign_type = handler["type"].as_str().filter(|word| !matches!(*word, "command" | "process"));
-    foreign_type
-        .map(String::from)
-        .or_else(|| switches::disabling_key(&json::parse(&handler.to_string()).root?))
+    /// Puts a handler in the host's words. Fails with its event, and the type or key that the host lacks.
+    fn translate(&self, event: &str, handler: &mut Value) -> Result<(), String> {
+        let lacks = |word: &str| Err(format!("{event} ({word})"));
+        self.target.host.hooks.event(event).ok_or(event)?;
+        if let Some(word) = handler["type"].as_str().filter(|word| !matches!(*word, "command" | "process")) {
+            return lacks(word);
+        }
+        let node = json::parse(&handler.to_string()).root.ok_or(event)?;
+        let own = (self.format().fail_closed)(self.target.host, event).filter(|_| handler["async"] != true);
+        for member in node.members() {
+            match (gate::in_key(Kind::Hook, member), own, handler.as_object_mut()) {
+                (None, ..) => {}
+                (Some(Risk::FailsOpen(written)), Some((key, value)), Some(keys)) => {
+                    keys.shift_remove(&written);
+                    keys.insert(key.into(), value.into());
+                }
+                _ => return lacks(&member.key),
+            }
+        }
+        Ok(())
+    }
 }

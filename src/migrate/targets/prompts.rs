@@ -1,15 +1,16 @@
 //! Skills and commands, for both hosts.
 
 use super::{Writer, arguments, file_name};
+use crate::base::syntax::document::Document;
 use crate::base::{PathExt, prompt};
-use crate::migrate::document::Document;
+use crate::fix::gate;
 use crate::migrate::item::{Prompt, Skill};
 use crate::migrate::planned_write::{PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
 /// Keys that do something at the source and nothing in either host.
-const INERT_KEYS: [&str; 10] = [
+const INERT_KEYS: [&str; 9] = [
     "allowed-tools",
     "model",
     "effort",
@@ -17,17 +18,14 @@ const INERT_KEYS: [&str; 10] = [
     "agent",
     "subtask",
     "user-invocable",
-    "paths",
     "arguments",
     "shell",
 ];
-/// Keys that restrain the model at the source, and do nothing in either host.
-const INERT_LIMITS: [&str; 2] = ["hooks", "disallowed-tools"];
 const SKILL_FOLDER_VARIABLES: [&str; 3] = ["CLAUDE_SKILL_DIR", "ZCODE_SKILL_DIR", "SKILL_DIR"];
 
 impl Writer<'_> {
     pub(super) fn skill(&mut self, skill: &Skill) -> Result<PlannedWrite, Reason> {
-        if skill.is_manual && !self.format().has_manual_skills {
+        if self.becomes_command(skill) {
             return self.manual_skill(skill);
         }
         let text = self.skill_document(skill)?.render();
@@ -40,6 +38,20 @@ impl Writer<'_> {
         let files = skill.folder.iter().map(|from| Write::Folder { from: from.clone(), to: folder.clone() });
         let writes = std::iter::once(Write::Text(path.clone(), text)).chain(files).collect();
         Ok(self.planned(Kind::Skill, self.name, &path, writes))
+    }
+
+    /// Only the user can call a command, but it has no files.
+    fn becomes_command(&self, skill: &Skill) -> bool {
+        skill.is_manual && !skill.has_files && !self.format().has_manual_skills
+    }
+
+    /// A skill that only the user may call, as the text of a command.
+    fn command_prompt(&mut self, skill: &Skill) -> Prompt {
+        let mut prompt = skill.prompt.clone();
+        prompt.document.remove("when_to_use");
+        prompt.document.remove("disable-model-invocation");
+        self.risks(gate::in_frontmatter(Kind::Skill, self.scope, &prompt.document));
+        prompt
     }
 
     pub(super) fn skill_document(&mut self, skill: &Skill) -> Result<Document, Reason> {
@@ -57,9 +69,16 @@ impl Writer<'_> {
             document.body = document.body.replace(&format!("${{{foreign}}}"), &format!("${{{own}}}"));
         }
         self.shorten_description(&mut document);
-        if skill.is_manual && format.has_manual_skills {
+        let mut unenforced = document.clone();
+        if skill.is_manual {
             document.set_value("disable-model-invocation", true.into());
+            if format.has_manual_skills {
+                unenforced.remove("disable-model-invocation");
+            } else {
+                unenforced = document.clone();
+            }
         }
+        self.risks(gate::in_frontmatter(Kind::Skill, self.scope, &unenforced));
         let takes_arguments = !format.skills_take_arguments && document.body.contains("$ARGUMENTS");
         let takes_positions = arguments::counts_from_zero(&skill.prompt);
         let runs_steps = !prompt::shell_steps(&document.body).is_empty();
@@ -71,11 +90,7 @@ impl Writer<'_> {
     }
 
     fn manual_skill(&mut self, skill: &Skill) -> Result<PlannedWrite, Reason> {
-        if skill.has_files {
-            return Err(Reason::ManualWithFiles);
-        }
-        let mut prompt = skill.prompt.clone();
-        prompt.document.remove("when_to_use");
+        let prompt = self.command_prompt(skill);
         let planned = self.command(&[self.name.into()], &prompt)?;
         self.notes.retain(|note| !matches!(note, Note::Renamed(_)));
         self.notes.insert(0, Note::BecomesCommand(format!("/{}", planned.name)));
@@ -112,6 +127,7 @@ impl Writer<'_> {
             document.remove("description");
         }
         document.flatten("description");
+        self.risks(gate::in_frontmatter(Kind::Command, self.scope, &document));
         let runs_steps = !prompt::shell_steps(&document.body).is_empty();
         let passes_on_steps = self.format().passes_on_steps;
         self.notes.extend((runs_steps && passes_on_steps).then_some(Note::StepsToModel));
@@ -157,7 +173,5 @@ impl Writer<'_> {
         let keys = document.keys().filter(|key| INERT_KEYS.contains(key));
         let in_body = in_body.into_iter().filter_map(|(is_used, word)| is_used.then_some(word));
         self.no_effect(keys.chain(in_body).map(String::from).collect());
-        let limits = document.keys().filter(|key| INERT_LIMITS.contains(key));
-        self.notes.extend(limits.map(|key| Note::Widened(key.into())));
     }
 }

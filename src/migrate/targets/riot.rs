@@ -22,6 +22,7 @@ pub static FORMAT: HostFormat = HostFormat {
     hook,
     plugin,
     has_subagents: false,
+    fail_closed: |_, _| None,
     has_manual_skills: true,
     skills_take_arguments: true,
     skill_folder_variable: "SKILL_DIR",
@@ -96,7 +97,7 @@ fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
             words.collect::<Option<Vec<_>>>().ok_or(Reason::Needs("args".into()))?.join(" ")
         }
     };
-    writer.notes.extend(hook.fails_closed.then(|| Note::Widened("onError: deny".into())));
+    writer.fail_closed(hook);
     let seconds = hook.timeout_ms.div_ceil(1000).clamp(1, LONGEST_TIMEOUT_SECONDS);
     let group =
         json!({"matcher": matcher, "hooks": [{"type": "command", "command": line, "timeout": seconds}]});

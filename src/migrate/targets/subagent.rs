@@ -1,15 +1,25 @@
 //! Subagents, which only ZCode has.
 
 use super::{Writer, file_name};
-use crate::migrate::document::Document;
+use crate::base::syntax::document::Document;
+use crate::fix::gate;
 use crate::migrate::item::Subagent;
 use crate::migrate::planned_write::{PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
 
 const ABSENT_TOOLS: [&str; 5] = ["LS", "NotebookEdit", "NotebookRead", "BashOutput", "KillShell"];
-const READ_KEYS: [&str; 8] =
-    ["name", "description", "permissionMode", "mcpServers", "memory", "maxTurns", "background", "color"];
+const READ_KEYS: [&str; 9] = [
+    "injectAgentsMd",
+    "name",
+    "description",
+    "permissionMode",
+    "mcpServers",
+    "memory",
+    "maxTurns",
+    "background",
+    "color",
+];
 
 impl Writer<'_> {
     pub(super) fn subagent(&mut self, subagent: &Subagent) -> Result<PlannedWrite, Reason> {
@@ -28,18 +38,30 @@ impl Writer<'_> {
         document.set("name", self.name);
         document.set("description", &description);
         let mut denied = subagent.denied_tools.clone();
-        if self.scope == Scope::Workspace
-            && let Some(mode) = document.remove("permissionMode").filter(|mode| mode != "default")
-        {
-            // ZCode strips the key from a project's file.
-            denied.extend(
-                (mode == "plan").then_some(["Write", "Edit"].map(String::from)).into_iter().flatten(),
-            );
-            let is_limit = mode == "plan" || mode == "dontAsk";
-            let key = format!("permissionMode: {}", mode.as_str().unwrap_or_default());
-            self.notes.push(if is_limit { Note::Widened(key) } else { Note::NoEffect(vec![key]) });
+        // ZCode strips the key from a project's file.
+        let is_stripped = self.scope == Scope::Workspace;
+        if is_stripped && document.text("permissionMode").as_deref() == Some("plan") {
+            document.remove("permissionMode");
+            denied.extend(["Write", "Edit", "Bash"].map(String::from));
+            self.notes.push(Note::WhollyDenied("Bash".into()));
         }
-        let mut allowed = subagent.tools.as_deref().map(|tools| self.whole_tools(tools, Note::Widened));
+        self.risks(gate::in_frontmatter(Kind::Subagent, self.scope, &document));
+        self.risks(gate::in_tool_lists(self.target.host, subagent.tools.as_deref(), &denied));
+        if is_stripped && let Some(mode) = document.remove("permissionMode").filter(|mode| mode != "default")
+        {
+            self.no_effect(vec![format!("permissionMode: {}", mode.as_str().unwrap_or_default())]);
+        }
+        let is_partial = |tool: &&String| {
+            tool.split_once('(').is_some_and(|(whole, _)| !denied.iter().any(|it| it == whole))
+        };
+        self.notes.extend(denied.iter().filter(is_partial).cloned().map(Note::WhollyDenied));
+        let mut denied = whole_tools(&denied);
+        // ZCode's `js` runs code too.
+        if subagent.tools.is_none() && denied.iter().any(|tool| tool == "Bash") {
+            denied = whole_tools(&[denied, vec!["js".into()]].concat());
+        }
+        let mut allowed = subagent.tools.as_deref().map(whole_tools);
+        allowed.iter_mut().for_each(|tools| tools.retain(|tool| !denied.contains(tool)));
         // In ZCode the key would hide every other skill, and with no `tools` every other tool.
         let skills = document.words("skills").unwrap_or_default();
         document.remove("skills");
@@ -56,30 +78,13 @@ impl Writer<'_> {
             Some(tools) => document.set("tools", &tools.join(", ")),
             None => {}
         }
-        let denied = self.whole_tools(&denied, Note::WhollyDenied);
         if !denied.is_empty() {
             document.set("disallowedTools", &denied.join(", "));
         }
         Ok(document)
     }
 
-    /// ZCode knows only whole tools, and reads `Bash(git:*)` as `Bash`.
-    fn whole_tools(&mut self, written: &[String], note: fn(String) -> Note) -> Vec<String> {
-        let mut tools = Vec::new();
-        for tool in written {
-            let whole = tool.split('(').next().unwrap_or(tool);
-            self.notes
-                .extend((whole != tool && !written.iter().any(|it| it == whole)).then(|| note(tool.clone())));
-            let whole = if whole == "MultiEdit" { "Edit" } else { whole }.to_owned();
-            if !ABSENT_TOOLS.contains(&whole.as_str()) && !whole.is_empty() && !tools.contains(&whole) {
-                tools.push(whole);
-            }
-        }
-        tools
-    }
-
     fn drop_foreign_keys(&mut self, document: &mut Document) {
-        self.notes.extend(document.remove("hooks").map(|_| Note::Widened("hooks".into())));
         if document.text("model").as_deref() == Some("inherit") {
             document.remove("model");
         }
@@ -93,4 +98,17 @@ impl Writer<'_> {
             document.set_value("mcpServers", names.into());
         }
     }
+}
+
+/// ZCode knows only whole tools, and reads `Bash(git:*)` as `Bash`.
+fn whole_tools(written: &[String]) -> Vec<String> {
+    let mut tools = Vec::new();
+    for tool in written {
+        let whole = tool.split('(').next().unwrap_or(tool);
+        let whole = if whole == "MultiEdit" { "Edit" } else { whole }.to_owned();
+        if !ABSENT_TOOLS.contains(&whole.as_str()) && !whole.is_empty() && !tools.contains(&whole) {
+            tools.push(whole);
+        }
+    }
+    tools
 }

@@ -7,12 +7,13 @@ use serde_json::{Value, json};
 use super::{HostFormat, Target, Writer, compact, file_name, object, seconds};
 use crate::base::PathExt;
 use crate::base::syntax::json;
+use crate::fix::gate::Risk;
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
 use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
 use crate::model::agents::{ZCODE_FALLBACK_FILE, ZCODE_USER_FILE, ZCODE_WORKSPACE_FILES};
 use crate::model::{Kind, Launch, Profile, Scope, Status};
-use crate::rules::differences::ALWAYS_LOAD;
+use crate::rules::differences::{ALWAYS_LOAD, ON_ERROR, SERVER_APPROVAL};
 
 pub static FORMAT: HostFormat = HostFormat {
     host: &crate::hosts::ZCODE,
@@ -22,6 +23,9 @@ pub static FORMAT: HostFormat = HostFormat {
     hook,
     plugin,
     has_subagents: true,
+    fail_closed: |host, event| {
+        (event == "PreToolUse" && !host.predates(&ON_ERROR)).then_some(("onError", "deny"))
+    },
     has_manual_skills: false,
     skills_take_arguments: false,
     skill_folder_variable: "ZCODE_SKILL_DIR",
@@ -95,6 +99,10 @@ fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> 
     } else {
         value["alwaysLoad"] = server.always_loads.then_some(true).into();
     }
+    let keeps_approval = writer.scope == Scope::User || !writer.target.host.predates(&SERVER_APPROVAL);
+    if server.needs_approval && !server.is_off && !keeps_approval {
+        writer.risks([Risk::NoApproval]);
+    }
     value["enabled"] = server.is_off.then_some(false).into();
     writer.notes.extend((!server.inherited.is_empty()).then(|| Note::Inherited(server.inherited.clone())));
     let keys: &[&str] = if file.ends_with(ZCODE_FALLBACK_FILE) {
@@ -150,6 +158,9 @@ fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
             json!({"type": "process", "command": program, "args": arguments, "timeoutMs": hook.timeout_ms})
         }
     };
+    if let Some((key, value)) = writer.fail_closed(hook) {
+        handler[key] = value.into();
+    }
     handler["statusMessage"] = hook.status_message.clone().into();
     let (file, group) =
         (config_file(writer), compact(json!({"matcher": matcher, "hooks": [compact(handler)]})));

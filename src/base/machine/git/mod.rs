@@ -56,13 +56,11 @@ impl Machine {
 
     /// Whether this file's text is shared through git: it is tracked, and neither `skip-worktree` nor
     /// `assume-unchanged`. In doubt, it is not.
-    #[cfg_attr(not(test), allow(dead_code, reason = "migrate is about to ask it"))]
     pub fn git_shares(&self, file: &Path) -> bool {
         self.index_entry(file).is_some_and(|entry| entry.is_shared)
     }
 
     /// Whether a clone gets this file with its execute bit. `None` if git does not track it.
-    #[cfg_attr(not(test), allow(dead_code, reason = "no check asks it yet"))]
     pub fn is_executable_in_git(&self, file: &Path) -> Option<bool> {
         self.index_entry(file).map(|entry| entry.is_executable)
     }

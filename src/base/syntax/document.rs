@@ -61,6 +61,11 @@ impl Document {
         self.fields.iter().map(|field| field.key.as_str())
     }
 
+    /// The whole frontmatter, as an object.
+    pub fn fields(&self) -> Value {
+        self.fields.iter().map(|field| (&field.key, field.value.clone())).collect()
+    }
+
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.fields.iter().rfind(|field| field.key == key).map(|field| &field.value)
     }

@@ -1,0 +1,77 @@
+//! Finding the text that names a path which is about to move.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::base::PathExt;
+use crate::engine::State;
+use crate::model::Kind;
+
+const LARGEST_BYTES: u64 = 1 << 20;
+const DEEPEST: usize = 3;
+const TEXTS: [&str; 13] =
+    ["md", "txt", "json", "yaml", "yml", "toml", "sh", "ps1", "cmd", "py", "js", "mjs", "ts"];
+
+/// A word with a slash, or after an `@`. A variable at its start ends in `}` or `%`, or keeps its `$`.
+static PATH: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"@[\w.~/\\-]+|[\w.$~-]*[/\\][\w./\\-]*").expect("the pattern is valid"));
+
+/// For each move, by the path that it starts at, the files that would no longer find that path.
+pub fn of_moved_paths<'m>(
+    now: State,
+    moves: &[(&'m Path, &'m Path)],
+) -> BTreeMap<&'m Path, BTreeSet<PathBuf>> {
+    let mut by_ending = HashMap::<PathBuf, Vec<_>>::new();
+    for (from, to) in moves {
+        for ending in from.ancestors().skip(1).filter_map(|above| from.strip_prefix(above).ok()) {
+            by_ending.entry(ending.into()).or_default().push((*from, *to));
+        }
+    }
+    let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+    for file in texts(now) {
+        let Ok(bytes) = now.machine.read_at_most(&file, LARGEST_BYTES) else { continue };
+        for word in PATH.find_iter(&String::from_utf8_lossy(&bytes)) {
+            let word = word.as_str().trim_start_matches('@').trim_end_matches('.');
+            let (is_rooted, climbs) = (word.starts_with(['/', '\\', '$', '~']), word.starts_with(".."));
+            let names = word.split(['/', '\\']).filter(|name| !matches!(*name, "" | "." | ".." | "~"));
+            let mut written = PathBuf::new();
+            for (depth, name) in names.filter(|name| !name.starts_with('$')).enumerate() {
+                written.push(name);
+                for (from, to) in by_ending.get(&written).into_iter().flatten() {
+                    let is_beside =
+                        !is_rooted && file.folder().under(word.replace('\\', "/")).starts_with(from);
+                    // One name alone may be any folder's.
+                    let is_meant = depth > 0
+                        || (is_beside && climbs)
+                        || ((is_beside || is_rooted) && !to.ends_with(name));
+                    if is_meant && !(is_beside && file.starts_with(from)) {
+                        found.entry(*from).or_default().insert(file.clone());
+                    }
+                }
+            }
+        }
+    }
+    found
+}
+
+/// Each entry's file, each hook's script, and the text files of the skills that load.
+fn texts(now: State) -> BTreeSet<PathBuf> {
+    let mut files = BTreeSet::new();
+    for entry in now.report.entries.iter() {
+        let Some(path) = &entry.path else { continue };
+        files.insert(path.clone());
+        files.extend(entry.hook().and_then(|hook| hook.script.clone()));
+        if entry.kind == Kind::Skill && entry.is_loaded() {
+            let walk = now
+                .machine
+                .walk(path.folder(), DEEPEST, |child| !matches!(&*child.name, "node_modules" | ".git"));
+            let is_text =
+                |path: &PathBuf| path.extension().is_some_and(|it| TEXTS.iter().any(|text| it == *text));
+            files.extend(walk.files.into_iter().map(|(child, _)| child.path).filter(is_text));
+        }
+    }
+    files
+}
