@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Finding, Report};
 use crate::base::Text;
-use crate::model::{EntryId, Found, Kind, Severity, Status};
+use crate::model::{EntryId, Kind, Severity, Status};
 use crate::rules::{Impact, Role};
 
 /// Whether an entry works. Findings that `zdiag.toml` or a baseline hides count too.
@@ -18,7 +18,7 @@ pub enum Health {
     /// It loads, and nothing speaks against it.
     #[default]
     Ok,
-    /// A finding says that it probably does not do what was meant.
+    /// It probably does not do what was meant, or zdiag cannot tell that it has what it needs.
     Doubtful,
     /// It loads and cannot work.
     Broken,
@@ -30,8 +30,8 @@ impl Health {
     pub fn of(status: Status, impact: Impact) -> Self {
         match impact {
             _ if status != Status::Active => Self::Inactive,
-            Impact::Harmless | Impact::Unknown => Self::Ok,
-            Impact::Doubtful => Self::Doubtful,
+            Impact::Harmless => Self::Ok,
+            Impact::Unknown | Impact::Doubtful => Self::Doubtful,
             Impact::Breaks | Impact::Blocks => Self::Broken,
         }
     }
@@ -166,14 +166,15 @@ fn by_surroundings(report: &Report, verdicts: &mut [Verdict]) {
     }
 }
 
-/// What needs an entry that cannot work is in doubt.
+/// An entry is in doubt if something that it names cannot work, or is not known to be there.
 fn by_needs(report: &Report, verdicts: &mut [Verdict]) {
     for (index, holder) in report.entries.iter().enumerate().filter(|(_, entry)| entry.kind != Kind::Config) {
         for reference in holder.references.iter().filter(|reference| reference.is_needed_by(holder)) {
-            if let Found::Entry(target) = reference.found
-                && let Verdict { impact: Impact::Breaks | Impact::Blocks, worst, .. } = verdicts[target.0]
-            {
-                verdicts[index].suffer(Impact::Doubtful, worst);
+            let target = reference.found.entry().map(|id| verdicts[id.0]).unwrap_or_default();
+            if target.impact >= Impact::Breaks {
+                verdicts[index].suffer(Impact::Doubtful, target.worst);
+            } else if !reference.is_met(holder, &report.entries) {
+                verdicts[index].suffer(Impact::Unknown, target.decided_by);
             }
         }
     }
