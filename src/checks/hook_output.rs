@@ -64,7 +64,12 @@ impl Printer<'_> {
         let is_shell =
             shebang.map_or(path.name().ends_with(".sh"), |line| line.split(' ').any(shell::is_posix_shell));
         let fill = |name: &str, filler| value_of(self.machine, self.hook, Dialect::Posix, name, filler);
-        is_shell.then(|| self.of_list(&posix::parse(&text, &fill)))?
+        // Most scripts show by their first command that they do more than print, which spares parsing them.
+        let mut openings = text.lines().filter_map(|line| line.split_whitespace().next());
+        let first = openings.find(|word| !word.starts_with('#') && *word != "set").unwrap_or("exit");
+        let may_only_print = ["echo", "printf", "cat", "git", "exit"].contains(&first)
+            || (first.contains('=') && !first.contains("$("));
+        (is_shell && may_only_print).then(|| self.of_list(&posix::parse(&text, &fill)))?
     }
 
     fn of_list(&self, list: &CommandList) -> Option<String> {
