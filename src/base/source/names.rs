@@ -32,7 +32,7 @@ const WORDS: &[(&str, Kind, Weight)] = &[
     ("credential", Token, Mask),
 ];
 const HINTS: [(&str, Kind); 2] = [
-    ("passphrase pass pwd pw 密码 密碼 口令", Password),
+    ("passphrase passcode pass pwd pw 密码 密碼 口令", Password),
     ("pat auth bearer credentials 密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码", Token),
 ];
 
@@ -57,7 +57,7 @@ pub fn split(name: &str) -> Vec<String> {
 /// Whether a word of a name is `known`. Words also run together, as in `PGPASSWORD` and `apikey`, but `compat` is no `pat`.
 fn is(word: &str, known: &str) -> bool {
     let is_lead = |lead: &str| match known {
-        "pass" => !["by", "com", "sur", "over", "ask", "ssh"].contains(&lead),
+        "pass" => !["by", "com", "sur", "over", "ask"].contains(&lead),
         _ => known.len() > 3 || ["", "api", "db", "user", "root", "admin"].contains(&lead),
     };
     word.strip_suffix(known).is_some_and(is_lead)

@@ -218,7 +218,10 @@ fn is_secret(name: &str, tie: Tie, value: &str) -> bool {
         words.iter().any(|word| word.len() > 4 && names::kind_of(word) == Some(Kind::Password));
     let is_chosen =
         is_mixed(value) || (!name.contains(char::is_lowercase) && literals::is_secret_value(value));
+    // As in `REDISCLI_AUTH=Root@2024x`.
+    let has_symbol = value.contains(['@', '#', '!']) && is_mixed(value) && value.len() >= 8;
     let fits_its_name = (names::is_password(name) && is_password(name, tie, value))
+        || (tie == Tie::Assignment && has_symbol && names::kind_of_name(name).is_some())
         || (is_assigned && is_about_a_password && value.len() >= 8 && is_chosen)
         || (is_assigned && names::kind_of_name(name).is_some() && value.len() >= 16 && may_be_token(value));
     (fits_its_name && !is_code)
@@ -353,6 +356,7 @@ mod tests {
             ("psql postgres://app:ab/cd@db/p", "psql postgres://***@db/p"),
             ("postgres://app:2024/x@db/p", "postgres://***@db/p"),
             ("https://app:2024/x@h.io/p", "https://***@h.io/p"),
+            ("REDISCLI_AUTH=Root@2024x SSHPASS=hunter a", "REDISCLI_AUTH=*** SSHPASS=*** a"),
             ("PGPASSWORD=root psql", "PGPASSWORD=*** psql"),
             ("DB_PASS='ab&c d;e' run", "DB_PASS='***' run"),
             ("密码：Ab&cd1234", "密码：***"),
