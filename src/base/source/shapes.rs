@@ -147,7 +147,9 @@ fn labelled(text: &str) -> Vec<Span> {
         let end = if tie == Tie::Assignment && quote.is_none() { "&" } else { "&&" };
         let value = written.split(end).next().unwrap_or(written).trim_end_matches(['*', '.', ',', ')']);
         // Only a Chinese name may touch its value.
-        if (sign.is_empty() && name.is_ascii()) || !is_secret(name, tie, value) {
+        if (sign.is_empty() && name.is_ascii() && !between.contains([' ', '\t']))
+            || !is_secret(name, tie, value)
+        {
             // What is no secret may be the next name.
             at = if written.len() > LONGEST_VALUE { parts.get_match().end() } else { start };
             continue;
