@@ -89,8 +89,7 @@ fn check(case: &Case, outcome: &mut Outcome) {
     let mut report = run.json();
     let in_workspace = &tree.run(&case.arguments(&["--scope", "workspace", "--json"]));
     let sample = Sample { case, tree: &tree, report: &report, in_workspace };
-    let wanted = if std::env::var_os("SKIP_PROPERTIES").is_some() { &[] } else { properties::ALL };
-    for (name, check) in wanted {
+    for (name, check) in properties::ALL {
         match catching(|| check.run(&sample)) {
             Ok(tried) => _ = outcome.tried.insert(name, tried),
             Err(message) => outcome.faults.push(format!("the property \"{name}\" fails: {message}")),
