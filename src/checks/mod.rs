@@ -1,6 +1,7 @@
 //! What loads and yet will not work. Each check is written once, with the host's facts passed in.
 
 mod hook_command;
+mod hook_input;
 mod hook_matcher;
 mod hook_output;
 mod hook_script;
@@ -27,8 +28,14 @@ pub struct Setup<'s> {
     pub inventory: &'s Inventory,
 }
 
-const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] =
-    &[shared_files::check, hook_matcher::check, pasted::check, launches, references::check];
+const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] = &[
+    shared_files::check,
+    hook_matcher::check,
+    hook_input::check,
+    pasted::check,
+    launches,
+    references::check,
+];
 
 pub fn run(setup: Setup<'_>) -> impl Iterator<Item = Draft<'_>> {
     CHECKS.iter().flat_map(move |check| check(setup)).map(Draft::apart_from_command)

@@ -93,10 +93,13 @@ fn check_start<'s>(host: &Profile, machine: &Machine, server: &'s Server, stdio:
         Program::NotExecutable(path) if machine.targets != [Os::Windows] => {
             return script(path).not_executable();
         }
-        Program::Missing if host.supplied_programs.contains(&stdio.command.as_str()) => Some(
-            at(&rules::MCP_NODE_MISSING)
-                .note_if(stdio.search_path().is_some(), messages::OWN_PATH_REPLACES_INHERITED),
-        ),
+        Program::Missing if let Some(since) = host.supplies_since(&stdio.command) => {
+            let rule =
+                if host.predates(since) { &rules::MCP_PROGRAM_MISSING } else { &rules::MCP_NODE_MISSING };
+            let draft =
+                at(rule).note_if(stdio.search_path().is_some(), messages::OWN_PATH_REPLACES_INHERITED);
+            Some(draft.depending_on(since))
+        }
         Program::Missing => {
             let draft = at(&rules::MCP_PROGRAM_MISSING)
                 .note_if(stdio.search_path().is_some(), messages::OWN_PATH_REPLACES_INHERITED);

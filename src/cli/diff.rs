@@ -11,7 +11,7 @@ use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::diff::Diff;
 use crate::engine::{self, Report, Snapshot, State};
-use crate::model::Release;
+use crate::model::Profile;
 use crate::output::{json, markdown, text};
 use crate::{hosts, stored};
 
@@ -22,7 +22,7 @@ pub struct DiffArgs {
     ).get())]
     report: Option<PathBuf>,
     #[arg(long, value_name = "VERSION", conflicts_with = "report", help = Text(
-        "Compare with a later ZCode (default: the newest)", "与更高版本的 ZCode 比较（默认为最新版）",
+        "Compare with a later release (default: the newest)", "与更高的版本比较（默认为最新版）",
     ).get())]
     upgrade: Option<Option<String>>,
 }
@@ -37,7 +37,7 @@ pub fn run(session: Session, arguments: &DiffArgs) -> Result<Exit, CliError> {
     }
     match (&arguments.report, &arguments.upgrade) {
         (Some(report), _) => since(&session, report),
-        (None, Some(version)) => upgrade(session, super::session::release("--upgrade", version.as_deref())?),
+        (None, Some(version)) => upgrade(session, version.as_deref()),
         (None, None) => Err(tr!(
             "`diff` needs a report saved with `zdiag --json > FILE`, or --upgrade",
             "`diff` 需要一份用 `zdiag --json > 文件` 保存的报告，或 --upgrade"
@@ -54,33 +54,54 @@ fn since(session: &Session, path: &Path) -> Result<Exit, CliError> {
     show(session, &Diff::new(&before, &Snapshot::of(now), now, None))
 }
 
-fn upgrade(mut session: Session, target: Option<Release>) -> Result<Exit, CliError> {
-    let is_asked = |host: &&_| session.request.hosts.is_empty() || session.request.hosts.contains(host);
-    let mut numbered = hosts::ALL.iter().map(|host| host.newest).filter(is_asked);
-    let (host, newest) = numbered
-        .find_map(|host| Some((host, host.release.number()?)))
-        .ok_or_else(|| tr!("--upgrade knows ZCode's releases only", "--upgrade 只适用于 ZCode"))?;
-    session.request.hosts = vec![host];
+/// The hosts to compare: the one that `target` is a release of, or else each whose release is known.
+fn upgradable(session: &Session, target: Option<&str>) -> Vec<&'static Profile> {
+    let mut present = engine::hosts_for(&session.machine, &session.request);
+    let is_wanted = |host: &&Profile| match target {
+        Some(target) => host.parse_release(target).is_ok(),
+        None => !host.installs.is_empty(),
+    };
+    if present.iter().any(is_wanted) {
+        present.retain(is_wanted);
+    }
+    if target.is_some() || present[0].installs.is_empty() {
+        present.truncate(1);
+    }
+    present
+}
+
+fn upgrade(mut session: Session, target: Option<&str>) -> Result<Exit, CliError> {
+    let chosen = upgradable(&session, target);
+    session.request.hosts = chosen.iter().map(|host| hosts::of(host).newest).collect();
     let present: Report = engine::diagnose(&session.machine, &session.request);
-    let installed = present.hosts[0].installs.first().map(|install| install.release);
-    let target = target.unwrap_or(newest.max(installed.unwrap_or(newest)));
-    match installed {
-        Some(installed) if target < installed => {
-            return Err(tr!(
-                "--upgrade {target}: this is {installed} already",
-                "--upgrade {target}：当前版本已是 {installed}"
-            )
-            .into());
+    for host in chosen {
+        let (newest, installed) =
+            (hosts::of(host).newest.release, host.installs.first().map(|install| install.release));
+        let target = match target {
+            Some(written) => host
+                .parse_release(written)
+                .map_err(|problem| tr!("--upgrade: {problem}", "--upgrade：{problem}"))?,
+            None => newest.max(installed.unwrap_or(newest)),
+        };
+        match installed {
+            Some(installed) if target < installed => {
+                return Err(tr!(
+                    "--upgrade {target}: this is {installed} already",
+                    "--upgrade {target}：当前版本已是 {installed}"
+                )
+                .into());
+            }
+            None if target < newest => {
+                let key = host.version_key();
+                return Err(tr!(
+                    "--upgrade {target}: the present release is not known; name it with --{key}",
+                    "--upgrade {target}：无法确定当前版本，请用 --{key} 指定"
+                )
+                .into());
+            }
+            Some(installed) if installed < target => _ = session.request.releases.insert(host.id, target),
+            _ => {}
         }
-        None if target < newest => {
-            return Err(tr!(
-                "--upgrade {target}: the present release is not known; name it with --zcode-version",
-                "--upgrade {target}：无法确定当前版本，请用 --zcode-version 指定"
-            )
-            .into());
-        }
-        Some(installed) if installed < target => session.request.release = Some(target),
-        _ => {}
     }
     let (machine, upgraded) = (&session.machine, engine::diagnose(&session.machine, &session.request));
     let [then, now] = [&present, &upgraded].map(|report| State { machine, report });

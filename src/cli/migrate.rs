@@ -78,7 +78,14 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
         gate: Gate { allowed: arguments.allow.clone() },
         private_to_user: arguments.private_to_user,
         assume_trusted: session.request.assume_trusted,
-        release: session.request.release.or(session.request.settings.release),
+        releases: session
+            .request
+            .settings
+            .releases
+            .clone()
+            .into_iter()
+            .chain(session.request.releases.clone())
+            .collect(),
     };
     let plan = MigrationPlan::new(&session.machine, &request);
     let is_written = arguments.write && !plan.files.is_empty();

@@ -33,9 +33,13 @@ pub struct Options {
     ))]
     pub host: Option<String>,
     #[arg(long, global = true, value_name = "VERSION", help = Text(
-        "Apply this release's rules (default: the installed one's)", "按此版本的规则诊断（默认为已安装的版本）",
+        "The ZCode release (default: the installed one)", "ZCode 的版本（默认为已安装的版本）",
     ).get())]
     pub zcode_version: Option<String>,
+    #[arg(long, global = true, value_name = "VERSION", help = Text(
+        "The Riot release (default: the installed one)", "Riot 的版本（默认为已安装的版本）",
+    ).get())]
+    pub riot_version: Option<String>,
     #[arg(long, global = true, help = Text("all (default), user, or workspace for CI", "all（默认）、user，或用于 CI 的 workspace").get())]
     pub scope: Option<ScopeFilter>,
     #[arg(long, global = true, value_name = "DIR", value_hint = ValueHint::DirPath, help = Text(

@@ -12,7 +12,7 @@ use super::options::{Format, Options};
 use super::{CliError, Exit};
 use crate::base::{Machine, PathExt, ScopeFilter};
 use crate::engine::{self, FailOn, Report, Request, View};
-use crate::model::Release;
+use crate::model::NamedReleases;
 use crate::output::text::{Page, Theme};
 use crate::output::{concise, github, json, markdown, sarif};
 use crate::{fix, hosts, stored};
@@ -71,7 +71,7 @@ impl Session {
                     .filter(|host| is_chosen(host.id.0))
                     .collect(),
                 assume_trusted: options.assume_trusted,
-                release: release("--zcode-version", options.zcode_version.as_deref())?,
+                releases: releases(options)?,
                 ..Request::default()
             },
             format: if options.json { Format::Json } else { options.format.unwrap_or_default() },
@@ -185,11 +185,20 @@ fn start_folder() -> Result<PathBuf, String> {
 }
 
 /// Parsed here and not by clap, whose message would be half in English.
-pub fn release(flag: &str, written: Option<&str>) -> Result<Option<Release>, CliError> {
-    written
-        .map(str::parse)
-        .transpose()
-        .map_err(|problem: String| tr!("{flag}: {problem}", "{flag}：{problem}").into())
+fn releases(options: &Options) -> Result<NamedReleases, CliError> {
+    let mut releases = NamedReleases::new();
+    for (host, written) in
+        [(hosts::ZCODE.newest, &options.zcode_version), (hosts::RIOT.newest, &options.riot_version)]
+    {
+        if let Some(written) = written {
+            let key = host.version_key();
+            let release = host
+                .parse_release(written)
+                .map_err(|problem| tr!("--{key}: {problem}", "--{key}：{problem}"))?;
+            releases.insert(host.id, release);
+        }
+    }
+    Ok(releases)
 }
 
 pub fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock>) -> io::Result<()>) -> Result<(), CliError> {

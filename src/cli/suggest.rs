@@ -29,11 +29,12 @@ pub fn carry_options(command: &Command, options: &Options) {
     let names = |typed: &Option<String>| typed.iter().cloned().map(Argument::Name).collect();
     // With only the workspace in scope, the home folder holds nothing but the undo history.
     let needs_home = if options.scope == Some(ScopeFilter::Workspace) { undoes } else { reads_files };
-    let given: [(&str, Vec<Argument>, IsNeededBy); 8] = [
+    let given: [(&str, Vec<Argument>, IsNeededBy); 9] = [
         ("-C", if is_server { Vec::new() } else { paths(&options.directory) }, reads_files),
         ("--home", paths(&options.home), needs_home),
         ("--host", names(&options.host), |rest| name(rest) == "guide" || reports(rest)),
         ("--zcode-version", names(&options.zcode_version), diagnoses),
+        ("--riot-version", names(&options.riot_version), diagnoses),
         ("--scope", options.scope.iter().filter_map(word).collect(), diagnoses),
         ("--plugin", options.plugin.iter().map(path).collect(), reports),
         ("--os", options.os.iter().filter_map(word).collect(), diagnoses),

@@ -41,8 +41,9 @@ const FILES: [&str; 3] = ["program", "script", "folder"];
 const KEYS: [&str; 2] = ["key", "subject"];
 const SECTIONS: [&str; 10] =
     ["hooks", "events", "mcp", "servers", "mcpServers", "skills", "plugins", "features", "ui", "network"];
-const OWN_WORDS: [&str; 11] = [
-    "host", "release", "version", "rule", "verify", "events", "size", "limit", "length", "wanted", "seconds",
+const OWN_WORDS: [&str; 12] = [
+    "host", "agent", "release", "version", "rule", "verify", "events", "size", "limit", "length", "wanted",
+    "seconds",
 ];
 
 #[derive(Clone, Debug)]

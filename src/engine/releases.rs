@@ -27,13 +27,15 @@ pub fn profile(
 ) -> &'static Profile {
     let host = hosts::of(newest);
     let named = |release, source, marker| Install { release, source, marker };
-    if let Some(release) = request.release {
+    if let Some(release) = request.releases.get(&newest.id).copied() {
         return host.profile(vec![named(release, ReleaseSource::Flag, None)]);
     }
     let settings = || Some(machine.root.join(super::settings::FILE));
     let set = request
         .settings
-        .release
+        .releases
+        .get(&newest.id)
+        .copied()
         .filter(|_| purpose == Purpose::Report)
         .map(|release| named(release, ReleaseSource::Settings, settings()));
     let installed = machine.reads_user().then(|| (host.installs)(machine)).into_iter().flatten();
@@ -59,24 +61,27 @@ pub fn notices(
     dependencies: &[Dependency],
 ) -> Vec<Draft<'static>> {
     let Some(applied) = host.installs.first() else {
-        return unknown(dependencies).filter(|_| machine.reads_user()).into_iter().collect();
+        return Vec::from_iter(machine.reads_user().then(|| unknown(machine, host, dependencies)).flatten());
     };
     let place = applied.marker.as_ref().unwrap_or(&machine.root);
-    let newer = (Some(applied.release) > host.release.number())
-        .then(|| rules::RELEASE_NEWER.on(place).with("version", applied.release));
+    let mut notices = Vec::new();
+    if applied.release > host.release {
+        notices.push(rules::RELEASE_NEWER.on(place).with("version", applied.release));
+    } else if applied.release < host.oldest_read {
+        notices.push(rules::RELEASE_NOT_READ.on(place).with("version", host.oldest_read));
+    }
+    notices.extend(rivals(applied, &host.installs).map(|draft| draft.with("agent", host.id.0)));
     let in_doubt = dependencies.iter().filter(|(difference, _)| host.side(difference) == Side::Unknown);
-    newer
-        .into_iter()
-        .chain(rivals(applied, &host.installs))
-        .chain(in_doubt.map(|dependency| uncertain(inventory, dependency)))
-        .collect()
+    notices.extend(in_doubt.map(|dependency| uncertain(inventory, dependency)));
+    notices
 }
 
-fn unknown(dependencies: &[Dependency]) -> Option<Draft<'static>> {
+fn unknown(machine: &Machine, host: &Profile, dependencies: &[Dependency]) -> Option<Draft<'static>> {
     // The likeliest to matter come first, since most people are only a little behind.
     let mut known =
         dependencies.iter().rev().filter(|(difference, _)| difference.last_old.is_some()).peekable();
-    let draft = rules::RELEASE_UNKNOWN.on(&known.peek()?.1[0]);
+    let draft = rules::RELEASE_UNKNOWN.on(&known.peek()?.1[0]).with("agent", host.id.0);
+    let draft = (hosts::of(host).release_signs)(machine).into_iter().fold(draft, Draft::note);
     Some(known.fold(draft, |draft, (difference, files)| {
         with_files(draft.note(messages::up_to(difference.last_old, difference.old)), files)
     }))

@@ -45,7 +45,8 @@ impl Replay {
         releases::notices(machine, host, &inventory, &dependencies)
             .into_iter()
             .for_each(|draft| reader.report(draft));
-        let differences = dependencies.into_iter().map(|(difference, _)| difference).collect();
+        let differences = dependencies.into_iter().map(|(difference, _)| difference);
+        let differences = differences.chain(crate::rules::differences::of_timing(&inventory)).collect();
 
         let wording =
             Wording { machine, host, inventory: &inventory, request, protected: &journal.protected.take() };

@@ -10,7 +10,7 @@ use crate::base::machine::GitIgnore;
 use crate::base::{Child, Machine, lang};
 use crate::engine::{Finding, Report};
 use crate::hosts;
-use crate::model::{Profile, Release, agents};
+use crate::model::{NamedReleases, Profile, agents};
 use crate::rules::files;
 
 /// Folders that hold other people's projects, or copies of this one, even where git keeps them.
@@ -21,8 +21,8 @@ pub struct Request {
     /// Empty for each host that has files of its own.
     pub hosts: Vec<&'static Profile>,
     pub assume_trusted: bool,
-    /// The release to apply, of the host whose releases have numbers.
-    pub release: Option<Release>,
+    /// Those named on the command line.
+    pub releases: NamedReleases,
     pub settings: Settings,
     pub baseline: Baseline,
     /// Set to word causes and fixes for posting in public.

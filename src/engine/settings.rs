@@ -12,11 +12,11 @@ use super::portable;
 use crate::base::machine::ReadError;
 use crate::base::{Machine, Os, lang, paths, stray_chars, suggest};
 use crate::load::pasting;
-use crate::model::{Release, Severity};
+use crate::model::{NamedReleases, Profile, Release, Severity};
 use crate::rules::{self, Rule, RuleId};
 
 pub const FILE: &str = "zdiag.toml";
-const KEYS: [&str; 5] = ["fail-on", "os", "rules", "overrides", "zcode-version"];
+const KEYS: [&str; 6] = ["fail-on", "os", "rules", "overrides", "zcode-version", "riot-version"];
 const OVERRIDE_KEYS: [&str; 2] = ["paths", "rules"];
 const LEVELS: [(&str, Option<Severity>); 4] = [
     ("error", Some(Severity::Error)),
@@ -56,7 +56,7 @@ impl FailOn {
 pub struct Settings {
     pub fail_on: Option<FailOn>,
     pub os: Vec<Os>,
-    pub release: Option<Release>,
+    pub releases: NamedReleases,
     /// The last that applies wins.
     overrides: Vec<Override>,
 }
@@ -142,13 +142,19 @@ impl Settings {
         for item in items(table, "overrides") {
             overrides.push(Override::parse(item)?);
         }
+        let mut releases = NamedReleases::new();
+        for host in crate::hosts::ALL.iter().map(|host| host.newest) {
+            if let Some(value) = table.get(host.version_key().as_str()) {
+                releases.insert(host.id, release(host, value)?);
+            }
+        }
         Ok(Self {
             fail_on: table.get("fail-on").map(|value| word("fail-on", value, &THRESHOLDS)).transpose()?,
             os: items(table, "os")
                 .iter()
                 .map(|value| word("os", value, &SYSTEMS))
                 .collect::<Result<_, _>>()?,
-            release: table.get("zcode-version").map(release).transpose()?,
+            releases,
             overrides,
         })
     }
@@ -230,18 +236,19 @@ fn word<T: Copy>(key: &str, value: &Value, choices: &[(&str, T)]) -> Result<T, M
     })
 }
 
-fn release(value: &Value) -> Result<Release, Mistake> {
+fn release(host: &Profile, value: &Value) -> Result<Release, Mistake> {
+    let (key, sample) = (host.version_key(), host.release);
     let unquoted = || {
         tr!(
-            "`zcode-version` needs a release in quotes, such as \"3.16.2\"",
-            "`zcode-version` 的值必须是字符串，例如 \"3.16.2\""
+            "`{key}` needs a release in quotes, such as \"{sample}\"",
+            "`{key}` 的值必须是字符串，例如 \"{sample}\""
         )
     };
     value
         .get_ref()
         .as_str()
         .ok_or_else(unquoted)
-        .and_then(str::parse)
+        .and_then(|text| host.parse_release(text))
         .map_err(|problem| Mistake::at(value, problem))
 }
 

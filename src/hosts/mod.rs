@@ -10,7 +10,8 @@ use std::sync::{Mutex, PoisonError};
 use crate::base::Machine;
 use crate::launch::Runtime;
 use crate::load::Reader;
-use crate::model::{Entry, Install, Inventory, Load, Profile, Revision};
+use crate::model::{Entry, Install, Inventory, Load, Profile};
+use crate::rules::Phrase;
 pub use preview::{Part, Preview};
 pub use riot::HOST as RIOT;
 pub use zcode::{HOST as ZCODE, agent_hook};
@@ -31,6 +32,8 @@ pub struct Host {
     pub has_other_files: fn(&Machine) -> bool,
     /// The releases of it that this machine has, the most reliably known first.
     pub installs: fn(&Machine) -> Vec<Install>,
+    /// If none is found, what suggests an old one without proving it.
+    pub release_signs: fn(&Machine) -> Vec<Phrase>,
     /// Whether it alone reads a vendor-neutral file here. That counts only if no host has files of its own.
     pub reads_neutral_files: fn(&Machine) -> bool,
     /// Lists every entry, and reports what is invalid or misplaced.
@@ -53,17 +56,46 @@ impl Host {
     pub fn profile(&self, installs: Vec<Install>) -> &'static Profile {
         // Entries and findings refer to their profile for good, and an editor diagnoses without end.
         static MADE: Mutex<Vec<&'static Profile>> = Mutex::new(Vec::new());
-        let Some((newest, first)) = self.newest.release.number().zip(installs.first()) else {
-            return self.newest;
-        };
+        let Some(first) = installs.first() else { return self.newest };
         let (release, mut made) =
-            (first.release.min(newest), MADE.lock().unwrap_or_else(PoisonError::into_inner));
+            (first.release.min(self.newest.release), MADE.lock().unwrap_or_else(PoisonError::into_inner));
         let known =
             made.iter().copied().find(|profile| *profile == self.newest && profile.installs == installs);
         known.unwrap_or_else(|| {
-            let profile = Profile { release: Revision::Release(release), installs, ..self.newest.clone() };
+            let profile = Profile { release, installs, ..self.newest.clone() };
             made.push(Box::leak(profile.into()));
             made[made.len() - 1]
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_tables_of_releases_are_current() {
+        for host in super::ALL.iter().map(|host| host.newest) {
+            let mut table = "| Up to | | From | | Evidence |\n| --- | --- | --- | --- | --- |\n".to_owned();
+            for row in host.differences {
+                assert!(
+                    row.host == host.id
+                        && row.last_old < Some(row.first_new)
+                        && row.first_new <= host.release
+                );
+                let last_old = row.last_old.map_or("unknown".into(), |release| release.to_string());
+                table += &format!(
+                    "| {last_old} | {} | {} | {} | `{}` |\n",
+                    row.old.0, row.first_new, row.new.0, row.evidence
+                );
+            }
+            let path = format!("{}/docs/hosts/{}-releases.md", env!("CARGO_MANIFEST_DIR"), host.id);
+            let page = std::fs::read_to_string(&path).unwrap();
+            let (before, rest) = page.split_at(page.find("| Up to |").unwrap());
+            let fresh = format!("{before}{table}\n{}", rest.split_once("\n\n").unwrap().1);
+            if std::env::var_os("UPDATE_GENERATED").is_some() {
+                std::fs::write(path, &fresh).unwrap();
+            } else {
+                assert!(page == fresh, "{path} is stale; run `UPDATE_GENERATED=1 cargo test`");
+            }
+        }
     }
 }

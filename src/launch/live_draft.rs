@@ -1,7 +1,7 @@
 //! A finding about a hook or a server, gathered while it ran and reported afterwards.
 
-use crate::model::{Entry, Severity};
-use crate::rules::{Draft, Rule, Value, messages};
+use crate::model::{Difference, Entry, Severity};
+use crate::rules::{Draft, Fact, Rule, Value, messages};
 
 #[must_use]
 #[derive(Debug)]
@@ -15,13 +15,26 @@ pub struct LiveDraft {
     key: &'static str,
     values: Vec<(&'static str, Value)>,
     notes: Vec<Value>,
+    facts: Vec<Fact>,
     hint: Option<Value>,
+    difference: Option<&'static Difference>,
 }
 
 impl LiveDraft {
     pub fn new(rule: &'static Rule, problem: impl ToString) -> Self {
-        let (problem, (values, notes, hint)) = (problem.to_string(), Default::default());
-        Self { rule, severity: rule.severity, problem, may_be_known: false, key: "", values, notes, hint }
+        let (problem, (values, notes, hint, difference)) = (problem.to_string(), Default::default());
+        Self {
+            rule,
+            severity: rule.severity,
+            problem,
+            may_be_known: false,
+            key: "",
+            values,
+            notes,
+            facts: Vec::new(),
+            hint,
+            difference,
+        }
     }
 
     pub fn at(self, key: &'static str) -> Self {
@@ -36,6 +49,11 @@ impl LiveDraft {
         Self { hint: Some(sentence.into()), ..self }
     }
 
+    /// As [`Draft::depending_on`].
+    pub fn depending_on(self, difference: &'static Difference) -> Self {
+        Self { difference: Some(difference), ..self }
+    }
+
     pub fn or_hint(self, sentence: impl Into<Value>) -> Self {
         if self.hint.is_none() { self.hint(sentence) } else { self }
     }
@@ -47,6 +65,11 @@ impl LiveDraft {
 
     pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
         self.values.push((name, value.into()));
+        self
+    }
+
+    pub fn fact_if(mut self, holds: bool, fact: Fact) -> Self {
+        self.facts.extend(holds.then_some(fact));
         self
     }
 
@@ -70,6 +93,8 @@ impl LiveDraft {
         };
 
         let draft = self.rule.at(&declared.source, span).severity(self.severity);
+        let draft = self.difference.into_iter().fold(draft, Draft::depending_on);
+        let draft = self.facts.into_iter().fold(draft, |draft, fact| draft.fact_if(true, fact));
         let draft = self.hint.into_iter().fold(draft, Draft::hint);
         let draft = self.values.into_iter().fold(draft, |draft, (name, value)| draft.with(name, value));
         Some(self.notes.into_iter().fold(draft.with("problem", self.problem), |draft, note| draft.note(note)))

@@ -4,14 +4,16 @@ mod invocation;
 mod live_draft;
 pub mod log;
 mod reading;
+mod route;
 mod sample;
 
 use crate::base::Machine;
 use crate::base::schema::Shape;
-use crate::model::{Entry, Event, Hook, Server, Stdio};
+use crate::model::{Difference, Entry, Event, Hook, Server, Stdio};
 pub use invocation::{Environment, Invocation};
 pub use live_draft::LiveDraft;
 pub use reading::{Effect, HookOutcome, ParsedReply, Reply};
+pub use route::{Route, Trust, is_in_domain};
 pub use sample::{Payload, Sample};
 
 #[derive(Debug)]
@@ -25,6 +27,9 @@ pub struct Runtime {
 #[derive(Debug)]
 pub struct Client {
     pub invocation: fn(&Machine, &Server, &Stdio) -> Invocation,
+    pub route: fn(&Machine, &Entry, &Server) -> Route,
+    /// Before this difference, a session does without the servers that take longer than this.
+    pub session_wait_ms: Option<(&'static Difference, u64)>,
     /// It tries `server/discover` before `initialize`, unless `protocolVersion` says otherwise.
     pub discovers: bool,
     /// The version that `initialize` offers.
@@ -63,6 +68,8 @@ pub struct Runner {
     pub linger_ms: Option<u64>,
     /// How much of stdout is read, unless the hook has a limit of its own.
     pub output_bytes: u64,
+    /// What it takes off the ends of stdout. Only JavaScript counts a BOM as white space.
+    pub trim: fn(&str) -> &str,
     pub read: fn(&Event, &Reply) -> ParsedReply,
 }
 
@@ -84,8 +91,10 @@ pub struct Wire {
     pub longest_request_ms: Option<u64>,
     /// It reads with `JSON.parse`, takes `"1"` for the id 1, and leaves out empty `params`.
     pub is_javascript: bool,
-    /// It calls with `fetch`, which refuses some URLs and headers, and drops a body's BOM.
+    /// It calls with `fetch`, which refuses some URLs and headers, and drops a body's BOM. Its TLS is Node's.
     pub uses_fetch: bool,
+    /// Whether one item of its list of hosts that need no proxy covers a URL.
+    pub skips_proxy: fn(item: &str, &url::Url) -> bool,
     pub most_redirects: usize,
     /// The values of `content-encoding` that it undoes.
     pub encodings: &'static [&'static str],

@@ -33,6 +33,14 @@ impl Redactor {
         redactor
     }
 
+    /// Also masks the password of a proxy, which a child gets in its variables.
+    pub fn hiding_login(mut self, proxy: Option<&str>) -> Self {
+        if let Some((login, _)) = proxy.and_then(|proxy| proxy.rsplit_once('@')) {
+            self.secrets.extend(forms(login.rsplit([':', '/']).next().unwrap_or(login)));
+        }
+        self
+    }
+
     pub fn for_hook(machine: &Machine, hook: &Hook) -> Self {
         Self::new(machine, &format!("{} {}", hook.command(), hook.arguments().join(" ")))
     }

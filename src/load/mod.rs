@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::{Machine, Node};
-use crate::model::{Difference, EntryId, Kind, Place, Profile, Scope};
+use crate::model::{Difference, EntryId, Kind, Place, Profile, Scope, Side};
 use crate::rules::{Draft, Findings, Role, encoding};
 pub use json_file::JsonFile;
 pub use reading::{EncodingFaults, Unread};
@@ -100,6 +100,12 @@ impl<'r> Reader<'r> {
     pub fn predates(self, difference: &'static Difference, file: &Path) -> bool {
         self.depends_on(difference, file);
         self.host.predates(difference)
+    }
+
+    /// Whether this release is known to do the new thing. To be asked only where that matters to `file`.
+    pub fn is_since(self, difference: &'static Difference, file: &Path) -> bool {
+        self.depends_on(difference, file);
+        self.host.side(difference) == Side::New
     }
 
     pub fn report(self, draft: Draft) {

@@ -15,7 +15,7 @@ use crate::base::Machine;
 use crate::base::machine::ScopeFilter;
 use crate::engine;
 use crate::fix::gate::{Gate, Risk};
-use crate::model::{Entry, Kind, Profile, Release, Scope};
+use crate::model::{Entry, Kind, NamedReleases, Profile, Scope};
 
 pub struct MigrationRequest {
     pub route: Route,
@@ -26,8 +26,8 @@ pub struct MigrationRequest {
     pub gate: Gate,
     pub private_to_user: bool,
     pub assume_trusted: bool,
-    /// ZCode's, on whichever side it is. `None` for the installed one.
-    pub release: Option<Release>,
+    /// For either side. A host that is not named has the installed release.
+    pub releases: NamedReleases,
 }
 
 pub struct MigrationPlan {
@@ -51,7 +51,7 @@ impl MigrationPlan {
         let mut source = SourceItems::of(
             request.route.from,
             if machine.reads_workspace() { &whole } else { machine },
-            request.release,
+            &request.releases,
         );
         source.look_below(request.route.from);
         let is_in_reach = |item: &&Item| machine.reads_user() || item.location.scope == Scope::Workspace;
@@ -70,7 +70,7 @@ impl MigrationPlan {
         let asked = engine::Request {
             hosts: vec![request.to],
             assume_trusted,
-            release: request.release,
+            releases: request.releases.clone(),
             ..Default::default()
         };
         let diagnose = |machine: &Machine| engine::diagnose(machine, &asked);
@@ -253,7 +253,7 @@ mod tests {
         let machine = Machine::new(base.home, base.cwd, Os::Windows, variables);
         let to = crate::hosts::ZCODE.newest;
         let request = MigrationRequest {
-            release: None,
+            releases: NamedReleases::new(),
             route: Route::new(Agent::Claude, to).unwrap(),
             to,
             only: Vec::new(),

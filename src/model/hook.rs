@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::Declaration;
+use super::{Declaration, Difference};
 use crate::base::Span;
 use crate::base::posix::CommandList;
 use crate::base::syntax::matcher::Flavor;
@@ -99,6 +99,21 @@ pub struct HookDialect {
     pub doubtful_variables: &'static [&'static str],
     /// Hooks start wherever the agent's last `cd` left it.
     pub follows_cd: bool,
+    /// The key under which [`FILE_TOOLS`] send their file.
+    pub path_key: &'static str,
+    pub additions: &'static [Addition],
+}
+
+pub const FILE_TOOLS: [&str; 3] = ["Read", "Write", "Edit"];
+/// The keys under which one agent or another sends a tool's file.
+pub const PATH_KEYS: [&str; 2] = ["file_path", "path"];
+
+/// An event, or one subject of it, that old releases never send.
+#[derive(Debug)]
+pub struct Addition {
+    pub difference: &'static Difference,
+    pub event: &'static str,
+    pub subject: Option<&'static str>,
 }
 
 #[derive(Debug)]
@@ -120,6 +135,13 @@ pub enum Subject {
 impl HookDialect {
     pub fn event(&self, name: &str) -> Option<&'static Event> {
         self.events.iter().find(|event| event.name == name)
+    }
+
+    /// The difference that brought this event, or this subject of it.
+    pub fn addition(&self, event: &str, subject: Option<&str>) -> Option<&'static Difference> {
+        let is_it =
+            |added: &&Addition| added.event == event && (added.subject.is_none() || added.subject == subject);
+        self.additions.iter().find(is_it).map(|added| added.difference)
     }
 
     pub fn event_names(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {

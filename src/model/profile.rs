@@ -5,7 +5,8 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Difference, HookDialect, Install, Kind, ReleaseSource, Revision, Side};
+use super::{Difference, HookDialect, Install, Kind, Release, ReleaseSource, Side};
+use crate::base::shorten;
 
 /// A host's name on the command line and in JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
@@ -22,7 +23,11 @@ pub struct Profile {
     pub id: HostId,
     pub name: &'static str,
     /// The release whose rules these are.
-    pub release: Revision,
+    pub release: Release,
+    /// The oldest release whose source was read.
+    pub oldest_read: Release,
+    /// A lower number is not a release, but that of some part of the host.
+    pub lowest_release: Release,
     /// What has changed from release to release, oldest first.
     pub differences: &'static [&'static Difference],
     /// The releases that were named or found. The first decided `release`; with none, that is the newest.
@@ -36,8 +41,8 @@ pub struct Profile {
     pub server_timeout_ms: u64,
     /// Its client refuses a login in a server's URL, and a header beyond Latin-1.
     pub vets_requests: bool,
-    /// Programs that the host may bring along when PATH lacks them.
-    pub supplied_programs: &'static [&'static str],
+    /// Programs that the host may bring along when PATH lacks them, and the difference from which it does.
+    pub supplied_programs: Option<(&'static [&'static str], &'static Difference)>,
     /// The names that need no file.
     pub built_in: &'static [(Kind, &'static [&'static str])],
     /// A skill can be typed as `/name`, unless a command has that name.
@@ -62,7 +67,33 @@ impl PartialEq for Profile {
 impl Profile {
     /// Another host's difference never applies.
     pub fn side(&self, difference: &Difference) -> Side {
-        self.release.number().map_or(Side::New, |release| difference.side(release))
+        if difference.host == self.id { difference.side(self.release) } else { Side::New }
+    }
+
+    /// The flag, less its dashes, and the key in `zdiag.toml` that name this host's release.
+    pub fn version_key(&self) -> String {
+        format!("{}-version", self.id)
+    }
+
+    /// Reads a release of this host that the user has written.
+    pub fn parse_release(&self, text: &str) -> Result<Release, String> {
+        let (shown, name, sample) = (shorten(text, 40), self.name, self.release);
+        match text.parse() {
+            Err(()) => Err(tr!(
+                "`{shown}` is not a release; write three numbers, such as {sample}",
+                "`{shown}` 不是有效的版本号；请写三段数字，例如 {sample}"
+            )),
+            Ok(release) if release < self.lowest_release => Err(tr!(
+                "`{shown}` is the number of {name}'s agent; its release looks like {sample}",
+                "`{shown}` 是 {name} 内部智能体的版本号；{name} 本身的版本号形如 {sample}"
+            )),
+            Ok(release) => Ok(release),
+        }
+    }
+
+    /// The difference from which this host may bring `program` along.
+    pub fn supplies_since(&self, program: &str) -> Option<&'static Difference> {
+        self.supplied_programs.filter(|(programs, _)| programs.contains(&program)).map(|(_, since)| since)
     }
 
     /// Whether this release is known to do the old thing.

@@ -1,5 +1,6 @@
 //! A host's releases: their numbers, what differs between them, and which one is installed.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
@@ -7,35 +8,30 @@ use std::str::FromStr;
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::{Kind, Safety};
-use crate::base::{Text, shorten};
+use super::{HostId, Kind, Safety};
+use crate::base::Text;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Release(pub u64, pub u64, pub u64);
 
-/// Takes a release as apps and packages write it: `v3.16.2`, `3.16.2.8769`, `3.8.1-15`, `4.0.10870`.
-impl FromStr for Release {
-    type Err = String;
+/// The releases that the user has named, each for its host.
+pub type NamedReleases = BTreeMap<HostId, Release>;
 
-    fn from_str(text: &str) -> Result<Self, String> {
+/// Takes a release as apps, packages and tags write it: `v3.16.2`, `3.16.2.8769`, `3.8.1-15`, `4.0.10870`, `Riot_0.1.7`.
+impl FromStr for Release {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
         const LEAST_BUILD_NUMBER: u64 = 1000;
-        let bare = text.trim().trim_start_matches(['v', 'V']);
+        let bare = text.trim().rsplit('_').next().unwrap_or_default().trim_start_matches(['v', 'V']);
         let without_build = bare.rsplit_once('.').filter(|(_, build)| build.parse::<u64>().is_ok());
         let mut readings = [bare].into_iter().chain(without_build.map(|(release, _)| release));
-        let shown = shorten(text, 40);
-        match readings.find_map(|reading| semver::Version::parse(reading).ok()) {
-            None => Err(tr!(
-                "`{shown}` is not a release; write three numbers, such as 3.16.2",
-                "`{shown}` 不是有效的版本号；请写三段数字，例如 3.16.2"
-            )),
-            Some(version) if version.major == 0 => Err(tr!(
-                "`{shown}` is the number of ZCode's agent; its release looks like 3.16.2",
-                "`{shown}` 是 ZCode 内部智能体的版本号；ZCode 本身的版本号形如 3.16.2"
-            )),
-            Some(semver::Version { major, minor, patch, .. }) => {
-                Ok(Self(major, minor, if patch < LEAST_BUILD_NUMBER { patch } else { 0 }))
-            }
-        }
+        let version = readings.find_map(|reading| semver::Version::parse(reading).ok()).ok_or(())?;
+        Ok(Self(
+            version.major,
+            version.minor,
+            if version.patch < LEAST_BUILD_NUMBER { version.patch } else { 0 },
+        ))
     }
 }
 
@@ -45,29 +41,7 @@ impl fmt::Display for Release {
     }
 }
 
-/// The state of a host's source that a profile describes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Revision {
-    Release(Release),
-    Commit(&'static str),
-}
-
-impl Revision {
-    pub fn number(self) -> Option<Release> {
-        if let Self::Release(release) = self { Some(release) } else { None }
-    }
-}
-
-impl fmt::Display for Revision {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Release(release) => release.fmt(formatter),
-            Self::Commit(commit) => commit.fmt(formatter),
-        }
-    }
-}
-
-impl Serialize for Revision {
+impl Serialize for Release {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -76,6 +50,7 @@ impl Serialize for Revision {
 /// One thing that changed from one release to a later one.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Difference {
+    pub host: HostId,
     /// The last release that is known to do the old thing.
     pub last_old: Option<Release>,
     pub first_new: Release,
@@ -154,6 +129,10 @@ pub enum ReleaseSource {
     Server,
     /// The highest release that has left a folder in the desktop app's cache.
     DesktopCache,
+    /// The last record in Riot's log of crashes.
+    CrashLog,
+    /// Riot's list of trusted projects, which older releases do not write.
+    TrustStore,
     /// None was found or looked for, so the newest applies.
     Assumed,
 }
@@ -168,6 +147,8 @@ impl ReleaseSource {
             Self::Npm => Text("the CLI from npm", "npm 安装的终端版"),
             Self::Server => Text("the remote server", "远程服务端"),
             Self::DesktopCache => Text("the desktop app's cache", "桌面端缓存"),
+            Self::CrashLog => Text("its crash log", "崩溃日志"),
+            Self::TrustStore => Text("its list of trusted projects", "受信任项目列表"),
             Self::Assumed => Text("the newest known", "已知的最新版"),
         }
     }
@@ -177,7 +158,7 @@ impl ReleaseSource {
         match self {
             Self::Cli | Self::Npm => Some(true),
             Self::Desktop | Self::DesktopCache | Self::Server => Some(false),
-            Self::Flag | Self::Settings | Self::Assumed => None,
+            Self::Flag | Self::Settings | Self::CrashLog | Self::TrustStore | Self::Assumed => None,
         }
     }
 }
@@ -190,14 +171,13 @@ mod tests {
     fn build_numbers_and_suffixes_are_left_off() {
         let read = ["3.16.2", " v3.16.2\n", "3.16.2.8769", "3.16.2-15", "3.16.2+a1"].map(str::parse);
         assert!(read.iter().all(|release| *release == Ok(Release(3, 16, 2))), "{read:?}");
+        assert_eq!("Riot_0.1.7".parse(), Ok(Release(0, 1, 7)));
         assert_eq!("4.0.10870".parse(), Ok(Release(4, 0, 0)));
     }
 
     #[test]
     fn anything_else_is_no_release() {
-        for text in
-            ["", "4", "3.16", "3.x", "latest", "3.16.2.x", "3.16.2.1.1", "-3.1.1", "0.17.0", "0.0.0-dev"]
-        {
+        for text in ["", "4", "3.16", "3.x", "latest", "3.16.2.x", "3.16.2.1.1", "-3.1.1"] {
             assert!(text.parse::<Release>().is_err(), "{text}");
         }
     }

@@ -16,6 +16,17 @@ pub struct Server {
     pub transport: Option<Transport>,
     pub timeout_ms: u64,
     pub protocol_version: Option<String>,
+    pub network: Network,
+    /// The host does not start it, because a value that it needs is not set.
+    pub is_withheld: bool,
+}
+
+/// The host's own network settings. The proxy may hold a password, and is never printed.
+#[derive(Clone, Debug, Default)]
+pub struct Network {
+    pub proxy: Option<String>,
+    pub no_proxy: Option<String>,
+    pub ca_file: Option<String>,
 }
 
 /// These hold secrets, after any expansion, and are never printed.
@@ -43,6 +54,14 @@ pub struct Remote {
 impl Remote {
     pub fn has_login(&self) -> bool {
         url::Url::parse(&self.url).is_ok_and(|url| !url.username().is_empty() || url.password().is_some())
+    }
+
+    pub fn is_loopback(&self) -> bool {
+        url::Url::parse(&self.url).is_ok_and(|url| match url.host() {
+            Some(url::Host::Ipv4(address)) => address.is_loopback(),
+            Some(url::Host::Ipv6(address)) => address.is_loopback(),
+            _ => url.host_str() == Some("localhost"),
+        })
     }
 
     /// The names of the headers whose values go beyond Latin-1.

@@ -11,7 +11,10 @@ const NO_ITEM: &[(&str, &str)] = &[
         "hook-untrusted hook-trust-lapsed mcp-untrusted mcp-trust-lapsed plugin-untrusted plugin-trust-lapsed \
          marketplace-refresh-failed",
     ),
-    ("the note stays true whatever is done", "command-shell-step hook-async config-permission-unused"),
+    (
+        "the note stays true whatever is done",
+        "mcp-not-probed command-shell-step hook-async config-permission-unused",
+    ),
     ("it takes another machine or file system", "machine-dependent name-case-differs"),
     ("it takes a newer zdiag", "release-newer"),
     (

@@ -168,4 +168,29 @@ rules! { Config;
         fix: T("Remove the empty entry; unset the variable rather than leave it empty.", "请删除这个空项；如果是环境变量，请取消设置，不要留空。"),
         example: (r#""projects": [""]"#, r#""projects": ["/abs/shop"]"#),
     }
+    CONFIG_KEY_REPEATED(Error, Breaks, riot) {
+        title: T("a key is written twice, so the whole file is rejected", "同一个键写了两次，导致整个文件被拒绝"),
+        symptom: FILE_INERT,
+        cause: T("`{key}` appears again in the same object, so {host} rejects the whole file.", "`{key}` 在同一个对象中再次出现，因此 {host} 会拒绝整个文件。"),
+        fix: T("Merge the two `{key}` into one.", "请把两个 `{key}` 合并为一个。"),
+        example: (r#""mcpServers": [], …, "mcpServers": [{…}]"#, r#""mcpServers": [{…}]"#),
+        label: Some(T("`{key}` appears again further on", "`{key}` 在后面再次出现")),
+    }
+    CONFIG_OLD_SHAPE(Warning, Breaks, riot) {
+        title: T("a config for one model holds no servers or plugins", "单模型格式的配置不支持服务器和插件"),
+        symptom: KEY_INERT,
+        cause: T("The file has the old shape, with `provider` and `model` at the top. {host} converts it without `{key}`, and its next save removes that key.", "该文件是旧格式，顶层写有 `provider` 和 `model`。{host} 转换时会丢弃 `{key}`，下次保存时还会删除这个键。"),
+        fix: T("Rewrite the file with `providers`, `activeProvider` and `activeModel`, and keep `{key}` beside them.", "请用 `providers`、`activeProvider` 和 `activeModel` 改写该文件，并把 `{key}` 与它们并列。"),
+        example: (r#"{ "provider": "acme", "model": "m1", …, "mcpServers": […] }"#, r#"{ "providers": […], "activeProvider": "acme", "activeModel": "m1", "mcpServers": […] }"#),
+        label: KEY,
+    }
+    CONFIG_SET_ASIDE(Error, Breaks, riot) {
+        title: T("Riot renamed a config that it could not read", "Riot 已把无法解析的配置改名"),
+        symptom: T("The providers, servers and plugins in {file} are gone.", "{file} 中的模型服务、服务器和插件都不见了。"),
+        cause: T("{host} rejected config.json when it started, renamed it, and went on with the defaults.", "{host} 启动时拒绝了 config.json，把它改名后按默认设置继续运行。"),
+        fix: T("Quit {host}, and move or merge this file into {target}. Then run `zdiag` and fix what it reports before you start {host} again. If you no longer need the file, delete it.", "请退出 {host}，把此文件移回或合并到 {target}，然后运行 `zdiag` 并修复它报告的问题，再启动 {host}。如果不再需要此文件，请删除它。"),
+        example: ("riot/config.json.bak", "riot/config.json"),
+        label: Some(T("it is in {file}, which {host} does not read", "位于 {file}，{host} 不会读取该文件")),
+        needs_reload: false,
+    }
 }

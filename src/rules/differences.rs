@@ -1,8 +1,8 @@
-//! What differs between ZCode's releases. The table in `docs/releases.md` is generated from these rows.
+//! What differs between a host's releases: ZCode's here, and Riot's in [`riot`]. The tables in `docs/hosts/` are generated from these rows.
 
-use super::{Rule, hooks, mcp, plugins, releases};
+use super::{Rule, config, hooks, mcp, plugins, releases};
 use crate::base::lang::Text as T;
-use crate::model::{Difference, Entry, KeyHolder, Kind, Profile, RefusedKey, Release, Safety};
+use crate::model::{Difference, Entry, HostId, KeyHolder, Kind, Profile, RefusedKey, Release, Safety};
 
 /// The last release whose source was read.
 pub const NEWEST: Release = Release(4, 0, 0);
@@ -11,10 +11,11 @@ pub const NEWEST: Release = Release(4, 0, 0);
 macro_rules! differences {
     (@maybe) => { None };
     (@maybe $value:expr) => { Some($value) };
-    ($($name:ident($kind:ident): $(($($old:literal),*))? => ($($new:literal),*), $evidence:literal {
+    ($host:ident; $($name:ident($kind:ident): $(($($old:literal),*))? => ($($new:literal),*), $evidence:literal {
         old: $then:expr, new: $now:expr, $(refuses: $key:expr,)?
     })*) => {
         $(pub static $name: Difference = Difference {
+            host: HostId(stringify!($host)),
             last_old: differences!(@maybe $(Release($($old),*))?),
             first_new: Release($($new),*),
             kind: Kind::$kind,
@@ -27,6 +28,8 @@ macro_rules! differences {
     };
 }
 
+pub mod riot;
+
 const fn server_key(path: &'static str) -> RefusedKey {
     RefusedKey { holder: KeyHolder::Server, path, value: None, removal: Some(Safety::Unsafe) }
 }
@@ -35,7 +38,7 @@ const fn config_key(path: &'static str, value: Option<&'static str>, removal: Op
     RefusedKey { holder: KeyHolder::Config, path, value, removal }
 }
 
-differences! {
+differences! { zcode;
     OFF_SWITCH_WINS(Mcp): (3, 6, 0) => (3, 6, 1), "zai-org/feedback#139" {
         old: T("a server with both `\"enabled\": true` and `\"enable\": false` is on", "同时写有 `\"enabled\": true` 和 `\"enable\": false` 的服务器会启用"),
         new: T("a server with both `\"enabled\": true` and `\"enable\": false` is off", "同时写有 `\"enabled\": true` 和 `\"enable\": false` 的服务器会停用"),
@@ -64,6 +67,22 @@ differences! {
         new: T("a server may have `alwaysLoad`", "服务器可以使用 `alwaysLoad`"),
         refuses: server_key("alwaysLoad"),
     }
+    FLAT_SUBAGENTS(Subagent): (3, 14, 0) => (3, 16, 2), "bootstrap/src/subagents.ts" {
+        old: T("subfolders of `agents` are read", "会读取 `agents` 的子文件夹"),
+        new: T("subfolders of `agents` are not read", "不再读取 `agents` 的子文件夹"),
+    }
+    PERMISSION_MODES(Subagent): (3, 14, 0) => (3, 16, 2), "subagent/profile.ts" {
+        old: T("a subagent's `permissionMode` can only be `auto` or `plan`", "子智能体的 `permissionMode` 只能是 `auto` 或 `plan`"),
+        new: T("a subagent's `permissionMode` has six values, `bypassPermissions` among them", "子智能体的 `permissionMode` 有六种取值，包括 `bypassPermissions`"),
+    }
+    LIVE_SUBAGENTS(Subagent): (3, 14, 0) => (3, 16, 2), "app/runtime-config.ts" {
+        old: T("an edited subagent needs a new session", "修改子智能体后需要新建会话"),
+        new: T("the desktop app applies an edited subagent on the next turn", "桌面端会在下一轮应用对子智能体的修改"),
+    }
+    WORKFLOW_COMMAND(Command): (3, 14, 0) => (3, 16, 2), "custom-command-prompt.ts" {
+        old: T("a command can be called `workflow`, and runs while workflows are on", "命令可以命名为 `workflow`，并在工作流功能开启时运行"),
+        new: T("`/workflow` is built in", "`/workflow` 是内置命令"),
+    }
     ISOLATION(Mcp): (3, 16, 2) => (3, 17, 1), "config/schema.ts" {
         old: T("a server with `isolation` is dropped", "带有 `isolation` 的服务器会被丢弃"),
         new: T("a server may have `isolation`", "服务器可以使用 `isolation`"),
@@ -85,6 +104,14 @@ differences! {
         old: T("a workspace's `plugins.dirs` loads unasked", "工作区的 `plugins.dirs` 无需信任即可加载"),
         new: T("a workspace's `plugins.dirs` no longer loads unasked", "工作区的 `plugins.dirs` 不再自动加载"),
     }
+    BUNDLED_NODE(Mcp): (3, 16, 2) => (3, 17, 1), "mcp/node-fallback.ts" {
+        old: T("the desktop app has no `node`, `npm` or `npx` of its own", "桌面端不自带 `node`、`npm` 和 `npx`"),
+        new: T("the desktop app supplies `node`, `npm` and `npx`", "桌面端自带 `node`、`npm` 和 `npx`"),
+    }
+    PLUGIN_SUBAGENT_PATH(Subagent): (3, 16, 2) => (3, 17, 1), "bootstrap/src/subagents.ts" {
+        old: T("a plugin's subagent loads only from `agents/NAME.md`, where NAME is its `name`", "插件的子智能体只能从 `agents/NAME.md` 加载，NAME 即其 `name`"),
+        new: T("a plugin's subagent loads from the file that declares it", "插件的子智能体从声明它的文件加载"),
+    }
     RELOAD_COMMAND(Command): => (3, 17, 1), "v4/ConversationComposer.tsx" {
         old: T("a command can be called `reload`", "命令可以命名为 `reload`"),
         new: T("the desktop app takes `/reload` for itself", "`/reload` 由桌面端自己处理"),
@@ -92,6 +119,46 @@ differences! {
     SHELL_STEPS(Command): (3, 16, 2) => (3, 17, 2), "commands/index.ts" {
         old: T("the terminal refuses a command that has a shell step", "终端会拒绝含有 shell 步骤的命令"),
         new: T("a command's shell steps are passed to the model", "命令中的 shell 步骤会交给模型执行"),
+    }
+    SHELL_STEP_START(Command): (3, 16, 2) => (3, 17, 2), "commands/index.ts" {
+        old: T("any `!` before a backtick starts a shell step", "反引号前的任何 `!` 都会开始一个 shell 步骤"),
+        new: T("the `!` of a shell step must start a line or follow a space", "shell 步骤的 `!` 必须位于行首或空白之后"),
+    }
+    PLUGIN_MODE_LIMIT(Subagent): (3, 17, 1) => (3, 17, 2), "bootstrap/src/subagents.ts" {
+        old: T("a plugin's subagent can bypass permissions", "插件的子智能体可以绕过权限确认"),
+        new: T("a plugin's subagent can only tighten permissions", "插件的子智能体只能收紧权限"),
+    }
+    PLUGIN_SECRETS(Mcp): (3, 14, 0) => (3, 18, 0), "plugin-secrets.adapter.ts" {
+        old: T("a plugin's options come only from the config and its defaults", "插件选项只来自配置文件和默认值"),
+        new: T("a plugin's options also come from `plugin-secrets.json`", "插件选项也可以来自 `plugin-secrets.json`"),
+    }
+    COMPACT_SOURCE(Hook): (3, 17, 1) => (3, 18, 0), "runtime/methods/hooks.ts" {
+        old: T("`SessionStart` does not run after a compaction, so `compact` never matches", "压缩后不会触发 `SessionStart`，因此 `compact` 永远匹配不到"),
+        new: T("`SessionStart` runs again after a compaction, with the source `compact`", "压缩后会再次触发 `SessionStart`，来源为 `compact`"),
+    }
+    FORK_SOURCE(Hook): (3, 17, 1) => (3, 18, 0), "runtime/methods/hooks.ts" {
+        old: T("`SessionStart` has no source `fork`", "`SessionStart` 没有 `fork` 这一来源"),
+        new: T("`SessionStart` has the source `fork`", "`SessionStart` 有 `fork` 这一来源"),
+    }
+    SKILLS_FIELD_REPLACES(Config): (3, 17, 1) => (3, 18, 0), "plugins/index.ts" {
+        old: T("a manifest's `skills` adds to the plugin's `skills/`", "清单中的 `skills` 是对插件 `skills/` 的补充"),
+        new: T("a manifest's `skills` replaces the plugin's `skills/`", "清单中的 `skills` 会取代插件的 `skills/`"),
+    }
+    SKILL_SCAN_STOPS(Config): (3, 17, 1) => (3, 18, 0), "skills/scan.ts" {
+        old: T("a plugin's skill folder with its own SKILL.md is searched for more skills", "插件的技能目录即使自带 SKILL.md，其中的其他技能也会被读取"),
+        new: T("a plugin's skill folder with its own SKILL.md is one skill", "自带 SKILL.md 的插件技能目录只算一个技能"),
+    }
+    OPTIONS_VALIDATED(Plugin): (3, 17, 1) => (3, 18, 0), "plugins/index.ts" {
+        old: T("a manifest's `userConfig` is not validated", "不会校验清单中的 `userConfig`"),
+        new: T("an invalid `userConfig` makes the plugin invalid", "`userConfig` 无效会使整个插件无法加载"),
+    }
+    INSTRUCTIONS_REREAD(Instructions): (3, 17, 1) => (3, 18, 0), "runtime/methods/context.ts" {
+        old: T("a compaction does not read AGENTS.md again", "压缩后不会重新读取 AGENTS.md"),
+        new: T("a compaction reads AGENTS.md again", "压缩后会重新读取 AGENTS.md"),
+    }
+    NEWER_TOOLS(Hook): (3, 14, 0) => (4, 0, 0), "tool/handlers/index.ts" {
+        old: T("there is no `ToolSearch`, and there are no tools for plugins or other sessions", "没有 `ToolSearch`，也没有用于插件或其他会话的工具"),
+        new: T("there are tools such as `ToolSearch`, `SearchPlugins` and `CreateSession`", "提供 `ToolSearch`、`SearchPlugins`、`CreateSession` 等工具"),
     }
     EMPTY_MATCHER(Config): (3, 17, 1) => (4, 0, 0), "config/schema.ts" {
         old: T("an empty `matcher` voids the config file", "空的 `matcher` 会使配置文件失效"),
@@ -114,6 +181,18 @@ differences! {
         old: T("trust in a hook does not cover its script", "对钩子的信任不包含其脚本内容"),
         new: T("trust in a hook covers its script, so trust from an older release lapses", "对钩子的信任包含其脚本内容，旧版本中授予的信任因此失效"),
     }
+    FAILURE_EVENT(Hook): (3, 18, 0) => (4, 0, 0), "executor/call-runner.ts" {
+        old: T("a Bash command that exits non-zero, or an MCP result with `isError`, runs `PostToolUse` and not `PostToolUseFailure`", "Bash 命令以非零状态退出或 MCP 结果带有 `isError` 时，触发的是 `PostToolUse` 而不是 `PostToolUseFailure`"),
+        new: T("a Bash command that exits non-zero, or an MCP result with `isError`, runs `PostToolUseFailure` and not `PostToolUse`", "Bash 命令以非零状态退出或 MCP 结果带有 `isError` 时，触发的是 `PostToolUseFailure` 而不是 `PostToolUse`"),
+    }
+    LIVE_SKILLS(Skill): (3, 18, 0) => (4, 0, 0), "runtime/methods/context.ts" {
+        old: T("the list of skills is fixed when a session starts", "技能列表在会话开始时就已固定"),
+        new: T("the list of skills follows the folders", "技能列表会随目录内容更新"),
+    }
+    LATE_SERVERS(Mcp): (3, 18, 0) => (4, 0, 0), "runtime/methods/mcp.ts" {
+        old: T("a server that takes over 15 seconds to connect gives no tools", "连接耗时超过 15 秒的服务器不会提供任何工具"),
+        new: T("a slow server's tools are added when it is ready", "较慢的服务器就绪后，其工具仍会被加入"),
+    }
     LIVE_SERVERS(Mcp): (3, 18, 0) => (4, 0, 0), "mcp/config-loader.ts" {
         old: T("servers load once for a session, and only the desktop app reads `.agents/mcp.json`", "服务器只在会话开始时加载，且只有桌面端读取 `.agents/mcp.json`"),
         new: T("servers reload as they are edited, and the terminal reads `.agents/mcp.json` too", "服务器修改后立即重新加载，终端也会读取 `.agents/mcp.json`"),
@@ -121,7 +200,9 @@ differences! {
 }
 
 /// The rules that hold only from a difference on.
-static BROUGHT_IN: [(&Difference, &[&Rule]); 4] = [
+static BROUGHT_IN: [(&Difference, &[&Rule]); 6] = [
+    (&riot::PROJECT_TRUST, &[&config::PROJECT_UNTRUSTED]),
+    (&riot::ENV_REFERENCES, &[&mcp::MCP_VARIABLE_NOT_IN_SETTINGS]),
     (&WORKSPACE_HOOKS, &[&hooks::HOOK_UNTRUSTED, &hooks::HOOK_TRUST_LAPSED, &hooks::HOOK_DESKTOP_ONLY]),
     (
         &SERVER_APPROVAL,
@@ -131,25 +212,27 @@ static BROUGHT_IN: [(&Difference, &[&Rule]); 4] = [
     (&RELOAD_COMMAND, &[&releases::COMMAND_TAKEN_BY_APP]),
 ];
 
-/// When an edit takes effect, where old releases differ from the host's guidance.
-static OLD_TIMINGS: [(&Difference, Kind, T); 3] = [
-    (
-        &LIVE_SERVERS,
-        Kind::Mcp,
-        T(
-            "Servers are read when a session starts, so an edit needs a new session.",
-            "服务器在会话开始时读取，修改后需要新建会话。",
-        ),
+const NEW_SESSION: T = T("Then start a new session.", "然后新建会话。");
+const RESTART: [T; 2] = [
+    T(
+        "An edit to config.json needs a restart. A save in Settings before that overwrites it.",
+        "修改 config.json 后需要重启；在此之前于设置页保存会覆盖你的修改。",
     ),
-    (&LIVE_SERVERS, Kind::Config, T("An edit needs a new session.", "修改后需要新建会话。")),
-    (
-        &LIVE_SERVERS,
-        Kind::Plugin,
-        T(
-            "An edit needs a new session. An installed plugin needs `zcode plugins update`.",
-            "修改后需要新建会话。已安装的插件需要运行 `zcode plugins update`。",
-        ),
-    ),
+    T("Then restart Riot, without saving in Settings first.", "然后重启 Riot；重启之前不要在设置页保存。"),
+];
+
+/// Where old releases differ from the host's guidance: when an edit takes effect, and what a fix must add.
+#[rustfmt::skip]
+static OLD_TIMINGS: &[(&Difference, Kind, [T; 2])] = &[
+    (&LIVE_SERVERS, Kind::Mcp, [T("Servers are read when a session starts, so an edit needs a new session.", "服务器在会话开始时读取，修改后需要新建会话。"), NEW_SESSION]),
+    (&LIVE_SERVERS, Kind::Config, [T("An edit needs a new session.", "修改后需要新建会话。"), NEW_SESSION]),
+    (&LIVE_SERVERS, Kind::Plugin, [T("An edit needs a new session. An installed plugin needs `zcode plugins update`.", "修改后需要新建会话。已安装的插件需要运行 `zcode plugins update`。"), NEW_SESSION]),
+    (&LIVE_SUBAGENTS, Kind::Subagent, [T("Subagents are read when a session starts, so an edit needs a new session.", "子智能体在会话开始时读取，修改后需要新建会话。"), NEW_SESSION]),
+    (&INSTRUCTIONS_REREAD, Kind::Instructions, [T("An edit to AGENTS.md needs a new session. Compacting does not read it again.", "修改 AGENTS.md 后需要新建会话；压缩不会重新读取它。"), NEW_SESSION]),
+    (&LIVE_SKILLS, Kind::Skill, [T("An edit to a skill's body applies the next time it is loaded. A new skill, `name` or `description` reaches the model's list in a new session.", "修改技能正文后，下次加载时即生效。新增技能或修改 `name`、`description` 后，需要新建会话才会进入模型的技能列表。"), NEW_SESSION]),
+    (&riot::RELOAD_TOOL, Kind::Config, RESTART),
+    (&riot::RELOAD_TOOL, Kind::Mcp, RESTART),
+    (&riot::RELOAD_TOOL, Kind::Plugin, RESTART),
 ];
 
 pub fn that_brought(rule: &Rule) -> Option<&'static Difference> {
@@ -157,15 +240,25 @@ pub fn that_brought(rule: &Rule) -> Option<&'static Difference> {
     BROUGHT_IN.iter().find(has_it).map(|(difference, _)| *difference)
 }
 
-pub fn old_timing(host: &Profile, kind: Kind) -> Option<T> {
-    let applies = |(difference, of, _): &&(&Difference, Kind, T)| *of == kind && host.predates(difference);
+pub fn old_timing(host: &Profile, kind: Kind) -> Option<[T; 2]> {
+    let applies = |(difference, of, _): &&(&Difference, Kind, _)| *of == kind && host.predates(difference);
     OLD_TIMINGS.iter().find(applies).map(|(.., timing)| *timing)
 }
 
-/// Whether this release has no approval for a workspace's server or plugin, and simply starts it.
+/// The differences in when an edit to one of these entries takes effect.
+pub fn of_timing(entries: &[Entry]) -> impl Iterator<Item = &'static Difference> {
+    let has = |kind| entries.iter().any(|entry| entry.kind == kind && entry.is_active());
+    OLD_TIMINGS
+        .iter()
+        .filter(move |(difference, kind, _)| difference.kind == *kind && has(*kind))
+        .map(|(difference, ..)| *difference)
+}
+
+/// Whether this release has no approval for a workspace's entry, and simply starts it.
 pub fn starts_unasked(entry: &Entry) -> bool {
     match entry.origin.plugin {
         Some(_) => entry.host.predates(&PLUGIN_FOLDERS_IGNORED),
-        None => entry.kind == Kind::Mcp && entry.host.predates(&SERVER_APPROVAL),
+        None if entry.kind == Kind::Mcp => entry.host.predates(&SERVER_APPROVAL),
+        None => entry.host.predates(&riot::PROJECT_TRUST),
     }
 }

@@ -94,4 +94,11 @@ rules! { Instructions;
         example: ("AGENTS.md → a → b → c → d → e", "AGENTS.md → e"),
         check: PRINT,
     }
+    MEMORY_INDEX_EDITED(Warning, Doubtful, riot) {
+        title: T("a line added to Riot's memory index will be lost", "手动加入 Riot 记忆索引的内容会丢失"),
+        symptom: T("The model gets this line for now, and then it disappears.", "模型暂时能看到这一行，但它之后会消失。"),
+        cause: T("{host} rebuilds {file} from the notes beside it each time it saves one, and this line has no note.", "{host} 每次保存记忆时都会根据同目录的记忆文件重建 {file}，而这一行没有对应的记忆文件。"),
+        fix: T("Move the line to AGENTS.md, or ask {host} to remember it.", "请把这一行移到 AGENTS.md，或让 {host} 记住它。"),
+        example: ("memory/MEMORY.md: Use pnpm.", "AGENTS.md: Use pnpm."),
+    }
 }

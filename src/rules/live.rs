@@ -1,6 +1,7 @@
 //! Rules about what happened when a server was probed or a hook was run.
 
 use super::common::*;
+use super::messages;
 
 const NO_TOOLS: T = T("The tools of `{name}` are missing.", "`{name}` 的工具都不可用。");
 const PROBE_AGAIN: T = T("Run `zdiag mcp {name} --probe` again.", "再次运行 `zdiag mcp {name} --probe`。");
@@ -10,6 +11,41 @@ const RUN_AGAIN: T = T(
     "Run `zdiag hooks --event {name} --run -v` to see its output; `--input FILE` gives it a real payload.",
     "运行 `zdiag hooks --event {name} --run -v` 查看其输出；可用 `--input FILE` 传入真实的数据。",
 );
+
+/// What stood between the client and a remote server.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NetworkFailure {
+    Untrusted,
+    Expired,
+    WrongName,
+    NotTls,
+    NeedsClientCertificate,
+    CaFileUnreadable,
+    ProxyUnreachable,
+    ProxyRefused,
+    /// These three may be limits of zdiag's libraries that Node does not have.
+    OddCertificate,
+    NoCommonTls,
+    OddProxy,
+}
+
+impl NetworkFailure {
+    pub fn problem(self) -> T {
+        match self {
+            Self::Untrusted => messages::CERTIFICATE_UNTRUSTED,
+            Self::Expired => messages::CERTIFICATE_EXPIRED,
+            Self::WrongName => messages::CERTIFICATE_FOR_OTHER_NAME,
+            Self::NotTls => messages::ANSWERS_WITHOUT_TLS,
+            Self::NeedsClientCertificate => messages::CLIENT_CERTIFICATE_WANTED,
+            Self::CaFileUnreadable => messages::CA_FILE_UNREADABLE,
+            Self::ProxyUnreachable => messages::PROXY_UNREACHABLE,
+            Self::ProxyRefused => messages::PROXY_REFUSED,
+            Self::OddCertificate => messages::CERTIFICATE_UNSUPPORTED,
+            Self::NoCommonTls => messages::NO_COMMON_TLS,
+            Self::OddProxy => messages::PROXY_UNSUPPORTED,
+        }
+    }
+}
 
 rules! { Mcp;
     MCP_CANNOT_START(Error, Breaks) {
@@ -35,9 +71,42 @@ rules! { Mcp;
         title: T("the server cannot be reached", "无法连接到服务器"),
         symptom: NO_TOOLS,
         cause: T("The probe failed: {problem|the host name was not found, the connection was refused, or TLS failed}.", "探测失败：{problem|找不到主机名、连接被拒绝，或 TLS 握手失败}。"),
-        fix: T("Start the server, or correct the host and port in `url`. Check any proxy or certificate too.", "请启动服务器，或修正 `url` 中的主机和端口，并检查代理和证书。"),
+        fix: T("Start the server, or correct the host and port in `url`.", "请启动服务器，或修正 `url` 中的主机和端口。"),
         example: ("nothing listens on the port in url", "the server started first"),
         example_zh: Some(("url 中的端口没有程序在监听", "先启动服务器")),
+        label: PROBLEM,
+        check: PROBE_AGAIN,
+        fixes: &[
+            (&[Is(Fact::Network(NetworkFailure::Untrusted)), Has("authorities")], T("Add the certificate of the server's authority to {authorities}, in PEM form. While `network.caCertFile` is set, {host} trusts no other.", "请把签发机构的证书以 PEM 格式追加到 {authorities}。设置了 `network.caCertFile` 之后，{host} 只信任其中的证书。")),
+            (&[Is(Fact::Network(NetworkFailure::Untrusted)), ZCODE], T("Set `network.caCertFile` in ~/.zcode/cli/config.json to a PEM file with the certificate of the server's authority. Include the public authorities too, because {host} then trusts only that file. It does not use the system's certificates.", "请在 ~/.zcode/cli/config.json 中把 `network.caCertFile` 设为含有签发机构证书的 PEM 文件。此后 {host} 只信任该文件，所以其中也要包含公共机构的证书。它不使用系统证书。")),
+            (&[Is(Fact::Network(NetworkFailure::Untrusted))], T("Give the server a certificate from a public authority, or reach it through a local stdio bridge. {host} does not use the system's certificates.", "请为服务器换用公共机构签发的证书，或通过本地的 stdio 桥接程序访问它。{host} 不使用系统证书。")),
+            (&[Is(Fact::Network(NetworkFailure::Expired))], T("Renew the server's certificate, or correct this computer's clock.", "请更新服务器的证书，或校正本机时间。")),
+            (&[Is(Fact::Network(NetworkFailure::WrongName))], T("Use a host name in `url` that the certificate lists, or issue a certificate for this one.", "请在 `url` 中使用证书所列的主机名，或为当前主机名重新签发证书。")),
+            (&[Is(Fact::Network(NetworkFailure::OddCertificate))], T("Issue the server a new certificate that lists its host name under `subjectAltName`.", "请为服务器重新签发证书，并在 `subjectAltName` 中列出它的主机名。")),
+            (&[Is(Fact::Network(NetworkFailure::NotTls))], T("Change `https` to `http` in `url`, or correct the port.", "请把 `url` 中的 `https` 改为 `http`，或修正端口。")),
+            (&[Is(Fact::Network(NetworkFailure::NeedsClientCertificate))], T("Reach the server through a local stdio bridge that has the certificate. {host} cannot send one.", "请通过持有该证书的本地 stdio 桥接程序访问服务器。{host} 无法发送客户端证书。")),
+            (&[Is(Fact::Network(NetworkFailure::NoCommonTls))], T("Enable TLS 1.3 on the server, or TLS 1.2 with ECDHE and AES-GCM.", "请在服务器上启用 TLS 1.3，或启用带 ECDHE 和 AES-GCM 的 TLS 1.2。")),
+            (&[Is(Fact::Network(NetworkFailure::CaFileUnreadable))], T("Set `network.caCertFile` to the full path of a PEM file. `~` is not expanded there.", "请把 `network.caCertFile` 设为 PEM 文件的完整路径，其中的 `~` 不会被展开。")),
+            (&[Is(Fact::AtProxy), ZCODE], T("Check the proxy's address and login in `network.httpProxy`, or add the server's host to `network.noProxy`.", "请检查 `network.httpProxy` 中的代理地址和登录信息，或把服务器的主机名加入 `network.noProxy`。")),
+            (&[Is(Fact::AtProxy)], T("Check the proxy's address and login in `HTTPS_PROXY` and `HTTP_PROXY`, or add the server's host to `NO_PROXY`.", "请检查 `HTTPS_PROXY` 和 `HTTP_PROXY` 中的代理地址和登录信息，或把服务器的主机名加入 `NO_PROXY`。")),
+        ],
+    }
+    MCP_NOT_PROBED(Info, Unknown, zcode) {
+        title: T("zdiag cannot connect in the way that ZCode would", "zdiag 无法按 ZCode 的方式连接"),
+        symptom: T("It is not known whether `{name}` works.", "无法确定 `{name}` 是否可用。"),
+        cause: T("The probe stopped because {problem|the server needs an older kind of TLS than zdiag has}. {host} supports more kinds, and may connect.", "探测中止，因为{problem|服务器需要的 TLS 过旧，zdiag 不支持}。{host} 支持的类型更多，有可能连接成功。"),
+        fix: T("Run `/mcp list` in a session to see whether it connects.", "请在会话中运行 `/mcp list`，查看它是否已连接。"),
+        example: ("TLS 1.2 with only CBC ciphers", "TLS 1.3"),
+        example_zh: Some(("只支持 CBC 加密套件的 TLS 1.2", "TLS 1.3")),
+        label: PROBLEM,
+        needs_reload: false,
+    }
+    MCP_TOO_LATE(Error, Breaks, zcode) {
+        title: T("the server is ready only after the session has stopped waiting", "服务器就绪时会话已不再等待"),
+        symptom: T("`{name}` shows as connected, but its tools are missing.", "`{name}` 显示为已连接，但它的工具都不可用。"),
+        cause: T("The server is too slow: {problem|a session waits only 15 seconds}. {host} does not add its tools later.", "服务器启动过慢：{problem|会话只等待 15 秒}。{host} 之后不会再加入它的工具。"),
+        fix: T("Make it start faster. If it downloads itself at the start, install it beforehand.", "请缩短它的启动时间。如果它在启动时才下载，请预先安装。"),
+        example: (r#""command": "npx", "args": ["-y", "db-mcp"]"#, r#""command": "db-mcp""#),
         label: PROBLEM,
         check: PROBE_AGAIN,
     }
@@ -82,6 +151,9 @@ rules! { Mcp;
         fix: T("Set `\"protocolVersion\": \"legacy\"`.", "请设置 `\"protocolVersion\": \"legacy\"`。"),
         example: ("no protocolVersion", r#""protocolVersion": "legacy""#),
         example_zh: Some(("没有 protocolVersion", r#""protocolVersion": "legacy""#)),
+        fixes: &[
+            (&[Before(&differences::PROTOCOL_VERSION)], T("Update the server, or upgrade {host} to {version} or later, where its handshake can be chosen.", "请升级服务器，或把 {host} 升级到 {version} 及以上，那些版本可以选择握手方式。")),
+        ],
         label: PROBLEM,
         check: PROBE_AGAIN,
     }

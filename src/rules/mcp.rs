@@ -241,6 +241,7 @@ rules! { Mcp;
             (&[Plugin], T("Delete it, and start the server through a script in the plugin that reads the value from a file.", "请删除它，改用插件内的脚本启动服务器，由脚本从文件中读取这个值。")),
             (&[ZCODE, Has("inherited")], T("Delete this line, and set `{variable}` before {host} starts; the server inherits it.", "请删除这一行，并在启动 {host} 之前设置 `{variable}`，服务器会自动继承。")),
             (&[ZCODE, Is(Fact::Variable(Meaning::Project))], T("Write `.` in its place: without `cwd`, the server starts in the project's folder.", "请把它换成 `.`：未设置 `cwd` 时，服务器就在项目目录中启动。")),
+            (&[Has("reference")], T("Write `${env:{variable}}`, and add `{variable}` under Settings → Environment Variables.", "请写成 `${env:{variable}}`，并在“设置 → 环境变量”中添加 `{variable}`。")),
             (&[Personal], T("Write the value in its place, even a secret: this file is in no project.", "请直接写入实际的值；此文件不属于任何项目，密钥也可以写在这里。")),
         ],
     }
@@ -311,5 +312,15 @@ rules! { Mcp;
             (&[Is(Fact::HomeNotExpanded)], T("Keep the script with this file, or move the server to your user config and spell out your home folder.", "请让脚本随此文件一起分发，或把该服务器移到用户配置中并写出主目录的完整路径。")),
             (&[Personal, Has("folder")], T("Make the path absolute, since this file serves every project.", "此文件对所有项目生效，请写绝对路径。")),
         ],
+    }
+    MCP_VARIABLE_NOT_IN_SETTINGS(Error, Breaks, riot) {
+        title: T("a variable that the server names is not set in Riot", "服务器引用的变量未在 Riot 中设置"),
+        symptom: T("`{name}` is never started.", "`{name}` 不会被启动。"),
+        cause: T("`{key}` names `{variable}`, which has no value in {host}'s Settings. Your shell's variables do not count.", "`{key}` 引用了 `{variable}`，但 {host} 的设置中没有它的值。shell 中的环境变量不算数。"),
+        fix: T("Add `{variable}` under Settings → Environment Variables.", "请在“设置 → 环境变量”中添加 `{variable}`。"),
+        example: (r#""TOKEN": "${env:TOKEN}", with TOKEN exported"#, "the same, with TOKEN in Settings"),
+        example_zh: Some((r#""TOKEN": "${env:TOKEN}"，而 TOKEN 只在 shell 中导出"#, "同上，并在设置页中添加 TOKEN")),
+        label: Some(T("`{variable}` is not set in Settings", "设置页中没有 `{variable}`")),
+        needs_reload: false,
     }
 }

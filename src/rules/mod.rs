@@ -77,7 +77,7 @@ pub static SECTIONS: &[(Text, &[&Rule])] = &[
     (Text("Subagents", "子智能体"), subagents::ALL),
     (Text("AGENTS.md", "AGENTS.md"), instructions::ALL),
     (Text("Other systems", "跨平台"), portability::ALL),
-    (Text("ZCode's releases", "ZCode 的版本"), releases::ALL),
+    (Text("Releases", "版本"), releases::ALL),
     (Text("Live checks", "实际运行检查"), live::ALL),
 ];
 

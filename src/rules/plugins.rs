@@ -263,4 +263,26 @@ rules! { Plugin;
             (&[Of(Kind::Command)], T("Use the path in a shell step, where it is filled in: open the code block with ```! instead. To have a file read, make `cat` the step.", "请把该路径放进 shell 步骤（以 ```! 开头的代码块），那里会替换该变量。如果只是要读取文件，可在步骤中使用 `cat`。")),
         ],
     }
+    PLUGIN_LINK_OUTSIDE(Error, Breaks, riot) {
+        title: T("a link leads out of the plugin", "链接指向了插件之外"),
+        symptom: PART_MISSING,
+        cause: T("A link takes {file} out of the plugin's folder, so {host} leaves it out.", "{file} 通过链接指向插件目录之外，因此 {host} 不会加载它。"),
+        fix: T("Replace the link with a copy of what it leads to.", "请把链接替换为它所指内容的副本。"),
+        example: ("skills/deploy -> ../../shared/deploy", "skills/deploy/SKILL.md"),
+    }
+    PLUGIN_HOOKS_IN_LIST(Error, Breaks, riot) {
+        title: T("hooks written inside a list are ignored", "写在数组中的钩子会被忽略"),
+        symptom: T("The hooks in this object never fire.", "该对象中的钩子都不会触发。"),
+        cause: T("{host} takes only paths from a `hooks` list in a manifest.", "清单中的 `hooks` 是数组时，{host} 只读取其中的路径。"),
+        fix: T("Make the object the whole value of `hooks`, or move it to hooks/hooks.json.", "请把该对象直接作为 `hooks` 的值，或把它移到 hooks/hooks.json。"),
+        example: (r#""hooks": [{ "Stop": […] }]"#, r#""hooks": { "Stop": […] }"#),
+    }
+    PLUGIN_EXTENSION_INVALID(Warning, Doubtful, riot) {
+        title: T("one of the plugin's keys for Riot is invalid", "插件中供 Riot 使用的键有误"),
+        symptom: KEY_INERT,
+        cause: T("{problem|A key under `dev.riot` holds a value that is not valid for it}. {host} skips it, and loads the rest of the plugin.", "{problem|`dev.riot` 下某个键的值无效}。{host} 会跳过它，插件的其余部分照常加载。"),
+        fix: T("The key applies once its value is right.", "改正该值之后，这个键即可生效。"),
+        example: (r#""pathPrepend": "./bin""#, r#""pathPrepend": ["./bin"]"#),
+        label: PROBLEM,
+    }
 }

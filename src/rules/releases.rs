@@ -5,20 +5,28 @@ use super::common::*;
 const ABOUT_WINDOW: T = T("See which version the desktop app says it is.", "在桌面端查看它的版本号。");
 
 /// These are about the diagnosis itself, so even a short report gives them.
-pub static NOTICES: [&super::Rule; 4] =
-    [&RELEASE_UNKNOWN, &RELEASE_UNCERTAIN, &RELEASE_NEWER, &RELEASES_DIFFER];
+pub static NOTICES: [&super::Rule; 5] =
+    [&RELEASE_UNKNOWN, &RELEASE_NOT_READ, &RELEASE_UNCERTAIN, &RELEASE_NEWER, &RELEASES_DIFFER];
+
+/// Completes a draft of [`RELEASE_TOO_OLD`].
+pub fn lacking<'s>(
+    draft: super::Draft<'s>,
+    difference: &'static crate::model::Difference,
+) -> super::Draft<'s> {
+    draft.with("behaviour", difference.old).with("version", difference.first_new).depending_on(difference)
+}
 
 rules! { Config;
-    RELEASE_UNKNOWN(Info, Harmless, zcode) {
+    RELEASE_UNKNOWN(Info, Harmless) {
         title: T("an older release would treat this set-up differently", "旧版本对这套配置的处理有所不同"),
         symptom: T("If your {host} is older than {release|the newest}, part of this report does not hold for it.", "如果你的 {host} 低于 {release|最新版}，本报告的部分结论并不适用。"),
         cause: T("No installed {host} was found.", "没有找到已安装的 {host}。"),
-        fix: T("If yours is older, name it with `--zcode-version`.", "如果你用的是旧版本，请用 `--zcode-version` 指定。"),
+        fix: T("If yours is older, name it with `--{agent}-version`.", "如果你用的是旧版本，请用 `--{agent}-version` 指定。"),
         example: ("zdiag", "zdiag --zcode-version 3.16.2"),
         check: ABOUT_WINDOW,
         needs_reload: false,
     }
-    RELEASE_UNCERTAIN(Info, Unknown, zcode) {
+    RELEASE_UNCERTAIN(Info, Unknown) {
         title: T("it is not known what this release does here", "尚不清楚此版本在这里的行为"),
         symptom: T("{host} may not treat {file} as this report says.", "{host} 对 {file} 的处理可能与本报告不同。"),
         cause: T("What {release|this release} does is not confirmed.", "{release|此版本} 的行为尚未确认。"),
@@ -26,7 +34,7 @@ rules! { Config;
         example: ("ZCode 3.17.0", "ZCode 3.17.1"),
         needs_reload: false,
     }
-    RELEASE_NEWER(Info, Harmless, zcode) {
+    RELEASE_NEWER(Info, Harmless) {
         title: T("this release is newer than any that zdiag knows", "此版本高于 zdiag 已知的最新版本"),
         symptom: T("What {version|that release} has changed is missing from this report.", "本报告没有考虑 {version|该版本} 中的改动。"),
         cause: T("zdiag does not know {host} {version|of that release}, and applies the rules of {release|the newest that it knows}.", "zdiag 还不了解 {host} {version|的这个版本}，因此按 {release|已知最新版} 的规则诊断。"),
@@ -36,13 +44,32 @@ rules! { Config;
         check: ABOUT_WINDOW,
         needs_reload: false,
     }
-    RELEASES_DIFFER(Info, Harmless, zcode) {
+    RELEASE_NOT_READ(Info, Harmless) {
+        title: T("no source of this release was read", "没有读过此版本的源码"),
+        symptom: T("{host} {release|of that release} may differ from this report in ways that zdiag does not know.", "{host} {release|的这个版本} 可能还有 zdiag 不了解的差异，与本报告不符。"),
+        cause: T("No source older than {version|a later release} was read. This report follows that source and public bug reports.", "没有读过早于 {version|某个较新版本} 的源码。本报告依据的是该版本的源码和公开的问题报告。"),
+        fix: T("Upgrade to {version|a later release} or later if something does not work as reported.", "如果实际表现与报告不符，请升级到 {version|较新的版本} 及以上。"),
+        example: ("ZCode 3.10.1", "ZCode 3.14.0"),
+        check: ABOUT_WINDOW,
+        needs_reload: false,
+    }
+    RELEASES_DIFFER(Info, Harmless) {
         title: T("more than one release is in use here", "这里同时存在多个版本"),
         symptom: T("The same file may work in one and not in the other.", "同一个文件可能在一个版本中生效，在另一个中不生效。"),
         cause: T("This report is for {version|the first release found}, according to {source|the most reliable marker}.", "本报告针对 {version|最先找到的版本}（依据：{source|最可靠的标记文件}）。"),
-        fix: T("Bring them to one release, or check the other with `--zcode-version {other}`.", "请统一为同一个版本，或用 `--zcode-version {other}` 检查另一个。"),
+        fix: T("Bring them to one release, or check the other with `--{agent}-version {other}`.", "请统一为同一个版本，或用 `--{agent}-version {other}` 检查另一个。"),
         example: ("ZCode.app 3.18.0, CLI 3.16.2", "ZCode.app 3.18.0, CLI 3.18.0"),
         check: ABOUT_WINDOW,
+        needs_reload: false,
+    }
+    RELEASE_TOO_OLD(Warning, Breaks) {
+        title: T("this needs a later release", "此功能需要更高的版本"),
+        symptom: T("The {kind} `{name}` has no effect.", "{kind} `{name}` 不起作用。"),
+        cause: T("In this release, {behaviour|the feature does not exist yet}.", "在此版本中，{behaviour|该功能尚不存在}。"),
+        fix: T("Do without it until you upgrade.", "升级之前无法使用它。"),
+        example: ("SessionStart in Riot 0.1.7", "SessionStart in Riot 0.1.17"),
+        example_zh: Some(("在 Riot 0.1.7 中使用 SessionStart", "在 Riot 0.1.17 中使用 SessionStart")),
+        label: Some(T("needs {host} {version}", "需要 {host} {version}")),
         needs_reload: false,
     }
     SWITCHES_REPLACED(Warning, Doubtful, zcode) {
@@ -83,5 +110,40 @@ rules! { Config;
         cause: T("{host}'s terminal does not read {file}.", "{host} 的终端不会读取 {file}。"),
         fix: T("For the terminal, move them under `mcp.servers` in {target|the config file}.", "如需在终端中使用，请把它们移到 {target|配置文件} 的 `mcp.servers` 下。"),
         example: (r#".agents/mcp.json: "mcpServers": {…}"#, r#".zcode/config.json: "mcp": { "servers": {…} }"#),
+    }
+    MCP_SECTION_REPLACED(Warning, Breaks, zcode) {
+        title: T("a later workspace file's `mcp` replaces this one", "`mcp` 被后读取的工作区配置整体替换"),
+        symptom: MISSING,
+        cause: T("{target|A later workspace file} has an `mcp` key too, and {host} takes the workspace's servers only from the last such file.", "{target|后读取的工作区配置} 中也有 `mcp` 键，而 {host} 只从最后一个这样的文件读取工作区服务器。"),
+        fix: T("Move the server under `mcp.servers` in {target|that file}.", "请把该服务器移到 {target|那个文件} 的 `mcp.servers` 下。"),
+        example: ("servers in both zcode.json and .zcode/config.json", "all servers in .zcode/config.json"),
+        example_zh: Some(("zcode.json 和 .zcode/config.json 中都有服务器", "所有服务器都在 .zcode/config.json 中")),
+        label: Some(T("replaced by {target}", "被 {target} 替换")),
+        bears_on_related: true,
+    }
+    HOOK_MISSES_CALLS(Warning, Doubtful, zcode) {
+        title: T("this release does not send the hook all that it listens for", "此版本不会在钩子期望的所有情况下触发它"),
+        symptom: T("The `{name}` hook does not fire when you expect it to.", "`{name}` 钩子在预期的时机没有触发。"),
+        cause: T("In this release, {behaviour|the event is not sent in one of the cases that the matcher names}.", "在此版本中，{behaviour|匹配器所列的某种情况不会触发该事件}。"),
+        fix: T("As written, the hook does not cover that case.", "按目前的写法，此钩子无法覆盖这种情况。"),
+        example: (r#""PostToolUseFailure" for Bash in ZCode 3.18.0"#, r#""PostToolUse", with a check of the exit code"#),
+        example_zh: Some((r#"在 ZCode 3.18.0 中对 Bash 使用 "PostToolUseFailure""#, r#"改用 "PostToolUse" 并检查退出码"#)),
+        label: Some(T("needs {host} {version} to fire in every case", "需要 {host} {version} 才能在所有情况下触发")),
+    }
+    SUBAGENT_FILE_MISNAMED(Error, Breaks, zcode) {
+        title: T("a plugin's subagent is not in the file of its name", "插件的子智能体不在与其同名的文件中"),
+        symptom: MISSING,
+        cause: T("{host} looks for `{name}` only in {target|agents/NAME.md}.", "{host} 只会在 {target|agents/NAME.md} 中查找 `{name}`。"),
+        fix: T("Move the file to {target|that place}.", "请把该文件移到 {target|该位置}。"),
+        example: ("agents/review.md with name: code-reviewer", "agents/code-reviewer.md"),
+        example_zh: Some(("agents/review.md 中写有 name: code-reviewer", "agents/code-reviewer.md")),
+        label: BELONGS_AT,
+    }
+    COMMAND_TEXT_RUN(Warning, Breaks, zcode) {
+        title: T("ordinary text is taken for a shell step", "普通文本被当成了 shell 步骤"),
+        symptom: T("`{name}` fails, or runs some of its text in a shell.", "`{name}` 会失败，或把部分正文当作 shell 命令执行。"),
+        cause: T("{host} takes any `!` before a backtick for the start of a shell step. The terminal refuses the command, and the desktop app runs the text up to the next backtick.", "{host} 会把反引号前的任何 `!` 当作 shell 步骤的开头。终端会拒绝整条命令，桌面端则会执行到下一个反引号为止的文本。"),
+        fix: T("Put a space or another character between the `!` and the backtick.", "请在 `!` 和反引号之间加一个空格或其他字符。"),
+        example: ("Replace `println!` with `info`.", "Replace `println!()` with `info`."),
     }
 }

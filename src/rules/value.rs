@@ -35,7 +35,7 @@ macro_rules! values {
 }
 
 values! {
-    &str, &&str, String, &String, Cow<'_, str>, &Cow<'_, str>, char, super::RuleId, crate::model::Release, crate::model::Revision, std::io::Error: |text| Self::Text(text.to_string());
+    &str, &&str, String, &String, Cow<'_, str>, &Cow<'_, str>, char, super::RuleId, crate::model::Release, std::io::Error: |text| Self::Text(text.to_string());
     usize, u64, u16, &i64: |number| Self::Number(number.to_owned() as f64);
     f64: |number| Self::Number(number);
     Text: |text| Self::Words(Phrase { text, values: Vec::new(), fact: None });

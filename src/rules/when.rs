@@ -1,5 +1,6 @@
 //! The facts of a case that decide which of a rule's fixes it gets.
 
+use super::live::NetworkFailure;
 use crate::base::Text;
 use crate::model::variable::Meaning;
 use crate::model::{Difference, HostId, Kind};
@@ -67,6 +68,9 @@ pub enum Fact {
     TakesVariables,
     WindowsPowerShell,
     PathWrittenByUser,
+    Network(NetworkFailure),
+    /// The proxy failed, not the server.
+    AtProxy,
     // The phrase of the same name in `messages` states each of the rest.
     BesideManifest,
     BuiltInOne,

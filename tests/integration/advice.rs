@@ -85,7 +85,7 @@ fn the_other_transport_connects() {
 fn a_server_is_reached_on_the_right_port() {
     let (wrong, right) = (support::live::without_tls(), Server::streamable());
     let tree = zcode(&config(json!({"url": wrong})));
-    assert_fix_says(&tree, "mcp-unreachable", "correct the host and port");
+    assert_fix_says(&tree, "mcp-unreachable", "correct the port");
     assert_connects(tree.write(USER_CONFIG, config(json!({"url": right.url})).to_string()));
 }
 

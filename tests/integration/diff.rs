@@ -247,7 +247,7 @@ fn misuse_is_named() {
         (&["other.json", "--upgrade"], "cannot be used with"),
         (&["--upgrade", "soon"], "three numbers"),
         (&["--upgrade", "3.9.2"], "3.16.2 already"),
-        (&["--upgrade", "--host", "riot"], "ZCode"),
+        (&["--upgrade", "0.1.7", "--host", "riot"], "--riot-version"),
         (&["--upgrade", "--format", "sarif"], "markdown only"),
     ] {
         let run = tree.run(&[&["diff"], arguments].concat());

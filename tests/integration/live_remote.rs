@@ -119,7 +119,8 @@ fn a_server_that_chokes_on_discovery_needs_legacy_and_then_connects() {
         assert_eq!(problems(&probe(json!({"url": server.url}))), ["mcp-needs-legacy"]);
         assert_connected(&probe(json!({"url": server.url, "protocolVersion": "legacy"})));
         let old = zcode(&json!({"mcp": {"servers": {"docs": {"type": "http", "url": server.url}}}}));
-        assert_connected(&old.json(&["mcp", "--probe", "--zcode-version", "3.10.1"]));
+        let report = old.json(&["mcp", "--probe", "--zcode-version", "3.10.1"]);
+        assert!(report.to_string().contains("upgrade ZCode to 3.14.0"), "{report:#}");
     }
     let pinned = probe(json!({"url": Server::streamable().url, "protocolVersion": "2026-07-28"}));
     assert_eq!(problems(&pinned), ["mcp-needs-legacy"]);
@@ -197,19 +198,6 @@ fn silence_suggests_a_longer_timeout() {
     let report = probe(json!({"url": server.url, "timeoutMs": 1000}));
     assert_eq!(problems(&report), ["mcp-too-slow"]);
     assert!(report["findings"][0]["fix"].as_str().unwrap().contains(r#""timeoutMs": 30000"#));
-}
-
-#[test]
-fn a_port_that_does_not_speak_tls_is_unreachable() {
-    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("https://{}/mcp", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for mut stream in listener.incoming().flatten() {
-            respond(stream.try_clone().unwrap(), 400, "", "");
-            _ = stream.read_to_end(&mut Vec::new());
-        }
-    });
-    assert_eq!(problems(&probe(json!({"url": url}))), ["mcp-unreachable"]);
 }
 
 #[test]

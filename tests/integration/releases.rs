@@ -1,4 +1,4 @@
-//! Each difference between ZCode's releases on both sides of its boundary, and how the release is chosen.
+//! Each difference between a host's releases on both sides of its boundary, and how the release is chosen.
 // Some set-ups need a Unix.
 #![cfg_attr(not(target_os = "linux"), allow(dead_code, unused_imports))]
 
@@ -77,10 +77,135 @@ fn boundaries() -> Vec<Boundary> {
     ]
 }
 
-/// The cells of each row of the generated table.
-fn documented() -> Vec<Vec<&'static str>> {
-    let page =
-        std::fs::read_to_string(support::project().join("docs/hosts/zcode-releases.md")).unwrap().leak();
+/// A difference, by some words of its old behaviour, with a set-up and what shows only on its old and only on its new side.
+/// With no arguments, what shows is each entry with its status, and each alarm's rule.
+struct Contrast(&'static str, Tree, &'static [&'static str], [&'static str; 2]);
+
+const RIOT: &str = "home/.config/riot";
+
+fn riot_config(more: &str) -> Tree {
+    let config = format!(r#"{{"providers": [], "activeProvider": "", "activeModel": "", {more}}}"#);
+    Tree::with(&[(&format!("{RIOT}/config.json"), &config)])
+}
+
+#[rustfmt::skip]
+fn contrasts(host: &str) -> Vec<Contrast> {
+    let file = |path: &str, text: &str| Tree::with(&[(path, text)]);
+    let with = |tree: Tree, path: &str, text: &str| { tree.write(path, text); tree };
+    let subagent = |more: &str| format!("---\nname: a\ndescription: Use always.\n{more}---\nSteps.\n");
+    let listening = |event: &str, matcher: &str| {
+        let groups = json!([{"matcher": matcher, "hooks": [{"type": "command", "command": "cat >&2"}]}]);
+        file(USER, &json!({"hooks": {"enabled": true, "events": {event: groups}}}).to_string())
+    };
+    let plugin = |manifest: &str| Tree::with(&[(USER, r#"{"plugins": {"dirs": ["{{root}}/repo/tools"]}}"#), (PLUGIN.0, manifest)]);
+    let with_secret = with(
+        plugin(r#"{"name": "tools", "userConfig": {"db": {"type": "string"}}, "mcpServers": {"a": {"command": "cat", "args": ["${user_config.db}"]}}}"#),
+        "home/.zcode/cli/plugin-secrets.json",
+        r#"{"version": 1, "user": {"tools@inline": {"db": "shop"}}}"#,
+    );
+    let nested_skills = with(with(plugin(PLUGIN.1), "repo/tools/skills/SKILL.md", &SKILL.replace("name: a", "name: b")), "repo/tools/skills/a/SKILL.md", SKILL);
+    let in_riot = |path: &str, text: &str| file(&format!("{RIOT}/{path}"), text);
+    if host == "riot" {
+        return vec![
+            Contrast("one line", in_riot("skills/a/SKILL.md", "---\ndescription:\n  Use always.\n---\nSteps.\n"), &[], ["skill a dropped", "skill a active"]),
+            Contrast("no plugins", with(case("riot-plugin-skills-path-with-variable"), &format!("{RIOT}/packs/p/skills/a/SKILL.md"), SKILL), &[], ["skill a active", "skill deploy active"]),
+            Contrast("needs a restart", riot_config(r#""maxTurns": 9"#), &["guide", "mcp"], ["needs a restart.", "ReloadConfig"]),
+            Contrast("later settings", riot_config(r#""remote": true"#), &[], ["config.json active", "config.json dropped"]),
+            Contrast("`fork`", in_riot("commands/fork.md", "Fork it."), &[], ["", "command fork shadowed"]),
+            Contrast("`SessionEnd`", in_riot("hooks.json", r#"{"SessionEnd": [{"hooks": [{"command": "cat"}]}]}"#), &[], ["SessionEnd ignored", "SessionEnd active"]),
+            Contrast("plain text", case("riot-env-reference-not-set"), &[], ["mcp-placeholder-literal", "mcp-variable-not-in-settings"]),
+            Contrast("always load", file("repo/.riot/commands/a.md", "Go."), &[], ["command a active", "command a untrusted"]),
+        ];
+    }
+    vec![
+        Contrast("subfolders", file("home/.zcode/agents/team/a.md", &subagent("")), &[], ["subagent a active", "subagent a ignored"]),
+        Contrast("`auto` or `plan`", file("home/.zcode/agents/a.md", &subagent("permissionMode: acceptEdits\n")), &[], ["subagent-value-ignored", ""]),
+        Contrast("edited subagent", file("home/.zcode/agents/a.md", &subagent("")), &["why", "a"], ["read when a session starts", "on the next turn"]),
+        Contrast("`workflow`", file("repo/.zcode/commands/workflow.md", "Go."), &[], ["", "command workflow shadowed"]),
+        Contrast("no `node`", case("older-desktop-brings-no-node"), &["--json"], ["mcp-program-missing", "mcp-node-missing"]),
+        Contrast("`agents/NAME.md`", case("older-plugin-subagent-named-unlike-its-file"), &[], ["code-reviewer dropped", "code-reviewer active"]),
+        Contrast("any `!`", case("older-prose-is-taken-for-a-shell-step"), &[], ["command-text-run", ""]),
+        Contrast("can bypass", case("older-plugin-subagent-does-bypass-permissions"), &[], ["", "subagent-value-ignored"]),
+        Contrast("only from the config", with_secret, &[], ["mcp a dropped", "mcp a active"]),
+        Contrast("`compact`", listening("SessionStart", "startup|compact"), &[], ["hook-misses-calls", ""]),
+        Contrast("source `fork`", listening("SessionStart", "fork"), &[], ["hook-misses-calls", ""]),
+        Contrast("`skills` adds", case("older-plugin-skills-field-adds"), &[], ["skill deploy active", "skill deploy ignored"]),
+        Contrast("searched for more", nested_skills, &[], ["skill a active", ""]),
+        Contrast("not validated", case("older-plugin-options-are-not-validated"), &[], ["plugin kit active", "plugin kit dropped"]),
+        Contrast("AGENTS.md again", file("repo/AGENTS.md", "Be brief."), &["why", "AGENTS.md"], ["Compacting does not", "or a compaction"]),
+        Contrast("no `ToolSearch`", listening("PreToolUse", "ToolSearch"), &[], ["hook-misses-calls", ""]),
+        Contrast("exits non-zero", listening("PostToolUseFailure", "Bash"), &["hooks", "--event", "PostToolUseFailure"], ["Up to 3.18.0", ""]),
+        Contrast("skills is fixed", file("repo/.zcode/skills/a/SKILL.md", SKILL), &["guide", "skills"], ["A new skill", "applies at once"]),
+        Contrast("15 seconds", case("server-slower-than-the-session"), &["mcp", "--probe"], ["mcp-too-late", ""]),
+    ]
+}
+
+#[test]
+#[cfg(unix)]
+fn each_other_difference_shows_on_its_own_side_only_and_in_an_upgrade() {
+    assert_eq!(contrasts("riot").len(), documented("riot").len());
+    for host in ["zcode", "riot"] {
+        let (rows, flag) = (documented(host), format!("--{host}-version"));
+        for Contrast(words, tree, arguments, [old, new]) in contrasts(host) {
+            let row = rows.iter().find(|row| row[1].contains(words)).unwrap();
+            let run = |arguments: &[&str], release| {
+                tree.run(&[arguments, &["--host", host, &flag, release]].concat())
+            };
+            let shown = |release| {
+                if !arguments.is_empty() {
+                    return run(arguments, release).stdout.split_whitespace().collect::<Vec<_>>().join(" ");
+                }
+                let report = run(&["--json"], release).json();
+                let entries = items(&report, "entries").iter();
+                let entries = entries.map(|entry| {
+                    ["kind", "name", "status"].map(|key| entry[key].as_str().unwrap()).join(" ")
+                });
+                entries.chain(problems(&report).into_iter().map(String::from)).collect::<Vec<_>>().join("\n")
+            };
+            let (before, after) = (shown(row[0]), shown(row[2]));
+            for (text, own, other) in [(old, &before, &after), (new, &after, &before)] {
+                assert!(
+                    text.is_empty() || (own.contains(text) && !other.contains(text)),
+                    "{words}: {text}\n{own}\n--\n{other}"
+                );
+            }
+            let upgrade = run(&["diff", "--upgrade", row[2], "--json"], row[0]).stdout;
+            assert!(upgrade.contains(row[3]), "{words}: {upgrade}");
+        }
+    }
+}
+
+#[test]
+fn riots_release_is_told_from_files_and_named_as_zcodes_is() {
+    let mut tree = riot_config(r#""maxTurns": 9"#);
+    tree.env.push(("XDG_CONFIG_HOME".into(), "{{root}}/home/.config".into()));
+    assert_eq!(chosen(&tree, &[]), "0.1.17 assumed");
+    tree.write(&format!("{RIOT}/crash.log"), "=== 1 app v0.1.0\nat v9.9.9\n=== 2 kernel v0.1.7\n");
+    assert_eq!(chosen(&tree, &[]), "0.1.7 crash-log");
+    assert!(tree.text(&["diff", "--upgrade"]).contains("0.1.7 → 0.1.17"));
+    tree.write(&format!("{RIOT}/trusted_projects.json"), "{}");
+    assert_eq!(chosen(&tree, &[]), "0.1.17 trust-store");
+    let plist = "<key>CFBundleShortVersionString</key>\n<string>0.1.16</string>";
+    tree.write("home/Applications/Riot.app/Contents/Info.plist", plist);
+    assert!(tree.text(&[]).starts_with("Riot (rules of 0.1.16, from the desktop app)"));
+    tree.write("repo/zdiag.toml", "riot-version = \"0.1.4\"\nzcode-version = \"3.16.2\"");
+    assert_eq!(chosen(&tree, &[]), "0.1.4 settings");
+    assert_eq!(chosen(&tree, &["--riot-version", "Riot_0.1.5", "--zcode-version", "3.14.0"]), "0.1.5 flag");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_old_riot_is_no_leave_to_run_a_repositorys_hook() {
+    let tree =
+        Tree::with(&[("repo/.riot/hooks.json", r#"{"Stop": [{"hooks": [{"command": ": > started"}]}]}"#)]);
+    let text = tree.text(&["hooks", "--event", "Stop", "--run", "--riot-version", "0.1.16"]);
+    assert!(text.contains("--run-untrusted") && !tree.path("repo/started").exists(), "{text}");
+}
+
+/// The cells of each row of a host's generated table.
+fn documented(host: &str) -> Vec<Vec<&'static str>> {
+    let page = support::project().join(format!("docs/hosts/{host}-releases.md"));
+    let page = std::fs::read_to_string(page).unwrap().leak();
     let rows = page.lines().skip_while(|line| !line.starts_with("| Up to")).skip(2);
     rows.take_while(|row| !row.is_empty()).map(|row| row[2..].split(" | ").collect()).collect()
 }
@@ -101,8 +226,10 @@ fn said(finding: &Value, key: &str, text: &str) -> bool {
 #[test]
 #[cfg(unix)]
 fn each_difference_shows_on_both_sides_and_is_a_note_in_between() {
-    assert_eq!(boundaries().len(), documented().len());
-    for (Boundary { tree, kind, old, between, new }, row) in boundaries().into_iter().zip(documented()) {
+    let (mut rows, others) = (documented("zcode"), contrasts("zcode"));
+    rows.retain(|row| !others.iter().any(|other| row[1].contains(other.0)));
+    assert_eq!(boundaries().len(), rows.len());
+    for (Boundary { tree, kind, old, between, new }, row) in boundaries().into_iter().zip(rows) {
         let [last_old, then, first_new, now, _] = row[..] else { panic!("{row:?}") };
         assert!([old.0, "unknown"].contains(&last_old) && new.0 == first_new, "{row:?}");
         for (release, status, alarms) in [old, new] {
@@ -144,7 +271,7 @@ fn each_difference_shows_on_both_sides_and_is_a_note_in_between() {
 fn a_set_up_that_every_release_treats_alike_gets_no_note() {
     let tree = hook(USER, "Bash", Some("allow"));
     tree.write("repo/.zcode/skills/a/SKILL.md", SKILL);
-    for release in ["unreadable", "3.5.3", "3.19.1"] {
+    for release in ["unreadable", "3.14.0", "3.19.1"] {
         let report = on(&tree, release);
         assert!(
             !items(&report, "findings").iter().any(|finding| said(finding, "rule", "release")),
@@ -213,7 +340,7 @@ fn a_malformed_version_is_a_usage_error() {
     for value in ["3.16", "\"latest\""] {
         let run = tree.write("repo/zdiag.toml", format!("\nzcode-version = {value}")).run(&[]);
         assert!(
-            run.code == 2 && run.stderr.contains("zdiag.toml:2") && run.stderr.contains("3.16.2"),
+            run.code == 2 && run.stderr.contains("zdiag.toml:2") && run.stderr.contains("such as"),
             "{}",
             run.stderr
         );

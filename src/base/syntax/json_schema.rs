@@ -52,6 +52,7 @@ pub fn of(shape: &Shape) -> Value {
             }
             schema
         }
+        Shape::StringOr(inner) => json!({"anyOf": [of(inner), {"type": "string"}]}),
         Shape::OrNull(inner) => json!({"anyOf": [of(inner), {"type": "null"}]}),
     }
 }

@@ -26,6 +26,16 @@ pub fn shell_steps(body: &str) -> Vec<ShellStep<'_>> {
     steps
 }
 
+/// The first `!` that is glued to text before it and to a backtick after it, up to the next backtick.
+pub fn glued_step(body: &str) -> Option<ShellStep<'_>> {
+    body.match_indices("!`").find_map(|(at, _)| {
+        let (command, _) = body[at + 2..].split_once('`')?;
+        let is_glued = at > 0 && !body[..at].ends_with(js::is_space);
+        (is_glued && !command.is_empty())
+            .then(|| ShellStep { span: Span::new(at, at + command.len() + 3), command })
+    })
+}
+
 /// Code that ends a line and was evidently meant as a shell step, with the command in it.
 pub fn mistyped_steps(body: &str) -> impl Iterator<Item = ShellStep<'_>> {
     const BARE_PROGRAMS: [&str; 5] = ["ls", "pwd", "date", "tree", "whoami"];
@@ -55,21 +65,25 @@ pub fn positions(body: &str) -> impl Iterator<Item = Span> {
 }
 
 /// Splits typed arguments at white space. Either quote groups; empty arguments vanish.
+/// An empty pair of quotes gives an empty argument.
 pub fn split_arguments(typed: &str, backslash_escapes: bool) -> Vec<String> {
     let mut arguments = Vec::new();
-    let (mut current, mut quote) = (String::new(), None);
+    let (mut current, mut quote) = (None::<String>, None);
     let mut characters = typed.chars();
     while let Some(c) = characters.next() {
+        if c.is_whitespace() && quote.is_none() {
+            arguments.extend(current.take());
+            continue;
+        }
+        let current = current.get_or_insert_default();
         match (c, quote) {
             ('\\', _) if backslash_escapes => current.push(characters.next().unwrap_or('\\')),
             ('"' | '\'', None) => quote = Some(c),
             _ if quote == Some(c) => quote = None,
-            (_, None) if c.is_whitespace() => arguments.push(std::mem::take(&mut current)),
             _ => current.push(c),
         }
     }
-    arguments.push(current);
-    arguments.retain(|argument| !argument.is_empty());
+    arguments.extend(current);
     arguments
 }
 
@@ -154,7 +168,7 @@ mod tests {
 
     #[test]
     fn a_backslash_escapes_only_where_the_host_says_so() {
-        assert_eq!(split_arguments(r#"C:\x "a b" ''"#, true), ["C:x", "a b"]);
+        assert_eq!(split_arguments(r#"C:\x "a b" ''"#, true), ["C:x", "a b", ""]);
         assert_eq!(split_arguments(r"C:\x", false), [r"C:\x"]);
     }
 }

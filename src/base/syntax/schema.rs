@@ -25,6 +25,8 @@ pub enum Shape {
     /// An object whose shape is chosen by the string under one of its keys.
     Tagged(&'static str, &'static [(&'static str, Shape)]),
     OrNull(&'static Shape),
+    /// Any string, or a value of this shape.
+    StringOr(&'static Shape),
 }
 
 pub const FILLED: Shape = Shape::Stated(
@@ -181,6 +183,7 @@ impl Shape {
             Self::FilledList(_) => tr!("a list with at least one item", "至少含一项的数组"),
             Self::Object(..) | Self::Strict(_) => tr!("an object `{{…}}`", "对象 `{{…}}`"),
             Self::OrNull(inner) => inner.describe(),
+            Self::StringOr(inner) => tr!("a string or {}", "字符串或{}", inner.describe()),
         }
     }
 }
@@ -207,8 +210,10 @@ impl<'j> SchemaCheck<'_, 'j> {
         let invalid = |expected| Problem::Invalid { expected, required };
         match (shape, &node.value) {
             (Shape::Any, _) | (Shape::Bool, Value::Bool(_)) | (Shape::Str, Value::String(_)) => {}
-            (Shape::OrNull(_), Value::Null) => {}
-            (Shape::OrNull(inner), _) => self.visit(inner, node, path, holder, required),
+            (Shape::OrNull(_), Value::Null) | (Shape::StringOr(_), Value::String(_)) => {}
+            (Shape::OrNull(inner), _) | (Shape::StringOr(inner), Value::Object(_)) => {
+                self.visit(inner, node, path, holder, required)
+            }
             (Shape::OneOf(words), Value::String(word)) if words.contains(&word.as_str()) => {}
             (Shape::Scalar(test, _) | Shape::Stated(test, ..), _) if test(node, node.span.of(self.text)) => {}
             (Shape::FilledList(_), Value::Array(items)) if items.is_empty() => {

@@ -23,6 +23,9 @@ fn value_of(key: &str) -> Value {
         "fail-on" => json!({"enum": THRESHOLDS.map(|(word, _)| word)}),
         "os" => one_or_more(json!({"enum": SYSTEMS.map(|(word, _)| word)}), 0),
         "zcode-version" => json!({"type": "string", "pattern": r"^\s*[vV]*[1-9]\d*\.\d+\.\d+([.+-].+)?\s*$"}),
+        "riot-version" => {
+            json!({"type": "string", "pattern": r"^\s*(Riot_)?[vV]*\d+\.\d+\.\d+([.+-].+)?\s*$"})
+        }
         "rules" => json!({"$ref": "#/definitions/rules"}),
         "paths" => one_or_more(json!({"type": "string", "minLength": 1}), 1),
         "overrides" => {

@@ -61,3 +61,13 @@ pub fn switch_off(
         reader.set_aside(inventory, Status::Disabled, draft.about_all(active));
     }
 }
+
+/// The release in the `Info.plist` of a macOS app.
+pub fn bundle_release(
+    machine: &crate::base::Machine,
+    plist: &std::path::Path,
+) -> Option<crate::model::Release> {
+    let text = String::from_utf8(machine.read(plist).ok()?).ok()?;
+    let (_, rest) = text.split_once("<key>CFBundleShortVersionString</key>")?;
+    rest.trim_start().strip_prefix("<string>")?.split_once('<')?.0.parse().ok()
+}

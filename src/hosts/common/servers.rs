@@ -42,7 +42,16 @@ pub fn declare(
 ) -> Server {
     let declared = Declaration::new(&file.source, &member.value, key_path);
     let (name_span, full_name) = (member.key_span, member.key.clone());
-    Server { declared, name_span, full_name, transport, timeout_ms, protocol_version: None }
+    Server {
+        declared,
+        name_span,
+        full_name,
+        transport,
+        timeout_ms,
+        protocol_version: None,
+        network: Default::default(),
+        is_withheld: false,
+    }
 }
 
 pub fn add(

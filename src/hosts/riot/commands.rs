@@ -9,6 +9,7 @@ use crate::hosts::common::strays::{self, Stray};
 use crate::hosts::common::{command_files, markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity};
+use crate::rules::differences::riot::FORK_COMMAND;
 use crate::rules::{Draft, commands as rules, messages, skills};
 
 pub const BUILT_IN: [&str; 2] = ["compact", "fork"];
@@ -31,9 +32,19 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, pl
         }
     }
     trust::hold_back(reader, inventory, &ids);
-    command_files::yield_to_builtins(reader, inventory, &ids, &BUILT_IN);
+    let clashes = |id: &EntryId| is_reserved(reader, &inventory[*id].name, &inventory.path(*id));
+    let reserved: Vec<_> = ids.iter().copied().filter(clashes).collect();
+    command_files::yield_to_builtins(reader, inventory, &reserved, &BUILT_IN);
     super::resolve(reader, inventory, &ids, &rules::COMMAND_SHADOWED);
     strays::list(reader, inventory, Kind::Command, strays, &load);
+}
+
+/// Whether this release has a built-in command of the name that `file` wants.
+pub fn is_reserved(reader: Reader, name: &str, file: &Path) -> bool {
+    match name {
+        "fork" => reader.is_since(&FORK_COMMAND, file),
+        _ => BUILT_IN.contains(&name),
+    }
 }
 
 fn scan(reader: Reader, inventory: &mut Inventory, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
@@ -61,9 +72,9 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     let fences = frontmatter::fences(&source);
     let (head, body) = (frontmatter::read(&source.text, fences), frontmatter::body(&source.text, fences));
     let first_line =
-        || body.lines().next().unwrap_or_default().trim().chars().take(DEFAULT_DESCRIPTION_LENGTH).collect();
-    let description =
-        markdown::description(&source, &frontmatter::value(&head, "description").unwrap_or_else(first_line));
+        || body.lines().next().unwrap_or_default().chars().take(DEFAULT_DESCRIPTION_LENGTH).collect();
+    let (description, misread) = frontmatter::value_in_release(reader, &source, &head, "description");
+    let description = markdown::description(&source, &description.unwrap_or_else(first_line));
     let id = reader.add(inventory, Kind::Command, &name, path, origin, Details::Described(description));
     let unclosed = |fence| {
         skills::FRONTMATTER_UNRECOGNISED
@@ -91,6 +102,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
             .bom_fault()
             .map(|draft| draft.severity(Severity::Warning))
             .or_else(|| markdown::unrecognised(&source, fences)),
+        misread,
         frontmatter::garbled(&source),
         frontmatter::wrapped_description(&source, &head),
         frontmatter::cut(&source, body.chars().count()),

@@ -1,52 +1,25 @@
 //! `config.json`, which Riot sets aside whole for any mistake.
 
-use crate::base::syntax::schema::Shape::{Any, Bool, List, OrNull, Str, Tagged};
-use crate::base::syntax::schema::{Field, STRING_MAP, STRINGS, Violation, open, optional, required};
-use crate::base::{Json, Member, Patch, Shape, Span, json};
-use crate::hosts::common::violations;
+use std::path::Path;
+
+use super::config_schema::{self, FIELDS, OLD_FIELDS};
+use super::serde_rules;
+use crate::base::syntax::schema::{Field, Violation, open};
+use crate::base::{Encoding, Json, Member, Patch, Span, json};
+use crate::hosts::common::{servers, violations};
 use crate::load::{JsonFile, Reader};
-use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety};
-use crate::rules::{Draft, config as rules, messages};
+use crate::model::{Declaration, Details, EntryId, Inventory, Kind, Origin, Safety, Severity, Side};
+use crate::rules::{Draft, Value, config as rules, messages};
 
 pub const FILE: &str = "config.json";
-const OLD_KEYS: [&str; 4] = ["provider", "model", "baseUrl", "apiKeyEnv"];
-
-const SERVER: Shape = open(&[
-    required("id", Str),
-    required("command", Str),
-    optional("name", OrNull(&Str)),
-    optional("args", STRINGS),
-    optional("env", STRING_MAP),
-    optional("enabled", Bool),
-]);
-const SOURCE: Shape = Tagged(
-    "kind",
-    &[
-        ("local", Any),
-        ("legacy", Any),
-        ("git", open(&[required("url", Str)])),
-        ("archive", open(&[required("url", Str), required("sha256", Str)])),
-    ],
-);
-const PLUGIN: Shape = open(&[
-    required("id", Str),
-    required("source", SOURCE),
-    optional("enabled", Bool),
-    optional("linkedPath", OrNull(&Str)),
-]);
-const FIELDS: &[Field] = &[
-    required("providers", List(&Any)),
-    required("activeProvider", Str),
-    required("activeModel", Str),
-    optional("mcpServers", List(&SERVER)),
-    optional("plugins", List(&PLUGIN)),
-];
 
 pub struct Config {
     pub id: EntryId,
     pub json: JsonFile,
     /// Blocked if the file is rejected.
     pub origin: Origin,
+    /// It has the shape for one model, which holds no servers or plugins.
+    pub is_old: bool,
 }
 
 pub fn load(reader: Reader, inventory: &mut Inventory, global: &Origin) -> Option<Config> {
@@ -54,29 +27,133 @@ pub fn load(reader: Reader, inventory: &mut Inventory, global: &Origin) -> Optio
     for kind in [Kind::Config, Kind::Mcp, Kind::Plugin] {
         reader.look_in(kind, global.scope, &path);
     }
-    let (json, (id, blocker)) = reader.with_json(Kind::Config, &path, |file, mut faults| {
+    let read = reader.with_json(Kind::Config, &path, |file, mut faults| {
         let id = reader.add(inventory, Kind::Config, FILE, &path, global, Details::None);
-        faults.extend(super::frontmatter::not_utf8(file));
-        let is_old = !file.root.has("providers") && OLD_KEYS.iter().all(|key| file.root.has(key));
-        if file.has_root() && !is_old {
-            faults.extend(
-                open(FIELDS)
-                    .check(file.text(), &file.root, "")
-                    .iter()
-                    .map(|violation| explain(file, violation)),
-            );
-        }
-        let faults = faults
-            .into_iter()
-            .enumerate()
-            .map(|(index, fault)| fault.note_if(index == 0, messages::CONFIG_SET_ASIDE));
+        let (root, is_old, in_values) = parse(reader, file);
+        faults.extend(serde_rules::not_utf8(file).into_iter().chain(in_values));
+        let is_text = file.source.encoding == Encoding::Utf8 || file.source.passes_as_utf8;
+        let fate = if is_text { messages::CONFIG_SET_ASIDE } else { messages::CONFIG_OVERWRITTEN };
+        let faults = faults.into_iter().enumerate().map(|(index, fault)| fault.note_if(index == 0, fate));
         let blocker = reader.rejected(inventory, id, faults);
-        let misspelt =
-            violations::misspelt_keys(file, &file.root, FIELDS, "").into_iter().filter(|_| !is_old);
-        reader.report_all(id, misspelt);
-        (id, blocker)
-    })?;
-    Some(Config { id, json, origin: global.blocked_by(blocker) })
+        if !is_old {
+            reader.report_all(id, violations::misspelt_keys(file, &file.root, FIELDS, ""));
+        }
+        Config { id, json: file.part(root), origin: global.blocked_by(blocker), is_old }
+    });
+    let config = read.map(|(_, config)| config);
+    if let Some(config) = config.as_ref().filter(|config| config.is_old) {
+        explain_old_shape(reader, inventory, config);
+    }
+    for child in reader.machine.children(&global.folder) {
+        let number = child.name.strip_prefix(FILE).and_then(|rest| rest.strip_suffix(".bak"));
+        if number.is_some_and(|number| number.chars().all(|c| c == '.' || c.is_ascii_digit())) {
+            check_backup(reader, inventory, &child.path, global, config.as_ref());
+        }
+    }
+    config
+}
+
+/// The value that Riot reads, whether it has the old shape, and why Riot rejects it.
+fn parse<'f>(reader: Reader, file: &'f JsonFile) -> (Json, bool, Vec<Draft<'f>>) {
+    let (root, faults) = parse_as(reader, file, FIELDS);
+    let mut old_keys = OLD_FIELDS.iter().filter(|field| field.required);
+    if !faults.is_empty() && old_keys.all(|field| root.has(field.key)) {
+        let (old_root, old_faults) = parse_as(reader, file, OLD_FIELDS);
+        if old_faults.is_empty() || !root.has("providers") {
+            return (old_root, true, old_faults);
+        }
+    }
+    (root, false, faults)
+}
+
+fn parse_as<'f>(reader: Reader, file: &'f JsonFile, fields: &'static [Field]) -> (Json, Vec<Draft<'f>>) {
+    let shape = open(fields);
+    let root = serde_rules::as_read(file.text(), &file.root, &shape);
+    let wrong = if file.has_root() { shape.check(file.text(), &root, "") } else { Vec::new() };
+    let drafts = wrong.iter().map(|violation| explain(file, violation));
+    let mut faults = Vec::new();
+    for draft in drafts.chain(serde_rules::direct_faults(file, &root, &shape, "")) {
+        let key = draft.values.iter().find(|(name, _)| *name == "key");
+        match key.and_then(|(_, path)| config_schema::added_by(&path.to_string())) {
+            Some(difference) if reader.predates(difference, file.path()) => {}
+            Some(difference) if reader.host.side(difference) == Side::Unknown => {
+                reader.report(draft.depending_on(difference))
+            }
+            _ => faults.push(draft),
+        }
+    }
+    (root, faults)
+}
+
+/// Lists the servers of a file from which Riot takes none.
+fn list_servers(
+    reader: Reader,
+    inventory: &mut Inventory,
+    file: &JsonFile,
+    origin: &Origin,
+    skips: impl Fn(&str) -> bool,
+) -> Vec<EntryId> {
+    let mut ids = Vec::new();
+    for (index, node) in file.root.list("mcpServers").iter().enumerate() {
+        let Some(name) = node.text("id").filter(|name| !skips(name)) else { continue };
+        let server = super::mcp::declare(
+            reader,
+            Declaration::new(&file.source, node, format!("mcpServers[{index}]")),
+            name,
+        );
+        ids.push(servers::add(reader.muted(), inventory, name, origin, server));
+    }
+    let in_map = file.root.entries("mcpServers").filter(|member| !skips(&member.key));
+    ids.extend(servers::list_unread(reader, inventory, file, in_map, "mcpServers", origin));
+    ids
+}
+
+fn explain_old_shape(reader: Reader, inventory: &mut Inventory, Config { json: file, origin, .. }: &Config) {
+    for key in ["mcpServers", "plugins"] {
+        let is_filled =
+            |member: &&Member| !file.root.list(key).is_empty() || member.value.members().next().is_some();
+        let Some(member) = file.root.member(key).filter(is_filled) else { continue };
+        let draft = rules::CONFIG_OLD_SHAPE.at(&file.source, member.key_span).with("key", key);
+        let lost = if key == "plugins" {
+            Vec::new()
+        } else {
+            list_servers(reader, inventory, file, origin, |_| false)
+        };
+        reader.ignore(inventory, draft.about_all(lost));
+    }
+}
+
+/// A rejected file that Riot has renamed is all that a user has after a restart.
+fn check_backup(
+    reader: Reader,
+    inventory: &mut Inventory,
+    path: &Path,
+    global: &Origin,
+    current: Option<&Config>,
+) {
+    let Some(file) = reader.peek_json(path) else { return };
+    let first_fault = file.syntax_faults().into_iter().chain(parse(reader.muted(), &file).2).next();
+    let root = current.map(|config| &config.json.root);
+    let has_server = |name: &str| {
+        root.is_some_and(|root| root.list("mcpServers").iter().any(|server| server.text("id") == Some(name)))
+    };
+    // Someone may keep a sound copy of their own under this name.
+    if current.is_some() && first_fault.is_none() {
+        return;
+    }
+    let lost = list_servers(reader, inventory, &file, global, has_server);
+    let lacks = |key| root.is_none_or(|root| root.list(key).is_empty() && !file.root.list(key).is_empty());
+    let is_on_defaults = lacks("providers")
+        || (lacks("mcpServers") && root.is_some_and(|root| root.list("providers").is_empty()));
+    if is_on_defaults || !lost.is_empty() {
+        let line = first_fault
+            .and_then(|fault| fault.place())
+            .map(|(source, span)| source.position(span.start).line);
+        let draft = rules::CONFIG_SET_ASIDE.on(path).path("target", &global.folder.join(FILE));
+        let draft = draft.note(Value::from(line.map(messages::first_mistake_on_line))).about_all(lost);
+        reader
+            .ignore(inventory, draft.severity(if is_on_defaults { Severity::Error } else { Severity::Info }));
+    }
 }
 
 fn explain<'f>(file: &'f JsonFile, violation: &Violation) -> Draft<'f> {

@@ -2,8 +2,9 @@
 
 use crate::base::{Encoding, Fences, Field, Frontmatter, Source, frontmatter};
 use crate::hosts::common::markdown;
-use crate::load::{EncodingFaults, JsonFile};
+use crate::load::{EncodingFaults, Reader};
 use crate::model::{Safety, Severity};
+use crate::rules::differences::riot::BLOCK_VALUES;
 use crate::rules::{Draft, files, messages};
 
 /// Skill and command bodies, and instruction files, are cut at this many characters.
@@ -38,16 +39,46 @@ pub fn value(head: &Frontmatter, key: &str) -> Option<String> {
     } else if opens_block(field) || starts_below(field) {
         frontmatter::fold(field.indented)
     } else {
-        field.value.trim_matches('"').trim_matches('\'').into()
+        unquote(field.value).into()
     };
-    Some(text).filter(|text| !text.trim().is_empty())
+    Some(text).filter(|text| !text.is_empty())
+}
+
+/// A value as this release reads it, and a finding if an old one misreads it.
+pub fn value_in_release<'s>(
+    reader: Reader,
+    source: &'s Source,
+    head: &Frontmatter,
+    key: &str,
+) -> (Option<String>, Option<Draft<'s>>) {
+    let mut pairs = head.head.lines().filter_map(|line| line.split_once(':'));
+    let last = pairs.rfind(|(written, _)| written.trim() == key);
+    let (old, new) =
+        (last.map(|(_, value)| unquote(value)).filter(|text| !text.is_empty()), value(head, key));
+    if old == new.as_deref() || !reader.predates(&BLOCK_VALUES, &source.path) {
+        return (new, None);
+    }
+    let misread = head.get(key).filter(|_| new.is_some()).map(|field| {
+        let is_own = last.is_some_and(|(written, _)| !written.starts_with([' ', '\t']));
+        let problem = if is_own { messages::ONLY_FIRST_LINE_READ } else { messages::INDENTED_KEY_COUNTS };
+        let draft = markdown::misread(source, head, field, problem, old.unwrap_or_default());
+        draft
+            .depending_on(&BLOCK_VALUES)
+            .patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX).filter(|_| is_own))
+    });
+    (old.map(String::from), misread)
+}
+
+fn unquote(value: &str) -> &str {
+    value.trim().trim_matches('"').trim_matches('\'')
 }
 
 fn literal_block(block: &str) -> String {
     let lines: Vec<&str> = block.lines().map(str::trim_end).skip_while(|line| line.is_empty()).collect();
-    let indent = lines.first().map_or("", |first| &first[..first.len() - first.trim_start().len()]);
+    let indent_of = |line: &str| line.len() - line.trim_start().len();
+    let indent = lines.first().map_or(0, |first| indent_of(first));
     let outdented: Vec<_> =
-        lines.iter().map(|line| line.strip_prefix(indent).unwrap_or(line.trim_start())).collect();
+        lines.iter().map(|line| &line[line.ceil_char_boundary(indent.min(indent_of(line)))..]).collect();
     outdented.join("\n").trim_end().into()
 }
 
@@ -73,12 +104,6 @@ pub fn garbled(source: &Source) -> Option<Draft<'_>> {
 pub fn fences(source: &Source) -> Fences {
     let has_nuls = source.encoding == Encoding::Utf16 && source.passes_as_utf8;
     if has_nuls { Fences::Absent } else { Fences::prefixes(&source.text) }
-}
-
-/// As [`unreadable`], less UTF-16, which is among a JSON file's syntax faults already.
-pub fn not_utf8(file: &JsonFile) -> Option<Draft<'_>> {
-    unreadable(&file.source)
-        .filter(|_| file.source.encoding != Encoding::Utf16 && !file.text().contains('\0'))
 }
 
 /// Says so if `length` characters are more than Riot passes on.

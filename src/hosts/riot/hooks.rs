@@ -3,16 +3,19 @@
 use std::path::Path;
 
 use super::plugins::{self, LoadedPlugin};
-use super::{Folders, frontmatter, trust};
+use super::{Folders, serde_rules, trust};
 use crate::base::syntax::matcher::Flavor;
 use crate::base::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str};
-use crate::base::syntax::schema::{FILLED, open, optional, required};
+use crate::base::syntax::schema::{Field, open, optional, required};
 use crate::base::{Json, Member, Patch, Shape, edit, json, lang, switches};
 use crate::hosts::common::handlers::{self, Handler};
 use crate::hosts::common::violations;
 use crate::load::{JsonFile, Reader};
-use crate::model::{EntryId, Event, HookDialect, Inventory, Kind, Origin, Safety, Severity, Subject};
-use crate::rules::{Draft, config, hooks as rules, messages};
+use crate::model::{
+    Addition, EntryId, Event, HookDialect, Inventory, Kind, Origin, Safety, Severity, Subject,
+};
+use crate::rules::differences::riot::SESSION_EVENTS;
+use crate::rules::{Draft, config, hooks as rules, messages, plugins as plugin_rules, releases};
 
 pub static DIALECT: HookDialect = HookDialect {
     events: &[
@@ -50,6 +53,8 @@ pub static DIALECT: HookDialect = HookDialect {
         "Memory",
         "Lsp",
         "ReloadConfig",
+        "Schedule",
+        "NextStep",
     ],
     aliases: &[],
     unlisted_tools: &["Browser"],
@@ -62,6 +67,11 @@ pub static DIALECT: HookDialect = HookDialect {
         "PLUGIN_ROOT",
     ],
     follows_cd: false,
+    path_key: "path",
+    additions: &[
+        Addition { difference: &SESSION_EVENTS, event: "SessionStart", subject: None },
+        Addition { difference: &SESSION_EVENTS, event: "SessionEnd", subject: None },
+    ],
 };
 
 pub const FILE: &str = "hooks.json";
@@ -72,9 +82,19 @@ const WHOLE_SECONDS: Shape = Scalar(|_, written| written.parse::<u64>().is_ok(),
 const HANDLER: Shape =
     open(&[optional("type", Str), optional("command", Str), optional("timeout", OrNull(&WHOLE_SECONDS))]);
 const GROUPS: Shape = List(&open(&[optional("matcher", Str), optional("hooks", List(&HANDLER))]));
+const EVENTS: &[Field] = &[
+    optional("PreToolUse", GROUPS),
+    optional("PostToolUse", GROUPS),
+    optional("Stop", GROUPS),
+    optional("UserPromptSubmit", GROUPS),
+    optional("SessionStart", GROUPS),
+    optional("SessionEnd", GROUPS),
+];
 /// What a handler needs in order to run, as opposed to parse.
 const RUNNABLE_TYPE: Shape = open(&[optional("type", OneOf(&["command"]))]);
-const RUNNABLE_COMMAND: Shape = open(&[required("command", FILLED)]);
+const NOT_BLANK: Shape =
+    Scalar(|node, _| node.str().is_some_and(|text| !text.trim().is_empty()), messages::NOT_BLANK);
+const RUNNABLE_COMMAND: Shape = open(&[required("command", NOT_BLANK)]);
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[LoadedPlugin]) {
     for origin in folders.global.iter().chain(&folders.project) {
@@ -88,7 +108,14 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, pl
             from_file(reader, inventory, &path, &plugin.origin);
         }
         for (manifest, inline) in plugin.inline("hooks") {
-            from_value(reader, inventory, manifest, inline, &plugin.origin, Vec::new());
+            if manifest.root.get("hooks").is_some_and(Json::is_object) {
+                from_value(reader, inventory, manifest, inline, &plugin.origin, Vec::new());
+                continue;
+            }
+            let found = handlers::in_any_layout(inline);
+            let unread = handlers::list_unread(reader, inventory, manifest, &found, &plugin.origin);
+            let draft = plugin_rules::PLUGIN_HOOKS_IN_LIST.at(&manifest.source, inline.span);
+            reader.ignore(inventory, draft.about_all(unread));
         }
     }
 }
@@ -96,7 +123,7 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, pl
 fn from_file(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) -> Vec<EntryId> {
     let read = reader.with_json(Kind::Hook, path, |file, mut faults| {
         reader.look_in(Kind::Hook, origin.scope, path);
-        faults.extend(frontmatter::not_utf8(file));
+        faults.extend(serde_rules::text_faults(file));
         for draft in file.duplicate_keys() {
             reader.report(draft.kind(Kind::Hook));
         }
@@ -114,8 +141,12 @@ fn from_value<'f>(
     mut faults: Vec<Draft<'f>>,
 ) -> Vec<EntryId> {
     let (events, path) = top.get("hooks").map_or((top, ""), |events| (events, "hooks"));
+    let events = &serde_rules::as_read(file.text(), events, &open(EVENTS));
     let (known, unknown): (Vec<_>, Vec<_>) =
         events.members().partition(|member| DIALECT.event(&member.key).is_some());
+    let (too_new, known): (Vec<_>, Vec<_>) = known.into_iter().partition(|member| {
+        DIALECT.addition(&member.key, None).is_some_and(|difference| reader.predates(difference, file.path()))
+    });
     let mut found = if file.has_root() { open(&[]).check(file.text(), events, path) } else { Vec::new() };
     found.extend(known.iter().flat_map(|event| {
         GROUPS.check_member(file.text(), events, event, &json::key_path(path, &event.key))
@@ -126,6 +157,13 @@ fn from_value<'f>(
 
     let declared = known.iter().flat_map(|event| handlers::under(event, path));
     let ids = declared.map(|handler| add(reader, inventory, file, &handler, &loading)).collect();
+    for member in too_new {
+        let unread = handlers::list_unread(reader, inventory, file, &handlers::under(member, path), origin);
+        if !unread.is_empty() {
+            let draft = releases::RELEASE_TOO_OLD.at(&file.source, member.key_span);
+            reader.ignore(inventory, releases::lacking(draft, &SESSION_EVENTS).about_all(unread));
+        }
+    }
     for member in unknown {
         let is_level = member.key == "events" && member.value.is_object();
         let found =

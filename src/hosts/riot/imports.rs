@@ -1,10 +1,10 @@
 //! Expanding the `@path` imports of an instruction file.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::frontmatter::LONGEST_TEXT;
-use crate::base::{Encoding, Patch, PathExt, Source, Span, prompt};
+use crate::base::{Encoding, Machine, Node, Os, Patch, PathExt, Source, Span, prompt};
 use crate::load::{Reader, Unread};
 use crate::model::{EntryId, Import, ImportOutcome, Kind, Safety};
 use crate::rules::{Draft, files, instructions as rules, messages};
@@ -13,8 +13,9 @@ const DEEPEST: usize = 4;
 const MOST_IMPORTS: usize = 2_000;
 /// Far past the cut, further files change nothing but the total.
 const MOST_CHARACTERS: usize = 64 * LONGEST_TEXT;
-/// The tags that Riot puts round an included file, less the file's path.
-const WRAPPER_LENGTH: usize = 43;
+/// The tags that Riot puts before and after an included file, less the file's path.
+const OPENING_LENGTH: usize = 25;
+const CLOSING_LENGTH: usize = 18;
 
 /// The start of the expanded text, up to Riot's cut.
 pub enum Piece {
@@ -32,13 +33,17 @@ pub struct Expansion {
     pub imports: Vec<Import>,
     /// In characters, before the cut.
     pub length: usize,
+    /// How much of that is white space at the end, which Riot takes off an included file.
+    trailing: usize,
+    /// The folder of the file being read, as Riot spells it in a tag.
+    folder_as_written: PathBuf,
     included: HashSet<PathBuf>,
     too_deep: Vec<Draft<'static>>,
 }
 
 /// Expands `top`, reporting what fails against the entry `id`.
 pub fn expand(reader: Reader, top: &Source, id: Option<EntryId>) -> Expansion {
-    let mut expansion = Expansion::default();
+    let mut expansion = Expansion { folder_as_written: top.path.folder().into(), ..Expansion::default() };
     expansion.included.extend(reader.machine.real_path(&top.path));
 
     expansion.add(reader, top, 0, id);
@@ -60,8 +65,27 @@ fn is_bare(mention: &str) -> bool {
 
 /// Whether its author evidently meant a file, rather than a package scope or a bundler's `@/` alias.
 fn is_meant(written: &str) -> bool {
+    let written = written.trim_end_matches('/');
     let is_text = [".md", ".txt", ".markdown"].iter().any(|ending| written.ends_with(ending));
     is_text || written.starts_with("./") || written.starts_with("../") || written.starts_with("~/")
+}
+
+/// Where the system takes a path that nobody has tidied. `None` if a part of it that must be a folder is not.
+fn resolve(machine: &Machine, base: &Path, written: &str) -> Option<PathBuf> {
+    let may_be_folder = |path: &Path| matches!(machine.node(path), Node::Folder | Node::OutOfReach);
+    let mut path = base.to_owned();
+    for part in Path::new(written).components() {
+        // Windows takes out `..` before it looks at anything.
+        if part == Component::ParentDir && machine.os != Os::Windows {
+            if !may_be_folder(&path) {
+                return None;
+            } else if machine.is_link(&path) {
+                path = machine.real_path(&path)?;
+            }
+        }
+        path = path.under(part);
+    }
+    Some(path).filter(|path| !written.ends_with('/') || may_be_folder(path))
 }
 
 impl Expansion {
@@ -93,6 +117,9 @@ impl Expansion {
             }
         }
         self.length += line.chars().count() + 1;
+        let kept = line.trim_end();
+        self.trailing =
+            line[kept.len()..].chars().count() + 1 + if kept.is_empty() { self.trailing } else { 0 };
     }
 
     fn follow(
@@ -107,8 +134,14 @@ impl Expansion {
         if written.is_empty() || self.imports.len() >= MOST_IMPORTS {
             return;
         }
-        let (span, path) =
-            (Span::locate(&source.text, written), machine.expand_home(source.path.folder(), written));
+        let span = Span::locate(&source.text, written);
+        let (base, as_written, relative) = match written.strip_prefix("~/") {
+            Some(relative) => (&*machine.home, machine.home.join(relative), relative),
+            None => (source.path.folder(), self.folder_as_written.join(written), written),
+        };
+        let opened = resolve(machine, base, relative);
+        // One that cannot be opened is named as written, since its tidied form may well exist.
+        let path = opened.clone().unwrap_or_else(|| base.join(relative));
         let at = |rule: &'static crate::rules::Rule| {
             rule.at(source, Span::new(span.start - 1, span.end)).quoting("import", written).about_all(id)
         };
@@ -125,39 +158,40 @@ impl Expansion {
         }
         let is_outside = machine.in_workspace(&source.path)
             && (!machine.in_workspace(&path) || machine.leads_outside(&path));
-        let (outcome, fault, imported) = match self.open(reader, &path, depth) {
-            _ if !machine.reads_user() && (is_outside || written.starts_with('~')) => {
-                (ImportOutcome::NotRead, is_meant(written).then(|| at(&files::OUTSIDE_REPOSITORY)), None)
-            }
-            _ if !machine.reads_user() && machine.git_ignores(&path) => {
-                let note = || at(&files::MACHINE_DEPENDENT).quoting("needed", written);
-                (ImportOutcome::NotRead, (is_meant(written) && id.is_some()).then(note), None)
-            }
-            Ok(imported) => (ImportOutcome::Included, None, Some(imported)),
-            Err(ImportOutcome::TooDeep) => {
-                (ImportOutcome::TooDeep, Some(at(&rules::IMPORT_TOO_DEEP).related(&path)), None)
-            }
-            Err(ImportOutcome::Missing) => {
-                let is_fault = (is_meant(written) || machine.is_file(&path)) && !machine.is_folder(&path);
-                (
-                    ImportOutcome::Missing,
-                    is_fault.then(|| {
-                        at(&rules::IMPORT_MISSING)
-                            .quoting("target", &machine.show(&path))
-                            .note_if(machine.read(&path).is_ok(), messages::IMPORT_NOT_UTF8)
-                    }),
-                    None,
-                )
-            }
-            Err(outcome) => (outcome, None, None),
-        };
+        let (outcome, fault, imported) =
+            match opened.ok_or(ImportOutcome::Missing).and_then(|path| self.open(reader, &path, depth)) {
+                _ if !machine.reads_user() && (is_outside || written.starts_with('~')) => {
+                    (ImportOutcome::NotRead, is_meant(written).then(|| at(&files::OUTSIDE_REPOSITORY)), None)
+                }
+                _ if !machine.reads_user() && machine.git_ignores(&path) => {
+                    let note = || at(&files::MACHINE_DEPENDENT).quoting("needed", written);
+                    (ImportOutcome::NotRead, (is_meant(written) && id.is_some()).then(note), None)
+                }
+                Ok(imported) => (ImportOutcome::Included, None, Some(imported)),
+                Err(ImportOutcome::TooDeep) => {
+                    (ImportOutcome::TooDeep, Some(at(&rules::IMPORT_TOO_DEEP).related(&path)), None)
+                }
+                Err(ImportOutcome::Missing) => {
+                    let is_fault = (is_meant(written) || machine.is_file(&path)) && !machine.is_folder(&path);
+                    (
+                        ImportOutcome::Missing,
+                        is_fault.then(|| {
+                            at(&rules::IMPORT_MISSING)
+                                .quoting("target", &machine.show(&path))
+                                .note_if(machine.read(&path).is_ok(), messages::IMPORT_NOT_UTF8)
+                        }),
+                        None,
+                    )
+                }
+                Err(outcome) => (outcome, None, None),
+            };
         if !source.private
             && (fault.is_some() || matches!(outcome, ImportOutcome::Included | ImportOutcome::Repeated))
         {
             let path = if outcome == ImportOutcome::NotRead {
                 source.path.folder().under(written)
             } else {
-                path.clone()
+                base.under(&path)
             };
             self.imports.push(Import { path, depth: depth + 1, outcome });
         }
@@ -169,8 +203,13 @@ impl Expansion {
             imported.private |= is_outside || source.private;
             let is_shown = self.length < LONGEST_TEXT;
             self.pieces.extend(is_shown.then(|| Piece::Start(path.clone())));
-            self.length += WRAPPER_LENGTH + path.to_string_lossy().chars().count();
+            self.length += OPENING_LENGTH + as_written.to_string_lossy().chars().count();
+            self.trailing = 0;
+            let outer = std::mem::replace(&mut self.folder_as_written, as_written.folder().into());
             self.add(reader, &imported, depth + 1, id);
+            self.folder_as_written = outer;
+            self.length = self.length - self.trailing + CLOSING_LENGTH;
+            self.trailing = 1;
             self.pieces.extend((self.length < LONGEST_TEXT).then_some(Piece::End(path)));
         }
     }
@@ -188,7 +227,7 @@ impl Expansion {
             return Err(ImportOutcome::NotRead);
         }
         match reader.read(Kind::Instructions, path) {
-            Ok(source) if source.encoding == Encoding::Utf8 => {
+            Ok(source) if source.encoding == Encoding::Utf8 || source.passes_as_utf8 => {
                 self.included.insert(real);
                 Ok(source)
             }

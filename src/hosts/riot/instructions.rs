@@ -29,6 +29,11 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders) {
             None => _ = load(reader, inventory, &fallback, &origin, order),
         }
     }
+    if let Some(global) = folders.global.as_ref().filter(|_| machine.reads_workspace()) {
+        let order =
+            inventory.iter().filter(|entry| entry.kind == Kind::Instructions && entry.is_active()).count();
+        super::memory::discover(reader, inventory, global, order);
+    }
     let imported: Vec<_> =
         inventory.iter().flat_map(|entry| entry.imports()).map(|import| import.path.clone()).collect();
     let mut found = unread(machine, folders);

@@ -42,11 +42,10 @@ const FOREIGN: Shape = open(&[required(
     ),
 )]);
 
-/// The `1.x.y` in the URL of the schema for `file`.
+/// The version in the URL of the schema for `file`, if its first part is 1.
 pub fn schema_version<'u>(url: &'u str, file: &str) -> Option<&'u str> {
     let version = url.strip_prefix(SCHEMAS)?.strip_suffix(&format!("/{file}.schema.json"))?;
-    let numbers: Option<Vec<u32>> = version.split('.').map(|part| part.parse().ok()).collect();
-    matches!(numbers?[..], [1, _, _]).then_some(version)
+    (version.split('.').next() == Some("1") && !version.contains('/')).then_some(version)
 }
 
 fn is_foreign_name(name: &str) -> bool {

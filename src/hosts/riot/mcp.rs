@@ -1,13 +1,19 @@
 //! The servers in Riot's `config.json`, and how they stand to plugins' servers.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
 use super::config::Config;
 use super::plugin_servers;
 use super::plugins::LoadedPlugin;
 use crate::base::{Json, Member, Patch, edit, json};
 use crate::hosts::common::{self, servers};
 use crate::load::{JsonFile, Reader};
-use crate::model::{Declaration, EntryId, Inventory, Origin, Policy, Safety, Server, Transport};
-use crate::rules::{Draft, mcp as rules, messages};
+use crate::model::{Declaration, EntryId, Inventory, Origin, Policy, Safety, Server, Side, Transport};
+use crate::rules::differences::riot::ENV_REFERENCES;
+use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, mcp as rules, messages};
 
 const LONGEST_TOOL_NAME: usize = 64;
 
@@ -108,19 +114,8 @@ fn add(
     origin: &Origin,
 ) -> EntryId {
     let name = node.text("id").or(node.text("name")).unwrap_or_default();
-    let mut transport = servers::transport(node, "stdio", &reader.machine.cwd);
-    if let Some(Transport::Stdio(stdio)) = &mut transport {
-        stdio.cwd.clone_from(&reader.machine.cwd);
-    }
-    let is_blank = node.text("command").is_some_and(|command| command.trim().is_empty());
-    let server = Server {
-        declared: Declaration::new(&file.source, node, path.clone()),
-        name_span: node.span_of("id"),
-        full_name: name.into(),
-        transport: transport.filter(|_| !is_blank),
-        timeout_ms: super::SERVER_TIMEOUT_MS,
-        protocol_version: None,
-    };
+    let mut server = declare(reader, Declaration::new(&file.source, node, path.clone()), name);
+    let unset = fill_references(reader, file, node, &path, &mut server);
     let id = servers::add(reader, inventory, name, origin, server);
     if node.has("id") && (name.is_empty() || !name.chars().all(is_plain)) {
         reader.report(rules::MCP_ID_INVALID.at(&file.source, node.span_of("id")).about(id));
@@ -128,20 +123,95 @@ fn add(
     if node.flag("enabled") == Some(false) {
         let key = format!("{path}.enabled");
         common::switch_off(reader, inventory, &[id], &file.source, node.span_of("enabled"), &key);
-    } else {
-        reader.report_all(id, remarks(file, node, &path, is_blank));
+        return id;
+    }
+    reader.report_all(id, remarks(reader, file, node, &path).into_iter().chain(unset));
+    if is_blank(node) {
+        let draft = rules::MCP_INVALID
+            .at(&file.source, node.span_of("command"))
+            .with("problem", messages::command_blank(&path));
+        reader.reject(inventory, draft.hint(messages::NAME_THE_PROGRAM).about(id));
     }
     id
 }
 
-fn remarks<'f>(file: &'f JsonFile, node: &Json, path: &str, is_blank: bool) -> Vec<Draft<'f>> {
-    let mut drafts = servers::literal_placeholders(file, node, path, &["env", "args"], |_, _| false);
-    if is_blank {
-        let draft = rules::MCP_INVALID
-            .at(&file.source, node.span_of("command"))
-            .with("problem", messages::command_blank(path));
-        drafts.push(draft.hint(messages::NAME_THE_PROGRAM));
+fn is_blank(server: &Json) -> bool {
+    server.text("command").is_some_and(|command| command.trim().is_empty())
+}
+
+pub fn declare(reader: Reader, declared: Declaration, name: &str) -> Server {
+    let node = &declared.node;
+    let mut transport = servers::transport(node, "stdio", &reader.machine.cwd).filter(|_| !is_blank(node));
+    if let Some(Transport::Stdio(stdio)) = &mut transport {
+        stdio.cwd.clone_from(&reader.machine.cwd);
     }
+    Server {
+        name_span: node.span_of("id"),
+        declared,
+        full_name: name.into(),
+        transport,
+        timeout_ms: super::SERVER_TIMEOUT_MS,
+        protocol_version: None,
+        network: Default::default(),
+        is_withheld: false,
+    }
+}
+
+/// `${env:NAME}`, as the name in it.
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\$\{env:([A-Za-z_][A-Za-z0-9_]*)\}").unwrap());
+
+/// Fills in the variables of Riot's Settings. If one is not set the server is never started, and the drafts say so.
+fn fill_references<'f>(
+    reader: Reader,
+    file: &'f JsonFile,
+    node: &Json,
+    path: &str,
+    server: &mut Server,
+) -> Vec<Draft<'f>> {
+    let Some(Transport::Stdio(stdio)) = &mut server.transport else { return Vec::new() };
+    if !stdio.env.iter().any(|(_, value)| REFERENCE.is_match(value))
+        || reader.predates(&ENV_REFERENCES, file.path())
+    {
+        return Vec::new();
+    }
+    // Riot takes a store with any mistake for an empty one.
+    let store = reader.machine.read(&file.path().with_file_name("auth.json")).unwrap_or_default();
+    let store: HashMap<String, String> = serde_json::from_slice(&store).unwrap_or_default();
+    let mut unset = Vec::new();
+    for (key, value) in &mut stdio.env {
+        let filled = REFERENCE.replace_all(value, |found: &Captures| {
+            let set = store.get(&format!("env:{}", &found[1])).filter(|value| !value.is_empty());
+            if set.is_none() && unset.len() < MAX_FINDINGS_PER_RULE_AND_FILE {
+                let span = node.get("env").map_or(node.span, |env| env.span_of(key));
+                let draft =
+                    rules::MCP_VARIABLE_NOT_IN_SETTINGS.at(&file.source, span).with("variable", &found[1]);
+                unset.push(draft.with("key", json::key_path(&format!("{path}.env"), key)));
+            }
+            set.map_or("", String::as_str)
+        });
+        *value = filled.into();
+    }
+    server.is_withheld = !unset.is_empty();
+    unset
+}
+
+fn remarks<'f>(reader: Reader, file: &'f JsonFile, node: &Json, path: &str) -> Vec<Draft<'f>> {
+    let has_references = !reader.host.predates(&ENV_REFERENCES);
+    let is_filled =
+        |key: &str, body: &str| key == "env" && has_references && REFERENCE.is_match(&format!("${{{body}}}"));
+    let with_advice = |draft: Draft<'f>| match reader.host.side(&ENV_REFERENCES) {
+        Side::New => draft.with("reference", "env"),
+        _ if draft.place().is_some_and(|(source, span)| REFERENCE.is_match(span.of(&source.text))) => {
+            draft.depending_on(&ENV_REFERENCES)
+        }
+        _ => draft,
+    };
+    let mut drafts: Vec<_> = servers::literal_placeholders(file, node, path, &["env"], is_filled)
+        .into_iter()
+        .map(with_advice)
+        .collect();
+    drafts.extend(servers::literal_placeholders(file, node, path, &["args"], is_filled));
     // An `enabled` of the wrong type has invalidated the file.
     if node.get("enabled").is_none_or(|enabled| enabled.bool().is_some()) {
         drafts.extend(servers::unheeded(file, node, path, true));

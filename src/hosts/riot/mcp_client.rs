@@ -1,11 +1,13 @@
 //! What Riot's own MCP client sends and takes.
 
 use serde_json::{Value, json};
+use url::Url;
 
+use crate::base::Machine;
 use crate::base::json::{self, Json};
 use crate::base::schema::Shape::{self, Any, List, OrNull, Scalar, Str};
 use crate::base::schema::{open, optional, required};
-use crate::launch::{Carrier, Wire};
+use crate::launch::{Carrier, Route, Wire, is_in_domain};
 use crate::rules::messages;
 
 /// Riot ends each description with a note of this length, which also names the server.
@@ -17,6 +19,7 @@ pub const WIRE: Wire = Wire {
     longest_request_ms: None,
     is_javascript: false,
     uses_fetch: false,
+    skips_proxy,
     most_redirects: 10,
     encodings: &["gzip", "br"],
     has_standard_events: false,
@@ -57,4 +60,28 @@ fn shown(server: &str, tool: &Value) -> Option<usize> {
     };
     let description = tool["description"].as_str().unwrap_or_default().trim();
     Some(NOTE_CHARS + [description, server, &schema].iter().map(|text| text.chars().count()).sum::<usize>())
+}
+
+/// Riot's HTTP library takes the usual proxy variables, and trusts only the public authorities.
+pub fn route(machine: &Machine) -> Route {
+    let variable = |name: &str| {
+        let value = machine.variable(name).or(machine.variable(&name.to_ascii_lowercase()));
+        value.filter(|value| !value.is_empty()).map(String::from)
+    };
+    Route {
+        http_proxy: variable("HTTP_PROXY").or(variable("ALL_PROXY")),
+        https_proxy: variable("HTTPS_PROXY").or(variable("ALL_PROXY")),
+        no_proxy: variable("NO_PROXY").unwrap_or_default(),
+        ..Route::default()
+    }
+}
+
+/// An item is a domain, an address or a range such as `10.0.0.0/8`.
+fn skips_proxy(item: &str, url: &Url) -> bool {
+    let address =
+        url.host_str().and_then(|host| host.trim_matches(['[', ']']).parse::<std::net::IpAddr>().ok());
+    match item.parse::<ipnet::IpNet>() {
+        Ok(range) => address.is_some_and(|address| range.contains(&address)),
+        Err(_) => is_in_domain(url, item),
+    }
 }

@@ -1,18 +1,23 @@
-//! Riot at commit 23e54ab, as `docs/hosts/riot.md` describes it.
+//! Riot, as `docs/hosts/riot.md` describes it.
 
 mod commands;
 mod config;
+mod config_schema;
+mod extension;
 mod frontmatter;
 mod hooks;
 mod imports;
+mod installs;
 mod instructions;
 mod manifest;
 mod mcp;
 mod mcp_client;
+mod memory;
 mod plugin_servers;
 mod plugins;
 mod previews;
 mod runtime;
+mod serde_rules;
 mod skills;
 mod trust;
 mod unread_files;
@@ -22,23 +27,25 @@ use std::path::PathBuf;
 use super::Host;
 use crate::base::{Machine, Os, PathExt};
 use crate::load::Reader;
-use crate::model::{EntryId, HostId, Inventory, Kind, Origin, Policy, Profile, Revision, Scope};
-use crate::rules::Rule;
+use crate::model::{EntryId, HostId, Inventory, Kind, Origin, Policy, Profile, Release, Scope};
+use crate::rules::{Rule, differences};
 
 const SERVER_TIMEOUT_MS: u64 = 60_000;
 
 static NEWEST: Profile = Profile {
     id: HostId("riot"),
     name: "Riot",
-    release: Revision::Commit("23e54ab"),
-    differences: &[],
+    release: differences::riot::NEWEST,
+    oldest_read: Release(0, 1, 0),
+    lowest_release: Release(0, 0, 0),
+    differences: differences::riot::ALL,
     installs: Vec::new(),
     markers: &[".riot", "dev.riot"],
     hooks: &hooks::DIALECT,
     tool_name: mcp::tool_name,
     server_timeout_ms: SERVER_TIMEOUT_MS,
     vets_requests: false,
-    supplied_programs: &[],
+    supplied_programs: None,
     built_in: &[(Kind::Command, &commands::BUILT_IN), (Kind::Skill, &skills::BUILT_IN)],
     skills_are_commands: true,
     lists_tools_by_name: true,
@@ -50,7 +57,8 @@ static NEWEST: Profile = Profile {
 pub static HOST: Host = Host {
     newest: &NEWEST,
     has_other_files,
-    installs: |_| Vec::new(),
+    installs: installs::find,
+    release_signs: installs::signs,
     reads_neutral_files: |machine| manifest::is_only_standard(machine, &machine.root),
     discover,
     schemas: &[],
@@ -104,6 +112,7 @@ fn discover(reader: Reader, inventory: &mut Inventory) {
         .is_some_and(|global| trust::covers_project(reader, inventory, global, config.as_ref()));
     let project = Origin { approved, ..Origin::new(Scope::Workspace, &machine.cwd.join(".riot")) };
     let folders = Folders { global, project: machine.reads_workspace().then_some(project) };
+    let config = config.filter(|config| !config.is_old);
     let plugins = plugins::discover(reader, inventory, config.as_ref());
     commands::discover(reader, inventory, &folders, &plugins);
     skills::discover(reader, inventory, &folders, &plugins);

@@ -1,10 +1,10 @@
 //! The MCP servers of a Riot plugin, which must keep to the plugin's own folder.
 
 use super::plugins::{self, LoadedPlugin};
-use super::{frontmatter, manifest};
+use super::{manifest, serde_rules};
 use crate::base::syntax::schema::Shape::{Any, OneOf, Scalar, Str, Strict};
 use crate::base::syntax::schema::{FILLED, Field, STRING_MAP, STRINGS, open, optional, required};
-use crate::base::{Json, Machine, Member, PathExt, Shape, edit, json, template};
+use crate::base::{Json, Machine, Member, PathExt, Shape, edit, json};
 use crate::hosts::common::{servers, violations};
 use crate::load::{JsonFile, Reader};
 use crate::model::{EntryId, Inventory, Kind, Origin, Remote, Safety, Stdio, Transport};
@@ -21,6 +21,9 @@ const STDIO: &[Field] = &[
 ];
 const URL: Shape = Scalar(|node, _| node.str().is_some_and(is_allowed_url), messages::SECURE_URL);
 const REMOTE: &[Field] = &[optional("type", Any), required("url", URL), optional("headers", STRING_MAP)];
+/// What a strict file's `cwd` must start with.
+const CWD_STARTS: [&str; 5] =
+    ["./", "${PLUGIN_ROOT}", "${PLUGIN_DATA}", "${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"];
 const STRICT_FILE: Shape = Strict(&[
     required(
         "$schema",
@@ -35,11 +38,7 @@ const LENIENT_FILE: Shape = open(&[optional("mcpServers", open(&[]))]);
 
 fn is_allowed_url(text: &str) -> bool {
     url::Url::parse(text.trim()).is_ok_and(|url| {
-        let is_loopback = match url.host() {
-            Some(url::Host::Ipv4(address)) => address.is_loopback(),
-            Some(url::Host::Ipv6(address)) => address.is_loopback(),
-            _ => url.host_str() == Some("localhost"),
-        };
+        let is_loopback = Remote { url: url.to_string(), headers: Vec::new() }.is_loopback();
         let is_bare = url.username().is_empty() && url.password().is_none() && url.fragment().is_none();
         is_bare && (url.scheme() == "https" || (url.scheme() == "http" && is_loopback))
     })
@@ -50,7 +49,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) ->
     for path in plugin.paths(reader, "mcpServers", &["mcp.json", ".mcp.json"]) {
         reader.look_in(Kind::Mcp, plugin.origin.scope, &path);
         reader.with_json(Kind::Mcp, &path, |file, mut faults| {
-            faults.extend(frontmatter::not_utf8(file));
+            faults.extend(serde_rules::text_faults(file));
             ids.extend(from_value(reader, inventory, plugin, file, &file.root, faults));
         });
     }
@@ -79,8 +78,13 @@ fn from_value<'f>(
     let version = |node: &Json, file| {
         node.text("$schema").and_then(|url| manifest::schema_version(url, file)).map(String::from)
     };
-    let versions =
-        version(top, "mcp").zip(plugin.manifests.first().and_then(|first| version(&first.root, "plugin")));
+    let versions = version(top, "mcp").zip(
+        plugin
+            .manifests
+            .first()
+            .filter(|first| first.path().folder() == plugin.plugin.root)
+            .and_then(|first| version(&first.root, "plugin")),
+    );
     if let Some((own, wanted)) = versions.filter(|(own, wanted)| is_strict && own != wanted) {
         let problem = messages::schema_versions_differ(own, &wanted);
         let draft = config::CONFIG_INVALID
@@ -108,10 +112,7 @@ struct ServerLoader<'a, 'f> {
 
 impl<'f> ServerLoader<'_, 'f> {
     fn expand(&self, text: &str) -> String {
-        let variables = plugins::variables(&self.plugin.plugin);
-        template::expand(text, |name| {
-            variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone())
-        })
+        plugins::expand(&self.plugin.plugin, text)
     }
 
     fn add(
@@ -132,6 +133,9 @@ impl<'f> ServerLoader<'_, 'f> {
         let mut faults = self.shape_faults(node, kind, path);
         if let (Some(Transport::Stdio(stdio)), true) = (&transport, faults.is_empty()) {
             faults.extend(self.confinement_fault(node, stdio, path));
+        }
+        if kind != "stdio" && faults.is_empty() {
+            faults.extend(self.header_fault(node, path));
         }
         let mut server =
             servers::declare(self.file, member, path.into(), transport, super::SERVER_TIMEOUT_MS);
@@ -155,8 +159,9 @@ impl<'f> ServerLoader<'_, 'f> {
 
     fn expand_stdio(&self, stdio: Stdio, node: &Json) -> Stdio {
         let (root, command) = (&self.plugin.plugin.root, self.expand(stdio.command.trim()));
-        let own =
-            plugins::variables(&self.plugin.plugin).into_iter().map(|(name, value)| (name.to_owned(), value));
+        let own = plugins::exported(plugins::variables(&self.plugin.plugin))
+            .into_iter()
+            .map(|(name, value)| (name.to_owned(), value));
         Stdio {
             command: if is_path(&command) { root.under(&command).to_string_lossy().into() } else { command },
             args: stdio.args.iter().map(|argument| self.expand(argument)).collect(),
@@ -182,7 +187,12 @@ impl<'f> ServerLoader<'_, 'f> {
             let patch = file.when_sound(|text| Some(edit::insert(text, node, "type", "\"http\"")));
             return vec![draft.patch(if may_be_sse { Safety::Unsafe } else { Safety::Safe }, patch)];
         }
-        let mut found = if self.is_strict { REQUIRED_TYPE } else { TYPE }.check(file.text(), node, path);
+        let kinds = match (self.is_strict, node.text("type")) {
+            (true, _) => REQUIRED_TYPE,
+            (false, Some(_)) => TYPE,
+            (false, None) => Any,
+        };
+        let mut found = kinds.check(file.text(), node, path);
         if found.is_empty() {
             found = if self.is_strict { Strict(fields) } else { open(fields) }.check(file.text(), node, path);
         }
@@ -196,10 +206,24 @@ impl<'f> ServerLoader<'_, 'f> {
         found.iter().map(explain).collect()
     }
 
+    fn header_fault(&self, node: &Json, path: &str) -> Option<Draft<'f>> {
+        let mut seen = std::collections::HashSet::new();
+        let (header, problem) = node.entries("headers").find_map(|header| {
+            if header.key.is_empty() || !header.key.chars().all(|c| c.is_ascii_graphic() && c != ':') {
+                return Some((header, messages::header_name_invalid(path, &header.key)));
+            }
+            (!seen.insert(header.key.to_ascii_lowercase()))
+                .then(|| (header, messages::header_repeated(path, &header.key)))
+        })?;
+        let draft = rules::MCP_INVALID.at(&self.file.source, header.key_span).with("problem", problem);
+        Some(draft.hint(messages::delete_key(&header.key)))
+    }
+
     fn confinement_fault(&self, node: &Json, stdio: &Stdio, path: &str) -> Option<Draft<'f>> {
         let plugin = &self.plugin.plugin;
-        let is_reserved =
-            |member: &&Member| plugins::variables(plugin).iter().any(|(name, _)| *name == member.key);
+        let is_reserved = |member: &&Member| {
+            plugins::exported(plugins::variables(plugin)).iter().any(|(name, _)| *name == member.key)
+        };
         let command = node.text("command").unwrap_or_default();
         let (key, problem) = if self.is_strict && command.contains("${") {
             ("command".into(), messages::PLACEHOLDER_IN_STRICT_COMMAND)
@@ -211,6 +235,12 @@ impl<'f> ServerLoader<'_, 'f> {
             ("command".into(), messages::ARGUMENTS_IN_PROGRAM)
         } else if !stdio.cwd.starts_with(&plugin.root) && !stdio.cwd.starts_with(&plugin.data) {
             ("cwd".into(), messages::LEAVES_PLUGIN)
+        } else if self.is_strict
+            && node
+                .text("cwd")
+                .is_some_and(|cwd| !CWD_STARTS.iter().any(|start| cwd.trim().starts_with(start)))
+        {
+            ("cwd".into(), messages::STRICT_CWD_START)
         } else {
             (json::key_path("env", &node.entries("env").find(is_reserved)?.key), messages::VARIABLE_RESERVED)
         };

@@ -4,21 +4,25 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::config::{self, Config};
-use super::{frontmatter, manifest};
-use crate::base::{Json, Machine, Node, Os, PathExt, Text, lang};
-use crate::hosts::common;
+use super::{extension, manifest, serde_rules};
+use crate::base::{Json, Machine, Node, PathExt, Text, lang, schema, template};
+use crate::hosts::common::{self, violations};
 use crate::load::{JsonFile, Reader};
 use crate::model::{
     Details, EntryId, Inventory, Kind, Origin, Plugin, Policy, Reference, Scope, Severity, Status, Wants,
 };
-use crate::rules::{Fact, messages, plugins as rules};
+use crate::rules::differences::riot::PLUGINS;
+use crate::rules::{Fact, Value, messages, plugins as rules, releases};
 
 const COMPONENT_KEYS: [&str; 4] = ["skills", "commands", "hooks", "mcpServers"];
 const ROOT_VARIABLES: [&str; 3] = ["PLUGIN_ROOT", "CLAUDE_PLUGIN_ROOT", "CURSOR_PLUGIN_ROOT"];
-const UNSUPPORTED_FOLDERS: [&str; 2] = ["agents", "rules"];
+const UNSUPPORTED_PATHS: [&str; 5] =
+    ["agents/", "rules/", ".lsp.json", "settings.json", "monitors/monitors.json"];
+const UNSUPPORTED_KEYS: [&str; 7] =
+    ["lspServers", "outputStyles", "monitors", "themes", "dependencies", "variables", "experimental"];
 
 pub struct LoadedPlugin {
-    id: EntryId,
+    pub id: EntryId,
     pub plugin: Arc<Plugin>,
     /// The first gives the identity.
     pub manifests: Vec<JsonFile>,
@@ -30,6 +34,25 @@ pub fn variables(plugin: &Plugin) -> Vec<(&'static str, String)> {
     let roots = ROOT_VARIABLES.map(|name| (name, &plugin.root));
     let data = ["PLUGIN_DATA", "CLAUDE_PLUGIN_DATA", "CURSOR_PLUGIN_DATA"].map(|name| (name, &plugin.data));
     roots.into_iter().chain(data).map(|(name, folder)| (name, folder.to_string_lossy().into())).collect()
+}
+
+/// Those that a child process gets, and that a plugin may not set. The others are only filled into text.
+pub fn exported(mut variables: Vec<(&'static str, String)>) -> Vec<(&'static str, String)> {
+    variables.retain(|(name, _)| !name.starts_with("CURSOR_"));
+    variables
+}
+
+pub fn expand(plugin: &Plugin, text: &str) -> String {
+    let variables = variables(plugin);
+    template::expand(text, |name| {
+        variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.clone())
+    })
+}
+
+/// Whether a link takes `path` out of the plugin.
+pub fn leaves(machine: &Machine, plugin: &Plugin, path: &Path) -> bool {
+    let real = machine.real_path(path).zip(machine.real_path(&plugin.root));
+    real.is_some_and(|(path, root)| !path.starts_with(root))
 }
 
 /// Whether Riot fills in this use of the plugin's root when it expands a command.
@@ -101,6 +124,10 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Confi
         reader.shadow(inventory, shadowing, draft);
     }
     for plugin in &mut plugins {
+        if reader.predates(&PLUGINS, &inventory.path(plugin.id)) && inventory[plugin.id].is_active() {
+            let draft = releases::RELEASE_TOO_OLD.about(inventory, plugin.id);
+            reader.ignore(inventory, releases::lacking(draft, &PLUGINS));
+        }
         let entry = &inventory[plugin.id];
         plugin.origin.blocker = (!entry.is_active()).then_some(plugin.id);
         plugin.origin.quiet =
@@ -156,7 +183,14 @@ fn load(
     let (mut manifests, mut identity) = (Vec::new(), None);
     for path in manifest::find(reader.machine, root) {
         let read = reader.with_json(Kind::Plugin, &path, |file, mut faults| {
-            faults.extend(frontmatter::not_utf8(file));
+            faults.extend(serde_rules::text_faults(file));
+            if identity.is_some() {
+                faults.extend(violations::check_file(
+                    &rules::PLUGIN_MANIFEST_INVALID,
+                    file,
+                    &schema::open(&[]),
+                ));
+            }
             let (id, _) = identity.get_or_insert_with(|| {
                 faults.extend(manifest::faults(file, root));
                 let written = file.root.text("name").filter(|_| !file.source.private).map(str::trim);
@@ -185,17 +219,8 @@ fn load(
     };
     let origin = Origin { scope: Scope::Plugin, plugin: Some(plugin.clone()), ..origin.clone() };
     let loaded = LoadedPlugin { id, plugin, manifests, origin };
-    loaded.apply_platforms(reader, inventory);
+    extension::apply(reader, inventory, &loaded);
     Some(loaded)
-}
-
-fn platform(machine: &Machine) -> String {
-    let system = match machine.os {
-        Os::Linux => "linux",
-        Os::Macos => "darwin",
-        Os::Windows => "win",
-    };
-    format!("{system}-{}", if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" })
 }
 
 impl LoadedPlugin {
@@ -227,11 +252,27 @@ impl LoadedPlugin {
     /// The `defaults` that exist, then what the manifests declare under `key`.
     pub fn paths(&self, reader: Reader, key: &str, defaults: &[&str]) -> Vec<PathBuf> {
         let machine = reader.machine;
-        let mut paths: Vec<_> =
-            defaults.iter().filter_map(|default| self.inside(machine, default).ok()).collect();
+        let mut paths = Vec::new();
+        for path in defaults.iter().map(|default| self.plugin.root.under(default)) {
+            // Riot follows a link to the usual file of servers wherever it leads.
+            if key != "mcpServers" && leaves(machine, &self.plugin, &path) {
+                reader.report(rules::PLUGIN_LINK_OUTSIDE.on(&path).about(self.id));
+            } else if matches!(machine.node(&path), Node::File { .. } | Node::Folder) {
+                paths.push(path);
+            }
+        }
         for (file, node) in self.declared(key) {
             let Some(written) = node.str() else { continue };
-            match self.inside(machine, written) {
+            let is_skills = key == "skills";
+            let expanded = if is_skills { expand(&self.plugin, written) } else { written.into() };
+            let found = self.inside(machine, &expanded).map_err(Value::from).and_then(|path| {
+                if is_skills && !machine.is_folder(&path) {
+                    Err(messages::ONLY_A_FOLDER.into())
+                } else {
+                    Ok(path)
+                }
+            });
+            match found {
                 Ok(path) if paths.contains(&path) => {}
                 Ok(path) => paths.push(path),
                 Err(problem) => {
@@ -246,32 +287,23 @@ impl LoadedPlugin {
         paths
     }
 
-    fn apply_platforms(&self, reader: Reader, inventory: &mut Inventory) {
-        let Some((file, extension)) =
-            self.manifests.first().and_then(|file| Some((file, file.root.at(&["extensions", "dev.riot"])?)))
-        else {
-            return;
-        };
-        let platforms = extension.strings("platforms");
-        if !platforms.is_empty() && !platforms.contains(&platform(reader.machine)) {
-            let span = extension.span_of("platforms");
-            let key = "extensions.dev.riot.platforms";
-            common::switch_off(reader, inventory, &[self.id], &file.source, span, key);
-        }
-    }
-
     fn check_unsupported(&self, reader: Reader) {
         let Some(first) = self.manifests.first() else { return };
         let root = &self.plugin.root;
-        for folder in UNSUPPORTED_FOLDERS.iter().filter(|folder| reader.machine.is_folder(&root.join(folder)))
-        {
-            let draft = rules::PLUGIN_PART_UNSUPPORTED
-                .on(first.path())
-                .with("key", format!("{folder}/"))
-                .about(self.id)
-                .info_if(true);
-            reader.report(draft);
-        }
+        let is_there = |part: &&&str| match part.ends_with('/') {
+            true => reader.machine.is_folder(&root.under(part)),
+            false => reader.machine.is_file(&root.under(part)),
+        };
+        let parts = UNSUPPORTED_PATHS.iter().filter(is_there);
+        let parts = parts.map(|part| rules::PLUGIN_PART_UNSUPPORTED.on(first.path()).with("key", part));
+        let foreign = self.manifests.iter().filter(|file| file.path().folder() != root);
+        let keys = foreign.flat_map(|file| {
+            let members = UNSUPPORTED_KEYS.iter().filter_map(|key| file.root.member(key));
+            members.map(|member| {
+                rules::PLUGIN_PART_UNSUPPORTED.at(&file.source, member.key_span).with("key", &member.key)
+            })
+        });
+        reader.report_all(self.id, parts.chain(keys).map(|draft| draft.info_if(true)));
         let is_standard = first.path().folder() == root;
         for member in COMPONENT_KEYS.iter().filter_map(|key| first.root.member(key)).filter(|_| is_standard) {
             let note = messages::STANDARD_MANIFEST_DECLARES_NOTHING;

@@ -2,8 +2,8 @@
 
 use super::frontmatter::{self, LONGEST_TEXT};
 use super::imports::{self, Piece};
-use super::plugins;
 use super::skills::LISTED_LENGTH;
+use super::{memory, plugins};
 use crate::base::{Fences, Machine, PathExt, Source, prompt, template};
 use crate::hosts::Preview;
 use crate::load::{Journal, Reader};
@@ -72,6 +72,10 @@ fn fill(body: &str, typed: &str) -> String {
 pub fn instructions(machine: &Machine, file: &Entry) -> Preview {
     let mut preview = Preview::default();
     let Some(source) = preview.open(machine, file.path.as_deref()) else { return preview };
+    if memory::is_index(file) {
+        preview.text(&memory::lines(&source.masked_text()).collect::<Vec<_>>().join("\n"));
+        return preview;
+    }
     let expansion = imports::expand(Reader::new(machine, file.host, &Journal::default()), &source, None);
     for piece in &expansion.pieces {
         match piece {
@@ -99,6 +103,10 @@ fn instructions_load(machine: &Machine, inventory: &Inventory, id: EntryId) -> O
     let Details::Instructions { order: Some(_), .. } = inventory[id].details else { return None };
     let path = inventory.path(id);
     let source = Source::new(path.clone(), machine.read(&path).ok()?, machine.leads_outside(&path));
+    if memory::is_index(&inventory[id]) {
+        let size = memory::lines(&source.text).map(|line| Size::of(&format!("{line}\n"))).sum();
+        return Some(Load::new(Kind::Instructions, vec![(id, size)]));
+    }
     let expansion =
         imports::expand(Reader::new(machine, inventory[id].host, &Journal::default()), &source, None);
     let shown = expansion.pieces.iter().map(|piece| match piece {

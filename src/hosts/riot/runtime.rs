@@ -12,6 +12,8 @@ use crate::rules::messages;
 pub static RUNTIME: Runtime = Runtime {
     servers: Client {
         invocation: server_invocation,
+        route: |machine, _, _| super::mcp_client::route(machine),
+        session_wait_ms: None,
         discovers: false,
         offers: "2025-06-18",
         accepts: None,
@@ -32,6 +34,7 @@ pub static RUNTIME: Runtime = Runtime {
         is_parallel: true,
         linger_ms: None,
         output_bytes: 64 << 10,
+        trim: str::trim,
         read,
     },
     log: None,
@@ -56,7 +59,8 @@ fn server_invocation(machine: &Machine, _: &Server, stdio: &Stdio) -> Invocation
 fn hook_invocation(machine: &Machine, _: &Entry, hook: &Hook, _: &Payload) -> Result<Invocation, String> {
     let (shell, flag) = if machine.os == Os::Windows { ("cmd", "/C") } else { ("sh", "-c") };
     let line = template::expand(hook.command(), |name| hook.variable(name));
-    let environment = Environment::inherited(machine, |_| true).with(hook.variables.clone());
+    let environment =
+        Environment::inherited(machine, |_| true).with(super::plugins::exported(hook.variables.clone()));
     Ok(Invocation::new(shell, &[flag, &line], &machine.cwd, environment))
 }
 
@@ -67,7 +71,8 @@ fn timeout_ms(event: &Event, subject: Option<&str>, hook: &Hook) -> u64 {
 
 fn payload(sample: &Sample) -> Payload {
     let always = json!({"hook_event_name": sample.event, "session_id": Sample::SESSION, "cwd": sample.cwd.to_string_lossy()});
-    let tool = json!({"tool_name": sample.subject, "tool_input": sample.tool_input("path")});
+    let tool =
+        json!({"tool_name": sample.subject, "tool_input": sample.tool_input(super::hooks::DIALECT.path_key)});
     let (tool, own) = match sample.event {
         "PreToolUse" => (tool, json!({"tool_use_id": Sample::CALL})),
         "PostToolUse" => (tool, json!({"tool_response": Sample::TEXT, "is_error": false})),
@@ -87,6 +92,10 @@ fn read(event: &Event, reply: &Reply) -> ParsedReply {
     let mut reading = match *reply {
         Reply::Objected(reason) => ParsedReply::of([Effect::Block(reason.into())]),
         Reply::Printed(stdout) if stdout.is_empty() || event.name == "SessionEnd" => ParsedReply::default(),
+        Reply::Printed(stdout) if stdout.starts_with("\u{feff}{") => {
+            ParsedReply::of(takes_context.then(|| Effect::Context(stdout.into())))
+                .losing(ParsedReply::discarded(messages::REPLY_HAS_BOM, messages::PRINT_WITHOUT_BOM))
+        }
         Reply::Printed(stdout) => match ParsedReply::parse(stdout) {
             Ok(reply) => ParsedReply::of(effects(&reply)).losing(unread(&reply)),
             Err(_) if takes_context && !stdout.starts_with('{') => {

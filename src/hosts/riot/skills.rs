@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::plugins::LoadedPlugin;
+use super::plugins::{self, LoadedPlugin};
 use super::{Folders, commands, frontmatter, trust};
 use crate::base::{Encoding, Fences, Frontmatter, Patch, Source};
 use crate::hosts::common::skill_folders::{self, FILE};
@@ -11,6 +11,7 @@ use crate::hosts::common::strays::{self, Stray};
 use crate::hosts::common::{self, markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Severity};
+use crate::rules::differences::riot::PLUGINS;
 use crate::rules::{Draft, messages, skills as rules};
 
 pub const LISTED_LENGTH: usize = 250;
@@ -38,6 +39,11 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, pl
     for origin in folders.each("skills") {
         ids.extend(scan(reader, inventory, &origin, &mut strays));
     }
+    for pack in folders.global.iter().flat_map(|global| packs(reader, global)) {
+        if reader.predates(&PLUGINS, &pack.folder) {
+            ids.extend(scan(reader, inventory, &pack, &mut Vec::new()));
+        }
+    }
     for plugin in plugins {
         let reader = reader.muted_if(plugin.origin.quiet);
         let (folders, mut found) = (plugin.paths(reader, "skills", &["skills"]), Vec::new());
@@ -52,6 +58,16 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, pl
     strays::list(reader, inventory, Kind::Skill, strays, &load);
 }
 
+/// The skill folders of the packs that came before plugins.
+fn packs(reader: Reader, global: &Origin) -> Vec<Origin> {
+    let packs = reader.machine.children(&global.folder.join("packs")).into_iter();
+    let folders = packs.filter(|pack| !pack.name.starts_with('.')).map(|pack| pack.path.join("skills"));
+    folders
+        .filter(|folder| reader.machine.is_folder(folder))
+        .map(|folder| global.in_folder(&folder))
+        .collect()
+}
+
 fn scan(reader: Reader, inventory: &mut Inventory, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
     let (machine, root) = (reader.machine, &*origin.folder);
     let mut ids = Vec::new();
@@ -60,7 +76,12 @@ fn scan(reader: Reader, inventory: &mut Inventory, origin: &Origin, strays: &mut
         if child.is_link {
             common::check_link(reader, Kind::Skill, &child.path);
         }
-        if machine.is_file(&file) {
+        if machine.is_file(&file)
+            && origin.plugin.as_ref().is_some_and(|plugin| plugins::leaves(machine, plugin, &file))
+        {
+            let unread = load(reader.muted(), inventory, &file, origin);
+            reader.ignore(inventory, crate::rules::plugins::PLUGIN_LINK_OUTSIDE.on(&file).about_all(unread));
+        } else if machine.is_file(&file) {
             ids.extend(load(reader, inventory, &file, origin));
         } else if child.name == FILE {
             strays.push(skill_folders::misplaced(child.path, root, origin));
@@ -82,8 +103,8 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     let fences =
         if source.has_bom() { Fences::whole_lines(&source.text) } else { Fences::prefixes(&source.text) };
     let head = frontmatter::read(&source.text, fences);
-    let [name, description, hiding] =
-        ["name", "description", HIDING_KEY].map(|key| frontmatter::value(&head, key));
+    let [(name, _), (description, mut misread), (hiding, _)] = ["name", "description", HIDING_KEY]
+        .map(|key| frontmatter::value_in_release(reader, &source, &head, key));
     let for_model = !hiding.as_deref().is_some_and(|value| value.eq_ignore_ascii_case("true"));
     let details = Details::Skill {
         description: markdown::description(&source, description.as_deref().unwrap_or_default()),
@@ -104,7 +125,13 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
                 rules::SKILL_DESCRIPTION_MISSING.at(&source, span)
             })
         };
-        faults.extend(description.is_none().then(absent));
+        if description.is_none() {
+            faults.push(
+                misread.take().map_or_else(absent, |draft| {
+                    draft.severity(Severity::Error).note(messages::SKILL_DROPPED)
+                }),
+            );
+        }
         faults.extend(body.trim().is_empty().then(|| rules::BODY_EMPTY.on(path)));
     } else {
         let fault =
@@ -126,6 +153,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
                 .severity(Severity::Warning)
         }),
         garbled,
+        misread,
         markdown::pasted_name(&source, &head),
         frontmatter::wrapped_description(&source, &head),
         frontmatter::cut(&source, body.chars().count()),
@@ -138,7 +166,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     let is_plugins = origin.plugin.is_some();
     // A skill that only the user can call is expanded as a command is.
     plugin_files::declare(reader.machine, inventory, id, (&source, body), |used| {
-        !for_model && is_plugins && super::plugins::fills(&used)
+        !for_model && is_plugins && plugins::fills(&used)
     });
     Some(id)
 }
@@ -162,7 +190,8 @@ fn check_slash_names(reader: Reader, inventory: &mut Inventory, ids: &[EntryId])
         .collect();
     for id in ids.iter().copied() {
         let name = inventory[id].full_name();
-        let holder = commands.get(&*name).cloned().or(commands::BUILT_IN.contains(&&*name).then_some(None));
+        let is_reserved = commands::is_reserved(reader, &name, &inventory.path(id));
+        let holder = commands.get(&*name).cloned().or(is_reserved.then_some(None));
         let Some(holder) = holder.filter(|_| inventory[id].is_active()) else { continue };
         let is_slash_only = matches!(inventory[id].details, Details::Skill { for_model: false, .. });
         let draft = rules::SKILL_SLASH_NAME_TAKEN.about(inventory, id).winner(holder.as_deref());

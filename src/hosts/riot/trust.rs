@@ -9,7 +9,9 @@ use crate::hosts::common::violations;
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin, Scope, Status};
 use crate::rules::config as rules;
+use crate::rules::differences::riot::PROJECT_TRUST;
 
+pub const FILE: &str = "trusted_projects.json";
 const VARIABLE: &str = "RIOT_TRUSTED_PROJECTS";
 const STORE: Shape = open(&[optional("projects", STRINGS)]);
 
@@ -19,8 +21,11 @@ pub fn covers_project(
     global: &Origin,
     config: Option<&Config>,
 ) -> bool {
-    let (machine, path) = (reader.machine, global.folder.join("trusted_projects.json"));
+    let (machine, path) = (reader.machine, global.folder.join(FILE));
     reader.protect([path.clone()]);
+    if reader.host.predates(&PROJECT_TRUST) {
+        return false;
+    }
     let stored = reader.with_json(Kind::Config, &path, |file, mut faults| {
         faults.extend(violations::check_file(&rules::TRUST_STORE_INVALID, file, &STORE));
         if reader.rejected_file(inventory, Kind::Config, global, faults).blocker.is_some() {
@@ -68,6 +73,9 @@ pub fn hold_back(reader: Reader, inventory: &mut Inventory, ids: &[EntryId]) {
     };
     let waiting: Vec<_> = ids.iter().copied().filter(waits).map(|id| (inventory.path(id), id)).collect();
     for file in waiting.chunk_by(|(a, _), (b, _)| a == b) {
+        if reader.predates(&PROJECT_TRUST, &file[0].0) {
+            continue;
+        }
         let draft = rules::PROJECT_UNTRUSTED.on(&file[0].0).about_all(file.iter().map(|(_, id)| *id));
         reader.set_status(inventory, Status::Untrusted, draft);
     }

@@ -11,7 +11,7 @@ use crate::base::{
 use crate::hosts::common::{command_files, markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Change, Details, EntryId, Inventory, Kind, Origin, Reference, Safety, Severity, Wants};
-use crate::rules::differences::SHELL_STEPS;
+use crate::rules::differences::{SHELL_STEP_START, SHELL_STEPS};
 use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, commands as rules, messages, releases, skills};
 
 const KEYS: [&str; 4] = ["description", "argument-hint", "skills", "disable-noninteractive"];
@@ -217,6 +217,11 @@ fn check_body<'s>(reader: Reader, source: &'s Source, body_start: usize, in_plug
             }
             None => (index == 0).then(|| rules::COMMAND_SHELL_STEP.at(source, span)),
         });
+    }
+    if let Some(step) = prompt::glued_step(body).filter(|_| reader.predates(&SHELL_STEP_START, &source.path))
+    {
+        let draft = releases::COMMAND_TEXT_RUN.at(source, step.span.shifted(body_start));
+        drafts.push(draft.depending_on(&SHELL_STEP_START));
     }
     drafts.extend(prompt::mistyped_steps(body).take(MAX_FINDINGS_PER_RULE_AND_FILE + 1).map(|step| {
         let span = step.span.shifted(body_start);

@@ -10,7 +10,7 @@ use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{command_files, markdown};
 use crate::load::Reader;
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity, agents};
-use crate::rules::{commands as rules, messages, releases};
+use crate::rules::{commands as rules, differences, messages, releases};
 
 const DEEPEST: usize = 12;
 pub const RESERVED: [&str; 28] = [
@@ -29,7 +29,12 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
         scan.plugin(reader.muted_if(plugin.origin.quiet), inventory, plugin);
     }
     switches::apply(reader, inventory, configs, Kind::Command, &scan.ids);
-    command_files::yield_to_builtins(reader, inventory, &scan.ids, &RESERVED);
+    let may_clash = |id: &EntryId| {
+        inventory[*id].name != "workflow"
+            || reader.is_since(&differences::WORKFLOW_COMMAND, &inventory.path(*id))
+    };
+    let candidates: Vec<_> = scan.ids.iter().copied().filter(may_clash).collect();
+    command_files::yield_to_builtins(reader, inventory, &candidates, &RESERVED);
     roots::resolve(reader, inventory, &scan.ids, &rules::COMMAND_SHADOWED);
     for id in scan.ids.iter().filter(|id| inventory[**id].name == "reload" && inventory[**id].is_active()) {
         reader

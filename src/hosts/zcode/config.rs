@@ -41,7 +41,7 @@ pub struct ConfigFile {
 }
 
 pub struct Configs {
-    host: &'static Profile,
+    pub host: &'static Profile,
     pub user: Option<ConfigFile>,
     /// In reading order, rejected ones included.
     pub workspace: Vec<ConfigFile>,
@@ -141,7 +141,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory) -> Configs {
         .join("security");
     let is_beta =
         machine.variable("ZCODE_BETA") == Some("1") || machine.variable("ZCODE_ENV") == Some("beta");
-    let is_wiped = VARIABLES.iter().any(|(name, section, _)| *section == "storage" && is_set(machine, name));
+    let is_wiped = is_replaced_by_variable(machine, "storage");
     let chosen = machine
         .variable("ZCODE_STORAGE_DIR")
         .filter(|dir| !dir.trim().is_empty())
@@ -156,6 +156,11 @@ pub fn load(reader: Reader, inventory: &mut Inventory) -> Configs {
 /// Where that is in doubt they are taken to apply, since a server that lacks one is an error.
 fn applies_plugin_options(host: &Profile) -> bool {
     host.side(&PLUGIN_OPTIONS_IGNORED) != Side::New
+}
+
+/// Whether a variable takes the place of this whole section of the config.
+pub fn is_replaced_by_variable(machine: &Machine, section: &str) -> bool {
+    VARIABLES.iter().any(|(name, of, _)| *of == section && is_set(machine, name))
 }
 
 fn is_set(machine: &Machine, variable: &str) -> bool {

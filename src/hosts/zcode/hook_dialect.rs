@@ -1,7 +1,8 @@
 //! The events that hooks can have, and the tools that their matchers can name.
 
 use crate::base::syntax::matcher::Flavor;
-use crate::model::{Event, HookDialect, Subject};
+use crate::model::{Addition, Event, HookDialect, Subject};
+use crate::rules::differences::{COMPACT_SOURCE, FORK_SOURCE};
 
 pub static DIALECT: HookDialect = HookDialect {
     events: &[
@@ -88,4 +89,9 @@ pub static DIALECT: HookDialect = HookDialect {
         "CLAUDE_PLUGIN_DATA",
     ],
     follows_cd: true,
+    path_key: "file_path",
+    additions: &[
+        Addition { difference: &COMPACT_SOURCE, event: "SessionStart", subject: Some("compact") },
+        Addition { difference: &FORK_SOURCE, event: "SessionStart", subject: Some("fork") },
+    ],
 };

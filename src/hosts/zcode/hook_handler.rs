@@ -87,6 +87,9 @@ pub fn add(
     hook.variables = variables(&reader.machine.cwd, origin.plugin.as_deref());
     let mut remarks = timeout_remarks(file, handler, hook.timeout_ms);
     remarks.extend(key_remarks(file, handler, hook.background));
+    if node.flag("enabled") != Some(false) {
+        remarks.extend(super::hook_releases::missed_calls(reader, file, &handler.event.key, &hook));
+    }
     remarks.extend(node.member("onError").filter(|_| is_unguarded).map(|member| {
         handlers::ignored_key(
             file,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::asar;
 use crate::base::{Machine, Os, PathExt, Program, Source};
+use crate::hosts::common::bundle_release;
 use crate::model::{Install, Release, ReleaseSource};
 
 const NPM_PACKAGE: &str = "zcode-app-cli";
@@ -62,10 +63,12 @@ fn desktop(machine: &Machine, program: Option<&Path>) -> Marked {
 }
 
 fn bundle(machine: &Machine, plist: PathBuf) -> Marked {
-    let text = String::from_utf8(machine.read(&plist).ok()?).ok()?;
-    let (_, rest) = text.split_once("<key>CFBundleShortVersionString</key>")?;
-    let (version, _) = rest.trim_start().strip_prefix("<string>")?.split_once('<')?;
-    Some((version.parse().ok()?, plist))
+    Some((bundle_release(machine, &plist).filter(is_the_apps)?, plist))
+}
+
+/// ZCode's agent has numbers of its own, such as 0.17.0.
+fn is_the_apps(release: &Release) -> bool {
+    release.0 > 0
 }
 
 fn archive(machine: &Machine, path: PathBuf) -> Marked {
@@ -93,7 +96,7 @@ fn desktop_cache(machine: &Machine) -> Marked {
     let systems = machine.children(&data_folder(machine).under("v2/runtime/provider"));
     let folders = systems.iter().flat_map(|system| machine.children(&system.path));
     let folders = folders.filter(|folder| folder.is_plain_folder);
-    folders.filter_map(|folder| Some((folder.name.parse().ok()?, folder.path))).max()
+    folders.filter_map(|folder| Some((folder.name.parse().ok().filter(is_the_apps)?, folder.path))).max()
 }
 
 fn version_in(machine: &Machine, path: PathBuf) -> Marked {
@@ -109,7 +112,7 @@ fn parse(bytes: Vec<u8>) -> Option<serde_json::Value> {
 }
 
 fn release_at(root: &serde_json::Value, key: &str) -> Option<Release> {
-    root[key].as_str()?.parse().ok()
+    root[key].as_str()?.parse().ok().filter(is_the_apps)
 }
 
 #[cfg(test)]

@@ -11,7 +11,9 @@ use crate::base::syntax::switches::is_parked;
 use crate::base::{Json, Member, Patch, PathExt, Span, edit, json, paths, schema, suggest};
 use crate::hosts::common::{self, servers, violations};
 use crate::load::{JsonFile, Reader};
-use crate::model::{Entry, EntryId, Inventory, Kind, Origin, Policy, Safety, Scope, Severity, Status};
+use crate::model::{
+    Details, Entry, EntryId, Inventory, Kind, Origin, Policy, Safety, Scope, Severity, Status,
+};
 use crate::rules::differences::LIVE_SERVERS;
 use crate::rules::{Draft, config, mcp as rules, messages, releases};
 
@@ -59,8 +61,12 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
     yield_to_builtin(reader, inventory, &ids, plugins);
     servers::resolve(reader, inventory, &ids, Policy::FirstWins);
     configs.apply_master_switch(reader, inventory, "features", "mcp", &ids);
+    let network = super::network::settings(machine, configs);
     for id in ids.iter().copied() {
         apply_own_switch(reader, inventory, id);
+        if let Details::Server(server) = inventory.details_mut(id) {
+            server.network = network.clone();
+        }
     }
     check_fallbacks(reader, inventory, configs, &ids);
     mcp_trust::apply(reader, inventory, configs, &ids);

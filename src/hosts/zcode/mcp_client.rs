@@ -12,6 +12,7 @@ pub const WIRE: Wire = Wire {
     longest_request_ms: Some(60_000),
     is_javascript: true,
     uses_fetch: true,
+    skips_proxy: super::network::skips_proxy,
     most_redirects: 20,
     encodings: &["gzip", "x-gzip", "deflate", "br"],
     has_standard_events: true,

@@ -28,6 +28,9 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: 
     let machine = reader.machine;
     let is_the_workspaces = |id: &EntryId| inventory[*id].origin.scope == Scope::Workspace;
     let own: Vec<_> = ids.iter().copied().filter(is_the_workspaces).collect();
+    if reader.host.side(&SERVER_APPROVAL) != Side::New {
+        own.iter().for_each(|id| lose_if_replaced(reader, inventory, configs, *id));
+    }
     if reader.host.predates(&SERVER_APPROVAL) {
         for id in own {
             // ZCode starts it unasked, but zdiag does not.
@@ -121,6 +124,21 @@ fn why_stranded<'c>(
         (problem, last)
     };
     Some((problem, Some(rival.json.path())))
+}
+
+/// Before approvals, the workspace files were merged first, and a later `mcp` replaced an earlier one whole.
+fn lose_if_replaced(reader: Reader, inventory: &mut Inventory, configs: &Configs, id: EntryId) {
+    let Some(server) = inventory[id].server().filter(|_| inventory[id].is_active()) else { return };
+    let (source, span) = (server.declared.source.clone(), server.name_span);
+    let last = configs.workspace.iter().rfind(|file| file.is_valid() && file.json.root.has("mcp"));
+    if let Some(last) = last.map(|file| file.json.path())
+        && last != source.path
+        && !source.path.ends_with(FALLBACK_FILE)
+    {
+        let draft =
+            crate::rules::releases::MCP_SECTION_REPLACED.at(&source, span).path("target", last).related(last);
+        reader.ignore(inventory, draft.about(id));
+    }
 }
 
 /// The server as ZCode holds it when it asks for approval.

@@ -9,6 +9,7 @@ mod config_schema;
 mod cost;
 mod hook_dialect;
 mod hook_handler;
+mod hook_releases;
 mod hook_reply;
 mod hook_trust;
 mod hooks;
@@ -20,6 +21,7 @@ mod mcp;
 mod mcp_client;
 mod mcp_server;
 mod mcp_trust;
+mod network;
 mod plugins;
 mod previews;
 mod roots;
@@ -38,7 +40,7 @@ mod unread_files;
 use super::Host;
 use crate::base::Machine;
 use crate::load::Reader;
-use crate::model::{HostId, Inventory, Kind, Profile, Revision};
+use crate::model::{HostId, Inventory, Kind, Profile, Release};
 use crate::rules::differences;
 
 /// The marketplace of the plugins that come with ZCode.
@@ -47,7 +49,9 @@ const OFFICIAL: &str = "zcode-plugins-official";
 static NEWEST: Profile = Profile {
     id: HostId("zcode"),
     name: "ZCode",
-    release: Revision::Release(differences::NEWEST),
+    release: differences::NEWEST,
+    oldest_read: Release(3, 14, 0),
+    lowest_release: Release(1, 0, 0),
     differences: differences::ALL,
     installs: Vec::new(),
     markers: &[".zcode", "zcode.json", "zcode.jsonc", ".zcode.json", ".zcode-plugin"],
@@ -55,7 +59,7 @@ static NEWEST: Profile = Profile {
     tool_name: mcp::tool_name,
     server_timeout_ms: mcp_server::DEFAULT_TIMEOUT_MS,
     vets_requests: true,
-    supplied_programs: &["node", "npm", "npx"],
+    supplied_programs: Some((&["node", "npm", "npx"], &differences::BUNDLED_NODE)),
     built_in: &[
         (Kind::Command, &commands::RESERVED),
         (Kind::Subagent, &["general-purpose", "Explore"]),
@@ -73,6 +77,7 @@ pub static HOST: Host = Host {
     newest: &NEWEST,
     has_other_files,
     installs: installs::find,
+    release_signs: |_| Vec::new(),
     reads_neutral_files: |_| false,
     discover,
     schemas: &[("zcode-config", json_schema::config), ("zcode-plugin", json_schema::plugin)],
@@ -97,36 +102,4 @@ fn discover(reader: Reader, inventory: &mut Inventory) {
     subagents::discover(reader, inventory, &configs, &plugins);
     instructions::discover(reader, inventory);
     unread_files::discover(reader, inventory, &configs);
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_table_of_releases_is_current() {
-        let mut table = "| Up to | | From | | Evidence |\n| --- | --- | --- | --- | --- |\n".to_owned();
-        for row in NEWEST.differences {
-            let last_old = row.last_old.map_or("unknown".into(), |release| release.to_string());
-            table += &format!(
-                "| {last_old} | {} | {} | {} | `{}` |\n",
-                row.old.0, row.first_new, row.new.0, row.evidence
-            );
-        }
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/hosts/zcode-releases.md");
-        let page = std::fs::read_to_string(path).unwrap();
-        let (before, rest) = page.split_at(page.find("| Up to |").unwrap());
-        let fresh = format!("{before}{table}\n{}", rest.split_once("\n\n").unwrap().1);
-        if std::env::var_os("UPDATE_GENERATED").is_some() {
-            std::fs::write(path, &fresh).unwrap();
-        } else {
-            assert!(page == fresh, "the table of releases is stale; run `UPDATE_GENERATED=1 cargo test`");
-        }
-        assert!(
-            NEWEST
-                .differences
-                .iter()
-                .all(|row| row.last_old < Some(row.first_new) && row.first_new <= differences::NEWEST)
-        );
-    }
 }

@@ -72,6 +72,10 @@ pub fn listing(machine: &Machine, entries: &[&Entry]) -> Preview {
     preview
 }
 
+fn words(typed: &str) -> Vec<String> {
+    prompt::split_arguments(typed, true).into_iter().filter(|word| !word.is_empty()).collect()
+}
+
 pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
     let mut preview = Preview::default();
     let Some(source) = preview.open(machine, command.path.as_deref()) else { return preview };
@@ -87,7 +91,10 @@ pub fn prompt(machine: &Machine, command: &Entry, typed: &str) -> Preview {
         preview.remark(messages::loads_skills_first(skills));
     }
     let (body, typed) = (js::trim(&text[fences.body_start()..]), js::trim(typed));
-    let mut arguments = Arguments { typed, words: prompt::split_arguments(typed, true), are_used: false };
+    let mut arguments = Arguments { typed, words: words(typed), are_used: false };
+    if prompt::glued_step(body).is_some() && command.host.predates(&differences::SHELL_STEP_START) {
+        preview.remark(messages::TEXT_TAKEN_FOR_STEP);
+    }
     let mut at = 0;
     for step in prompt::shell_steps(body) {
         preview.text(&arguments.fill(&body[at..step.span.start]));
@@ -173,7 +180,7 @@ mod tests {
     #[test]
     fn arguments_fill_as_zcode_fills_them() {
         let typed = r#""a b" $2 $$"#;
-        let mut arguments = Arguments { typed, words: prompt::split_arguments(typed, true), are_used: false };
+        let mut arguments = Arguments { typed, words: words(typed), are_used: false };
         assert_eq!(
             arguments.fill("[$1] [$0] [$500] ${1} $ARGUMENTS[0]"),
             r#"[a b] [] [] ${1} "a b" $2 $[0]"#

@@ -5,15 +5,17 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::command_file::SKILL_VARIABLES;
-use super::{hook_reply, log};
+use super::{hook_reply, log, network};
 use crate::base::{Machine, Os, shell, template};
 use crate::launch::{Client, Environment, Invocation, Payload, Runner, Runtime, Sample};
 use crate::model::{Entry, Event, Hook, Launch, Server, Stdio, Transport};
-use crate::rules::messages;
+use crate::rules::{differences, messages};
 
 pub static RUNTIME: Runtime = Runtime {
     servers: Client {
         invocation: server_invocation,
+        route: network::route,
+        session_wait_ms: Some((&differences::LATE_SERVERS, 15_000)),
         discovers: true,
         offers: "2025-11-25",
         accepts: Some(&["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05", "2024-10-07"]),
@@ -47,6 +49,7 @@ pub static RUNTIME: Runtime = Runtime {
         is_parallel: false,
         linger_ms: Some(1_000),
         output_bytes: 32_768,
+        trim: crate::base::js::trim,
         read: hook_reply::read,
     },
     log: Some(log::FORMAT),
@@ -66,8 +69,8 @@ fn environment(machine: &Machine) -> Environment {
 
 fn server_invocation(machine: &Machine, server: &Server, stdio: &Stdio) -> Invocation {
     let (program, arguments) = unwrap_cmd(&stdio.command, &stdio.args, machine.os);
-    let mut invocation =
-        Invocation::new(program, arguments, &stdio.cwd, environment(machine).with(stdio.env.clone()));
+    let environment = environment(machine).with(network::variables(&server.network)).with(stdio.env.clone());
+    let mut invocation = Invocation::new(program, arguments, &stdio.cwd, environment);
     if gains_working_folder(machine, server) {
         invocation.arguments.push(machine.cwd.to_string_lossy().into());
     }
@@ -156,7 +159,7 @@ fn payload(sample: &Sample) -> Payload {
     let tool = json!({
         "tool_name": sample.subject,
         "tool_use_id": Sample::CALL,
-        "tool_input": sample.tool_input("file_path"),
+        "tool_input": sample.tool_input(super::hook_dialect::DIALECT.path_key),
     });
     let (tool, own) = match sample.event {
         "SessionStart" => (Value::Null, json!({"source": sample.subject})),

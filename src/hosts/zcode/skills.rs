@@ -11,6 +11,7 @@ use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{self};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin, Safety, agents};
+use crate::rules::differences::{SKILL_SCAN_STOPS, SKILLS_FIELD_REPLACES};
 use crate::rules::{files, messages, skills as rules};
 
 const SKIPPED_FOLDERS: [&str; 7] = ["dist", "build", "out", "target", "vendor", "coverage", "__pycache__"];
@@ -111,7 +112,10 @@ impl SkillScan {
         let first = self.ids.len();
         if machine.is_file(&root.join(FILE)) {
             self.load(reader, inventory, &root.join(FILE), origin);
-            if origin.plugin.is_some() {
+            let holds_more = || children.iter().any(|child| machine.is_file(&child.path.join(FILE)));
+            if origin.plugin.is_some()
+                && (!holds_more() || reader.is_since(&SKILL_SCAN_STOPS, &root.join(FILE)))
+            {
                 return;
             }
         }
@@ -202,7 +206,6 @@ impl SkillScan {
 
     fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
         let (machine, default) = (reader.machine, plugin.root().join("skills"));
-        let is_declared = plugin.manifest.root.has("skills");
         let (mut declared, earlier) = (Vec::new(), std::mem::take(&mut self.strays));
         for (node, folder) in plugin.declared_paths(reader, "skills", Expected::Folder) {
             declared.push(folder.clone());
@@ -220,7 +223,15 @@ impl SkillScan {
         let found = std::mem::replace(&mut self.strays, earlier).into_iter();
         self.strays.extend(found.map(|stray| skill_folders::unless_left_out(stray, &declared)));
         let mut unread = vec![(plugin.manifest_folder().join("skills"), messages::BESIDE_MANIFEST)];
-        if is_declared {
+        let is_replaced = plugin.manifest.root.has("skills") && {
+            let is_unread = |child: &Child| {
+                let file = child.path.join(FILE);
+                machine.is_file(&file) && !declared.contains(&default) && !declared.contains(&child.path)
+            };
+            !machine.children(&default).iter().any(is_unread)
+                || reader.is_since(&SKILLS_FIELD_REPLACES, plugin.manifest.path())
+        };
+        if is_replaced {
             unread.push((default, messages::DEFAULT_SKILLS_REPLACED));
         } else {
             self.root(reader, inventory, &plugin.origin.in_folder(&default));

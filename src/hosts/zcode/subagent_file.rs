@@ -10,7 +10,7 @@ use crate::base::{Encoding, Fences, Frontmatter, PathExt, Source, frontmatter, j
 use crate::hosts::common::{markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Scope, Severity};
-use crate::rules::{Draft, messages, subagents as rules};
+use crate::rules::{Draft, differences, messages, subagents as rules};
 
 const KEYS: [&str; 14] = [
     "name",
@@ -34,6 +34,8 @@ const LISTS: [&str; 3] = ["tools", "disallowedTools", "skills"];
 const PARENT_MODELS: [&str; 5] = ["inherit", "main", "sonnet", "opus", "haiku"];
 const PERMISSION_MODES: [&str; 6] =
     ["default", "acceptEdits", "auto", "plan", "dontAsk", "bypassPermissions"];
+/// Those that the oldest releases have.
+const FIRST_MODES: [&str; 2] = ["auto", "plan"];
 const MEMORIES: [&str; 3] = ["user", "project", "local"];
 
 pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) -> Option<EntryId> {
@@ -68,7 +70,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
                 .chain(["name", "description"].into_iter().filter_map(|key| cut_text(&source, &head, key)))
                 .chain(LISTS.into_iter().filter_map(|key| cut_list(&source, &head, key)))
                 .chain(markdown::pasted_name(&source, &head))
-                .chain(discarded(&source, &head, origin))
+                .chain(discarded(reader, &source, &head, origin))
                 .chain(markdown::inert_keys(&source, &head, &[]))
                 .chain(tool_traps(&source, &head))
                 .chain(subagent_needs::unknown_tools(reader.host, &source, &head))
@@ -157,11 +159,13 @@ fn cut_list<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Dra
     Some(draft.note_if(key == "tools" && written.is_empty(), note).hint(hint))
 }
 
-fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec<Draft<'s>> {
+fn discarded<'s>(reader: Reader, source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec<Draft<'s>> {
     let one_of = |words: &[&str]| messages::must_be_one_of(lang::list(words, words.len())).into();
     let draft = |key: &'static str| {
         let field = head.get(key).filter(|field| !field.value.is_empty())?;
         let word = frontmatter::unquote(uncommented(field.value));
+        let is_loosened = origin.plugin.is_some() && matches!(word, "dontAsk" | "bypassPermissions");
+        let mut difference = None;
         let (problem, known): (crate::rules::Value, &[&str]) = match key {
             "model" if !has_provider(word) && !PARENT_MODELS.contains(&word) => {
                 (messages::NEEDS_PROVIDER.into(), &[])
@@ -178,7 +182,15 @@ fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec
             }
 
             "permissionMode"
-                if origin.plugin.is_some() && matches!(word, "dontAsk" | "bypassPermissions") =>
+                if word != "default"
+                    && !FIRST_MODES.contains(&word)
+                    && reader.predates(&differences::PERMISSION_MODES, &source.path) =>
+            {
+                difference = Some(&differences::PERMISSION_MODES).filter(|_| !is_loosened);
+                (one_of(&FIRST_MODES), &[])
+            }
+            "permissionMode"
+                if is_loosened && reader.is_since(&differences::PLUGIN_MODE_LIMIT, &source.path) =>
             {
                 (messages::PLUGIN_ONLY_TIGHTENS.into(), &[])
             }
@@ -188,6 +200,7 @@ fn discarded<'s>(source: &'s Source, head: &Frontmatter, origin: &Origin) -> Vec
             .at(source, head.line_of(field))
             .with("key", key)
             .quoting("value", word);
+        let draft = difference.into_iter().fold(draft, Draft::depending_on);
         Some(draft.with("problem", problem).hint(suggest::did_you_mean(word, known.iter().copied())))
     };
     ["model", "permissionMode", "memory", "maxTurns"].into_iter().filter_map(draft).collect()

@@ -10,7 +10,8 @@ use crate::hosts::common;
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin, Policy, Scope, agents};
-use crate::rules::{messages, subagents as rules};
+use crate::rules::differences::{FLAT_SUBAGENTS, PLUGIN_SUBAGENT_PATH};
+use crate::rules::{messages, releases, subagents as rules};
 
 const DEEPEST: usize = 8;
 
@@ -87,8 +88,18 @@ fn is_markdown(path: &Path) -> bool {
 
 /// Lists one folder's subagents in loading order.
 fn scan(reader: Reader, inventory: &mut Inventory, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
+    let children = common::open_root(reader, Kind::Subagent, origin).unwrap_or_default();
+    scan_children(reader, inventory, origin, children, strays)
+}
+
+fn scan_children(
+    reader: Reader,
+    inventory: &mut Inventory,
+    origin: &Origin,
+    mut children: Vec<Child>,
+    strays: &mut Vec<Stray>,
+) -> Vec<EntryId> {
     let machine = reader.machine;
-    let mut children = common::open_root(reader, Kind::Subagent, origin).unwrap_or_default();
     if origin.plugin.is_none() {
         children.sort_by(|a, b| js::by_locale(&a.name, &b.name));
     }
@@ -97,7 +108,17 @@ fn scan(reader: Reader, inventory: &mut Inventory, origin: &Origin, strays: &mut
         let is_read =
             if origin.plugin.is_some() { child.name.ends_with(".md") } else { is_markdown(&child.path) };
         if machine.is_folder(&child.path) {
-            strays.extend(unread_in(machine, &child.path, DEEPEST, origin));
+            let below = unread_in(machine, &child.path, DEEPEST, origin);
+            let is_walked = |stray: &Stray| {
+                origin.plugin.is_none()
+                    && child.is_plain_folder
+                    && !reader.is_since(&FLAT_SUBAGENTS, &stray.path)
+            };
+            if below.first().is_some_and(is_walked) {
+                ids.extend(scan_children(reader, inventory, origin, machine.children(&child.path), strays));
+            } else {
+                strays.extend(below);
+            }
         } else if is_read && !child.is_link {
             ids.extend(subagent_file::load(reader, inventory, &child.path, origin));
         } else if is_markdown(&child.path) {
@@ -158,6 +179,15 @@ fn scan_plugin(
                 .about(inventory, id)
                 .with("problem", messages::HIDDEN_BY_AGENTS_MAP);
             reader.ignore(inventory, draft);
+        }
+        let (path, opened) =
+            (inventory.path(id), plugin.root().join("agents").join(format!("{}.md", inventory[id].name)));
+        if inventory[id].is_active()
+            && !reader.machine.same_file(&path, &opened)
+            && reader.predates(&PLUGIN_SUBAGENT_PATH, &path)
+        {
+            let draft = releases::SUBAGENT_FILE_MISNAMED.about(inventory, id).path("target", &opened);
+            reader.reject(inventory, draft.depending_on(&PLUGIN_SUBAGENT_PATH));
         }
     }
     let beside = unread_in(reader.machine, &plugin.manifest_folder().join("agents"), DEEPEST, &plugin.origin)

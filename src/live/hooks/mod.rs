@@ -121,6 +121,15 @@ fn skip_reason(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<St
         ));
     }
     let subject = trigger.subject.as_deref()?;
+    if let Some(added) = entry.host.hooks.addition(&entry.name, Some(subject))
+        && entry.host.predates(added)
+    {
+        let (host, version) = (entry.host.name, added.first_new);
+        return Some(tr!(
+            "{host} sends `{subject}` only from {version} on",
+            "{host} 从 {version} 起才会触发 `{subject}`"
+        ));
+    }
     match accepts(entry, hook, subject) {
         Ok(true) => None,
         Ok(false) => Some(tr!("its matcher does not match `{subject}`", "matcher 与 `{subject}` 不匹配")),

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Firing, Trigger};
-use crate::base::{Machine, PathExt, js, lang, shell};
+use crate::base::{Machine, PathExt, lang, shell};
 use crate::launch::{Effect, HookOutcome, LiveDraft, ParsedReply, Payload, Reply, Sample};
 use crate::live::process::{self, Capture, Keep, Process};
 use crate::live::redact::{Redactor, error_line};
@@ -210,7 +210,7 @@ impl Job<'_> {
         let runner = self.trigger.runner;
         let limit = self.hook.max_output_bytes.unwrap_or(runner.output_bytes);
         let kept = &stdout[..stdout.floor_char_boundary(limit.try_into().unwrap_or(usize::MAX))];
-        let mut reading = (runner.read)(self.trigger.event, &Reply::Printed(js::trim(kept)));
+        let mut reading = (runner.read)(self.trigger.event, &Reply::Printed((runner.trim)(kept)));
         if reading.live_draft.is_some() && kept.len() < stdout.trim_end().len() {
             let problem = messages::stdout_cut(limit);
             reading.live_draft = Some(ParsedReply::discarded(problem, messages::PRINT_LESS));

@@ -6,7 +6,9 @@ use serde_json::Value;
 
 use crate::base::{lang, suggest};
 use crate::launch::{Payload, Runner, Sample};
-use crate::model::{Event, Inventory, Profile, Subject};
+use crate::model::{Event, FILE_TOOLS, Inventory, PATH_KEYS, Profile, Subject};
+use crate::rules::differences::FAILURE_EVENT;
+use crate::rules::messages;
 
 const EVENT_KEY: &str = "hook_event_name";
 const INPUT_KEY: &str = "tool_input";
@@ -101,6 +103,7 @@ impl Trigger {
             }
             _ => {}
         }
+        use_own_path_key(host, named, &mut overrides);
         let takers = tools_taking(runner, event, usual, &overrides);
         let subject = named.or_else(|| likeliest(inventory, host, event, usual, &takers)).map(String::from);
         Ok(Self {
@@ -113,8 +116,13 @@ impl Trigger {
         })
     }
 
-    /// A sentence for a tool name that looks like a slip.
+    /// A sentence for a tool name that looks like a slip, or for an event that this release sends less often.
     pub fn doubt(&self) -> Option<String> {
+        let may_fail =
+            self.subject.as_deref().is_some_and(|tool| tool == "Bash" || tool.starts_with("mcp__"));
+        if self.event.name == "PostToolUseFailure" && may_fail && self.host.predates(&FAILURE_EVENT) {
+            return Some(messages::up_to(FAILURE_EVENT.last_old, FAILURE_EVENT.old).to_string());
+        }
         let (tools, agent) = (self.host.hooks.tools, self.host.name);
         let tool = self
             .subject
@@ -149,6 +157,18 @@ fn gather_tool_input(runner: &Runner, event: &Event, overrides: &mut Payload, co
     input.extend(command.map(|command| ("command".into(), command.into())));
     if !input.is_empty() {
         merge(overrides, &Payload::from_iter([(INPUT_KEY.into(), input.into())]));
+    }
+}
+
+/// Moves a file's path to the key under which this host sends it.
+fn use_own_path_key(host: &Profile, tool: Option<&str>, overrides: &mut Payload) {
+    let Some(Value::Object(input)) = overrides.get_mut(INPUT_KEY) else { return };
+    // Other tools have a `path` too.
+    let is_a_files = |key: &str| tool.map_or(key != "path", |tool| FILE_TOOLS.contains(&tool));
+    for key in PATH_KEYS.into_iter().filter(|key| *key != host.hooks.path_key && is_a_files(key)) {
+        if let Some(path) = input.remove(key) {
+            input.entry(host.hooks.path_key).or_insert(path);
+        }
     }
 }
 

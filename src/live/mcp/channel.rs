@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::message::Heard;
 use crate::base::Text;
 use crate::launch::Client;
+use crate::rules::live::NetworkFailure;
 use crate::rules::messages;
 
 /// Nothing that a server sends is read past this size.
@@ -22,6 +23,7 @@ pub enum ProbeError {
     /// How the process ended, if it did more than close its stdout.
     Exited(Option<String>),
     Unreachable(String),
+    Network(NetworkFailure),
     /// `noise` is the first thing that it printed in place of a message.
     Silent {
         noise: Option<String>,

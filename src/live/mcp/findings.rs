@@ -4,10 +4,11 @@ use super::channel::{HttpRefusal, ProbeError};
 use super::handshake::Attempt;
 use super::{ProbeTarget, Workaround};
 use crate::base::{Text, lang};
-use crate::launch::LiveDraft;
+use crate::launch::{LiveDraft, Trust};
 use crate::live::redact::Redactor;
-use crate::model::{Severity, Transport};
-use crate::rules::{live as rules, messages};
+use crate::model::{Severity, Side, Transport};
+use crate::rules::live::NetworkFailure;
+use crate::rules::{Fact, differences, live as rules, messages};
 
 /// The tools that a connected server loses.
 pub fn lost_tools(attempt: &Attempt, redactor: &Redactor) -> Option<LiveDraft> {
@@ -37,14 +38,19 @@ pub fn explain(
     };
     match (workaround, fault) {
         (Some(Workaround::Legacy), _) => {
-            LiveDraft::new(&rules::MCP_NEEDS_LEGACY, problem).at("protocolVersion")
+            let live_draft = LiveDraft::new(&rules::MCP_NEEDS_LEGACY, problem).at("protocolVersion");
+            match target.entry.host.predates(&differences::PROTOCOL_VERSION) {
+                true => live_draft.with("version", differences::PROTOCOL_VERSION.first_new),
+                false => live_draft,
+            }
         }
         (Some(Workaround::Transport(meant)), _) => {
             LiveDraft::new(&rules::MCP_WRONG_TRANSPORT, problem).at("type").with("meant", meant)
         }
         (_, ProbeError::CannotStart(_)) => cannot_start(target, new(&rules::MCP_CANNOT_START)),
         (_, ProbeError::Exited(_)) => new(&rules::MCP_EXITED).at("command"),
-        (_, ProbeError::Unreachable(_)) => new(&rules::MCP_UNREACHABLE).at("url"),
+        (_, ProbeError::Unreachable(_)) => with_unused_proxy(target, new(&rules::MCP_UNREACHABLE).at("url")),
+        (_, ProbeError::Network(failure)) => network(target, *failure),
         (_, ProbeError::Silent { noise: Some(line) }) if super::message::is_glued(line) => {
             new(&rules::MCP_BAD_ANSWER).hint(messages::MESSAGE_NEEDS_OWN_LINE)
         }
@@ -69,6 +75,7 @@ fn describe(attempt: &Attempt, fault: &ProbeError, redactor: &Redactor) -> Strin
     let method = attempt.method;
     let phrase = match fault {
         ProbeError::CannotStart(problem) | ProbeError::Unreachable(problem) => return redactor.name(problem),
+        ProbeError::Network(failure) => return failure.problem().to_string(),
         ProbeError::Exited(Some(how)) => messages::ended_before_answer(how, method),
         ProbeError::Exited(None) => messages::closed_before_answer(method),
         ProbeError::Silent { .. } => {
@@ -100,7 +107,9 @@ fn cannot_start(target: ProbeTarget, live_draft: LiveDraft) -> LiveDraft {
     let host = target.entry.host;
     let live_draft = live_draft.at("command").if_unexplained();
     match target.transport {
-        Transport::Stdio(stdio) if host.supplied_programs.contains(&stdio.command.as_str()) => {
+        Transport::Stdio(stdio)
+            if host.supplies_since(&stdio.command).is_some_and(|since| !host.predates(since)) =>
+        {
             let note = messages::app_may_supply(host.name);
             live_draft.severity(Severity::Warning).note(note)
         }
@@ -109,8 +118,52 @@ fn cannot_start(target: ProbeTarget, live_draft: LiveDraft) -> LiveDraft {
     }
 }
 
+fn network(target: ProbeTarget, failure: NetworkFailure) -> LiveDraft {
+    use NetworkFailure::{NoCommonTls, OddCertificate, OddProxy, ProxyRefused, ProxyUnreachable};
+    let may_connect =
+        target.client.wire.uses_fetch && matches!(failure, OddCertificate | NoCommonTls | OddProxy);
+    let rule = if may_connect { &rules::MCP_NOT_PROBED } else { &rules::MCP_UNREACHABLE };
+    let live_draft = LiveDraft::new(rule, failure.problem())
+        .at("url")
+        .fact_if(true, Fact::Network(failure))
+        .fact_if(matches!(failure, OddProxy | ProxyRefused | ProxyUnreachable), Fact::AtProxy);
+    match target.route().trust {
+        Trust::Only(file) => live_draft.with("authorities", crate::rules::Value::Path(file)),
+        _ => live_draft,
+    }
+}
+
+/// Says so if the server may be reachable only through the shell's proxy.
+fn with_unused_proxy(target: ProbeTarget, live_draft: LiveDraft) -> LiveDraft {
+    let (Transport::Http(remote) | Transport::Sse(remote)) = target.transport else { return live_draft };
+    match target.route().unused_proxy.filter(|_| !remote.is_loopback()) {
+        Some(variable) => live_draft.note(messages::proxy_variable_unused(target.entry.host.name, variable)),
+        None => live_draft,
+    }
+}
+
+/// A server that connects, but only after an older release has stopped waiting for it.
+pub fn too_late(target: ProbeTarget, attempt: &Attempt) -> Option<LiveDraft> {
+    let (difference, wait_ms) = target.client.session_wait_ms?;
+    // Tests set this, so that they need not wait.
+    let speed = target.machine.variable("ZDIAG_TEST_CLOCK_SPEED").and_then(|speed| speed.parse().ok());
+    let taken_ms = (attempt.connect_ms + attempt.list_ms.unwrap_or(0)).saturating_mul(speed.unwrap_or(1));
+    if taken_ms <= wait_ms || target.entry.host.side(difference) == Side::New {
+        return None;
+    }
+    let problem = messages::ready_too_late(lang::duration(taken_ms), lang::duration(wait_ms));
+    Some(LiveDraft::new(&rules::MCP_TOO_LATE, problem).depending_on(difference))
+}
+
 fn too_slow(target: ProbeTarget, attempt: &Attempt, live_draft: LiveDraft) -> LiveDraft {
     const AMPLE_MS: u64 = 30_000;
+    let live_draft = with_unused_proxy(target, live_draft);
+    if let Some((difference, wait_ms)) = target.client.session_wait_ms
+        && target.entry.host.predates(difference)
+        && attempt.limit_ms >= wait_ms
+    {
+        return live_draft.hint(messages::session_waits_only(lang::duration(wait_ms)));
+    }
     let Some(key) = target.client.timeout_key.filter(|_| !attempt.is_limit_fixed) else {
         return live_draft.hint(messages::LIMIT_IS_FIXED);
     };

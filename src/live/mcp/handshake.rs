@@ -12,7 +12,7 @@ use super::stdio::Pipes;
 use super::{ProbeTarget, listing};
 use crate::live::{milliseconds_since, process};
 use crate::model::Transport;
-use crate::rules::{differences, messages};
+use crate::rules::messages;
 
 /// The version that has `server/discover` in place of `initialize`.
 pub const MODERN: &str = "2026-07-28";
@@ -35,8 +35,6 @@ impl Opening {
     pub fn of(target: ProbeTarget) -> Self {
         match target.server.protocol_version.as_deref() {
             _ if !target.client.discovers => Self::Initialize,
-            // A release that refuses the key has no handshake to choose.
-            _ if target.entry.host.predates(&differences::PROTOCOL_VERSION) => Self::Initialize,
             Some(MODERN) => Self::DiscoverOnly,
             Some("legacy") => Self::Initialize,
             _ if matches!(target.transport, Transport::Sse(_)) => Self::Initialize,
@@ -106,8 +104,8 @@ impl Dialogue<'_> {
             (None, Transport::Stdio(stdio)) => {
                 Box::new(Pipes::open(machine, &(client.invocation)(machine, server, stdio), client.wire)?)
             }
-            (None, Transport::Http(remote)) => Box::new(Connection::streamable(remote, client)?),
-            (None, Transport::Sse(remote)) => Box::new(Connection::sse(remote, client, deadline)?),
+            (None, Transport::Http(remote)) => Box::new(Connection::streamable(self.target, remote)?),
+            (None, Transport::Sse(remote)) => Box::new(Connection::sse(self.target, remote, deadline)?),
         };
         Ok(self.channel.insert(channel))
     }

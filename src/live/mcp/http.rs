@@ -8,12 +8,12 @@ use ureq::Body;
 use ureq::http::Response;
 use url::Url;
 
+use super::ProbeTarget;
 use super::channel::{Channel, Inbox, ProbeError};
 use super::handshake::{INITIALIZE, INITIALIZED};
 use super::http_client::{self, EVENT_STREAM, HttpClient, HttpRequest, SESSION};
 use super::message::Heard;
 use super::streams::{Arrival, StreamReader};
-use crate::launch::Client;
 use crate::live::process;
 use crate::model::Remote;
 use crate::rules::messages;
@@ -37,11 +37,11 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub fn streamable(remote: &Remote, client: &Client) -> Result<Self, ProbeError> {
+    pub fn streamable(target: ProbeTarget, remote: &Remote) -> Result<Self, ProbeError> {
         let (feed, arrivals) = Inbox::open();
         Ok(Self {
-            http_client: HttpClient::new(remote, client.wire)?,
-            is_strict: client.is_strict,
+            http_client: HttpClient::new(target, remote)?,
+            is_strict: target.client.is_strict,
             endpoint: None,
             feed,
             arrivals,
@@ -51,8 +51,8 @@ impl Connection {
         })
     }
 
-    pub fn sse(remote: &Remote, client: &Client, deadline: Instant) -> Result<Self, ProbeError> {
-        let mut this = Self::streamable(remote, client)?;
+    pub fn sse(target: ProbeTarget, remote: &Remote, deadline: Instant) -> Result<Self, ProbeError> {
+        let (mut this, client) = (Self::streamable(target, remote)?, target.client);
         let (response, _) =
             this.http_client.call(HttpRequest::Listen(None), &this.http_client.url, deadline)?;
         let kind = http_client::media_type(&response);

@@ -6,14 +6,14 @@ use std::time::Instant;
 
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use serde_json::Value;
+use ureq::Body;
 use ureq::http::{HeaderMap, HeaderName, HeaderValue, Method, Request, Response};
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body, Proxy};
-use url::{Host, Origin, Url};
+use url::{Origin, Url};
 
 use super::channel::{HttpRefusal, Inbox, ProbeError};
 use super::handshake::MODERN;
-use crate::launch::Wire;
+use super::{ProbeTarget, connector, tls};
+use crate::launch::{Route, Trust, Wire};
 use crate::model::Remote;
 use crate::rules::messages;
 
@@ -25,7 +25,8 @@ pub const SESSION: &str = "mcp-session-id";
 #[derive(Clone)]
 pub struct HttpClient {
     pub wire: &'static Wire,
-    agent: Agent,
+    route: Route,
+    tls: Arc<rustls::ClientConfig>,
     pub url: Url,
     headers: HeaderMap,
     /// The session's id, and the origin that issued it.
@@ -40,13 +41,17 @@ pub enum HttpRequest<'e> {
     /// Opens an event stream, or resumes one after the event with this id.
     Listen(Option<&'e str>),
     EndSession,
+    Metadata,
 }
 
 impl HttpClient {
-    pub fn new(remote: &Remote, wire: &'static Wire) -> Result<Self, ProbeError> {
+    pub fn new(target: ProbeTarget, remote: &Remote) -> Result<Self, ProbeError> {
+        let (wire, route) = (target.client.wire, target.route());
         let url = Url::parse(&remote.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
         let url = url.ok_or_else(|| ProbeError::CannotStart(messages::URL_NOT_HTTP.to_string()))?;
-        if let Some(objection) = objection(&url, remote).filter(|_| wire.uses_fetch) {
+        let is_direct =
+            !matches!(route.trust, Trust::Only(_)) && route.proxy_for(&url, wire.skips_proxy).is_none();
+        if let Some(objection) = objection(&url, remote, is_direct).filter(|_| wire.uses_fetch) {
             return Err(ProbeError::CannotStart(objection));
         }
         let header = |(name, value): &(String, String)| {
@@ -54,21 +59,9 @@ impl HttpClient {
                 HeaderName::try_from(name).ok().zip(HeaderValue::from_bytes(value.trim().as_bytes()).ok());
             pair.ok_or_else(|| ProbeError::CannotStart(messages::header_invalid(name).to_string()))
         };
-        #[allow(deprecated, reason = "the alternative, aws-lc, is a large C build on every platform")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-        let config = Agent::config_builder()
-            .http_status_as_error(false)
-            .max_redirects(0)
-            // A server may close an idle connection at any moment, which would read as its failure.
-            .max_idle_connections(0)
-            .user_agent(concat!("zdiag/", env!("CARGO_PKG_VERSION")))
-            .accept_encoding(wire.encodings.join(", "))
-            .proxy(Proxy::try_from_env().filter(|_| !is_loopback(&url)))
-            .tls_config(tls.build());
+        let tls = tls::config(target.machine, &route.trust, wire.uses_fetch)?;
         let headers = remote.headers.iter().map(header).collect::<Result<_, _>>()?;
-        Ok(Self { wire, agent: config.build().into(), url, headers, session: None, version: None })
+        Ok(Self { wire, route, tls, url, headers, session: None, version: None })
     }
 
     /// A successful response, and the URL that gave it. `deadline` does not bind its body.
@@ -95,8 +88,12 @@ impl HttpClient {
             } else if response.status().is_success() {
                 return Ok((response, url));
             } else {
-                let challenge = header(&response, "www-authenticate");
-                let offers_oauth = challenge.is_some_and(|challenge| challenge.contains("resource_metadata"));
+                let mut challenges = response.headers().get_all("www-authenticate").iter();
+                let may_sign_in =
+                    status == 401 && self.wire.uses_fetch && !self.headers.contains_key("authorization");
+                let offers_oauth = challenges
+                    .any(|value| value.to_str().is_ok_and(|text| text.contains("resource_metadata")))
+                    || (may_sign_in && self.has_oauth_metadata(deadline));
                 let body = self.short_text(response, deadline).unwrap_or_default();
                 return Err(ProbeError::Status(HttpRefusal { status, body, offers_oauth, elsewhere }.into()));
             }
@@ -122,11 +119,12 @@ impl HttpClient {
             HttpRequest::Post(message) => (Method::POST, Some(message), None),
             HttpRequest::Listen(after) => (Method::GET, None, after),
             HttpRequest::EndSession => (Method::DELETE, None, None),
+            HttpRequest::Metadata => (Method::GET, None, None),
         };
-        let is_get = method == Method::GET;
+        let is_listening = matches!(request, HttpRequest::Listen(_));
         let called = message.and_then(|message| message["method"].as_str());
         let session = self.session.as_ref().filter(|(origin, _)| *origin == url.origin());
-        let wanted = if is_get { EVENT_STREAM } else { "application/json, text/event-stream" };
+        let wanted = if is_listening { EVENT_STREAM } else { "application/json, text/event-stream" };
         let configured = self.headers.get("accept").filter(|_| is_home && self.wire.uses_fetch);
         let configured = configured.and_then(|types| types.to_str().ok());
         let accept = configured.map_or(wanted.into(), |types| format!("{types}, {wanted}"));
@@ -140,8 +138,6 @@ impl HttpClient {
         ];
         let mut request = Request::new(message.map(Value::to_string).unwrap_or_default());
         *request.method_mut() = method;
-        *request.uri_mut() =
-            url.as_str().parse().map_err(|error| ProbeError::Unreachable(format!("{error}")))?;
         *request.headers_mut() = if is_home { self.headers.clone() } else { HeaderMap::new() };
         for (name, value) in own {
             if let Some(value) = value.and_then(|value| HeaderValue::try_from(value).ok()) {
@@ -149,36 +145,28 @@ impl HttpClient {
             }
         }
         // On a thread, so that one deadline covers every step up to the headers and spares the body.
-        let agent = self.agent.clone();
-        let answer = Inbox::fed_by(move |sender| {
-            _ = sender.send(match request.body().is_empty() {
-                true => agent.run(request.map(drop)),
-                false => agent.run(request),
-            })
-        });
-        answer.next(deadline)?.ok_or(ProbeError::SILENT)?.map_err(|error| match error {
-            ureq::Error::Io(error) if is_hang_up(&error) => hung_up(),
-            ureq::Error::Io(error) => ProbeError::Unreachable(error.to_string()),
-            error => ProbeError::Unreachable(error.to_string()),
+        let proxy = self.route.proxy_for(url, self.wire.skips_proxy);
+        let (url, tls, wire) = (url.clone(), self.tls.clone(), self.wire);
+        let answer =
+            Inbox::fed_by(move |sender| _ = sender.send(connector::send(request, &url, proxy, tls, wire)));
+        answer.next(deadline)?.ok_or(ProbeError::SILENT)?
+    }
+
+    /// Whether the server describes its OAuth sign-in at one of the well-known addresses.
+    fn has_oauth_metadata(&self, deadline: Instant) -> bool {
+        [self.url.path(), ""].iter().any(|path| {
+            let url = self.url.join(&format!("/.well-known/oauth-protected-resource{path}")).ok();
+            let response =
+                url.and_then(|url| self.call_once(HttpRequest::Metadata, &url, false, deadline).ok());
+            let text = response.and_then(|response| self.short_text(response, deadline).ok());
+            let metadata: Value = serde_json::from_str(&text.unwrap_or_default()).unwrap_or_default();
+            metadata["authorization_servers"].is_array()
         })
     }
 }
 
-fn is_hang_up(error: &std::io::Error) -> bool {
-    use std::io::ErrorKind::{ConnectionAborted, ConnectionReset, UnexpectedEof};
-    matches!(error.kind(), UnexpectedEof | ConnectionReset | ConnectionAborted)
-}
-
 pub fn hung_up() -> ProbeError {
     ProbeError::unusable(messages::HUNG_UP)
-}
-
-fn is_loopback(url: &Url) -> bool {
-    match url.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
 }
 
 pub fn header<'r>(response: &'r Response<Body>, name: &str) -> Option<&'r str> {
@@ -227,15 +215,15 @@ const BLOCKED_PORTS: &[u16] = &[
 /// Node.js manages the connection itself.
 const OWN_HEADERS: [&str; 4] = ["expect", "keep-alive", "transfer-encoding", "upgrade"];
 
-/// Why JavaScript's `fetch` refuses to send a request, if it does.
-fn objection(url: &Url, remote: &Remote) -> Option<String> {
+/// Why JavaScript's `fetch` refuses to send a request, if it does. With a proxy or a CA file, ZCode sends it another way.
+fn objection(url: &Url, remote: &Remote, is_direct: bool) -> Option<String> {
     if remote.has_login() {
         return Some(messages::URL_HOLDS_LOGIN.to_string());
     }
-    if let Some(port) = url.port().filter(|port| BLOCKED_PORTS.contains(port)) {
+    if let Some(port) = url.port().filter(|port| is_direct && BLOCKED_PORTS.contains(port)) {
         return Some(messages::port_blocked(port).to_string());
     }
-    let is_own = |name: &str| OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name));
+    let is_own = |name: &str| is_direct && OWN_HEADERS.iter().any(|own| own.eq_ignore_ascii_case(name));
     if let Some((name, _)) = remote.headers.iter().find(|(name, _)| is_own(name)) {
         return Some(messages::header_refused(name).to_string());
     }
@@ -250,7 +238,7 @@ mod tests {
     fn only_the_blocked_ports_are_refused() {
         let is_refused = |port: u16| {
             let url = format!("http://example.invalid:{port}/mcp");
-            objection(&Url::parse(&url).unwrap(), &Remote { url, headers: Vec::new() }).is_some()
+            objection(&Url::parse(&url).unwrap(), &Remote { url, headers: Vec::new() }, true).is_some()
         };
         assert_eq!([6000, 6666, 6001, 80].map(is_refused), [true, true, false, false]);
     }

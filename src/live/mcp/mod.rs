@@ -1,6 +1,7 @@
 //! Connecting to MCP servers as a host would, and listing their tools.
 
 mod channel;
+mod connector;
 mod events;
 mod findings;
 mod handshake;
@@ -10,6 +11,7 @@ mod listing;
 mod message;
 mod stdio;
 mod streams;
+mod tls;
 
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -17,7 +19,7 @@ use serde::Serialize;
 use super::redact::Redactor;
 use super::{Standing, progress};
 use crate::base::Machine;
-use crate::launch::{Client, LiveDraft};
+use crate::launch::{Client, LiveDraft, Route};
 use crate::live::redact::error_line;
 use crate::model::{Entry, EntryId, HostId, Inventory, Server, Severity, Transport};
 use crate::rules::live as rules;
@@ -31,7 +33,7 @@ pub enum ProbeResult {
     Failed,
     /// The host may hold a sign-in that zdiag does not use.
     NeedsSignIn,
-    /// It waits for approval.
+    /// It waits for approval, or zdiag cannot connect in the way that the host would.
     Skipped,
     Inactive,
 }
@@ -111,6 +113,10 @@ fn probe_one(
             probe.reason = Some(tr!("it names nothing to start", "没有可启动的目标"));
             None
         }
+        Some(target) if target.server.is_withheld => {
+            probe.reason = Some(tr!("a variable that it needs is not set", "它需要的变量尚未设置"));
+            None
+        }
         Some(_) if !standing.may_start(run_untrusted) => {
             (probe.result, probe.reason) = (ProbeResult::Skipped, Some(super::held_back(entry)));
             None
@@ -138,8 +144,13 @@ enum Workaround {
 }
 
 impl ProbeTarget<'_> {
+    fn route(self) -> Route {
+        (self.client.route)(self.machine, self.entry, self.server)
+    }
+
     fn probe(self, probe: &mut Probe) -> Option<LiveDraft> {
-        let redactor = Redactor::for_server(self.machine, self.transport);
+        let redactor = Redactor::for_server(self.machine, self.transport)
+            .hiding_login(self.server.network.proxy.as_deref());
         let mut attempt = Attempt::make(self, Opening::of(self));
         let workaround = self.find_workaround(&mut attempt);
         (probe.connect_ms, probe.list_ms) = (Some(attempt.connect_ms), attempt.list_ms);
@@ -152,14 +163,18 @@ impl ProbeTarget<'_> {
             (probe.result, probe.reason) = (ProbeResult::Connected, None);
             probe.tools = attempt.tools.iter().map(seen_as).collect();
             probe.tool_chars = Some(attempt.tools.iter().map(|tool| tool.chars).sum());
-            return findings::lost_tools(&attempt, &redactor);
+            return findings::too_late(self, &attempt).or_else(|| findings::lost_tools(&attempt, &redactor));
         };
         probe.stderr = Some(redactor.tail(&attempt.stderr)).filter(|stderr| !stderr.is_empty());
         let live_draft = findings::explain(self, &attempt, fault, workaround, &redactor)
             .citing(probe.stderr.as_deref().and_then(error_line));
-        let may_sign_in =
-            live_draft.rule.id == rules::MCP_NEEDS_AUTH.id && live_draft.severity < Severity::Error;
-        probe.result = if may_sign_in { ProbeResult::NeedsSignIn } else { ProbeResult::Failed };
+        probe.result = match live_draft.rule.id {
+            id if id == rules::MCP_NEEDS_AUTH.id && live_draft.severity < Severity::Error => {
+                ProbeResult::NeedsSignIn
+            }
+            id if id == rules::MCP_NOT_PROBED.id => ProbeResult::Skipped,
+            _ => ProbeResult::Failed,
+        };
         probe.reason = Some(live_draft.problem.clone());
         Some(live_draft)
     }
@@ -167,7 +182,11 @@ impl ProbeTarget<'_> {
     /// Tries the same server in the ways that people usually meant, so that a fix is known to work.
     fn find_workaround(self, attempt: &mut Attempt) -> Option<Workaround> {
         let is_hopeless = |fault: &ProbeError| {
-            fault.is_refusal() || matches!(fault, ProbeError::CannotStart(_) | ProbeError::Unreachable(_))
+            fault.is_refusal()
+                || matches!(
+                    fault,
+                    ProbeError::CannotStart(_) | ProbeError::Unreachable(_) | ProbeError::Network(_)
+                )
         };
         if attempt.version.is_some() || attempt.fault.as_ref().is_none_or(is_hopeless) {
             return None;

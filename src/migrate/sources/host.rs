@@ -10,15 +10,15 @@ use crate::fix::gate;
 use crate::migrate::item::{Content, Hook, ItemLocation, Plugin, Prompt};
 use crate::migrate::targets::HostFormat;
 use crate::migrate::{Note, Reason};
-use crate::model::{Entry, Kind, Release, Scope, Status};
+use crate::model::{Entry, Kind, NamedReleases, Scope, Status};
 
 const DENIED: &str = "permission.disallowedTools";
 
-pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Release>) {
+pub fn read(reading: &mut SourceItems, format: &HostFormat, releases: &NamedReleases) {
     let machine = reading.machine;
     let report = engine::diagnose(
         machine,
-        &Request { hosts: vec![format.host.newest], release, ..Request::default() },
+        &Request { hosts: vec![format.host.newest], releases: releases.clone(), ..Request::default() },
     );
     let roots = report
         .places
@@ -41,6 +41,8 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, release: Option<Rele
         let is_own = path.iter().any(|part| format.folders.iter().any(|own| part == *own));
         match entry.status {
             Status::Ignored if !is_own => {}
+            // The index of a host's own notes means nothing without them.
+            _ if entry.kind == Kind::Instructions && entry.name == "MEMORY.md" => {}
             _ if entry.kind == Kind::Config => configs.extend(config(reading, entry, location)),
             Status::Active | Status::Untrusted => carry(reading, format, entry, location),
             Status::Disabled if entry.kind == Kind::Mcp => {

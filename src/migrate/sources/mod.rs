@@ -23,7 +23,7 @@ use super::item::{Content, Item, ItemLocation};
 use super::{Agent, Note, Reason};
 use crate::base::Machine;
 use crate::base::PathExt;
-use crate::model::{Kind, Release, Scope};
+use crate::model::{Kind, NamedReleases, Scope};
 
 /// What a source holds.
 pub struct SourceItems<'m> {
@@ -70,15 +70,15 @@ impl<'m> SourceItems<'m> {
         Self { machine, items: Vec::new(), folders: Vec::new(), glance: None }
     }
 
-    pub fn of(agent: Agent, machine: &'m Machine, release: Option<Release>) -> Self {
-        Self::empty(machine).read(agent, release)
+    pub fn of(agent: Agent, machine: &'m Machine, releases: &NamedReleases) -> Self {
+        Self::empty(machine).read(agent, releases)
     }
 
     /// Without the shared folders, which are no sign that someone uses this agent.
     pub fn glance_at(agent: Agent, machine: &'m Machine, is_known: &'m dyn Fn(Kind, &str) -> bool) -> Self {
         const MOST_OPENED: usize = 64;
         let glance = Some(Glance { is_known, files_left: MOST_OPENED, has_met_known: false });
-        Self { glance, ..Self::empty(machine) }.read(agent, None)
+        Self { glance, ..Self::empty(machine) }.read(agent, &NamedReleases::new())
     }
 
     /// Whether to read the file of a thing whose path gives it this name. One that is not may be listed.
@@ -95,13 +95,13 @@ impl<'m> SourceItems<'m> {
         false
     }
 
-    fn read(mut self, agent: Agent, release: Option<Release>) -> Self {
+    fn read(mut self, agent: Agent, releases: &NamedReleases) -> Self {
         match agent {
             Agent::Claude => claude::read(&mut self),
             Agent::Codex => codex::read(&mut self),
             Agent::Cursor => cursor::read(&mut self),
             Agent::Opencode => opencode::read(&mut self),
-            Agent::Host(format) => host::read(&mut self, format, release),
+            Agent::Host(format) => host::read(&mut self, format, releases),
         }
         self
     }

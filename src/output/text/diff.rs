@@ -86,10 +86,11 @@ pub fn host_prefix(diff: &Diff, id: &str) -> String {
 }
 
 pub fn summary(diff: &Diff) -> String {
-    if diff.upgrade_of.is_some_and(|host| host.installs.is_empty()) {
+    if let Some(key) = diff.upgrade_of.filter(|host| host.installs.is_empty()).map(|host| host.version_key())
+    {
         return tr!(
-            "The installed release is not known, so the newest was assumed and nothing was compared. Name yours with `--zcode-version`.",
-            "无法确定已安装的版本，只能假定为最新版，因此没有进行比较。请用 `--zcode-version` 指定你的版本。"
+            "The installed release is not known, so the newest was assumed and nothing was compared. Name yours with `--{key}`.",
+            "无法确定已安装的版本，只能假定为最新版，因此没有进行比较。请用 `--{key}` 指定你的版本。"
         );
     }
     if let (Some(_), [then], [now]) = (diff.upgrade_of, &diff.before.hosts[..], &diff.after.hosts[..])
@@ -148,14 +149,12 @@ pub fn page(page: &mut Page, diff: &Diff) {
         capped(page, "  ", &by_rule, MOST_GROUPS, |page, alike| rule(page, diff, alike));
     }
     page.gap();
-    let next = match (diff.new_findings.is_empty(), diff.upgrade_of, diff.after.hosts.first()) {
+    let next = match (diff.new_findings.is_empty(), diff.upgrade_of) {
         (true, ..) => String::new(),
-        (_, Some(_), Some(host)) => {
-            tr!(
-                "`zdiag --zcode-version {}` has the details.",
-                "详见 `zdiag --zcode-version {}`。",
-                host.release
-            )
+        (_, Some(_)) => {
+            let flags =
+                diff.after.hosts.iter().map(|host| format!(" --{}-version {}", host.id, host.release));
+            tr!("`zdiag{}` has the details.", "详见 `zdiag{}`。", flags.collect::<String>())
         }
         _ => tr!("`zdiag` has the details.", "详见 `zdiag`。"),
     };

@@ -24,12 +24,12 @@ pub fn about(host: HostId, kind: Kind) -> &'static Guidance {
 
 /// When an edit takes effect in this release.
 pub fn timing(host: &Profile, kind: Kind) -> Text {
-    differences::old_timing(host, kind).unwrap_or(about(host.id, kind).timing)
+    differences::old_timing(host, kind).map_or(about(host.id, kind).timing, |[timing, _]| timing)
 }
 
 /// What a fix must add, if an edit does not reach a running session of this release.
 pub fn reload(host: &Profile, kind: Kind) -> Option<Text> {
-    differences::old_timing(host, kind).and(zcode::NEW_SESSION).or(about(host.id, kind).reload)
+    differences::old_timing(host, kind).map(|[_, reload]| reload).or(about(host.id, kind).reload)
 }
 
 /// The rules behind the usual complaints that this release can raise.

@@ -28,4 +28,8 @@ phrases! {
     IS_A_FOLDER as IsAFolder: "it is a folder", "它是一个文件夹";
     IS_A_DEVICE: "it is a pipe or a device", "它是管道或设备文件";
     json_too_complex(depth, values, keys): "has over {depth} levels, {values} values or {keys} keys in one object", "超过 {depth} 层、{values} 个值或单个对象 {keys} 个键";
+    CONFIG_OVERWRITTEN: "Riot runs with no provider, makes no backup, and overwrites the file at its next save.", "Riot 会在没有任何模型服务的状态下运行，不做备份，并在下次保存时覆盖该文件。";
+    first_mistake_on_line(line): "Its first mistake is on line {line}.", "第一处错误在第 {line} 行。";
+    HALF_CHARACTER: "a `\\u` escape holds half a character", "`\\u` 转义只包含半个字符";
+    NUMBER_TOO_LARGE: "the number is too large", "数字过大";
 }

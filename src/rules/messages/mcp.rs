@@ -17,4 +17,7 @@ phrases! {
     also_declares_servers(file): "{file} declares servers too", "{file} 中也声明了服务器";
     last_mcp_key_counts(file): "only the last file with an `mcp` key counts, which is {file}", "只有最后一个含 `mcp` 键的文件有效，即 {file}";
     FALLBACK_IN_WORKING_FOLDER: "The fallback file is read in the working folder only.", "备用文件只会在工作目录中读取。";
+    header_name_invalid(path, name): "`{name}` in `{path}.headers` is not a header name", "`{path}.headers` 中的 `{name}` 不是合法的请求头名称";
+    header_repeated(path, name): "`{path}.headers` has `{name}` twice, in different letter case", "`{path}.headers` 中的 `{name}` 以不同的大小写出现了两次";
+    STRICT_CWD_START: "in a file with `$schema` it must start with `./` or a plugin variable", "在带有 `$schema` 的文件中，它必须以 `./` 或插件变量开头";
 }

@@ -16,4 +16,12 @@ phrases! {
     trusted_before(version, behaviour): "It was trusted on a release before {version}. Now {behaviour}.", "它是在 {version} 之前的版本中获得信任的。现在，{behaviour}。";
     TRUSTED_ON_LATER_RELEASE: "It was trusted on a later release, whose records this one does not recognise.", "它是在更高的版本中获得信任的，此版本无法识别那条记录。";
     STEP_REFUSED: "the terminal of this release refuses the whole command for this shell step; the desktop app runs it", "此版本的终端会因这个 shell 步骤而拒绝整条命令；桌面端则会执行它";
+    ONLY_FIRST_LINE_READ: "only the text on the key's own line is read", "只会读取键所在那一行的文本";
+    INDENTED_KEY_COUNTS: "an indented key of the same name further down replaces it", "下方缩进的同名键会覆盖它";
+    packs_suggest(version): "The `packs` folder suggests {version} or earlier.", "从 `packs` 目录看，你的版本可能是 {version} 或更早。";
+    no_trust_store_suggests(version): "There is no trusted_projects.json beside config.json, which suggests {version} or earlier, unless the file was written by hand.", "config.json 旁边没有 trusted_projects.json；除非该配置是手写的，否则你的版本可能是 {version} 或更早。";
+    KEEP_IT_IN_INSTRUCTIONS: "Put what must survive a compaction in AGENTS.md.", "需要在压缩后保留的内容请写入 AGENTS.md。";
+    LISTEN_AFTER_EVERY_CALL: "Move it to `PostToolUse`, and have it check `tool_response` for a failure.", "请把它移到 `PostToolUse`，并让它根据 `tool_response` 判断是否失败。";
+    SECRETS_FILE_UNREAD: "its value is only in plugin-secrets.json, which this release does not read", "它的值只存在于 plugin-secrets.json 中，而此版本不会读取该文件";
+    TEXT_TAKEN_FOR_STEP: "this release takes a `!` before a backtick below for a shell step, so the command fails", "此版本会把下文中反引号前的 `!` 当作 shell 步骤，命令因此失败";
 }

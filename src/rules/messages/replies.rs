@@ -24,4 +24,6 @@ phrases! {
     INTERPRETERS_EXIT_TWO: "its exit 2 is the interpreter's own error", "退出码 2 来自解释器自身的错误";
     stdout_cut(limit): "stdout is cut at {limit} bytes", "stdout 在 {limit} 字节处被截断";
     PRINT_LESS: "Print less.", "请减少输出。";
+    REPLY_HAS_BOM: "stdout starts with a byte order mark (BOM), so the JSON counts as plain text", "stdout 以字节顺序标记（BOM）开头，因此其中的 JSON 被当成了纯文本";
+    PRINT_WITHOUT_BOM: "Print it as UTF-8 without a BOM.", "请以不带 BOM 的 UTF-8 输出。";
 }

@@ -27,4 +27,9 @@ phrases! {
     LOWER_HEX_DIGEST: "64 lower-case hex digits", "64 位小写十六进制数";
     UTC_TIME: "an ISO time ending in Z", "以 Z 结尾的 ISO 时间";
     VERSION_ONE: "`1`", "`1`";
+    WHOLE_U16: "a whole number from 0 to 65535", "0 到 65535 之间的整数";
+    WHOLE_U32: "a whole number from 0 to 4294967295", "0 到 4294967295 之间的整数";
+    WHOLE_U64: "a whole number that is not negative", "非负整数";
+    ANY_NUMBER: "a number", "数字";
+    NOT_BLANK: "a string that is not blank", "非空白字符串";
 }

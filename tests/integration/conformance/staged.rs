@@ -35,6 +35,12 @@ pub const RULES: &[(&str, Stage)] = &[
     ("mcp-cannot-start", || probe(json!({"url": Server::streamable().url, "headers": {"X Key": "a"}}))),
     ("mcp-exited", || probe(json!({"command": "sh", "args": ["-c", "exit 3"]}))),
     ("mcp-unreachable", || probe(json!({"url": without_tls()}))),
+    ("mcp-not-probed", || probe(json!({"url": crate::live_network::without_common_cipher()}))),
+    ("mcp-too-late", || {
+        let mut tree = zcode(&json!({"mcp": {"servers": {"docs": {"url": slow().url}}}}));
+        tree.env.push(("ZDIAG_TEST_CLOCK_SPEED".into(), "1000".into()));
+        tree.json(&["mcp", "--probe", "--zcode-version", "3.18.0"])
+    }),
     ("mcp-too-slow", || probe(json!({"command": "sleep", "args": ["600"], "timeoutMs": 1000}))),
     ("mcp-needs-auth", || probe(json!({"url": refusing(401).url, "headers": {"Authorization": "Bearer a"}}))),
     ("mcp-wrong-transport", || probe(json!({"type": "sse", "url": Server::streamable().url}))),
@@ -109,4 +115,11 @@ fn run_hook(event: &str, script: &str) -> Value {
     with_hook(event, "*", "sh ~/hook.sh")
         .write("home/hook.sh", script)
         .json(&["hooks", "--event", event, "--run"])
+}
+
+fn slow() -> Server {
+    Server::new(|request, stream| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        respond_with(stream, request.usual_answer())
+    })
 }

@@ -91,7 +91,7 @@ impl Request {
     }
 }
 
-pub fn respond(mut stream: TcpStream, status: u16, headers: &str, body: &str) {
+pub fn respond(mut stream: impl Write, status: u16, headers: &str, body: &str) {
     let length = body.len();
     _ = write!(
         stream,
@@ -99,7 +99,7 @@ pub fn respond(mut stream: TcpStream, status: u16, headers: &str, body: &str) {
     );
 }
 
-pub fn respond_with(stream: TcpStream, answer: Option<Value>) {
+pub fn respond_with(stream: impl Write, answer: Option<Value>) {
     match answer {
         Some(answer) => respond(stream, 200, "content-type: application/json\r\n", &answer.to_string()),
         None => respond(stream, 202, "", ""),
@@ -180,7 +180,7 @@ impl Server {
     }
 }
 
-fn read_request(stream: &TcpStream) -> Option<Request> {
+pub fn read_request(stream: impl Read) -> Option<Request> {
     let mut reader = BufReader::new(stream);
     let lines = reader.by_ref().split(b'\n').map_while(Result::ok);
     let lines = lines.map(|line| String::from_utf8_lossy(&line).trim_end_matches('\r').to_owned());

@@ -10,6 +10,7 @@ use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Plugin, Scope, Severity, agents};
+use crate::rules::differences::OPTIONS_VALIDATED;
 use crate::rules::{Draft, Value, messages, plugins as rules};
 
 pub const MANIFESTS: [&str; 3] =
@@ -28,7 +29,9 @@ const OPTION: Shape = open(&[
     optional("required", Bool),
     optional("sensitive", Bool),
 ]);
-pub const MANIFEST: Shape = open(&[required("name", NAME), optional("userConfig", map(&OPTION))]);
+const OPTIONS: Shape = map(&OPTION);
+const NAME_ONLY: Shape = open(&[required("name", NAME)]);
+pub const MANIFEST: Shape = open(&[required("name", NAME), optional("userConfig", OPTIONS)]);
 
 fn is_valid_name(name: &str) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
@@ -117,7 +120,16 @@ pub fn load(
             let details = Details::Plugin(plugin.clone());
             let id = reader.add(inventory, Kind::Plugin, &plugin.name, &path, &origin, details);
             reader.rejected(inventory, id, faults.into_iter().map(|fault| fault.info_if(is_off)));
-            let invalid = violations::check_file(&rules::PLUGIN_MANIFEST_INVALID, file, &MANIFEST);
+            let has_bad_options = file
+                .root
+                .get("userConfig")
+                .is_some_and(|options| !OPTIONS.check(file.text(), options, "").is_empty());
+            let shape = if has_bad_options && !reader.is_since(&OPTIONS_VALIDATED, &path) {
+                NAME_ONLY
+            } else {
+                MANIFEST
+            };
+            let invalid = violations::check_file(&rules::PLUGIN_MANIFEST_INVALID, file, &shape);
             reader.rejected(inventory, id, invalid.into_iter().map(|fault| fault.info_if(is_off)));
             reader.report_all(id, file.duplicate_keys());
             (id, plugin)

@@ -15,6 +15,7 @@ use crate::hosts::zcode::mcp_server;
 use crate::load::{JsonFile, Reader};
 use crate::model::variable::Meaning;
 use crate::model::{EntryId, Found, Inventory, Kind, Origin, Safety, Status};
+use crate::rules::differences::PLUGIN_SECRETS;
 use crate::rules::{Draft, Fact, config, mcp, messages, plugins as rules};
 
 const DEFAULT_FILE: &str = ".mcp.json";
@@ -33,7 +34,9 @@ const SESSION_VARIABLES: [&str; 5] = [
 /// The secrets that Settings has stored for plugins, if ZCode can use the file.
 pub fn read_secrets(reader: Reader, configs: &Configs) -> Option<JsonFile> {
     let file = reader.consult_json(&configs.cli.join("plugin-secrets.json"));
-    file.filter(|file| file.parses() && file.root.amount("version") == Some(1.0))
+    let file = file.filter(|file| file.parses() && file.root.amount("version") == Some(1.0))?;
+    reader.depends_on(&PLUGIN_SECRETS, file.path());
+    Some(file)
 }
 
 /// Lists a plugin's servers, highest first: a later source replaces an earlier one's.
@@ -88,6 +91,8 @@ enum Filling {
     /// It depends on a user whose files this run does not read.
     Unknown,
     UnsetVariable,
+    /// The value is in a file that this release does not read.
+    OnlyInSecrets,
     Refused(crate::rules::Value),
 }
 
@@ -212,6 +217,12 @@ impl ServerLoader<'_> {
                                     .meaning(meant),
                             )
                         }
+                        Filling::OnlyInSecrets => faults.push(
+                            at(&rules::PLUGIN_SERVER_VALUE_MISSING)
+                                .with("placeholder", format!("${{{body}}}"))
+                                .with("problem", messages::SECRETS_FILE_UNREAD)
+                                .depending_on(&PLUGIN_SECRETS),
+                        ),
                         Filling::Refused(problem) => {
                             let meant = body
                                 .strip_prefix(options::PREFIX)
@@ -266,11 +277,14 @@ impl ServerLoader<'_> {
         let stored = |path: &[&str]| self.secrets?.root.at(path);
         let innermost_first = self.configs.valid().rev().filter(|file| !file.is_user());
         let mut folders = innermost_first.map(|file| file.origin.folder.to_string_lossy());
-        let value = folders.find_map(|folder| stored(&["workspaces", &folder, id, key]));
-        let value =
-            value.or(stored(&["user", id, key])).or(self.configs.setting(&["plugins", "options", id, key]));
+        let secret = folders
+            .find_map(|folder| stored(&["workspaces", &folder, id, key]))
+            .or(stored(&["user", id, key]));
+        let value = secret.filter(|_| !self.configs.host.predates(&PLUGIN_SECRETS));
+        let value = value.or(self.configs.setting(&["plugins", "options", id, key]));
         match value.or(declared.and_then(|option| option.get("default"))) {
             Some(value) => Filling::Value(value.str().map_or(value.plain().to_string(), String::from)),
+            None if secret.is_some() => Filling::OnlyInSecrets,
             // Nobody has had the chance to fill in the options of a plugin that is not installed.
             None if declared.is_some() && (!self.machine.reads_user() || !self.plugin.is_listed()) => {
                 Filling::Unknown

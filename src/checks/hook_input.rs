@@ -1,0 +1,56 @@
+//! Hooks that look for a tool's file under another agent's key.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::Setup;
+use crate::base::Source;
+use crate::base::syntax::matcher::Matcher;
+use crate::model::{FILE_TOOLS, Subject};
+use crate::rules::{Draft, hooks as rules};
+
+const LONGEST_SCRIPT: u64 = 256 << 10;
+/// These have a `path` in every agent.
+const SEARCH_TOOLS: [&str; 2] = ["Grep", "Glob"];
+
+/// A key taken from the tool's input in jq, Python or JavaScript, or matched in the JSON's text.
+static READ_FROM_INPUT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?:tool_?[iI]nput\W{1,12}(?:get\W{1,4})?(path)\b|[."'{] ?(file_path)\b)"#).unwrap()
+});
+/// As above, in any way that could be such a reading.
+static MAY_READ_PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(
+        r#"["']path\\?["']|(?:[iI]nput|args|params|\bti)\??\.path\b|[|(/] ?\.path\b|[{,] ?path ?[,}:]"#,
+    )
+    .unwrap()
+});
+
+pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
+    let dialect = setup.host.hooks;
+    setup.each(|entry| {
+        let hook = entry.hook().filter(|_| entry.should_check)?;
+        dialect.event(&entry.name).filter(|event| event.subject == Subject::Tool)?;
+        let script = hook.script.as_ref().and_then(|path| {
+            Some(
+                Source::new(path.clone(), setup.machine.read_at_most(path, LONGEST_SCRIPT).ok()?, false).text,
+            )
+        });
+        let text = [hook.command(), &hook.arguments().join(" "), &script.unwrap_or_default()].join("\n");
+        if !text.contains("path") {
+            return None;
+        }
+        let read = READ_FROM_INPUT.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2)));
+        let (own, other): (Vec<_>, Vec<_>) =
+            read.map(|key| key.as_str()).partition(|key| *key == dialect.path_key);
+        let other = *other.first().filter(|_| own.is_empty())?;
+        let matcher = Matcher::new(hook.matcher.as_ref().map_or("", |(text, _)| text), dialect.flavor);
+        let hears = |tools: &[&str]| matcher.count(tools).is_ok_and(|count| count > 0);
+        let may_be_right = if other == "path" { hears(&SEARCH_TOOLS) } else { MAY_READ_PATH.is_match(&text) };
+        let draft =
+            rules::HOOK_INPUT_KEY_WRONG.at(&hook.declared.source, hook.declared.node.span_of("command"));
+        let draft = hook.script.iter().fold(draft, |draft, script| draft.related(script));
+        (hears(&FILE_TOOLS) && !may_be_right)
+            .then(|| [draft.with("key", other).with("meant", dialect.path_key)])
+    })
+}
