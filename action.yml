@@ -23,6 +23,12 @@ inputs:
   host:
     description: zcode, riot or all. Empty means each that has files in the repository
     default: ""
+  zcode-version:
+    description: The ZCode release whose rules apply, such as "3.16.2". Empty leaves it to zdiag.toml
+    default: ""
+  riot-version:
+    description: The Riot release whose rules apply, such as "0.1.16". Empty leaves it to zdiag.toml
+    default: ""
   os:
     description: The systems that the set-up must work on, such as "linux, windows"
     default: ""
@@ -72,6 +78,8 @@ runs:
         INPUT_OUTPUT_FILE: ${{ inputs.output-file }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_HOST: ${{ inputs.host }}
+        INPUT_ZCODE_VERSION: ${{ inputs.zcode-version }}
+        INPUT_RIOT_VERSION: ${{ inputs.riot-version }}
         INPUT_OS: ${{ inputs.os }}
         INPUT_LANG: ${{ inputs.lang }}
       run: |
@@ -90,6 +98,8 @@ runs:
           ${INPUT_FORMAT:+"--format=$INPUT_FORMAT"} \
           ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"} \
           ${INPUT_HOST:+"--host=$INPUT_HOST"} \
+          ${INPUT_ZCODE_VERSION:+"--zcode-version=$INPUT_ZCODE_VERSION"} \
+          ${INPUT_RIOT_VERSION:+"--riot-version=$INPUT_RIOT_VERSION"} \
           ${os:+"--os=$os"} \
           ${INPUT_LANG:+"--lang=$INPUT_LANG"} >&3 2>> "$log" || status=$?
         # Reports and errors quote the repository's names, which the runner must not obey.

@@ -2,12 +2,12 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::Setup;
 use crate::base::Source;
 use crate::base::syntax::matcher::Matcher;
-use crate::model::{FILE_TOOLS, Subject};
+use crate::model::{FILE_TOOLS, HookDialect, Subject};
 use crate::rules::{Draft, hooks as rules};
 
 const LONGEST_SCRIPT: u64 = 256 << 10;
@@ -25,6 +25,35 @@ static MAY_READ_PATH: LazyLock<Regex> = LazyLock::new(|| {
     )
     .unwrap()
 });
+
+/// The readings in which the key can be replaced without touching a variable of the same name.
+static PLAIN_KEY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(tool_?[iI]nput\W{1,12}(?:get\W{1,4})?)(file_path|path)\b|(["'])(file_path)(\\?["'])"#)
+        .unwrap()
+});
+
+fn hears(dialect: &HookDialect, matcher: &str, tools: &[&str]) -> bool {
+    Matcher::new(matcher, dialect.flavor).count(tools).is_ok_and(|count| count > 0)
+}
+
+/// `command` with the key `foreign` changed to this host's own, if it would then get the same files and no others.
+pub fn with_own_path_key(
+    dialect: &HookDialect,
+    matcher: &str,
+    command: &str,
+    foreign: &str,
+) -> Option<String> {
+    let reads_own =
+        if foreign == "path" { command.contains("file_path") } else { MAY_READ_PATH.is_match(command) };
+    if reads_own || !hears(dialect, matcher, &FILE_TOOLS) || hears(dialect, matcher, &SEARCH_TOOLS) {
+        return None;
+    }
+    let changed = PLAIN_KEY.replace_all(command, |found: &Captures| {
+        let parts = found.iter().skip(1).flatten().map(|part| part.as_str());
+        parts.map(|part| if part == foreign { dialect.path_key } else { part }).collect::<String>()
+    });
+    (changed != command).then(|| changed.into())
+}
 
 pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
     let dialect = setup.host.hooks;
@@ -44,8 +73,8 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
         let (own, other): (Vec<_>, Vec<_>) =
             read.map(|key| key.as_str()).partition(|key| *key == dialect.path_key);
         let other = *other.first().filter(|_| own.is_empty())?;
-        let matcher = Matcher::new(hook.matcher.as_ref().map_or("", |(text, _)| text), dialect.flavor);
-        let hears = |tools: &[&str]| matcher.count(tools).is_ok_and(|count| count > 0);
+        let hears =
+            |tools: &[&str]| hears(dialect, hook.matcher.as_ref().map_or("", |(text, _)| text), tools);
         let may_be_right = if other == "path" { hears(&SEARCH_TOOLS) } else { MAY_READ_PATH.is_match(&text) };
         let draft =
             rules::HOOK_INPUT_KEY_WRONG.at(&hook.declared.source, hook.declared.node.span_of("command"));

@@ -16,6 +16,7 @@ mod shared_files;
 use crate::base::Machine;
 use crate::model::{Entry, EntryId, Inventory, Profile};
 use crate::rules::Draft;
+pub use hook_input::with_own_path_key;
 pub use hook_output::check as printed_replies;
 pub use hook_script::script_of;
 pub use references::resolve;

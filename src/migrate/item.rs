@@ -142,7 +142,7 @@ pub struct Subagent {
     pub denied_tools: Vec<String>,
 }
 
-/// Its values are literal: every placeholder of the source has been resolved.
+/// Its values are literal, but for `references`: every other placeholder of the source has been resolved.
 #[derive(Debug)]
 pub struct Server {
     pub transport: Transport,
@@ -154,6 +154,8 @@ pub struct Server {
     pub needs_approval: bool,
     /// Variables that it expects from the agent's own environment.
     pub inherited: Vec<String>,
+    /// Variables that the values of its `env` hold as `${env:NAME}`.
+    pub references: Vec<String>,
 }
 
 pub type Pairs = Vec<(String, String)>;

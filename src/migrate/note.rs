@@ -24,6 +24,8 @@ pub enum Note {
     WhollyDenied(String),
     SkillsAsked,
     Inherited(Vec<String>),
+    /// The source's key for a tool's file, and the target's.
+    InputKey(&'static str, &'static str),
     /// The key that switches it off for this person or project only.
     OffForAll(String),
     WasOff(String),
@@ -86,6 +88,10 @@ impl Note {
                 "Set {} where {to} starts; the server inherits it.",
                 "请在启动 {to} 的环境中设置 {}，服务器会继承。",
                 lang::list(names, MOST_NAMED)
+            ),
+            Self::InputKey(old, new) => tr!(
+                "It now reads `{new}`, which {to} sends in place of `{old}`.",
+                "{to} 传入的是 `{new}` 而不是 `{old}`，命令已相应修改。"
             ),
             Self::OffForAll(key) => tr!(
                 "`{key}` had it off for you here; now it is off for all who use that file.",

@@ -52,7 +52,7 @@ pub enum Reason {
     ForeignHook,
     Transport(String),
     Variable(String),
-    NotInherited(String),
+    VariableNeedsRelease(String, crate::model::Release),
     NoProjectServers,
     NoSubagents,
     PrimaryAgent,
@@ -182,16 +182,14 @@ impl Reason {
             }
             Self::Variable(name) => {
                 tr!(
-                    "It needs {name}, and {to} fills in no variables.",
-                    "它需要 {name}，而 {to} 不会展开变量。"
+                    "It needs {name}, which {to} would not fill in as it is written.",
+                    "它需要 {name}，而按目前的写法 {to} 不会展开这个变量。"
                 )
             }
-            Self::NotInherited(name) => {
-                tr!(
-                    "It needs {name}, which {to} does not pass on.",
-                    "它需要 {name}，而 {to} 不会传递该变量。"
-                )
-            }
+            Self::VariableNeedsRelease(name, release) => tr!(
+                "It needs {name}, and {to} fills in variables only from {release} on.",
+                "它需要 {name}，而 {to} 从 {release} 起才会展开变量。"
+            ),
             Self::NoProjectServers => tr!("{to} has no project servers.", "{to} 没有项目级服务器。"),
             Self::NoSubagents => tr!("{to} has no custom subagents.", "{to} 不支持自定义子智能体。"),
             Self::PrimaryAgent => {
@@ -339,7 +337,14 @@ impl Reason {
                 "请手动改写，并用 `zdiag hooks --event` 测试。",
             ),
             Self::Transport(_) => Text("Reach it through a stdio bridge.", "请通过 stdio 桥接程序连接。"),
-            Self::Variable(_) | Self::NotInherited(_) => {
+            Self::VariableNeedsRelease(..) => {
+                return tr!("Upgrade {to}, and run this again.", "请升级 {to} 后重新运行。");
+            }
+            Self::Variable(_) if (route.format.fills_env)(route.format.host.newest) => Text(
+                "Add it by hand, and pass the value in `env` as `${env:NAME}`, which is set in Settings.",
+                "请手动添加，在 `env` 中用 `${env:NAME}` 传入这个值，并在设置页中填写它。",
+            ),
+            Self::Variable(_) => {
                 return tr!(
                     "Add it to {to}'s user config, with the value in place of the variable.",
                     "请把它加入 {to} 的用户配置，并把变量换成实际的值。"

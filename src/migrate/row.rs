@@ -21,6 +21,8 @@ pub enum RowOutcome {
     Active,
     /// It is carried, and waits for the user's approval in the host.
     AwaitsApproval,
+    /// It is carried, and starts once a variable is set in the host.
+    AwaitsVariable,
     /// It is carried switched off, as it was.
     Off,
     /// The host has it already.

@@ -26,6 +26,10 @@ fn fails(finding: &Finding) -> Reason {
     Reason::Fails(finding.cause.clone(), finding.remedy.clone())
 }
 
+fn is_fatal(finding: &&Finding) -> bool {
+    finding.severity == Severity::Error && !finding.rule.awaits_value
+}
+
 /// The target with some planned writes in place.
 pub struct MigrationTrial {
     pub files: StagedFiles,
@@ -158,8 +162,10 @@ impl<'l> TrialResult<'l> {
             let about = self.new_findings.iter().find(|finding| finding.path.starts_with(&planned.path));
             return Err(about.map_or(Reason::Unread(planned.path.clone()), |finding| fails(finding)));
         };
-        let error = self.findings_about(planned, id).find(|finding| finding.severity == Severity::Error);
-        if let Some(finding) = error.or(after.worst_finding(id).filter(|_| after.cannot_work(id))) {
+        let error = self.findings_about(planned, id).find(is_fatal);
+        let worst =
+            after.worst_finding(id).filter(|finding| after.cannot_work(id) && !finding.rule.awaits_value);
+        if let Some(finding) = error.or(worst) {
             let is_in_part = planned.kind == Kind::Plugin && finding.path.starts_with(&planned.path);
             return Err(if is_in_part {
                 Reason::InPart(finding.path.relative_to(&planned.path), fails(finding).into())
@@ -188,6 +194,7 @@ impl<'l> TrialResult<'l> {
         };
         self.validator.gate.check(machine, entry.host, &planned.name, &risks).map_err(Reason::Refused)?;
         let outcome = match (entry.status, entry.winner().map(|winner| &after[winner])) {
+            (Status::Active, _) if after.cannot_work(id) => RowOutcome::AwaitsVariable,
             (Status::Active, _)
                 if entry.origin.approved || starts_unasked(entry) || self.validator.assume_trusted =>
             {
@@ -249,7 +256,7 @@ impl<'l> TrialResult<'l> {
             let mut worked = before.ids().filter(|id| before[*id].is_loaded() && !before.cannot_work(*id));
             let broken =
                 worked.find_map(|was| self.comparison.later(was).filter(|now| after.cannot_work(*now)));
-            let error = self.new_findings.iter().copied().find(|finding| finding.severity == Severity::Error);
+            let error = self.new_findings.iter().copied().find(is_fatal);
             error.or_else(|| after.worst_finding(broken?)).map(fails)
         };
         lost.map(Reason::Displaces).or_else(|| woken().map(Reason::Wakes)).or_else(fatal)

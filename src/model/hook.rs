@@ -105,7 +105,7 @@ pub struct HookDialect {
 }
 
 pub const FILE_TOOLS: [&str; 3] = ["Read", "Write", "Edit"];
-/// The keys under which one agent or another sends a tool's file.
+/// The keys under which one agent or another sends a tool's file, the usual one first.
 pub const PATH_KEYS: [&str; 2] = ["file_path", "path"];
 
 /// An event, or one subject of it, that old releases never send.

@@ -321,6 +321,7 @@ rules! { Mcp;
         example: (r#""TOKEN": "${env:TOKEN}", with TOKEN exported"#, "the same, with TOKEN in Settings"),
         example_zh: Some((r#""TOKEN": "${env:TOKEN}"，而 TOKEN 只在 shell 中导出"#, "同上，并在设置页中添加 TOKEN")),
         label: Some(T("`{variable}` is not set in Settings", "设置页中没有 `{variable}`")),
+        awaits_value: true,
         needs_reload: false,
     }
 }

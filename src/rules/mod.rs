@@ -128,6 +128,8 @@ pub struct Rule {
     pub bears_on_kind: bool,
     /// The host leaves text out because a limit on its length is passed.
     pub over_budget: bool,
+    /// The file is right, and the entry only waits for a value that the user enters in the host.
+    pub awaits_value: bool,
     /// Its findings in one file that have the same fix are shown as one.
     pub once_per_file: bool,
     /// Rules whose findings it replaces where it knows the cause better. A baseline that has those hides its own.
@@ -156,6 +158,7 @@ impl Rule {
         bears_on_related: false,
         bears_on_kind: false,
         over_budget: false,
+        awaits_value: false,
         once_per_file: false,
         replaces: &[],
     };

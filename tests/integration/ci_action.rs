@@ -67,6 +67,13 @@ fn systems_may_be_listed_with_spaces_or_on_lines() {
 }
 
 #[test]
+fn each_hosts_release_can_be_named() {
+    let tree = tree(&[("repo/.zcode/commands/a.md", "Go."), ("repo/.riot/commands/a.md", "Go.")]);
+    let (_, log) = run_step(&tree, &[("INPUT_ZCODE_VERSION", "3.16.2"), ("INPUT_RIOT_VERSION", "0.1.16")]);
+    assert!(log.contains("rules of 3.16.2") && log.contains("rules of 0.1.16"), "{log}");
+}
+
+#[test]
 fn every_pre_commit_hook_sets_its_stages() {
     let hooks = std::fs::read_to_string(project().join(".pre-commit-hooks.yaml")).unwrap();
     assert_eq!(hooks.matches("- id: ").count(), hooks.matches("  stages: [pre-commit,").count());

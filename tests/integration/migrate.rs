@@ -367,6 +367,72 @@ fn a_process_hook_becomes_a_quoted_command_in_riot() {
     assert_eq!(parsed(&tree, "repo/.riot/hooks.json")["hooks"]["Stop"][0]["hooks"][0], written);
 }
 
+const RIOT_CONFIG: &str = "home/.config/riot/config.json";
+
+fn riot_config(servers: Value) -> String {
+    json!({"providers": [], "activeProvider": "", "activeModel": "", "mcpServers": servers}).to_string()
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_variable_in_env_becomes_a_reference_to_riots_settings() {
+    let with_env = |env: Value| json!({"command": "cat", "env": env});
+    let servers = json!({"mcpServers": {
+        "own": with_env(json!({"TOKEN": "${TOKEN}", "PATH": "${PATH}"})),
+        "inside": with_env(json!({"AUTH": "Bearer ${KEY}"})),
+        "fallback": with_env(json!({"MODE": "${MODE:-dev}"})),
+        "argument": {"command": "cat", "args": ["${TOKEN}"]},
+        "missing": {"command": "no-such-program", "env": {"TOKEN": "${TOKEN}"}},
+    }});
+    let tree = Tree::with(&[
+        ("home/.claude.json", &servers.to_string()),
+        (RIOT_CONFIG, &riot_config(json!([]))),
+        ("home/.config/riot/auth.json", &json!({"env:KEY": SECRET}).to_string()),
+    ]);
+    let old = migrate(&tree, "claude", &["--to", "riot", "--riot-version", "0.1.7"]);
+    ["own", "inside"].into_iter().for_each(|name| assert_row(&old, name, "stays", "0.1.17"));
+
+    let plan = migrate(&tree, "claude", &["--to", "riot"]);
+    assert_row(&plan, "own", "awaits-variable", "Add `TOKEN` under Settings");
+    assert_row(&plan, "inside", "active", "");
+    ["fallback", "argument"].into_iter().for_each(|name| assert_row(&plan, name, "stays", "${env:NAME}"));
+    assert_row(&plan, "missing", "stays", "no-such-program");
+    let written = parsed(&tree, RIOT_CONFIG);
+    assert_eq!(written["mcpServers"][0]["env"], json!({"TOKEN": "${env:TOKEN}"}));
+    assert_eq!(written["mcpServers"][1]["env"], json!({"AUTH": "Bearer ${env:KEY}"}));
+    assert_eq!(migrate(&tree, "claude", &["--to", "riot"])["written"], false);
+
+    let onward = migrate(&tree, "riot", &[]);
+    assert_row(&onward, "own", "active", "Set TOKEN");
+    assert_row(&onward, "inside", "stays", "KEY");
+    assert!(!tree.read(USER).contains("${") && !tree.read(USER).contains(SECRET));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_guard_reads_the_file_under_the_targets_key_and_still_blocks() {
+    let group = |matcher: &str, command: &str| json!({"matcher": matcher, "hooks": [{"type": "command", "command": command}]});
+    let guard = r#"file_path=$(grep -o '"file_path":"[^"]*"'); case "${file_path}" in *.env*) exit 2;; esac"#;
+    let settings = json!({"hooks": {
+        "PreToolUse": [group("Edit|Write", guard)],
+        "PostToolUse": [group("", "echo .tool_input.file_path >&2")],
+    }});
+    let tree = Tree::with(&[("home/.claude/settings.json", &settings.to_string())]);
+    let plan = migrate(&tree, "claude", &["--to", "riot"]);
+    assert_row(&plan, "PreToolUse", "active", "It now reads `path`");
+    // It would get the folders that Grep and Glob search, too.
+    assert_row(&plan, "PostToolUse", "active", "The hook reads `file_path`");
+    let run = ["hooks", "--host", "riot", "--event", "PreToolUse", "--tool", "Write", "--run"];
+    let run = tree.run(&[&run[..], &["--input", r#"{"path": ".env"}"#]].concat());
+    assert!(run.stdout.contains("would block"), "{}", run.stdout);
+    assert_eq!(migrate(&tree, "claude", &["--to", "riot"])["written"], false);
+
+    let in_riot = json!({"PreToolUse": [group("Write", "echo .tool_input.path >&2")]});
+    let tree = Tree::with(&[("home/.config/riot/hooks.json", &in_riot.to_string())]);
+    assert_row(&migrate(&tree, "riot", &[]), "PreToolUse", "active", "It now reads `file_path`");
+    assert!(tree.read(USER).contains(".tool_input.file_path"));
+}
+
 #[test]
 fn scope_and_only_narrow_what_is_carried() {
     let tree = Tree::with(&[

@@ -64,8 +64,7 @@ pub fn positions(body: &str) -> impl Iterator<Item = Span> {
     })
 }
 
-/// Splits typed arguments at white space. Either quote groups; empty arguments vanish.
-/// An empty pair of quotes gives an empty argument.
+/// Splits typed arguments at white space. Either quote groups, and an empty pair is an argument.
 pub fn split_arguments(typed: &str, backslash_escapes: bool) -> Vec<String> {
     let mut arguments = Vec::new();
     let (mut current, mut quote) = (None::<String>, None);

@@ -98,7 +98,9 @@ fn quote(entry: &Entry) -> Vec<String> {
 fn carry(reading: &mut SourceItems, format: &HostFormat, entry: &Entry, location: ItemLocation) {
     let machine = reading.machine;
     if let Some(server) = entry.server() {
-        reading.server(&entry.name, location, &server.declared.node, Placeholders::None);
+        let placeholders =
+            if (format.fills_env)(entry.host) { Placeholders::InEnv } else { Placeholders::None };
+        reading.server(&entry.name, location, &server.declared.node, placeholders);
     } else if let Some(hook) = entry.hook() {
         let carried = Hook {
             matcher: hook.matcher.clone().map(|(matcher, _)| matcher.trim().into()),

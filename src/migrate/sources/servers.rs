@@ -1,5 +1,5 @@
-//! MCP servers, in the spellings of every source. Neither host fills in variables, so each placeholder
-//! is resolved here, or keeps its server behind. No variable's value is ever read.
+//! MCP servers, in the spellings of every source. A placeholder is resolved here, becomes a reference in `env`,
+//! or keeps its server behind. No variable's value is ever read.
 
 use std::collections::BTreeMap;
 
@@ -55,6 +55,8 @@ pub enum Placeholders {
     Dollar,
     /// `{env:NAME}` and `{file:PATH}`.
     Braces,
+    /// `${env:NAME}`, and only in `env`.
+    InEnv,
 }
 
 impl SourceItems<'_> {
@@ -147,6 +149,7 @@ impl SourceItems<'_> {
             node,
             placeholders,
             notes: Vec::new(),
+            references: Vec::new(),
         };
         let server = reader.server().map(Content::Server);
         let item = self.add(Kind::Mcp, name, location, server);
@@ -182,6 +185,7 @@ struct ServerReader<'r> {
     node: &'r Json,
     placeholders: Placeholders,
     notes: Vec<Note>,
+    references: Vec<String>,
 }
 
 impl ServerReader<'_> {
@@ -222,6 +226,7 @@ impl ServerReader<'_> {
             is_off: node.members().any(switches::is_off),
             needs_approval: false,
             inherited,
+            references: std::mem::take(&mut self.references),
         })
     }
 
@@ -238,7 +243,7 @@ impl ServerReader<'_> {
             if self.placeholders != Placeholders::None && own.contains(&self.in_one_syntax(&value)?) {
                 inherited.push(name);
             } else {
-                env.push((name, self.resolve(&value, |_| false)?));
+                env.push((name, self.with_references(&value)?));
             }
         }
         // A shell fills in its script's variables itself, and `mcp-remote` those that `env` defines.
@@ -287,18 +292,43 @@ impl ServerReader<'_> {
         Ok(Transport::Remote { is_sse, url, headers, oauth: resolved(oauth)? })
     }
 
+    /// A value of `env`, with each variable that cannot be resolved written as `${env:NAME}`.
+    fn with_references(&mut self, text: &str) -> Result<String, Reason> {
+        let is_the_users = |name: &str| {
+            template::is_identifier(name) && !["workspace", "CLAUDE_"].iter().any(|own| name.starts_with(own))
+        };
+        let text = self.resolve(text, is_the_users)?;
+        let mut needed = None;
+        let written = template::expand(&text, |body| {
+            let name = match self.placeholders {
+                Placeholders::None => return None,
+                Placeholders::InEnv => {
+                    body.strip_prefix("env:").filter(|name| template::is_identifier(name))?
+                }
+                _ => body.strip_suffix(":-").unwrap_or(body),
+            };
+            // A default would be lost.
+            if let Some((name, _)) = name.split_once(":-") {
+                needed.get_or_insert(name.to_owned());
+            }
+            self.references.push(name.into());
+            Some(format!("${{env:{name}}}"))
+        });
+        needed.map_or(Ok(written), |name| Err(Reason::Variable(name)))
+    }
+
     /// With every variable written as `${NAME…}`.
     fn in_one_syntax(&self, text: &str) -> Result<String, Reason> {
         match self.placeholders {
             Placeholders::Braces if text.contains("{file:") => Err(Reason::Needs("{file:…}".into())),
             Placeholders::Braces => Ok(text.replace("{env:", "${")),
-            Placeholders::Dollar => Ok(text.replace("${env:", "${")),
+            Placeholders::Dollar | Placeholders::InEnv => Ok(text.replace("${env:", "${")),
             Placeholders::None => Ok(text.into()),
         }
     }
 
     fn resolve(&mut self, text: &str, is_filled_later: impl Fn(&str) -> bool) -> Result<String, Reason> {
-        if self.placeholders == Placeholders::None {
+        if matches!(self.placeholders, Placeholders::None | Placeholders::InEnv) {
             return Ok(text.into());
         }
         let mut needed = None;

@@ -12,12 +12,13 @@ use std::path::{Path, PathBuf};
 
 use super::item::{Content, Hook, Instructions, Item, ItemLocation, Plugin, Server};
 use super::planned_write::{self, PlannedWrite, Write};
-use super::{Note, Reason, Route};
+use super::{Agent, Note, Reason, Route};
 use crate::base::{Machine, PathExt};
+use crate::checks;
 use crate::engine::Report;
 use crate::fix::gate::Risk;
 use crate::hosts::Host;
-use crate::model::{Kind, Profile, Scope, Subject};
+use crate::model::{Kind, Launch, PATH_KEYS, Profile, Scope, Subject};
 
 /// An event that a host may lack, and what comes closest, best first.
 const NEAREST_EVENTS: [(&str, &str); 10] = [
@@ -66,6 +67,8 @@ pub struct HostFormat {
     /// An AGENTS.md in a subfolder adds to the root's.
     merges_instructions: bool,
     pub expands_imports: bool,
+    /// This release fills in `${env:NAME}` in a server's `env`.
+    pub fills_env: fn(&Profile) -> bool,
     /// A hook that is listed twice runs twice.
     pub repeats_hooks: bool,
     /// What to say once about all that is carried.
@@ -115,7 +118,10 @@ impl Target<'_> {
             Content::Subagent(_) if !format.has_subagents => Err(Reason::NoSubagents),
             Content::Subagent(subagent) => writer.subagent(subagent),
             Content::Server(server) => (format.server)(&mut writer, server),
-            Content::Hook(hook) => (format.hook)(&mut writer, hook),
+            Content::Hook(hook) => {
+                let hook = writer.with_own_input_keys(hook);
+                (format.hook)(&mut writer, &hook)
+            }
             Content::Plugin(plugin) => (format.plugin)(&mut writer, plugin),
         }
     }
@@ -161,6 +167,28 @@ impl Writer<'_> {
             self.risks([Risk::FailsOpen(key.clone())]);
         }
         own
+    }
+
+    /// A script is not copied, so only the command itself can be made to read this host's keys.
+    fn with_own_input_keys(&mut self, hook: &Hook) -> Hook {
+        let (mut hook, dialect) = (hook.clone(), self.target.host.hooks);
+        let foreign = match self.target.route.from {
+            Agent::Host(format) => format.host.newest.hooks.path_key,
+            _ => PATH_KEYS[0],
+        };
+        let words = match &mut hook.launch {
+            Launch::Shell { line, .. } => std::slice::from_mut(line),
+            Launch::Program { arguments, .. } => arguments.as_mut_slice(),
+        };
+        let is_on_tools = dialect.event(self.name).is_some_and(|event| event.subject == Subject::Tool);
+        let matcher = hook.matcher.as_deref().unwrap_or_default();
+        for word in words.iter_mut().filter(|_| is_on_tools) {
+            if let Some(changed) = checks::with_own_path_key(dialect, matcher, word, foreign) {
+                *word = changed;
+                self.notes.push(Note::InputKey(foreign, dialect.path_key));
+            }
+        }
+        hook
     }
 
     /// The matcher that the host needs for this hook, if it has the hook's event.

@@ -12,7 +12,8 @@ use crate::base::{Os, PathExt};
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
 use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
 use crate::migrate::{Note, Reason};
-use crate::model::{Kind, Launch, Profile, Scope};
+use crate::model::{Kind, Launch, Profile, Scope, Side};
+use crate::rules::differences::riot::ENV_REFERENCES;
 
 pub static FORMAT: HostFormat = HostFormat {
     host: &crate::hosts::RIOT,
@@ -33,6 +34,7 @@ pub static FORMAT: HostFormat = HostFormat {
     passes_on_steps: false,
     merges_instructions: true,
     expands_imports: true,
+    fills_env: |host| host.side(&ENV_REFERENCES) == Side::New,
     repeats_hooks: false,
     remarks,
 };
@@ -62,9 +64,14 @@ fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> 
         Transport::Stdio { cwd: Some(_), .. } => return Err(Reason::Needs("cwd".into())),
         Transport::Stdio { command, args, env, .. } => (command, args, env),
     };
-    if let Some(name) = server.inherited.iter().find(|name| !PASSED_ON.contains(&name.as_str())) {
-        return Err(Reason::NotInherited(name.clone()));
+    let withheld = server.inherited.iter().filter(|name| !PASSED_ON.contains(&name.as_str()));
+    if let Some(name) = withheld.clone().chain(&server.references).next()
+        && !(FORMAT.fills_env)(writer.target.host)
+    {
+        return Err(Reason::VariableNeedsRelease(name.clone(), ENV_REFERENCES.first_new));
     }
+    let referred = withheld.map(|name| (name.clone(), format!("${{env:{name}}}")));
+    let env: Vec<_> = referred.chain(env.iter().cloned()).collect();
     let words = writer.name.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '_' | '-'));
     let id = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     if id.is_empty() {
@@ -73,7 +80,7 @@ fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> 
     writer.notes.extend((id != writer.name).then(|| Note::Renamed(id.clone())));
     writer.no_effect(Vec::from_iter(server.timeout_ms.map(|_| "timeout".into())));
     let enabled = server.is_off.then_some(false);
-    let value = json!({"id": id, "command": command, "args": args, "env": object(env), "enabled": enabled});
+    let value = json!({"id": id, "command": command, "args": args, "env": object(&env), "enabled": enabled});
     let file = config_file(writer)?;
     let writes = vec![Write::json(&file, &["mcpServers"], Merge::Push, compact(value))];
     Ok(PlannedWrite { is_off: server.is_off, ..writer.planned(Kind::Mcp, &id, &file, writes) })

@@ -36,6 +36,7 @@ pub static FORMAT: HostFormat = HostFormat {
     passes_on_steps: true,
     merges_instructions: false,
     expands_imports: false,
+    fills_env: |_| false,
     repeats_hooks: true,
     remarks,
 };
@@ -78,6 +79,9 @@ fn server_file(writer: &Writer) -> (PathBuf, PathBuf) {
 }
 
 fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> {
+    if let Some(name) = server.references.first() {
+        return Err(Reason::Variable(name.clone()));
+    }
     let (file, base) = server_file(writer);
     let mut value = match &server.transport {
         Transport::Stdio { command, args, env, cwd } => {

@@ -10,9 +10,10 @@ use crate::model::Kind;
 
 const LONGEST_NAME: usize = 80;
 
-const OUTCOMES: [(RowOutcome, Style, Text); 5] = [
+const OUTCOMES: [(RowOutcome, Style, Text); 6] = [
     (RowOutcome::Active, GOOD, Text("active", "生效")),
     (RowOutcome::AwaitsApproval, DOUBTFUL, Text("needs approval", "等待信任")),
+    (RowOutcome::AwaitsVariable, DOUBTFUL, Text("needs variable", "缺少变量")),
     (RowOutcome::Off, NOTE, Text("switched off", "保持关闭")),
     (RowOutcome::Present, NOTE, Text("already there", "已存在")),
     (RowOutcome::Stays, BAD, Text("stays behind", "不迁移")),
