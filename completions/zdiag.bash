@@ -933,7 +933,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__fix)
-            opts="-C -v -h --write --unsafe --rule --undo --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --write --unsafe --rule --allow --undo --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1704,7 +1704,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__migrate)
-            opts="-C -v -h --from --to --write --only --private-to-user --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --from --to --write --only --private-to-user --allow --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

@@ -46,7 +46,7 @@ impl Replay {
             .into_iter()
             .for_each(|draft| reader.report(draft));
         let differences = dependencies.into_iter().map(|(difference, _)| difference);
-        let differences = differences.chain(crate::rules::differences::of_timing(&inventory)).collect();
+        let differences = differences.chain(crate::rules::differences::at_run_time(&inventory)).collect();
 
         let wording =
             Wording { machine, host, inventory: &inventory, request, protected: &journal.protected.take() };

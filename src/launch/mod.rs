@@ -9,7 +9,7 @@ mod sample;
 
 use crate::base::Machine;
 use crate::base::schema::Shape;
-use crate::model::{Difference, Entry, Event, Hook, Server, Stdio};
+use crate::model::{Difference, Entry, Event, Hook, Profile, Server, Stdio};
 pub use invocation::{Environment, Invocation};
 pub use live_draft::LiveDraft;
 pub use reading::{Effect, HookOutcome, ParsedReply, Reply};
@@ -84,8 +84,8 @@ pub enum Carrier {
 /// What an MCP client sends and takes, where the specification leaves room or the client strays.
 #[derive(Debug)]
 pub struct Wire {
-    /// What it says that it can do, as JSON. Servers offer tools accordingly.
-    pub capabilities: &'static str,
+    /// What a release says that it can do. Servers offer tools accordingly.
+    pub capabilities: fn(&Profile) -> serde_json::Value,
     pub first_id: u64,
     /// No request waits longer, whatever the server's timeout.
     pub longest_request_ms: Option<u64>,
@@ -110,5 +110,5 @@ pub struct Wire {
     pub modern_hello: Shape,
     pub modern_page: Shape,
     /// The characters of a tool's description and schema as the model gets them. `None` if it gets neither.
-    pub shown: fn(server: &str, tool: &serde_json::Value) -> Option<usize>,
+    pub shown: fn(&Profile, server: &str, tool: &serde_json::Value) -> Option<usize>,
 }

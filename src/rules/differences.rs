@@ -67,6 +67,10 @@ differences! { zcode;
         new: T("a server may have `alwaysLoad`", "服务器可以使用 `alwaysLoad`"),
         refuses: server_key("alwaysLoad"),
     }
+    APP_TOOLS(Mcp): (3, 14, 0) => (3, 16, 2), "mcp/descriptor.ts" {
+        old: T("the model also gets the tools that a server means only for its own app", "服务器仅供自身界面使用的工具也会提供给模型"),
+        new: T("a server may bring an app, and the model does not get the tools that are only for that", "服务器可以自带界面，仅供界面使用的工具不再提供给模型"),
+    }
     FLAT_SUBAGENTS(Subagent): (3, 14, 0) => (3, 16, 2), "bootstrap/src/subagents.ts" {
         old: T("subfolders of `agents` are read", "会读取 `agents` 的子文件夹"),
         new: T("subfolders of `agents` are not read", "不再读取 `agents` 的子文件夹"),
@@ -245,13 +249,11 @@ pub fn old_timing(host: &Profile, kind: Kind) -> Option<[T; 2]> {
     OLD_TIMINGS.iter().find(applies).map(|(.., timing)| *timing)
 }
 
-/// The differences in when an edit to one of these entries takes effect.
-pub fn of_timing(entries: &[Entry]) -> impl Iterator<Item = &'static Difference> {
+/// The differences that no file shows, and that may bear on any active entry of their kind.
+pub fn at_run_time(entries: &[Entry]) -> impl Iterator<Item = &'static Difference> {
     let has = |kind| entries.iter().any(|entry| entry.kind == kind && entry.is_active());
-    OLD_TIMINGS
-        .iter()
-        .filter(move |(difference, kind, _)| difference.kind == *kind && has(*kind))
-        .map(|(difference, ..)| *difference)
+    let timings = OLD_TIMINGS.iter().map(|(difference, ..)| *difference);
+    timings.chain([&APP_TOOLS, &LATE_SERVERS]).filter(move |difference| has(difference.kind))
 }
 
 /// Whether this release has no approval for a workspace's entry, and simply starts it.

@@ -414,7 +414,7 @@ rules! { Hook;
         title: T("the hook looks for the file under another agent's key", "钩子按其他智能体的键名读取文件路径"),
         symptom: T("The `{name}` hook runs but never sees the file, so a guard lets everything through.", "`{name}` 钩子会运行，但始终读不到文件路径，因此起不到拦截作用。"),
         cause: T("The hook reads `{key}`, but {host}'s Read, Write and Edit send the file as `{meant|another key}`.", "钩子读取的是 `{key}`，而 {host} 的 Read、Write 和 Edit 通过 `{meant|另一个键}` 传递文件路径。"),
-        fix: T("Read `{meant}` in place of `{key}`, or read both if other agents run this hook too.", "请改为读取 `{meant}`，不要读取 `{key}`；如果其他智能体也运行此钩子，可两者都读。"),
+        fix: T("Read `{meant|the agent's own key}` in place of `{key}`, or read both if other agents run this hook too.", "请改为读取 `{meant|智能体自己的键}`，不要读取 `{key}`；如果其他智能体也运行此钩子，可两者都读。"),
         example: ("jq -r .tool_input.file_path", "jq -r '.tool_input.file_path // .tool_input.path'"),
         label: Some(T("reads `{key}`, but gets `{meant}`", "读取 `{key}`，实际传入的是 `{meant}`")),
         check: T("Run `zdiag hooks --event {name} --tool Write --run -v` to see what it gets.", "运行 `zdiag hooks --event {name} --tool Write --run -v`，查看它收到的数据。"),

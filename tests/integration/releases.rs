@@ -104,6 +104,9 @@ fn contrasts(host: &str) -> Vec<Contrast> {
         r#"{"version": 1, "user": {"tools@inline": {"db": "shop"}}}"#,
     );
     let nested_skills = with(with(plugin(PLUGIN.1), "repo/tools/skills/SKILL.md", &SKILL.replace("name: a", "name: b")), "repo/tools/skills/a/SKILL.md", SKILL);
+    let with_app_tool = case("server-slower-than-the-session");
+    let script = with_app_tool.read("home/index.sh").replace("sleep 0.2; ", "");
+    with_app_tool.write("home/index.sh", script.replace(r#""find","#, r#""draw","_meta":{"ui":{"visibility":["app"]}},"#));
     let in_riot = |path: &str, text: &str| file(&format!("{RIOT}/{path}"), text);
     if host == "riot" {
         return vec![
@@ -118,6 +121,7 @@ fn contrasts(host: &str) -> Vec<Contrast> {
         ];
     }
     vec![
+        Contrast("its own app", with_app_tool, &["mcp", "--probe", "--json"], ["mcp__index__draw", ""]),
         Contrast("subfolders", file("home/.zcode/agents/team/a.md", &subagent("")), &[], ["subagent a active", "subagent a ignored"]),
         Contrast("`auto` or `plan`", file("home/.zcode/agents/a.md", &subagent("permissionMode: acceptEdits\n")), &[], ["subagent-value-ignored", ""]),
         Contrast("edited subagent", file("home/.zcode/agents/a.md", &subagent("")), &["why", "a"], ["read when a session starts", "on the next turn"]),

@@ -8,7 +8,9 @@ use crate::base::syntax::schema::{Field, Violation, open};
 use crate::base::{Encoding, Json, Member, Patch, Span, json};
 use crate::hosts::common::{servers, violations};
 use crate::load::{JsonFile, Reader};
-use crate::model::{Declaration, Details, EntryId, Inventory, Kind, Origin, Safety, Severity, Side};
+use crate::model::{
+    Declaration, Details, EntryId, Inventory, Kind, Origin, Safety, Server, Severity, Side, Transport,
+};
 use crate::rules::{Draft, Value, config as rules, messages};
 
 pub const FILE: &str = "config.json";
@@ -85,6 +87,29 @@ fn parse_as<'f>(reader: Reader, file: &'f JsonFile, fields: &'static [Field]) ->
     (root, faults)
 }
 
+pub fn has_blank_command(server: &Json) -> bool {
+    server.text("command").is_some_and(|command| command.trim().is_empty())
+}
+
+pub fn declare_server(reader: Reader, declared: Declaration, name: &str) -> Server {
+    let node = &declared.node;
+    let mut transport =
+        servers::transport(node, "stdio", &reader.machine.cwd).filter(|_| !has_blank_command(node));
+    if let Some(Transport::Stdio(stdio)) = &mut transport {
+        stdio.cwd.clone_from(&reader.machine.cwd);
+    }
+    Server {
+        name_span: node.span_of("id"),
+        declared,
+        full_name: name.into(),
+        transport,
+        timeout_ms: super::SERVER_TIMEOUT_MS,
+        protocol_version: None,
+        network: Default::default(),
+        is_withheld: false,
+    }
+}
+
 /// Lists the servers of a file from which Riot takes none.
 fn list_servers(
     reader: Reader,
@@ -96,7 +121,7 @@ fn list_servers(
     let mut ids = Vec::new();
     for (index, node) in file.root.list("mcpServers").iter().enumerate() {
         let Some(name) = node.text("id").filter(|name| !skips(name)) else { continue };
-        let server = super::mcp::declare(
+        let server = declare_server(
             reader,
             Declaration::new(&file.source, node, format!("mcpServers[{index}]")),
             name,

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use super::config::Config;
+use super::config::{Config, declare_server, has_blank_command};
 use super::plugin_servers;
 use super::plugins::LoadedPlugin;
 use crate::base::{Json, Member, Patch, edit, json};
@@ -114,7 +114,7 @@ fn add(
     origin: &Origin,
 ) -> EntryId {
     let name = node.text("id").or(node.text("name")).unwrap_or_default();
-    let mut server = declare(reader, Declaration::new(&file.source, node, path.clone()), name);
+    let mut server = declare_server(reader, Declaration::new(&file.source, node, path.clone()), name);
     let unset = fill_references(reader, file, node, &path, &mut server);
     let id = servers::add(reader, inventory, name, origin, server);
     if node.has("id") && (name.is_empty() || !name.chars().all(is_plain)) {
@@ -126,35 +126,13 @@ fn add(
         return id;
     }
     reader.report_all(id, remarks(reader, file, node, &path).into_iter().chain(unset));
-    if is_blank(node) {
+    if has_blank_command(node) {
         let draft = rules::MCP_INVALID
             .at(&file.source, node.span_of("command"))
             .with("problem", messages::command_blank(&path));
         reader.reject(inventory, draft.hint(messages::NAME_THE_PROGRAM).about(id));
     }
     id
-}
-
-fn is_blank(server: &Json) -> bool {
-    server.text("command").is_some_and(|command| command.trim().is_empty())
-}
-
-pub fn declare(reader: Reader, declared: Declaration, name: &str) -> Server {
-    let node = &declared.node;
-    let mut transport = servers::transport(node, "stdio", &reader.machine.cwd).filter(|_| !is_blank(node));
-    if let Some(Transport::Stdio(stdio)) = &mut transport {
-        stdio.cwd.clone_from(&reader.machine.cwd);
-    }
-    Server {
-        name_span: node.span_of("id"),
-        declared,
-        full_name: name.into(),
-        transport,
-        timeout_ms: super::SERVER_TIMEOUT_MS,
-        protocol_version: None,
-        network: Default::default(),
-        is_withheld: false,
-    }
 }
 
 /// `${env:NAME}`, as the name in it.

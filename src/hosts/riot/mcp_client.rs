@@ -8,13 +8,14 @@ use crate::base::json::{self, Json};
 use crate::base::schema::Shape::{self, Any, List, OrNull, Scalar, Str};
 use crate::base::schema::{open, optional, required};
 use crate::launch::{Carrier, Route, Wire, is_in_domain};
+use crate::model::Profile;
 use crate::rules::messages;
 
 /// Riot ends each description with a note of this length, which also names the server.
 const NOTE_CHARS: usize = 58;
 
 pub const WIRE: Wire = Wire {
-    capabilities: "{}",
+    capabilities: |_| json!({}),
     first_id: 1,
     longest_request_ms: None,
     is_javascript: false,
@@ -53,7 +54,7 @@ fn are_hints(node: &Json, _: &str) -> bool {
     }
 }
 
-fn shown(server: &str, tool: &Value) -> Option<usize> {
+fn shown(_: &Profile, server: &str, tool: &Value) -> Option<usize> {
     let schema = match &tool["inputSchema"] {
         given @ (Value::Object(_) | Value::Bool(_)) => given.to_string(),
         _ => json!({"type": "object"}).to_string(),

@@ -13,6 +13,7 @@ mod manifest;
 mod mcp;
 mod mcp_client;
 mod memory;
+mod plugin_list;
 mod plugin_servers;
 mod plugins;
 mod previews;
@@ -113,7 +114,7 @@ fn discover(reader: Reader, inventory: &mut Inventory) {
     let project = Origin { approved, ..Origin::new(Scope::Workspace, &machine.cwd.join(".riot")) };
     let folders = Folders { global, project: machine.reads_workspace().then_some(project) };
     let config = config.filter(|config| !config.is_old);
-    let plugins = plugins::discover(reader, inventory, config.as_ref());
+    let plugins = plugin_list::discover(reader, inventory, config.as_ref());
     commands::discover(reader, inventory, &folders, &plugins);
     skills::discover(reader, inventory, &folders, &plugins);
     mcp::discover(reader, inventory, config.as_ref(), &plugins);

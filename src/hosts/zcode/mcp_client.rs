@@ -5,9 +5,11 @@ use serde_json::{Value, json};
 use crate::base::schema::Shape::{self, Any, Bool, List, OneOf, Str};
 use crate::base::schema::{STRINGS, WHOLE, map, open, optional, required};
 use crate::launch::{Carrier, Wire};
+use crate::model::Profile;
+use crate::rules::differences::APP_TOOLS;
 
 pub const WIRE: Wire = Wire {
-    capabilities: r#"{"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}}}"#,
+    capabilities,
     first_id: 0,
     longest_request_ms: Some(60_000),
     is_javascript: true,
@@ -99,11 +101,18 @@ const EXECUTION: Shape = open(&[optional("taskSupport", OneOf(&["required", "opt
 const TOOL: Shape = tool!(SCHEMA, optional("execution", EXECUTION));
 const MODERN_TOOL: Shape = tool!(MODERN_SCHEMA);
 
-fn shown(_server: &str, tool: &Value) -> Option<usize> {
+fn capabilities(host: &Profile) -> Value {
+    if host.predates(&APP_TOOLS) {
+        return json!({});
+    }
+    json!({"extensions": {"io.modelcontextprotocol/ui": {"mimeTypes": ["text/html;profile=mcp-app"]}}})
+}
+
+fn shown(host: &Profile, _server: &str, tool: &Value) -> Option<usize> {
     let is_for = |user: &str| {
         tool["_meta"]["ui"]["visibility"].as_array().is_some_and(|users| users.contains(&user.into()))
     };
-    if is_for("app") && !is_for("model") {
+    if is_for("app") && !is_for("model") && !host.predates(&APP_TOOLS) {
         return None;
     }
     let mut schema = tool["inputSchema"].clone();

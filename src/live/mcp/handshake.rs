@@ -150,7 +150,7 @@ impl Dialogue<'_> {
     }
 
     fn capabilities(&self) -> Value {
-        serde_json::from_str(self.target.client.wire.capabilities).unwrap_or_default()
+        (self.target.client.wire.capabilities)(self.target.entry.host)
     }
 
     fn client_info(&self) -> Value {

@@ -21,7 +21,7 @@ impl Tool {
     /// `None` for a tool that is not meant for the model.
     pub fn shown(target: ProbeTarget, listed: &Value) -> Option<Self> {
         let (server, name) = (&target.server.full_name, listed["name"].as_str()?);
-        let rest = (target.client.wire.shown)(server, listed)?;
+        let rest = (target.client.wire.shown)(target.entry.host, server, listed)?;
         Some(Self { name: name.into(), chars: (target.entry.host.tool_name)(server, name).len() + rest })
     }
 }
