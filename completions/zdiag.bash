@@ -143,7 +143,7 @@ _zdiag() {
 
     case "${cmd}" in
         zdiag)
-            opts="-C -v -h -V --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help --version doctor why skills commands mcp hooks plugins agents context report fix migrate diff guide explain lsp agent-hook schema completions help"
+            opts="-C -v -h -V --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help --version doctor why skills commands mcp hooks plugins agents context report fix migrate diff guide explain lsp agent-hook schema completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -168,10 +168,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -229,7 +225,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__agent__subcmd__hook)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -254,10 +250,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -315,7 +307,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__agents)
-            opts="-C -v -h --status --print --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --print --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -344,10 +336,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -405,7 +393,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__commands)
-            opts="-C -v -h --status --args --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --args --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -438,10 +426,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -499,7 +483,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__completions)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help bash elvish fish powershell zsh"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -524,10 +508,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -585,7 +565,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__context)
-            opts="-C -v -h --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --probe --run-untrusted --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -610,10 +590,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -671,7 +647,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__diff)
-            opts="-C -v -h --upgrade --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --upgrade --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -700,10 +676,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -761,7 +733,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__doctor)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -786,10 +758,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -847,7 +815,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__explain)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -872,10 +840,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -933,7 +897,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__fix)
-            opts="-C -v -h --write --unsafe --rule --allow --undo --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --write --unsafe --rule --allow --undo --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -966,10 +930,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1027,7 +987,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__guide)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help skills commands mcp hooks plugins agents config"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help skills commands mcp hooks plugins agents config"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1052,10 +1012,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1407,7 +1363,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__hooks)
-            opts="-C -v -h --status --event --tool --run --command --input --expect --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --event --tool --run --command --input --expect --run-untrusted --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1470,10 +1426,6 @@ _zdiag() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
-                --riot-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
                 --scope)
                     COMPREPLY=($(compgen -W "all user workspace" -- "${cur}"))
                     return 0
@@ -1528,7 +1480,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__lsp)
-            opts="-C -v -h --stdio --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --stdio --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1553,10 +1505,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1614,7 +1562,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__mcp)
-            opts="-C -v -h --status --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --probe --run-untrusted --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1643,10 +1591,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1704,7 +1648,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__migrate)
-            opts="-C -v -h --from --to --write --only --private-to-user --allow --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --from --to --write --only --private-to-user --allow --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1745,10 +1689,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1806,7 +1746,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__plugins)
-            opts="-C -v -h --status --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1835,10 +1775,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1896,7 +1832,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__report)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1921,10 +1857,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1982,7 +1914,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__schema)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help zcode-config zcode-plugin zdiag"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help zcode-config zcode-plugin zdiag"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2007,10 +1939,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2068,7 +1996,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__skills)
-            opts="-C -v -h --status --listing --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --listing --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2097,10 +2025,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2158,7 +2082,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__why)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2183,10 +2107,6 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -20,6 +20,7 @@ import time
 from pathlib import Path
 
 from lsp_client import Editor
+from make_records import add_records
 from make_tree import build
 
 FLOOR = "find home repo -name '*.md' | xargs cat >/dev/null"
@@ -32,6 +33,7 @@ DETECTION_ROUNDS = 400
 EDITS, TIMED_EDITS = 1_000, 60
 # The files that the index of a desktop app's archive lists.
 ARCHIVE_FILES = 20_000
+STORE_BYTES, LOG_BYTES, RECORDS_ROUNDS = 1 << 30, 200_000_000, 40
 
 
 def doctor(binary: Path, output: str) -> str:
@@ -157,6 +159,25 @@ def detection_cost(binary: Path, tree: Path, rounds: int) -> str:
     )
 
 
+def records_cost(binary: Path, plain: Path) -> None:
+    """Compare trees with no records, large ones, and ten times as much elsewhere."""
+    trees = [plain]
+    for others in (1, 10):
+        tree = make(binary, plain.with_name(f"records-{others}"), NOISE_SKILLS)
+        add_records(tree, STORE_BYTES, LOG_BYTES, others)
+        output = subprocess.check_output(doctor(binary, "json"), shell=True, cwd=tree)
+        seen = [entry["observed"] or {} for entry in json.loads(output)["entries"]]
+        if not any(it.get("uses") and it["loaded"] == "current" for it in seen):
+            raise SystemExit(f"zdiag did not read the records in {tree}")
+        trees.append(tree)
+    os.sync()
+    jobs = [(doctor(binary, "json"), tree) for tree in trees]
+    none, large, larger = medians(jobs, RECORDS_ROUNDS)
+    memory = max(peak_mebibytes(binary, tree) for tree in trees[1:])
+    print(f"With records: {large:.1f} ms ({large / none:.2f}x), {memory:.0f} MiB")
+    print(f"Ten times as much in other folders: {larger / large - 1:+.1%}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build of zdiag")
@@ -181,6 +202,7 @@ def main() -> None:
         noisy = make(binary, Path(scratch, "busy"), NOISE_SKILLS, NOISE_FILES)
         before, after = medians([(as_json, plain), (as_json, noisy)], NOISE_ROUNDS)
         print(f"\n{NOISE_FILES:,} unrelated files: {after / before - 1:+.1%}")
+        records_cost(binary, plain)
         language_server(binary, plain)
         agent_hook(binary, plain)
 

@@ -17,6 +17,7 @@ mod lsp;
 mod migrate;
 mod model;
 mod output;
+mod records;
 mod rules;
 mod stored;
 

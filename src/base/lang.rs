@@ -127,6 +127,26 @@ pub fn duration(milliseconds: u64) -> String {
     format!("{rounded} {unit}")
 }
 
+/// How long ago a time was, in whole units. One in the future is just now.
+pub fn ago(time: jiff::Timestamp) -> String {
+    let minutes = usize::try_from(jiff::Timestamp::now().duration_since(time).as_mins()).unwrap_or(0);
+    let length = match (minutes / 1_440, minutes / 60) {
+        (1, _) => return tr!("yesterday", "昨天"),
+        (0, 0) if minutes == 0 => return tr!("just now", "刚才"),
+        (0, 0) => counted(minutes, "minute", Text("minutes", "分钟")),
+        (0, hours) => counted(hours, "hour", Text("hours", "小时")),
+        (days, _) => counted(days, "day", Text("days", "天")),
+    };
+    tr!("{length} ago", "{length}前")
+}
+
+/// The local time of day, with the date unless that is today.
+pub fn clock(time: jiff::Timestamp) -> String {
+    let zone = jiff::tz::TimeZone::system();
+    let (local, now) = (zone.to_datetime(time), zone.to_datetime(jiff::Timestamp::now()));
+    local.strftime(if local.date() == now.date() { "%R" } else { "%F %R" }).to_string()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

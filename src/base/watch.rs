@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use notify::event::ModifyKind;
 use notify::{Config, ErrorKind, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
@@ -11,7 +11,9 @@ use super::machine::access_log::{Access, AccessRecord};
 use super::{PathExt, paths};
 
 /// Saving a file takes several steps, and what lies between them is not worth reporting.
-pub const DEBOUNCE: Duration = Duration::from_millis(60);
+const DEBOUNCE: Duration = Duration::from_millis(60);
+/// A running host writes its log many times a second, and each line is not worth a run.
+const BUSY_DEBOUNCE: Duration = Duration::from_secs(3);
 /// These systems watch a whole tree at no cost, and Windows cannot rename a folder above a watched one.
 const WATCHES_TREES: bool = cfg!(any(windows, target_os = "macos"));
 const MOST_LINKS: usize = 40;
@@ -29,7 +31,7 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// `tell` is called on another thread. Hand what it gets to [`Self::is_news`].
+    /// `tell` is called on another thread. Hand what it gets to [`Self::due`].
     pub fn new(tell: impl FnMut(Notice) + Send + 'static) -> Result<Self, String> {
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
         let watcher = RecommendedWatcher::new(tell, config).map_err(cannot_watch)?;
@@ -77,12 +79,12 @@ impl Watch {
         Ok(has_grown)
     }
 
-    /// Whether the run could come out differently now.
-    pub fn is_news(&mut self, notice: Notice) -> bool {
+    /// When to run again, if the run could come out differently now.
+    pub fn due(&mut self, notice: Notice) -> Option<Instant> {
         let Some(event) = notice.ok().filter(|event| !event.need_rescan()) else {
             self.forget(|_, _| true);
             self.is_stale = true;
-            return true;
+            return Some(Instant::now() + DEBOUNCE);
         };
         let is_replaced = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
         // Windows calls a folder modified whenever anything in it is.
@@ -92,7 +94,9 @@ impl Watch {
             self.forget(|folder, _| changed.iter().any(|path| folder.starts_with(path)));
         }
         self.is_stale |= !changed.is_empty();
-        !changed.is_empty()
+        let wait =
+            |path: &&PathBuf| if self.watch_set.busy.contains(&key(path)) { BUSY_DEBOUNCE } else { DEBOUNCE };
+        Some(Instant::now() + changed.iter().map(wait).min()?)
     }
 
     /// Whether the run depended on what is at this real path.
@@ -123,6 +127,7 @@ struct WatchSet {
     /// Each part of each path, and of each link's target.
     names: HashSet<String>,
     listed: HashSet<String>,
+    busy: HashSet<String>,
     /// The folders that hold those names, or would.
     folders: HashSet<PathBuf>,
     /// Where each path traced so far leads.
@@ -133,9 +138,13 @@ impl WatchSet {
     fn extend(&mut self, steps: &[AccessRecord]) {
         for (path, access) in steps {
             let real = self.trace(Path::new(path), 0);
-            if *access == Access::Into {
-                self.listed.insert(key(&real));
-                self.folders.insert(real);
+            match access {
+                Access::At => {}
+                Access::Busy => _ = self.busy.insert(key(&real)),
+                Access::Into => {
+                    self.listed.insert(key(&real));
+                    self.folders.insert(real);
+                }
             }
         }
     }

@@ -12,6 +12,7 @@ mod references;
 mod script_text;
 mod server;
 mod shared_files;
+mod shell_variables;
 
 use crate::base::Machine;
 use crate::model::{Entry, EntryId, Inventory, Profile};
@@ -36,6 +37,7 @@ const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] = &[
     pasted::check,
     launches,
     references::check,
+    shell_variables::check,
 ];
 
 pub fn run(setup: Setup<'_>) -> impl Iterator<Item = Draft<'_>> {

@@ -29,10 +29,10 @@ pub enum Command {
     #[command(about = Text("Tell the story of one name or file", "查明某个名称或文件是否生效，以及原因").get())]
     Why {
         #[arg(value_name = "NAME|PATH", value_hint = ValueHint::AnyPath, help = Text(
-            "A skill, /command, server, event, plugin or subagent, or any path",
-            "技能、/命令、服务器、事件、插件、子智能体的名称，或任意路径",
+            "A skill, /command, server, event, plugin or subagent, or any path (default: the files saved last)",
+            "技能、/命令、服务器、事件、插件、子智能体的名称，或任意路径（默认为最近保存的文件）",
         ).get())]
-        target: String,
+        target: Option<String>,
     },
     #[command(about = Text("List skills and their problems", "列出技能及其问题").get())]
     Skills {

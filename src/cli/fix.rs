@@ -49,7 +49,7 @@ pub fn run(session: &Session, arguments: &FixArgs) -> Result<Exit, CliError> {
     let is_written = arguments.write && !plan.changed.is_empty();
     let kept = if is_written { fix::write(&plan.machine, WriteCommand::Fix, &plan.changed)? } else { None };
     // The JSON also says of each finding on disk whether it can be fixed.
-    let fresh = (is_written || session.format == Format::Json).then(|| session.report());
+    let fresh = (is_written || session.format == Format::Json).then(|| session.report_on_files());
     let on_disk = View::whole(&session.machine, fresh.as_ref().unwrap_or(&plan.before));
     let left = View::whole(&session.machine, fresh.as_ref().filter(|_| is_written).unwrap_or(plan.after()));
     let outcome = session.show(

@@ -11,7 +11,7 @@ use super::{CliError, Exit, Session, areas};
 use crate::base::Text;
 use crate::base::machine::MAX_FILE_BYTES;
 use crate::engine::trial::{self, Play};
-use crate::engine::{Context, Selection, View, evidence};
+use crate::engine::{Context, Selection, View};
 use crate::launch::Payload;
 use crate::live::hooks::Expected;
 use crate::model::{Area, Kind, Profile};
@@ -62,7 +62,7 @@ pub fn mcp(session: &Session, only: &Selection, arguments: &ProbeArgs) -> Result
         return list(session, Area::Mcp, only);
     }
     let (report, probes) = trial::probe(&session.machine, &session.request, only, arguments.run_untrusted);
-    areas::with_view(session, &session.confirmed(report), Area::Mcp, only, |view| {
+    areas::with_view(session, &session.finished(|| report), Area::Mcp, only, |view| {
         let as_text = |page: &mut text::Page| match probes.is_empty() {
             true => text::area(page, view, Area::Mcp),
             false => live::report(page, view, |page, _, host| live::servers::show(page, host, &probes)),
@@ -85,7 +85,7 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
         run_untrusted: arguments.run_untrusted,
     };
     let (report, plays) = trial::play(machine, &session.request, &play)?;
-    let report = session.confirmed(report);
+    let report = session.finished(|| report);
     // What takes a whole file down, or names no hook, may be why this event has none.
     let area = View::area(machine, &report, Area::Hooks);
     let mut view = area.named(event);
@@ -101,7 +101,7 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
                 || own.iter().any(|other| std::ptr::eq(*other, *finding))
         })
         .collect();
-    let evidence = evidence::gather(&view);
+    let evidence = view.log();
     let section = |page: &mut text::Page, view: &View, host: &'static Profile| {
         for (_, play) in plays.iter().filter(|(other, _)| *other == host) {
             match play {
@@ -131,13 +131,16 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
 /// An area's usual listing, with whatever the host's log adds.
 fn list(session: &Session, area: Area, only: &Selection) -> Result<Exit, CliError> {
     areas::with_view(session, &session.report(), area, only, |view| {
-        let evidence = evidence::gather(view);
+        let evidence = view.log();
         let as_text = |page: &mut text::Page| match evidence.is_empty() {
             true => text::area(page, view, area),
-            false => live::report(page, view, |page, view, host| {
-                text::inventory::tables(page, view, area);
-                live::evidence(page, view, host, &evidence);
-            }),
+            false => {
+                live::report(page, view, |page, view, host| {
+                    text::inventory::tables(page, view, area);
+                    live::evidence(page, view, host, &evidence);
+                });
+                text::all_clear(page, view);
+            }
         };
         session.show(view, as_text, || Map::from_iter([("log".into(), json!(evidence))]))
     })
@@ -177,7 +180,7 @@ pub fn context(session: &Session, arguments: &ProbeArgs) -> Result<Exit, CliErro
         true => trial::probe(machine, &session.request, &Selection::default(), arguments.run_untrusted),
         false => (session.diagnose(machine), Vec::new()),
     };
-    let report = session.confirmed(report);
+    let report = session.finished(|| report);
     let contexts: Vec<_> =
         report.hosts.iter().map(|host| Context::measure(machine, &report, host, &probes)).collect();
     let view = Context::view(machine, &report, &contexts);

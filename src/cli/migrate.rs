@@ -93,7 +93,7 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
         crate::fix::remove_drafts(&session.machine);
     }
     let kept = if is_written { plan.write()? } else { None };
-    let report = session.report();
+    let report = session.report_on_files();
     let view = View::whole(&session.machine, &report);
     let as_text = |page: &mut Page| {
         text::migrate::plan(page, &plan, is_written);

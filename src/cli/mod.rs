@@ -91,7 +91,8 @@ fn execute(
 ) -> Result<Exit, CliError> {
     match command {
         Command::Doctor => doctor(&open()?),
-        Command::Why { target } => why::run(&open()?, target),
+        Command::Why { target: Some(target) } => why::run(&open()?, target),
+        Command::Why { target: None } => why::recent(&open()?),
         Command::Skills { only, listing: true } => areas::listing(&open()?, &only.selection()),
         Command::Skills { only, .. } => areas::list(&open()?, Area::Skills, &only.selection()),
         Command::Commands { only, args: Some(typed) } => areas::prompt(&open()?, &only.selection(), typed),

@@ -99,11 +99,21 @@ impl Session {
 
     /// The finished report for this machine.
     pub fn report(&self) -> Report {
-        self.confirmed(engine::diagnose(&self.machine, &self.request))
+        self.finished(|| self.diagnose(&self.machine))
+    }
+
+    /// A diagnosis as people are shown it, with what the hosts' records add.
+    pub fn finished(&self, diagnose: impl FnOnce() -> Report) -> Report {
+        engine::with_records(&self.machine, &self.request, || self.confirmed(diagnose()))
+    }
+
+    /// The finished report on the files alone.
+    pub fn report_on_files(&self) -> Report {
+        self.confirmed(self.diagnose(&self.machine))
     }
 
     /// Leaves out the edits that `fix` would not make.
-    pub fn confirmed(&self, mut report: Report) -> Report {
+    fn confirmed(&self, mut report: Report) -> Report {
         // No other format tells of edits.
         if matches!(self.format, Format::Text | Format::Json) {
             fix::confirm_fixes(&self.machine, &mut report, &|machine| self.diagnose(machine));

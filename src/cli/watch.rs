@@ -11,7 +11,7 @@ use super::options::{Format, Options};
 use super::{CliError, Exit, Session};
 use crate::base::machine::AccessLog;
 use crate::base::machine::access_log::Access;
-use crate::base::watch::{DEBOUNCE, Notice, Watch};
+use crate::base::watch::{Notice, Watch};
 use crate::base::{PathExt, Text};
 use crate::output::concise;
 
@@ -114,11 +114,10 @@ fn draw(frame: &RunOutput, count: usize, options: &Options) -> io::Result<()> {
 }
 
 fn wait(watch: &mut Watch, notices: &Receiver<Notice>) {
-    _ = notices.iter().any(|notice| watch.is_news(notice));
-    let settled = Instant::now() + DEBOUNCE;
+    let Some(mut settled) = notices.iter().find_map(|notice| watch.due(notice)) else { return };
     while let Some(left) = settled.checked_duration_since(Instant::now())
         && let Ok(notice) = notices.recv_timeout(left)
     {
-        watch.is_news(notice);
+        settled = watch.due(notice).map_or(settled, |due| due.min(settled));
     }
 }

@@ -1,37 +1,56 @@
 //! `zdiag why`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::{CliError, Exit, Session};
 use crate::base::Node;
-use crate::engine::{Explanation, Topic, evidence};
+use crate::engine::{Explanation, Recent, Topic, View};
 use crate::migrate::{self, Question};
 use crate::output::json;
-use crate::output::text::{self, Page, explanation, live};
+use crate::output::text::{self, Page, explanation, observed};
+use crate::rules::observed::RECORDS_UNREADABLE;
 
 pub fn run(session: &Session, target: &str) -> Result<Exit, CliError> {
     let report = session.report();
     let path = locate(session, target);
-    let mut explanation = Explanation::about(&session.machine, &report, target, path.clone());
+    let explanation = Explanation::about(&session.machine, &report, target, path.clone());
     if !explanation.is_known() && is_out_of_scope(&explanation, target) {
         return Err(
             tr!("`{target}` is outside the chosen --scope", "`{target}` 不在 --scope 指定的范围内").into()
         );
     }
-    let evidence = evidence::gather(&explanation.view);
-    explanation.has_logged_failure = evidence::ends_in_failure(&evidence);
     let question = Question { name: target, path: path.as_deref() };
     let hints = || migrate::hints(&session.machine, &report, &session.request.settings, Some(question));
-    let as_json = || {
-        json::why::keys(&explanation, &evidence).into_iter().chain(json::migrate::hints(&hints())).collect()
-    };
+    let as_json =
+        || json::why::keys(&explanation).into_iter().chain(json::migrate::hints(&hints())).collect();
     let as_text = |page: &mut Page| {
         explanation::tell(page, &explanation);
-        report.hosts.iter().for_each(|host| live::evidence(page, &explanation.view, host, &evidence));
+        if explanation.subjects.is_empty() {
+            observed::missed(page, &explanation.view, target);
+        }
         text::migrate::pointer(page, &hints());
     };
     let outcome = session.show(&explanation.view, as_text, as_json)?;
     Ok(if explanation.is_known() { outcome } else { Exit::Findings })
+}
+
+/// With no argument, it answers for the files that were saved last.
+pub fn recent(session: &Session) -> Result<Exit, CliError> {
+    let (machine, report) = (&session.machine, session.report());
+    let files = Recent::files(machine, &report);
+    let views = || files.iter().map(|file| &file.explanation.view);
+    let entries: BTreeSet<_> = views().flat_map(|view| view.entries.iter().copied()).collect();
+    let view = View::of(machine, &report, Vec::from_iter(entries), |finding| {
+        files.is_empty()
+            || finding.rule.id == RECORDS_UNREADABLE.id
+            || views().flat_map(|view| &view.findings).any(|own| std::ptr::eq(*own, finding))
+    });
+    session.show(
+        &view,
+        |page| text::recent::show(page, &view, &files),
+        || json::why::recent_keys(&view, &files),
+    )
 }
 
 fn is_out_of_scope(explanation: &Explanation, target: &str) -> bool {

@@ -41,9 +41,9 @@ const FILES: [&str; 3] = ["program", "script", "folder"];
 const KEYS: [&str; 2] = ["key", "subject"];
 const SECTIONS: [&str; 10] =
     ["hooks", "events", "mcp", "servers", "mcpServers", "skills", "plugins", "features", "ui", "network"];
-const OWN_WORDS: [&str; 12] = [
+const OWN_WORDS: [&str; 13] = [
     "host", "agent", "release", "version", "rule", "verify", "events", "size", "limit", "length", "wanted",
-    "seconds",
+    "time", "seconds",
 ];
 
 #[derive(Clone, Debug)]

@@ -27,7 +27,7 @@ impl Context {
                 None => unmeasured.extend(report[id].is_active().then_some(id)),
             }
         }
-        loads.retain(|load| !load.members.is_empty());
+        loads.retain(|load| !load.members.is_empty() || load.path.is_some());
         loads.sort_by_key(|load| Reverse(load.size.tokens()));
         Self { host, loads, unmeasured }
     }

@@ -18,8 +18,6 @@ pub struct Explanation<'r> {
     pub topic: Topic,
     /// Where a name occurs that has no entry.
     pub occurrences: Vec<Occurrence>,
-    /// The host's log has a failure that the files do not explain.
-    pub has_logged_failure: bool,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -88,7 +86,7 @@ impl<'r> Explanation<'r> {
         view.entries.extend(copies);
         view.entries.sort_unstable();
         view.entries.dedup();
-        Self { view, subjects, topic, occurrences, has_logged_failure: false }
+        Self { view, subjects, topic, occurrences }
     }
 
     /// Whether the target is something that a host knows, for better or worse.

@@ -78,7 +78,13 @@ impl Verdict {
 
 impl Report {
     pub fn health(&self, id: EntryId) -> Health {
-        Health::of(self[id].status, self.impact(id))
+        let status = if self[id].is_loaded_all_the_same() { Status::Active } else { self[id].status };
+        Health::of(status, self.impact(id))
+    }
+
+    /// What the files alone give, where the host's records have changed that.
+    pub fn health_by_files(&self, id: EntryId) -> Option<Health> {
+        self.health_by_files.get(id.0).copied().filter(|health| *health != self.health(id))
     }
 
     /// The worst that its findings say of an entry, whether or not it loads yet.

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::health::{self, Verdict};
+use super::health::{self, Health, Verdict};
+use super::observed::{Evidence, HostRecords};
 use super::replay::Replay;
 use super::wording::Wording;
 use super::{Request, repeats};
@@ -29,6 +30,12 @@ pub struct Report {
     pub differences: Vec<&'static Difference>,
     /// Findings that `zdiag.toml` or the baseline left out.
     pub suppressed: Vec<(Finding, Suppressor)>,
+    /// What each host recorded of the working folder. Empty unless the records were read.
+    pub(super) records: Vec<HostRecords>,
+    /// What the hosts' logs say of hooks and config files.
+    pub(super) log: Vec<Evidence>,
+    /// Each entry's health before the records were read. Empty unless they were.
+    pub(super) health_by_files: Vec<Health>,
     /// One for each entry, once the report is concluded.
     pub(super) verdicts: Vec<Verdict>,
 }
@@ -120,6 +127,17 @@ impl Report {
         repeats::fold(self.suppressed.iter_mut().map(|(finding, _)| finding), may_quote);
         self.verdicts = health::judge(&self);
         self
+    }
+
+    /// Adds what the hosts' records show to a concluded report. No baseline hides it.
+    pub(super) fn add_observed(&mut self, machine: &Machine, request: &Request, mut findings: Vec<Finding>) {
+        take_fingerprints(machine, &mut findings);
+        self.findings.extend(findings);
+        self.suppress(Suppressor::Settings, |finding| {
+            request.settings.level(machine, finding.rule, &finding.path) == Some(None)
+        });
+        self.sort_by(|finding| finding.severity);
+        self.verdicts = health::judge(self);
     }
 
     fn sort_by(&mut self, severity: fn(&Finding) -> Severity) {

@@ -47,6 +47,8 @@ pub struct EntryState<'s> {
     pub status: Status,
     #[serde(default)]
     pub health: Health,
+    /// Only a stored report has this, where the host's records changed `health`.
+    pub health_by_files: Option<Health>,
     pub reason: Cow<'s, str>,
     pub winner: Option<Cow<'s, str>>,
     pub plugin: Option<Cow<'s, str>>,
@@ -179,6 +181,7 @@ impl<'s> EntryState<'s> {
             line: entry.declaration().map(|declared| declared.line),
             status: entry.status,
             health: report.health(id),
+            health_by_files: None,
             reason: entry.reason().into(),
             winner: entry.winner().map(|winner| report.stable_id(winner).into()),
             plugin: entry.origin.plugin.as_ref().map(|plugin| plugin.id.as_str().into()),

@@ -10,6 +10,7 @@ use crate::base::syntax::paste::{self, Argument};
 use crate::base::{Machine, Text, shorten};
 use crate::engine::Finding;
 use crate::model::{Change, Fix, Inventory, Kind, Profile, Severity, Side, Status};
+use crate::rules::guidance::File;
 use crate::rules::{self, Draft, Phrase, Role, Value, guidance, messages};
 
 const LONGEST_VALUE: usize = 300;
@@ -54,8 +55,9 @@ impl Wording<'_> {
         let notes = draft.notes.iter().map(|note| self.sentence(note, &draft));
         let particulars = notes.fold(String::new(), |text, note| sentences(&text, &note));
         let cause = sentences(&self.fill(rule.cause, &draft), &particulars);
-        let reload =
-            guidance::reload(self.host, kind).filter(|_| severity > Severity::Info && rule.needs_reload);
+        let file = File::fixed_by(rule, &draft.path, draft.entries.first().map(|id| &self.inventory[*id]));
+        let reload = guidance::reload(self.host, kind, file)
+            .filter(|_| severity > Severity::Info && rule.needs_reload);
         let side_effect = self.case(&draft).side_effect(self.protected).map_or("", Text::get);
         let edit = sentences(&self.next_step(&draft), side_effect);
         let label = rule.label.map(|label| self.fill(label, &draft)).unwrap_or_default();

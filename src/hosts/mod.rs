@@ -11,6 +11,7 @@ use crate::base::Machine;
 use crate::launch::Runtime;
 use crate::load::Reader;
 use crate::model::{Entry, Install, Inventory, Load, Profile};
+use crate::records::Recorder;
 use crate::rules::Phrase;
 pub use preview::{Part, Preview};
 pub use riot::HOST as RIOT;
@@ -41,6 +42,7 @@ pub struct Host {
     /// The JSON Schemas of its files, by the names that `zdiag schema` takes.
     pub schemas: &'static [(&'static str, Schema)],
     pub runtime: &'static Runtime,
+    pub recorder: &'static Recorder,
     /// The skill listing that the model gets, given every entry of this host.
     pub listing: fn(&Machine, &[&Entry]) -> Preview,
     /// What the model gets before the first prompt, servers' tools aside.

@@ -2,7 +2,6 @@
 
 mod invocation;
 mod live_draft;
-pub mod log;
 mod reading;
 mod route;
 mod sample;
@@ -20,7 +19,6 @@ pub use sample::{Payload, Sample};
 pub struct Runtime {
     pub servers: Client,
     pub hooks: Runner,
-    pub log: Option<log::LogFormat>,
 }
 
 /// How a host's MCP client behaves.

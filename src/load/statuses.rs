@@ -44,6 +44,7 @@ impl Reader<'_> {
             should_check,
             details: Details::None,
             references: Vec::new(),
+            observed: None,
         }
     }
 

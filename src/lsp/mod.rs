@@ -20,7 +20,7 @@ use lsp_types::{MessageType, Url};
 use serde_json::{Value, json};
 
 use crate::base::lang::Lang;
-use crate::base::watch::{DEBOUNCE, Notice, Watch};
+use crate::base::watch::{Notice, Watch};
 use server::{LanguageServer, RequestError};
 use sessions::ServerSetup;
 
@@ -77,8 +77,8 @@ pub fn serve<'s>(setup: &'s ServerSetup<'s>, given: &Given) -> bool {
                 });
             }
             (Input::Disk(notice), Stage::Running(server)) => {
-                let is_news = server.watch.as_mut().is_some_and(|watch| watch.is_news(notice));
-                settled = settled.or(is_news.then(|| Instant::now() + DEBOUNCE));
+                let due = server.watch.as_mut().and_then(|watch| watch.due(notice));
+                settled = settled.into_iter().chain(due).min();
             }
             _ => {}
         }

@@ -29,7 +29,7 @@ impl FolderSession {
         prepare: &mut dyn FnMut(&mut Machine),
     ) -> Result<Self, String> {
         let (mut machine, request, complaint) = setup(folder, prepare)?;
-        let report = engine::diagnose(&machine, &request);
+        let report = engine::with_records(&machine, &request, || engine::diagnose(&machine, &request));
         machine.access_log = AccessLog::default();
         Ok(Self { machine, request, report, complaint, is_for_a_file: false })
     }

@@ -77,12 +77,23 @@ pub struct Load {
     pub cuts: Vec<Cut>,
     /// The file and key that raise the budget.
     pub setting: Option<(PathBuf, &'static str)>,
+    /// The file, if it is the host's own memory, which is no entry.
+    pub path: Option<PathBuf>,
 }
 
 impl Load {
     pub fn new(kind: Kind, members: Vec<(EntryId, Size)>) -> Self {
         let size = members.iter().map(|(_, size)| *size).sum();
-        Self { kind, size, deferred: None, budget: None, members, cuts: Vec::new(), setting: None }
+        Self {
+            kind,
+            size,
+            deferred: None,
+            budget: None,
+            members,
+            cuts: Vec::new(),
+            setting: None,
+            path: None,
+        }
     }
 
     /// A file that the host cuts off at its budget.
@@ -98,6 +109,15 @@ impl Load {
             cuts: Vec::from_iter(cut),
             ..Self::new(Kind::Instructions, vec![(entry, size)])
         }
+    }
+
+    /// `None` if it is empty.
+    pub fn of_memory(path: PathBuf, size: Size) -> Option<Self> {
+        (size.characters > 0).then(|| Self {
+            size,
+            path: Some(path),
+            ..Self::new(Kind::Instructions, Vec::new())
+        })
     }
 
     /// Whether it stands for all the entries of its kind.
@@ -122,6 +142,8 @@ pub enum CutReason {
     IdenticalCopy,
     /// It is listed, but asking for it loads another.
     Shadowed,
+    /// No recorded session in this folder has called it.
+    Unused,
     /// It is among the longest.
     Long,
 }

@@ -133,6 +133,8 @@ pub struct Entry {
     pub details: Details,
     /// The other things that it names.
     pub references: Vec<super::Reference>,
+    /// `None` if the host's records say nothing of it, or were not read.
+    pub observed: Option<super::Observed>,
 }
 
 #[derive(Debug, Default)]

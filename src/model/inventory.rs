@@ -113,6 +113,10 @@ impl Inventory {
         self.entries[id.0].should_check &= is_worth_it;
     }
 
+    pub fn observe(&mut self, id: EntryId, observed: super::Observed) {
+        self.entries[id.0].observed = Some(observed);
+    }
+
     pub fn mark_unapproved(&mut self, id: EntryId) {
         self.entries[id.0].origin.approved = false;
     }

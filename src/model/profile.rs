@@ -55,6 +55,8 @@ pub struct Profile {
     pub skill_folder_variable: &'static str,
     /// A plugin's server starts in the plugin's folder, and not in the session's.
     pub starts_servers_in_plugin: bool,
+    /// Its desktop app takes the login shell's variables, tokens included.
+    pub app_has_shell_variables: bool,
 }
 
 /// A report has one release of each host.

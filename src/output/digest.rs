@@ -61,6 +61,7 @@ fn facts(view: &View) -> String {
         let targets = lang::list(machine.targets.iter().map(|os| os.name()), usize::MAX);
         lines.push(tr!("- For {targets}", "- 目标系统：{targets}"));
     }
+    lines.push(format!("- {}", escape(&text::observed::basis(view, &view.report.hosts))));
     lines.join("\n")
 }
 

@@ -98,6 +98,9 @@ struct Entry<'r> {
     line: Option<usize>,
     status: Status,
     health: Health,
+    /// What the files alone give, where the host's records have changed `health`. `diff` compares this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    health_by_files: Option<Health>,
     /// Why it has that status.
     reason: &'r str,
     /// What to do if it is not active.
@@ -110,6 +113,8 @@ struct Entry<'r> {
     /// The id of the plugin that supplies it.
     #[serde(skip_serializing_if = "Option::is_none")]
     plugin: Option<&'r str>,
+    /// What the host's own records say of it. Null if they say nothing, or were not read.
+    observed: Option<model::Observed>,
     details: Details<'r>,
 }
 
@@ -318,11 +323,13 @@ fn entry<'r>(view: &View<'r>, id: EntryId) -> Entry<'r> {
         line: entry.declaration().map(|declared| declared.line),
         status: entry.status,
         health: report.health(id),
+        health_by_files: report.health_by_files(id),
         reason: entry.reason(),
         next_step: entry.decision.as_ref().map(|decision| decision.next_step.as_str()),
         winner: entry.winner().map(|winner| report.stable_id(winner)),
         resolved_from: entry.path.as_ref().map(|_| entry.origin.folder.to_string_lossy()),
         plugin: entry.origin.plugin.as_ref().map(|plugin| plugin.id.as_str()),
+        observed: entry.observed,
         details: details(entry),
     }
 }

@@ -132,6 +132,9 @@ pub fn entry_card(machine: &Machine, report: &Report, id: EntryId) -> String {
             "{noun} {name} 在 {host} 中**{status}**：{reason}"
         )],
     };
+    let view = View::of(machine, report, Vec::new(), |_| false);
+    let recorded = [text::observed::loading(&view, entry.host, &[entry]), text::observed::uses(&view, entry)];
+    lines.extend(recorded.iter().flatten().map(|sentence| prose(machine, sentence)));
     lines.extend(entry.decision.iter().map(|decision| prose(machine, &decision.next_step)));
     let beaten = lang::list(report.entries.iter().filter(|other| other.winner() == Some(id)).map(place), 5);
     lines.extend((!beaten.is_empty()).then(|| tr!("It shadows {beaten}.", "它遮蔽了 {beaten}。")));

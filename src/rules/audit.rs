@@ -16,6 +16,11 @@ const NO_ITEM: &[(&str, &str)] = &[
         "mcp-not-probed command-shell-step hook-async config-permission-unused",
     ),
     ("it takes another machine or file system", "machine-dependent name-case-differs"),
+    (
+        "it is done in a session, and tests/integration/records/ follows it",
+        "session-outdated record-disagrees mcp-connection-failed mcp-connected-late mcp-calls-fail \
+         hook-failed-in-session skill-call-missed records-unreadable",
+    ),
     ("it takes a newer zdiag", "release-newer"),
     (
         "tests/integration/advice.rs follows it, with a server or a name that a case cannot hold",

@@ -2,7 +2,7 @@
 
 use super::{Rule, config, hooks, mcp, plugins, releases};
 use crate::base::lang::Text as T;
-use crate::model::{Difference, Entry, HostId, KeyHolder, Kind, Profile, RefusedKey, Release, Safety};
+use crate::model::{Difference, Entry, HostId, KeyHolder, Kind, RefusedKey, Release, Safety};
 
 /// The last release whose source was read.
 pub const NEWEST: Release = Release(4, 0, 0);
@@ -80,7 +80,7 @@ differences! { zcode;
         new: T("a subagent's `permissionMode` has six values, `bypassPermissions` among them", "子智能体的 `permissionMode` 有六种取值，包括 `bypassPermissions`"),
     }
     LIVE_SUBAGENTS(Subagent): (3, 14, 0) => (3, 16, 2), "app/runtime-config.ts" {
-        old: T("an edited subagent needs a new session", "修改子智能体后需要新建会话"),
+        old: T("subagents are read when a session starts or resumes", "子智能体在会话开始或恢复时读取"),
         new: T("the desktop app applies an edited subagent on the next turn", "桌面端会在下一轮应用对子智能体的修改"),
     }
     WORKFLOW_COMMAND(Command): (3, 14, 0) => (3, 16, 2), "custom-command-prompt.ts" {
@@ -216,44 +216,16 @@ static BROUGHT_IN: [(&Difference, &[&Rule]); 6] = [
     (&RELOAD_COMMAND, &[&releases::COMMAND_TAKEN_BY_APP]),
 ];
 
-const NEW_SESSION: T = T("Then start a new session.", "然后新建会话。");
-const RESTART: [T; 2] = [
-    T(
-        "An edit to config.json needs a restart. A save in Settings before that overwrites it.",
-        "修改 config.json 后需要重启；在此之前于设置页保存会覆盖你的修改。",
-    ),
-    T("Then restart Riot, without saving in Settings first.", "然后重启 Riot；重启之前不要在设置页保存。"),
-];
-
-/// Where old releases differ from the host's guidance: when an edit takes effect, and what a fix must add.
-#[rustfmt::skip]
-static OLD_TIMINGS: &[(&Difference, Kind, [T; 2])] = &[
-    (&LIVE_SERVERS, Kind::Mcp, [T("Servers are read when a session starts, so an edit needs a new session.", "服务器在会话开始时读取，修改后需要新建会话。"), NEW_SESSION]),
-    (&LIVE_SERVERS, Kind::Config, [T("An edit needs a new session.", "修改后需要新建会话。"), NEW_SESSION]),
-    (&LIVE_SERVERS, Kind::Plugin, [T("An edit needs a new session. An installed plugin needs `zcode plugins update`.", "修改后需要新建会话。已安装的插件需要运行 `zcode plugins update`。"), NEW_SESSION]),
-    (&LIVE_SUBAGENTS, Kind::Subagent, [T("Subagents are read when a session starts, so an edit needs a new session.", "子智能体在会话开始时读取，修改后需要新建会话。"), NEW_SESSION]),
-    (&INSTRUCTIONS_REREAD, Kind::Instructions, [T("An edit to AGENTS.md needs a new session. Compacting does not read it again.", "修改 AGENTS.md 后需要新建会话；压缩不会重新读取它。"), NEW_SESSION]),
-    (&LIVE_SKILLS, Kind::Skill, [T("An edit to a skill's body applies the next time it is loaded. A new skill, `name` or `description` reaches the model's list in a new session.", "修改技能正文后，下次加载时即生效。新增技能或修改 `name`、`description` 后，需要新建会话才会进入模型的技能列表。"), NEW_SESSION]),
-    (&riot::RELOAD_TOOL, Kind::Config, RESTART),
-    (&riot::RELOAD_TOOL, Kind::Mcp, RESTART),
-    (&riot::RELOAD_TOOL, Kind::Plugin, RESTART),
-];
-
 pub fn that_brought(rule: &Rule) -> Option<&'static Difference> {
     let has_it = |(_, rules): &&(_, &[&Rule])| rules.iter().any(|other| other.id == rule.id);
     BROUGHT_IN.iter().find(has_it).map(|(difference, _)| *difference)
 }
 
-pub fn old_timing(host: &Profile, kind: Kind) -> Option<[T; 2]> {
-    let applies = |(difference, of, _): &&(&Difference, Kind, _)| *of == kind && host.predates(difference);
-    OLD_TIMINGS.iter().find(applies).map(|(.., timing)| *timing)
-}
-
 /// The differences that no file shows, and that may bear on any active entry of their kind.
 pub fn at_run_time(entries: &[Entry]) -> impl Iterator<Item = &'static Difference> {
     let has = |kind| entries.iter().any(|entry| entry.kind == kind && entry.is_active());
-    let timings = OLD_TIMINGS.iter().map(|(difference, ..)| *difference);
-    timings.chain([&APP_TOOLS, &LATE_SERVERS]).filter(move |difference| has(difference.kind))
+    let timings = [&LIVE_SERVERS, &LIVE_SUBAGENTS, &INSTRUCTIONS_REREAD, &LIVE_SKILLS, &riot::RELOAD_TOOL];
+    timings.into_iter().chain([&APP_TOOLS, &LATE_SERVERS]).filter(move |difference| has(difference.kind))
 }
 
 /// Whether this release has no approval for a workspace's entry, and simply starts it.

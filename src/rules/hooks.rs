@@ -15,8 +15,8 @@ const DRY_RUN: T = T(
     "运行 `zdiag hooks --event {name} --run` 试运行该钩子。",
 );
 const GRANT: T = T(
-    "Review it and trust it under Settings → Hooks → Workspace, then start a new session.",
-    "请审阅后在“设置 → 钩子 → 工作区”中信任它，然后新建会话。",
+    "Review it and trust it under Settings → Hooks → Workspace. It runs from the next event.",
+    "请审阅后在“设置 → 钩子 → 工作区”中信任它，下次触发事件时即会运行。",
 );
 
 const TOOL_ALONE: T = T(

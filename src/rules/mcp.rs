@@ -9,8 +9,8 @@ const NO_TOOLS: T = T(
 const SERVERS_MISSING: T = T("Missing: {entries}.", "未加载：{entries}。");
 const PROBE: T = T("Run `zdiag mcp {name} --probe`.", "运行 `zdiag mcp {name} --probe`。");
 const APPROVE: T = T(
-    "Review it and approve it in the desktop app under Settings → MCP, then start a new session.",
-    "请审阅后在桌面端的“设置 → MCP”中批准，然后新建会话。",
+    "Review it and approve it in the desktop app under Settings → MCP, then reload or resume the session.",
+    "请审阅后在桌面端的“设置 → MCP”中批准，然后重新加载或恢复会话。",
 );
 const DROP_OWN_PATH: T = T(
     "Delete `env.PATH`, or list the program's folder in it.",

@@ -49,6 +49,7 @@ pub mod instructions;
 pub mod live;
 pub mod mcp;
 pub mod messages;
+pub mod observed;
 pub mod plugins;
 pub mod portability;
 pub mod releases;
@@ -78,6 +79,7 @@ pub static SECTIONS: &[(Text, &[&Rule])] = &[
     (Text("AGENTS.md", "AGENTS.md"), instructions::ALL),
     (Text("Other systems", "跨平台"), portability::ALL),
     (Text("Releases", "版本"), releases::ALL),
+    (Text("What the agent recorded", "智能体的记录"), observed::ALL),
     (Text("Live checks", "实际运行检查"), live::ALL),
 ];
 
@@ -120,7 +122,7 @@ pub struct Rule {
     example_zh: Option<(&'static str, &'static str)>,
     /// It depends on this machine or user, so a workspace-only run lowers it to `info`.
     pub local: bool,
-    /// The fix is an edit, which the host may need a new session to see.
+    /// The fix is an edit, which the host may need a reload to see.
     pub needs_reload: bool,
     /// Its findings bear on their related files as much as on their own.
     pub bears_on_related: bool,

@@ -4,8 +4,8 @@ use super::common::*;
 
 const PART_MISSING: T = T("Part of the plugin is missing.", "插件的部分内容缺失。");
 const GRANT: T = T(
-    "Review it and trust it under Settings → Plugins, in the project view, then start a new session.",
-    "请审阅后在“设置 → 插件”的项目视图中信任它，然后新建会话。",
+    "Review it and trust it under Settings → Plugins, in the project view, then reload or resume the session.",
+    "请审阅后在“设置 → 插件”的项目视图中信任它，然后重新加载或恢复会话。",
 );
 const TEXT_OR_SKILL: T = T(
     "Put the file's text in the prompt, or move this step to a skill of the plugin, which can start the path at `${CLAUDE_SKILL_DIR}`.",
@@ -202,7 +202,7 @@ rules! { Plugin;
         title: T("a plugin server needs a variable that is not set", "插件服务器所需的环境变量未设置"),
         symptom: MISSING,
         cause: T("`{key}` uses `{variable}`, which is not set here, so {host} drops the server. The desktop app's environment may differ.", "`{key}` 使用了 `{variable}`，但它在这里未设置，{host} 因此丢弃该服务器。桌面端的环境变量可能有所不同。"),
-        fix: T("Set `{variable}` before {host} starts.", "请在启动 {host} 之前设置 `{variable}`。"),
+        fix: T("Set `{variable}` before {host} starts. On macOS and Linux the desktop app takes no token from `.zshrc` or `.bashrc`, so quit it and start its program from a shell that has one.", "请在启动 {host} 之前设置 `{variable}`。在 macOS 和 Linux 上，桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌，请退出它，再从已设置该变量的 shell 启动它的程序。"),
         example: ("zcode", "NOTES_TOKEN=… zcode"),
         label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
         local: true,

@@ -69,4 +69,14 @@ rules! { Hook;
             (&[Is(Fact::PercentVariable)], T("Read the variable inside a script, and run that with `node` or `python`.", "请改在脚本中读取该变量，再用 `node` 或 `python` 运行脚本。")),
         ],
     }
+    VARIABLE_SHELL_ONLY(Warning, Doubtful, zcode) {
+        title: T("the desktop app does not get this shell's token", "桌面端拿不到当前 shell 中的令牌"),
+        symptom: T("The {kind} `{name}` works in the terminal, and not in the desktop app.", "{kind} `{name}` 在终端版中正常，在桌面端却不行。"),
+        cause: T("`{variable}` is set in this shell. The desktop app takes PATH from your login shell, but no token or key, so one that is exported in `.zshrc` or `.bashrc` never reaches it.", "`{variable}` 在当前 shell 中已设置。桌面端会从登录 shell 获取 PATH，但不会获取令牌或密钥，因此在 `.zshrc` 或 `.bashrc` 中导出的值它拿不到。"),
+        fix: T("Read the value from a file, or use a plugin option for it. Or quit the app, and start its program from this shell.", "请改为从文件读取该值，或使用插件选项；也可以退出桌面端，再从当前 shell 启动它的程序。"),
+        example: ("curl -H \"X-Key: $NOTIFY_TOKEN\" …", "curl -H @$HOME/.notify-header …"),
+        label: Some(T("the desktop app lacks `{variable}`", "桌面端没有 `{variable}`")),
+        local: true,
+        needs_reload: false,
+    }
 }

@@ -71,6 +71,10 @@ pub enum Fact {
     Network(NetworkFailure),
     /// The proxy failed, not the server.
     AtProxy,
+    /// The host's log says that the server did not answer in time.
+    TimedOut,
+    /// The host's log says that the server refused its credentials.
+    Unauthorized,
     // The phrase of the same name in `messages` states each of the rest.
     BesideManifest,
     BuiltInOne,

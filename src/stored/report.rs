@@ -1,13 +1,13 @@
 //! Opens a JSON report of any release, for `diff`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::fingerprints;
 use crate::base::{MASK, Text, secrets};
-use crate::engine::{EntryDetails, EntryState, Health, Request, Snapshot, State};
+use crate::engine::{EntryDetails, EntryState, Health, Report, Request, Snapshot, State};
 use crate::model::Status;
 use crate::rules::{self, Impact};
 
@@ -22,6 +22,7 @@ struct Stored {
 pub fn read(path: &Path, now: State, request: &Request) -> Result<Snapshot<'static>, String> {
     let Stored { zdiag_version, snapshot: mut stored } = super::read_json(path, Text("the report", "报告"))?;
     if zdiag_version.as_deref() != Some("0.1.0") {
+        leave_out_observations(&mut stored, now.report);
         return Ok(stored.for_this_run(now.machine, request));
     }
     migrate_from_0_1(&mut stored, &Snapshot::of(now));
@@ -34,6 +35,28 @@ pub fn read(path: &Path, now: State, request: &Request) -> Result<Snapshot<'stat
         }
     }
     Ok(stored)
+}
+
+/// `diff` compares what the files say, so what a host's records added to a report is taken out again.
+fn leave_out_observations(stored: &mut Snapshot, now: &Report) {
+    let observed: HashSet<_> = rules::observed::ALL.iter().map(|rule| rule.id.to_string()).collect();
+    stored.findings.retain(|finding| !observed.contains(&finding.rule));
+    let mut overruled = HashSet::new();
+    for entry in &mut stored.entries {
+        let Some(health) = entry.health_by_files.take() else { continue };
+        entry.health = health;
+        if health == Health::Inactive {
+            overruled.insert(&*entry.id);
+        }
+    }
+    // The finding that drops an entry was lowered to a note if the record showed that it loaded.
+    for finding in
+        stored.findings.iter_mut().filter(|it| it.entries.iter().any(|id| overruled.contains(&**id)))
+    {
+        if let Some(same) = now.every_finding().find(|it| it.fingerprint == finding.fingerprint) {
+            finding.severity = same.severity;
+        }
+    }
 }
 
 /// Both releases that call themselves 0.1.0 stored no health, and masked less.

@@ -39,7 +39,7 @@ fn the_reload_sentence_follows_the_severity_that_is_set() {
     let tree = Tree::with(&[("repo/.zcode/skills/a/SKILL.md", NAMELESS)]);
     let fixes = ["info", "warning", "error"].map(|level| {
         tree.write("repo/zdiag.toml", format!("rules.skill-name-missing = '{level}'"));
-        tree.json(&[])["findings"][0]["fix"].as_str().unwrap().contains("new session")
+        tree.json(&[])["findings"][0]["fix"].as_str().unwrap().contains("/reload")
     });
     assert_eq!(fixes, [false, true, true]);
 }
@@ -194,7 +194,8 @@ pub fn fingerprints_ignore_the_language(&Sample { case, tree, .. }: &Sample) {
     let baseline = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&baseline, tree.run(&case.arguments(&["--json", "--lang", "zh"])).stdout).unwrap();
     let report = tree.json(&case.arguments(&["--baseline", baseline.path().to_str().unwrap()]));
-    assert_eq!(report["findings"], serde_json::json!([]));
+    let left = report["findings"].as_array().unwrap();
+    assert!(left.iter().all(crate::support::records::is_observed), "{left:?}");
 }
 
 #[test]

@@ -37,6 +37,7 @@ mod migrate_round_trip;
 mod one_screen;
 mod paste;
 mod plugin;
+mod records;
 mod releases;
 mod report;
 mod riot_json;

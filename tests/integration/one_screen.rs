@@ -112,14 +112,15 @@ fn names_stay_whole_or_break_between_words() {
     }
     let text = read(&tree, &["skills"]);
     assert!(fitting.iter().all(|name| text.contains(&format!("│ {name} "))), "{text}");
-    assert!(long.split('-').all(|word| text.matches(word).count() == 2), "{text}");
+    let (table, _) = text.split_once("Timing").unwrap();
+    assert!(long.split('-').all(|word| table.matches(word).count() == 2), "{text}");
 }
 
 #[test]
 fn a_choice_by_status_is_no_all_clear() {
     let tree = Tree::with(&[("home/.zcode/skills/good/SKILL.md", &large::skill("good", 1))]);
     let arguments = ["skills", "--status", "active"];
-    assert!(tree.text(&arguments).ends_with("No problems found.\n"));
+    assert!(tree.text(&arguments).contains("No problems found.\n"));
     tree.write("home/.zcode/skills/bad/SKILL.md", "---\ndescription: Nameless\n---\n");
     assert!(tree.text(&arguments).ends_with("others have some.\n"));
 }

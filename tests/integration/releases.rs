@@ -139,7 +139,7 @@ fn contrasts(host: &str) -> Vec<Contrast> {
         Contrast("AGENTS.md again", file("repo/AGENTS.md", "Be brief."), &["why", "AGENTS.md"], ["Compacting does not", "or a compaction"]),
         Contrast("no `ToolSearch`", listening("PreToolUse", "ToolSearch"), &[], ["hook-misses-calls", ""]),
         Contrast("exits non-zero", listening("PostToolUseFailure", "Bash"), &["hooks", "--event", "PostToolUseFailure"], ["Up to 3.18.0", ""]),
-        Contrast("skills is fixed", file("repo/.zcode/skills/a/SKILL.md", SKILL), &["guide", "skills"], ["A new skill", "applies at once"]),
+        Contrast("skills is fixed", file("repo/.zcode/skills/a/SKILL.md", SKILL), &["guide", "skills"], ["A new skill", "made by hand"]),
         Contrast("15 seconds", case("server-slower-than-the-session"), &["mcp", "--probe"], ["mcp-too-late", ""]),
     ]
 }

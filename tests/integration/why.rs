@@ -31,7 +31,7 @@ fn why_knows_scripts_supporting_files_and_plugin_sources() {
         let story = &tree.json(&["why", target])["why"][0];
         assert!(story["verdict"].as_str().unwrap().starts_with(verdict), "{story}");
     }
-    assert!(tree.text(&["why", "deploy"]).contains("new session"));
+    assert!(tree.text(&["why", "deploy"]).contains("/reload"));
 }
 
 #[test]

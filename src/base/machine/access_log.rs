@@ -10,6 +10,8 @@ pub enum Access {
     At,
     /// At the names in a folder.
     Into,
+    /// At a file that another program writes all the time, such as a log.
+    Busy,
 }
 
 pub type AccessRecord = (OsString, Access);

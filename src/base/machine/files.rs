@@ -79,6 +79,20 @@ impl Machine {
         self.node(path) == Node::Folder
     }
 
+    /// When a file or folder was last written. `None` if the overlay has other text for it.
+    pub fn modified(&self, path: &Path) -> Option<jiff::Timestamp> {
+        let on_disk = self.on_disk(path).filter(|on_disk| !self.is_out_of_reach(on_disk))?;
+        let found = fs::metadata(&on_disk).ok()?;
+        if found.is_file()
+            && self.overlay.may_cover(found.len())
+            && let Some(bytes) = self.overlay.content(&on_disk)
+            && (found.len() != bytes.len() as u64 || fs::read(&on_disk).ok()? != bytes)
+        {
+            return None;
+        }
+        found.modified().ok()?.try_into().ok()
+    }
+
     pub fn is_link(&self, path: &Path) -> bool {
         self.on_disk(path).is_some_and(|on_disk| on_disk.is_symlink())
     }

@@ -17,6 +17,7 @@ mod plugin_list;
 mod plugin_servers;
 mod plugins;
 mod previews;
+mod records;
 mod runtime;
 mod serde_rules;
 mod skills;
@@ -53,6 +54,7 @@ static NEWEST: Profile = Profile {
     approves_by_content: false,
     skill_folder_variable: "SKILL_DIR",
     starts_servers_in_plugin: true,
+    app_has_shell_variables: true,
 };
 
 pub static HOST: Host = Host {
@@ -64,6 +66,7 @@ pub static HOST: Host = Host {
     discover,
     schemas: &[],
     runtime: &runtime::RUNTIME,
+    recorder: &records::RECORDER,
     listing: previews::listing,
     loads: previews::loads,
     prompt: previews::prompt,

@@ -96,7 +96,11 @@ pub fn loads(machine: &Machine, host: &'static Profile, inventory: &Inventory) -
     let active = inventory.ids().filter(|id| inventory[*id].host == host && inventory[*id].is_active());
     let share = |id: EntryId| Some((id, Size::of(&(line(&inventory[id])?.0 + "\n"))));
     let listing = Load::new(Kind::Skill, active.clone().filter_map(share).collect());
-    active.filter_map(|id| instructions_load(machine, inventory, id)).chain([listing]).collect()
+    active
+        .filter_map(|id| instructions_load(machine, inventory, id))
+        .chain(super::records::memory(machine))
+        .chain([listing])
+        .collect()
 }
 
 fn instructions_load(machine: &Machine, inventory: &Inventory, id: EntryId) -> Option<Load> {

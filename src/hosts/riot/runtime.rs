@@ -37,7 +37,6 @@ pub static RUNTIME: Runtime = Runtime {
         trim: str::trim,
         read,
     },
-    log: None,
 };
 
 /// All that a server inherits.

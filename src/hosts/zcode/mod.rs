@@ -16,14 +16,15 @@ mod hooks;
 mod installs;
 mod instructions;
 mod json_schema;
-mod log;
 mod mcp;
 mod mcp_client;
 mod mcp_server;
 mod mcp_trust;
+mod memory;
 mod network;
 mod plugins;
 mod previews;
+mod records;
 mod roots;
 mod runtime;
 mod skill_cuts;
@@ -71,6 +72,7 @@ static NEWEST: Profile = Profile {
     approves_by_content: true,
     skill_folder_variable: "CLAUDE_SKILL_DIR",
     starts_servers_in_plugin: false,
+    app_has_shell_variables: false,
 };
 
 pub static HOST: Host = Host {
@@ -82,6 +84,7 @@ pub static HOST: Host = Host {
     discover,
     schemas: &[("zcode-config", json_schema::config), ("zcode-plugin", json_schema::plugin)],
     runtime: &runtime::RUNTIME,
+    recorder: &records::RECORDER,
     listing: previews::listing,
     loads: cost::loads,
     prompt: previews::prompt,
@@ -90,6 +93,15 @@ pub static HOST: Host = Host {
 
 fn has_other_files(machine: &Machine) -> bool {
     machine.reads_user() && NEWEST.markers.iter().any(|marker| machine.is_taken(&machine.home.join(marker)))
+}
+
+/// A text as ZCode puts it in an id or in a folder's name. `None` if nothing is left of it.
+fn slug(text: &str, longest: usize) -> Option<String> {
+    let text = text.to_lowercase();
+    let words = text.split(|c: char| !c.is_ascii_alphanumeric() && !"._-".contains(c));
+    let joined = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+    let trimmed = joined.trim_matches('-');
+    (!trimmed.is_empty()).then(|| trimmed[..trimmed.len().min(longest)].into())
 }
 
 fn discover(reader: Reader, inventory: &mut Inventory) {

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::command_file::SKILL_VARIABLES;
-use super::{hook_reply, log, network};
+use super::{hook_reply, network};
 use crate::base::{Machine, Os, shell, template};
 use crate::launch::{Client, Environment, Invocation, Payload, Runner, Runtime, Sample};
 use crate::model::{Entry, Event, Hook, Launch, Server, Stdio, Transport};
@@ -52,7 +52,6 @@ pub static RUNTIME: Runtime = Runtime {
         trim: crate::base::js::trim,
         read: hook_reply::read,
     },
-    log: Some(log::FORMAT),
 };
 
 const WITHHELD: [&str; 4] = ["NODE_ENV", "ELECTRON_RUN_AS_NODE", "NODE_NO_WARNINGS", "OTEL_SERVICE_NAME"];

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::config::Configs;
 use super::previews;
 use crate::base::{Machine, PathExt, js};
-use crate::model::{Budget, Cut, CutReason, EntryId, Inventory, Kind, Remedy, Scope, Status};
+use crate::model::{Budget, Cut, CutReason, EntryId, Inventory, Kind, Loaded, Remedy, Scope, Status};
 
 /// Room for the line of ZCode's built-in skill, which has no file to measure.
 const HEADROOM: usize = 400;
@@ -51,6 +51,7 @@ pub fn plan(
     let mut planner = CutPlanner { machine, inventory, configs, listed, excess, cuts: Vec::new() };
     planner.cut_copies();
     planner.switch_off_longest(CutReason::Shadowed);
+    planner.switch_off_longest(CutReason::Unused);
     if !planner.shorten() {
         planner.switch_off_plugins();
         if !planner.shorten() {
@@ -135,20 +136,23 @@ impl CutPlanner<'_> {
         parts.into_iter().rfind(|part| self.machine.is_link(part))
     }
 
-    /// The project's own skills come last, as the likeliest to be wanted here.
+    /// Those that are called, and then the project's own, come last, as the likeliest to be wanted here.
     fn switch_off_longest(&mut self, reason: CutReason) {
         let inventory = self.inventory;
         // One switch turns a file off by every path to it.
         let mut files: BTreeMap<&Path, Vec<&ListedSkill>> = BTreeMap::new();
         self.listed.values().for_each(|skill| files.entry(&skill.real_path).or_default().push(skill));
-        let is_shadowed = |skill: &&ListedSkill| inventory[skill.id].status == Status::Shadowed;
-        let mut files: Vec<_> = files
-            .into_values()
-            .filter(|paths| reason != CutReason::Shadowed || paths.iter().all(is_shadowed))
-            .collect();
+        let has_reason = |skill: &&ListedSkill| match (reason, &inventory[skill.id]) {
+            (CutReason::Shadowed, entry) => entry.status == Status::Shadowed,
+            // A skill that the last session lacked has had no chance yet.
+            (CutReason::Unused, entry) => entry.uses() == Some(0) && entry.loaded() != Some(Loaded::Missing),
+            _ => true,
+        };
+        let mut files: Vec<_> = files.into_values().filter(|paths| paths.iter().all(has_reason)).collect();
         files.sort_by_key(|paths| {
             let length: usize = paths.iter().map(|skill| skill.length).sum();
-            (inventory[paths[0].id].origin.scope == Scope::Workspace, Reverse(length))
+            let entry = &inventory[paths[0].id];
+            (entry.uses() > Some(0), entry.origin.scope == Scope::Workspace, Reverse(length))
         });
         let files: Vec<Vec<EntryId>> =
             files.iter().map(|paths| paths.iter().map(|skill| skill.id).collect()).collect();
@@ -179,7 +183,7 @@ impl CutPlanner<'_> {
         is_enough
     }
 
-    /// Only a plugin that supplies nothing but skills, and not many more than have to go.
+    /// Only a plugin that supplies nothing but skills, none known to be called, and not many more than have to go.
     fn switch_off_plugins(&mut self) {
         let inventory = self.inventory;
         let Some(host) = self.listed.keys().next().map(|id| inventory[*id].host) else { return };
@@ -189,7 +193,10 @@ impl CutPlanner<'_> {
             let is_its = |part: &EntryId| {
                 inventory[*part].origin.plugin.as_ref().is_some_and(|own| own.id == plugin.id)
             };
-            let is_more = |part: EntryId| !matches!(inventory[part].kind, Kind::Skill | Kind::Plugin);
+            let is_more = |part: EntryId| {
+                !matches!(inventory[part].kind, Kind::Skill | Kind::Plugin)
+                    || inventory[part].uses() > Some(0)
+            };
             if !active.clone().filter(is_its).any(is_more)
                 && !self.machine.plugin_folders.contains(&plugin.root)
             {

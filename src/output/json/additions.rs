@@ -4,7 +4,7 @@ use schemars::{JsonSchema, Schema};
 use serde_json::json;
 
 use super::{ModelText, context, fix, manual, migrate, why};
-use crate::engine::evidence::Evidence;
+use crate::engine::Evidence;
 use crate::live::hooks::Firing;
 use crate::live::mcp::Probe;
 
@@ -20,6 +20,8 @@ const DOCUMENTS: [&str; 3] = ["rules", "guides", "undo"];
 pub(super) struct Additions<'r> {
     /// From `why`: an answer for each host that has to do with the target.
     why: Vec<why::Answer<'r>>,
+    /// From `why` with no argument: the files that were saved last, newest first.
+    recent: Vec<why::RecentFile<'r>>,
     /// From `why`, and from any command whose NAME matches nothing: the nearest names.
     suggestions: Vec<String>,
     /// From `why`, `hooks` and `mcp`: what the host's own log says.

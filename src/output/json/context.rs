@@ -31,6 +31,8 @@ struct Size {
 #[derive(Serialize, JsonSchema)]
 struct Load<'r> {
     kind: Kind,
+    /// The host's own `MEMORY.md`, which is no entry. Null for any other load.
+    path: Option<Cow<'r, str>>,
     /// What the model gets, after any cut by the host.
     #[serde(flatten)]
     size: Size,
@@ -116,6 +118,7 @@ fn load<'r>(report: &'r Report, load: &'r model::Load) -> Load<'r> {
     };
     Load {
         kind: load.kind,
+        path: load.path.as_deref().map(|path| path.to_string_lossy()),
         size: load.size.into(),
         deferred: load.deferred.map(Size::from),
         budget: load.budget,

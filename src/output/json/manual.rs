@@ -18,7 +18,7 @@ pub(super) struct Guide<'g> {
     /// Which copy wins, for each kind in the area.
     precedence: Vec<&'static str>,
     /// When an edit takes effect, for each kind in the area.
-    timing: Vec<&'static str>,
+    timing: Vec<String>,
     /// The usual causes.
     rules: Vec<RulePage>,
 }
@@ -47,7 +47,7 @@ pub fn guide(host: &Profile, area: Area, complaint: &str) -> Value {
         area: area.id(),
         symptom: complaint,
         precedence: area.kinds().map(|kind| guidance::about(host.id, kind).precedence.get()).collect(),
-        timing: area.kinds().map(|kind| guidance::timing(host, kind).get()).collect(),
+        timing: area.kinds().map(|kind| guidance::usual_timing(host, kind)).collect(),
         rules: causes.map(|(kind, usual)| page(usual, Some(host), Some(kind))).collect(),
     })
 }

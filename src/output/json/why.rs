@@ -6,9 +6,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::engine::{Explanation, Health, Link, Topic, evidence};
+use crate::engine::{Explanation, Health, Link, Recent, Topic, View};
 use crate::model::{HostId, Kind, Profile};
-use crate::output::text::{chain, explanation, verdict};
+use crate::output::text::{chain, explanation, observed, recent, verdict};
 use crate::rules::guidance;
 
 /// What `zdiag why` says for one host.
@@ -30,11 +30,38 @@ pub(super) struct Answer<'r> {
     /// What names the subjects.
     named_by: Vec<Naming<'r>>,
     /// When an edit takes effect.
-    timing: Vec<&'static str>,
+    timing: Vec<String>,
+    rests_on: Basis,
+    /// What could still find a fault in the subjects. Null if none is active.
+    next_step: Option<String>,
     /// Where it would have to be, if it is not read.
     belongs_in: Vec<&'static str>,
     /// Where a name stands that has no entry, such as in another agent's files.
     occurs_in: Vec<Occurrence<'r>>,
+}
+
+/// What an answer rests on.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum Basis {
+    /// The files alone.
+    Files,
+    /// The files, and the host's record of a session in this folder.
+    Records,
+}
+
+/// What `zdiag why` with no argument says of one file, for one host.
+#[derive(Serialize, JsonSchema)]
+pub(super) struct RecentFile<'r> {
+    host: HostId,
+    path: Cow<'r, str>,
+    #[schemars(extend("format" = "date-time"))]
+    saved: String,
+    /// The ids of the entries that it holds, or that use it.
+    subjects: Vec<&'r str>,
+    verdict: String,
+    /// The cause, and what to do. It may be empty.
+    advice: String,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -64,7 +91,38 @@ struct Naming<'r> {
     outcome: String,
 }
 
-pub fn keys(explanation: &Explanation, evidence: &[evidence::Evidence]) -> Map<String, Value> {
+pub fn keys(explanation: &Explanation) -> Map<String, Value> {
+    let suggestions =
+        if let Topic::Unknown(_, nearest) = &explanation.topic { nearest.as_slice() } else { &[] };
+    Map::from_iter([
+        ("why".into(), answers(explanation, explanation.hosts()).into()),
+        ("suggestions".into(), json!(suggestions)),
+        ("log".into(), json!(explanation.view.log())),
+    ])
+}
+
+/// `why` has the whole answer for each item of `recent`, in the same order.
+pub fn recent_keys(view: &View, files: &[Recent]) -> Map<String, Value> {
+    let of_host = |file: &Recent, host: &'static Profile| {
+        let recent::Summary { verdict, advice, .. } = recent::summary(file, host);
+        let subjects = file.explanation.subjects.iter().filter(|id| view.report[**id].host == host);
+        let subjects = subjects.map(|id| view.report.stable_id(*id)).collect();
+        let (path, saved) = (file.path.to_string_lossy(), file.saved.to_string());
+        json!(RecentFile { host: host.id, path, saved, subjects, verdict, advice })
+    };
+    let listed =
+        files.iter().flat_map(|file| recent::hosts(file).into_iter().map(|host| of_host(file, host)));
+    Map::from_iter([
+        ("recent".into(), listed.collect()),
+        (
+            "why".into(),
+            files.iter().flat_map(|file| answers(&file.explanation, recent::hosts(file))).collect(),
+        ),
+        ("log".into(), json!(view.log())),
+    ])
+}
+
+fn answers(explanation: &Explanation, hosts: Vec<&'static Profile>) -> Vec<Value> {
     let report = explanation.view.report;
     let of_host = |host: &'static Profile| {
         let subjects = explanation.subjects.iter().filter(|id| report[**id].host == host);
@@ -80,6 +138,7 @@ pub fn keys(explanation: &Explanation, evidence: &[evidence::Evidence]) -> Map<S
             path: occurrence.path.to_string_lossy(),
             line: occurrence.line,
         });
+        let active = observed::active_subjects(explanation, host);
         json!(Answer {
             host: host.id,
             verdict: verdict::verdict(explanation, host),
@@ -90,17 +149,14 @@ pub fn keys(explanation: &Explanation, evidence: &[evidence::Evidence]) -> Map<S
             names: explanation.needs(host).iter().map(|link| naming(explanation, link)).collect(),
             named_by: explanation.needed_by(host).iter().map(|link| naming(explanation, link)).collect(),
             timing: explanation::timings(explanation, host),
+            rests_on: observed::session(&explanation.view, host).map_or(Basis::Files, |_| Basis::Records),
+            next_step: (!active.is_empty())
+                .then(|| observed::next_step(explanation.view.machine, active.into_iter())),
             belongs_in: homes.collect(),
             occurs_in: occurrences.collect(),
         })
     };
-    let suggestions =
-        if let Topic::Unknown(_, nearest) = &explanation.topic { nearest.as_slice() } else { &[] };
-    Map::from_iter([
-        ("why".into(), explanation.hosts().into_iter().map(of_host).collect()),
-        ("suggestions".into(), json!(suggestions)),
-        ("log".into(), json!(evidence)),
-    ])
+    hosts.into_iter().map(of_host).collect()
 }
 
 fn naming<'r>(explanation: &Explanation<'r>, link: &Link) -> Naming<'r> {

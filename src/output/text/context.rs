@@ -8,7 +8,7 @@ use owo_colors::Style;
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, NOTE, PLAIN, Page};
 use super::{by_host, cuts, inventory};
 use crate::base::lang::{self, figure};
-use crate::base::{Text, shorten};
+use crate::base::{PathExt, Text, shorten};
 use crate::engine::{Context, View};
 use crate::model::{Kind, Load, Severity, Size, Unit};
 
@@ -88,6 +88,9 @@ fn chart(page: &mut Page, view: &View, context: &Context) {
 }
 
 fn title(view: &View, load: &Load) -> String {
+    if let Some(path) = &load.path {
+        return tr!("memory ({})", "记忆（{}）", path.name());
+    }
     let first = &view.report[load.members[0].0];
     match load.kind {
         Kind::Mcp => tr!("tools of {}", "{} 的工具", first.full_name()),

@@ -97,6 +97,10 @@ fn instruction(view: &View, step: &[Cut]) -> String {
         (_, CutReason::Shadowed) => {
             tr!("Switch off {things}, listed though shadowed", "关闭 {things}（已被遮蔽，却仍占用列表）")
         }
+        (_, CutReason::Unused) => tr!(
+            "Switch off {things} never called in this folder, unless another project uses them",
+            "关闭 {things}（在此目录中从未被调用；其他项目要用的请保留）"
+        ),
         _ if kind == Kind::Plugin => {
             tr!("Switch off {things} with nothing but skills", "关闭 {things}（其中只有技能）")
         }
@@ -124,7 +128,10 @@ fn subjects(view: &View, step: &[Cut], is_whole: bool) -> String {
     };
     let names = lang::list(names, most);
     // A name alone does not say which copy is meant.
-    let is_copy = |cut: &&Cut| cut.reason != CutReason::Long && !matches!(cut.action, Remedy::RemoveLink(_));
+    let is_copy = |cut: &&Cut| {
+        !matches!(cut.reason, CutReason::Long | CutReason::Unused)
+            && !matches!(cut.action, Remedy::RemoveLink(_))
+    };
     let folders =
         step.iter().filter(is_copy).map(|cut| view.machine.show(&view.report[cut.entry].origin.folder));
     match lang::list(BTreeSet::from_iter(folders), FOLDERS) {

@@ -4,12 +4,13 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, DIM, GOOD, PLAIN, Page};
 use super::verdict::{is_well, verdict};
-use super::{chain, findings, inventory, manual};
+use super::{chain, findings, inventory, live, manual, observed};
 use crate::base::{PathExt, lang};
 use crate::engine::{Explanation, Finding, Topic};
 use crate::model::{Entry, Kind, Place, Profile, Severity, Status, summarise};
 use crate::output::{advice, location};
-use crate::rules::{Role, guidance};
+use crate::rules::Role;
+use crate::rules::guidance::{self, File};
 
 const MOST_COPIES: usize = 12;
 const MOST_FINDINGS: usize = 8;
@@ -55,12 +56,20 @@ pub fn tell(page: &mut Page, explanation: &Explanation) {
             compact_findings(page, explanation, &view.findings);
         }
         super::suppressions(&view).for_each(|sentence| page.line(&sentence, DIM));
+        live::evidence(page, &view, host, &view.log());
+        observed::account(page, explanation, host);
         let is_read = explanation.subjects_of(host).any(|entry| entry.status != Status::Ignored);
         if is_read && worst.is_none_or(|worst| worst == Severity::Info) {
             page.gap();
-            timings(explanation, host)
-                .iter()
-                .for_each(|timing| page.item(manual::TIMING.get(), BOLD, timing, PLAIN));
+            if !observed::is_up_to_date(explanation, host) {
+                for timing in timings(explanation, host) {
+                    page.item(manual::TIMING.get(), BOLD, &timing, PLAIN);
+                }
+            }
+            let active = observed::active_subjects(explanation, host);
+            if !active.is_empty() {
+                observed::all_clear(page, &view, &[host], active.into_iter());
+            }
         }
     }
 }
@@ -95,9 +104,17 @@ pub fn offer(nearest: &[String], command: &str) -> String {
     }
 }
 
-pub fn timings(explanation: &Explanation, host: &'static Profile) -> Vec<&'static str> {
-    let mut timings: Vec<_> =
-        explanation.kinds(host).into_iter().map(|kind| guidance::timing(host, kind).get()).collect();
+pub fn timings(explanation: &Explanation, host: &'static Profile) -> Vec<String> {
+    let running = explanation.view.report.running(host);
+    let timing = |kind| {
+        let entry = explanation.subjects_of(host).find(|entry| entry.kind == kind);
+        let file = match explanation.topic {
+            Topic::Part(_) => File::Used,
+            _ => entry.map_or(File::Own, File::declaring),
+        };
+        guidance::timing(running, kind, file).text(running)
+    };
+    let mut timings: Vec<_> = explanation.kinds(host).into_iter().map(timing).collect();
     timings.dedup();
     timings
 }

@@ -208,8 +208,8 @@ fn outcome(plan: &Plan, is_written: bool) -> String {
             "以上修改可修复 {files}中的 {findings}。加 --write 才会写入。"
         ),
         (false, true) => tr!(
-            "Mended {findings} in {files}. Start a new session to load the changes. `zdiag fix --undo` takes them back.",
-            "已修复 {files}中的 {findings}，新建会话后生效。可用 `zdiag fix --undo` 撤销。"
+            "Mended {findings} in {files}. Run `zdiag why` to see what an open session needs. `zdiag fix --undo` takes them back.",
+            "已修复 {files}中的 {findings}。运行 `zdiag why` 可查看已打开的会话是否需要重新加载。可用 `zdiag fix --undo` 撤销。"
         ),
     }
 }

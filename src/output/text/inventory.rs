@@ -66,6 +66,7 @@ pub fn tables(page: &mut Page, view: &View, area: Area) {
 
 fn table(page: &mut Page, machine: &Machine, kind: Kind, runs: &[EntryGroup]) {
     let has_timeout = matches!(kind, Kind::Mcp | Kind::Hook);
+    let has_uses = runs.iter().flat_map(|run| &run.entries).any(|entry| entry.uses().is_some());
     let row = |run: &EntryGroup| {
         let (entry, is_alone) = (run.entries[0], run.entries.len() == 1);
         let timeout =
@@ -77,6 +78,7 @@ fn table(page: &mut Page, machine: &Machine, kind: Kind, runs: &[EntryGroup]) {
             has_timeout.then(|| {
                 Cell::new(timeout.filter(|_| is_alone).map(lang::duration).unwrap_or_default(), PLAIN)
             }),
+            has_uses.then(|| last_used(&run.entries)),
             Some(if is_alone { source(machine, entry) } else { shared_source(machine, run) }),
         ];
         cells.into_iter().flatten().collect()
@@ -90,12 +92,26 @@ fn table(page: &mut Page, machine: &Machine, kind: Kind, runs: &[EntryGroup]) {
     let rest = [
         Some(Text("Status", "状态")),
         has_timeout.then_some(Text("Timeout", "超时")),
+        has_uses.then_some(Text("Last used", "最近使用")),
         Some(Text("From", "来源")),
     ];
     let header: Vec<_> =
         std::iter::once(first).chain(rest.into_iter().flatten().map(|text| text.to_string())).collect();
     page.gap();
     page.table(if has_timeout { Frame::Ruled(1) } else { Frame::Named }, &header, &rows);
+}
+
+/// When any of them was last called, and how many never were.
+fn last_used(entries: &[&Entry]) -> Cell {
+    let unused = entries.iter().filter(|entry| entry.uses() == Some(0)).count();
+    match entries.iter().filter_map(|entry| entry.observed?.last_used).max() {
+        Some(time) if unused > 0 => {
+            Cell::new(lang::ago(time), PLAIN).and(tr!("{unused} never", "{unused} 个从未使用"), DIM)
+        }
+        Some(time) => Cell::new(lang::ago(time), PLAIN),
+        None if unused > 0 => Cell::new(tr!("never", "从未"), DIM),
+        None => Cell::default(),
+    }
 }
 
 fn name(entry: &Entry) -> Cell {

@@ -8,10 +8,9 @@ use std::path::Path;
 use super::page::{BAD, Cell, DIM, Frame, GOOD, PLAIN, Page};
 use super::{findings, inventory};
 use crate::base::{Text, lang};
-use crate::engine::View;
-use crate::engine::evidence::Evidence;
-use crate::launch::log::What;
+use crate::engine::{Evidence, View};
 use crate::model::Profile;
+use crate::records::What;
 
 /// Without `-v`, no more of a child's output is shown.
 const OUTPUT_LINES: usize = 12;
@@ -27,8 +26,8 @@ pub fn report(page: &mut Page, view: &View, mut section: impl FnMut(&mut Page, &
 }
 
 /// One host's lines of `evidence`, if it has any.
-pub fn evidence(page: &mut Page, view: &View, host: &Profile, evidence: &[Evidence]) {
-    let row = |line: &Evidence| {
+pub fn evidence(page: &mut Page, view: &View, host: &Profile, evidence: &[&Evidence]) {
+    let row = |line: &&Evidence| {
         let count = if line.count > 1 { tr!("{} times", "共 {} 次", line.count) } else { String::new() };
         let what = Cell::new(line.what.word().get(), if line.what == What::HookRan { GOOD } else { BAD });
         let about = match line.id.map(|id| &view.report[id]) {
@@ -39,9 +38,8 @@ pub fn evidence(page: &mut Page, view: &View, host: &Profile, evidence: &[Eviden
         let about = about
             .and(line.key.as_deref().unwrap_or_default(), DIM)
             .and(if line.certain { "" } else { doubt.get() }, DIM);
-        let age = u64::try_from(jiff::Timestamp::now().as_millisecond() - line.time.as_millisecond());
-        let age = age.map(|age| tr!("{} ago", "{}前", lang::duration(age))).unwrap_or_default();
-        let time = Cell::new(line.time.strftime("%F %R UTC").to_string(), PLAIN).and(age, DIM);
+        let time =
+            Cell::new(line.time.strftime("%F %R UTC").to_string(), PLAIN).and(lang::ago(line.time), DIM);
         vec![what.and(count, DIM), time, about]
     };
     let rows: Vec<_> = evidence.iter().filter(|line| line.host == host.id).map(row).collect();

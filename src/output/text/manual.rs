@@ -51,9 +51,15 @@ fn causes_table(page: &mut Page, host: &Profile, causes: impl Iterator<Item = (K
     page.table(Frame::Ruled(ADVICE_HEADINGS.len()), &[], &causes.flat_map(block).collect::<Vec<_>>());
 }
 
-fn guidance_lines(page: &mut Page, host: &Profile, area: Area, lead: Text, text: fn(&Profile, Kind) -> Text) {
+fn guidance_lines(
+    page: &mut Page,
+    host: &Profile,
+    area: Area,
+    lead: Text,
+    text: fn(&Profile, Kind) -> String,
+) {
     for kind in area.kinds() {
-        page.item(lead.get(), BOLD, text(host, kind).get(), PLAIN);
+        page.item(lead.get(), BOLD, &text(host, kind), PLAIN);
     }
 }
 
@@ -61,7 +67,7 @@ pub const TIMING: Text = Text("Timing: ", "生效时机：");
 
 pub fn short_guide(page: &mut Page, host: &Profile, area: Area) {
     page.gap();
-    guidance_lines(page, host, area, TIMING, guidance::timing);
+    guidance_lines(page, host, area, TIMING, guidance::usual_timing);
     page.gap();
     let heading = tr!(
         "Still nothing? The usual causes (more in `zdiag guide {}`):",
@@ -83,9 +89,9 @@ pub fn guide(page: &mut Page, host: &Profile, area: Area) {
     page.line(&format!("{} · {complaint}", host.name), BOLD);
     page.gap();
     guidance_lines(page, host, area, Text("Precedence: ", "优先级："), |host, kind| {
-        guidance::about(host.id, kind).precedence
+        guidance::about(host.id, kind).precedence.to_string()
     });
-    guidance_lines(page, host, area, TIMING, guidance::timing);
+    guidance_lines(page, host, area, TIMING, guidance::usual_timing);
     page.gap();
     causes_table(page, host, usual_causes(host, area));
     let pointer = tr!(

@@ -14,7 +14,9 @@ mod layout;
 pub mod live;
 pub mod manual;
 pub mod migrate;
+pub mod observed;
 pub mod page;
+pub mod recent;
 pub mod undo;
 pub mod verdict;
 
@@ -70,6 +72,7 @@ pub fn doctor(page: &mut Page, view: &View) {
         findings::all(page, view);
     });
     closing(page, view);
+    all_clear(page, view);
 }
 
 /// One area's entries and findings, or its troubleshooting table if there is nothing to report.
@@ -81,10 +84,19 @@ pub fn area(page: &mut Page, view: &View, area: Area) {
         inventory::tables(page, view, area);
         findings::all(page, view);
         if view.findings.iter().all(|finding| finding.severity == Severity::Info) {
-            manual::short_guide(page, host, area);
+            manual::short_guide(page, view.report.running(host), area);
         }
     });
     closing(page, view);
+    all_clear(page, view);
+}
+
+/// After a report without errors or warnings: what that rests on, and what could still find one.
+pub fn all_clear(page: &mut Page, view: &View) {
+    let is_clear = view.findings.iter().all(|finding| finding.severity == Severity::Info);
+    if is_clear && !view.hides_alarms && view.listed().any(|entry| entry.is_active()) {
+        observed::all_clear(page, view, &view.report.hosts, view.listed());
+    }
 }
 
 fn nothing_found(page: &mut Page, view: &View, host: &Profile) {

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use crate::base::{PathExt, Text, lang};
 use crate::engine::{Explanation, Health, Topic};
 use crate::model::{Entry, Kind, Profile, Severity, summarise};
-use crate::rules::Impact;
+use crate::rules::{Impact, Rule, observed};
 
 const VERDICT_WIDTH: usize = 80;
 
@@ -43,9 +43,15 @@ fn is_release_in_doubt(explanation: &Explanation, host: &Profile) -> bool {
         .any(|finding| finding.host == host && finding.impact() == Impact::Unknown)
 }
 
+fn has_alarm(explanation: &Explanation, host: &Profile, rule: &Rule) -> bool {
+    let mut findings = explanation.view.findings.iter();
+    findings.any(|finding| {
+        finding.host == host && finding.rule.id == rule.id && finding.severity > Severity::Info
+    })
+}
+
 pub fn is_well(explanation: &Explanation, host: &'static Profile) -> bool {
     explanation.is_known()
-        && !explanation.has_logged_failure
         && count_problems(explanation, host) + count_notes(explanation, host) == 0
         && !is_bystander(explanation, host)
         && !is_hushed(explanation, host)
@@ -165,6 +171,12 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
     let (health, faulty_parts) = (explanation.health(host), explanation.faulty_parts(host));
     let (short, long) =
         match (entry.is_active(), count_problems(explanation, host), subjects.len() - active.len()) {
+            (false, ..) if entry.is_loaded_all_the_same() => {
+                return tr!(
+                    "{subject} should be {status}, but {name}'s record shows that it loads.",
+                    "{subject}按规则{status}，但 {name} 的记录显示它已加载。"
+                );
+            }
             (false, ..) => (
                 tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
                 tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
@@ -183,7 +195,19 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                     "{subject}已在 {name} 中加载，但无法正常工作。"
                 ),
             ),
-            (true, 0, _) if explanation.has_logged_failure => (
+            (true, 1, _) if has_alarm(explanation, host, &observed::SESSION_OUTDATED) => {
+                return tr!(
+                    "{subject} is valid, but your open session has not seen this edit.",
+                    "{subject}有效，但当前打开的会话还没有看到这次修改。"
+                );
+            }
+            (true, ..) if has_alarm(explanation, host, &observed::RECORD_DISAGREES) => {
+                return tr!(
+                    "{subject} should load, but {name}'s record shows otherwise.",
+                    "{subject}应当加载，但 {name} 的记录并非如此。"
+                );
+            }
+            (true, 1, _) if has_alarm(explanation, host, &observed::HOOK_FAILED_IN_SESSION) => (
                 tr!("{subject} loads, but has failed.", "{subject}已加载，但有失败记录。"),
                 tr!(
                     "{subject} loads, but {name}'s log has a failure.",

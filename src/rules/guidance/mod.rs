@@ -1,11 +1,13 @@
 //! What people need to know about each kind in each host.
 
 mod riot;
+mod timing;
 mod zcode;
 
 use super::{Rule, differences};
 use crate::base::Text;
 use crate::model::{HostId, Kind, Profile};
+pub use timing::{File, Step, Timing, timing};
 
 pub type About = fn(Kind) -> &'static Guidance;
 
@@ -22,14 +24,14 @@ pub fn about(host: HostId, kind: Kind) -> &'static Guidance {
     of(host).1(kind)
 }
 
-/// When an edit takes effect in this release.
-pub fn timing(host: &Profile, kind: Kind) -> Text {
-    differences::old_timing(host, kind).map_or(about(host.id, kind).timing, |[timing, _]| timing)
+/// When an edit to an entry's own file takes effect in this release.
+pub fn usual_timing(host: &Profile, kind: Kind) -> String {
+    timing(host, kind, File::Own).text(host)
 }
 
-/// What a fix must add, if an edit does not reach a running session of this release.
-pub fn reload(host: &Profile, kind: Kind) -> Option<Text> {
-    differences::old_timing(host, kind).map(|[_, reload]| reload).or(about(host.id, kind).reload)
+/// What a fix must add, if its edit does not reach a running session of this release.
+pub fn reload(host: &Profile, kind: Kind, file: File) -> Option<Text> {
+    timing(host, kind, file).step.after_fix(host)
 }
 
 /// The rules behind the usual complaints that this release can raise.
@@ -43,10 +45,6 @@ pub struct Guidance {
     pub precedence: Text,
     /// How to see what the host itself has loaded.
     pub verify: Text,
-    /// When an edit takes effect.
-    pub timing: Text,
-    /// What a fix must add, if an edit does not reach a running session.
-    pub reload: Option<Text>,
     /// Where the user's own and a project's belong.
     pub homes: [&'static str; 2],
     /// The rules behind the usual complaints, in the order worth trying.

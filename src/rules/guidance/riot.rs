@@ -5,15 +5,6 @@ use crate::model::Kind;
 use crate::rules::guidance::Guidance;
 use crate::rules::{commands, config, files, hooks, instructions, mcp, plugins, skills, subagents};
 
-const RESTART: Option<Text> = Some(Text(
-    "Then restart Riot, before you save anything in Settings.",
-    "然后重启 Riot；重启之前不要在设置页保存。",
-));
-const NEXT_TURN: Text = Text("An edit applies on the next turn.", "修改会在下一轮对话生效。");
-const AFTER_RESTART: Text = Text(
-    "An edit to config.json needs a restart, or the ReloadConfig tool. A save in Settings before that overwrites it.",
-    "修改 config.json 后需要重启，或使用 ReloadConfig 工具；在此之前于设置页保存会覆盖你的修改。",
-);
 const CONFIG_FILE: [&str; 2] = ["~/.config/riot/config.json"; 2];
 
 pub fn about(kind: Kind) -> &'static Guidance {
@@ -35,8 +26,6 @@ static SKILLS: Guidance = Guidance {
         "同名技能取第一个：项目（需先信任）、全局、插件（名为 `ID:name`）、内置。不会向上查找。",
     ),
     verify: Text("Look in Settings → Skills.", "查看“设置 → 技能”。"),
-    timing: NEXT_TURN,
-    reload: None,
     homes: ["~/.config/riot/skills/NAME/SKILL.md", ".riot/skills/NAME/SKILL.md"],
     troubleshooting: &[
         &config::PROJECT_UNTRUSTED,
@@ -54,8 +43,6 @@ static COMMANDS: Guidance = Guidance {
         "同名命令取第一个：内置、项目（需先信任）、全局、插件、技能。`git/pr.md` 要输入为 `/git:pr`。",
     ),
     verify: Text("Type `/` in the input box and look for it.", "在输入框中输入 `/`，查看是否列出。"),
-    timing: NEXT_TURN,
-    reload: None,
     homes: ["~/.config/riot/commands/NAME.md", ".riot/commands/NAME.md"],
     troubleshooting: &[
         &config::PROJECT_UNTRUSTED,
@@ -72,8 +59,6 @@ static MCP: Guidance = Guidance {
         "服务器来自 config.json 的 `mcpServers` 数组和插件（名为 `ID--key`）；项目不能自带服务器。",
     ),
     verify: Text("Look in Settings → MCP.", "查看“设置 → MCP”。"),
-    timing: AFTER_RESTART,
-    reload: RESTART,
     homes: CONFIG_FILE,
     troubleshooting: &[
         &mcp::MCP_MISPLACED,
@@ -90,8 +75,6 @@ static HOOKS: Guidance = Guidance {
         "钩子始终启用、相互叠加且并行运行：全局、项目（需先信任）、插件。",
     ),
     verify: Text("Look in Settings → Hooks.", "查看“设置 → 钩子”。"),
-    timing: NEXT_TURN,
-    reload: None,
     homes: ["~/.config/riot/hooks.json", ".riot/hooks.json"],
     troubleshooting: &[
         &config::PROJECT_UNTRUSTED,
@@ -109,8 +92,6 @@ static PLUGINS: Guidance = Guidance {
         "只加载 config.json 中列出的插件，按 id 排序。",
     ),
     verify: Text("Look in Settings → Plugins.", "查看“设置 → 插件”。"),
-    timing: AFTER_RESTART,
-    reload: RESTART,
     homes: CONFIG_FILE,
     troubleshooting: &[
         &plugins::PLUGIN_NOT_REGISTERED,
@@ -122,11 +103,6 @@ static PLUGINS: Guidance = Guidance {
 static SUBAGENTS: Guidance = Guidance {
     precedence: Text("There are no custom subagents.", "不支持自定义子智能体。"),
     verify: Text("Ask the agent which subagents it has.", "询问智能体它有哪些子智能体。"),
-    timing: Text(
-        "Subagents are built in, and get no AGENTS.md.",
-        "子智能体都是内置的，且不会收到 AGENTS.md。",
-    ),
-    reload: None,
     homes: SKILLS.homes,
     troubleshooting: &[&subagents::SUBAGENT_UNSUPPORTED],
 };
@@ -137,11 +113,6 @@ static INSTRUCTIONS: Guidance = Guidance {
         "先注入全局的 AGENTS.md，再注入所打开目录的 AGENTS.md（没有则用 CLAUDE.md）。`@./路径` 可导入文件，最多 4 层。",
     ),
     verify: Text("Run `zdiag agents --print`.", "运行 `zdiag agents --print`。"),
-    timing: Text(
-        "An edit to AGENTS.md needs a new session, or a compaction; a running session does not see it.",
-        "修改 AGENTS.md 后需要新建会话（或压缩上下文），正在进行的会话看不到修改。",
-    ),
-    reload: Some(Text("Then start a new session.", "然后新建会话。")),
     homes: ["~/.config/riot/AGENTS.md", "AGENTS.md"],
     troubleshooting: &[
         &instructions::INSTRUCTIONS_MISPLACED,
@@ -160,8 +131,6 @@ static CONFIG: Guidance = Guidance {
         "See whether Settings shows it, or a config.json.bak has appeared.",
         "查看设置页是否显示其内容，以及是否出现了 config.json.bak。",
     ),
-    timing: AFTER_RESTART,
-    reload: RESTART,
     homes: CONFIG_FILE,
     troubleshooting: &[
         &config::CONFIG_INVALID,

@@ -5,7 +5,6 @@ use crate::model::Kind;
 use crate::rules::guidance::Guidance;
 use crate::rules::{commands, config, files, hooks, instructions, mcp, plugins, skills, subagents};
 
-pub const NEW_SESSION: Option<Text> = Some(Text("Then start a new session.", "然后新建会话。"));
 const CONFIG_FILES: [&str; 2] = ["~/.zcode/cli/config.json", ".zcode/config.json"];
 
 pub fn about(kind: Kind) -> &'static Guidance {
@@ -27,11 +26,6 @@ static SKILLS: Guidance = Guidance {
         "同名技能取第一个：`skills.roots`、用户、工作区（从工作目录逐级向上）、插件。同一目录下 `.zcode` 优先于 `.agents`。",
     ),
     verify: Text("Run `zcode skills list --verbose`.", "运行 `zcode skills list --verbose`。"),
-    timing: Text(
-        "An edit to a skill's body applies at once, the next time it is loaded. An edited `name` or `description` needs a new session.",
-        "修改技能正文会在下次加载时立即生效；修改 `name` 或 `description` 需要新建会话。",
-    ),
-    reload: NEW_SESSION,
     homes: ["~/.zcode/skills/NAME/SKILL.md", ".zcode/skills/NAME/SKILL.md"],
     troubleshooting: &[
         &skills::SKILL_MISPLACED,
@@ -50,11 +44,6 @@ static COMMANDS: Guidance = Guidance {
         "同名命令取第一个：内置、用户、工作区（从工作目录逐级向上）、插件。`review/code.md` 要输入为 `/review:code`。",
     ),
     verify: Text("Run `zcode commands list --verbose`.", "运行 `zcode commands list --verbose`。"),
-    timing: Text(
-        "An edit applies at once: the file is read each time the command runs.",
-        "修改立即生效：每次运行命令都会重新读取文件。",
-    ),
-    reload: None,
     homes: ["~/.zcode/commands/NAME.md", ".zcode/commands/NAME.md"],
     troubleshooting: &[
         &commands::COMMAND_MISPLACED,
@@ -74,11 +63,6 @@ static MCP: Guidance = Guidance {
         "Type `/mcp list` in a session; Settings reads more leniently.",
         "在会话中输入 `/mcp list`；设置页的解析更宽松，不能以它为准。",
     ),
-    timing: Text(
-        "An edit applies at once. A workspace server then needs a new approval, and a new session.",
-        "修改立即生效。工作区服务器在修改后需要重新批准并新建会话。",
-    ),
-    reload: None,
     homes: CONFIG_FILES,
     troubleshooting: &[
         &config::CONFIG_INVALID,
@@ -102,11 +86,6 @@ static HOOKS: Guidance = Guidance {
         "Look in Settings → Hooks and in ~/.zcode/cli/log.",
         "查看“设置 → 钩子”和 ~/.zcode/cli/log 中的日志。",
     ),
-    timing: Text(
-        "Hooks are read when a session starts, so an edit needs a new session.",
-        "钩子在会话开始时读取，修改后需要新建会话。",
-    ),
-    reload: NEW_SESSION,
     homes: CONFIG_FILES,
     troubleshooting: &[
         &hooks::HOOKS_NOT_ENABLED,
@@ -125,11 +104,6 @@ static PLUGINS: Guidance = Guidance {
         "同一 id 取第一个：用户的 `plugins.dirs`、工作区的、内置、已安装。启用开关则是工作区优先于用户。",
     ),
     verify: Text("Run `zcode plugins list`.", "运行 `zcode plugins list`。"),
-    timing: Text(
-        "Switches, skills, commands and servers apply at once. Hooks, subagents and new trust need a new session. An installed plugin needs `zcode plugins update`.",
-        "开关、技能、命令和服务器立即生效；钩子、子智能体和新的信任需要新建会话。已安装的插件需要运行 `zcode plugins update`。",
-    ),
-    reload: NEW_SESSION,
     homes: ["plugins.dirs (~/.zcode/cli/config.json)", "plugins.dirs (.zcode/config.json)"],
     troubleshooting: &[
         &plugins::PLUGIN_NOT_ENABLED,
@@ -146,11 +120,6 @@ static SUBAGENTS: Guidance = Guidance {
         "子智能体的优先级为：工作区、用户、内置。只读取工作目录，不向上查找。",
     ),
     verify: Text("Ask the agent which subagents it has.", "询问智能体它有哪些子智能体。"),
-    timing: Text(
-        "The desktop app applies an edited subagent on the next turn; the terminal needs a new session.",
-        "桌面端会在下一轮对话应用修改后的子智能体；终端需要新建会话。",
-    ),
-    reload: NEW_SESSION,
     homes: ["~/.zcode/agents/NAME.md", ".zcode/agents/NAME.md"],
     troubleshooting: &[&subagents::SUBAGENT_MISPLACED, &subagents::SUBAGENT_INVALID],
 };
@@ -161,11 +130,6 @@ static INSTRUCTIONS: Guidance = Guidance {
         "最多注入两个文件：先是 ~/.zcode/AGENTS.md，再是从工作目录到 git 根目录之间最近的 AGENTS.md。",
     ),
     verify: Text("Run `zdiag agents --print`.", "运行 `zdiag agents --print`。"),
-    timing: Text(
-        "An edit to AGENTS.md needs a new session, or a compaction; a running session does not see it.",
-        "修改 AGENTS.md 后需要新建会话（或压缩上下文），正在进行的会话看不到修改。",
-    ),
-    reload: NEW_SESSION,
     homes: ["~/.zcode/AGENTS.md", "AGENTS.md"],
     troubleshooting: &[
         &instructions::INSTRUCTIONS_SHADOWED,
@@ -184,11 +148,6 @@ static CONFIG: Guidance = Guidance {
         "Look for `config.file.invalid` in ~/.zcode/cli/log.",
         "在 ~/.zcode/cli/log 的日志中查找 `config.file.invalid`。",
     ),
-    timing: Text(
-        "Servers and switches apply at once; hooks and most other settings need a new session.",
-        "服务器和开关立即生效；钩子和其他大多数设置需要新建会话。",
-    ),
-    reload: NEW_SESSION,
     homes: CONFIG_FILES,
     troubleshooting: &[
         &config::CONFIG_INVALID,

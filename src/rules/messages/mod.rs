@@ -29,6 +29,7 @@ mod encoding;
 mod files;
 mod hooks;
 mod mcp;
+mod observed;
 mod plugins;
 mod previews;
 mod probe;
@@ -40,6 +41,6 @@ mod values;
 mod wire;
 
 pub use self::{
-    advice::*, encoding::*, files::*, hooks::*, mcp::*, plugins::*, previews::*, probe::*, prompts::*,
-    references::*, releases::*, replies::*, values::*, wire::*,
+    advice::*, encoding::*, files::*, hooks::*, mcp::*, observed::*, plugins::*, previews::*, probe::*,
+    prompts::*, references::*, releases::*, replies::*, values::*, wire::*,
 };

@@ -3,9 +3,9 @@
 use libtest_mimic::Trial;
 use serde_json::{Value, json};
 
-use crate::support::live::{Server, respond, respond_with, riot, without_tls, zcode};
+use crate::support::live::{Server, USER_CONFIG, respond, respond_with, riot, without_tls, zcode};
 use crate::support::mocks;
-use crate::support::{Tree, items};
+use crate::support::{Tree, items, records};
 
 /// Sets the scene and gives the report.
 type Stage = fn() -> Value;
@@ -70,9 +70,19 @@ pub const RULES: &[(&str, Stage)] = &[
     }),
     ("hook-reply-invalid", || run_hook("PreToolUse", r#"echo '{"decision": "deny"}'"#)),
     ("hook-output-discarded", || run_hook("SessionStart", "echo Use pnpm")),
+    ("session-outdated", || recorded(&[], |session| _ = session.prompt("Go."))),
+    ("record-disagrees", || recorded(&[AGENTS], |session| _ = session.prompt("Go."))),
+    ("mcp-connected-late", || recorded(&[], |session| _ = session.prompt("Go.").connect("docs", None))),
+    ("mcp-calls-fail", || recorded(&[], |session| _ = session.prompt("Go.").tool("docs", false))),
+    ("skill-call-missed", || recorded(&[], |session| _ = session.prompt("Go.").miss("lint"))),
+    ("hook-failed-in-session", || {
+        recorded(&[], |session| _ = session.log("hook.run.failed", json!({"source": "config.Stop.0.0"})))
+    }),
+    ("records-unreadable", || Tree::with(&[(records::STORE, "no database")]).json(&[])),
     ("hook-cannot-block", || run_hook("PostToolUse", "exit 2")),
 ];
 
+const AGENTS: &str = "repo/AGENTS.md";
 const SKILL: &str = "---\nname: a\ndescription: Use always.\n---\n";
 /// A stdio server that answers every request with the file named in `$1`.
 const ANSWERS_ALL: &str = r#"while read -r line; do
@@ -89,6 +99,17 @@ pub fn trials() -> impl Iterator<Item = Trial> {
         Trial::test(format!("conformance::every-rule-fires/{rule}"), raises)
             .with_ignored_flag(cfg!(target_os = "linux") == (*rule == NEEDS_CASE_IGNORED))
     })
+}
+
+/// The report after a session that started an hour ago with these files. AGENTS.md is newer, and the rest older.
+fn recorded(files: &[&str], act: fn(&mut records::Session)) -> Value {
+    let hooks =
+        json!({"enabled": true, "events": {"Stop": [{"hooks": [{"type": "command", "command": "cat"}]}]}});
+    let config = json!({"hooks": hooks, "mcp": {"servers": {"docs": {"command": "cat"}}}});
+    let tree = Tree::with(&[(AGENTS, "Use tabs.")]);
+    tree.save(USER_CONFIG, &config.to_string(), 90).save("repo/.zcode/skills/a/SKILL.md", SKILL, 90);
+    act(&mut records::ZCode::new(&tree, records::Release::V3_18).start("repo", 60, files));
+    tree.json(&[])
 }
 
 fn probe(server: Value) -> Value {

@@ -2,7 +2,7 @@
 
 pub mod cases;
 mod diagnostics;
-mod editor;
+pub mod editor;
 mod fixes;
 mod protocol;
 

@@ -6,6 +6,7 @@ pub mod cases;
 pub mod large;
 pub mod live;
 pub mod mocks;
+pub mod records;
 
 use std::collections::BTreeMap;
 use std::fs;

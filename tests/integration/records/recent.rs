@@ -1,0 +1,56 @@
+//! `zdiag why` with no argument, and what an all-clear rests on.
+
+use super::*;
+
+#[test]
+fn the_files_saved_last_are_answered_for() {
+    on_each_release(|tree, zcode, _| {
+        zcode
+            .start("repo", 125, BOTH)
+            .connect("docs", None)
+            .prompt("Go.")
+            .skill("deploy")
+            .skill("deploy")
+            .skill("deploy");
+        tree.save(AGENTS, "Use spaces.\n", 4);
+        let first = "AGENTS.md, saved 4 minutes ago: valid, but your open session has not seen this edit. The session started at";
+        let second =
+            "skill `deploy`, saved yesterday: in use. Called 3 times in this project, last 2 hours ago.";
+        assert!(says(tree, &["why"], &[second]).starts_with(first));
+        says(tree, &["why", "--lang", "zh"], &["AGENTS.md（4 分钟前保存）"]);
+        let report = tree.json(&["why"]);
+        assert_eq!(report["recent"][0]["path"], json!(tree.path(AGENTS)));
+        assert_eq!((items(&report, "recent").len(), &report["why"][0]["rests_on"]), (3, &json!("records")));
+    });
+}
+
+#[test]
+fn misplaced_files_are_answered_for_without_any_records() {
+    let tree = set_up();
+    tree.save("repo/.zcode/commands/review.txt", "Review.\n", 1).save(
+        "repo/.zcode/AGENTS.md",
+        "Use pnpm.\n",
+        2,
+    );
+    let text = says(
+        &tree,
+        &["why"],
+        &["review.txt, saved 1 minute ago", "AGENTS.md, saved 2 minutes ago: ignored", "/reload"],
+    );
+    assert!(text.starts_with(".zcode"), "{text}");
+    says(&Tree::new(), &["why"], &["Looked in"]);
+}
+
+#[test]
+fn an_all_clear_says_what_it_rests_on_and_ends_with_a_next_step() {
+    on_each_release(|tree, zcode, _| {
+        let ends_with_probe = |basis| {
+            for arguments in [&["doctor"][..], &["mcp"], &["why", "docs"]] {
+                assert!(says(tree, arguments, &[basis]).ends_with("--probe` to try connecting."));
+            }
+        };
+        ends_with_probe("the files alone");
+        zcode.start("repo", 60, BOTH).connect("docs", None).prompt("Go.");
+        ends_with_probe("the files and on ZCode's record");
+    });
+}
