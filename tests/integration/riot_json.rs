@@ -32,6 +32,8 @@ fn config(more: &str) -> Tree {
 fn a_config_loads_with_whatever_serde_takes() {
     for more in [
         r#""maxTurns": 4294967295, "defaultMode": null, "sandbox": {"off": null}"#,
+        r#""defaultMode": "dontAsk""#,
+        r#"provider "openaiApi": "responses""#,
         r#""web": [], "sampling": [1, null, 2], "remote": {"port": 65535}"#,
         r#""other": 1, "other": "\ud800", "third": 1e999"#,
         r#""mcpServers": [["db", "", "cat"], {"id": "b", "command": "cat", "env": {"A": "1", "A": "2"}}]"#,
@@ -62,6 +64,7 @@ fn one_wrong_value_anywhere_rejects_a_config() {
         r#""mcpServers": [["db"]]"#,
         r#""mcpServers": [{"id": "b", "command": "cat", "env": {"A": 1, "A": "2"}}]"#,
         r#"provider "name": "again""#,
+        r#"provider "openaiApi": "chat""#,
         r#"provider "models": [1]"#,
         r#"provider "models": [{"id": "m", "vision": null}]"#,
         r#"provider "sampling": {"topP": 1e999}"#,

@@ -8,7 +8,7 @@ use crate::model::Difference;
 use crate::rules::differences::riot::{LATER_SETTINGS, PLUGINS};
 
 const MODE: Shape =
-    OrNull(&OneOf(&["default", "acceptEdits", "plan", "auto", "bypassPermissions", "unattended"]));
+    OrNull(&OneOf(&["default", "acceptEdits", "plan", "auto", "bypassPermissions", "unattended", "dontAsk"]));
 const SAMPLING: Shape = open(&[
     optional("temperature", OrNull(&NUMBER)),
     optional("topP", OrNull(&NUMBER)),
@@ -26,7 +26,7 @@ const PROVIDER: Shape = open(&[
     required("id", Str),
     required("name", Str),
     required("protocol", OneOf(&["openai", "anthropic"])),
-    optional("openaiApi", Str),
+    optional("openaiApi", OneOf(&["chat_completions", "responses"])),
     required("baseUrl", Str),
     optional("apiPath", Str),
     required("apiKeyEnv", Str),

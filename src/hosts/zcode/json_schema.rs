@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::config_schema::{GROUPS, PLUGIN_GROUP, SWITCH, USER_FIELDS, WORKSPACE_FIELDS};
 use super::hook_dialect::DIALECT;
 use super::mcp_server::{REMOTE, STDIO, TYPES};
-use super::plugins::MANIFEST;
+use super::plugins::manifest_shape;
 use crate::base::syntax::json_schema::{also, having, of, offering};
 use crate::base::{Shape, schema};
 use crate::model::{KeyHolder, Profile, Side};
@@ -35,8 +35,8 @@ pub fn config(host: &Profile, is_user: bool) -> Value {
 }
 
 /// Rejects what drops the plugin. Its components are only completed, since a bad one loses only itself.
-pub fn plugin(_: &Profile, _: bool) -> Value {
-    let mut file = of(&MANIFEST);
+pub fn plugin(host: &Profile, _: bool) -> Value {
+    let mut file = of(&manifest_shape(host));
     let (path, paths) = (of(&Shape::Str), of(&schema::STRINGS));
     let events: Value =
         DIALECT.event_names().map(|event| (event, json!({"$ref": "#/definitions/groups"}))).collect();

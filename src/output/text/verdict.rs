@@ -35,12 +35,10 @@ fn is_hushed(explanation: &Explanation, host: &Profile) -> bool {
     super::suppressions(&explanation.view.for_host(host)).next().is_some()
 }
 
+/// Whether nothing speaks against it but that zdiag does not know what this release does.
 fn is_release_in_doubt(explanation: &Explanation, host: &Profile) -> bool {
-    explanation
-        .view
-        .findings
-        .iter()
-        .any(|finding| finding.host == host && finding.impact() == Impact::Unknown)
+    let own = explanation.view.findings.iter().filter(|finding| finding.host == host);
+    own.map(|finding| finding.impact()).max() == Some(Impact::Unknown)
 }
 
 fn has_alarm(explanation: &Explanation, host: &Profile, rule: &Rule) -> bool {
@@ -234,18 +232,18 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                     ),
                 )
             }
-            (true, 0, 0) if health == Some(Health::Doubtful) => (
-                tr!("{subject} may not work as intended.", "{subject}可能无法按预期工作。"),
-                tr!(
-                    "{subject} loads in {name}, but may not work as intended.",
-                    "{subject}已在 {name} 中加载，但可能无法按预期工作。"
-                ),
-            ),
             (true, 0, 0) if is_release_in_doubt(explanation, host) => (
                 tr!("{subject} probably loads.", "{subject}应该会加载。"),
                 tr!(
                     "{subject} probably loads in this release of {name}.",
                     "{subject}在此版本的 {name} 中应该会加载，但尚未确认。"
+                ),
+            ),
+            (true, 0, 0) if health == Some(Health::Doubtful) => (
+                tr!("{subject} may not work as intended.", "{subject}可能无法按预期工作。"),
+                tr!(
+                    "{subject} loads in {name}, but may not work as intended.",
+                    "{subject}已在 {name} 中加载，但可能无法按预期工作。"
                 ),
             ),
             (true, 0, 0) if is_hushed(explanation, host) => (

@@ -93,7 +93,7 @@ static ZCODE: &[Timing] = {
         row(&[Skill], &[], Reload, T("An edit to a skill's body applies the next time it is loaded. An edited `name` or `description`, or a SKILL.md made by hand, waits for the next scan.", "修改技能正文会在下次加载时生效；修改 `name` 或 `description`，或手动新建 SKILL.md，要等到下次扫描。")),
         row(&[Command], &[], Nothing, T("An edit applies at once: the file is read each time the command runs.", "修改立即生效：每次运行命令都会重新读取文件。")),
         row(&[Mcp], &[In(File::Used)], Reload, T("A running server keeps the code that it started with.", "正在运行的服务器仍使用启动时的代码。")),
-        row(&[Mcp], &[Before(&LIVE_SERVERS)], Reload, T("Servers are read when a session starts or resumes.", "服务器在会话开始或恢复时读取。")),
+        row(&[Mcp], &[Before(&LIVE_SERVERS)], Reload, T("Servers are read when a session starts or resumes, and one that takes over 15 seconds to connect gives no tools.", "服务器在会话开始或恢复时读取；连接耗时超过 15 秒的服务器不会提供任何工具。")),
         row(&[Mcp], &[In(File::InPlugin)], Reload, T("A plugin's own files are not watched.", "插件自身的文件不会被监视。")),
         row(&[Mcp], &[], Nothing, T("An edit applies at once. A workspace server then needs a new approval.", "修改立即生效。工作区服务器在修改后需要重新批准。")),
         row(&[Subagent], &[In(File::InPlugin)], Reload, T("A plugin's subagents are read when a session starts or resumes.", "插件的子智能体在会话开始或恢复时读取。")),

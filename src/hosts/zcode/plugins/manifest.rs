@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::syntax::schema::Shape::{Bool, OneOf, Stated, Str};
-use crate::base::syntax::schema::{PLAIN_VALUE, map, open, optional, required};
+use crate::base::syntax::schema::{Field, PLAIN_VALUE, map, open, optional, required};
 use crate::base::{Json, Machine, Node, PathExt, Shape, js, lang, paths};
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
-use crate::model::{Details, EntryId, Inventory, Kind, Origin, Plugin, Scope, Severity, agents};
+use crate::model::{
+    Details, EntryId, Inventory, Kind, Origin, Plugin, Profile, Scope, Severity, Side, agents,
+};
 use crate::rules::differences::OPTIONS_VALIDATED;
 use crate::rules::{Draft, Value, messages, plugins as rules};
 
@@ -30,8 +32,12 @@ const OPTION: Shape = open(&[
     optional("sensitive", Bool),
 ]);
 const OPTIONS: Shape = map(&OPTION);
-const NAME_ONLY: Shape = open(&[required("name", NAME)]);
-pub const MANIFEST: Shape = open(&[required("name", NAME), optional("userConfig", OPTIONS)]);
+
+/// What a manifest must be for this release to load the plugin.
+pub fn manifest_shape(host: &Profile) -> Shape {
+    const FIELDS: &[Field] = &[required("name", NAME), optional("userConfig", OPTIONS)];
+    open(if host.side(&OPTIONS_VALIDATED) == Side::New { FIELDS } else { &FIELDS[..1] })
+}
 
 fn is_valid_name(name: &str) -> bool {
     let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
@@ -124,12 +130,11 @@ pub fn load(
                 .root
                 .get("userConfig")
                 .is_some_and(|options| !OPTIONS.check(file.text(), options, "").is_empty());
-            let shape = if has_bad_options && !reader.is_since(&OPTIONS_VALIDATED, &path) {
-                NAME_ONLY
-            } else {
-                MANIFEST
-            };
-            let invalid = violations::check_file(&rules::PLUGIN_MANIFEST_INVALID, file, &shape);
+            if has_bad_options {
+                reader.depends_on(&OPTIONS_VALIDATED, &path);
+            }
+            let invalid =
+                violations::check_file(&rules::PLUGIN_MANIFEST_INVALID, file, &manifest_shape(reader.host));
             reader.rejected(inventory, id, invalid.into_iter().map(|fault| fault.info_if(is_off)));
             reader.report_all(id, file.duplicate_keys());
             (id, plugin)

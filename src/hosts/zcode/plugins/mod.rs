@@ -19,7 +19,7 @@ use crate::load::Reader;
 use crate::model::{Inventory, Kind, Policy, Status};
 use crate::rules::plugins as rules;
 use manifest::Listing;
-pub use manifest::{Expected, LoadedPlugin, MANIFEST, MANIFESTS};
+pub use manifest::{Expected, LoadedPlugin, MANIFESTS, manifest_shape};
 
 /// Every plugin that has a manifest, in loading order, whatever its status.
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<LoadedPlugin> {
