@@ -191,12 +191,16 @@ pub fn literal_placeholders<'f>(
             let Some(variable) = template::variables(value.str().unwrap_or_default()).find(is_literal) else {
                 continue;
             };
-            let (name, more) = (variable.name(), if variable.body == variable.name() { "" } else { "…" });
+            let (prefix, name) = match variable.body.strip_prefix("env:") {
+                Some(name) if template::is_identifier(name) => ("env:", name),
+                _ => ("", variable.name()),
+            };
+            let more = if variable.body.len() == prefix.len() + name.len() { "" } else { "…" };
             let draft = rules::MCP_PLACEHOLDER_LITERAL
                 .at(&file.source, value.span)
                 .with("key", format!("{path}.{below}"));
             let draft = draft
-                .with("placeholder", format!("${{{name}{more}}}"))
+                .with("placeholder", format!("${{{prefix}{name}{more}}}"))
                 .with("variable", name)
                 .on_variable(name);
             let draft = draft
