@@ -181,7 +181,13 @@ def records_cost(binary: Path, plain: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build of zdiag")
-    binary = parser.parse_args().binary.resolve()
+    parser.add_argument("--records", action="store_true", help="time only the records")
+    given = parser.parse_args()
+    binary = given.binary.resolve()
+    if given.records:
+        with tempfile.TemporaryDirectory() as scratch:
+            records_cost(binary, make(binary, Path(scratch, "plain"), NOISE_SKILLS))
+        return
     as_json, as_text = doctor(binary, "json"), doctor(binary, "text")
     print("| Skills | Floor | JSON | Text | Peak memory |")
     print("| ---: | ---: | ---: | ---: | ---: |")

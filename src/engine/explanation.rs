@@ -242,7 +242,9 @@ fn find(
     if report.hosts.iter().any(|host| host.kind_called(target).is_some()) {
         return (named, Topic::Undeclared(target.into()));
     }
-    if let Some(path) = occurrences::in_own_places(machine, report, target) {
+    if let Some(path) = occurrences::in_own_places(machine, report, target)
+        .or_else(|| occurrences::in_records(report, target))
+    {
         return by_path(machine, report, path, matching);
     }
     if !chain::asking_for(report, target).is_empty() {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Report;
 use crate::base::{Json, Machine, PathExt, Source, json};
 use crate::model::{Kind, agents};
+use crate::rules::observed;
 
 const SUBFOLDERS: [(&str, Kind); 7] = [
     ("skills", Kind::Skill),
@@ -42,6 +43,12 @@ pub fn in_own_places(machine: &Machine, report: &Report, name: &str) -> Option<P
         .filter(|place| !is_typed || place.kind == Kind::Command)
         .flat_map(|place| called(machine, &place.path, name))
         .next()
+}
+
+/// The file of a skill of that name which only a host's record shows to load.
+pub fn in_records(report: &Report, name: &str) -> Option<PathBuf> {
+    let mut notes = report.findings.iter().filter(|it| observed::has(it.rule) && it.entries.is_empty());
+    notes.find(|it| it.path.name() == "SKILL.md" && it.path.folder().name() == name).map(|it| it.path.clone())
 }
 
 /// In other agents' files, and in parts of the hosts' own that declare nothing.

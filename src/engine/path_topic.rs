@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Report, Topic};
 use crate::base::{Machine, PathExt};
+use crate::hosts;
 use crate::model::{Entry, EntryId, Kind, Profile, Transport};
 
 const SCRIPT_EXTENSIONS: [&str; 12] =
@@ -71,7 +72,12 @@ pub fn by_path(
 pub fn looks_at(machine: &Machine, report: &Report, host: &Profile, path: &Path) -> bool {
     let places = report.places.iter().map(|place| (place.host, &place.path));
     let mut known = places.chain(report.consulted.iter().map(|(reader, file)| (*reader, file)));
+    let is_memory = |host: &&'static Profile| {
+        let loads = (hosts::of(host).loads)(machine, host, &report.entries);
+        loads.iter().filter_map(|load| load.path.as_deref()).any(|memory| machine.same_file(memory, path))
+    };
     known.any(|(reader, known)| reader == host && machine.same_file(known, path))
+        || (path.name() == "MEMORY.md" && report.hosts.iter().filter(|it| **it == host).any(is_memory))
 }
 
 /// Whether an entry runs or imports the file at `path`.

@@ -57,6 +57,8 @@ pub struct Session {
     pub last_prompt: Option<Timestamp>,
     pub instructions: Option<Received>,
     pub skills: Option<Received>,
+    /// The tools that its last request offered, if it has made one since it started.
+    pub tools: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +77,11 @@ impl State {
 }
 
 impl Session {
+    /// Whether the records that were read reach back to its last start.
+    pub fn is_start_known(&self) -> bool {
+        self.started == self.started_by
+    }
+
     pub fn has_prompt_since(&self, time: Timestamp) -> bool {
         self.last_prompt.is_some_and(|prompt| prompt >= time)
     }

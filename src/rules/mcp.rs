@@ -239,7 +239,7 @@ rules! { Mcp;
             (&[Plugin, ZCODE], T("Declare an option under `userConfig` in the manifest, with a `default`, and write `${user_config.KEY}`.", "请在清单的 `userConfig` 下声明一个带 `default` 的选项，并写成 `${user_config.KEY}`。")),
             (&[Plugin, Remote], T("Write the value itself; if it is a secret, do so only in your own copy of the plugin.", "请直接写入实际的值；如果是密钥，只能写在你自己的那份插件中。")),
             (&[Plugin], T("Delete it, and start the server through a script in the plugin that reads the value from a file.", "请删除它，改用插件内的脚本启动服务器，由脚本从文件中读取这个值。")),
-            (&[ZCODE, Has("inherited")], T("Delete this line, and set `{variable}` before {host} starts; the server inherits it.", "请删除这一行，并在启动 {host} 之前设置 `{variable}`，服务器会自动继承。")),
+            (&[ZCODE, Has("inherited")], T("Delete this line, and set `{variable}` before {host} starts; the server inherits it. The desktop app takes no token from `.zshrc` or `.bashrc`: for that, write the value itself, in your user config.", "请删除这一行，并在启动 {host} 之前设置 `{variable}`，服务器会自动继承。桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌：使用桌面端时，请在用户配置中直接写入实际的值。")),
             (&[ZCODE, Is(Fact::Variable(Meaning::Project))], T("Write `.` in its place: without `cwd`, the server starts in the project's folder.", "请把它换成 `.`：未设置 `cwd` 时，服务器就在项目目录中启动。")),
             (&[Has("reference")], T("Write `${env:{variable}}`, and add `{variable}` under Settings → Environment Variables.", "请写成 `${env:{variable}}`，并在“设置 → 环境变量”中添加 `{variable}`。")),
             (&[Personal], T("Write the value in its place, even a secret: this file is in no project.", "请直接写入实际的值；此文件不属于任何项目，密钥也可以写在这里。")),

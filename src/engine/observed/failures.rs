@@ -66,7 +66,7 @@ fn is_before_newest_session(scene: &Scene, time: Timestamp) -> bool {
 fn connection<'s>(scene: &Scene<'s>, calls: &Calls, id: EntryId) -> Option<Draft<'s>> {
     let entry = &scene.report[id];
     let (time, connection) = connections(scene, entry).next_back()?;
-    if scene.saved(entry)? > time || calls.last_success(id) > Some(time) {
+    if !scene.still_holds(entry, time) || calls.last_success(id) > Some(time) {
         return None;
     }
     let draft = |rule| scene.draft(rule, id).with("time", lang::clock(time));

@@ -3,6 +3,7 @@
 mod failures;
 mod loaded;
 mod log;
+mod mismatches;
 mod uses;
 
 use std::cell::RefCell;
@@ -17,8 +18,8 @@ use crate::base::{Machine, lang};
 use crate::hosts;
 use crate::launch::LiveDraft;
 use crate::model::{Entry, EntryId, Kind, Observed, Profile, ReleaseSource, Severity};
-use crate::records::{Records, Unreadable};
-use crate::rules::guidance::{self, File, Timing};
+use crate::records::{Records, Session, Unreadable};
+use crate::rules::guidance::{self, File, Step, Timing};
 use crate::rules::{Draft, Role, Rule, messages, observed as rules};
 pub use log::Evidence;
 
@@ -71,7 +72,7 @@ fn observe(
         Scene { machine, report, running: &running, records: &records, ids, saved: RefCell::default() };
     let (calls, log) = (uses::Calls::of(&scene), log::summarise(&scene));
     let seen = loaded::judge(&scene, &calls);
-    let mut drafts = loaded::findings(&scene, &seen);
+    let mut drafts = mismatches::findings(&scene, &seen);
     drafts.extend(failures::findings(&scene, &calls, &log, &seen));
     drafts.extend(records.unreadable.as_ref().map(|(path, problem)| unreadable(path, *problem)));
     let wording = Wording { machine, host, inventory: &report.entries, request, protected: &[] };
@@ -161,6 +162,18 @@ impl<'s> Scene<'s> {
 
     fn timing(&self, entry: &Entry) -> &'static Timing {
         guidance::timing(self.running, entry.kind, File::declaring(entry))
+    }
+
+    /// Whether a server's last connection, at `time`, was of the server as it is now declared.
+    fn still_holds(&self, server: &'s Entry, time: Timestamp) -> bool {
+        let Some(saved) = self.saved(server) else { return false };
+        // A session that follows edits would have connected again, had the save changed this server.
+        let has_passed_over = |session: &Session| {
+            self.timing(server).step == Step::Nothing
+                && session.started <= time
+                && session.has_prompt_since(saved)
+        };
+        saved <= time || self.records.session.as_ref().is_some_and(has_passed_over)
     }
 
     /// A finding on an entry's declaration, or else on its file.

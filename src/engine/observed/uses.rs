@@ -68,7 +68,7 @@ impl<'s> Calls<'s> {
 }
 
 /// How the model's names for a server's tools start.
-fn tool_prefix(entry: &Entry) -> Option<String> {
+pub fn tool_prefix(entry: &Entry) -> Option<String> {
     let name = (entry.host.tool_name)(&entry.server()?.full_name, "x");
     Some(name.rfind("__x").map_or(name.clone(), |at| name[..at + 2].into()))
 }

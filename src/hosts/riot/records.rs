@@ -104,6 +104,7 @@ fn session(listed: Listed, written: Timestamp, transcript: Transcript) -> Option
         last_prompt: Some(written),
         instructions: instructions.map(|(items, _)| Received { items, time: started }),
         skills: None,
+        tools: None,
     })
 }
 

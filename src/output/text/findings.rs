@@ -11,8 +11,8 @@ use crate::base::lang;
 use crate::engine::{Finding, View};
 use crate::model::{self, Safety, Severity};
 use crate::output::{advice, location};
-use crate::rules::Role;
 use crate::rules::releases::NOTICES;
+use crate::rules::{Role, observed};
 
 const BULLET: &str = "  • ";
 const MOST_EXCEPTIONS: usize = 3;
@@ -44,9 +44,19 @@ impl Cases {
     pub const ALL: Self = Self { most: usize::MAX, are_clipped: false };
 }
 
-/// Without `-v`, the only notes shown are those on the release, and on what is not active.
+/// Without `-v`, the only notes shown are those on the release, on the session, and on what is not active.
 pub fn is_always_shown(finding: &Finding) -> bool {
-    finding.severity > Severity::Info || is_notice(finding) || tells_of_inactive(finding)
+    finding.severity > Severity::Info
+        || is_notice(finding)
+        || tells_of_inactive(finding)
+        || tells_of_session(finding)
+}
+
+/// Whether it says that the answer from the files may not hold for the session.
+fn tells_of_session(note: &Finding) -> bool {
+    [&observed::SESSION_OUTDATED, &observed::RECORD_DISAGREES, &observed::RECORDS_UNREADABLE]
+        .iter()
+        .any(|rule| rule.id == note.rule.id)
 }
 
 fn tells_of_inactive(note: &Finding) -> bool {
@@ -58,6 +68,8 @@ pub fn in_full(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
         notices(page, view, group);
     } else if group[0].severity > Severity::Info || page.theme.verbose {
         block(page, view, group, cases);
+    } else if tells_of_session(group[0]) {
+        session_notes(page, view, group);
     } else {
         brief(page, view, group);
     }
@@ -76,7 +88,7 @@ pub fn in_short(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) 
         return notices(page, view, group);
     }
     title(page, first);
-    if first.severity > Severity::Info {
+    if first.severity > Severity::Info || tells_of_session(first) {
         list(page, view, group, cases);
         return exceptions(page, view, group, "");
     }
@@ -194,6 +206,22 @@ fn brief(page: &mut Page, view: &View, group: &[&Finding]) {
         page.item("    → ", DIM, fix, PLAIN);
     }
     page.more("  ", MOST_NOTE_STEPS, steps.len());
+}
+
+fn session_notes(page: &mut Page, view: &View, group: &[&Finding]) {
+    page.gap();
+    title(page, group[0]);
+    for note in group.iter().take(MOST_NOTE_STEPS) {
+        let (place, cause) = (location(view.machine, note), &note.cause);
+        let text = if cause.starts_with(&place) {
+            cause.clone()
+        } else {
+            tr!("{place}: {cause}", "{place}：{cause}")
+        };
+        page.item(BULLET, DIM, &text, PLAIN);
+        page.item("    → ", DIM, &note.fix, PLAIN);
+    }
+    page.more("  ", MOST_NOTE_STEPS, group.len());
 }
 
 /// Whether it says which release was applied. That qualifies the whole report, so even a short one gives it.

@@ -73,7 +73,7 @@ pub fn uses(view: &View, entry: &Entry) -> Option<String> {
 }
 
 fn times(count: usize) -> String {
-    lang::counted(count, "time", Text("times", "次"))
+    if count == 1 { tr!("once", "1 次") } else { tr!("{count} times", "{count} 次") }
 }
 
 /// What `why` adds about its active subjects.
@@ -106,7 +106,9 @@ pub fn account(page: &mut Page, explanation: &Explanation, host: &'static Profil
             PLAIN,
         );
         page.item("  ", PLAIN, &line, DIM);
-        if only.is_some_and(|skill| is_listed_by_name_only(view, skill)) {
+        if only.is_some_and(|skill| {
+            skill.loaded() == Some(Loaded::Current) && is_listed_by_name_only(view, skill)
+        }) {
             let timing = guidance::timing(view.report.running(host), Kind::Skill, File::Listing);
             let cause = tr!(
                 "The session got only its name, because the listing was over its budget; see `zdiag context`.",

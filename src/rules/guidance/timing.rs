@@ -162,7 +162,7 @@ impl Step {
             ],
             (Self::Reload, None) if has_command => [
                 T("Type /reload in ZCode (in the terminal, restart it and resume); the conversation is kept.", "在 ZCode 中输入 /reload（终端版则重启并恢复会话），对话会保留。"),
-                T("Then type /reload in ZCode, or resume the session.", "然后在 ZCode 中输入 /reload，或恢复会话。"),
+                T("Then type /reload or resume.", "然后输入 /reload 或恢复会话。"),
             ],
             (Self::Reload, _) => [
                 T("Restart ZCode and resume the session; the conversation is kept.", "重启 ZCode 并恢复会话，对话会保留。"),

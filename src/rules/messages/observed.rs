@@ -2,6 +2,8 @@
 
 phrases! {
     has_earlier_text(time): "The session started at {time} and has the earlier text.", "会话开始于 {time}，其中仍是修改前的内容。";
+    has_deleted_file(time): "The session started at {time} and still has this file, which is now gone.", "会话开始于 {time}，其中仍有这个已不存在的文件。";
+    has_names_only(time): "The session started at {time} and got skills' names without their descriptions, because the listing was over its budget.", "会话开始于 {time}；当时技能列表超出预算，它只收到了技能的名称，没有描述。";
     started_without_it(time): "The session started at {time} and does not have it.", "会话开始于 {time}，其中没有它。";
     started_before_save(time): "The session started at {time}, before the file was saved.", "会话开始于 {time}，早于文件保存的时间。";
     MAY_BE_CLOSED: "It may have been closed since, which is not recorded.", "该会话也可能已经关闭，但没有相关记录。";

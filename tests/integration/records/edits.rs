@@ -233,3 +233,59 @@ fn riot_needs_a_new_session_for_agents_md() {
     assert_eq!(found(&tree), OUTDATED);
     says(&tree, &["why"], &["has the earlier text", "Start a new session"]);
 }
+
+#[test]
+fn an_open_session_keeps_a_deleted_agents_md() {
+    on_each_release(|tree, zcode, _| {
+        let mut session = zcode.start("repo", 60, BOTH);
+        session.prompt("Go.");
+        std::fs::remove_file(tree.path(AGENTS)).unwrap();
+        assert_eq!(found(tree), OUTDATED);
+        session.close();
+        assert_eq!(found(tree), NONE);
+    });
+}
+
+#[test]
+fn a_skill_that_loads_from_where_zdiag_never_looks_is_believed() {
+    on_each_release(|tree, zcode, _| {
+        let elsewhere = "repo/tools/lint/SKILL.md";
+        tree.save(elsewhere, &skill("lint", "Lint it."), YESTERDAY);
+        zcode.start("repo", 60, &[AGENTS, DEPLOY, elsewhere]).prompt("Go.");
+        assert_eq!(found(tree), ["info record-disagrees"]);
+        says(tree, &["doctor"], &["tools/lint/SKILL.md: By zdiag's rules this is ignored"]);
+        for target in ["lint", "tools/lint/SKILL.md"] {
+            says(tree, &["why", target], &["has loaded it"]);
+        }
+    });
+}
+
+#[test]
+fn a_listing_that_now_fits_needs_a_new_session_only_on_the_newest_release() {
+    on_each_release(|tree, zcode, release| {
+        let mut session = zcode.start("repo", 60, BOTH);
+        session.is_over_budget = true;
+        session.prompt("Go.");
+        assert_eq!(found(tree), OUTDATED);
+        let step = if release == Release::V4 { "Start a new session" } else { "the conversation is kept" };
+        says(tree, &["why", "deploy"], &["without their descriptions", step]);
+        session.is_over_budget = false;
+        session.resume(10, BOTH).prompt("Again.");
+        assert_eq!(found(tree), if release == Release::V4 { &OUTDATED[..] } else { &NONE });
+    });
+}
+
+#[test]
+fn a_listing_from_before_a_resume_does_not_prove_an_edit_unseen() {
+    on_each_release(|tree, zcode, release| {
+        let mut session = zcode.start("repo", 60, BOTH);
+        session.prompt("Go.");
+        tree.save(DEPLOY, &skill("deploy", "Ship it now."), 30);
+        session.resume(20, BOTH).prompt("Again.");
+        tree.save(DEPLOY, &(skill("deploy", "Ship it now.") + "More.\n"), 10);
+        assert_eq!(
+            found(tree),
+            if release == Release::V3_18 { &["info session-outdated"][..] } else { &NONE }
+        );
+    });
+}

@@ -120,3 +120,33 @@ fn a_program_on_this_shells_path_alone_is_pointed_out() {
     tree.env.push(("PATH".into(), "{{root}}/home/.nvm/bin".into()));
     says(&tree, &["why", "docs"], &["~/.nvm/bin/notes", "quit and reopen"]);
 }
+
+#[test]
+fn a_server_whose_tools_were_not_offered_is_missing_whatever_the_settings_page_got() {
+    on_each_release(|tree, zcode, _| {
+        let mut session = zcode.start("repo", 60, BOTH);
+        session.connect_in_settings("docs", None);
+        assert_eq!((loaded(tree, "docs"), found(tree)), (Value::Null, vec![]));
+        session.servers.clear();
+        session.prompt("Go.");
+        assert_eq!(
+            (loaded(tree, "docs"), found(tree)),
+            (json!("missing"), vec!["warning record-disagrees".into()])
+        );
+        // Without the log, it may be a server that has no tools.
+        std::fs::remove_file(tree.path(crate::support::records::LOG)).unwrap();
+        assert_eq!(found(tree), ["info record-disagrees"]);
+    });
+}
+
+#[test]
+fn a_save_that_brings_no_new_connection_leaves_a_failure_standing() {
+    let tree = set_up();
+    let zcode = ZCode::new(&tree, Release::V4);
+    let mut session = zcode.start("repo", 60, BOTH);
+    session.connect("docs", Some("exited")).prompt("Go.");
+    tree.save(USER_CONFIG, &with_server("cat"), 30);
+    assert_eq!((loaded(&tree, "docs"), found(&tree)), (Value::Null, vec![]));
+    session.at(20).prompt("Again.");
+    assert_eq!(found(&tree), FAILED);
+}

@@ -46,7 +46,7 @@ fn a_store_that_cannot_be_read_gives_one_note_and_the_ordinary_answer() {
     let check = |tree: &Tree, problem: &str| {
         assert_eq!(found(tree), ["warning mcp-connection-failed", "info records-unreadable"], "{problem}");
         assert_eq!(entry(tree, "AGENTS.md")["observed"], Value::Null);
-        says(tree, &["-v"], &[problem]);
+        says(tree, &["doctor"], &[problem]);
         says(tree, &["why"], &[problem]);
     };
     let tree = set_up();

@@ -59,9 +59,14 @@ fn calls_that_an_old_release_has_pruned_are_not_taken_for_none() {
     zcode.start("repo", 40 * 24 * 60, BOTH).prompt("Go.").skill("deploy").close();
     assert_eq!(uses(&tree, "deploy"), 1);
     zcode.store.execute_batch("delete from tool_usage").unwrap();
-    assert_eq!(uses(&tree, "deploy"), Value::Null);
-    zcode.start("repo", 60, BOTH).prompt("Go.");
-    says(&tree, &["why", "deploy"], &["Not called in this project's last"]);
+    assert_eq!(uses(&tree, "deploy"), 1);
+    zcode.start("repo", 60, BOTH).prompt("Go.").skill("deploy");
+    assert_eq!(uses(&tree, "deploy"), 2);
+    let fill = "with recursive n(i) as (select 1 union all select i + 1 from n where i < 20)
+        insert into part select i, id, session_id, 0, zeroblob(2 << 20)
+        from n, (select * from message order by time_created limit 1)";
+    zcode.store.execute_batch(fill).unwrap();
+    says(&tree, &["why", "deploy"], &["Called once in this project's last 1 session"]);
 }
 
 #[test]
@@ -112,6 +117,8 @@ fn context_counts_zcodes_memory_as_it_is_cut_and_only_while_it_is_on() {
     tree.write(&format!("home/.zcode/cli/memories/projects/repo-{key}/memory/MEMORY.md"), text);
     assert_eq!(memory_size(&tree), Some(200 * 7 - 1));
     says(&tree, &["context"], &["MEMORY.md"]);
+    let file = tree.path(&format!("home/.zcode/cli/memories/projects/repo-{key}/memory/MEMORY.md"));
+    says(&tree, &["why", file.to_str().unwrap()], &["no fault"]);
     tree.write("home/.zcode/v2/setting.json", r#"{"memoryEnabled": false}"#);
     assert_eq!(memory_size(&tree), None);
     tree.write("home/.zcode/v2/setting.json", r#"{"memoryEnabled": true}"#);

@@ -130,6 +130,8 @@ impl<'t> ZCode<'t> {
             skills_read,
             told,
             prompts: 0,
+            servers: vec!["docs".into()],
+            is_over_budget: false,
             is_child: false,
         };
         session.resume(minutes, files);
@@ -151,7 +153,11 @@ pub struct Session<'z> {
     told: Vec<String>,
     /// Since the runtime started.
     prompts: usize,
+    /// The servers whose tools are on offer. At first that is `docs`.
+    pub servers: Vec<String>,
     pub is_child: bool,
+    /// Skills are listed by name alone.
+    pub is_over_budget: bool,
 }
 
 impl Session<'_> {
@@ -242,10 +248,10 @@ impl Session<'_> {
             .unwrap();
         let part = json!({"type": "text", "text": format!("{text} {PRIVATE}")});
         self.message(json!({"role": "user", "semantics": {"kind": "user_prompt"}}), part);
-        match self.zcode.release {
-            Release::V3_11 => self.record_request(),
-            _ => self.remind(),
+        if self.zcode.release != Release::V3_11 {
+            self.remind();
         }
+        self.record_request();
         self.prompts += 1;
         match self.zcode.release {
             Release::V4 => self.log("mcp.tools.snapshot_applied", json!({})),
@@ -254,16 +260,20 @@ impl Session<'_> {
         }
     }
 
-    /// 3.11 stores neither text. Only a runtime's first request has them.
+    /// Only a runtime's first request has the texts, which 3.11 stores nowhere else.
     fn record_request(&mut self) {
-        let texts = [listing(&self.skills_read), instructions(&self.files_read)].into_iter().flatten();
+        let texts = [listing(&self.skills_read, self.is_over_budget), instructions(&self.files_read)]
+            .into_iter()
+            .flatten();
         let texts = texts
             .filter(|_| self.prompts == 0)
             .map(|text| format!("<system-reminder>\n{text}\n</system-reminder>"));
         let messages: Vec<_> =
             texts.chain([PRIVATE.into()]).map(|text| json!({"role": "user", "content": text})).collect();
         let kind = if self.prompts == 0 { "full" } else { "delta" };
-        let request = json!({"messages": messages, "messagesKind": kind, "toolNames": ["Bash", "Skill"]});
+        let tools = self.servers.iter().map(|server| format!("mcp__{server}__search"));
+        let tools: Vec<_> = tools.chain(["Skill".into()]).collect();
+        let request = json!({"messages": messages, "messagesKind": kind, "toolNames": tools});
         let line = json!({"type": "model_io", "completedAt": iso(self.at), "querySource": "main_turn", "request": request});
         self.zcode.tree.append(&format!("home/.zcode/cli/rollout/model-io-{}.jsonl", self.id), &line);
     }
@@ -275,7 +285,7 @@ impl Session<'_> {
             Vec::from_iter(all.iter().filter(|(_, it)| !self.told.contains(it)).cloned())
         };
         let (skills, files) = (new(&self.skills_read), new(&self.files_read));
-        if let Some(text) = listing(&skills).filter(|_| is_live || is_first) {
+        if let Some(text) = listing(&skills, self.is_over_budget).filter(|_| is_live || is_first) {
             let (names, prints): (Vec<_>, Vec<_>) =
                 skills.iter().map(|(name, line)| (name, sha256(line)[..16].to_owned())).unzip();
             let delta = is_live.then(|| json!({"names": names, "fingerprints": prints}));
@@ -345,8 +355,12 @@ impl Session<'_> {
     }
 }
 
-fn listing(skills: &[(String, String)]) -> Option<String> {
-    let lines = skills.iter().map(|(_, line)| line.clone()).reduce(|text, line| text + "\n" + &line)?;
+fn listing(skills: &[(String, String)], is_over_budget: bool) -> Option<String> {
+    let line = |(name, line): &(String, String)| match line.rsplit_once(" (file: ") {
+        Some((_, path)) if is_over_budget => format!("- {name} (file: {path}"),
+        _ => line.clone(),
+    };
+    let lines = skills.iter().map(line).reduce(|text, line| text + "\n" + &line)?;
     Some(format!("The following skills are available for use with the Skill tool:\n\n{lines}"))
 }
 

@@ -274,7 +274,10 @@ fn failure(error: Option<&serde_json::Value>) -> Option<Failure> {
 
 pub fn names_hook(name: &HookName, entry: &Entry) -> Option<Certainty> {
     let (hook, event) = (entry.hook()?, &entry.name);
-    if !name.source.contains(event) || name.matcher != hook.matcher.as_ref().map_or("", |(text, _)| text) {
+    // Only a plugin's hook needs its matcher to be told from the others.
+    let has_matcher = name.matcher == hook.matcher.as_ref().map_or("", |(text, _)| text)
+        || (name.matcher.is_empty() && entry.origin.plugin.is_none());
+    if !name.source.contains(event) || !has_matcher {
         return None;
     }
     let (before, handler) = hook.declared.key_path.strip_suffix(']')?.rsplit_once("].hooks[")?;

@@ -91,12 +91,12 @@ fn read_store(machine: &Machine, path: &Path, log: &Log) -> Result<Option<Stored
     Ok(Some(Stored { rows, open, ..stored }))
 }
 
-/// The calls in the newest sessions, as far back as all of them are kept.
+/// The calls in the newest sessions, as far back as all of them can be read.
 fn history(store: &Store, path: &Path, rows: &[SessionRow]) -> rusqlite::Result<Option<History>> {
-    let (present, kept_since) = (rows.iter().filter(|row| !row.is_deleted), store.calls_kept_since()?);
-    let counted = store.within_limits(present.clone().take_while(|row| row.updated >= kept_since))?;
+    let present = rows.iter().filter(|row| !row.is_deleted);
+    let mut counted = store.within_limits(present.clone())?;
+    let (mut calls, mut kinds) = store.calls(&mut counted)?;
     let own: Vec<_> = counted.iter().copied().filter(|row| !row.is_child).collect();
-    let (mut calls, mut kinds) = store.calls(&counted)?;
     calls.reverse();
     calls.extend(store.commands(&own)?);
     calls.sort_by_key(|call| call.time);
@@ -130,11 +130,12 @@ fn newest_session(machine: &Machine, log: &mut Log, stored: &mut Stored) -> Opti
     let started_by =
         logged.or(log.reaches_back_to.filter(|oldest| *oldest > row.created)).unwrap_or(Timestamp::MAX);
     let started = logged.unwrap_or(row.created);
-    if instructions.is_none() && !row.id.contains(['/', '\\']) {
-        let requests = machine.home.under(".zcode/cli/rollout").join(format!("model-io-{}.jsonl", row.id));
-        if let Some((files, listing)) = received::in_requests(machine, &requests) {
-            (instructions, skills) = (Some(files), listing);
-        }
+    let name = format!("model-io-{}.jsonl", row.id.replace(['/', '\\'], "_"));
+    let requests = machine.home.under(".zcode/cli/rollout").join(name);
+    if instructions.is_none()
+        && let Some((files, listing)) = received::in_requests(machine, &requests)
+    {
+        (instructions, skills) = (Some(files), listing);
     }
     Some(Session {
         folder: row.folder.clone().into(),
@@ -145,6 +146,7 @@ fn newest_session(machine: &Machine, log: &mut Log, stored: &mut Stored) -> Opti
         last_prompt: last_prompt.or(Some(row.updated)),
         instructions,
         skills,
+        tools: received::tools_since(machine, &requests, started),
     })
 }
 
@@ -163,5 +165,6 @@ fn newest_draft(log: &Log, stored: &Stored, is_here: &HashMap<String, bool>) -> 
         last_prompt: None,
         instructions: None,
         skills: None,
+        tools: None,
     })
 }

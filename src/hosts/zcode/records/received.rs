@@ -43,7 +43,7 @@ pub fn skills(text: &str, delta: &Value) -> Vec<Item> {
         if let Some((_, path)) = last.trim_end().strip_suffix(')').and_then(|end| end.rsplit_once(" (file: "))
         {
             let line = js::trim(&rest[..length]);
-            let is_name_only = !line.split(" (").next().unwrap_or_default().contains(": ");
+            let is_name_only = !line.split('(').next().unwrap_or_default().contains(": ");
             items.push(Item { path: path.into(), text: Some(line.into()), is_name_only, digest: None });
             (rest, length) = (&rest[length..], 0);
         }
@@ -76,22 +76,35 @@ struct Message {
     content: Value,
 }
 
+/// The conversation's last request of those that are wanted, and its time.
+fn last_request(
+    machine: &Machine,
+    path: &Path,
+    is_wanted: fn(&[u8]) -> bool,
+) -> Option<(Request, Timestamp)> {
+    static MAIN_TURN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""main_turn""#).expect("it is valid"));
+    let mut file = Backwards::open(machine, path)?;
+    while file.bytes_read() <= MOST_REQUEST_BYTES {
+        let mut lines = records::lines_with(file.block()?, &MAIN_TURN).into_iter();
+        if let Some(line) = lines.find(|line| is_wanted(line)) {
+            let RequestRecord { completed_at, request } = records::parse(line)?;
+            return Some((request, completed_at.parse().ok()?));
+        }
+    }
+    None
+}
+
+/// The tools that the last request offered, if it was made since `start`.
+pub fn tools_since(machine: &Machine, path: &Path, start: Timestamp) -> Option<Vec<String>> {
+    let (request, time) = last_request(machine, path, |_| true)?;
+    Some(request.tool_names).filter(|tools| time >= start && !tools.is_empty())
+}
+
 /// The instructions and the skills of the last request that was recorded whole.
 pub fn in_requests(machine: &Machine, path: &Path) -> Option<(Received, Option<Received>)> {
-    static MAIN_TURN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""main_turn""#).expect("it is valid"));
     static PARTIAL: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#""messagesKind": ?"(delta|tail)""#).expect("it is valid"));
-    let mut file = Backwards::open(machine, path)?;
-    let RequestRecord { completed_at, request } = loop {
-        if file.bytes_read() > MOST_REQUEST_BYTES {
-            return None;
-        }
-        let mut whole = records::lines_with(file.block()?, &MAIN_TURN).into_iter();
-        if let Some(line) = whole.find(|line| !PARTIAL.is_match(line)) {
-            break records::parse(line)?;
-        }
-    };
-    let time: Timestamp = completed_at.parse().ok()?;
+    let (request, time) = last_request(machine, path, |line| !PARTIAL.is_match(line))?;
     let texts = request.messages.iter().flat_map(|message| {
         let parts = message.content.as_array().into_iter().flatten().map(|part| &part["text"]);
         parts.chain([&message.content]).filter_map(Value::as_str)
@@ -152,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_description_may_have_several_lines_and_brackets() {
-        let text = "Skills:\n\n- a: One\n- two (x)\nthree (file: /p (1)/a.md)\n- p:b (also loadable as b) (file: /b.md)\n</x>";
+        let text = "Skills:\n\n- a: (new) One\n- two (x)\nthree (file: /p (1)/a.md)\n- p:b (also loadable as b) (file: /b.md)\n</x>";
         let found: Vec<_> =
             skills(text, &Value::Null).into_iter().map(|it| (it.path, it.is_name_only)).collect();
         assert_eq!(found, [("/p (1)/a.md".into(), false), ("/b.md".into(), true)]);

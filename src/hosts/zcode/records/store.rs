@@ -1,8 +1,10 @@
 //! ZCode's session store. Every query but the last resort of `sessions` goes by an index to one folder's rows.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
+use regex::bytes::Regex;
 use rusqlite::{Result, Row, Statement, params};
 use serde_json::Value;
 
@@ -15,8 +17,8 @@ use crate::records::{self, Call, Database, Item, Received, Unreadable};
 const LONGEST_PROJECT_SLUG: usize = 80;
 /// Sessions are read whole, until they have this many messages in all.
 const MOST_MESSAGES: i64 = 30_000;
-/// Releases before 3.18 may delete older rows of `tool_usage`.
-const CALLS_KEPT_FOR: SignedDuration = SignedDuration::from_hours(30 * 24);
+/// How much of the conversations is searched for calls that `tool_usage` has lost.
+const MOST_SEARCHED_BYTES: usize = 32 << 20;
 /// How many of a tool's last calls are looked at for the server's own errors, at most.
 const MOST_FAILURES: usize = 20;
 /// The words of an error that is the user's doing.
@@ -147,18 +149,41 @@ impl Store {
         Ok(taken)
     }
 
-    /// The time before which a release that prunes `tool_usage` may have lost calls.
-    pub fn calls_kept_since(&self) -> Result<Timestamp> {
-        let may_prune = !self.0.has("session_runtime_presence", &["session_id"])?;
-        if !may_prune || !self.0.is_indexed("tool_usage", "started_at")? {
+    /// The time of the oldest row of `tool_usage`. Releases before 3.18 may have deleted earlier ones.
+    fn usage_starts(&self) -> Result<Timestamp> {
+        if !self.0.is_indexed("tool_usage", "started_at")? {
             return Ok(Timestamp::MIN);
         }
-        let oldest =
-            self.0.query_row("select min(started_at) from tool_usage", [], |row| Ok(time(row, 0).ok()))?;
-        // A call starts a little after the session's time is last set.
-        let oldest =
-            oldest.and_then(|it| it.checked_sub(SignedDuration::from_mins(1)).ok()).unwrap_or(Timestamp::MAX);
-        Ok(oldest.min(Timestamp::now() - CALLS_KEPT_FOR))
+        let sql = "select min(started_at) from tool_usage";
+        self.0.query_row(sql, [], |row| Ok(time(row, 0).unwrap_or(Timestamp::MAX)))
+    }
+
+    /// A session's calls before `end`, from the conversation itself. `None` if that takes more than `bytes_left`.
+    fn search<'s>(
+        &self,
+        session: &'s str,
+        end: Timestamp,
+        bytes_left: &mut usize,
+    ) -> Result<Option<Vec<Usage<'s>>>> {
+        static CALL: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#""tool": ?"(Skill"|Agent"|Task"|mcp__)"#).expect("it is valid"));
+        let mut query = self.0.prepare(
+            "select p.data, m.time_created from message m cross join part p on p.message_id = m.id
+            where m.session_id = ?1 and m.time_created < ?2 and octet_length(p.data) < 4194304",
+        )?;
+        let (mut rows, mut found) = (query.query(params![session, end.as_millisecond()])?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let data = row.get_ref(0)?.as_bytes().unwrap_or_default();
+            let Some(left) = bytes_left.checked_sub(data.len()) else { return Ok(None) };
+            *bytes_left = left;
+            if CALL.is_match(data) {
+                let part = json(row, 0)?;
+                let [id, tool, status] = [&part["callID"], &part["tool"], &part["state"]["status"]]
+                    .map(|value| value.as_str().unwrap_or_default().to_owned());
+                found.push(Usage { session, id, tool, status, time: time(row, 1)? });
+            }
+        }
+        Ok(Some(found))
     }
 
     /// A session that is `held` by a process runs on a release that stores reminders, so there none means none.
@@ -246,7 +271,8 @@ impl Store {
     }
 
     /// The calls of skills, subagents and servers' tools, and the kinds of which none was missed.
-    pub fn calls(&self, sessions: &[&SessionRow]) -> Result<(Vec<Call>, Vec<Kind>)> {
+    /// `sessions` is cut off at the first whose calls cannot all be read.
+    pub fn calls(&self, sessions: &mut Vec<&SessionRow>) -> Result<(Vec<Call>, Vec<Kind>)> {
         let columns = ["session_id", "tool_call_id", "tool_name", "status", "started_at"];
         if !self.0.has("tool_usage", &columns)? || !self.0.is_indexed("tool_usage", "session_id")? {
             return Ok(Default::default());
@@ -255,14 +281,23 @@ impl Store {
             "select tool_call_id, tool_name, status, started_at from tool_usage
             where session_id = ?1 and (tool_name in ('Skill', 'Agent', 'Task') or tool_name glob 'mcp__*')",
         )?;
-        let mut usages = Vec::new();
-        for session in sessions {
+        let (mut usages, mut counted) = (Vec::new(), 0);
+        let (usage_starts, mut bytes_left) = (self.usage_starts()?, MOST_SEARCHED_BYTES);
+        for &session in sessions.iter() {
             let usage = |row: &Row| {
                 let (id, tool, status, time) = (row.get(0)?, row.get(1)?, row.get(2)?, time(row, 3)?);
                 Ok(Usage { session: &session.id, id, tool, status, time })
             };
-            usages.extend(query.query_map([&session.id], usage)?.collect::<Result<Vec<_>>>()?);
+            let kept = query.query_map([&session.id], usage)?.collect::<Result<Vec<_>>>()?;
+            if session.created < usage_starts {
+                let Some(earlier) = self.search(&session.id, usage_starts, &mut bytes_left)? else { break };
+                let ids: HashSet<_> = kept.iter().map(|usage| &usage.id).collect();
+                usages.extend(earlier.into_iter().filter(|usage| !ids.contains(&usage.id)));
+            }
+            usages.extend(kept);
+            counted += 1;
         }
+        sessions.truncate(counted);
         usages.sort_by_key(|usage| std::cmp::Reverse(usage.time));
         // No index leads from a call to its part, but its message is among the last before it.
         let mut parts = self.0.prepare(
