@@ -143,7 +143,7 @@ _zdiag() {
 
     case "${cmd}" in
         zdiag)
-            opts="-C -v -h -V --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help --version doctor why skills commands mcp hooks plugins agents context report fix migrate diff guide explain lsp agent-hook schema completions help"
+            opts="-C -v -h -V --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help --version doctor why skills commands mcp hooks plugins agents context report fix migrate diff guide explain lsp agent-hook schema completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -168,6 +168,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -225,7 +229,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__agent__subcmd__hook)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -250,6 +254,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -307,7 +315,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__agents)
-            opts="-C -v -h --status --print --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --print --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -336,6 +344,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -393,7 +405,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__commands)
-            opts="-C -v -h --status --args --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --args --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -426,6 +438,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -483,7 +499,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__completions)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help bash elvish fish powershell zsh"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -508,6 +524,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -565,7 +585,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__context)
-            opts="-C -v -h --probe --run-untrusted --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -590,6 +610,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -647,7 +671,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__diff)
-            opts="-C -v -h --upgrade --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --upgrade --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -676,6 +700,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -733,7 +761,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__doctor)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -758,6 +786,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -815,7 +847,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__explain)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -840,6 +872,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -897,7 +933,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__fix)
-            opts="-C -v -h --write --unsafe --rule --allow --undo --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --write --unsafe --rule --allow --undo --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -930,6 +966,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -987,7 +1027,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__guide)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help skills commands mcp hooks plugins agents config"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help skills commands mcp hooks plugins agents config"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1012,6 +1052,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1363,7 +1407,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__hooks)
-            opts="-C -v -h --status --event --tool --run --command --input --expect --run-untrusted --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --event --tool --run --command --input --expect --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1426,6 +1470,10 @@ _zdiag() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --riot-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --scope)
                     COMPREPLY=($(compgen -W "all user workspace" -- "${cur}"))
                     return 0
@@ -1480,7 +1528,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__lsp)
-            opts="-C -v -h --stdio --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --stdio --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1505,6 +1553,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1562,7 +1614,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__mcp)
-            opts="-C -v -h --status --probe --run-untrusted --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1591,6 +1643,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1648,7 +1704,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__migrate)
-            opts="-C -v -h --from --to --write --only --private-to-user --allow --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --from --to --write --only --private-to-user --allow --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1689,6 +1745,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1746,7 +1806,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__plugins)
-            opts="-C -v -h --status --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1775,6 +1835,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1832,7 +1896,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__report)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1857,6 +1921,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1914,7 +1982,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__schema)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help zcode-config zcode-plugin zdiag"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help zcode-config zcode-plugin zdiag"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1939,6 +2007,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1996,7 +2068,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__skills)
-            opts="-C -v -h --status --listing --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --listing --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2025,6 +2097,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -2082,7 +2158,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__why)
-            opts="-C -v -h --home --host --zcode-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2107,6 +2183,10 @@ _zdiag() {
                     return 0
                     ;;
                 --zcode-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --riot-version)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_zdiag_global_optspecs
-    string join \n C= home= host= zcode-version= scope= plugin= assume-trusted os= format= json fail-on= baseline= watch lang= color= all v/verbose h/help V/version
+    string join \n C= home= host= zcode-version= riot-version= scope= plugin= assume-trusted os= format= json fail-on= baseline= watch lang= color= all v/verbose h/help V/version
 end
 
 function __fish_zdiag_needs_command
@@ -29,7 +29,8 @@ complete -c zdiag -n "__fish_zdiag_needs_command" -l home -d 'The home folder' -
 complete -c zdiag -n "__fish_zdiag_needs_command" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_needs_command" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_needs_command" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_needs_command" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_needs_command" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -85,7 +86,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l home -d 'The home
 complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand doctor" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -120,7 +122,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l home -d 'The home fo
 complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand why" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -161,7 +164,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l home -d 'The home
 complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand skills" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -204,7 +208,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l home -d 'The ho
 complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand commands" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -245,7 +250,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l home -d 'The home fo
 complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand mcp" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -296,7 +302,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l home -d 'The home 
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand hooks" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -339,7 +346,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l home -d 'The hom
 complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand plugins" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -380,7 +388,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l home -d 'The home
 complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand agents" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -416,7 +425,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand context" -l home -d 'The hom
 complete -c zdiag -n "__fish_zdiag_using_subcommand context" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand context" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand context" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand context" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand context" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -453,7 +463,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand report" -l home -d 'The home
 complete -c zdiag -n "__fish_zdiag_using_subcommand report" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand report" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand report" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand report" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand report" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -490,7 +501,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l home -d 'The home fo
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand fix" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -544,7 +556,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l home -d 'The hom
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -576,13 +589,14 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l watch -d 'Check 
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l all -d 'Fold no long list'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -s v -l verbose -d 'As --all, and show notes in full'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -s h -l help -d 'Print help'
-complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l upgrade -d 'Compare with a later ZCode (default: the newest)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l upgrade -d 'Compare with a later release (default: the newest)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand diff" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -617,7 +631,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l home -d 'The home 
 complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand guide" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -652,7 +667,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l home -d 'The hom
 complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand explain" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -687,7 +703,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand lsp" -l home -d 'The home fo
 complete -c zdiag -n "__fish_zdiag_using_subcommand lsp" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand lsp" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand lsp" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand lsp" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand lsp" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -723,7 +740,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand agent-hook" -l home -d 'The 
 complete -c zdiag -n "__fish_zdiag_using_subcommand agent-hook" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand agent-hook" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand agent-hook" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand agent-hook" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand agent-hook" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -758,7 +776,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand schema" -l home -d 'The home
 complete -c zdiag -n "__fish_zdiag_using_subcommand schema" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand schema" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand schema" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand schema" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand schema" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"
@@ -793,7 +812,8 @@ complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l home -d 'The
 complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
 riot\t''
 all\t''"
-complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l zcode-version -d 'Apply this release\'s rules (default: the installed one\'s)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l zcode-version -d 'The ZCode release (default: the installed one)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l riot-version -d 'The Riot release (default: the installed one)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand completions" -l scope -d 'all (default), user, or workspace for CI' -r -f -a "all\t''
 user\t''
 workspace\t''"

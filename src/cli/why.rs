@@ -9,7 +9,6 @@ use crate::engine::{Explanation, Recent, Topic, View};
 use crate::migrate::{self, Question};
 use crate::output::json;
 use crate::output::text::{self, Page, explanation, observed};
-use crate::rules::observed::RECORDS_UNREADABLE;
 
 pub fn run(session: &Session, target: &str) -> Result<Exit, CliError> {
     let report = session.report();
@@ -43,7 +42,7 @@ pub fn recent(session: &Session) -> Result<Exit, CliError> {
     let entries: BTreeSet<_> = views().flat_map(|view| view.entries.iter().copied()).collect();
     let view = View::of(machine, &report, Vec::from_iter(entries), |finding| {
         files.is_empty()
-            || finding.rule.id == RECORDS_UNREADABLE.id
+            || finding.is_unreadable_record()
             || views().flat_map(|view| &view.findings).any(|own| std::ptr::eq(*own, finding))
     });
     session.show(

@@ -80,7 +80,7 @@ differences! { zcode;
         new: T("a subagent's `permissionMode` has six values, `bypassPermissions` among them", "子智能体的 `permissionMode` 有六种取值，包括 `bypassPermissions`"),
     }
     LIVE_SUBAGENTS(Subagent): (3, 14, 0) => (3, 16, 2), "app/runtime-config.ts" {
-        old: T("subagents are read when a session starts or resumes", "子智能体在会话开始或恢复时读取"),
+        old: T("an edited subagent is read when a session starts or resumes", "子智能体在会话开始或恢复时读取"),
         new: T("the desktop app applies an edited subagent on the next turn", "桌面端会在下一轮应用对子智能体的修改"),
     }
     WORKFLOW_COMMAND(Command): (3, 14, 0) => (3, 16, 2), "custom-command-prompt.ts" {

@@ -147,10 +147,10 @@ impl<'s> Judge<'_, 's> {
         if loaded == Loaded::Current {
             return self.loaded_all_the_same(path, entry.status);
         }
-        let problem = if loaded == Loaded::Missing {
-            messages::record_lacks(time)
-        } else {
-            messages::record_differs(time)
+        let problem = match (entry.kind, loaded) {
+            (Kind::Mcp, _) => messages::no_tools_offered(time),
+            (_, Loaded::Missing) => messages::record_lacks(time),
+            _ => messages::record_differs(time),
         };
         let may_be_new = self.may_have_moved(entry, started) || self.have_settings_changed(started);
         let may_be_left_out = match entry.kind {

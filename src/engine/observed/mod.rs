@@ -122,6 +122,20 @@ fn believe_the_records(report: &mut Report) {
     }
 }
 
+impl Finding {
+    pub fn is_unseen_edit(&self) -> bool {
+        self.rule.id == rules::SESSION_OUTDATED.id
+    }
+
+    pub fn is_contradiction(&self) -> bool {
+        self.rule.id == rules::RECORD_DISAGREES.id
+    }
+
+    pub fn is_unreadable_record(&self) -> bool {
+        self.rule.id == rules::RECORDS_UNREADABLE.id
+    }
+}
+
 impl Report {
     /// `None` if the records were not read.
     pub fn records_of(&self, host: &Profile) -> Option<&Records> {

@@ -11,8 +11,8 @@ use crate::base::lang;
 use crate::engine::{Finding, View};
 use crate::model::{self, Safety, Severity};
 use crate::output::{advice, location};
+use crate::rules::Role;
 use crate::rules::releases::NOTICES;
-use crate::rules::{Role, observed};
 
 const BULLET: &str = "  • ";
 const MOST_EXCEPTIONS: usize = 3;
@@ -54,9 +54,7 @@ pub fn is_always_shown(finding: &Finding) -> bool {
 
 /// Whether it says that the answer from the files may not hold for the session.
 fn tells_of_session(note: &Finding) -> bool {
-    [&observed::SESSION_OUTDATED, &observed::RECORD_DISAGREES, &observed::RECORDS_UNREADABLE]
-        .iter()
-        .any(|rule| rule.id == note.rule.id)
+    note.is_unseen_edit() || note.is_contradiction() || note.is_unreadable_record()
 }
 
 fn tells_of_inactive(note: &Finding) -> bool {

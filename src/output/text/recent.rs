@@ -44,7 +44,7 @@ pub fn show(page: &mut Page, view: &View, files: &[Recent]) {
         view.findings.iter().copied().filter(is_alarm).count(),
         view.report.findings.iter().filter(is_alarm).count(),
     );
-    for note in view.findings.iter().filter(|finding| finding.rule.id == rules::RECORDS_UNREADABLE.id) {
+    for note in view.findings.iter().filter(|finding| finding.is_unreadable_record()) {
         page.line(&note.cause, DOUBTFUL);
     }
     if all > here {
@@ -100,19 +100,16 @@ pub fn summary(file: &Recent, host: &'static Profile) -> Summary {
         Summary { verdict, advice, style: findings::style_of(finding.severity) }
     };
     let active = observed::active_subjects(explanation, host);
-    let of_rule = |rule: &crate::rules::Rule| view.findings.iter().find(|finding| finding.rule.id == rule.id);
-    let (unseen, is_outdated) =
-        (of_rule(&rules::SESSION_OUTDATED), |it: &Finding| it.rule.id == rules::SESSION_OUTDATED.id);
-    if let Some(record) =
-        of_rule(&rules::RECORD_DISAGREES).filter(|_| subjects.iter().any(|it| it.is_loaded_all_the_same()))
-    {
+    let unseen = view.findings.iter().find(|finding| finding.is_unseen_edit());
+    let contradiction = view.findings.iter().find(|finding| finding.is_contradiction());
+    if let Some(record) = contradiction.filter(|_| subjects.iter().any(|it| it.is_loaded_all_the_same())) {
         return told(
             tr!("loaded, though zdiag expected otherwise.", "已加载，与 zdiag 的预期不同。"),
             record,
         );
     }
     let alarms =
-        view.findings.iter().filter(|finding| finding.severity > Severity::Info && !is_outdated(finding));
+        view.findings.iter().filter(|finding| finding.severity > Severity::Info && !finding.is_unseen_edit());
     let alarm = alarms.rev().max_by_key(|finding| (finding.severity, finding.impact()));
     if let Some(entry) = subjects.first().filter(|_| subjects.iter().all(|entry| !entry.is_active())) {
         let verdict = tr!("{} ({}).", "{}（{}）。", entry.status.word(), entry.reason());
@@ -168,7 +165,7 @@ pub fn summary(file: &Recent, host: &'static Profile) -> Summary {
     let verdict = sentences.iter().flatten().fold(state, |text, more| lang::sentences(&text, more));
     // Without a record, all that can be said is when an edit takes effect.
     let timing = explanation::timings(explanation, host).into_iter().next().filter(|_| loading.is_none());
-    let note = view.findings.iter().find(|finding| !finding.entries.is_empty() && !is_outdated(finding));
+    let note = view.findings.iter().find(|finding| !finding.entries.is_empty() && !finding.is_unseen_edit());
     let note = note.map(|note| tr!("Note: {}.", "提示：{}。", note.rule.title)).unwrap_or_default();
     let line =
         only.filter(|entry| entry.uses() == Some(0)).and_then(|skill| observed::listing_line(&view, skill));

@@ -10,6 +10,7 @@ phrases! {
     ONLY_IF_LISTED_PART: "That matters only if the skill is new, or its `name` or `description` changed.", "只有新增技能，或修改了 `name` 或 `description` 时才有影响。";
     UNLESS_ONLY_SERVERS: "That does not matter if only servers changed.", "如果只修改了服务器，则没有影响。";
     record_lacks(time): "The file has not changed since the session started at {time}. By zdiag's rules it loads, but the session's record does not have it.", "该文件自 {time} 会话开始后没有改动。按 zdiag 的规则它应当加载，但会话的记录中没有它。";
+    no_tools_offered(time): "By zdiag's rules this server loads, but the session that started at {time} has offered the model none of its tools.", "按 zdiag 的规则该服务器应当加载，但 {time} 开始的会话没有向模型提供它的任何工具。";
     record_differs(time): "The file has not changed since the session started at {time}, but the session's record has other text than zdiag reads in it.", "该文件自 {time} 会话开始后没有改动，但会话记录中的内容与 zdiag 读到的不同。";
     record_has(time, expected): "By zdiag's rules this is {expected}, but the session that started at {time} has loaded it, and the file has not changed since.", "按 zdiag 的规则它{expected}，但 {time} 开始的会话已经加载了它，且文件此后没有改动。";
     log_rejects(time): "By zdiag's rules this is valid, but the log says that it was rejected at {time}, and the file has not changed since.", "按 zdiag 的规则它是有效的，但日志显示它在 {time} 被拒绝，且文件此后没有改动。";
