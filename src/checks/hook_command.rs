@@ -1,16 +1,15 @@
 //! What a hook's command line says, before any file is looked for.
 
 use super::hook_script::HookCall;
-use super::hook_words::{parsed, shell_dialect, words};
-use super::portability;
+use super::hook_words::{parsed, posix_line};
 use super::script_text::bash_syntax_under_dash;
+use super::{ScriptFiles, guards, hook_calls, portability, script_needs};
 use crate::base::posix::{Command, CommandList};
-use crate::base::syntax::shell::Dialect;
 use crate::base::{Machine, shell, template};
 use crate::model::{Entry, Hook, Launch, variable};
-use crate::rules::{Draft, Fact, Rule, hooks as rules};
+use crate::rules::{Draft, Fact, Rule, hooks as rules, messages, scripts};
 
-pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<'h>> {
+pub fn check<'h>(machine: &Machine, files: &ScriptFiles, entry: &Entry, hook: &'h Hook) -> Vec<Draft<'h>> {
     let dialect = entry.host.hooks;
     let at = |rule: &'static Rule| rule.at(&hook.declared.source, hook.declared.node.span_of("command"));
     let mut drafts = Vec::new();
@@ -30,6 +29,7 @@ pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<
             drafts.push(at(&rules::HOOK_BASH_SYNTAX).with("syntax", syntax));
         }
     }
+    drafts.extend(guards::fails_open(machine, files, entry, hook));
     let foreign = portability::check_hook(machine, hook);
     let is_foreign = !foreign.is_empty();
     drafts.extend(foreign);
@@ -56,14 +56,20 @@ pub fn check<'h>(machine: &Machine, entry: &Entry, hook: &'h Hook) -> Vec<Draft<
                 .quoting("value", literal)
                 .fact_if(lacks_braces, Fact::LacksBraces),
         );
-    } else if let Some(words) = words(machine, hook).filter(|_| !is_foreign) {
-        let origin = &entry.origin;
-        let is_assumed = entry.is_active() && !origin.approved && origin.listed_in.is_none();
-        let is_at_home =
-            is_assumed && origin.plugin.as_ref().is_some_and(|plugin| plugin.root == machine.cwd);
-        let call =
-            HookCall { machine, hook, scope: origin.scope, follows_cd: dialect.follows_cd, is_at_home };
-        drafts.extend(call.check(&words));
+    } else if !is_foreign {
+        let call = HookCall { machine, files, hook, origin: &entry.origin, follows_cd: dialect.follows_cd };
+        let calls = hook_calls::calls(machine, hook);
+        let of_calls: Vec<_> = calls.iter().flat_map(|each| call.check(each)).collect();
+        if of_calls.iter().all(Draft::is_info)
+            && !calls.iter().any(|each| each.is_whole)
+            && let Some(list) = posix_line(machine, hook)
+            && let Some(program) = script_needs::missing_in(machine, hook.command(), list, None)
+        {
+            drafts.push(
+                at(&scripts::SCRIPT_PROGRAM_MISSING).with("problem", messages::program_not_found(program)),
+            );
+        }
+        drafts.extend(of_calls);
     }
     drafts
 }
@@ -102,9 +108,4 @@ fn unexpanded_path(hook: &Hook) -> Option<&str> {
         };
         text.starts_with("~/") || text.starts_with("~\\") || variable.is_some_and(|used| !is_filled(&used))
     })
-}
-
-fn posix_line<'h>(machine: &Machine, hook: &'h Hook) -> Option<&'h CommandList> {
-    let Launch::Shell { shell, .. } = &hook.launch else { return None };
-    (shell_dialect(machine, shell.as_deref()) == Some(Dialect::Posix)).then(|| parsed(machine, hook))
 }

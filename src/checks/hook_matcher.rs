@@ -6,7 +6,7 @@ use super::Setup;
 use crate::base::syntax::matcher::{MatchError, Matcher};
 use crate::base::{Patch, json, lang, suggest};
 use crate::model::{Hook, HookDialect, Kind, Safety, Subject};
-use crate::rules::{Draft, Value, hooks as rules, messages};
+use crate::rules::{Draft, Fact, Value, hooks as rules, messages};
 
 const SERVERS_SAMPLED: usize = 200;
 const MOST_MATCHERS: usize = 5_000;
@@ -84,6 +84,9 @@ impl MatcherCheck {
             text.split_once('(').is_some_and(|(tool, _)| is_tool && known.contains(&tool));
         let draft =
             draft(rule).with("subjects", subjects).note_if(is_permission_rule, messages::NO_PERMISSION_RULES);
+        if is_tool && !is_permission_rule && fixed.is_none() && is_file_pattern(text) {
+            return Some(draft.note(messages::FILE_PATTERN));
+        }
         Some(match fixed {
             Some((fixed, safety)) => draft
                 .hint(suggest::offer(&source.shown(&fixed)))
@@ -95,6 +98,7 @@ impl MatcherCheck {
                 let may_be_real =
                     is_tool && is_plain && hint.is_empty() && !self.dialect.unlisted_tools.is_empty();
                 let own_name = own_name(text.trim(), known).filter(|_| is_tool);
+                let draft = draft.fact_if(!is_tool && hint.is_empty(), Fact::UnknownSource);
                 draft.hint(own_name.map_or(hint, suggest::offer)).info_if(may_be_real)
             }
         })
@@ -125,6 +129,16 @@ impl MatcherCheck {
             && !words.clone().any(is_built_in)
             && words.any(|word| word.len() > 2 && !word.starts_with(char::is_uppercase))
     }
+}
+
+/// Whether a matcher was written to pick files, as `**/*.go` or `\.py$` is.
+fn is_file_pattern(text: &str) -> bool {
+    let has_ending = |start: &str| {
+        text.split(start)
+            .skip(1)
+            .any(|rest| rest.starts_with(|c: char| c.is_ascii_alphabetic() || "({".contains(c)))
+    };
+    text.contains("**") || text.contains("/*") || has_ending("*.") || has_ending("\\.")
 }
 
 /// What this host calls a tool that other agents know as `name`.

@@ -1,17 +1,17 @@
 //! Whether the program and the script that a hook names are there, and can be run.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::hook_words::words;
+use super::hook_calls::Call;
 use super::script_text::Script;
 use super::server::{depends_on_machine, split_command};
+use super::{ScriptFiles, cut_paths, script_needs};
 use crate::base::syntax::shell::Word;
 use crate::base::{Machine, Node, Os, PathExt, Program, paths, shell, template};
-use crate::model::variable::PLUGIN_ROOT;
-use crate::model::{Hook, Launch, Safety, Scope};
-use crate::rules::{Draft, Rule, files, hooks as rules, plugins};
+use crate::model::variable::{Meaning, PLUGIN_ROOT};
+use crate::model::{Hook, Launch, Origin, Safety, Scope, Severity};
+use crate::rules::{Draft, Fact, Rule, files, hooks as rules, messages, plugins, scripts};
 
-const INTERPRETERS: [&str; 9] = ["sh", "bash", "zsh", "dash", "node", "python", "python3", "ruby", "perl"];
 /// Keywords and builtins of `sh`, `bash` and `cmd.exe`, which no PATH holds.
 const BUILTINS: &str = "! . : [ [[ { alias break builtin case cd command continue declare echo eval exec exit export \
     false for function getopts hash if kill let local printf pwd read readonly return set shift source test time \
@@ -19,55 +19,91 @@ const BUILTINS: &str = "! . : [ [[ { alias break builtin case cd command continu
     readarray select shopt typeset call chdir cls copy date del dir erase md mkdir mklink \
     move pause popd pushd rd rem ren rename rmdir setlocal start title ver";
 
-/// The script that a hook plainly runs.
-pub fn script_of(machine: &Machine, hook: &Hook) -> Option<PathBuf> {
-    let words = words(machine, hook)?;
-    let (program, argument) = program_and_script(&words)?;
-    let script = argument.or(machine.names_a_path(&program.text).then_some(program))?;
-    Some(machine.cwd.under(&script.text))
-}
-
-/// A command's program, and the file that it is given if it is an interpreter.
-fn program_and_script(words: &[Word]) -> Option<(&Word, Option<&Word>)> {
-    let words = match words {
-        [first, next, ..]
-            if matches!(shell::program_name(&first.text).as_str(), "env" | "exec")
-                && shell::is_posix_shell(&next.text) =>
-        {
-            &words[1..]
-        }
-        _ => words,
-    };
-    let program = words.first().filter(|word| !word.uncertain && !word.text.is_empty())?;
-    let is_interpreter = INTERPRETERS.contains(&shell::program_name(&program.text).as_str());
-    let is_option = |word: &Word| shell::is_posix_shell(&program.text) && shell::is_plain_option(&word.text);
-    let argument = words[1..]
-        .iter()
-        .find(|word| !is_option(word))
-        .filter(|word| is_interpreter && !word.uncertain && !word.text.starts_with('-'));
-    Some((program, argument))
+pub fn is_builtin(name: &str) -> bool {
+    BUILTINS.split_whitespace().any(|builtin| builtin.eq_ignore_ascii_case(name))
 }
 
 pub struct HookCall<'m, 'h> {
     pub machine: &'m Machine,
+    pub files: &'m ScriptFiles,
     pub hook: &'h Hook,
-    pub scope: Scope,
+    pub origin: &'m Origin,
     pub follows_cd: bool,
-    /// Its plugin is being checked from its own folder, where none of its users will be.
-    pub is_at_home: bool,
 }
 
 impl<'h> HookCall<'_, 'h> {
-    pub fn check(&self, words: &[Word]) -> Vec<Draft<'h>> {
-        let Some((program, argument)) = program_and_script(words) else { return Vec::new() };
+    pub fn check(&self, call: &Call) -> Vec<Draft<'h>> {
+        let (program, argument) = (call.program(), call.argument());
         if self.machine.reads_user() && std::iter::once(program).chain(argument).any(|word| word.splits) {
             let variable =
                 template::shell_uses(self.hook.command()).next().map_or("USERPROFILE", |used| used.name);
             return vec![self.at(&rules::HOOK_PATH_UNQUOTED).with("variable", variable)];
         }
-        let is_path = self.machine.names_a_path(&program.text);
-        let of_script = argument.and_then(|word| self.check_argument(&program.text, &word.text));
-        self.check_program(&program.text, is_path).into_iter().chain(of_script).collect()
+        let of_script = argument.and_then(|word| self.check_argument(&program.text, word));
+        let mut drafts: Vec<_> = self.check_program(program).into_iter().chain(of_script).collect();
+        let has_alarm = drafts.iter().any(|draft| !draft.is_info());
+        if let Some(cut) = self.cut_path(&call.words) {
+            return vec![if has_alarm { cut.severity(Severity::Error) } else { cut }];
+        }
+        if !has_alarm {
+            drafts.extend(self.missing_need(call));
+        }
+        // Its author expects that it may not be there.
+        let expected =
+            [&rules::HOOK_SCRIPT_MISSING, &rules::HOOK_SCRIPT_RELATIVE, &rules::HOOK_PROGRAM_MISSING];
+        let is_expected =
+            |draft: &Draft| call.is_optional && expected.iter().any(|rule| rule.id == draft.rule.id);
+        let soften = |draft: Draft<'h>| if is_expected(&draft) { draft.info_if(true) } else { draft };
+        drafts = drafts.into_iter().map(soften).collect();
+        drafts
+    }
+
+    fn cut_path(&self, words: &[Word]) -> Option<Draft<'h>> {
+        let known = words.iter().take_while(|word| !word.uncertain).map(|word| word.text.as_str());
+        // Text for `echo` needs no quotes.
+        let texts: Vec<_> = known.filter(|_| !is_builtin(&words[0].text)).collect();
+        let pieces = words[cut_paths::find(self.machine, &self.machine.cwd, &texts)?].iter();
+        let written = pieces.map(|word| word.written.replace(['"', '\''], "")).collect::<Vec<_>>().join(" ");
+        let is_line = matches!(self.hook.launch, Launch::Shell { .. });
+        let value = match cut_paths::without_option(&written) {
+            // In quotes, `~` is not the home folder.
+            path if is_line && path.starts_with("~/") => path.replacen('~', "$HOME", 1),
+            path => path.to_owned(),
+        };
+        Some(
+            self.at(&scripts::PATH_CUT_AT_SPACE).quoting("value", &value).fact_if(is_line, Fact::InShellLine),
+        )
+    }
+
+    /// The interpreter of its program, or a program that its script calls.
+    fn missing_need(&self, call: &Call) -> Option<Draft<'h>> {
+        let program = call.program().text.as_str();
+        let of_program = match self.machine.program(program, &self.machine.cwd, None) {
+            Program::Found(path) if !is_builtin(program) => {
+                self.script(&path, |script| script.missing_interpreter(None))
+            }
+            _ => None,
+        };
+        of_program.or_else(|| {
+            let path = self.machine.cwd.under(&call.script(self.machine)?.text);
+            let script = self.files.run_by(self.machine, self.hook, path)?;
+            let problem = script_needs::missing_program(self.machine, &script, Some(self.hook), None)?;
+            Some(self.at(&scripts::SCRIPT_PROGRAM_MISSING).with("problem", problem))
+        })
+    }
+
+    /// A file of the hook's plugin that is found only because the plugin lies in this project.
+    fn in_plugin(&self, written: &str, path: &Path) -> Option<Draft<'h>> {
+        let (machine, root) = (self.machine, &self.origin.plugin.as_ref()?.root);
+        // Each project has its own of these.
+        let is_installed = path.iter().any(|part| part == "node_modules" || part == ".venv");
+        let is_own = path.starts_with(root) && !(is_installed && *root == machine.root);
+        let meant = is_own.then(|| format!("${{{PLUGIN_ROOT}}}/{}", path.relative_to(root)))?;
+        let is_for_this_project =
+            self.origin.listed_in.as_ref().is_some_and(|file| machine.in_workspace(file));
+        let draft =
+            self.at(&plugins::PLUGIN_PATH_RELATIVE).with("key", "command").info_if(is_for_this_project);
+        Some(draft.quoting("value", written).quoting("meant", &meant))
     }
 
     fn at(&self, rule: &'static Rule) -> Draft<'h> {
@@ -79,14 +115,12 @@ impl<'h> HookCall<'_, 'h> {
         check(Script { machine: self.machine, path, at: &|rule| self.at(rule), shell })
     }
 
-    fn check_program(&self, program: &str, is_path: bool) -> Vec<Draft<'h>> {
+    fn check_program(&self, word: &Word) -> Vec<Draft<'h>> {
+        let (program, is_path) = (word.text.as_str(), self.machine.names_a_path(&word.text));
         let (machine, declared) = (self.machine, &self.hook.declared);
         let is_direct = matches!(self.hook.launch, Launch::Program { .. });
         let name = program.trim_start_matches('@').trim_end_matches('.');
-        if !is_direct
-            && (name.is_empty()
-                || BUILTINS.split_whitespace().any(|builtin| builtin.eq_ignore_ascii_case(name)))
-        {
+        if !is_direct && (name.is_empty() || is_builtin(name)) {
             return Vec::new();
         }
         let found = machine.program(program, &machine.cwd, None);
@@ -102,18 +136,21 @@ impl<'h> HookCall<'_, 'h> {
         }
         Vec::from_iter(match found {
             Program::Missing if is_path => Some(self.missing(program)),
-            Program::Missing => Some(self.at(&rules::HOOK_PROGRAM_MISSING).quoting("program", program)),
+            Program::Missing => {
+                let draft = self.at(&rules::HOOK_PROGRAM_MISSING).quoting("program", program);
+                Some(script_needs::with_place_off_path(machine, draft, program))
+            }
             Program::NotExecutable(_) if machine.targets == [Os::Windows] => None,
             Program::NotExecutable(path) => return self.script(&path, |script| script.not_executable()),
             Program::Found(path) if is_path => {
-                self.script(&path, |script| script.run_directly()).or_else(|| self.present(program, &path))
+                self.script(&path, |script| script.run_directly()).or_else(|| self.present(word, &path))
             }
             Program::Found(_) | Program::Unknown => None,
         })
     }
 
-    fn check_argument(&self, program: &str, script: &str) -> Option<Draft<'h>> {
-        let machine = self.machine;
+    fn check_argument(&self, program: &str, word: &Word) -> Option<Draft<'h>> {
+        let (machine, script) = (self.machine, word.text.as_str());
         let as_path = if Path::new(script).is_absolute() || paths::has_drive(script) {
             script.into()
         } else {
@@ -131,7 +168,7 @@ impl<'h> HookCall<'_, 'h> {
         match machine.node(&path) {
             Node::Missing if found_elsewhere() => None,
             Node::Missing => Some(self.missing(script)),
-            _ => self.script(&path, |script| script.run_by(program)).or_else(|| self.present(script, &path)),
+            _ => self.script(&path, |script| script.run_by(program)).or_else(|| self.present(word, &path)),
         }
     }
 
@@ -144,26 +181,31 @@ impl<'h> HookCall<'_, 'h> {
         if written.starts_with("~/") && self.machine.os != Os::Windows && self.machine.is_a_target() {
             return self.at(&rules::HOOK_TILDE_QUOTED).quoting("script", written);
         }
-        let is_shared = self.scope != Scope::Workspace && !paths::looks_absolute(written);
+        let is_shared = self.origin.scope != Scope::Workspace && !paths::looks_absolute(written);
         let rule = if is_shared { &rules::HOOK_SCRIPT_RELATIVE } else { &rules::HOOK_SCRIPT_MISSING };
         self.at(rule)
             .quoting("script", &self.as_written(written))
             .with("folder", self.machine.show_from_home(&self.machine.cwd))
     }
 
-    fn present(&self, written: &str, path: &Path) -> Option<Draft<'h>> {
+    fn present(&self, word: &Word, path: &Path) -> Option<Draft<'h>> {
         if let Some(spelt) = self.machine.other_spelling(path) {
             return Some(files::NAME_CASE_DIFFERS.on(&spelt).path("wanted", path));
         }
-        if self.is_at_home && !paths::looks_absolute(written) {
-            let meant = format!("${{{PLUGIN_ROOT}}}/{}", path.relative_to(&self.machine.cwd));
-            let draft = self.at(&plugins::PLUGIN_PATH_RELATIVE).with("key", "command");
-            return Some(draft.quoting("value", written).quoting("meant", &meant));
+        let variable = template::shell_uses(&word.written).next().map(|used| used.name);
+        let project = variable.filter(|name| Meaning::of(name) == Some(Meaning::Project));
+        let written = word.written.replace(['"', '\''], "");
+        if project.is_none() && paths::looks_absolute(&word.text) {
+            return self.in_plugin(&written, path).filter(|_| written.starts_with(shell::GIT_ROOT));
         }
-        let breaks_after_cd = self.follows_cd && !paths::looks_absolute(written);
-        breaks_after_cd.then(|| {
-            let rooted = path.relative_to(&self.machine.root);
-            self.at(&rules::HOOK_PATH_FOLLOWS_CD).quoting("script", written).quoting("rooted", &rooted)
+        let shown = if project.is_some() { &written } else { &word.text };
+        self.in_plugin(shown, path).or_else(|| {
+            let problem = match project {
+                Some(variable) => messages::variable_follows_cd(variable),
+                None => messages::relative_script(self.hook.declared.source.shown(shown)),
+            };
+            let draft = self.at(&rules::HOOK_PATH_FOLLOWS_CD).with("problem", problem);
+            self.follows_cd.then(|| draft.quoting("rooted", &path.relative_to(&self.machine.root)))
         })
     }
 

@@ -3,6 +3,7 @@
 use crate::base::posix::{self, CommandList};
 use crate::base::shell::{self, Dialect, Filler, Word};
 use crate::base::{Machine, Os, template};
+use crate::model::variable::PLUGIN_ROOT;
 use crate::model::{Hook, Launch};
 
 /// How the shell that gets this hook's line reads it, if zdiag knows that shell.
@@ -29,7 +30,19 @@ pub fn value_of(
 ) -> Option<String> {
     let home_variable = if dialect == Dialect::Cmd { "USERPROFILE" } else { "HOME" };
     let is_home = filler == Filler::Shell && name == home_variable && machine.reads_user();
+    if name == shell::GIT_ROOT {
+        let has_root = machine.in_repository || hook.variable(PLUGIN_ROOT).is_some();
+        return has_root.then(|| machine.root.to_string_lossy().into());
+    }
+    // In `${NAME:-other}`, a variable that is set leaves the rest unused.
+    let name = name.split_once(":-").filter(|_| filler == Filler::Shell).map_or(name, |(name, _)| name);
     hook.variable(name).or_else(|| is_home.then(|| machine.home.to_string_lossy().into()))
+}
+
+/// A hook's line, if a POSIX shell reads it.
+pub fn posix_line<'h>(machine: &Machine, hook: &'h Hook) -> Option<&'h CommandList> {
+    let Launch::Shell { shell, .. } = &hook.launch else { return None };
+    (shell_dialect(machine, shell.as_deref()) == Some(Dialect::Posix)).then(|| parsed(machine, hook))
 }
 
 /// A hook's command and arguments as `sh` would read them.

@@ -1,26 +1,34 @@
 //! What loads and yet will not work. Each check is written once, with the host's facts passed in.
 
+mod cut_paths;
+mod guards;
+mod hook_calls;
 mod hook_command;
 mod hook_input;
 mod hook_matcher;
 mod hook_output;
 mod hook_script;
 mod hook_words;
+mod launchers;
 mod pasted;
 mod portability;
 mod references;
+mod script_files;
+mod script_needs;
 mod script_text;
 mod server;
 mod shared_files;
 mod shell_variables;
+mod skill_descriptions;
 
 use crate::base::Machine;
 use crate::model::{Entry, EntryId, Inventory, Profile};
 use crate::rules::Draft;
+pub use hook_calls::script_of;
 pub use hook_input::with_own_path_key;
 pub use hook_output::check as printed_replies;
-pub use hook_script::script_of;
 pub use references::resolve;
+pub use script_files::ScriptFiles;
 
 /// A finished inventory, and what it was found on.
 #[derive(Clone, Copy)]
@@ -28,6 +36,7 @@ pub struct Setup<'s> {
     pub machine: &'s Machine,
     pub host: &'static Profile,
     pub inventory: &'s Inventory,
+    pub scripts: &'s ScriptFiles,
 }
 
 const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] = &[
@@ -38,6 +47,8 @@ const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] = &[
     launches,
     references::check,
     shell_variables::check,
+    guards::check,
+    skill_descriptions::check,
 ];
 
 pub fn run(setup: Setup<'_>) -> impl Iterator<Item = Draft<'_>> {
@@ -70,8 +81,9 @@ fn launches(setup: Setup<'_>) -> Vec<Draft<'_>> {
         let path = &entry.declaration().filter(|_| entry.should_check)?.source.path;
         let machine =
             here_only.as_ref().filter(|machine| !machine.in_workspace(path)).unwrap_or(setup.machine);
-        let of_hook = entry.hook().map(|hook| hook_command::check(machine, entry, hook));
-        let drafts = of_hook.or_else(|| Some(server::check(entry.host, machine, entry.server()?)))?;
+        let of_hook = entry.hook().map(|hook| hook_command::check(machine, setup.scripts, entry, hook));
+        let drafts =
+            of_hook.or_else(|| Some(server::check(entry.host, machine, setup.scripts, entry.server()?)))?;
         Some(drafts.into_iter().map(move |draft| references::explain(entry, draft)))
     })
 }

@@ -2,18 +2,23 @@
 
 use std::path::Path;
 
-use super::portability;
 use super::script_text::Script;
+use super::{ScriptFiles, cut_paths, portability, script_needs};
 use crate::base::{Machine, Node, Os, Patch, PathExt, Program, json, paths, posix, shell};
 use crate::model::{Declaration, Profile, Remote, Safety, Server, Severity, Stdio, Transport};
-use crate::rules::{Draft, Rule, files, mcp as rules, messages};
+use crate::rules::{Draft, Rule, files, mcp as rules, messages, scripts};
 
-pub fn check<'s>(host: &Profile, machine: &Machine, server: &'s Server) -> Vec<Draft<'s>> {
+pub fn check<'s>(
+    host: &Profile,
+    machine: &Machine,
+    script_files: &ScriptFiles,
+    server: &'s Server,
+) -> Vec<Draft<'s>> {
     let Declaration { source, node, .. } = &server.declared;
     match &server.transport {
         Some(Transport::Stdio(stdio)) => {
             let foreign = portability::check_server(machine, server, stdio);
-            if foreign.is_empty() { check_start(host, machine, server, stdio) } else { foreign }
+            if foreign.is_empty() { check_start(host, machine, script_files, server, stdio) } else { foreign }
         }
         Some(Transport::Http(remote) | Transport::Sse(remote)) => {
             let is_valid =
@@ -46,7 +51,13 @@ fn refusals<'s>(declared: &'s Declaration, remote: &'s Remote) -> impl Iterator<
     login.into_iter().chain(remote.wide_headers().map(header))
 }
 
-fn check_start<'s>(host: &Profile, machine: &Machine, server: &'s Server, stdio: &Stdio) -> Vec<Draft<'s>> {
+fn check_start<'s>(
+    host: &Profile,
+    machine: &Machine,
+    script_files: &ScriptFiles,
+    server: &'s Server,
+    stdio: &Stdio,
+) -> Vec<Draft<'s>> {
     let declared = &server.declared;
     let Declaration { source, node, .. } = declared;
     let at =
@@ -70,6 +81,9 @@ fn check_start<'s>(host: &Profile, machine: &Machine, server: &'s Server, stdio:
         }
     }
     let found = machine.program(&stdio.command, &stdio.cwd, stdio.search_path());
+    if let Some(draft) = cut_path(machine, declared, stdio) {
+        return vec![if found == Program::Missing { draft.severity(Severity::Error) } else { draft }];
+    }
     if let Some(patch) = split_command(machine, declared, &stdio.command, &found) {
         return vec![at(&rules::MCP_COMMAND_UNSPLIT).patch(Safety::Safe, patch)];
     }
@@ -77,7 +91,7 @@ fn check_start<'s>(host: &Profile, machine: &Machine, server: &'s Server, stdio:
         return vec![unverified(&server.shown_target())];
     }
     let script = |path| Script { machine, path, at: &at, shell: None };
-    Vec::from_iter(match &found {
+    let fault = match &found {
         Program::Found(_) if shell::is_posix_shell(&stdio.command) => {
             let argument = stdio.args.iter().find(|word| !shell::is_plain_option(word));
             argument
@@ -103,13 +117,39 @@ fn check_start<'s>(host: &Profile, machine: &Machine, server: &'s Server, stdio:
         Program::Missing => {
             let draft = at(&rules::MCP_PROGRAM_MISSING)
                 .note_if(stdio.search_path().is_some(), messages::OWN_PATH_REPLACES_INHERITED);
+            let draft = script_needs::with_place_off_path(machine, draft, &stdio.command);
             let is_path = machine.names_a_path(&stdio.command);
             let draft =
                 if is_path { draft.with("folder", machine.show_from_home(&stdio.cwd)) } else { draft };
             Some(unexpanded(machine, declared, "command", draft.severity(Severity::Error)))
         }
         _ => None,
-    })
+    };
+    let missing_need = || {
+        let Program::Found(program) = &found else { return None };
+        let argument = stdio.args.iter().find(|word| !shell::is_plain_option(word));
+        let own =
+            argument.filter(|_| shell::is_posix_shell(&stdio.command)).map(|word| stdio.cwd.under(word));
+        let own = own.or(machine.names_a_path(&stdio.command).then(|| program.clone()));
+        let (at, search_path) = (&at, stdio.search_path());
+        let of_program = Script { machine, path: program, at, shell: None }.missing_interpreter(search_path);
+        of_program.or_else(|| {
+            let script = script_files.at(machine, &own?)?;
+            let problem = script_needs::missing_program(machine, &script, None, search_path)?;
+            Some(at(&scripts::SCRIPT_PROGRAM_MISSING).with("problem", problem))
+        })
+    };
+    Vec::from_iter(fault.or_else(missing_need))
+}
+
+fn cut_path<'s>(machine: &Machine, declared: &'s Declaration, stdio: &Stdio) -> Option<Draft<'s>> {
+    let words: Vec<_> = std::iter::once(&stdio.command).chain(&stdio.args).map(String::as_str).collect();
+    let range = cut_paths::find(machine, &stdio.cwd, &words)?;
+    let nodes: Vec<_> = declared.node.get("command").into_iter().chain(declared.node.list("args")).collect();
+    let pieces = nodes.get(range)?;
+    let written = pieces.iter().filter_map(|piece| piece.str()).collect::<Vec<_>>().join(" ");
+    let draft = scripts::PATH_CUT_AT_SPACE.at(&declared.source, pieces[0].span);
+    Some(draft.quoting("value", cut_paths::without_option(&written)))
 }
 
 /// Names `~` or a variable as the cause, and offers to spell out the home folder in the user's own files.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::Setup;
 use crate::base::{Json, Machine, Span, json, literals, secrets, shell};
 use crate::load::home_paths::home_prefix;
-use crate::model::{Declaration, Scope, Status, agents};
+use crate::model::{Declaration, Scope, agents};
 use crate::rules::{Draft, Fact, files};
 
 /// Whether git ignores each file asked about so far.
@@ -18,7 +18,7 @@ const SERVER_KEYS: [&str; 9] =
 pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
     let (machine, mut ignored) = (setup.machine, Ignored::new());
     setup.each(|entry| {
-        let (declared, is_unread) = (entry.declaration()?, entry.status == Status::Ignored);
+        let (declared, is_unread) = (entry.declaration()?, entry.is_unread());
         let is_foreign = is_unread && declared.source.path.ends_with(agents::CLAUDE_SERVERS);
         let (keys, is_ours) = match entry.hook() {
             Some(_) => (&SERVER_KEYS[..2], !is_unread),
@@ -53,6 +53,7 @@ fn check_keys<'d>(
                 .at(source, value.span)
                 .with("key", &value.key_path)
                 .with("secret", name)
+                .with("variable", value.name)
                 .fact_if(matches!(key, "env" | "environment"), Fact::InEnvironment)
                 .fact_if(
                     matches!((key, value.name), ("env" | "headers", _) | ("oauth", "clientSecret")),

@@ -49,15 +49,25 @@ fn answer(options: &Options) -> Option<String> {
             if !(zcode::may_matter(&here, &file) && here.is_file(&file)) {
                 return None;
             }
-            after_edit(open_in(options, zcode::folder_for(&here, &file))?, &file, zcode::original(input))
+            after_edit(
+                options,
+                open_in(options, zcode::folder_for(&here, &file))?,
+                &file,
+                zcode::original(input),
+            )
         }
     };
     Some(call.reply(&context?))
 }
 
-fn after_edit(mut session: Session, file: &Path, original: Option<String>) -> Option<String> {
+fn after_edit(
+    options: &Options,
+    mut session: Session,
+    file: &Path,
+    original: Option<String>,
+) -> Option<String> {
     let mut report = session.diagnose(&session.machine);
-    // A plugin that is being written is checked as though it were installed.
+    // A plugin that this session does not know is checked from its own folder.
     if let Some(root) = zcode::plugin_of(&session.machine, file)
         && !report
             .entries
@@ -65,7 +75,7 @@ fn after_edit(mut session: Session, file: &Path, original: Option<String>) -> Op
             .filter_map(|entry| entry.plugin())
             .any(|plugin| session.machine.same_file(&plugin.root, root))
     {
-        session.machine.plugin_folders.push(root.into());
+        session = open_in(options, root)?;
         report = session.diagnose(&session.machine);
     }
     let impact = EditImpact::of(&session.machine, &session.request, &report, file, original);

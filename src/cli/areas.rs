@@ -5,7 +5,7 @@ use serde_json::{Map, json};
 use super::options::Format;
 use super::{CliError, Exit, Session};
 use crate::base::lang;
-use crate::engine::{Report, Selection, View};
+use crate::engine::{self, Report, Selection, View};
 use crate::hosts::{self, Part, Preview};
 use crate::model::{Area, Details, Entry, Kind, Profile, Severity, Status, summarise};
 use crate::output::json;
@@ -51,7 +51,12 @@ pub fn with_view(
         true => tr!("None of the {nouns} matches `{name}`.", "没有与 `{name}` 匹配的{nouns}。"),
         false => tr!("None of the {nouns} is called `{name}`.", "没有名为 `{name}` 的{nouns}。"),
     };
-    let message = lang::sentences(&problem, &text::explanation::offer(&nearest, area.id()));
+    let mut elsewhere = engine::other_sessions(&session.machine, &session.request, report, name);
+    elsewhere.retain(|other| area.kinds().any(|kind| kind == other.kind));
+    let message = match elsewhere.first() {
+        Some(other) => text::folders::pointer(&session.machine, other),
+        None => lang::sentences(&problem, &text::explanation::offer(&nearest, area.id())),
+    };
     if session.format != Format::Text {
         super::complain(&message);
     }

@@ -121,11 +121,23 @@ fn doctor(session: &Session) -> Result<Exit, CliError> {
     let report = session.report();
     let view = View::whole(&session.machine, &report);
     let hints = || crate::migrate::hints(view.machine, &report, &session.request.settings, None);
+    let unchecked = || crate::engine::Unchecked::by(view.machine, &session.request, &report);
+    let as_json = || {
+        let (mut keys, below) = (json::migrate::hints(&hints()), unchecked().below);
+        if !below.is_empty() {
+            keys.insert(
+                "unchecked_folders".into(),
+                below.iter().map(|folder| folder.to_string_lossy()).collect(),
+            );
+        }
+        keys
+    };
     let as_text = |page: &mut text::Page| {
         text::doctor(page, &view);
+        text::folders::unchecked(page, view.machine, &unchecked());
         text::migrate::pointer(page, &hints());
     };
-    let outcome = session.show(&view, as_text, || json::migrate::hints(&hints()));
+    let outcome = session.show(&view, as_text, as_json);
     // Unless it watches, the process is about to end, and freeing a large report takes real time.
     if session.held.is_none() {
         std::mem::forget(report);

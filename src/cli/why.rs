@@ -13,7 +13,7 @@ use crate::output::text::{self, Page, explanation, observed};
 pub fn run(session: &Session, target: &str) -> Result<Exit, CliError> {
     let report = session.report();
     let path = locate(session, target);
-    let explanation = Explanation::about(&session.machine, &report, target, path.clone());
+    let explanation = Explanation::about(&session.machine, &session.request, &report, target, path.clone());
     if !explanation.is_known() && is_out_of_scope(&explanation, target) {
         return Err(
             tr!("`{target}` is outside the chosen --scope", "`{target}` 不在 --scope 指定的范围内").into()
@@ -37,7 +37,7 @@ pub fn run(session: &Session, target: &str) -> Result<Exit, CliError> {
 /// With no argument, it answers for the files that were saved last.
 pub fn recent(session: &Session) -> Result<Exit, CliError> {
     let (machine, report) = (&session.machine, session.report());
-    let files = Recent::files(machine, &report);
+    let files = Recent::files(machine, &session.request, &report);
     let views = || files.iter().map(|file| &file.explanation.view);
     let entries: BTreeSet<_> = views().flat_map(|view| view.entries.iter().copied()).collect();
     let view = View::of(machine, &report, Vec::from_iter(entries), |finding| {

@@ -95,6 +95,12 @@ impl Case<'_> {
             When::LinkedToWinner => {
                 self.path("winner").is_some_and(|winner| machine.same_file(winner, &draft.path))
             }
+            When::UsedElsewhere => self.path("winner").is_some_and(|winner| {
+                let parts_them =
+                    |level: &&std::path::Path| winner.starts_with(level) && !draft.path.starts_with(level);
+                first.is_some_and(|entry| entry.origin.scope == Scope::Workspace)
+                    && machine.levels().iter().any(parts_them)
+            }),
             When::Is(fact) => draft.has(fact),
             When::Has(name) => self.value(name).is_some(),
             When::FileNamed(parts) => parts.iter().any(|part| draft.path.name().contains(part)),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Comparison, Finding, Report, Request, State, diagnose};
-use crate::base::Machine;
+use crate::base::{Encoding, Machine, Source};
 use crate::model::{Entry, Kind, Severity};
 use crate::rules::{Role, files};
 
@@ -63,9 +63,21 @@ impl<'r> EditImpact<'r> {
 fn undone(machine: &Machine, file: &Path, original: Option<String>) -> Machine {
     let mut earlier = machine.clone();
     match original {
-        Some(text) => _ = earlier.overlay.put(file, text.into_bytes()),
+        Some(text) => _ = earlier.overlay.put(file, as_saved(text, &machine.read(file).unwrap_or_default())),
         // The overlay cannot delete, but no host looks here.
         None => earlier.overlay.add_move(file, &machine.home.join(".zdiag-absent")),
     }
     earlier
+}
+
+/// The host sends the earlier text decoded and with LF, and gives the new text the file's line ends and encoding.
+fn as_saved(earlier: String, now: &[u8]) -> Vec<u8> {
+    let source = Source::new(Default::default(), now.to_vec(), false);
+    let has_crlf = source.text.matches("\r\n").count() * 2 > source.text.matches('\n').count();
+    let text = if has_crlf && !earlier.contains('\r') { earlier.replace('\n', "\r\n") } else { earlier };
+    if source.encoding != Encoding::Utf16 {
+        return text.into_bytes();
+    }
+    let marked = format!("\u{feff}{}", text.trim_start_matches('\u{feff}'));
+    marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
 }

@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::occurrences::{self, Occurrence};
-use super::path_topic::{Matching, Test, by_path, looks_at};
-use super::{Health, Report, View, chain};
-use crate::base::{Json, Machine, PathExt};
+use super::other_sessions::{self, OtherSession};
+use super::path_topic::{Matching, PathRole, Test, by_path, looks_at};
+use super::{Health, Report, Request, View, chain};
+use crate::base::{Json, Machine, PathExt, Text};
 use crate::engine::Finding;
 use crate::model::{Entry, EntryId, HostId, Kind, Place, Profile};
+use crate::rules::protection;
 
 pub struct Explanation<'r> {
     /// The subjects and their other copies, with the findings that bear on the subjects.
@@ -18,6 +20,8 @@ pub struct Explanation<'r> {
     pub topic: Topic,
     /// Where a name occurs that has no entry.
     pub occurrences: Vec<Occurrence>,
+    /// The sessions in other folders that have the name, if this one does not.
+    pub other_sessions: Vec<OtherSession>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -27,7 +31,7 @@ pub enum Topic {
     Holder(PathBuf),
     /// A file that the subjects use: a script, an import, a file in a skill or plugin.
     Part(PathBuf),
-    /// A path that no host reads, and the kinds that it looks like.
+    /// A path that has no entry, and the kinds that it looks like.
     Unread(PathBuf, Vec<Kind>),
     /// A name that needs no file, or an event without hooks.
     Undeclared(String),
@@ -35,13 +39,21 @@ pub enum Topic {
     Wanted(String),
     /// A name that occurs only where no host takes it from.
     Elsewhere(String),
+    /// A name that only a session in another folder has.
+    OtherFolder(String),
     /// Neither a name nor a path, with the nearest names.
     Unknown(String, Vec<String>),
 }
 
 impl<'r> Explanation<'r> {
     /// `path` is where `target` leads if it is a path that exists.
-    pub fn about(machine: &'r Machine, report: &'r Report, target: &str, path: Option<PathBuf>) -> Self {
+    pub fn about(
+        machine: &'r Machine,
+        request: &Request,
+        report: &'r Report,
+        target: &str,
+        path: Option<PathBuf>,
+    ) -> Self {
         let matching = |test: Test| report.ids().filter(|id| test(&report[*id])).collect::<Vec<_>>();
         let is_also_a_path = path.is_some();
         let (subjects, mut topic) = find(machine, report, target, path, &matching);
@@ -56,7 +68,14 @@ impl<'r> Explanation<'r> {
         let mut occurrences =
             if is_unexplained { occurrences::elsewhere(machine, report, name) } else { Vec::new() };
         occurrences.retain(|occurrence| name == target || occurrence.kind == Kind::Command);
-        if !occurrences.is_empty() && matches!(topic, Topic::Unknown(..) | Topic::Unread(..)) {
+        let other_sessions = if is_unexplained {
+            other_sessions::having(machine, request, report, target)
+        } else {
+            Vec::new()
+        };
+        if !other_sessions.is_empty() && matches!(topic, Topic::Unknown(..) | Topic::Unread(..)) {
+            topic = Topic::OtherFolder(target.into());
+        } else if !occurrences.is_empty() && matches!(topic, Topic::Unknown(..) | Topic::Unread(..)) {
             topic = Topic::Elsewhere(target.into());
         }
         let own_files: HashSet<_> = subjects.iter().filter_map(|id| report[*id].path.as_deref()).collect();
@@ -86,7 +105,7 @@ impl<'r> Explanation<'r> {
         view.entries.extend(copies);
         view.entries.sort_unstable();
         view.entries.dedup();
-        Self { view, subjects, topic, occurrences }
+        Self { view, subjects, topic, occurrences, other_sessions }
     }
 
     /// Whether the target is something that a host knows, for better or worse.
@@ -94,6 +113,9 @@ impl<'r> Explanation<'r> {
         match self.topic {
             Topic::Holder(_) => true,
             Topic::Wanted(_) => false,
+            Topic::Unread(..) if self.view.report.hosts.iter().any(|host| self.purpose(host).is_some()) => {
+                true
+            }
             _ => !self.subjects.is_empty() || !self.view.findings.is_empty(),
         }
     }
@@ -103,18 +125,36 @@ impl<'r> Explanation<'r> {
         looks_at(self.view.machine, self.view.report, host, path)
     }
 
-    /// For an unread file of another project folder: where `host` would have to be opened.
-    pub fn other_session(&self, host: &Profile) -> Option<&Path> {
-        let (Topic::Unread(path, _), machine) = (&self.topic, self.view.machine) else { return None };
-        let is_marker = |part: &&Path| host.opens_for(&part.name());
-        let folder =
-            path.ancestors().take_while(|part| machine.in_workspace(part)).filter(is_marker).last()?.folder();
-        (machine.in_workspace(folder) && !machine.cwd.starts_with(folder)).then_some(folder)
+    /// What the target is to `host`, if it is a path that has no entry.
+    pub fn path_role(&self, host: &Profile) -> Option<PathRole<'_>> {
+        let Topic::Unread(path, _) = &self.topic else { return None };
+        Some(PathRole::of(self.view.machine, self.view.report, host, path))
+    }
+
+    /// Whether a subject is a hook before tools that subagents pass by, and no finding says so.
+    pub fn lacks_word_on_subagents(&self, host: &'static Profile) -> bool {
+        let mut subjects = self.subjects_of(host).filter(|entry| entry.is_loaded());
+        host.hooks.skips_subagents
+            && subjects.any(|entry| entry.hook().is_some() && entry.name == "PreToolUse")
+            && !self
+                .view
+                .findings
+                .iter()
+                .any(|finding| finding.rule.id == protection::GUARD_SKIPS_SUBAGENTS.id)
+    }
+
+    fn purpose(&self, host: &Profile) -> Option<Text> {
+        if let PathRole::Used(purpose) = self.path_role(host)? { Some(purpose) } else { None }
     }
 
     /// The hosts that have anything to do with it, or else all of them.
     pub fn hosts(&self) -> Vec<&'static Profile> {
         let report = self.view.report;
+        if matches!(self.topic, Topic::OtherFolder(_)) {
+            let mut hosts: Vec<_> = self.other_sessions.iter().map(|session| session.host).collect();
+            hosts.dedup();
+            return hosts;
+        }
         let has_a_part = |host: &&'static Profile| {
             self.subjects_of(host).next().is_some()
                 || self.view.findings.iter().any(|finding| finding.host == *host)
@@ -123,6 +163,7 @@ impl<'r> Explanation<'r> {
             Topic::Undeclared(name) => host.kind_called(name).is_some(),
             Topic::Wanted(_) => !self.needed_by(host).is_empty(),
             Topic::Holder(path) => looks_at(self.view.machine, report, host, path),
+            Topic::Unread(..) if self.is_known() => self.purpose(host).is_some(),
             _ => true,
         };
         let involved: Vec<_> = report.hosts.iter().copied().filter(has_a_part).collect();
@@ -137,7 +178,12 @@ impl<'r> Explanation<'r> {
     pub fn kinds(&self, host: &'static Profile) -> Vec<Kind> {
         let machine = self.view.machine;
         let is_one_container = match &self.topic {
-            Topic::Unread(_, kinds) => return kinds.clone(),
+            Topic::Unread(_, kinds) => {
+                let is_in_place =
+                    matches!(self.path_role(host), Some(PathRole::InPlugin(_) | PathRole::OtherSession(_)));
+                return if is_in_place { Vec::new() } else { kinds.clone() };
+            }
+            Topic::OtherFolder(_) => return Vec::new(),
             Topic::Undeclared(name) => return host.kind_called(name).into_iter().collect(),
             Topic::Wanted(_) => {
                 let kinds: HashSet<_> =
@@ -175,7 +221,12 @@ impl<'r> Explanation<'r> {
             .collect();
         let is_spare =
             |entry: &Entry| !entry.is_active() && rivalry(entry).is_some_and(|key| in_use.contains(&key));
-        subjects.filter(|id| !is_spare(&report[*id])).map(|id| report.health(id)).max()
+        // Hiding a skill is no fault, but someone who asks why it does nothing must not hear "ok".
+        let health = |id| match report.health(id) {
+            Health::Ok if report[id].is_hidden_from_model() => Health::Doubtful,
+            health => health,
+        };
+        subjects.filter(|id| !is_spare(&report[*id])).map(health).max()
     }
 
     /// The parts that make a subject, which is a plugin, less healthy.

@@ -43,6 +43,19 @@ pub fn in_own_places(machine: &Machine, report: &Report, name: &str) -> Option<P
         .filter(|place| !is_typed || place.kind == Kind::Command)
         .flat_map(|place| called(machine, &place.path, name))
         .next()
+        .or_else(|| {
+            report
+                .consulted
+                .iter()
+                .map(|(_, file)| file)
+                .find(|file| !is_typed && is_called(file, name))
+                .cloned()
+        })
+}
+
+/// Whether a file that has no entry, such as a saved workflow, is used under this name.
+pub fn is_called(file: &Path, name: &str) -> bool {
+    file.name().strip_prefix(name).is_some_and(|rest| rest.starts_with('.') && !rest.ends_with(".json"))
 }
 
 /// The file of a skill of that name which only a host's record shows to load.

@@ -3,12 +3,100 @@
 use std::path::{Path, PathBuf};
 
 use super::{Report, Topic};
-use crate::base::{Machine, PathExt};
+use crate::base::{Machine, PathExt, Text};
 use crate::hosts;
 use crate::model::{Entry, EntryId, Kind, Profile, Transport};
 
 const SCRIPT_EXTENSIONS: [&str; 12] =
     ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "ps1", "cmd", "bat"];
+
+/// What a path that has no entry is to one host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PathRole<'p> {
+    /// The host uses it for this purpose, and zdiag has no rules for it.
+    Used(Text),
+    /// It is in this plugin, which the host does not list.
+    InPlugin(&'p Path),
+    /// It belongs to a session opened in this folder.
+    OtherSession(&'p Path),
+    /// It is just where the host looks for skills.
+    LacksSkillFile,
+    /// It is below a folder of this name, which the host does not enter.
+    InSkippedFolder(&'static str),
+    /// It is where the host looks for Markdown files.
+    NotMarkdown,
+    /// Its name says what it is, and the host does not look for such things there.
+    NeverRead,
+    /// No rule says whether the host reads it.
+    NotChecked,
+}
+
+impl<'p> PathRole<'p> {
+    pub fn of(machine: &Machine, report: &Report, host: &Profile, path: &'p Path) -> Self {
+        let places = report.places.iter().filter(|place| place.host == host);
+        let mut roots =
+            places.filter(|place| matches!(place.kind, Kind::Skill | Kind::Command | Kind::Subagent));
+        if let Some(root) = roots.find(|place| path.folder().starts_with(&place.path)) {
+            let is_in = |name: &&str| {
+                path.strip_prefix(&root.path).is_ok_and(|below| below.iter().any(|part| part == *name))
+            };
+            return match (root.kind, ["node_modules", ".git"].into_iter().find(is_in)) {
+                (Kind::Skill, Some(name)) => Self::InSkippedFolder(name),
+                (Kind::Skill, _)
+                    if root.path == path.folder()
+                        && machine.is_folder(path)
+                        && !machine.is_taken(&path.join("SKILL.md")) =>
+                {
+                    Self::LacksSkillFile
+                }
+                (Kind::Skill, _) => Self::NeverRead,
+                _ if machine.is_file(path) && !path.name().ends_with(".md") => Self::NotMarkdown,
+                _ => Self::NeverRead,
+            };
+        }
+        if let Some(purpose) = (hosts::of(host).purpose_of)(machine, path) {
+            return Self::Used(purpose);
+        }
+        if let Some(root) =
+            hosts::plugin_around(machine, host, path).filter(|root| !machine.cwd.starts_with(root))
+        {
+            return Self::InPlugin(root);
+        }
+        match session_of(machine, host, path) {
+            Some(folder) => Self::OtherSession(folder),
+            None if !machine.cwd.starts_with(path)
+                && machine.in_workspace(path)
+                && machine.children(path).iter().any(|child| host.opens_for(&child.name)) =>
+            {
+                Self::OtherSession(path)
+            }
+            None if has_telling_name(machine, path) => Self::NeverRead,
+            None => Self::NotChecked,
+        }
+    }
+}
+
+/// The other project folder, in this repository or not, whose set-up holds `path`.
+fn session_of<'p>(machine: &Machine, host: &Profile, path: &'p Path) -> Option<&'p Path> {
+    let top = if path.starts_with(&machine.root) { &machine.root } else { &machine.home };
+    let parts = path.ancestors().take_while(|part| !top.starts_with(part));
+    let folder = parts.filter(|part| host.opens_for(&part.name())).last()?.folder();
+    let in_home = folder.strip_prefix(&machine.home).ok().filter(|_| !machine.in_workspace(folder));
+    let is_the_users = in_home
+        .is_some_and(|below| below.iter().next().is_none_or(|top| top.as_encoded_bytes().starts_with(b".")));
+    (!is_the_users && !machine.cwd.starts_with(folder)).then_some(folder)
+}
+
+/// Whether a file can only be a skill, a command, a subagent, instructions, or a list of servers or hooks.
+fn has_telling_name(machine: &Machine, path: &Path) -> bool {
+    const FILES: [&str; 7] =
+        ["skill.md", "agents.md", "claude.md", "mcp.json", ".mcp.json", "hooks.json", "plugin.json"];
+    const FOLDERS: [&str; 7] = ["skills", "skill", "commands", "command", "prompts", "agents", "agent"];
+    let (name, folder) = (path.name().to_lowercase(), path.folder().name().to_lowercase());
+    FILES.contains(&name.as_str())
+        || (name.ends_with(".md") && FOLDERS.contains(&folder.as_str()))
+        || machine.is_file(&path.join("SKILL.md"))
+}
 
 type AsTopic = fn(PathBuf) -> Topic;
 pub type Test<'t> = &'t dyn Fn(&Entry) -> bool;
@@ -62,7 +150,13 @@ pub fn by_path(
             (Vec::new(), Topic::Holder(path.clone()))
         }
         None => {
-            let kinds = passed_over.map_or_else(|| kinds_like(machine, &path), |place| vec![place.kind]);
+            let is_used =
+                report.hosts.iter().any(|host| (hosts::of(host).purpose_of)(machine, &path).is_some());
+            let kinds = match passed_over {
+                Some(place) => vec![place.kind],
+                None if is_used => Vec::new(),
+                None => kinds_like(machine, &path),
+            };
             (Vec::new(), Topic::Unread(path.clone(), kinds))
         }
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::{Explanation, Report};
+use super::{Explanation, Report, Request};
 use crate::base::Machine;
 use crate::model::{Entry, Kind, Scope};
 use crate::rules::observed;
@@ -20,7 +20,7 @@ pub struct Recent<'r> {
 
 impl<'r> Recent<'r> {
     /// Newest first.
-    pub fn files(machine: &'r Machine, report: &'r Report) -> Vec<Self> {
+    pub fn files(machine: &'r Machine, request: &Request, report: &'r Report) -> Vec<Self> {
         let unlisted = unlisted(machine, report);
         // Nobody edits what a host has unpacked for itself.
         let own =
@@ -43,7 +43,13 @@ impl<'r> Recent<'r> {
         let explained = |(saved, path, _): (_, &Path, _)| Self {
             path: path.into(),
             saved,
-            explanation: Explanation::about(machine, report, &path.to_string_lossy(), Some(path.into())),
+            explanation: Explanation::about(
+                machine,
+                request,
+                report,
+                &path.to_string_lossy(),
+                Some(path.into()),
+            ),
         };
         files.take(MOST_FILES).map(explained).collect()
     }

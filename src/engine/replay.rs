@@ -36,7 +36,7 @@ impl Replay {
             }
         }
         checks::resolve(machine, host, &mut inventory);
-        let setup = Setup { machine, host, inventory: &inventory };
+        let setup = Setup { machine, host, inventory: &inventory, scripts: &checks::ScriptFiles::default() };
         let replies = checks::printed_replies(setup, &hosts::of(host).runtime.hooks);
         checks::run(setup).chain(replies).chain(notice).for_each(|draft| reader.report(draft));
         reader.report_links(&inventory);

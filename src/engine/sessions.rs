@@ -3,18 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::folders::{Effort, Folder, Folders};
 use super::releases::{self, Purpose};
 use super::replay::Replay;
 use super::{Baseline, Settings};
-use crate::base::machine::GitIgnore;
-use crate::base::{Child, Machine, lang};
+use crate::base::{Machine, lang};
 use crate::engine::{Finding, Report};
 use crate::hosts;
-use crate::model::{NamedReleases, Profile, agents};
+use crate::model::{NamedReleases, Profile};
 use crate::rules::files;
-
-/// Folders that hold other people's projects, or copies of this one, even where git keeps them.
-const NEVER_OPENED: [&str; 3] = [".git", agents::CLAUDE_FOLDER, "node_modules"];
 
 #[derive(Debug, Default)]
 pub struct Request {
@@ -40,14 +37,14 @@ impl Request {
         }
         Ok(())
     }
-}
 
-/// A deeper folder of the repository that someone might open a host in.
-struct Nested {
-    folder: PathBuf,
-    markers: Vec<String>,
-    /// What git ignores there, which is one person's and not the team's.
-    ignored: Vec<PathBuf>,
+    /// The hosts that were named, or else all of them.
+    pub fn asked_hosts(&self) -> impl Iterator<Item = &'static Profile> {
+        hosts::ALL
+            .iter()
+            .map(|host| host.newest)
+            .filter(|host| self.hosts.is_empty() || self.hosts.contains(host))
+    }
 }
 
 pub fn diagnose(machine: &Machine, request: &Request) -> Report {
@@ -62,18 +59,29 @@ pub(super) fn gather(machine: &Machine, request: &Request, purpose: Purpose) -> 
         machine.home = "~".into();
     }
     let machine = &machine;
-    let nested = nested_folders(machine);
-    let mut report = Report { hosts: choose_hosts(machine, request, &nested, purpose), ..Report::default() };
+    // A run for CI checks every folder that has a host's files.
+    let nested = match machine.reads_user() {
+        true => Folders::default(),
+        false => Folders::below(machine, &machine.cwd, Effort::Everything),
+    };
+    let mut report =
+        Report { hosts: choose_hosts(machine, request, &nested.found, purpose), ..Report::default() };
     for host in report.hosts.clone() {
         let lacks_home = machine.reads_user() && !machine.is_folder(&machine.home) && host == report.hosts[0];
         let notice = lacks_home
             .then(|| files::HOME_MISSING.on(&machine.home).with("folder", machine.home.to_string_lossy()));
-        report.absorb(Replay::run(machine, host, request, notice), |_| true);
-        for nested in
-            nested.iter().filter(|nested| nested.markers.iter().any(|marker| host.opens_for(marker)))
-        {
-            let machine = machine.opened_in(nested.folder.clone());
-            absorb_nested(&mut report, &machine, Replay::run(&machine, host, request, None), nested);
+        let session = Replay::run(machine, host, request, notice);
+        let mut known = if nested.found.is_empty() { HashSet::new() } else { files_of(&session).collect() };
+        report.absorb(session, |_| true);
+        for folder in nested.found.iter().filter(|folder| folder.is_for(host)) {
+            let machine = machine.opened_in(folder.path.clone());
+            let session = Replay::run(&machine, host, request, None);
+            let own: Vec<_> = files_of(&session).filter(|path| path.starts_with(&folder.path)).collect();
+            let is_new = |path: &Path| {
+                path.starts_with(&folder.path) && !known.contains(path) && !nested.is_ignored(path)
+            };
+            absorb_nested(&mut report, &machine, session, is_new);
+            known.extend(own);
         }
     }
     report.name_everything(machine);
@@ -85,16 +93,10 @@ pub fn hosts_for(machine: &Machine, request: &Request) -> Vec<&'static Profile> 
     choose_hosts(machine, request, &[], Purpose::Report)
 }
 
-/// Whether a folder has files of its own for some host.
-pub fn is_set_up(machine: &Machine, folder: &Path) -> bool {
-    let is_marker = |child: &Child| hosts::ALL.iter().any(|host| host.newest.opens_for(&child.name));
-    machine.children(folder).iter().any(is_marker)
-}
-
 fn choose_hosts(
     machine: &Machine,
     request: &Request,
-    nested: &[Nested],
+    nested: &[Folder],
     purpose: Purpose,
 ) -> Vec<&'static Profile> {
     let has_files = |host: &&Profile| {
@@ -118,22 +120,19 @@ fn choose_hosts(
     chosen.into_iter().map(|host| releases::profile(machine, request, host, purpose)).collect()
 }
 
+fn files_of(session: &Replay) -> impl Iterator<Item = PathBuf> {
+    let of_entries = session.inventory.iter().filter_map(|entry| entry.path.clone());
+    of_entries.chain(session.findings.iter().map(|finding| finding.path.clone()))
+}
+
 /// Keeps what a deeper session adds: the files in its own folder that no other session has listed.
 fn absorb_nested(
     report: &mut Report,
     machine: &Machine,
     mut session: Replay,
-    Nested { folder, ignored, .. }: &Nested,
+    is_new: impl Fn(&Path) -> bool,
 ) {
-    let host = session.host;
-    let entry_paths =
-        report.entries.iter().filter(|entry| entry.host == host).filter_map(|entry| entry.path.as_deref());
-    let finding_paths =
-        report.findings.iter().filter(|finding| finding.host == host).map(|finding| finding.path.as_path());
-    let inside = entry_paths.chain(finding_paths).filter(|path| path.starts_with(folder));
-    let known: HashSet<PathBuf> = inside.map(Path::to_owned).collect();
-    let is_ignored = |path: &Path| ignored.iter().any(|ignored| path.starts_with(ignored));
-    let is_new = |path: &Path| path.starts_with(folder) && !known.contains(path) && !is_ignored(path);
+    let folder = &machine.cwd;
     let is_told = |finding: &Finding| {
         let is_same = |told: &Finding| {
             (told.rule.id, &told.path, told.position())
@@ -152,43 +151,4 @@ fn absorb_nested(
         finding.symptom = lang::sentences(&finding.symptom, &sentence);
     }
     report.absorb(session, is_new);
-}
-
-/// In a run for CI, every folder below the working one that has a host's files and that git keeps.
-fn nested_folders(machine: &Machine) -> Vec<Nested> {
-    if machine.reads_user() {
-        return Vec::new();
-    }
-    let is_marker =
-        |child: &&Child| hosts::ALL.iter().map(|host| host.newest).any(|host| host.opens_for(&child.name));
-    let (mut found, mut ignored) = (Vec::new(), Vec::new());
-    // Inside a marker folder, the walk only learns what git ignores.
-    let mut pending = vec![(machine.cwd.clone(), GitIgnore::for_folder(machine, &machine.cwd), false)];
-    while let Some((folder, outer_rules, in_marker)) = pending.pop() {
-        let mut children = machine.children(&folder);
-        let is_nested = folder != machine.cwd;
-        let has = |name: &str| is_nested && children.iter().any(|child| child.name == name);
-        if has(".git") {
-            continue;
-        }
-        let rules =
-            if is_nested { outer_rules.entering(machine, &folder, has(".gitignore")) } else { outer_rules };
-        let left_out = children.extract_if(.., |child| rules.ignores(&child.path, child.is_plain_folder));
-        ignored.extend(left_out.map(|child| child.path));
-        let markers: Vec<_> = children.iter().filter(is_marker).map(|child| child.name.clone()).collect();
-        if is_nested && !in_marker && !markers.is_empty() {
-            found.push((folder, markers));
-        }
-        let is_entered =
-            |child: &&Child| child.is_plain_folder && !NEVER_OPENED.contains(&child.name.as_str());
-        let deeper = children.iter().rev().filter(is_entered);
-        pending
-            .extend(deeper.map(|child| (child.path.clone(), rules.clone(), in_marker || is_marker(&child))));
-    }
-    let nested = |(folder, markers): (PathBuf, _)| Nested {
-        ignored: ignored.iter().filter(|path| path.starts_with(&folder)).cloned().collect(),
-        folder,
-        markers,
-    };
-    found.into_iter().map(nested).collect()
 }

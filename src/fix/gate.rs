@@ -382,7 +382,7 @@ fn in_subagents_tools(entry: &Entry, source: &Source, meant: &Document) -> Vec<R
 
 /// The names in a subagent's `tools`. There are none if it gets every tool.
 fn tools_of(entry: &Entry) -> impl Iterator<Item = &crate::model::Reference> {
-    entry.references.iter().filter(|reference| matches!(reference.wants, Wants::Tool | Wants::ServerTool))
+    entry.references.iter().filter(|reference| reference.key == "tools")
 }
 
 fn has_no_tools(entry: &Entry) -> bool {

@@ -5,9 +5,10 @@ mod preview;
 mod riot;
 mod zcode;
 
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use crate::base::Machine;
+use crate::base::{Machine, Text};
 use crate::launch::Runtime;
 use crate::load::Reader;
 use crate::model::{Entry, Install, Inventory, Load, Profile};
@@ -24,6 +25,15 @@ pub fn of(profile: &Profile) -> &'static Host {
     ALL.iter().find(|host| host.newest == profile).expect("every profile comes from a host")
 }
 
+pub fn is_plugin(machine: &Machine, folder: &Path) -> bool {
+    ALL.iter().any(|host| (host.is_plugin)(machine, folder))
+}
+
+/// The root of the plugin of `host` that is at `path` or holds it.
+pub fn plugin_around<'p>(machine: &Machine, host: &Profile, path: &'p Path) -> Option<&'p Path> {
+    common::plugin_sources::around(machine, path, of(host).is_plugin)
+}
+
 type Schema = fn(&Profile, is_user: bool) -> serde_json::Value;
 
 /// What a host does. What it is, release by release, is in its [`Profile`].
@@ -37,6 +47,12 @@ pub struct Host {
     pub release_signs: fn(&Machine) -> Vec<Phrase>,
     /// Whether it alone reads a vendor-neutral file here. That counts only if no host has files of its own.
     pub reads_neutral_files: fn(&Machine) -> bool,
+    /// Whether a folder has a manifest that it reads.
+    pub is_plugin: common::plugin_sources::IsPlugin,
+    /// What it uses a file for that has no entry, if that is known.
+    pub purpose_of: fn(&Machine, &Path) -> Option<Text>,
+    /// What its own guide wrongly says against an entry that works.
+    pub guide_on: fn(&Machine, &Entry) -> Option<Text>,
     /// Lists every entry, and reports what is invalid or misplaced.
     pub discover: fn(Reader, &mut Inventory),
     /// The JSON Schemas of its files, by the names that `zdiag schema` takes.

@@ -74,15 +74,20 @@ impl Reader<'_> {
             Err(Unread::Failed(draft)) => (JsonFile::blank(path), Some(*draft)),
             Err(Unread::Missing | Unread::Skipped) => return None,
         };
-        self.journal.consulted.borrow_mut().push(path.to_owned());
+        self.note_consulted(path);
         file.garbled_paths().into_iter().for_each(|draft| self.report(draft.kind(kind)));
         let result = work(&file, unreadable.into_iter().chain(file.syntax_faults()).collect());
         Some((file, result))
     }
 
+    /// Records that the host reads a file that has no entry.
+    pub fn note_consulted(self, path: &Path) {
+        self.journal.consulted.borrow_mut().push(path.to_owned());
+    }
+
     /// Reads a file of the host's own, which the host passes over if it does not parse.
     pub fn consult_json(self, path: &Path) -> Option<JsonFile> {
-        self.journal.consulted.borrow_mut().push(path.to_owned());
+        self.note_consulted(path);
         let file = self.peek_json(path)?;
         if let Some(fault) = file.syntax_faults().into_iter().next() {
             self.report(fault.without_edit().info_if(true));

@@ -52,7 +52,20 @@ pub fn hints(
             |item: &&Item| item.kind != Kind::Config && question.is_none_or(|it| it.is_about(item));
         let is_hushed =
             |item: &Item| settings.level(machine, &OTHER_AGENTS_FILE, &item.location.path) == Some(None);
-        let items: Vec<_> = source.items.iter().filter(is_asked).filter(|item| !is_hushed(item)).collect();
+        // A plugin's own `.mcp.json` is a part of it, and no set-up of another agent.
+        let is_plugins = |item: &Item| {
+            let mut parts = report
+                .entries
+                .iter()
+                .filter(|entry| entry.kind == Kind::Mcp && entry.origin.plugin.is_some());
+            item.kind == Kind::Mcp && parts.any(|entry| entry.path.as_ref() == Some(&item.location.path))
+        };
+        let items: Vec<_> = source
+            .items
+            .iter()
+            .filter(is_asked)
+            .filter(|item| !is_hushed(item) && !is_plugins(item))
+            .collect();
         for host in &report.hosts {
             // Often all that is found is the AGENTS.md that every agent reads.
             let is_read = |item: &&Item| {

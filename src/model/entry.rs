@@ -89,6 +89,8 @@ pub struct Origin {
     pub approved: bool,
     /// What is wrong here is not worth telling: its plugin is built in, off or outranked.
     pub quiet: bool,
+    /// The plugin is being written here, so it is checked as though it were installed.
+    pub is_plugin_source: bool,
 }
 
 impl Origin {
@@ -101,6 +103,7 @@ impl Origin {
             blocker: None,
             approved: true,
             quiet: false,
+            is_plugin_source: false,
         }
     }
 
@@ -234,6 +237,21 @@ impl Entry {
 
     pub fn is_loaded(&self) -> bool {
         self.status.is_loaded()
+    }
+
+    /// It is a skill that only the user can call.
+    pub fn is_hidden_from_model(&self) -> bool {
+        matches!(self.details, Details::Skill { for_model: false, .. })
+    }
+
+    /// It is a part of a plugin's source, and would load if that were installed.
+    pub fn awaits_install(&self) -> bool {
+        self.status == Status::Ignored && self.origin.is_plugin_source && self.origin.plugin.is_some()
+    }
+
+    /// The host never reads it, so what is wrong in it does no harm.
+    pub fn is_unread(&self) -> bool {
+        self.status == Status::Ignored && !(self.awaits_install() && self.should_check)
     }
 
     /// A hook's matcher as written, or nothing.

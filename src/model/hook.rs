@@ -99,6 +99,8 @@ pub struct HookDialect {
     pub doubtful_variables: &'static [&'static str],
     /// Hooks start wherever the agent's last `cd` left it.
     pub follows_cd: bool,
+    /// No hook runs for a subagent's tool calls.
+    pub skips_subagents: bool,
     /// The key under which [`FILE_TOOLS`] send their file.
     pub path_key: &'static str,
     pub additions: &'static [Addition],

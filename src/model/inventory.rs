@@ -65,8 +65,13 @@ impl Inventory {
 
     /// Runs the active ones of `candidates` against each other, under the name each goes by.
     pub fn contest(&self, candidates: &[EntryId], policy: Policy) -> Vec<Shadowing> {
-        let active = candidates.iter().filter(|id| self[**id].is_active());
-        precedence::contest(active.map(|id| (*id, self[*id].full_name())), policy)
+        let competing = candidates.iter().filter_map(|id| {
+            let entry = &self[*id];
+            // The parts of a plugin that is not installed compete only with each other.
+            let within = entry.origin.blocker.filter(|_| entry.awaits_install() && entry.should_check);
+            (entry.is_active() || within.is_some()).then(|| (*id, (within, entry.full_name())))
+        });
+        precedence::contest(competing, policy)
     }
 
     /// Lists an entry, with the status of the file or plugin that blocks it if there is one.

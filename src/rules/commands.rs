@@ -19,6 +19,7 @@ rules! { Command;
         label: SHADOWED_BY,
         fixes: &[
             (&[LinkedToWinner], ONE_FILE),
+            KEEP_FOR_OTHER_FOLDERS,
         ],
     }
     COMMAND_RESERVED(Warning, Breaks) {
@@ -27,6 +28,8 @@ rules! { Command;
         cause: T("{host} reserves `{name}`.", "`{name}` 是 {host} 的保留名称。"),
         fix: T("Rename the file, or put it in a subfolder.", "请重命名该文件，或把它放进子文件夹。"),
         example: ("commands/compact.md", "commands/my-compact.md"),
+        guide: Some(T("ZCode's own guide wrongly says that such a command is only hidden from the menu.", "ZCode 官方指南称这样的命令只是不显示在菜单中，这与实际不符。")),
+        guide_of: Some(crate::model::HostId("zcode")),
     }
     COMMAND_MISPLACED(Warning, Breaks) {
         title: T("the command is where it is never read", "命令放在了不会被读取的位置"),
@@ -37,7 +40,6 @@ rules! { Command;
         label: BELONGS_AT,
         fixes: &[
             (&[TargetTaken], PLACE_TAKEN),
-            (&[Is(Fact::NeverLooksUpward)], OPEN_THERE),
         ],
     }
     COMMAND_FORMAT_UNREAD(Warning, Breaks) {

@@ -94,6 +94,7 @@ rules! { Config;
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
         fixes: &[
             (&[Is(Fact::OnlyUserFileSetsIt)], T("Move it to ~/.zcode/cli/config.json, as `{meant}`.", "请把它移到 ~/.zcode/cli/config.json，键名写作 `{meant}`。")),
+            (&[Is(Fact::PatternsNeverMatch)], T("Write `{meant}`, and keep only whole tool names in it. A rule about a tool's arguments needs a PreToolUse hook.", "请改为 `{meant}`，其中只保留完整的工具名。针对工具参数的规则需要用 PreToolUse 钩子实现。")),
             (&[Is(Fact::KeyAlreadyThere)], T("Merge it into `{meant}`, and delete it.", "请把它并入 `{meant}`，然后删除它。")),
             (&[Has("unfit")], T("Write `{meant}`, and correct or delete `{unfit}` too: its value would not be accepted.", "请改为 `{meant}`，并同时修正或删除 `{unfit}`：它的值无法通过校验。")),
         ],
@@ -160,6 +161,7 @@ rules! { Config;
         cause: T("{host} loads a project's skills, commands and hooks only once you trust its folder.", "只有信任项目目录后，{host} 才会加载其中的技能、命令和钩子。"),
         fix: T("Review the files, then trust this folder in {host}.", "请先审阅这些文件，再在 {host} 中信任此目录。"),
         example: (r#"trusted_projects.json: { "projects": [] }"#, r#"{ "projects": ["/abs/shop"] }"#),
+        guide: Some(T("Riot's own guide does not mention this step.", "Riot 官方指南没有提到这一步。")),
     }
     TRUST_ENTRY_EMPTY(Warning, Doubtful, riot) {
         title: T("an empty entry trusts every folder", "空的信任项会信任所有目录"),

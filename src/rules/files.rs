@@ -279,7 +279,7 @@ rules! { Config;
             (&[Plugin, ZCODE, Is(Fact::TakesVariables)], T("Write `${NAME}` in its place, and set that variable before {host} starts. Revoke it if it was ever pushed.", "请把它换成 `${NAME}`，并在启动 {host} 之前设置该环境变量；如果密钥已经推送过，请将其吊销。")),
             (&[Plugin, Remote], T("Keep this file out of git: list it in `.gitignore`, and untrack it. Revoke the secret if it was ever pushed.", "请不要把此文件提交到 git：将它加入 `.gitignore` 并取消跟踪；如果密钥已经推送过，请将其吊销。")),
             (&[Plugin], T("Start the server through a script that reads it from a file outside the repository. Revoke it if it was ever pushed.", "请改用脚本启动服务器，由脚本从仓库之外的文件读取密钥；如果密钥已经推送过，请将其吊销。")),
-            (&[ZCODE, Is(Fact::InEnvironment)], T("Delete the line and set `{secret}` before {host} starts, or move the server to your user config; the desktop app takes no token from `.zshrc`. Revoke it if it was ever pushed.", "请删除这一行，改在启动 {host} 之前设置环境变量 `{secret}`，或把该服务器移到用户配置中（桌面端不会从 `.zshrc` 获取令牌）；如果密钥已经推送过，请将其吊销。")),
+            (&[ZCODE, Is(Fact::InEnvironment)], T("Delete the line and set `{variable}` before {host} starts, or move the server to your user config; the desktop app takes no token from `.zshrc`. Revoke it if it was ever pushed.", "请删除这一行，改在启动 {host} 之前设置环境变量 `{variable}`，或把该服务器移到用户配置中（桌面端不会从 `.zshrc` 获取令牌）；如果密钥已经推送过，请将其吊销。")),
         ],
     }
     HOME_PATH_COMMITTED(Warning, Harmless) {

@@ -23,6 +23,10 @@ const TOOL_ALONE: T = T(
     "Match the tool's name alone, and test its arguments inside the script.",
     "请只匹配工具名，参数改在脚本中判断。",
 );
+const FILE_IN_SCRIPT: T = T(
+    "Match `Edit|Write`, and have the script test the file's path, which is in `tool_input`.",
+    "请匹配 `Edit|Write`，再由脚本判断 `tool_input` 中的文件路径。",
+);
 const SCRIPT_FINDS_HOME: T = T(
     "Name a script inside the project or plugin, and let that find the home folder.",
     "请改为运行项目或插件内的脚本，由脚本自行查找主目录。",
@@ -71,6 +75,7 @@ rules! { Hook;
         example_zh: Some((".zcode/hooks.json", ".zcode/config.json 中的 hooks.events")),
         label: BELONGS_AT,
         fixes: &[
+            (&[Is(Fact::UsesPluginVariable)], T("Put the file in its plugin, as `hooks/hooks.json`, and install that plugin.", "请把该文件放进所属插件，命名为 `hooks/hooks.json`，然后安装该插件。")),
             (&[ZCODE, Shared, Before(&differences::WORKSPACE_HOOKS)], HOOKS_TO_USER),
             (&[ZCODE], T("Move them under `hooks.events` in {target}, and set `hooks.enabled` to `true` there.", "请把它们移到 {target} 的 `hooks.events` 下，并把其中的 `hooks.enabled` 设为 `true`。")),
         ],
@@ -110,6 +115,7 @@ rules! { Hook;
         fix: GRANT,
         example: ("a fresh clone", "zcode hooks trust grant …"),
         example_zh: Some(("刚克隆的仓库", "zcode hooks trust grant …")),
+        guide: Some(T("ZCode's own guide says that workspace hooks need no trust, which is no longer so.", "ZCode 官方指南称工作区钩子无需信任，但现在已不是这样。")),
     }
     HOOK_TRUST_LAPSED(Warning, Doubtful, zcode) {
         title: T("a hook's trust has lapsed", "钩子的信任已失效"),
@@ -138,6 +144,7 @@ rules! { Hook;
         check: WHICH_FIRE,
         fixes: &[
             (&[Is(Fact::NoPermissionRules)], TOOL_ALONE),
+            (&[Is(Fact::FilePattern)], FILE_IN_SCRIPT),
         ],
     }
     HOOK_MATCHER_DEAD(Warning, Breaks) {
@@ -148,7 +155,9 @@ rules! { Hook;
         example: (r#""matcher": "bash""#, r#""matcher": "Bash""#),
         check: WHICH_FIRE,
         fixes: &[
+            (&[Is(Fact::UnknownSource)], T("Match one of those instead. If this group is for another agent, {host} loses nothing by skipping it.", "请改为匹配上述某一项。如果这一组是给其他智能体用的，{host} 跳过它也没有影响。")),
             (&[Is(Fact::NoPermissionRules)], TOOL_ALONE),
+            (&[Is(Fact::FilePattern)], FILE_IN_SCRIPT),
         ],
     }
     HOOK_MATCHER_PARTLY_DEAD(Info, Doubtful) {
@@ -166,6 +175,8 @@ rules! { Hook;
         fix: T("Remove the `matcher`, and test the input inside the script.", "请删除 `matcher`，改在脚本中判断输入。"),
         example: (r#""Stop": [{ "matcher": "deploy", … }]"#, r#""Stop": [{ "hooks": […] }]"#),
         check: WHICH_FIRE,
+        guide: Some(T("ZCode's own guide wrongly says that it is tested against the prompt or the response.", "ZCode 官方指南称它会与提示词或回复进行匹配，这与实际不符。")),
+        guide_of: Some(crate::model::HostId("zcode")),
     }
     HOOK_MATCHER_EMPTY(Info, Harmless, zcode) {
         title: T("an empty matcher voids the file on older releases", "空的 matcher 在旧版本中会让文件失效"),
@@ -244,6 +255,8 @@ rules! { Hook;
         fix: T("To block, write the reason to stderr and `exit 2`.", "如需拦截，请把原因写到 stderr 并 `exit 2`。"),
         example: ("check || exit 1", "check || exit 2"),
         check: DRY_RUN,
+        guide: Some(T("The sample hooks in Riot's own guide have this fault.", "Riot 官方指南中的示例钩子也有这个问题。")),
+        guide_of: Some(crate::model::HostId("riot")),
     }
     HOOK_SCRIPT_MISSING(Error, Breaks) {
         title: T("the hook's script does not exist", "钩子的脚本不存在"),
@@ -276,6 +289,7 @@ rules! { Hook;
         check: DRY_RUN,
         local: true,
         fixes: &[
+            INSTALLED_OFF_PATH,
             (&[Shared], INSTALL_ON_PATH),
         ],
     }
@@ -354,10 +368,10 @@ rules! { Hook;
         label: Some(T("a `{quote}` is never closed", "`{quote}` 没有闭合")),
         check: DRY_RUN,
     }
-    HOOK_PATH_FOLLOWS_CD(Info, Harmless, zcode) {
+    HOOK_PATH_FOLLOWS_CD(Info, Doubtful, zcode) {
         title: T("the hook's path breaks after the agent changes folder", "智能体切换目录后，钩子的路径会失效"),
         symptom: T("The `{name}` hook works at first, and fails after a `cd`.", "`{name}` 钩子起初正常，执行 `cd` 之后就会失败。"),
-        cause: T("`{script}` is relative, and hooks start in the session's current folder.", "`{script}` 是相对路径，而钩子在会话的当前目录中启动。"),
+        cause: T("{problem|A relative path and `ZCODE_PROJECT_DIR` both follow the session's current folder}. Python and dash exit 2 for a missing script, which blocks.", "{problem|相对路径和 `ZCODE_PROJECT_DIR` 都会跟随会话的当前目录}。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
         fix: T("Write the path as `\"$(git rev-parse --show-toplevel)/{rooted|PATH}\"`.", "请把路径写成 `\"$(git rev-parse --show-toplevel)/{rooted|PATH}\"`。"),
         example: ("sh scripts/guard.sh", r#"sh "$(git rev-parse --show-toplevel)/scripts/guard.sh""#),
         fixes: &[

@@ -16,7 +16,7 @@ rules! { Instructions;
         title: T("another instruction file is used in its place", "被另一个指令文件遮蔽"),
         symptom: RULES_MISSED,
         cause: T("{host} injects one project file only, and merges nothing. Here that is {winner}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
-        fix: T("Copy its rules into {winner} and delete it, or tell the model there to read `{import|this file}` too.", "请把其中的规则复制到 {winner} 后删除它，或在那里写明还要阅读 `{import|此文件}`。"),
+        fix: T("Tell the model in {winner} to read `{import|this file}` too, or copy its rules there. Keep this file, which sessions in other folders use.", "请在 {winner} 中写明还要阅读 `{import|此文件}`，或把其中的规则复制过去。此文件请保留，其他目录中的会话还在使用它。"),
         example: ("AGENTS.md and web/AGENTS.md, opened in web", "web/AGENTS.md says: read ../AGENTS.md first"),
         example_zh: Some(("同时有 AGENTS.md 和 web/AGENTS.md，在 web 中打开", "在 web/AGENTS.md 中写明：先阅读 ../AGENTS.md")),
         label: SHADOWED_BY,
@@ -34,6 +34,7 @@ rules! { Instructions;
         label: BELONGS_AT,
         check: PRINT,
         fixes: &[
+            (&[Is(Fact::HasImports)], T("Copy it to {target}, and there replace each `@` line with the text of that file.", "请把它复制到 {target}，并在副本中把每个 `@` 行替换为对应文件的内容。")),
             (&[Has("import")], T("Add the line `@{import}` to {target}, or open {host} in that file's folder.", "请在 {target} 中加一行 `@{import}`，或在该文件所在的目录中打开 {host}。")),
             (&[TargetTaken], T("{target} exists already. Add this text to it, and delete this file.", "{target} 已存在。请把这里的内容并入其中，然后删除此文件。")),
             (&[ZCODE, FileNamed(&["CLAUDE.md"])], T("Copy it to {target}; other agents still need this one.", "请把它复制为 {target}；原文件其他智能体还要用。")),
@@ -74,6 +75,7 @@ rules! { Instructions;
         fix: T("Write `@./{import}`.", "请改为 `@./{import}`。"),
         example: ("@CLAUDE.md", "@./CLAUDE.md"),
         check: PRINT,
+        guide: Some(T("Older copies of Riot's own guide say that any `@path` is an import.", "Riot 旧版的官方指南称任何 `@路径` 都是导入。")),
     }
     IMPORT_MISSING(Warning, Doubtful, riot) {
         title: T("an imported file cannot be read", "导入的文件无法读取"),
@@ -93,6 +95,7 @@ rules! { Instructions;
         fix: T("Import it from AGENTS.md directly.", "请直接在 AGENTS.md 中导入它。"),
         example: ("AGENTS.md → a → b → c → d → e", "AGENTS.md → e"),
         check: PRINT,
+        guide: Some(T("Riot's own guide says 5 levels, but counts the top file as one.", "Riot 官方指南称支持 5 层，但其中包含了顶层文件。")),
     }
     MEMORY_INDEX_EDITED(Warning, Doubtful, riot) {
         title: T("a line added to Riot's memory index will be lost", "手动加入 Riot 记忆索引的内容会丢失"),

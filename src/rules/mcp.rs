@@ -83,6 +83,7 @@ rules! { Mcp;
         label: SHADOWED_BY,
         fixes: &[
             (&[Is(Fact::BuiltInOne)], T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。")),
+            KEEP_FOR_OTHER_FOLDERS,
         ],
     }
     MCP_UNTRUSTED(Info, Harmless, zcode) {
@@ -92,6 +93,7 @@ rules! { Mcp;
         fix: APPROVE,
         example: ("a fresh clone", "approved in Settings → MCP"),
         example_zh: Some(("刚克隆的仓库", "已在“设置 → MCP”中批准")),
+        guide: Some(T("ZCode's own guide says that workspace servers connect by themselves, which is no longer so.", "ZCode 官方指南称工作区服务器会自动连接，但现在已不是这样。")),
     }
     MCP_TRUST_LAPSED(Warning, Doubtful, zcode) {
         title: T("a server's approval has lapsed", "服务器的批准已失效"),
@@ -175,6 +177,7 @@ rules! { Mcp;
             (&[Is(Fact::HomeNotExpanded)], T("Name a program on PATH, or one that is kept with this file.", "请改用 PATH 上的程序，或随此文件一起分发的程序。")),
             (&[Has("folder")], T("Correct the path, or add the file. A relative path starts at {folder}.", "请修正路径，或补上该文件。相对路径从 {folder} 算起。")),
             (&[Is(Fact::OwnPathReplacesInherited)], DROP_OWN_PATH),
+            INSTALLED_OFF_PATH,
             (&[Personal], T("Install it, or put its full path in `command`.", "请安装它，或在 `command` 中写完整路径。")),
         ],
         replaces: &[&MCP_COMMAND_UNSPLIT],

@@ -41,8 +41,10 @@ pub mod config;
 pub mod differences;
 mod draft;
 pub mod encoding;
+pub mod extensions;
 pub mod files;
 mod findings;
+pub mod folders;
 pub mod guidance;
 pub mod hooks;
 pub mod instructions;
@@ -52,12 +54,15 @@ pub mod messages;
 pub mod observed;
 pub mod plugins;
 pub mod portability;
+pub mod protection;
 pub mod releases;
 pub mod scripts;
+pub mod skill_choice;
 pub mod skills;
 pub mod subagents;
 mod value;
 mod when;
+pub mod workflows;
 
 pub use draft::Draft;
 pub use findings::{Findings, Impact, MAX_FINDINGS_PER_RULE_AND_FILE, Raised, Role};
@@ -69,12 +74,17 @@ pub static SECTIONS: &[(Text, &[&Rule])] = &[
     (Text("Files", "文件"), files::ALL),
     (Text("Saving, pasting and checking out", "保存、粘贴与检出"), encoding::ALL),
     (Text("Config", "配置"), config::ALL),
+    (Text("Several folders", "多个目录"), folders::ALL),
+    (Text("Permissions, guards and memory", "权限、拦截与记忆"), protection::ALL),
     (Text("Skills", "技能"), skills::ALL),
+    (Text("Skills that load and are not picked", "已加载却未被选用的技能"), skill_choice::ALL),
     (Text("Commands", "命令"), commands::ALL),
     (Text("MCP servers", "MCP 服务器"), mcp::ALL),
     (Text("Hooks", "钩子"), hooks::ALL),
     (Text("Scripts", "脚本"), scripts::ALL),
     (Text("Plugins", "插件"), plugins::ALL),
+    (Text("Plugins' panels and extensions", "插件的面板与扩展"), extensions::ALL),
+    (Text("Saved workflows", "已保存的工作流"), workflows::ALL),
     (Text("Subagents", "子智能体"), subagents::ALL),
     (Text("AGENTS.md", "AGENTS.md"), instructions::ALL),
     (Text("Other systems", "跨平台"), portability::ALL),
@@ -111,6 +121,8 @@ pub struct Rule {
     pub cause: Text,
     /// What the host's published guide says instead.
     pub guide: Option<Text>,
+    /// The host whose guide that is, if the rule applies to several.
+    pub guide_of: Option<HostId>,
     pub check: Text,
     /// The manual shows it, and so does a finding that none of `fixes` fits.
     pub fix: Text,
@@ -150,6 +162,7 @@ impl Rule {
         symptom: Text("", ""),
         cause: Text("", ""),
         guide: None,
+        guide_of: None,
         check: Text("{verify}", "{verify}"),
         fix: Text("", ""),
         fixes: &[],
@@ -175,6 +188,23 @@ impl Rule {
         }
     }
 
+    /// The host's way to verify a config file shows only that it rejected the file.
+    pub fn check_for(&self, kind: Kind, is_rejection: bool) -> Text {
+        const TRY_IT: Text = Text(
+            "Start a new session, and see whether the setting takes effect.",
+            "新建会话，看该设置是否生效。",
+        );
+        if kind == Kind::Config && !is_rejection && self.check == Self::DEFAULTS.check {
+            TRY_IT
+        } else {
+            self.check
+        }
+    }
+
+    pub fn guide_for(&self, host: Option<HostId>) -> Option<Text> {
+        self.guide.filter(|_| self.guide_of.zip(host).is_none_or(|(own, host)| own == host))
+    }
+
     pub fn explains(&self, other: &Rule) -> bool {
         self.replaces.iter().any(|replaced| replaced.id == other.id)
     }
@@ -187,9 +217,10 @@ impl Rule {
     pub fn general_advice(&self, host: Option<HostId>, kind: Option<Kind>) -> [String; 4] {
         let is_hosts_own = |facts: &[When]| matches!(facts, [When::Host(id)] if Some(*id) == host);
         let fix = self.fixes.iter().find(|(facts, _)| is_hosts_own(facts)).map_or(self.fix, |(_, fix)| *fix);
+        let check = self.check_for(kind.unwrap_or(self.kind), self.severity == Severity::Error);
         let [symptom, cause, check, fix] =
-            [self.symptom, self.cause, self.check, fix].map(|text| self.in_general(text, host, kind));
-        [symptom, lang::sentences(&cause, self.guide.map_or("", Text::get)), check, fix]
+            [self.symptom, self.cause, check, fix].map(|text| self.in_general(text, host, kind));
+        [symptom, lang::sentences(&cause, self.guide_for(host).map_or("", Text::get)), check, fix]
     }
 
     fn in_general(&self, text: Text, host: Option<HostId>, kind: Option<Kind>) -> String {
@@ -325,12 +356,22 @@ mod common {
         "{target} exists already. Merge this into it, or move this beside it under another name.",
         "{target} 已存在。请把两者合并，或换个名称再移到它旁边。",
     );
-    pub const OPEN_THERE: T = T(
-        "Open {host} in the folder that it belongs to, or move it to {target}.",
-        "请在它所属的目录中打开 {host}，或把它移到 {target}。",
+    pub const KEEP_FOR_OTHER_FOLDERS: super::when::FixFor = (
+        &[UsedElsewhere],
+        T(
+            "Edit, rename or delete the copy in {winner}. Keep this one, which sessions in other folders use.",
+            "请编辑、重命名或删除 {winner} 中的那一份。这一份请保留，其他目录中的会话还在使用它。",
+        ),
     );
     pub const WRITE_MEANT: super::when::FixFor =
         (&[Has("meant")], T("Write `{meant}` instead.", "请改写为 `{meant}`。"));
+    pub const INSTALLED_OFF_PATH: super::when::FixFor = (
+        &[Has("installed")],
+        T(
+            "Add the folder of {installed} to PATH: the program is installed there. In a file that only you use, its full path works too.",
+            "该程序已安装在 {installed}，请把它所在的目录加入 PATH。如果此文件只有你自己使用，也可以写完整路径。",
+        ),
+    );
     pub const FULL_PATH: T = T("Write the full path.", "请写完整路径。");
     pub const INSTALL_ON_PATH: T =
         T("Install it, in a folder that is on PATH.", "请安装它，并确保它所在的目录在 PATH 中。");

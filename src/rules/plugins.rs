@@ -122,6 +122,7 @@ rules! { Plugin;
         fix: GRANT,
         example: ("a fresh clone", "trusted in Settings → Plugins"),
         example_zh: Some(("刚克隆的仓库", "已在“设置 → 插件”中信任")),
+        guide: Some(T("ZCode's own guide says that plugins need no trust, which is no longer so.", "ZCode 官方指南称插件无需信任，但现在已不是这样。")),
     }
     PLUGIN_TRUST_LAPSED(Warning, Doubtful, zcode) {
         title: T("a plugin's trust has lapsed", "插件的信任已失效"),
@@ -153,8 +154,9 @@ rules! { Plugin;
             (&[Is(Fact::CommandNameInvalid)], T("Rename the key, using only `a-z 0-9 _ - :`.", "请修改键名，只使用 `a-z 0-9 _ - :`。")),
             (&[Is(Fact::DefaultHooksLoadAnyway)], T("Delete this path from the manifest.", "请从清单中删除这个路径。")),
             (&[Is(Fact::NotInline)], T("Put each in a file under the plugin's `{key}/`, and delete this key.", "请把每一项写成插件 `{key}/` 目录下的文件，并删除这个键。")),
-            (&[Is(Fact::OnlyAFolder)], T("Name the folder that holds it.", "请改为指定它所在的文件夹。")),
+            (&[Is(Fact::OnlyAFolder)], T("Name the folder that holds it, in place of each file.", "请改为指定它所在的文件夹，不要逐个列出文件。")),
         ],
+        once_per_file: true,
     }
     PLUGIN_PART_UNREAD(Warning, Doubtful, zcode) {
         title: T("part of the plugin is where it is never read", "插件的部分内容放在了不会被读取的位置"),
@@ -260,6 +262,7 @@ rules! { Plugin;
         fixes: &[
             WRITE_MEANT,
             (&[Before(&differences::SHELL_STEPS)], TEXT_OR_SKILL),
+            (&[Of(Kind::Command), Is(Fact::OtherAgentsVariable)], T("Start the path with `${CLAUDE_PLUGIN_ROOT}` instead, and put it in a code block that opens with ```!. Only such a block has that variable filled in.", "请改为让路径以 `${CLAUDE_PLUGIN_ROOT}` 开头，并把它放进以 ```! 开头的代码块；只有这种代码块中才会替换该变量。")),
             (&[Of(Kind::Command)], T("Use the path in a shell step, where it is filled in: open the code block with ```! instead. To have a file read, make `cat` the step.", "请把该路径放进 shell 步骤（以 ```! 开头的代码块），那里会替换该变量。如果只是要读取文件，可在步骤中使用 `cat`。")),
         ],
     }

@@ -1,6 +1,6 @@
 //! Rules about what is inside the script that a hook or a server runs.
 
-use crate::base::lang::Text as T;
+use super::common::*;
 
 const MISREAD: T = T(
     "The {kind} `{name}` fails. A shell's syntax error exits with 2, which from a hook blocks the action every time.",
@@ -41,5 +41,40 @@ rules! { Hook;
         label: Some(T("`{script}` has CRLF line ends", "`{script}` 使用 CRLF 换行")),
         check: T("Open `{script}`: the editor's status bar says CRLF.", "打开 `{script}`：编辑器的状态栏会显示 CRLF。"),
         needs_reload: false,
+    }
+    SCRIPT_INTERPRETER_MISSING(Error, Breaks) {
+        title: T("the interpreter that a script names is gone", "脚本指定的解释器不存在"),
+        symptom: T("The {kind} `{name}` cannot start. The error may name `{script}` itself as missing.", "{kind} `{name}` 无法启动。报错中提到的缺失文件可能是 `{script}` 本身。"),
+        cause: T("The `#!` line of `{script}` names `{interpreter}`, which is not on this machine. That happens when a virtual environment is moved, or its Python removed.", "`{script}` 的 `#!` 行指定了 `{interpreter}`，但这台机器上没有它。移动虚拟环境或卸载其中的 Python 后就会出现这种情况。"),
+        fix: T("Install the tool again, or point its `#!` line at an interpreter that exists.", "请重新安装该工具，或让它的 `#!` 行指向一个存在的解释器。"),
+        example: ("#!/old/venv/bin/python3", "#!/usr/bin/env python3"),
+        label: Some(T("`{interpreter}` is missing", "找不到 `{interpreter}`")),
+        check: T("Open `{script}`, and run the program on its first line.", "打开 `{script}`，运行第一行中的程序。"),
+        local: true,
+        needs_reload: false,
+    }
+    SCRIPT_PROGRAM_MISSING(Warning, Doubtful) {
+        title: T("a script calls a program that is not installed", "脚本调用了未安装的程序"),
+        symptom: T("The {kind} `{name}` does not do its job. A guard may let everything through.", "{kind} `{name}` 无法完成工作；如果它用于拦截，则可能全部放行。"),
+        cause: T("{problem|The script calls a program that is not on PATH}. A shell prints \"not found\" and goes on, so the script may still exit 0.", "{problem|脚本调用了 PATH 中没有的程序}。shell 只会输出“not found”然后继续执行，因此脚本仍可能以 0 退出。"),
+        fix: T("Install the program in a folder that is on PATH, or call it by its full path.", "请把该程序安装到 PATH 中的目录，或用完整路径调用它。"),
+        example: ("cmd=$(json-picker .tool_input.command)", "cmd=$(jq -r .tool_input.command)"),
+        label: Some(T("{problem}", "{problem}")),
+        check: T("Run the script in a terminal, and look for \"not found\".", "在终端中运行该脚本，查看是否出现“not found”。"),
+        local: true,
+        needs_reload: false,
+    }
+    PATH_CUT_AT_SPACE(Warning, Breaks) {
+        title: T("a path is cut in two at a space", "路径在空格处被拆开了"),
+        symptom: T("The {kind} `{name}` does not find its file.", "{kind} `{name}` 找不到它的文件。"),
+        cause: T("`{value}` exists, but it is passed on in pieces, cut at each space.", "`{value}` 是存在的，但它在每个空格处被拆开，成了多个参数。"),
+        fix: T("Join the pieces into one string in this file. A settings form may cut them apart again.", "请在此文件中把这几段合并成一个字符串。通过设置页保存可能会再次把它们拆开。"),
+        example: (r#""args": ["/srv/My", "Tools/notes.js"]"#, r#""args": ["/srv/My Tools/notes.js"]"#),
+        label: Some(T("cut at a space", "在空格处被拆开")),
+        check: T("Run the command in a terminal, with its arguments as they are written.", "在终端中按原样带参数运行该命令。"),
+        fixes: &[
+            (&[Is(Fact::InShellLine)], T("Put the path in double quotes: `\"{value}\"`.", "请给路径加上双引号：`\"{value}\"`。")),
+        ],
+        replaces: &[&super::hooks::HOOK_SCRIPT_MISSING, &super::hooks::HOOK_SCRIPT_RELATIVE, &super::mcp::MCP_PROGRAM_MISSING],
     }
 }

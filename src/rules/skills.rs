@@ -20,6 +20,7 @@ rules! { Skill;
         label: SHADOWED_BY,
         fixes: &[
             (&[LinkedToWinner], ONE_FILE),
+            KEEP_FOR_OTHER_FOLDERS,
         ],
     }
     SKILL_MISPLACED(Warning, Breaks) {
@@ -31,7 +32,7 @@ rules! { Skill;
         label: BELONGS_AT,
         fixes: &[
             (&[TargetTaken], PLACE_TAKEN),
-            (&[Is(Fact::NeverLooksUpward)], OPEN_THERE),
+            (&[Has("reader")], T("Leave it if {reader}, which names its path, is its only use. To have it listed too, move it to {target} and correct that path.", "{reader} 按路径引用了它；如果只有这一种用法，无需改动。如需让它也被列出，请把它移到 {target} 并修正该路径。")),
         ],
     }
     SKILL_FOLDER_SKIPPED(Warning, Breaks, zcode) {
@@ -41,7 +42,7 @@ rules! { Skill;
         fix: T("Rename the folder; the skill's `name` can stay.", "请重命名该文件夹；技能的 `name` 可以不变。"),
         example: ("skills/build/SKILL.md", "skills/build-app/SKILL.md"),
         label: Some(T("`{folder}` is skipped", "`{folder}` 会被跳过")),
-        guide: Some(T("ZCode's own guide does not list this name among those that are skipped.", "ZCode 官方指南列出的跳过名单中没有这个名称。")),
+        replaces: &[&SKILL_MISPLACED],
     }
     SKILL_ROOT_ABORTED(Error, Breaks, zcode) {
         title: T("one bad link or folder loses every skill beside it", "一个有问题的链接或文件夹导致同目录的技能都无法加载"),
@@ -188,6 +189,10 @@ rules! { Skill;
         fix: T("Write `{meant|the known key that it resembles}`.", "请改为 `{meant|与它相近的已知键名}`。"),
         example: ("argument_hint: [path]", "argument-hint: [path]"),
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
+        fixes: &[
+            (&[Is(Fact::MeantKeyInert)], T("Delete the line, unless another agent uses this file.", "请删除这一行，除非其他智能体也使用此文件。")),
+            (&[Is(Fact::ValueWraps)], T("Write `{meant}`, and put its whole value on that same line.", "请改为 `{meant}`，并把完整的值写在同一行。")),
+        ],
     }
     FRONTMATTER_KEY_INERT(Info, Harmless) {
         title: T("a frontmatter key has no effect here", "frontmatter 的键在这里不起作用"),

@@ -2,7 +2,7 @@
 
 use super::common::*;
 
-const ASK_FOR_TOOLS: T = T("Launch it, and ask which tools it has.", "启动该子智能体，问它有哪些工具。");
+pub const ASK_FOR_TOOLS: T = T("Launch it, and ask which tools it has.", "启动该子智能体，问它有哪些工具。");
 
 rules! { Subagent;
     SUBAGENT_INVALID(Error, Breaks, zcode) {
@@ -71,6 +71,7 @@ rules! { Subagent;
         fixes: &[
             (&[Is(Fact::EveryTool)], T("List the tools that it may use, at least one.", "请列出允许它使用的工具，至少一个。")),
         ],
+        check: ASK_FOR_TOOLS,
     }
     SUBAGENT_SKILL_ONLY(Warning, Breaks, zcode) {
         title: T("skills without tools leaves only the Skill tool", "只写 skills 不写 tools，就只剩 Skill 工具"),
@@ -78,6 +79,10 @@ rules! { Subagent;
         cause: T("`skills` adds `Skill` to `tools`. With no `tools`, that becomes the whole list.", "`skills` 会把 `Skill` 加入 `tools`；没有 `tools` 时，它就成了唯一的工具。"),
         fix: T("Add `tools: \"*\"`, or the tools that it needs.", "请添加 `tools: \"*\"`，或列出它需要的工具。"),
         example: ("skills: deploy", "skills: deploy\ntools: \"*\""),
+        check: ASK_FOR_TOOLS,
+        fixes: &[
+            (&[Is(Fact::ToolsReadAsEmpty)], T("Write the whole list on the line of `tools`, as in `tools: Read, Bash`.", "请把整个列表写在 `tools` 所在的那一行，例如 `tools: Read, Bash`。")),
+        ],
     }
     SUBAGENT_SERVER_MISSING(Warning, Breaks, zcode) {
         title: T("the subagent needs a server that it cannot have", "子智能体依赖的服务器不可用"),

@@ -35,6 +35,8 @@ pub enum When {
     TargetTaken,
     /// A link makes the file and `{winner}` one.
     LinkedToWinner,
+    /// `{winner}` is in a deeper folder, so sessions opened outside that one use this file.
+    UsedElsewhere,
     /// The code that raised the finding says so.
     Is(Fact),
     /// The finding has a `{value}` of this name.
@@ -75,6 +77,16 @@ pub enum Fact {
     TimedOut,
     /// The host's log says that the server refused its credentials.
     Unauthorized,
+    /// The host fills in this variable nowhere.
+    OtherAgentsVariable,
+    /// The path is in a line for a shell.
+    InShellLine,
+    /// A frontmatter value goes on below its key's line.
+    ValueWraps,
+    /// The matcher is tested against how a session began, and names nothing like those ways.
+    UnknownSource,
+    /// The list is of what is allowed.
+    Allows,
     // The phrase of the same name in `messages` states each of the rest.
     BesideManifest,
     BuiltInOne,
@@ -84,6 +96,8 @@ pub enum Fact {
     DefaultHooksLoadAnyway,
     DefaultSkillsReplaced,
     EveryTool,
+    FilePattern,
+    HasImports,
     HasOwnFiles,
     HiddenByAgentsMap,
     HomeNotExpanded,
@@ -92,12 +106,13 @@ pub enum Fact {
     KeepsTheTool,
     KeyAlreadyThere,
     LinksNotFollowed,
-    NeverLooksUpward,
+    MeantKeyInert,
     NotForWorkspace,
     NotInline,
     NoCommandsInConfig,
     NoPermissionRules,
     NoSessionForServers,
+    OffInDesktop,
     OnlyAFolder,
     OnlyProgramsListed,
     OnlyThroughMarketplace,
@@ -105,6 +120,7 @@ pub enum Fact {
     OnlyUserFileSetsIt,
     OtherAgentsEvent,
     OwnPathReplacesInherited,
+    PatternsNeverMatch,
     PluginOnlyTightens,
     QuotesStayInNames,
     SensitiveOptionRefused,
@@ -113,5 +129,7 @@ pub enum Fact {
     SourceOrContent,
     StandardManifestDeclaresNothing,
     SwitchNotRead,
+    ToolsReadAsEmpty,
     UrlHostUnreadable,
+    UsesPluginVariable,
 }

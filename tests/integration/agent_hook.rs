@@ -172,8 +172,8 @@ fn a_hooks_script_and_a_linked_config_are_checked_where_they_lie() {
     let tree = Tree::with(&[("dotfiles/mine.json", &config), ("repo/tools/guard.sh", "#!/bin/sh\ntrue\n")]);
     tree.link(USER_CONFIG, "{{root}}/dotfiles/mine.json").chmod("repo/tools/guard.sh", 0o755);
     assert_eq!(
-        rules(&edit(&tree, "repo/tools/guard.sh", "#!/bin/sh\r\ntrue\r\n")),
-        doctors_rules(&tree, &[])
+        rules(&edit(&tree, "repo/tools/guard.sh", "#!/no/such/sh\ntrue\n")),
+        ["script-interpreter-missing"]
     );
     assert_eq!(rules(&edit(&tree, "dotfiles/mine.json", VOID)), ["config-unknown-hook-event"]);
 }
@@ -188,6 +188,30 @@ fn a_plugin_is_checked_before_it_is_installed() {
         r#"{"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]}"#,
     );
     assert_eq!(rules(&told), doctors_rules(&tree, &["--plugin", "kit"]));
+}
+
+#[test]
+fn a_path_that_fails_for_those_who_install_a_plugin_is_told() {
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh scripts/a.sh"}]}]}}"#;
+    for root in ["repo", "repo/kit"] {
+        let tree = Tree::new();
+        tree.write(&format!("{root}/.zcode-plugin/plugin.json"), r#"{"name": "kit"}"#);
+        tree.write(&format!("{root}/scripts/a.sh"), "exit 0\n");
+        assert_eq!(rules(&edit(&tree, &format!("{root}/hooks/hooks.json"), hooks)), ["plugin-path-relative"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn line_ends_that_the_host_restored_are_not_blamed_on_the_edit() {
+    let config = r#"{"hooks": {"enabled": true, "events": {"Stop": [{"hooks": [{"type": "command", "command": "sh ~/stop.sh"}]}]}}}"#;
+    let tree = Tree::with(&[(USER_CONFIG, config), ("home/stop.sh", "true\nexit 0\n")]);
+    // ZCode sends the earlier text with LF, whatever the file had.
+    let mut call = write(&tree, "home/stop.sh", "true\r\ntrue\r\nexit 0\r\n");
+    assert_eq!(doctors_rules(&tree, &[]), ["script-crlf"]);
+    assert_eq!(context(&tree, &[], &call), "");
+    call["tool_response"]["originalFile"] = Value::Null;
+    assert_eq!(rules(&context(&tree, &[], &call)), ["script-crlf"]);
 }
 
 #[test]

@@ -26,7 +26,7 @@ fn the_rule_catalogue_is_current() {
 #[test]
 fn no_page_of_the_manual_has_a_hole() {
     const ACRONYMS: &str =
-        "AGENTS ANSI ASCII BOM CI CRLF ENOENT GBK JSON LF MCP NAME PATH POSIX TLS UI URL UTF WSL YAML";
+        "AGENTS ANSI API ASCII BOM CI CRLF ENOENT GBK JSON LF MCP NAME PATH POSIX TLS UI URL UTF WSL YAML";
     for language in ["en", "zh"] {
         let catalogue = Tree::new().json(&["explain", "--lang", language]);
         for rule in support::items(&catalogue, "rules") {

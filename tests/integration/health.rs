@@ -43,7 +43,14 @@ pub fn is_the_same_everywhere(Sample { case, tree, report, .. }: &Sample) -> Vec
             assert_eq!(Some(&listed["health"]), health_of(&listed["id"]), "{listed}");
         }
         for answer in items(&why, "why").iter().filter(|answer| answer["subjects"] == json!([entry["id"]])) {
-            assert_eq!(answer["health"], entry["health"], "{answer}");
+            // Hiding a skill is no fault, and yet it answers the question.
+            let is_hidden =
+                answer["remarks"].to_string().contains("disable-model-invocation") && entry["health"] == "ok";
+            assert_eq!(
+                answer["health"],
+                if is_hidden { json!("doubtful") } else { entry["health"].clone() },
+                "{answer}"
+            );
             answered.push(answer["health"].to_string());
         }
     }

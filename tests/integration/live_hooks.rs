@@ -86,7 +86,7 @@ fn zcode_reads_each_result_its_own_way() {
         ("PreToolUse", "true".into(), "proceed", ""),
         ("PreToolUse", "echo no >&2; exit 2".into(), "block block", ""),
         ("PreToolUse", "exit 1".into(), "proceed", "hook-run-exit-one"),
-        ("PreToolUse", "no-such-program".into(), "proceed", "hook-run-failed"),
+        ("PreToolUse", "no-such-program".into(), "proceed", "hook-run-failed script-program-missing"),
         ("PreToolUse", prints(json!({"decision": "deny"})), "proceed", "hook-reply-invalid"),
         ("PreToolUse", prints(json!({"decision": "approve", "extra": 1})), "allow allow", ""),
         ("PreToolUse", prints(json!({"continue": false})), "block block", ""),

@@ -73,6 +73,8 @@ pub struct Machine {
     /// The repository chose `targets`, so the user's own files need only work here.
     pub targets_are_the_repositorys: bool,
     pub scope: ScopeFilter,
+    /// The session was opened for what is in `cwd` itself; another one answers for the folders above.
+    pub is_deeper_session: bool,
     /// Folders named with `--plugin`, readable whatever the reach.
     pub plugin_folders: Vec<PathBuf>,
     /// What stands for `/` in looking for machine-wide installs. `None` if `--home` rules them out.
@@ -97,6 +99,7 @@ impl Machine {
             targets: vec![os],
             targets_are_the_repositorys: false,
             scope: ScopeFilter::All,
+            is_deeper_session: false,
             plugin_folders: Vec::new(),
             system_root: None,
             overlay: Overlay::default(),
@@ -147,7 +150,7 @@ impl Machine {
 
     /// The same machine, with the host opened in a deeper folder of the workspace.
     pub fn opened_in(&self, cwd: PathBuf) -> Self {
-        Self { cwd, ..self.clone() }
+        Self { cwd, is_deeper_session: true, ..self.clone() }
     }
 
     /// A variable of this machine. A workspace-only run sees none, so that it repeats anywhere.

@@ -21,6 +21,8 @@ pub struct CommandList {
     pub commands: Vec<Command>,
     /// None of it is beyond the limits.
     is_whole: bool,
+    /// All of it was read, without a syntax error.
+    pub is_understood: bool,
     /// All of it was understood, and it has no group, branch, loop, function or background job.
     pub is_flat: bool,
     /// The text, with what is quoted, comments and here-documents blanked out.
@@ -39,6 +41,8 @@ pub struct Command {
     pub operator: Operator,
     /// It is inside a substitution, a group, a branch, a loop or a function.
     pub is_nested: bool,
+    /// It is in a branch, a loop's body or a function other than `main`, or after `&&` or `||`.
+    pub is_conditional: bool,
     /// Each is `NAME=value`.
     pub assignments: Vec<Word>,
     pub words: Vec<Word>,
@@ -122,7 +126,8 @@ pub fn parse(whole: &str, fill: Fill) -> CommandList {
     }
     let Some(tree) = tree_of(&input) else { return CommandList::default() };
     let (is_whole, has_error) = (text.len() == whole.len(), tree.root_node().has_error());
-    let list = CommandList { is_whole, is_flat: is_whole && !has_error, ..CommandList::default() };
+    let is_understood = is_whole && !has_error;
+    let list = CommandList { is_whole, is_understood, is_flat: is_understood, ..CommandList::default() };
     let mut walk = Walk {
         text,
         fill,
@@ -131,6 +136,7 @@ pub fn parse(whole: &str, fill: Fill) -> CommandList {
         code,
         operator: Operator::Sequence,
         last_part: 0..0,
+        is_conditional: false,
     };
     walk.visit(tree.root_node(), None, false, 0);
     let Walk { list, code, expanded, .. } = walk;
@@ -202,6 +208,8 @@ struct Walk<'w> {
     operator: Operator,
     /// Where the latest word is.
     last_part: Range<usize>,
+    /// The shell may pass over what is being read.
+    is_conditional: bool,
 }
 
 impl Walk<'_> {
@@ -225,7 +233,13 @@ impl Walk<'_> {
         self.list.bash_syntax =
             BASH_ONLY.into_iter().find(|known| *known == token || Some(*known) == self.list.bash_syntax);
         let children: Vec<_> = node.children(&mut node.walk()).collect();
-        let mut last = None;
+        let (mut last, was_conditional) = (None, self.is_conditional);
+        // A script that defines `main` calls it.
+        let is_main = || {
+            node.child_by_field_name("name").and_then(|name| self.text.get(name.byte_range())) == Some("main")
+        };
+        self.is_conditional |=
+            matches!(kind, "case_item" | "do_group") || kind == "function_definition" && !is_main();
         match (kind, owner) {
             ("comment", _) => self.blank(range, true),
             ("&&", None) => self.operator = Operator::And,
@@ -248,7 +262,12 @@ impl Walk<'_> {
                 None,
             ) => {
                 let operator = std::mem::take(&mut self.operator);
-                self.list.commands.push(Command { operator, is_nested, ..Command::default() });
+                self.list.commands.push(Command {
+                    operator,
+                    is_nested,
+                    is_conditional: self.is_conditional,
+                    ..Command::default()
+                });
                 last = self.visit(node, Some(self.list.commands.len() - 1), is_nested, depth + 1);
             }
             (
@@ -287,6 +306,8 @@ impl Walk<'_> {
                 }
             }
         }
+        // These hold until the list or the `if` that they are in ends.
+        self.is_conditional = was_conditional || matches!(kind, "&&" | "||" | "then");
         last
     }
 
@@ -387,6 +408,15 @@ mod tests {
             list.commands.iter().map(|it| format!("{:?} {} {}", it.operator, it.texts()[0], it.is_nested));
         let want = "Sequence cd false, And b false, Sequence c true, Pipe d false, Or e true, Sequence cat false, Pipe f false";
         assert_eq!(shown.collect::<Vec<_>>().join(", "), want);
+    }
+
+    #[test]
+    fn a_command_that_may_be_passed_over_is_conditional() {
+        let list =
+            parsed("a && x; y=$(b | c); if d; then x; else x; fi; f() { x; }; case $(e) in 1) x;; esac; g");
+        for command in list.commands.iter().filter(|command| !command.words.is_empty()) {
+            assert_eq!(command.is_conditional, command.texts() == ["x"], "{:?}", command.texts());
+        }
     }
 
     #[test]

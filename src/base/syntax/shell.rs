@@ -4,6 +4,8 @@ use super::template;
 
 /// Anything longer is a script, not a plain command.
 pub const LONGEST_LINE: usize = 8192;
+/// How the substitution starts that gives a repository's root. It is filled in as a variable of this name.
+pub const GIT_ROOT: &str = "$(git rev-parse --show-toplevel";
 const OPERATORS: &str = ";&|()\n\r";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -71,7 +73,9 @@ pub(super) fn read_word(rest: &mut &str, dialect: Dialect, fill: Fill) -> Option
             let by_shell = if posix { quote != Some('\'') } else { c == '%' };
             let value = fill(name, if by_shell { Filler::Shell } else { Filler::HostOnly });
             word.uncertain |= value.is_none();
-            word.splits |= quote.is_none() && value.as_ref().is_some_and(|value| value.contains(' '));
+            word.splits |= quote.is_none()
+                && name != GIT_ROOT
+                && value.as_ref().is_some_and(|value| value.contains(' '));
             word.text.push_str(value.as_deref().unwrap_or(&rest[..length]));
             *rest = &rest[length..];
             continue;
@@ -112,8 +116,15 @@ pub(super) fn read_word(rest: &mut &str, dialect: Dialect, fill: Fill) -> Option
 /// The name of the variable that `rest` starts with, and the length of its use.
 fn variable_at(rest: &str, posix: bool, quote: Option<char>) -> Option<(&str, usize)> {
     if let Some(inside) = rest.strip_prefix("${") {
-        let body = &inside[..inside.find(['}', '\n', '\''])?];
+        let end = inside.find(['}', '\n', '\''])?;
+        // The default may be another variable, as in `${A:-${B}}`.
+        let body =
+            &inside[..end + usize::from(inside[..end].contains(":-${") && inside[end..].starts_with("}}"))];
         return inside[body.len()..].starts_with('}').then_some((body, body.len() + 3));
+    }
+    if let Some(inside) = rest.strip_prefix(GIT_ROOT).filter(|_| posix && quote != Some('\'')) {
+        let end = inside.find([')', '(', '\n']).filter(|end| inside[*end..].starts_with(')'))?;
+        return Some((GIT_ROOT, GIT_ROOT.len() + end + 1));
     }
     let name = template::identifier_at(rest.strip_prefix(if posix { '$' } else { '%' })?);
     let closed = if posix { quote != Some('\'') } else { rest[1 + name.len()..].starts_with('%') };

@@ -7,7 +7,6 @@ mod matcher;
 mod packages;
 mod prompts;
 mod server_paths;
-mod server_script;
 mod variables;
 
 use std::path::Path;
@@ -19,7 +18,7 @@ use crate::rules::{Draft, Phrase, Rule, hooks, mcp, messages};
 use directory::Directory;
 
 pub fn resolve(machine: &Machine, host: &'static Profile, inventory: &mut Inventory) {
-    let setup = Setup { machine, host, inventory };
+    let setup = Setup { machine, host, inventory, scripts: &super::ScriptFiles::default() };
     let directory = Directory::new(setup);
     let mut scripts = variables::Scripts::new();
     let mut followed = |entry: &Entry| {
@@ -41,7 +40,8 @@ pub fn resolve(machine: &Machine, host: &'static Profile, inventory: &mut Invent
 
 /// A server whose values are not all known yet is spared the start-up checks, but its paths can be followed.
 fn is_checked(entry: &Entry) -> bool {
-    entry.should_check || (entry.kind == Kind::Mcp && entry.is_active() && !entry.origin.quiet)
+    entry.should_check
+        || (entry.kind == Kind::Mcp && (entry.is_active() || entry.awaits_install()) && !entry.origin.quiet)
 }
 
 pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
@@ -60,8 +60,12 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
             }
             _ => Vec::new(),
         };
-        // Nothing goes wrong yet in a plugin that nobody has installed.
-        Some(drafts.into_iter().map(move |draft| draft.info_if(entry.status == Status::Ignored)))
+        // Nothing goes wrong yet in someone else's plugin that is not installed.
+        Some(
+            drafts
+                .into_iter()
+                .map(move |draft| draft.info_if(entry.status == Status::Ignored && !entry.awaits_install())),
+        )
     })
 }
 

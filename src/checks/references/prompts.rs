@@ -6,7 +6,7 @@ use super::directory::tool_prefix;
 use super::{Holder, at, rewritten};
 use crate::base::suggest;
 use crate::model::{Found, Kind, Reference, Wants};
-use crate::rules::{Draft, commands, messages, plugins, subagents as rules};
+use crate::rules::{Draft, Fact, commands, messages, plugins, subagents as rules};
 
 pub fn check_subagent(holder: Holder<'_>) -> Vec<Draft<'_>> {
     let needed = holder.references(Wants::Server).chain(holder.references(Wants::ServerTool));
@@ -64,7 +64,12 @@ fn left_out<'s>(holder: Holder<'s>, tool: &'s Reference) -> Option<Draft<'s>> {
 fn unused<'s>(holder: Holder<'s>, server: &'s Reference) -> Option<Draft<'s>> {
     let id = server.found.entry()?;
     let mut server_tools = holder.references(Wants::ServerTool);
-    let has_list = holder.references(Wants::Tool).chain(server_tools.clone()).next().is_some();
+    let has_list = holder
+        .references(Wants::Tool)
+        .filter(|tool| tool.key == "tools")
+        .chain(server_tools.clone())
+        .next()
+        .is_some();
     let is_used = server_tools.any(|tool| tool.found.entry() == Some(id));
     let prefix = tool_prefix(&holder.setup.inventory[id]);
     (has_list && !is_used).then(|| at(&rules::SUBAGENT_SERVER_UNUSED, server).with("prefix", prefix))
@@ -109,6 +114,9 @@ fn plugin_file(holder: Holder<'_>) -> Option<Draft<'_>> {
     let Found::File(path) = &first.found else { return None };
     let others = all.clone().count() - 1;
     let draft = at(&plugins::PLUGIN_VARIABLE_UNFILLED, first).path("path", path);
+    let is_foreign =
+        !["CLAUDE_PLUGIN_ROOT", "ZCODE_PLUGIN_ROOT"].iter().any(|name| first.written.contains(name));
+    let draft = draft.fact_if(is_foreign && !first.written.contains("_SKILL_DIR"), Fact::OtherAgentsVariable);
     // In a plugin for both hosts, either spelling of the skill's folder is wrong for one of them.
     let is_shared = holder.entry.origin.plugin.is_some() && first.written.contains("_SKILL_DIR");
     Some(rewritten(draft.info_if(is_shared).note_if(others > 0, messages::more_such_paths(others)), all))

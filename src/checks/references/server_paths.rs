@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::{Holder, Setup, at, has_installer, server_script};
+use super::{Holder, Setup, at, has_installer};
 use crate::base::{Json, Machine, Node, Os, Patch, PathExt, json, paths, shell, suggest};
+use crate::checks::launchers;
 use crate::checks::server::depends_on_machine;
 use crate::model::variable::PLUGIN_ROOT;
 use crate::model::{Entry, Found, Reference, Safety, Server, Stdio, Transport, Wants};
@@ -23,8 +24,7 @@ fn is_relative(written: &str) -> bool {
 }
 
 fn argument<'s>(node: &'s Json, stdio: &'s Stdio) -> Option<ServerPath<'s>> {
-    let server_script::ScriptArgument { index, is_required } =
-        server_script::find(&stdio.command, &stdio.args)?;
+    let launchers::ScriptArgument { index, is_required } = launchers::find(&stdio.command, &stdio.args)?;
     let node = node.list("args").iter().filter(|item| item.str().is_some()).nth(index)?;
     Some(ServerPath { key: "args", node, expanded: stdio.args.get(index)?, is_required })
 }

@@ -144,6 +144,12 @@ pub fn unknown_placeholders(source: &Source, body_start: usize) -> Vec<Draft<'_>
 
 /// Shadows each active command that has a built-in's name.
 pub fn yield_to_builtins(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], builtins: &[&str]) {
+    // Trust would not help these, so both causes are told at once.
+    for id in ids.iter().filter(|id| inventory[**id].is_loaded() && !inventory[**id].is_active()) {
+        if inventory[*id].should_check && builtins.contains(&inventory[*id].name.as_str()) {
+            reader.report(rules::COMMAND_RESERVED.about(inventory, *id));
+        }
+    }
     let clashes = |entry: &Entry| entry.is_active() && builtins.contains(&entry.name.as_str());
     let mut candidates: Vec<_> = ids.iter().copied().filter(|id| clashes(&inventory[*id])).collect();
     for name in builtins {

@@ -35,7 +35,9 @@ pub fn movable(path: &Path, target: &Path) -> Why {
 pub fn misnamed(machine: &Machine, folder: &Path) -> Vec<PathBuf> {
     // Among documentation, a lower-case `agents.md` is a page about agents.
     let is_documentation = ["doc", "docs"].contains(&folder.name().as_ref()) && folder != machine.root;
-    if is_documentation || machine.is_taken(&folder.join(FILE)) {
+    // Listing `packages/` again for each package would take quadratic time.
+    let is_done = machine.is_deeper_session && folder != machine.cwd;
+    if is_documentation || is_done || machine.is_taken(&folder.join(FILE)) {
         return Vec::new();
     }
     let children = machine.children(folder).into_iter();

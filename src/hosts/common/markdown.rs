@@ -6,7 +6,7 @@ use crate::base::{
 };
 use crate::load::pasting;
 use crate::model::Safety;
-use crate::rules::{Draft, Value, encoding, files, messages, skills as rules};
+use crate::rules::{Draft, Fact, Value, encoding, files, messages, skills as rules};
 
 const MOST_KEYS_COMPARED: usize = 1_000;
 
@@ -113,7 +113,8 @@ pub fn misspelt_keys<'s>(
         let draft = rules::FRONTMATTER_KEY_MISSPELT
             .at(source, head.span(field.key))
             .quoting("key", field.key)
-            .with("meant", meant);
+            .with("meant", meant)
+            .fact_if(field.wraps() && field.list_items().next().is_none(), Fact::ValueWraps);
         Some(draft.patch(Safety::Safe, rename(head, field, meant)))
     };
     head.fields

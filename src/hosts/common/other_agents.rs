@@ -24,6 +24,11 @@ impl Own {
         Self(ids.into_iter().map(|id| (likeness(&inventory[id]), id)).collect())
     }
 
+    /// Whether the host has a copy of `entry`.
+    pub fn has(&self, entry: &Entry) -> bool {
+        self.0.contains_key(&likeness(entry))
+    }
+
     /// Rules that the host never reads `ids`, which are in one file. `target` is its own place for them.
     pub fn ignore(&self, reader: Reader, inventory: &mut Inventory, ids: &[EntryId], target: &Path) {
         let Some(first) = ids.first() else { return };

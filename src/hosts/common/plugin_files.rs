@@ -51,7 +51,16 @@ pub fn declare(
             .into_iter()
             .flatten()
             .filter_map(|root| Some(root.under(inside)).filter(|path| path.starts_with(root)));
-        let path = paths.find(|path| !is_known && machine.is_file(path))?;
+        // In `presets/a*.md` the path ends at the `*`.
+        let is_pattern = body[at + written.len()..].starts_with('*') && inside.contains('/');
+        let matches_some = |path: &std::path::Path| match inside.ends_with('/') {
+            true => !machine.children(path).is_empty(),
+            false => {
+                machine.children(path.folder()).iter().any(|child| child.name.starts_with(&*path.name()))
+            }
+        };
+        let path = paths
+            .find(|path| !is_known && if is_pattern { matches_some(path) } else { machine.is_file(path) })?;
         // A JSON block is a sample of some other file, and a script may set the variable itself.
         if code.language(at) == Some("json") || body.contains(&format!("{name}=")) {
             return None;
@@ -65,7 +74,8 @@ pub fn declare(
             Some(format!("${{{PLUGIN_ROOT}}}{quote}/{inside}"))
         } else {
             let (variable, way) = (entry.host.skill_folder_variable, path.relative_to(folder));
-            is_skill.then(|| format!("${{{variable}}}{quote}/{way}"))
+            let slash = if inside.ends_with('/') { "/" } else { "" };
+            is_skill.then(|| format!("${{{variable}}}{quote}/{way}{slash}"))
         };
         Some(Reference {
             found: Found::File(path),

@@ -1,12 +1,12 @@
 //! Files that sit where a host never looks.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::other_agents::{self, Own};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin};
-use crate::rules::{Draft, Phrase, Rule, Value};
+use crate::rules::{Draft, Phrase, Rule, Value, folders, messages};
 
 /// A host's way of listing one file.
 pub type Loader<'l> = &'l dyn Fn(Reader, &mut Inventory, &Path, &Origin) -> Option<EntryId>;
@@ -28,15 +28,16 @@ pub enum Why {
     Converted(PathBuf),
     /// A plugin's file, and the reason that it is not read.
     PluginPart(Phrase),
+    /// It is right for a session opened in the first folder; the second is its like in this session.
+    Above(PathBuf, PathBuf),
     Custom(Box<Draft<'static>>),
 }
 
 impl Stray {
     /// The same misplaced file, with a `reason` why the host does not look there.
-    pub fn because(self, reason: impl Into<Value>, may_move: bool) -> Self {
+    pub fn because(self, reason: impl Into<Value>) -> Self {
         let Why::Misplaced(rule, from, target) = &self.why else { return self };
-        let draft = rule.on(&self.path).belongs_at(from, target).note(reason);
-        Self { why: Why::Custom(if may_move { draft } else { draft.without_edit() }.into()), ..self }
+        Self { why: Why::Custom(rule.on(&self.path).belongs_at(from, target).note(reason).into()), ..self }
     }
 }
 
@@ -51,6 +52,8 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
     let mut seen_paths: HashSet<PathBuf> = listed.clone().map(Path::to_owned).collect();
     let read: HashSet<PathBuf> = listed.filter_map(|path| machine.real_path(path)).collect();
     let own = Own::of(inventory, kind);
+    let (mut above, mut plugin_parts) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+    let mut readers = super::skill_folders::Readers::default();
     for Stray { path, origin, why } in strays {
         if machine.real_path(&path).is_some_and(|real| read.contains(&real))
             || !seen_paths.insert(path.clone())
@@ -63,7 +66,13 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
             continue;
         }
         let draft = match why {
-            Why::Misplaced(rule, from, target) => rule.on(&path).belongs_at(&from, &target),
+            Why::Misplaced(rule, from, target) => {
+                let draft = rule.on(&path).belongs_at(&from, &target);
+                match (kind == Kind::Skill).then(|| readers.of(reader, &path, &origin.folder)).flatten() {
+                    Some(command) => draft.path("reader", command).info_if(true),
+                    None => draft,
+                }
+            }
             Why::Parked(rule, target) => rule.on(&path).path("target", &target).info_if(true),
             Why::OtherAgent(target) => {
                 own.ignore(reader, inventory, &[id], &target);
@@ -74,10 +83,57 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
                 continue;
             }
             Why::PluginPart(problem) => {
-                crate::rules::plugins::PLUGIN_PART_UNREAD.on(&path).with("problem", problem)
+                let cause = (origin.folder.clone(), problem.text.0);
+                plugin_parts.entry(cause).or_insert((problem, Vec::new())).1.push(id);
+                continue;
+            }
+            Why::Above(level, target) => {
+                above.entry((level, target, origin.folder)).or_default().push(id);
+                continue;
             }
             Why::Custom(draft) => *draft,
         };
         reader.muted_if(origin.quiet).ignore(inventory, draft.about(id));
+    }
+    // One cause is one finding, which sits on the first of its files.
+    for (problem, ids) in plugin_parts.into_values() {
+        let draft =
+            crate::rules::plugins::PLUGIN_PART_UNREAD.on(&inventory.path(ids[0])).with("problem", problem);
+        let others = crate::model::summarise(ids[1..].iter().map(|id| &inventory[*id]));
+        let draft = draft.note_if(ids.len() > 1, messages::same_for(others));
+        reader.muted_if(inventory[ids[0]].origin.quiet).ignore(inventory, draft.about_all(ids));
+    }
+    for ((level, target, place), ids) in above {
+        ignore_above(reader, inventory, ids, [&level, &place, &target]);
+    }
+}
+
+/// A parent folder, in words.
+pub fn parent_folder(reader: Reader, level: &Path) -> Value {
+    if level == reader.machine.root {
+        messages::REPOSITORY_ROOT.into()
+    } else {
+        Value::Path(level.to_owned())
+    }
+}
+
+/// Rules that `ids`, which lie in `place`, load only in a session opened in `level`.
+pub fn ignore_above(
+    reader: Reader,
+    inventory: &mut Inventory,
+    ids: Vec<EntryId>,
+    [level, place, target]: [&Path; 3],
+) {
+    let Some(first) = ids.first() else { return };
+    let own = Own::of(inventory, inventory[*first].kind);
+    let (copied, lacking): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| own.has(&inventory[*id]));
+    for (ids, is_copied) in [(lacking, false), (copied, true)] {
+        let Some(first) = ids.first() else { continue };
+        let draft = folders::PARENT_FOLDER_NOT_READ
+            .on(&inventory.path(*first))
+            .with("folder", parent_folder(reader, level))
+            .path("place", place)
+            .path("target", target);
+        reader.muted_if(is_copied).ignore(inventory, draft.about_all(ids));
     }
 }

@@ -6,7 +6,7 @@ use super::{handlers, servers, violations};
 use crate::base::PathExt;
 use crate::load::Reader;
 use crate::model::{Details, EntryId, Inventory, Kind, Origin};
-use crate::rules::{Draft, config, hooks, mcp};
+use crate::rules::{Draft, config, hooks, mcp, messages};
 
 /// What a file's name says that it holds.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,10 @@ pub fn list(
         FileContent::Servers => &mcp::MCP_MISPLACED,
         FileContent::Hooks => &hooks::HOOK_MISPLACED,
     };
-    Some(rule.on(path).about_all(ids))
+    let needs_plugin =
+        |id: &EntryId| inventory[*id].hook().is_some_and(|hook| hook.line().contains("_PLUGIN_ROOT"));
+    let is_plugins = content == FileContent::Hooks && ids.iter().any(needs_plugin);
+    Some(rule.on(path).note_if(is_plugins, messages::USES_PLUGIN_VARIABLE).about_all(ids))
 }
 
 /// `None` if there is no such file, if it says nothing, or if the host does read it by some path.

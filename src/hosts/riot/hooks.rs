@@ -7,12 +7,12 @@ use super::{Folders, serde_rules, trust};
 use crate::base::syntax::matcher::Flavor;
 use crate::base::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str};
 use crate::base::syntax::schema::{Field, open, optional, required};
-use crate::base::{Json, Member, Patch, Shape, edit, json, lang, switches};
+use crate::base::{Json, Machine, Member, Patch, PathExt, Shape, Text, edit, json, lang, switches};
 use crate::hosts::common::handlers::{self, Handler};
 use crate::hosts::common::violations;
 use crate::load::{JsonFile, Reader};
 use crate::model::{
-    Addition, EntryId, Event, HookDialect, Inventory, Kind, Origin, Safety, Severity, Subject,
+    Addition, Entry, EntryId, Event, HookDialect, Inventory, Kind, Origin, Safety, Severity, Subject,
 };
 use crate::rules::differences::riot::SESSION_EVENTS;
 use crate::rules::{Draft, config, hooks as rules, messages, plugins as plugin_rules, releases};
@@ -72,6 +72,7 @@ pub static DIALECT: HookDialect = HookDialect {
         Addition { difference: &SESSION_EVENTS, event: "SessionStart", subject: None },
         Addition { difference: &SESSION_EVENTS, event: "SessionEnd", subject: None },
     ],
+    skips_subagents: false,
 };
 
 pub const FILE: &str = "hooks.json";
@@ -286,6 +287,20 @@ fn odd_timeout<'f>(file: &'f JsonFile, node: &Json, effective_ms: u64) -> Option
 }
 
 /// A key of another agent's that Riot passes over, although it asks for something.
+pub fn guide_on(machine: &Machine, entry: &Entry) -> Option<Text> {
+    let hook = entry.hook()?;
+    let lacks_shebang = |script: &std::path::Path| {
+        let is_run_directly = hook.command().split_whitespace().count() == 1;
+        is_run_directly
+            && script.name().ends_with(".sh")
+            && machine.read(script).is_ok_and(|text| !text.starts_with(b"#!"))
+    };
+    if entry.name.starts_with("Session") {
+        return Some(messages::GUIDE_ON_SESSION_EVENTS);
+    }
+    hook.script.as_deref().is_some_and(lacks_shebang).then_some(messages::GUIDE_ON_SHEBANG)
+}
+
 fn foreign_key<'f>(file: &'f JsonFile, object: &Json, member: &Member, path: &str) -> Option<Draft<'f>> {
     let ignored = |problem, hint| handlers::ignored_key(file, path, member, problem, hint);
     Some(match (member.key.as_str(), member.value.bool()) {

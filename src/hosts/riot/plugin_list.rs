@@ -19,17 +19,13 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Confi
     let machine = reader.machine;
     let store = super::config_folder(machine).join("plugins");
     reader.protect([store.clone()]);
+    let mut sources = common::plugin_sources::here(machine, manifest::marks_a_plugin);
+    sources.retain(|root| !machine.plugin_folders.iter().any(|named| named == root));
     // In CI the repository's own plugin is what is being checked.
-    let own = Some(&machine.cwd).filter(|root| {
-        !machine.reads_user()
-            && manifest::marks_a_plugin(machine, root)
-            && !machine.plugin_folders.contains(root)
-    });
+    let own = sources.iter().copied().filter(|_| !machine.reads_user());
     let mut plugins = Vec::new();
-    for root in machine.plugin_folders.iter().chain(own) {
-        let scope = if machine.in_workspace(root) { Scope::Workspace } else { Scope::User };
-        let origin = Origin { approved: false, ..Origin::new(scope, root) };
-        plugins.extend(load(reader, inventory, root, None, &origin));
+    for root in machine.plugin_folders.iter().map(|root| &**root).chain(own) {
+        plugins.extend(load(reader, inventory, root, None, &common::plugin_sources::origin(machine, root)));
     }
     let mut records: Vec<_> = config
         .iter()
@@ -52,12 +48,24 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Confi
             && !roots.iter().any(|listed| machine.same_file(listed, root))
             && !manifest::find(machine, root).is_empty()
     };
+    for root in sources.iter().filter(|root| machine.reads_user() && is_unlisted(root)) {
+        let origin = common::plugin_sources::origin(machine, root);
+        let Some(plugin) = load(reader, inventory, root, None, &origin) else { continue };
+        let draft = rules::PLUGIN_NOT_REGISTERED
+            .about(inventory, plugin.id)
+            .path("target", &store.with_file_name(config::FILE));
+        reader.set_status(inventory, Status::Ignored, draft);
+        plugins.push(plugin);
+    }
     let copied_in = machine
         .children(&machine.cwd.under(".riot/plugins"))
         .into_iter()
         .filter(|_| machine.reads_workspace());
-    for child in
-        machine.children(&store).into_iter().chain(copied_in).filter(|child| is_unlisted(&child.path))
+    for child in machine
+        .children(&store)
+        .into_iter()
+        .chain(copied_in)
+        .filter(|child| is_unlisted(&child.path) && !sources.contains(&&*child.path))
     {
         let scope = if machine.in_workspace(&child.path) { Scope::Workspace } else { Scope::User };
         let Some(plugin) =
@@ -85,8 +93,9 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Confi
         }
         let entry = &inventory[plugin.id];
         plugin.origin.blocker = (!entry.is_active()).then_some(plugin.id);
-        plugin.origin.quiet =
-            !entry.is_active() && (entry.status != Status::Dropped || entry.origin.blocker.is_some());
+        plugin.origin.quiet = !entry.is_active()
+            && !entry.origin.is_plugin_source
+            && (entry.status != Status::Dropped || entry.origin.blocker.is_some());
         plugin.check_unsupported(reader.muted_if(plugin.origin.quiet));
     }
     plugins

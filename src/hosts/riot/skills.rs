@@ -163,6 +163,9 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
         .into_iter()
         .chain(markdown::inert_keys(&source, &head, &INERT_KEYS));
     reader.report_all(id, remarks.into_iter().flatten().chain(keys));
+    if inventory[id].should_check {
+        reader.report_all(id, common::skill_links::broken(reader.machine, &source, body));
+    }
     let is_plugins = origin.plugin.is_some();
     // A skill that only the user can call is expanded as a command is.
     plugin_files::declare(reader.machine, inventory, id, (&source, body), |used| {

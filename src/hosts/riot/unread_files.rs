@@ -9,18 +9,18 @@ use crate::hosts::common::unread_json::{self, FileContent};
 use crate::hosts::common::{command_files, markdown, skill_folders};
 use crate::load::Reader;
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Scope};
-use crate::rules::{Value, messages, subagents};
+use crate::rules::{messages, subagents};
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders) {
     let machine = reader.machine;
     for own in folders.global.iter().chain(&folders.project) {
-        list_folder(reader, inventory, own, own, &["skill", "command"], true);
+        list_folder(reader, inventory, own, own, &["skill", "command"], None);
     }
     if let Some(global) =
         folders.global.as_ref().filter(|_| machine.cwd != machine.home || !machine.reads_workspace())
     {
         let origin = Origin::new(Scope::User, &machine.home.join(".riot"));
-        list_folder(reader, inventory, &origin, global, &["skills", "commands"], true);
+        list_folder(reader, inventory, &origin, global, &["skills", "commands"], None);
     }
     // These are right for a session opened up there, so they are never moved.
     for (project, level) in folders
@@ -29,7 +29,7 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders) {
         .flat_map(|project| machine.levels().into_iter().skip(1).map(move |level| (project, level)))
     {
         let origin = Origin::new(Scope::Workspace, &level.join(".riot"));
-        list_folder(reader, inventory, &origin, project, &["skills", "commands"], false);
+        list_folder(reader, inventory, &origin, project, &["skills", "commands"], Some(level));
     }
 }
 
@@ -40,26 +40,36 @@ fn list_folder(
     origin: &Origin,
     home: &Origin,
     [skills_name, commands_name]: &[&str; 2],
-    may_move: bool,
+    level_above: Option<&Path>,
 ) {
     let (machine, folder) = (reader.machine, &*origin.folder);
     if !machine.is_folder(folder) {
         return;
     }
-    let reason: Value = match origin.scope {
-        _ if origin.folder == home.folder => "".into(),
-        Scope::User => messages::own_folder_is(machine.show(&home.folder)).into(),
-        _ => messages::NEVER_LOOKS_UPWARD.into(),
+    let is_elsewhere = origin.scope == Scope::User && origin.folder != home.folder;
+    let reason = is_elsewhere.then(|| messages::own_folder_is(machine.show(&home.folder)));
+    let explained = |stray: Stray, name: &str| match level_above {
+        Some(level) => Stray {
+            why: Why::Above(level.into(), home.folder.join(name)),
+            origin: stray.origin.in_folder(&folder.join(name)),
+            ..stray
+        },
+        None => stray.because(reason.clone()),
     };
-    let explained = |stray: Stray| stray.because(reason.clone(), may_move);
     let wrong = origin.in_folder(&folder.join(skills_name));
     let found = skill_folders::find_under(machine, &wrong.folder)
         .into_iter()
         .map(|path| skill_folders::misplaced(path, &home.folder.join("skills"), &wrong));
-    strays::list(reader, inventory, Kind::Skill, found.map(explained).collect(), &skills::load);
+    strays::list(
+        reader,
+        inventory,
+        Kind::Skill,
+        found.map(|stray| explained(stray, "skills")).collect(),
+        &skills::load,
+    );
     let wrong = folder.join(commands_name);
     let found = command_files::in_wrong_folder(machine, &wrong, &home.folder.join("commands"), origin);
-    let found = found.into_iter().map(explained).collect();
+    let found = found.into_iter().map(|stray| explained(stray, "commands")).collect();
     strays::list(reader, inventory, Kind::Command, found, &commands::load);
     let agents = machine
         .children(&folder.join("agents"))
@@ -89,8 +99,12 @@ fn list_folder(
         else {
             continue;
         };
+        if let Some(level) = level_above.filter(|_| name == hooks::FILE && !draft.entries.is_empty()) {
+            strays::ignore_above(reader, inventory, draft.entries, [level, &path, &hooks_path]);
+            continue;
+        }
         let draft = match content {
-            FileContent::Hooks if may_move && name.ends_with(hooks::FILE) => {
+            FileContent::Hooks if level_above.is_none() && name.ends_with(hooks::FILE) => {
                 draft.belongs_at(&path, &hooks_path)
             }
             FileContent::Hooks => draft.path("target", &hooks_path),

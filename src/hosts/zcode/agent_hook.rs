@@ -6,8 +6,9 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::config::USER_FILE;
-use super::plugins::MANIFESTS;
+use super::plugins;
 use crate::base::{Machine, PathExt};
+use crate::hosts::common::plugin_sources::{self, surroundings};
 use crate::model::{Profile, agents};
 
 pub static HOST: &Profile = &super::NEWEST;
@@ -84,18 +85,9 @@ pub fn original(input: &str) -> Option<String> {
     serde_json::from_str::<Sent>(input).ok()?.tool_response.original_file
 }
 
-/// The folders round a file, nearest first, up to its git root or short of the home folder.
-fn surroundings<'p>(machine: &Machine, folder: &'p Path) -> Vec<&'p Path> {
-    let mut folders: Vec<_> = folder.ancestors().take_while(|up| !machine.home.starts_with(up)).collect();
-    let root = folders.iter().position(|folder| machine.is_taken(&folder.join(".git")));
-    folders.truncate(root.map_or(usize::MAX, |root| root + 1));
-    folders
-}
-
 /// The root of the plugin that holds `file`.
 pub fn plugin_of<'p>(machine: &Machine, file: &'p Path) -> Option<&'p Path> {
-    let has_manifest = |folder: &&Path| MANIFESTS.iter().any(|name| machine.is_file(&folder.join(name)));
-    surroundings(machine, file.folder()).into_iter().find(has_manifest)
+    plugin_sources::around(machine, file.folder(), plugins::is_plugin)
 }
 
 /// The folder that the session was opened in. ZCode sends only the one that the agent's `cd` has led to.

@@ -119,11 +119,12 @@ fn is_quoted(item: &str) -> bool {
 }
 
 fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Draft<'s>> {
-    let known =
-        ["description", "argument-hint", "skills", "disable-noninteractive", "allowed-tools", "model"];
-    let mut drafts = markdown::misspelt_keys(source, head, &known, &[]);
+    const INERT_KEYS: [&str; 2] = ["model", "allowed-tools"];
+    let mut drafts = markdown::misspelt_keys(source, head, &KEYS, &[]);
+    let of_inert = markdown::misspelt_keys(source, head, &INERT_KEYS, &[]).into_iter();
+    drafts.extend(of_inert.map(|draft| draft.note(messages::MEANT_KEY_INERT).without_edit()));
     drafts.extend(
-        markdown::inert_keys(source, head, &["model", "allowed-tools"])
+        markdown::inert_keys(source, head, &INERT_KEYS)
             .into_iter()
             .map(|draft| draft.note(messages::GUIDE_ON_COMMAND_KEYS)),
     );
@@ -136,7 +137,8 @@ fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Dra
     let [description, hint, skills, hidden] = KEYS.map(|key| head.get(key));
     for field in [description, hint].into_iter().flatten() {
         let Some(problem) = markdown::lost_lines(field) else { continue };
-        let draft = markdown::misread(source, head, field, problem, plain_value(field.value));
+        let draft = markdown::misread(source, head, field, problem, plain_value(field.value))
+            .note_if(field.is_block(), messages::GUIDE_ON_BLOCKS);
         drafts.push(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)));
     }
     if let Some(field) = skills {

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::config::Configs;
 use super::plugins::{Expected, LoadedPlugin};
 use super::{command_file, roots, switches};
-use crate::base::{Member, PathExt};
+use crate::base::{Member, PathExt, Text};
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{command_files, markdown};
 use crate::load::Reader;
-use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity, agents};
+use crate::model::{Details, Entry, EntryId, Inventory, Kind, Origin, Severity, agents};
 use crate::rules::{commands as rules, differences, messages, releases};
 
 const DEEPEST: usize = 12;
@@ -61,7 +61,12 @@ fn misplaced(path: PathBuf, depth: usize, origin: &Origin) -> Option<Stray> {
         return command_files::misplaced(path.clone(), path.folder(), origin);
     }
     let limit = messages::folder_depth_limit(DEEPEST);
-    Some(command_files::misplaced(path, &origin.folder, origin)?.because(limit, true))
+    Some(command_files::misplaced(path, &origin.folder, origin)?.because(limit))
+}
+
+pub fn guide_on(entry: &Entry) -> Option<Text> {
+    let has_capitals = entry.path.as_deref()?.stem().contains(|c: char| c.is_ascii_uppercase());
+    (entry.kind == Kind::Command && has_capitals).then_some(messages::GUIDE_ON_UPPER_CASE)
 }
 
 #[derive(Default)]
@@ -91,9 +96,10 @@ impl CommandScan {
     fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
         let machine = reader.machine;
         self.root(reader, inventory, &plugin.origin.in_folder(&plugin.root().join("commands")));
-        for (_, folder) in plugin.declared_paths(reader, "commands", Expected::FolderAdding) {
+        for (_, folder) in plugin.declared_paths(reader, "commands", Expected::Folder) {
             self.root(reader, inventory, &plugin.origin.in_folder(&folder));
         }
+        plugin.ignore_listed_files(reader, inventory, "commands", &command_file::load);
         for member in plugin.manifest.root.entries("commands") {
             self.generated(reader, inventory, plugin, member);
         }

@@ -347,6 +347,11 @@ fn user_only_keys<'f>(reader: Reader, file: &'f JsonFile) -> Vec<Draft<'f>> {
     removed.filter(|(_, member)| !violations::is_empty_object(&member.value)).filter_map(draft).collect()
 }
 
+/// Whether an item of a permission list is written as another agent's rule, such as `Bash(rm:*)`.
+pub fn is_pattern(item: &str) -> bool {
+    item.contains(['(', '*', '|', ',']) || item.trim().contains(' ')
+}
+
 fn misspelt_keys(file: &JsonFile, takes_every_key: bool) -> Vec<Draft<'_>> {
     const NAMED: [(&str, &str); 2] = [("allow", "allowedTools"), ("deny", "disallowedTools")];
     let mut drafts = violations::misspelt_keys(file, &file.root, USER_FIELDS, "");
@@ -371,6 +376,8 @@ fn misspelt_keys(file: &JsonFile, takes_every_key: bool) -> Vec<Draft<'_>> {
         let draft = rules::CONFIG_KEY_MISSPELT
             .at(&file.source, member.key_span)
             .with("key", json::key_path("permission", &member.key));
+        let mut items = member.value.items().unwrap_or_default().iter().filter_map(Json::str);
+        let draft = draft.note_if(items.any(is_pattern), messages::PATTERNS_NEVER_MATCH);
         drafts.extend(meant.map(|(_, meant)| draft.with("meant", meant)));
     }
     drafts

@@ -94,4 +94,5 @@ pub static DIALECT: HookDialect = HookDialect {
         Addition { difference: &COMPACT_SOURCE, event: "SessionStart", subject: Some("compact") },
         Addition { difference: &FORK_SOURCE, event: "SessionStart", subject: Some("fork") },
     ],
+    skips_subagents: true,
 };

@@ -7,7 +7,7 @@ use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{self, instruction_files, markdown};
 use crate::load::{EncodingFaults, Reader, Unread};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Policy, Scope, Severity, precedence};
-use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, instructions as rules};
+use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, instructions as rules, messages};
 pub use instruction_files::FILE;
 pub const LONGEST_BYTES: usize = 102_400;
 
@@ -138,7 +138,11 @@ fn unread(
         if !has_workspace_file {
             // Another agent still needs this file, so it is never moved.
             let path = folder.join("CLAUDE.md");
-            let why = Why::Custom(instruction_files::misplaced(&path, &target).into());
+            let source = machine.read(&path).map(|bytes| Source::new(path.clone(), bytes, false));
+            let has_imports = source.is_ok_and(|source| !imports(machine, &source).is_empty());
+            let draft =
+                instruction_files::misplaced(&path, &target).note_if(has_imports, messages::HAS_IMPORTS);
+            let why = Why::Custom(draft.into());
             push(Scope::Workspace, path.clone(), why);
         }
     }

@@ -22,6 +22,8 @@ mod mcp_server;
 mod mcp_trust;
 mod memory;
 mod network;
+mod other_files;
+mod permissions;
 mod plugins;
 mod previews;
 mod records;
@@ -37,6 +39,7 @@ mod subagents;
 mod switches;
 mod trust;
 mod unread_files;
+mod workflows;
 
 use super::Host;
 use crate::base::Machine;
@@ -81,6 +84,9 @@ pub static HOST: Host = Host {
     installs: installs::find,
     release_signs: |_| Vec::new(),
     reads_neutral_files: |_| false,
+    is_plugin: plugins::is_plugin,
+    purpose_of: other_files::purpose_of,
+    guide_on: |_, entry| commands::guide_on(entry),
     discover,
     schemas: &[("zcode-config", json_schema::config), ("zcode-plugin", json_schema::plugin)],
     runtime: &runtime::RUNTIME,
@@ -114,4 +120,8 @@ fn discover(reader: Reader, inventory: &mut Inventory) {
     subagents::discover(reader, inventory, &configs, &plugins);
     instructions::discover(reader, inventory);
     unread_files::discover(reader, inventory, &configs);
+    plugins::check_app_parts(reader, inventory, &plugins);
+    permissions::check(reader, inventory, &configs);
+    memory::check(reader, inventory, &configs);
+    workflows::check(reader);
 }

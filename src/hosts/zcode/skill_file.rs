@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::{Encoding, Fences, Field, Frontmatter, Patch, PathExt, Source, Span, frontmatter, js};
-use crate::hosts::common::{markdown, plugin_files, skill_folders};
+use crate::hosts::common::{markdown, plugin_files, skill_folders, skill_links};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Severity};
 use crate::rules::{Draft, messages, skills as rules};
@@ -57,6 +57,9 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
         let draft = rules::SKILL_PLACEHOLDER_UNUSED
             .at(&source, Span::new(at, at + "$ARGUMENTS".len()).shifted(fences.body_start()));
         remarks.push(draft);
+    }
+    if inventory[id].should_check {
+        remarks.extend(skill_links::broken(reader.machine, &source, body));
     }
     reader.report_all(id, remarks);
     plugin_files::declare(reader.machine, inventory, id, (&source, body), |_| false);

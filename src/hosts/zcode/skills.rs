@@ -143,13 +143,20 @@ impl SkillScan {
         if matches!(child.name.as_str(), "node_modules" | ".git") {
             return None;
         }
-        if is_skipped && machine.is_file(&file) {
+        let is_hidden = child.name.starts_with('.') && child.name != ".system";
+        if (is_skipped || is_hidden) && machine.is_file(&file) {
             let draft = rules::SKILL_FOLDER_SKIPPED.on(&file).with("folder", &child.name);
-            let draft = draft.belongs_at(&child.path, &root.join(format!("{}-skill", child.name)));
+            // A leading dot is how people park a skill.
+            let draft = match is_hidden {
+                true => draft.note(messages::DOT_FOLDERS_SKIPPED).info_if(true),
+                false => draft
+                    .note(messages::GUIDE_ON_SKIPPED_FOLDERS)
+                    .belongs_at(&child.path, &root.join(format!("{}-skill", child.name))),
+            };
             self.strays.push(Stray { path: file, origin: origin.clone(), why: Why::Custom(draft.into()) });
             return None;
         }
-        let is_entered = !is_skipped && (!child.name.starts_with('.') || child.name == ".system");
+        let is_entered = !is_skipped && !is_hidden;
         let node = if is_entered && (child.is_plain_folder || child.is_link) {
             machine.node(&file)
         } else {
@@ -220,6 +227,7 @@ impl SkillScan {
                 reader.report(draft);
             }
         }
+        plugin.ignore_listed_files(reader, inventory, "skills", &skill_file::load);
         let found = std::mem::replace(&mut self.strays, earlier).into_iter();
         self.strays.extend(found.map(|stray| skill_folders::unless_left_out(stray, &declared)));
         let mut unread = vec![(plugin.manifest_folder().join("skills"), messages::BESIDE_MANIFEST)];

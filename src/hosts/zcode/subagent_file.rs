@@ -36,7 +36,7 @@ const PERMISSION_MODES: [&str; 6] =
     ["default", "acceptEdits", "auto", "plan", "dontAsk", "bypassPermissions"];
 /// Those that the oldest releases have.
 const FIRST_MODES: [&str; 2] = ["auto", "plan"];
-const MEMORIES: [&str; 3] = ["user", "project", "local"];
+pub const MEMORIES: [&str; 3] = ["user", "project", "local"];
 
 pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) -> Option<EntryId> {
     let source = match reader.read_entry(inventory, Kind::Subagent, &path.stem(), path, origin) {
@@ -150,6 +150,13 @@ fn cut_list<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Dra
     if written.is_empty() && field.list_items().next().is_some() {
         return None;
     }
+    // With `skills` the worse effect has a finding of its own.
+    if key == "tools"
+        && written.is_empty()
+        && head.get("skills").is_some_and(|skills| !names(skills).is_empty())
+    {
+        return None;
+    }
     let problem = markdown::lost_lines(field)?;
     let draft =
         markdown::misread(source, head, field, problem, if written.is_empty() { "[]" } else { written });
@@ -167,7 +174,8 @@ fn discarded<'s>(reader: Reader, source: &'s Source, head: &Frontmatter, origin:
         let is_loosened = origin.plugin.is_some() && matches!(word, "dontAsk" | "bypassPermissions");
         let mut difference = None;
         let (problem, known): (crate::rules::Value, &[&str]) = match key {
-            "model" if !has_provider(word) && !PARENT_MODELS.contains(&word) => {
+            // `default` is discarded too, which leaves the model that was meant.
+            "model" if !has_provider(word) && !PARENT_MODELS.contains(&word) && word != "default" => {
                 (messages::NEEDS_PROVIDER.into(), &[])
             }
             "memory" if !MEMORIES.contains(&word) => (one_of(&MEMORIES), &MEMORIES),
@@ -222,9 +230,9 @@ fn tool_traps<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
             .insert("tools", "\"*\"")
             .filter(|_| tools.is_none() && !has_alias)
             .map(|patch| patch.claiming(head.span(head.head)));
-        return Some(
-            rules::SUBAGENT_SKILL_ONLY.at(source, head.line_of(skills)).patch(Safety::Unsafe, patch),
-        );
+        let is_misread = tools.is_some_and(|tools| tools.continues());
+        let draft = rules::SUBAGENT_SKILL_ONLY.at(source, head.line_of(skills));
+        return Some(draft.note_if(is_misread, messages::TOOLS_READ_AS_EMPTY).patch(Safety::Unsafe, patch));
     }
     let field = tools?;
     if listed.is_empty() && field.value.starts_with('[') {

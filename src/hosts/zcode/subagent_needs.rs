@@ -13,7 +13,7 @@ pub const DISPATCH_TOOLS: [&str; 2] = ["Agent", "Task"];
 const TOOL_ALIAS: &str = "web_search";
 
 /// The names under `key`. In a list of tools, everything from `(` is cut.
-fn listed<'t>(head: &Frontmatter<'t>, key: &str) -> Vec<&'t str> {
+pub fn listed<'t>(head: &Frontmatter<'t>, key: &str) -> Vec<&'t str> {
     let items = head.get(key).map(names).unwrap_or_default().into_iter().take(MOST_NAMES);
     let cut =
         |item: &'t str| if key.ends_with("ools") { item.split('(').next().unwrap_or(item) } else { item };
@@ -47,11 +47,17 @@ pub fn references(host: &Profile, source: &Arc<Source>, head: &Frontmatter) -> V
         }
     };
     let tools = required_tools(head).into_iter().map(tool);
-    under("mcpServers", Wants::Server).chain(tools).chain(under("skills", Wants::Skill)).collect()
+    let withheld =
+        under("disallowedTools", Wants::Tool).map(|tool| Reference { found: Found::Supplied, ..tool });
+    under("mcpServers", Wants::Server)
+        .chain(tools)
+        .chain(withheld)
+        .chain(under("skills", Wants::Skill))
+        .collect()
 }
 
 /// Other agents' tools, such as `BashOutput`, are close to some of these without being slips.
-fn meant_tool(host: &Profile, name: &str) -> Option<&'static str> {
+pub fn meant_tool(host: &Profile, name: &str) -> Option<&'static str> {
     let known =
         || host.hooks.tools.iter().copied().filter(|tool| tool.len() > 2 && !DISPATCH_TOOLS.contains(tool));
     if is_own_tool(host, name) {

@@ -133,6 +133,10 @@ fn misplaced(path: PathBuf, home: &Origin) -> Stray {
     let target = home.folder.join(format!("{}.md", path.stem()));
     // A file above the working folder is right for a session opened there.
     let is_right_elsewhere = path.folder().ends_with(".zcode/agents") && path.folder() != &*home.folder;
+    if is_right_elsewhere && home.scope == Scope::Workspace {
+        let why = Why::Above(path.folder().folder().folder().into(), home.folder.to_path_buf());
+        return Stray { origin: home.in_folder(path.folder()), path, why };
+    }
     let moved = messages::USER_FOLDER_MOVED;
     let draft =
         rules::SUBAGENT_MISPLACED.on(&path).note_if(is_right_elsewhere && home.scope == Scope::User, moved);
@@ -167,7 +171,7 @@ fn scan_plugin(
     strays: &mut Vec<Stray>,
 ) -> Vec<EntryId> {
     let declared =
-        plugin.declared_paths(reader, "agents", Expected::FolderAdding).into_iter().map(|(_, folder)| folder);
+        plugin.declared_paths(reader, "agents", Expected::Folder).into_iter().map(|(_, folder)| folder);
     let folders: Vec<_> = std::iter::once(plugin.root().join("agents")).chain(declared).collect();
     let ids: Vec<_> = folders
         .iter()
@@ -190,6 +194,7 @@ fn scan_plugin(
             reader.reject(inventory, draft.depending_on(&PLUGIN_SUBAGENT_PATH));
         }
     }
+    plugin.ignore_listed_files(reader, inventory, "agents", &subagent_file::load);
     let beside = unread_in(reader.machine, &plugin.manifest_folder().join("agents"), DEEPEST, &plugin.origin)
         .into_iter();
     strays.extend(beside.map(|stray| Stray { why: Why::PluginPart(messages::BESIDE_MANIFEST), ..stray }));

@@ -1,6 +1,6 @@
 //! JSON files that ZCode never opens, and what in them is therefore missing.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::config::{Configs, FALLBACK_FILE, WORKSPACE_FILE};
 use super::mcp;
@@ -8,7 +8,7 @@ use super::roots;
 use crate::base::PathExt;
 use crate::hosts::common::other_agents::Own;
 use crate::hosts::common::unread_json::{self, FileContent};
-use crate::hosts::common::{handlers, servers};
+use crate::hosts::common::{handlers, servers, strays};
 use crate::load::Reader;
 use crate::model::{Inventory, Kind, Origin, Scope, Status, agents};
 use crate::rules::{config, messages};
@@ -54,7 +54,16 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) {
         } else {
             (&WORKSPACE_FILES[..], base.under(WORKSPACE_FILE))
         };
-        let for_servers = mcp::place_for_servers(inventory, configs, scope).unwrap_or(target.clone());
+        // Servers stay in the folder that they were written for.
+        let is_beside = |file: &PathBuf| {
+            scope == Scope::User
+                || agents::ZCODE_WORKSPACE_FILES
+                    .iter()
+                    .chain([&FALLBACK_FILE])
+                    .any(|name| base.under(name) == *file)
+        };
+        let for_servers =
+            mcp::place_for_servers(inventory, configs, scope).filter(is_beside).unwrap_or(target.clone());
         for (name, content) in names {
             let path = base.under(name);
             let has_servers = || reader.peek_json(&path).is_some_and(|file| file.root.has("mcp"));
@@ -86,12 +95,19 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) {
                 &Origin::new(Scope::Workspace, level),
             )
         {
-            let note = messages::FALLBACK_IN_WORKING_FOLDER;
-            let target = mcp::place_for_servers(inventory, configs, Scope::Workspace);
-            reader.ignore(
-                inventory,
-                draft.note(note).path("target", &target.unwrap_or(level.under(WORKSPACE_FILE))),
-            );
+            let target = level.under(WORKSPACE_FILE);
+            // Servers in that file hide the fallback from a session opened up there too.
+            let is_hidden = reader.peek_json(&target).and_then(|file| {
+                file.root.at(&["mcp", "servers"]).map(|servers| servers.members().next().is_some())
+            });
+            if draft.entries.is_empty() || is_hidden == Some(true) {
+                reader.ignore(
+                    inventory,
+                    draft.note(messages::FALLBACK_IN_WORKING_FOLDER).path("target", &target),
+                );
+            } else {
+                strays::ignore_above(reader, inventory, draft.entries, [level, &path, &target]);
+            }
         }
     }
     if machine.reads_user() && machine.reads_workspace() {

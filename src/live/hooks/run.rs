@@ -14,7 +14,7 @@ use crate::live::process::{self, Capture, Keep, Process};
 use crate::live::redact::{Redactor, error_line};
 use crate::live::{Standing, held_back, milliseconds_since, progress};
 use crate::model::{Entry, EntryId, Hook, Inventory};
-use crate::rules::{live as rules, messages};
+use crate::rules::{live as rules, messages, scripts};
 
 const STDOUT_BYTES: usize = 4 << 20;
 const SHOWN_STDOUT_CHARS: usize = 4_000;
@@ -122,6 +122,7 @@ impl Job<'_> {
         let redactor = Redactor::for_hook(self.machine, self.hook);
         run.stdout =
             crate::base::source::shorten(redactor.mask(&run.stdout).trim(), SHOWN_STDOUT_CHARS).into();
+        let not_found = run.stderr.lines().find(|line| says_not_found(line)).map(|line| redactor.line(line));
         run.stderr = redactor.tail(&run.stderr);
         run.effects = effects.into_iter().map(|effect| effect.masked(|text| redactor.line(text))).collect();
         let live_draft = live_draft.map(|mut live_draft| {
@@ -142,6 +143,16 @@ impl Job<'_> {
             };
             live_draft.with("consequence", consequence).citing(error_line(&run.stderr))
         });
+        // A shell goes on after "not found", so the hook may seem to have worked.
+        let live_draft = match (live_draft, not_found) {
+            (None, Some(line)) => {
+                Some(LiveDraft::new(&scripts::SCRIPT_PROGRAM_MISSING, messages::shell_reported(line)))
+            }
+            (Some(live_draft), line) if run.failure.is_none() || line != error_line(&run.stderr) => {
+                Some(live_draft.citing(line))
+            }
+            (live_draft, _) => live_draft,
+        };
         (run, live_draft)
     }
 
@@ -217,6 +228,18 @@ impl Job<'_> {
         }
         reading
     }
+}
+
+/// Whether a line is a shell's complaint about a program that it cannot find.
+fn says_not_found(line: &str) -> bool {
+    const PHRASES: [&str; 5] =
+        ["command not found", "is not recognized as", "不是内部或外部命令", "未找到命令", "找不到命令"];
+    let line = line.trim_end();
+    let is_from_shell =
+        line.contains(": line ") || line.starts_with("env: ") || line.starts_with("/usr/bin/env: ");
+    (line.ends_with(": not found") && line.matches(": ").count() > 1)
+        || (is_from_shell && line.ends_with(": No such file or directory"))
+        || PHRASES.iter().any(|phrase| line.contains(phrase))
 }
 
 /// Whether stderr is a shell or Python failing to read the hook, as against a hook that checks other code.

@@ -26,6 +26,8 @@ pub(super) struct Additions<'r> {
     suggestions: Vec<String>,
     /// From `why`, `hooks` and `mcp`: what the host's own log says.
     log: Vec<Evidence>,
+    /// From `doctor`: deeper folders that have a set-up of their own, which this run did not check.
+    unchecked_folders: Vec<String>,
     /// From `mcp --probe`.
     probes: Vec<Probe>,
     /// From `hooks --event`.

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
-use crate::engine::{Explanation, Health, Link, Recent, Topic, View};
+use crate::engine::{Explanation, Health, Link, PathRole, Recent, Topic, View};
 use crate::model::{HostId, Kind, Profile};
 use crate::output::text::{chain, explanation, observed, recent, verdict};
 use crate::rules::guidance;
@@ -38,6 +38,10 @@ pub(super) struct Answer<'r> {
     belongs_in: Vec<&'static str>,
     /// Where a name stands that has no entry, such as in another agent's files.
     occurs_in: Vec<Occurrence<'r>>,
+    /// The other folders whose sessions have it, if this one does not.
+    other_folders: Vec<Cow<'r, str>>,
+    /// What is no fault, and may yet be why it does less than was hoped.
+    remarks: Vec<String>,
 }
 
 /// What an answer rests on.
@@ -139,6 +143,12 @@ fn answers(explanation: &Explanation, hosts: Vec<&'static Profile>) -> Vec<Value
             line: occurrence.line,
         });
         let active = observed::active_subjects(explanation, host);
+        let of_path = match explanation.path_role(host) {
+            Some(PathRole::OtherSession(folder) | PathRole::InPlugin(folder)) => Some(folder),
+            _ => None,
+        };
+        let sessions = explanation.other_sessions.iter().filter(|session| session.host == host);
+        let other_folders = sessions.map(|session| session.folder.as_path()).chain(of_path);
         json!(Answer {
             host: host.id,
             verdict: verdict::verdict(explanation, host),
@@ -154,6 +164,8 @@ fn answers(explanation: &Explanation, hosts: Vec<&'static Profile>) -> Vec<Value
                 .then(|| observed::next_step(explanation.view.machine, active.into_iter())),
             belongs_in: homes.collect(),
             occurs_in: occurrences.collect(),
+            other_folders: other_folders.map(|folder| folder.to_string_lossy()).collect(),
+            remarks: explanation::remarks(explanation, host),
         })
     };
     hosts.into_iter().map(of_host).collect()

@@ -4,8 +4,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::page::{BOLD, DIM, GOOD, PLAIN, Page};
 use super::verdict::{is_well, verdict};
-use super::{chain, findings, inventory, live, manual, observed};
-use crate::base::{PathExt, lang};
+use super::{chain, findings, folders, inventory, live, manual, observed};
+use crate::base::{Text, lang};
 use crate::engine::{Explanation, Finding, Topic};
 use crate::model::{Entry, Kind, Place, Profile, Severity, Status, summarise};
 use crate::output::{advice, location};
@@ -14,6 +14,7 @@ use crate::rules::guidance::{self, File};
 
 const MOST_COPIES: usize = 12;
 const MOST_FINDINGS: usize = 8;
+const MOST_LABELS: usize = 5;
 const MOST_NOTES_EXPLAINED: usize = 2;
 
 pub fn tell(page: &mut Page, explanation: &Explanation) {
@@ -29,16 +30,7 @@ pub fn tell(page: &mut Page, explanation: &Explanation) {
         let style =
             worst.filter(|_| !is_well).map_or(if is_well { GOOD } else { PLAIN }, findings::style_of).bold();
         page.line(&verdict(explanation, host), style);
-        if let Some(folder) = explanation.other_session(host) {
-            let machine = explanation.view.machine;
-            let command = machine.shell().command("zdiag -C {folder}", |_| Some(machine.argument(folder)));
-            let folder = folder.relative_to(&machine.cwd);
-            let pointer = tr!(
-                "It belongs to a session opened in {folder}; `{command}` checks that one.",
-                "只有在 {folder} 中打开会话时才会用到它；可用 `{command}` 检查。"
-            );
-            page.line(&pointer, PLAIN);
-        }
+        folders::elsewhere(page, explanation, host);
         occurrences(page, explanation, host);
         for kind in explanation.kinds(host) {
             page.gap();
@@ -55,6 +47,11 @@ pub fn tell(page: &mut Page, explanation: &Explanation) {
         } else {
             compact_findings(page, explanation, &view.findings);
         }
+        let remarks = remarks(explanation, host);
+        if !remarks.is_empty() {
+            page.gap();
+        }
+        remarks.iter().for_each(|remark| page.item(Text("Note: ", "注意：").get(), BOLD, remark, PLAIN));
         super::suppressions(&view).for_each(|sentence| page.line(&sentence, DIM));
         live::evidence(page, &view, host, &view.log());
         observed::account(page, explanation, host);
@@ -72,6 +69,37 @@ pub fn tell(page: &mut Page, explanation: &Explanation) {
             }
         }
     }
+}
+
+/// What is no fault, and may yet be why the subjects do less than was hoped.
+pub fn remarks(explanation: &Explanation, host: &'static Profile) -> Vec<String> {
+    let (kinds, name) = (explanation.kinds(host), host.name);
+    let loaded: Vec<_> = explanation
+        .subjects_of(host)
+        .filter(|entry| entry.is_loaded() && kinds.contains(&entry.kind))
+        .collect();
+    let findings = explanation.view.for_host(host).findings;
+    let mut remarks = Vec::new();
+    if let [skill] = loaded[..]
+        && skill.is_hidden_from_model()
+    {
+        remarks.push(tr!(
+            "`disable-model-invocation` keeps it out of the model's list, so it runs only when you type `/{}`. Delete that line to let the model pick it.",
+            "`disable-model-invocation` 使它不出现在模型的技能列表中，只有输入 `/{}` 才会运行。如需让模型自行选用，请删除这一行。",
+            skill.full_name()
+        ));
+    }
+    if findings.iter().all(|finding| finding.severity == Severity::Info) {
+        let guide_on = |entry: &&Entry| (crate::hosts::of(host).guide_on)(explanation.view.machine, entry);
+        remarks.extend(loaded.iter().find_map(guide_on).map(|text| text.get().to_owned()));
+    }
+    if explanation.lacks_word_on_subagents(host) {
+        remarks.push(tr!(
+            "{name} runs no hooks for a subagent's tool calls.",
+            "子智能体调用工具时，{name} 不会运行任何钩子。"
+        ));
+    }
+    remarks
 }
 
 fn occurrences(page: &mut Page, explanation: &Explanation, host: &Profile) {
@@ -209,7 +237,17 @@ fn compact_findings(page: &mut Page, explanation: &Explanation, all: &[&Finding]
         }
         findings::title(page, group[0]);
         if notes.len() <= MOST_NOTES_EXPLAINED {
-            page.item("  ", PLAIN, &lang::sentences(&group[0].cause, &group[0].fix), DIM);
+            let mut causes: Vec<_> = group.iter().map(|note| &note.cause).collect();
+            causes.dedup();
+            let causes = causes.into_iter().fold(String::new(), |text, cause| lang::sentences(&text, cause));
+            page.item("  ", PLAIN, &lang::sentences(&causes, &group[0].fix), DIM);
+        } else {
+            let mut labels: Vec<_> =
+                group.iter().map(|note| &note.label).filter(|label| !label.is_empty()).collect();
+            labels.dedup();
+            if !labels.is_empty() {
+                page.item("  ", PLAIN, &lang::list(labels, MOST_LABELS), DIM);
+            }
         }
     }
 }

@@ -8,6 +8,7 @@ mod excerpt;
 pub mod explanation;
 pub mod findings;
 pub mod fix;
+pub mod folders;
 mod folding;
 pub mod inventory;
 mod layout;

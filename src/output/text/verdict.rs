@@ -5,7 +5,7 @@ use std::path::Path;
 use unicode_width::UnicodeWidthStr;
 
 use crate::base::{PathExt, Text, lang};
-use crate::engine::{Explanation, Health, Topic};
+use crate::engine::{Explanation, Health, OtherPlace, PathRole, Topic};
 use crate::model::{Entry, Kind, Profile, Severity, summarise};
 use crate::rules::{Impact, Rule, observed};
 
@@ -51,6 +51,7 @@ fn has_alarm(explanation: &Explanation, host: &Profile, rule: &Rule) -> bool {
 pub fn is_well(explanation: &Explanation, host: &'static Profile) -> bool {
     explanation.is_known()
         && count_problems(explanation, host) + count_notes(explanation, host) == 0
+        && !matches!(explanation.topic, Topic::Unread(..))
         && !is_bystander(explanation, host)
         && !is_hushed(explanation, host)
         && explanation.health(host).is_none_or(|health| health == Health::Ok)
@@ -103,34 +104,8 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                 "`{target}` 是 {name} 内置的，没有同名的文件。"
             );
         }
-        (Topic::Unread(path, _), _) if is_skill_folder(explanation, host, path) => {
-            let path = explanation.view.machine.show(path);
-            return tr!(
-                "{path} has no SKILL.md, so it is no skill.",
-                "{path} 中没有 SKILL.md，因此不算技能。"
-            );
-        }
-        (Topic::Unread(path, _), _) if explanation.other_session(host).is_some() => {
-            let path = explanation.view.machine.show(path);
-            return tr!(
-                "Opened here, {name} does not read {path}.",
-                "在此目录打开时，{name} 不会读取 {path}。"
-            );
-        }
-        (Topic::Unread(path, _), _) if is_of_wrong_type(explanation, host, path) => {
-            let path = explanation.view.machine.show(path);
-            return tr!(
-                "{name} never reads {path}: it is no `.md` file.",
-                "{name} 不会读取 {path}：它不是 `.md` 文件。"
-            );
-        }
-        (Topic::Unread(path, _), _) => {
-            return tr!(
-                "{name} never reads {}.",
-                "{name} 不会读取 {}。",
-                explanation.view.machine.show(path)
-            );
-        }
+        (Topic::OtherFolder(_), _) => return in_other_folder(explanation, host),
+        (Topic::Unread(path, _), _) => return without_entry(explanation, host, path),
         (Topic::Holder(path), None) if count_problems(explanation, host) <= 1 => {
             let path = explanation.view.machine.show(path);
             return match explanation.view.for_host(host).findings.first() {
@@ -210,6 +185,13 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                 tr!(
                     "{subject} loads, but {name}'s log has a failure.",
                     "{subject}已加载，但 {name} 的日志中有失败记录。"
+                ),
+            ),
+            (true, 0, _) if entry.is_hidden_from_model() => (
+                tr!("{subject} is hidden from the model.", "{subject}对模型不可见。"),
+                tr!(
+                    "{subject} loads in {name}, but is hidden from the model.",
+                    "{subject}已在 {name} 中加载，但对模型不可见。"
                 ),
             ),
             (true, 0, 0) if explanation.lacks_something(host) => (
@@ -294,21 +276,70 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
     if long.width() <= VERDICT_WIDTH { long } else { short }
 }
 
-/// Whether `path` is a folder just where `host` looks for skills.
-fn is_skill_folder(explanation: &Explanation, host: &Profile, path: &Path) -> bool {
-    let mut places = explanation.view.report.places.iter();
-    let machine = explanation.view.machine;
-    machine.is_folder(path)
-        && !machine.is_taken(&path.join("SKILL.md"))
-        && places.any(|place| place.host == host && place.kind == Kind::Skill && place.path == path.folder())
+fn in_other_folder(explanation: &Explanation, host: &Profile) -> String {
+    let Some(first) = explanation.other_sessions.iter().find(|session| session.host == host) else {
+        return String::new();
+    };
+    let (name, noun, label) = (host.name, first.kind.noun(), &first.label);
+    match first.place {
+        OtherPlace::Folder | OtherPlace::Faulty => tr!(
+            "Opened here, {name} does not load the {noun} `{label}`.",
+            "在此目录打开时，{name} 不会加载{noun} `{label}`。"
+        ),
+        OtherPlace::Plugin => tr!(
+            "The {noun} `{label}` is in a plugin that is not installed.",
+            "{noun} `{label}` 位于一个尚未安装的插件中。"
+        ),
+        OtherPlace::MainCheckout => tr!(
+            "The {noun} `{label}` is in the main checkout, and not in this worktree.",
+            "{noun} `{label}` 位于主检出目录中，此工作树里没有它。"
+        ),
+    }
+    .replace("载MCP", "载 MCP")
 }
 
-/// Whether `path` lies where `host` looks for Markdown files, and is something else.
-fn is_of_wrong_type(explanation: &Explanation, host: &Profile, path: &Path) -> bool {
-    let mut places = explanation.view.report.places.iter().filter(|place| place.host == host);
-    explanation.view.machine.is_file(path)
-        && !path.name().ends_with(".md")
-        && places.any(|place| {
-            matches!(place.kind, Kind::Command | Kind::Subagent) && path.starts_with(&place.path)
-        })
+fn without_entry(explanation: &Explanation, host: &Profile, path: &Path) -> String {
+    let (machine, name) = (explanation.view.machine, host.name);
+    let role = explanation.path_role(host).unwrap_or(PathRole::NotChecked);
+    let is_root = role == PathRole::InPlugin(path);
+    let path = machine.show(path);
+    match role {
+        PathRole::Used(purpose) => tr!(
+            "{name} uses {path} for {purpose}. zdiag does not check it.",
+            "{name} 用 {path} 存放{purpose}。zdiag 不检查它。"
+        ),
+        PathRole::InPlugin(_) if is_root => {
+            tr!(
+                "{path} is a plugin that {name} does not list.",
+                "{path} 是一个插件，但 {name} 的配置中没有列出它。"
+            )
+        }
+        PathRole::InPlugin(_) => {
+            tr!(
+                "{path} is in a plugin that {name} does not list.",
+                "{path} 位于一个插件中，但 {name} 的配置中没有列出该插件。"
+            )
+        }
+        PathRole::OtherSession(_) => {
+            tr!("Opened here, {name} does not read {path}.", "在此目录打开时，{name} 不会读取 {path}。")
+        }
+        PathRole::LacksSkillFile => {
+            tr!("{path} has no SKILL.md, so it is not a skill.", "{path} 中没有 SKILL.md，因此不算技能。")
+        }
+        PathRole::InSkippedFolder(folder) => tr!(
+            "{name} never reads {path}: it does not enter `{folder}`.",
+            "{name} 不会读取 {path}：它不会进入 `{folder}`。"
+        ),
+        PathRole::NotMarkdown => {
+            tr!(
+                "{name} never reads {path}: it is not a `.md` file.",
+                "{name} 不会读取 {path}：它不是 `.md` 文件。"
+            )
+        }
+        PathRole::NeverRead => tr!("{name} never reads {path}.", "{name} 不会读取 {path}。"),
+        PathRole::NotChecked => tr!(
+            "zdiag does not check {path}, and cannot say whether {name} reads it.",
+            "zdiag 不检查 {path}，无法判断 {name} 是否会读取它。"
+        ),
+    }
 }

@@ -11,7 +11,7 @@ phrases! {
     ZCODE_MANNER: "That is how ZCode writes it.", "这是 ZCode 的写法。";
     too_many_imports(most): "leads to {most} imports or more", "的导入数达到了 {most} 个";
     own_folder_is(own): "Yours are in {own}, not in ~/.riot.", "用户级目录位于 {own}，而不是 ~/.riot。";
-    NEVER_LOOKS_UPWARD as NeverLooksUpward: "It never looks upward from the folder that it is opened in.", "它不会从打开的目录向上查找。";
+    REPOSITORY_ROOT: "the repository's root", "仓库根目录";
     RIOTS_OWN_CONFIG: "Riot's own config.json", "Riot 自己的 config.json";
     SWITCH_SHAPE: "A switch is `\"/abs/path/FILE.md\": {\"enable\": false}`.", "开关应写成 `\"/绝对路径/FILE.md\": {\"enable\": false}`。";
     ENABLE_NOT_ENABLED: "the key inside is `enable`, not `enabled`", "里面的键应为 `enable`，而不是 `enabled`";

@@ -29,4 +29,13 @@ phrases! {
     NO_HOOKS_OBJECT: "the file has no `hooks` object", "文件中没有 `hooks` 对象";
     GROUP_GOES_TOO: "The other handlers of its group go with it.", "同一分组中的其他钩子也会一并丢弃。";
     RIOT_HOOKS_LAYOUT: "A `hooks.json` of its own is how Riot keeps hooks.", "单独的 `hooks.json` 是 Riot 存放钩子的方式。";
+    FILE_PATTERN as FilePattern: "A matcher picks tools by name, and never picks files.", "matcher 只按名称筛选工具，不能筛选文件。";
+    USES_PLUGIN_VARIABLE as UsesPluginVariable: "They use a plugin's variable, which is set only for a plugin's own hooks.", "它们使用了插件的变量，而该变量只对插件自己的钩子有效。";
+    GUIDE_ON_SESSION_EVENTS: "Riot's own guide lists four events, and not this one, but Riot does run it.", "Riot 官方指南只列出了四个事件，其中没有这一个，但 Riot 确实会运行它。";
+    GUIDE_ON_SHEBANG: "Riot's own guide says that a script needs a `#!` line, but `sh` runs this one without it.", "Riot 官方指南称脚本必须有 `#!` 行，但没有它 `sh` 也能运行这个脚本。";
+    relative_script(script): "`{script}` is relative, and hooks start in the session's current folder", "`{script}` 是相对路径，而钩子在会话的当前目录中启动";
+    variable_follows_cd(variable): "`{variable}` is the session's current folder, which changes with each `cd` of the agent", "`{variable}` 是会话的当前目录，智能体每次执行 `cd` 都会改变它";
+    program_not_found(program): "The hook's command calls `{program}`, which the shell cannot find", "钩子的命令调用了 `{program}`，而 shell 找不到它";
+    script_calls_missing(script, program): "{script} calls `{program}`, which the shell cannot find", "{script} 调用了 `{program}`，而 shell 找不到它";
+    shell_reported(line): "The shell reported `{line}`", "shell 报告了 `{line}`";
 }

@@ -30,6 +30,7 @@ mod files;
 mod hooks;
 mod mcp;
 mod observed;
+mod parts;
 mod plugins;
 mod previews;
 mod probe;
@@ -41,6 +42,6 @@ mod values;
 mod wire;
 
 pub use self::{
-    advice::*, encoding::*, files::*, hooks::*, mcp::*, observed::*, plugins::*, previews::*, probe::*,
-    prompts::*, references::*, releases::*, replies::*, values::*, wire::*,
+    advice::*, encoding::*, files::*, hooks::*, mcp::*, observed::*, parts::*, plugins::*, previews::*,
+    probe::*, prompts::*, references::*, releases::*, replies::*, values::*, wire::*,
 };

@@ -26,7 +26,7 @@ phrases! {
     name_reserved(name): "The `name` `{name}` is reserved", "`name` `{name}` 是保留名称";
     CORRECT_CATALOGUE: "Correct the catalogue.", "请修正插件市场清单。";
     source_is_no_folder(name, shown): "The `source` of `{name}`, `{shown}`, is no folder", "`{name}` 的 `source`（`{shown}`）不是文件夹";
-    TOP_LEVEL_ROOT_UNREAD: "A top-level `pluginRoot` is not read.", "顶层的 `pluginRoot` 不会被读取。";
+    TOP_LEVEL_ROOT_UNREAD: "A top-level `pluginRoot` is not read, though ZCode's own guide shows one.", "顶层的 `pluginRoot` 不会被读取，尽管 ZCode 官方指南是这样写的。";
     MOVE_TO_METADATA: "Move it to `metadata.pluginRoot`.", "请把它移到 `metadata.pluginRoot`。";
     no_manifest(name): "The folder of `{name}` has no `plugin.json` in `.zcode-plugin`, `.claude-plugin` or `.codex-plugin`", "`{name}` 的目录下，`.zcode-plugin`、`.claude-plugin` 和 `.codex-plugin` 中都没有 `plugin.json`";
     ADD_MANIFEST: "Add one, or set `\"strict\": false` on the entry.", "请添加清单，或在该条目上设置 `\"strict\": false`。";

@@ -41,4 +41,14 @@ phrases! {
     LAST_READ_WINS: "Of such files the one read last wins.", "这种情况下，最后读取的文件生效。";
     WORKSPACE_OUTRANKS_USER: "For subagents, the workspace outranks the user.", "对子智能体而言，工作区优先于用户。";
     USER_FOLDER_MOVED: "`ZCODE_STORAGE_DIR`, `storage.dir` or a beta release has moved the user's folder.", "`ZCODE_STORAGE_DIR`、`storage.dir` 或 beta 版本改变了用户级目录的位置。";
+    DOT_FOLDERS_SKIPPED: "It skips every name that starts with a dot.", "以点开头的名称都会被跳过。";
+    GUIDE_ON_SKIPPED_FOLDERS: "ZCode's own guide does not list this name among those that are skipped.", "ZCode 官方指南列出的跳过名单中没有这个名称。";
+    GUIDE_ON_INLINE_PARTS: "ZCode's own guide wrongly says that any part can be.", "ZCode 官方指南称任何组件都可以内联，这与实际不符。";
+    TOOLS_READ_AS_EMPTY as ToolsReadAsEmpty: "Here `tools` is read as empty, because its list starts on the next line.", "这里的 `tools` 被读成了空值，因为它的列表从下一行才开始。";
+    MEANT_KEY_INERT as MeantKeyInert: "The key has no effect here when it is spelt correctly either.", "即使拼写正确，这个键在这里也不起作用。";
+    GUIDE_ON_BLOCKS: "ZCode's own guide suggests `>` for long values, but that works only in skills.", "ZCode 官方指南建议较长的值使用 `>`，但它只在技能中有效。";
+    GUIDE_ON_UPPER_CASE: "ZCode's own guide says that a command with capitals in its file name is dropped, but the name is lower-cased and works.", "ZCode 官方指南称文件名含大写字母的命令会被丢弃，但实际上名称会转为小写，命令可以正常使用。";
+    HAS_IMPORTS as HasImports: "It has `@` imports, which are not followed either.", "其中的 `@` 导入也不会被展开。";
+    same_for(others): "The same goes for {others}.", "同样受影响的还有 {others}。";
+    not_loaded(lost): "Not loaded as a result: {lost}.", "因此未加载：{lost}。";
 }

@@ -41,6 +41,10 @@ pub fn trials() -> Vec<Trial> {
         Trial::test("conformance::snapshots-have-no-leftovers", || snapshots::have_no_leftovers(cases)),
         Trial::test("conformance::every-rule-fires", every_rule_fires),
         Trial::test("conformance::totals", totals),
+        Trial::test(
+            "conformance::after-catches-harm-to-another-folder",
+            after::catches_harm_to_another_folder,
+        ),
     ]);
     let trials = trials.map(|trial| trial.with_ignored_flag(!cfg!(target_os = "linux")));
     staged::trials().chain(trials).collect()

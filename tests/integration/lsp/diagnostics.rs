@@ -167,6 +167,15 @@ fn a_plugins_source_is_checked_before_it_is_installed() {
     assert!(rules(&editor.type_in(manifest, r#"{"name": "Kit"}"#)).contains(&"plugin-manifest-invalid"));
 }
 
+#[test]
+fn a_path_that_fails_for_those_who_install_a_plugin_is_shown() {
+    let hooks = r#"{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "sh a.sh"}]}]}}"#;
+    let manifest = ("repo/.zcode-plugin/plugin.json", r#"{"name": "kit"}"#);
+    let tree = Tree::with(&[manifest, ("repo/a.sh", "exit 0\n"), ("repo/hooks/hooks.json", "{}")]);
+    let mut editor = Editor::start(&tree);
+    assert!(rules(&editor.type_in("repo/hooks/hooks.json", hooks)).contains(&"plugin-path-relative"));
+}
+
 #[cfg(unix)]
 #[test]
 fn a_hooks_script_is_checked_as_it_is_typed() {

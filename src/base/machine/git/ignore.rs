@@ -49,7 +49,8 @@ impl GitIgnore {
         self.excludes(path, is_folder) && self.repository.tracks(path) != Some(true)
     }
 
-    pub(super) fn excludes(&self, path: &Path, is_folder: bool) -> bool {
+    /// Whether a pattern matches, even if git tracks the path.
+    pub fn excludes(&self, path: &Path, is_folder: bool) -> bool {
         let mut matches = self.files.iter().rev().filter_map(|(base, patterns)| {
             let name = path.relative_to(base);
             patterns.pattern_matching_relative_path(

@@ -10,7 +10,7 @@ use super::{OFFICIAL, folder_name, switches};
 use crate::base::syntax::schema::Shape::{OneOf, Str};
 use crate::base::syntax::schema::required;
 use crate::base::{Json, Node, Patch, PathExt, Shape, json, paths, schema};
-use crate::hosts::common::violations;
+use crate::hosts::common::{plugin_sources, violations};
 use crate::hosts::zcode::config::{ConfigFile, Configs};
 use crate::hosts::zcode::{config_schema, roots};
 use crate::load::home_paths::committed_home_path;
@@ -42,8 +42,7 @@ pub fn list(
 ) -> Vec<Candidate> {
     let machine = reader.machine;
     let unlisted = |root: PathBuf, listing| {
-        let scope = if machine.in_workspace(&root) { Scope::Workspace } else { Scope::User };
-        Candidate::inline(root.clone(), listing, &Origin { approved: false, ..Origin::new(scope, &root) })
+        Candidate::inline(root.clone(), listing, &plugin_sources::origin(machine, &root))
     };
     let of_catalogue = |local: &Local, listing| Candidate {
         generated: local.generated.clone(),
@@ -90,8 +89,12 @@ pub fn list(
     let own = if machine.reads_user() { Listing::Unregistered } else { Listing::Assumed };
     let sources =
         catalogues.iter().flat_map(|catalogue| catalogue.plugins.iter().map(|local| local.root.clone()));
-    let roots: Vec<_> =
-        machine.levels().into_iter().map(Path::to_owned).chain(sources).filter(&mut is_new).collect();
+    let roots: Vec<_> = plugin_sources::here(machine, super::is_plugin)
+        .into_iter()
+        .map(Path::to_owned)
+        .chain(sources)
+        .filter(&mut is_new)
+        .collect();
     candidates.extend(roots.into_iter().map(|root| unlisted(root, own.clone())));
     let others = catalogues.iter().filter(|catalogue| {
         !machine.plugin_folders.contains(&catalogue.root)
@@ -102,9 +105,16 @@ pub fn list(
     let copied_in = roots::bases(machine)
         .into_iter()
         .flat_map(|(_, base)| machine.children(&base.under(".zcode/plugins")));
-    let copied_in =
-        copied_in.map(|child| child.path).filter(is_new).map(|root| unlisted(root, Listing::Unregistered));
-    candidates.extend(copied_in);
+    // A copy from the cache has a folder for its version.
+    let with_versions = copied_in.flat_map(|child| match super::is_plugin(machine, &child.path) {
+        true => vec![child],
+        false => machine.children(&child.path),
+    });
+    for root in with_versions.map(|child| child.path).filter(is_new) {
+        let mut copy = unlisted(root, Listing::Unregistered);
+        copy.origin.is_plugin_source = false;
+        candidates.push(copy);
+    }
     candidates
 }
 

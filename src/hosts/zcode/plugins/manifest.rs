@@ -1,16 +1,18 @@
 //! A plugin's manifest, and the paths that it declares.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::syntax::schema::Shape::{Bool, OneOf, Stated, Str};
 use crate::base::syntax::schema::{Field, PLAIN_VALUE, map, open, optional, required};
 use crate::base::{Json, Machine, Node, PathExt, Shape, js, lang, paths};
+use crate::hosts::common::strays::Loader;
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
 use crate::model::{
-    Details, EntryId, Inventory, Kind, Origin, Plugin, Profile, Scope, Severity, Side, agents,
+    Details, EntryId, Inventory, Kind, Origin, Plugin, Profile, Scope, Severity, Side, agents, summarise,
 };
 use crate::rules::differences::OPTIONS_VALIDATED;
 use crate::rules::{Draft, Value, messages, plugins as rules};
@@ -82,8 +84,6 @@ pub struct LoadedPlugin {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expected {
     Folder,
-    /// A folder that is read beside the default one, which may already cover a file that is named.
-    FolderAdding,
     File,
 }
 
@@ -211,11 +211,11 @@ impl LoadedPlugin {
             return None;
         };
         let problem: Value = match (machine.node(&path), wanted) {
-            (Node::Folder, Expected::Folder | Expected::FolderAdding)
+            (Node::Folder, Expected::Folder)
             | (Node::File { .. }, Expected::File)
             | (Node::OutOfReach, _) => return Some(path),
-            (Node::File { .. }, Expected::FolderAdding) if self.covers(key, &path) => return None,
-            (Node::File { .. }, _) => messages::ONLY_A_FOLDER.into(),
+            // `ignore_listed_files` reports these together.
+            (Node::File { .. }, _) => return None,
             (Node::Folder, _) if path.join("hooks.json") == self.root().under("hooks/hooks.json") => {
                 messages::DEFAULT_HOOKS_LOAD_ANYWAY.into()
             }
@@ -234,23 +234,57 @@ impl LoadedPlugin {
         for node in self.declared(key) {
             if node.is_object() && key != "commands" {
                 let problem = messages::NOT_INLINE;
-                reader.report(self.bad_path(key, node, problem).severity(Severity::Warning));
+                reader.report(
+                    self.bad_path(key, node, problem)
+                        .note(messages::GUIDE_ON_INLINE_PARTS)
+                        .severity(Severity::Warning),
+                );
             }
             paths.extend(self.resolve(reader, key, node, wanted).map(|path| (node, path)));
         }
         paths
     }
 
-    pub fn declared(&self, key: &str) -> Vec<&Json> {
-        self.manifest.root.get(key).map(flatten).unwrap_or_default()
+    /// Reports, as one fault, the files that `key` lists in place of a folder, and lists what they hold.
+    pub fn ignore_listed_files(&self, reader: Reader, inventory: &mut Inventory, key: &str, load: Loader) {
+        let folders: Vec<_> = self
+            .declared(key)
+            .into_iter()
+            .filter_map(|node| Some((node, self.inside(node.str()?)?)))
+            .collect();
+        let (mut files, folders): (Vec<_>, Vec<_>) =
+            folders.into_iter().partition(|(_, path)| reader.machine.is_file(path));
+        let default = self.root().join(key);
+        let is_covered = |file: &Path| {
+            let mut read = folders.iter().map(|(_, folder)| folder).chain([&default]);
+            match key {
+                // Declaring skills replaces the default folder.
+                "skills" => false,
+                "agents" => read.any(|folder| file.folder() == folder),
+                _ => read.any(|folder| file.starts_with(folder)),
+            }
+        };
+        files.retain(|(_, file)| !is_covered(file));
+        let Some((first, _)) = files.first() else { return };
+        let known: HashSet<_> = inventory.iter().filter_map(|entry| entry.path.clone()).collect();
+        let lost = files
+            .iter()
+            .map(|(_, file)| file)
+            .filter(|file| file.name().ends_with(".md") && !known.contains(*file));
+        let ids: Vec<_> = lost
+            .filter_map(|file| load(reader.muted(), inventory, file, &self.origin.in_folder(file.folder())))
+            .collect();
+        let mut draft = self.bad_path(key, first, messages::ONLY_A_FOLDER).severity(Severity::Warning);
+        if ids.is_empty() {
+            return reader.report(draft);
+        }
+        draft = draft.note(messages::not_loaded(summarise(ids.iter().map(|id| &inventory[*id]))));
+        draft.entries = ids;
+        reader.ignore(inventory, draft.kind(Kind::Plugin).filed_under(Some(self.id)));
     }
 
-    fn covers(&self, key: &str, file: &Path) -> bool {
-        let declared = self.declared(key).into_iter().filter_map(|node| self.inside(node.str()?));
-        let reaches = |folder: PathBuf| {
-            if key == "agents" { file.folder() == folder } else { file.folder().starts_with(folder) }
-        };
-        declared.chain([self.root().join(key)]).any(reaches)
+    pub fn declared(&self, key: &str) -> Vec<&Json> {
+        self.manifest.root.get(key).map(flatten).unwrap_or_default()
     }
 
     pub(super) fn check_unsupported(&self, reader: Reader) {

@@ -2,10 +2,12 @@
 
 mod candidates;
 mod catalogue_entry;
+mod extension;
 pub mod hooks;
 mod manifest;
 mod marketplace;
 mod options;
+mod panels;
 pub mod servers;
 mod stale;
 mod switches;
@@ -15,11 +17,12 @@ use std::path::Path;
 
 use super::OFFICIAL;
 use super::config::Configs;
+use crate::base::Machine;
 use crate::load::Reader;
 use crate::model::{Inventory, Kind, Policy, Status};
 use crate::rules::plugins as rules;
 use manifest::Listing;
-pub use manifest::{Expected, LoadedPlugin, MANIFESTS, manifest_shape};
+pub use manifest::{Expected, LoadedPlugin, manifest_shape};
 
 /// Every plugin that has a manifest, in loading order, whatever its status.
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<LoadedPlugin> {
@@ -74,6 +77,19 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) ->
         }
     }
     plugins
+}
+
+pub fn is_plugin(machine: &Machine, folder: &Path) -> bool {
+    manifest::find(machine, folder).is_some()
+}
+
+/// Checks what plugins add to the desktop app. Their servers must have been listed.
+pub fn check_app_parts(reader: Reader, inventory: &Inventory, plugins: &[LoadedPlugin]) {
+    for plugin in plugins.iter().filter(|plugin| !plugin.origin.quiet && plugin.manifest.parses()) {
+        let drafts =
+            panels::check(inventory, plugin).into_iter().chain(extension::check(reader.machine, plugin));
+        reader.report_all(plugin.id, drafts);
+    }
 }
 
 /// A name as ZCode spells it in a folder of its own.

@@ -1,0 +1,187 @@
+//! Skills whose descriptions have nearly the same words, so that the model cannot tell which to pick.
+
+use std::collections::{BTreeMap, HashMap};
+
+use super::Setup;
+use crate::model::{Details, Entry, EntryId};
+use crate::rules::{Draft, skill_choice as rules};
+
+/// The model sees no more of a description.
+const LISTED_CHARACTERS: usize = 250;
+const FEWEST_WORDS: usize = 3;
+/// Each skill is compared with at most this many others for each of its rare words, which keeps the time linear.
+const MOST_COMPARED: usize = 32;
+
+/// The starts of words that mean much the same in any skill, so that they tell no two apart.
+const VAGUE: [&str; 16] = [
+    "analy", "audit", "build", "check", "creat", "examin", "generat", "help", "inspect", "look", "make",
+    "review", "scan", "skill", "verif", "writ",
+];
+/// With one of these, the same words in another order ask for the opposite.
+const DIRECTIONS: [&str; 5] = [" to ", " into ", "成", "转", "到"];
+
+/// The hashes of a text's words, sorted. In Chinese and Japanese each character counts as one.
+#[derive(Default)]
+struct Words {
+    hashes: Vec<u64>,
+    /// One bit for each word, which tells most texts apart at once.
+    bits: u128,
+}
+
+impl Words {
+    fn of(characters: impl Iterator<Item = char>) -> Self {
+        let mix =
+            |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        // The word so far, and the same without a final `s`.
+        let (mut hashes, mut word, mut stem) = (Vec::with_capacity(64), 0, 0);
+        for c in characters.chain([' ']) {
+            let is_ideograph = is_ideograph(c);
+            if c.is_alphanumeric() && !is_ideograph {
+                let c =
+                    if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
+                word = mix(word, c);
+                stem = if c == 's' { stem } else { word };
+                continue;
+            }
+            if stem != 0 {
+                hashes.push(stem);
+            }
+            if is_ideograph {
+                hashes.push(mix(0, c));
+            }
+            (word, stem) = (0, 0);
+        }
+        hashes.sort_unstable();
+        hashes.dedup();
+        Self { bits: hashes.iter().fold(0, |bits, hash| bits | 1 << (hash % 128)), hashes }
+    }
+
+    fn has(&self, hash: &u64) -> bool {
+        self.hashes.binary_search(hash).is_ok()
+    }
+
+    /// Whether three quarters of all their words are in both.
+    fn is_like(&self, other: &Self) -> bool {
+        let total = self.hashes.len() + other.hashes.len();
+        (self.bits ^ other.bits).count_ones() as usize * 7 <= total
+            && self.hashes.iter().filter(|hash| other.has(hash)).count() * 7 >= total * 3
+    }
+}
+
+fn is_ideograph(c: char) -> bool {
+    ('\u{3040}'..='\u{9fff}').contains(&c)
+}
+
+fn tokens(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+struct Skill<'s> {
+    id: EntryId,
+    entry: &'s Entry,
+    description: &'s str,
+    words: Words,
+}
+
+impl Skill<'_> {
+    /// Whether its name says what its description has and the other's lacks, as in `go-style` beside `python-style`.
+    fn names_its_difference(&self, other: &Self) -> bool {
+        let [name, own, other_name, others] =
+            [&*self.entry.name, self.description, &*other.entry.name, other.description]
+                .map(str::to_lowercase);
+        let has = |text: &str, word: &str| {
+            tokens(text).any(|it| it == word || word.len() > 2 && it.starts_with(word))
+        };
+        // A Chinese description cannot repeat the name, so there a family shows only by its names.
+        let is_family = own.contains(is_ideograph)
+            && tokens(&name).any(|word| has(&other_name, word))
+            && self.words.hashes.iter().any(|hash| !other.words.has(hash))
+            && other.words.hashes.iter().any(|hash| !self.words.has(hash));
+        let mut telling = tokens(&name)
+            .filter(|word| !has(&other_name, word) && !VAGUE.iter().any(|start| word.starts_with(start)));
+        telling.any(|word| is_family || has(&own, word) && !has(&others, word))
+    }
+
+    fn is_reverse_of(&self, other: &Self) -> bool {
+        self.words.hashes == other.words.hashes
+            && self.description.len() == other.description.len()
+            && DIRECTIONS.iter().any(|word| self.description.contains(word))
+            && !self.description.eq_ignore_ascii_case(other.description)
+    }
+
+    fn rivals(&self, other: &Self) -> bool {
+        self.words.is_like(&other.words)
+            && self.entry.name != other.entry.name
+            && !self.is_reverse_of(other)
+            && !self.names_its_difference(other)
+            && !other.names_its_difference(self)
+    }
+}
+
+pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
+    let skill = |id: EntryId| {
+        let entry = &setup.inventory[id];
+        let Details::Skill { description, when_to_use, for_model: true } = &entry.details else {
+            return None;
+        };
+        let text = description.chars().chain([' ']).chain(when_to_use.iter().flat_map(|text| text.chars()));
+        let is_listed = entry.is_loaded() || (entry.awaits_install() && entry.should_check);
+        let words = is_listed.then(|| Words::of(text.take(LISTED_CHARACTERS)))?;
+        (words.hashes.len() >= FEWEST_WORDS).then_some(Skill { id, entry, description, words })
+    };
+    let skills: Vec<_> = setup.inventory.ids().filter_map(skill).collect();
+    let draft = |mut group: Vec<&Skill>| {
+        // It sits on a file that the user can edit.
+        group.sort_by_key(|skill| (!skill.entry.should_check, skill.entry.origin.plugin.is_some()));
+        let first = group[0].entry;
+        let draft =
+            rules::SKILL_DESCRIPTIONS_ALIKE.on(first.path.as_deref().filter(|_| first.should_check)?);
+        Some(draft.about_all(group.iter().map(|skill| skill.id)))
+    };
+    groups(&skills).into_iter().filter_map(draft).collect()
+}
+
+/// Each skill joins the first earlier one that it rivals. Two such texts share one of the rarest quarter of their words.
+fn groups<'g, 's>(skills: &'g [Skill<'s>]) -> Vec<Vec<&'g Skill<'s>>> {
+    let mut counts: HashMap<u64, u32> = HashMap::new();
+    for hash in skills.iter().flat_map(|skill| &skill.words.hashes) {
+        *counts.entry(*hash).or_default() += 1;
+    }
+    let (mut having, mut groups) = (HashMap::<u64, Vec<usize>>::new(), BTreeMap::new());
+    for (index, skill) in skills.iter().enumerate() {
+        let mut rare: Vec<_> = skill.words.hashes.iter().map(|hash| (counts[hash], *hash)).collect();
+        rare.sort_unstable();
+        rare.truncate(rare.len() / 4 + 1);
+        rare.retain(|(count, _)| *count > 1);
+        let lists = rare.iter().filter_map(|(_, hash)| having.get(hash));
+        let mut earlier = lists.flat_map(|list| list.iter().rev().take(MOST_COMPARED)).copied();
+        match earlier.find(|other| skill.rivals(&skills[*other])) {
+            Some(first) => groups.entry(first).or_insert_with(|| vec![&skills[first]]).push(skill),
+            None => rare.iter().for_each(|(_, hash)| having.entry(*hash).or_default().push(index)),
+        }
+    }
+    groups.into_values().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn texts_are_alike_by_their_words_in_any_script() {
+        for (a, b, want) in [
+            ("Reviews pull requests for bugs.", "review PULL request, for bug", true),
+            (
+                "Use when reviewing a pull request for bugs",
+                "Use when reviewing a merge request for bugs",
+                true,
+            ),
+            ("Use when deploying to staging", "Use when deploying to production", false),
+            ("审查代码改动并指出潜在的问题和风险", "审查代码变更并指出潜在的问题和风险", true),
+            ("审查代码改动并指出潜在的问题", "为代码改动编写单元测试", false),
+            ("部署到测试环境", "部署到生产环境", false),
+        ] {
+            assert_eq!(Words::of(a.chars()).is_like(&Words::of(b.chars())), want, "{a} | {b}");
+        }
+    }
+}

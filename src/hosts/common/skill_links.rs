@@ -1,0 +1,177 @@
+//! The files that a skill's text sends the model to.
+
+use std::collections::HashSet;
+
+use crate::base::{Machine, Node, PathExt, Source, Span, paths, prompt, suggest};
+use crate::rules::{Draft, skill_choice as rules};
+
+/// A path into one of these is the skill's own, and no file of whichever project it is used in.
+const OWN_FOLDERS: [&str; 8] =
+    [".", "..", "references", "reference", "scripts", "assets", "templates", "examples"];
+const FOLDER_VARIABLES: [&str; 3] = ["${CLAUDE_SKILL_DIR}/", "${ZCODE_SKILL_DIR}/", "${SKILL_DIR}/"];
+const PROJECT_FILES: [&str; 6] = ["README", "CHANGELOG", "CONTRIBUTING", "LICENSE", "AGENTS", "CLAUDE"];
+/// Words that make a path, or its line, a sample.
+const SAMPLES: [&str; 10] = [
+    "example:",
+    "example**",
+    "examples**",
+    "for example",
+    "e.g.",
+    "such as",
+    "例如",
+    "比如",
+    "示例：",
+    "path/to",
+];
+const SAMPLE_NAMES: [&str; 9] =
+    ["file", "filename", "name", "path", "link", "foo", "xxx", "example", "image"];
+const MOST_LINKS: usize = 200;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// `[text](PATH)`, or a line `[text]: PATH`.
+    Link,
+    /// After a variable for the skill's folder.
+    Rooted,
+    /// A path in the text that starts with one of the skill's usual folders.
+    Mention,
+}
+
+/// Where each path is that may name a file of the skill.
+fn paths_in(body: &str) -> impl Iterator<Item = (usize, &str, Form)> {
+    let find = move |start: &'static str| memchr::memmem::find_iter(body.as_bytes(), start).take(MOST_LINKS);
+    let links = find("](").map(|at| (at, link_target(&body[at + 2..]), Form::Link));
+    let defined = find("]: ").map(|at| {
+        let target = body[at + 3..].lines().next().map(str::trim);
+        (at, target.filter(|path| path.contains('/') && !path.contains(' ')), Form::Link)
+    });
+    let rooted = find("${").map(|at| {
+        let rest = FOLDER_VARIABLES.iter().find_map(|variable| body[at..].strip_prefix(variable));
+        (at, rest.and_then(plain_path), Form::Rooted)
+    });
+    let mentions = ["references/", "scripts/"].into_iter().flat_map(find).map(|at| {
+        let before = body[..at].strip_suffix("./").unwrap_or(&body[..at]);
+        let starts_word = before.ends_with(|c: char| c.is_whitespace() || c == '`' || !c.is_ascii());
+        (at, plain_path(&body[at..]).filter(|_| starts_word), Form::Mention)
+    });
+    let all = links.chain(defined).chain(rooted).chain(mentions);
+    all.filter_map(|(at, path, form)| Some((at, path.filter(|path| is_file_path(path))?, form)))
+}
+
+/// The paths in `body`, a slice of the file, that lead nowhere.
+pub fn broken<'s, 'b>(machine: &Machine, source: &'s Source, body: &'b str) -> Vec<Draft<'s>> {
+    let code = std::cell::LazyCell::new(|| prompt::Code::of(body));
+    let (folder, mut seen) = (source.path.folder(), HashSet::new());
+    let broken = |(at, written, form): (usize, &'b str, Form)| {
+        let path = written.replace("%20", " ").replace('\\', "/");
+        let is_there = |path: std::path::PathBuf| machine.node(&path) != Node::Missing;
+        // `..` may also start at the real place of a linked folder.
+        if seen.contains(written) || is_there(folder.under(&path)) || is_there(folder.join(&path)) {
+            return None;
+        }
+        let (target, first) =
+            (folder.under(&path), path.trim_start_matches("./").split_once('/').map(|parts| parts.0));
+        let has_folder = first.is_some_and(|first| machine.is_folder(&folder.join(first)));
+        // A script's output does not exist yet either.
+        let is_read = ["md", "sh", "py", "js", "mjs", "ts", "ps1"].contains(&path.rsplit('.').next()?);
+        let is_meant = match form {
+            Form::Link => !code.holds(at),
+            Form::Rooted => is_read,
+            Form::Mention => is_read && has_folder && code.language(at).is_none(),
+        };
+        let is_in_project =
+            || form != Form::Rooted && machine.levels().iter().any(|level| is_there(level.under(&path)));
+        if !is_meant || is_in_project() || is_sample(body, at, &target.stem()) {
+            return None;
+        }
+        seen.insert(written);
+        let siblings = machine.children(target.folder());
+        let meant =
+            suggest::nearest(&target.name(), siblings.iter().map(|file| file.name.as_str())).first().copied();
+        let is_own = match (form, first) {
+            (Form::Rooted, _) => true,
+            // Projects have a `scripts` folder too.
+            (Form::Mention, _) => meant.is_some() || first == Some("references"),
+            (Form::Link, Some(first)) => has_folder || OWN_FOLDERS.contains(&first),
+            (Form::Link, None) => is_read && !PROJECT_FILES.contains(&&*target.stem()),
+        };
+        let draft = rules::SKILL_LINK_BROKEN
+            .at(source, Span::locate(&source.text, written))
+            .quoting("value", written);
+        Some(draft.hint(meant.map(suggest::offer)).info_if(!is_own || machine.git_ignores(&target)))
+    };
+    paths_in(body).filter_map(broken).collect()
+}
+
+/// Whether the path at this offset is an example, is in a comment, or names a file that is yet to be made.
+fn is_sample(body: &str, at: usize, stem: &str) -> bool {
+    const MAKES: [&str; 8] = ["create ", "write ", "save ", "generate ", "创建", "写入", "保存", "生成"];
+    let (before, start) = (&body[..at], body[..at].rfind('\n').map_or(0, |end| end + 1));
+    let line = body[start..].lines().next().unwrap_or_default().to_lowercase();
+    let lead = before[start..].to_lowercase();
+    let is_made = MAKES.iter().any(|verb| lead.contains(verb))
+        && !["see", "read", "run", "见", "读", "参"].iter().any(|verb| lead.contains(verb));
+    SAMPLES.iter().any(|word| line.contains(word))
+        || (line.starts_with("    ")
+            && before[..start].ends_with("\n\n")
+            && !line.trim_start().starts_with(['-', '*']))
+        || SAMPLE_NAMES.contains(&stem)
+        || is_made
+        || before.rfind("<!--") > before.rfind("-->")
+}
+
+/// The path in what follows `](`, less its fragment and title.
+fn link_target(text: &str) -> Option<&str> {
+    let inside = &text[..text.find([')', '\n']).filter(|end| text[*end..].starts_with(')'))?];
+    let target = match inside.strip_prefix('<') {
+        Some(bracketed) => bracketed.split_once('>')?.0,
+        None => inside.split(" \"").next()?.trim(),
+    };
+    target.split(['#', '?']).next()
+}
+
+/// The path that `text` starts with, unless a pattern or a placeholder continues it.
+fn plain_path(text: &str) -> Option<&str> {
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && !"/._-".contains(c)).unwrap_or(text.len());
+    (!text[end..].starts_with(['*', '{', '<', '$']) || text[end..].starts_with("**"))
+        .then(|| text[..end].trim_end_matches('.'))
+}
+
+/// Whether a target is a relative path to a file, and no address, pattern or placeholder.
+fn is_file_path(target: &str) -> bool {
+    let ending = target.rsplit_once('.').map_or("", |(_, ending)| ending);
+    (2..=5).contains(&ending.len())
+        && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
+        && ending.starts_with(|c: char| c.is_ascii_alphabetic())
+        && !["com", "org", "net", "io", "dev", "cn"].contains(&ending)
+        && !paths::looks_absolute(target)
+        && !target.starts_with(['~', '@'])
+        && !target.starts_with("www.")
+        && !target.contains([':', '*', '{', '<', '$', '[', '(', '|', '…'])
+        && !target.replace("%20", "").contains('%')
+        && !target.contains("...")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_plain_relative_file_is_followed() {
+        let followed = |text| link_target(text).filter(|target| is_file_path(target));
+        assert_eq!(followed("a/b.md#top \"Title\") more"), Some("a/b.md"));
+        assert_eq!(followed("<my notes.md>)"), Some("my notes.md"));
+        for text in [
+            "https://a.b/c.md)",
+            "#top)",
+            "url)",
+            "{name}.md)",
+            "/etc/a.conf)",
+            "example.com)",
+            "a.md",
+            "v1.2)",
+        ] {
+            assert_eq!(followed(text), None, "{text}");
+        }
+    }
+}

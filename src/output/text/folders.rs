@@ -1,0 +1,101 @@
+//! Pointing to the other folders of a repository.
+
+use std::path::Path;
+
+use super::page::{DIM, DOUBTFUL, PLAIN, Page};
+use crate::base::{Machine, PathExt, lang};
+use crate::engine::{Explanation, OtherPlace, OtherSession, PathRole, Unchecked};
+use crate::model::Profile;
+
+const FOLDERS_NAMED: usize = 3;
+const SESSIONS_NAMED: usize = 6;
+
+fn command(machine: &Machine, template: &str, folder: &Path) -> String {
+    machine.shell().command(template, |_| Some(machine.argument(folder)))
+}
+
+/// A folder as someone in the working folder would name it.
+fn shown(machine: &Machine, folder: &Path) -> String {
+    if machine.in_workspace(folder) && folder != machine.root {
+        machine.show(folder)
+    } else {
+        machine.show_from_home(folder)
+    }
+}
+
+/// The lines that end `doctor`, if it has left set-ups unchecked.
+pub fn unchecked(page: &mut Page, machine: &Machine, Unchecked { below, in_main_checkout }: &Unchecked) {
+    if !below.is_empty() {
+        let folders = lang::list(below.iter().map(|folder| folder.relative_to(&machine.cwd)), FOLDERS_NAMED);
+        let line = tr!(
+            "Not checked: the set-up in {folders}. Add `--scope workspace` to check deeper folders.",
+            "未检查 {folders} 中的配置。加 `--scope workspace` 可检查更深的目录。"
+        );
+        page.line(&line, DOUBTFUL);
+    }
+    if !in_main_checkout.is_empty() {
+        let names =
+            lang::list(in_main_checkout.iter().map(|path| format!("`{}`", path.name())), FOLDERS_NAMED);
+        let line = tr!(
+            "The main checkout has {names}, which this worktree lacks.",
+            "主检出目录中有 {names}，而此工作树中没有。"
+        );
+        page.line(&line, DOUBTFUL);
+    }
+}
+
+/// What `why` says of a name or a path that belongs to another folder.
+pub fn elsewhere(page: &mut Page, explanation: &Explanation, host: &Profile) {
+    let machine = explanation.view.machine;
+    match explanation.path_role(host) {
+        Some(PathRole::OtherSession(folder)) => {
+            page.line(&how_to_use(machine, host, folder, OtherPlace::Folder), PLAIN)
+        }
+        Some(PathRole::InPlugin(root)) => {
+            page.line(&how_to_use(machine, host, root, OtherPlace::Plugin), PLAIN)
+        }
+        _ => {}
+    }
+    let sessions: Vec<_> = explanation.other_sessions.iter().filter(|session| session.host == host).collect();
+    for OtherSession { path, .. } in sessions.iter().take(SESSIONS_NAMED) {
+        page.item("  • ", DIM, &tr!("It is in {}.", "它位于 {}。", machine.show(path)), PLAIN);
+    }
+    page.more("  ", SESSIONS_NAMED, sessions.len());
+    if let Some(first) = sessions.first() {
+        page.line(&how_to_use(machine, host, &first.folder, first.place), PLAIN);
+    }
+}
+
+/// The same in one paragraph.
+pub fn pointer(machine: &Machine, other: &OtherSession) -> String {
+    let place = tr!(
+        "`{}` is not loaded here. It is in {}.",
+        "`{}` 在此目录下未加载，它位于 {}。",
+        other.label,
+        machine.show(&other.path)
+    );
+    lang::sentences(&place, &how_to_use(machine, other.host, &other.folder, other.place))
+}
+
+fn how_to_use(machine: &Machine, host: &Profile, folder: &Path, place: OtherPlace) -> String {
+    let template = if place == OtherPlace::Plugin { "zdiag --plugin {folder}" } else { "zdiag -C {folder}" };
+    let (name, command, folder) = (host.name, command(machine, template, folder), shown(machine, folder));
+    match place {
+        OtherPlace::Folder => tr!(
+            "Open {name} in {folder} to use it. Run `{command}` to check that folder.",
+            "如需使用，请在 {folder} 中打开 {name}。可运行 `{command}` 检查那个目录。"
+        ),
+        OtherPlace::Faulty => tr!(
+            "It does not load in {folder} either. Run `{command}` to see why.",
+            "它在 {folder} 中也不会加载。可运行 `{command}` 查看原因。"
+        ),
+        OtherPlace::Plugin => tr!(
+            "Install the plugin in {folder}, or list that folder in {name}'s config. Run `{command}` to check it first.",
+            "请安装 {folder} 中的插件，或在 {name} 的配置中列出该目录。可先运行 `{command}` 进行检查。"
+        ),
+        OtherPlace::MainCheckout => tr!(
+            "A worktree gets only what is committed on its branch. Copy it to the same place here, or open {name} in {folder}.",
+            "工作树中只有其分支上已提交的文件。请把它复制到这里的相同位置，或在 {folder} 中打开 {name}。"
+        ),
+    }
+}
