@@ -15,7 +15,7 @@ use crate::rules::{Draft, Fact, Rule, files, hooks as rules, messages, plugins, 
 /// Keywords and builtins of `sh`, `bash` and `cmd.exe`, which no PATH holds.
 const BUILTINS: &str = "! . : [ [[ { alias break builtin case cd command continue declare echo eval exec exit export \
     false for function getopts hash if kill let local printf pwd read readonly return set shift source test time \
-    times trap true type ulimit umask unset until wait while bg bind caller compgen dirs disown enable fg jobs mapfile \
+    times trap true type ulimit umask unset until wait while bg bind caller compgen coproc dirs disown enable fg jobs mapfile \
     readarray select shopt typeset call chdir cls copy date del dir erase md mkdir mklink \
     move pause popd pushd rd rem ren rename rmdir setlocal start title ver";
 

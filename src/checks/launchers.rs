@@ -36,7 +36,8 @@ const SCRIPT_ENDINGS: [&str; 15] =
 const FOLDER_OPTIONS: [&str; 4] = ["--directory", "--project", "--prefix", "--cwd"];
 const RUNNERS: [&str; 5] = ["uv", "npm", "pnpm", "bun", "poetry"];
 /// An interpreter's options whose value is a package, a module or a setting, and never the script.
-const VALUE_OPTIONS: [&str; 16] = [
+const VALUE_OPTIONS: [&str; 17] = [
+    "--run",
     "-X",
     "-W",
     "--with-requirements",

@@ -7,7 +7,7 @@ phrases! {
     DECISION_UNKNOWN: "`decision` is neither `approve` nor `block`", "`decision` 既不是 `approve` 也不是 `block`";
     PERMISSION_UNKNOWN: "`permissionDecision` is not `allow`, `ask` or `deny`", "`permissionDecision` 不是 `allow`、`ask` 或 `deny`";
     CONTINUE_UNREAD: "`continue` is not read", "`continue` 不会被读取";
-    WRAP_AS_CONTEXT: "To reach the model, print `{\"additionalContext\": \"…\"}`.", "如需让模型看到，请输出 `{\"additionalContext\": \"…\"}`。";
+    WRAP_AS_CONTEXT: "To reach the model, print JSON: `{\"additionalContext\": \"…\"}`.", "如需让模型看到，请输出 JSON：`{\"additionalContext\": \"…\"}`。";
     event_name_must_be(name): "`hookSpecificOutput.hookEventName` must be `{name}`", "`hookSpecificOutput.hookEventName` 必须是 `{name}`";
     STOP_NEEDS_REASON: "a block on `Stop` needs a `reason`", "在 `Stop` 事件中拦截必须带 `reason`";
     CONTEXT_DOES_NOT_CONTINUE: "context alone does not make the model go on", "仅提供上下文不会让模型继续工作";
