@@ -146,7 +146,7 @@ fn a_start_that_fails_is_reported_once() {
     );
     tree.write("home/odd", "#!/no/such/interpreter\n").chmod("home/odd", 0o755);
     let report = tree.json(&["mcp", "--probe"]);
-    assert_eq!(problems(&report), ["mcp-program-missing", "script-interpreter-missing"]);
+    assert_eq!(problems(&report), ["script-interpreter-missing", "mcp-program-missing"]);
     assert!(items(&report, "probes").iter().all(|probe| probe["result"] == "failed"));
 }
 

@@ -1,11 +1,9 @@
 //! Finding skills that are nearly, but not quite, `ROOT/FOLDER/SKILL.md`.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::strays::{Stray, Why};
 use crate::base::{Child, Fences, Frontmatter, Machine, PathExt, Source, js, stray_chars};
-use crate::load::Reader;
 use crate::model::Origin;
 use crate::rules::skills as rules;
 
@@ -90,28 +88,6 @@ pub fn unless_left_out(stray: Stray, declared: &[PathBuf]) -> Stray {
     match stray.why {
         Why::Misplaced(rule, _, target) if is_in_group => Stray { why: Why::Parked(rule, target), ..stray },
         _ => stray,
-    }
-}
-
-/// For each folder of skills, the commands beside it that name a skill's file, by its path from that folder.
-#[derive(Default)]
-pub struct Readers(HashMap<PathBuf, HashMap<String, PathBuf>>);
-
-impl Readers {
-    /// A command that has the model read `skill` by its path, which works wherever the skill is.
-    pub fn of(&mut self, reader: Reader, skill: &Path, root: &Path) -> Option<&Path> {
-        let named = self.0.entry(root.into()).or_insert_with(|| {
-            let (start, mut named) = (format!("{}/", root.name()), HashMap::new());
-            for (file, _) in reader.machine.walk(&root.with_file_name("commands"), DEEPEST, |_| true).files {
-                let Some(source) = reader.peek(&file.path) else { continue };
-                let paths = source.text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
-                for (_, below) in paths.filter_map(|path| path.trim_end_matches('.').split_once(&start)) {
-                    named.entry(below.to_owned()).or_insert_with(|| file.path.clone());
-                }
-            }
-            named
-        });
-        named.get(&*skill.relative_to(root)).map(PathBuf::as_path)
     }
 }
 

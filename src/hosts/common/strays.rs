@@ -1,12 +1,16 @@
 //! Files that sit where a host never looks.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::other_agents::{self, Own};
+use crate::base::PathExt;
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin};
 use crate::rules::{Draft, Phrase, Rule, Value, folders, messages};
+
+/// How far below `commands` a command that names a skill is looked for.
+const COMMAND_DEPTH: usize = 4;
 
 /// A host's way of listing one file.
 pub type Loader<'l> = &'l dyn Fn(Reader, &mut Inventory, &Path, &Origin) -> Option<EntryId>;
@@ -53,7 +57,7 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
     let read: HashSet<PathBuf> = listed.filter_map(|path| machine.real_path(path)).collect();
     let own = Own::of(inventory, kind);
     let (mut above, mut plugin_parts) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
-    let mut readers = super::skill_folders::Readers::default();
+    let mut readers = Readers::default();
     for Stray { path, origin, why } in strays {
         if machine.real_path(&path).is_some_and(|real| read.contains(&real))
             || !seen_paths.insert(path.clone())
@@ -135,5 +139,29 @@ pub fn ignore_above(
             .path("place", place)
             .path("target", target);
         reader.muted_if(is_copied).ignore(inventory, draft.about_all(ids));
+    }
+}
+
+/// For each folder of skills, the commands beside it that name a skill's file, by its path from that folder.
+#[derive(Default)]
+struct Readers(HashMap<PathBuf, HashMap<String, PathBuf>>);
+
+impl Readers {
+    /// A command that has the model read `skill` by its path, which works wherever the skill is.
+    fn of(&mut self, reader: Reader, skill: &Path, root: &Path) -> Option<&Path> {
+        let named = self.0.entry(root.into()).or_insert_with(|| {
+            let (start, mut named) = (format!("{}/", root.name()), HashMap::new());
+            for (file, _) in
+                reader.machine.walk(&root.with_file_name("commands"), COMMAND_DEPTH, |_| true).files
+            {
+                let Some(source) = reader.peek(&file.path) else { continue };
+                let paths = source.text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
+                for (_, below) in paths.filter_map(|path| path.trim_end_matches('.').split_once(&start)) {
+                    named.entry(below.to_owned()).or_insert_with(|| file.path.clone());
+                }
+            }
+            named
+        });
+        named.get(&*skill.relative_to(root)).map(PathBuf::as_path)
     }
 }
