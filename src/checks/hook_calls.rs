@@ -119,7 +119,12 @@ fn in_list(machine: &Machine, list: &CommandList) -> Vec<Call> {
         let call = Call::new(machine, &command.words, folder.as_ref());
         match (&command.words[..], call.filter(|call| call.script(machine).is_some())) {
             ([cd, to], _) if cd.text == "cd" && !to.uncertain && !to.text.starts_with('-') => {
-                folder = Some(inside(folder.as_ref(), to));
+                let to = inside(folder.as_ref(), to);
+                // Other projects may have that folder.
+                if !paths::looks_absolute(&to.text) && !machine.is_folder(&machine.cwd.under(&to.text)) {
+                    break;
+                }
+                folder = Some(to);
             }
             ([first, ..], _) if matches!(&*first.text, "cd" | "exit") => break,
             (_, Some(call)) => calls.push(Call {

@@ -18,7 +18,13 @@ pub struct Own(HashMap<(Kind, String), EntryId>);
 
 impl Own {
     pub fn of(inventory: &Inventory, kind: Kind) -> Self {
+        Self::apart_from(inventory, kind, &[])
+    }
+
+    /// The same, less `unruled`, which are sorted and whose status is yet to be set.
+    pub fn apart_from(inventory: &Inventory, kind: Kind, unruled: &[EntryId]) -> Self {
         let mut ids = inventory.of_kind(kind);
+        ids.retain(|id| unruled.binary_search(id).is_err());
         ids.retain(|id| inventory[*id].status != Status::Ignored && inventory[*id].path.is_some());
         ids.sort_by_key(|id| inventory[*id].is_active());
         Self(ids.into_iter().map(|id| (likeness(&inventory[id]), id)).collect())

@@ -89,7 +89,7 @@ pub fn broken<'s, 'b>(machine: &Machine, source: &'s Source, body: &'b str) -> V
         let meant =
             suggest::nearest(&target.name(), siblings.iter().map(|file| file.name.as_str())).first().copied();
         let is_own = match (form, first) {
-            (Form::Rooted, _) => true,
+            (Form::Rooted, _) => first.is_some() || meant.is_some(),
             // Projects have a `scripts` folder too.
             (Form::Mention, _) => meant.is_some() || first == Some("references"),
             (Form::Link, Some(first)) => has_folder || OWN_FOLDERS.contains(&first),

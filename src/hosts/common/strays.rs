@@ -129,7 +129,9 @@ pub fn ignore_above(
     [level, place, target]: [&Path; 3],
 ) {
     let Some(first) = ids.first() else { return };
-    let own = Own::of(inventory, inventory[*first].kind);
+    let mut unruled = ids.clone();
+    unruled.sort_unstable();
+    let own = Own::apart_from(inventory, inventory[*first].kind, &unruled);
     let (copied, lacking): (Vec<_>, Vec<_>) = ids.into_iter().partition(|id| own.has(&inventory[*id]));
     for (ids, is_copied) in [(lacking, false), (copied, true)] {
         let Some(first) = ids.first() else { continue };

@@ -93,7 +93,7 @@ pub fn remarks(explanation: &Explanation, host: &'static Profile) -> Vec<String>
         let guide_on = |entry: &&Entry| (crate::hosts::of(host).guide_on)(explanation.view.machine, entry);
         remarks.extend(loaded.iter().find_map(guide_on).map(|text| text.get().to_owned()));
     }
-    if explanation.lacks_word_on_subagents(host) {
+    if kinds.contains(&Kind::Hook) && explanation.lacks_word_on_subagents(host) {
         remarks.push(tr!(
             "{name} runs no hooks for a subagent's tool calls.",
             "子智能体调用工具时，{name} 不会运行任何钩子。"
