@@ -132,7 +132,14 @@ impl Printer<'_> {
                     if !printed.trim().is_empty() {
                         // What is lost with it is then a decision, and not only a trace.
                         let reply = if rest.iter().any(holds_reply) { "{}\n" } else { "" };
-                        return Some(prose(printed.trim_start())? + reply);
+                        let prints =
+                            |next: &Command| matches!(next.texts()[..], ["echo" | "printf" | "cat", ..]);
+                        // One line such as `installing` says what the script does, and is not for the model.
+                        let is_progress =
+                            printed.split([' ', '.', '\n']).next().is_some_and(|word| word.ends_with("ing"))
+                                && reply.is_empty()
+                                && !rest.iter().any(prints);
+                        return Some(prose(printed.trim_start()).filter(|_| !is_progress)? + reply);
                     }
                 }
                 _ => {}

@@ -179,7 +179,8 @@ fn not_on_path<'n>(
         })
         .take(MOST_LOOKUPS)
         .filter(move |name| {
-            !matches!(*name, "fi" | "esac")
+            // The desktop app may bring its own Node.
+            !matches!(*name, "fi" | "esac" | "node" | "npm" | "npx")
                 && !is_defined(name)
                 && machine.program(name, Path::new("/"), search_path) == Program::Missing
         })
