@@ -252,6 +252,7 @@ rules! { Mcp;
         label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,
+        impact_as_note: crate::rules::Impact::Doubtful,
     }
     HOOK_CANNOT_BLOCK(Warning, Doubtful) {
         title: T("the hook blocks an event that cannot be blocked", "钩子试图拦截无法拦截的事件"),

@@ -123,6 +123,8 @@ pub struct Rule {
     pub guide: Option<Text>,
     /// The host whose guide that is, if the rule applies to several.
     pub guide_of: Option<HostId>,
+    /// The impact of a finding that is lowered to a note.
+    pub impact_as_note: Impact,
     pub check: Text,
     /// The manual shows it, and so does a finding that none of `fixes` fits.
     pub fix: Text,
@@ -163,6 +165,7 @@ impl Rule {
         cause: Text("", ""),
         guide: None,
         guide_of: None,
+        impact_as_note: Impact::Harmless,
         check: Text("{verify}", "{verify}"),
         fix: Text("", ""),
         fixes: &[],
@@ -182,7 +185,7 @@ impl Rule {
     pub fn impact_at(&self, severity: Severity) -> Impact {
         match severity {
             _ if severity == self.severity => self.impact,
-            Severity::Info => Impact::Harmless,
+            Severity::Info => self.impact_as_note,
             Severity::Warning => self.impact.max(Impact::Doubtful),
             Severity::Error => self.impact.max(Impact::Breaks),
         }

@@ -32,5 +32,6 @@ rules! { Skill;
         check: T("Open the link from your editor.", "在编辑器中打开该链接。"),
         needs_reload: false,
         once_per_file: true,
+        impact_as_note: crate::rules::Impact::Doubtful,
     }
 }
