@@ -101,9 +101,8 @@ impl<'h> HookCall<'_, 'h> {
         let meant = is_own.then(|| format!("${{{PLUGIN_ROOT}}}/{}", path.relative_to(root)))?;
         let is_for_this_project =
             self.origin.listed_in.as_ref().is_some_and(|file| machine.in_workspace(file));
-        let draft =
-            self.at(&plugins::PLUGIN_PATH_RELATIVE).with("key", "command").info_if(is_for_this_project);
-        Some(draft.quoting("value", written).quoting("meant", &meant))
+        let draft = self.at(&plugins::PLUGIN_PATH_RELATIVE).with("key", "command");
+        (!is_for_this_project).then(|| draft.quoting("value", written).quoting("meant", &meant))
     }
 
     fn at(&self, rule: &'static Rule) -> Draft<'h> {

@@ -40,7 +40,7 @@ rules! { Instructions;
             (&[ZCODE, FileNamed(&["CLAUDE.md"])], T("Copy it to {target}; other agents still need this one.", "请把它复制为 {target}；原文件其他智能体还要用。")),
         ],
     }
-    INSTRUCTIONS_BLANK(Info, Harmless) {
+    INSTRUCTIONS_BLANK(Info, Doubtful) {
         title: T("the instruction file is blank", "指令文件为空"),
         symptom: T("It gives the model nothing.", "模型不会从中得到任何内容。"),
         cause: T("{file} holds only white space.", "{file} 中只有空白字符。"),

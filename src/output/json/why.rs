@@ -152,7 +152,9 @@ fn answers(explanation: &Explanation, hosts: Vec<&'static Profile>) -> Vec<Value
         json!(Answer {
             host: host.id,
             verdict: verdict::verdict(explanation, host),
-            health: explanation.health(host),
+            health: explanation
+                .health(host)
+                .filter(|health| *health != Health::Ok || !verdict::is_bystander(explanation, host)),
             faulty_parts: explanation.faulty_parts(host).into_iter().map(|id| report.stable_id(id)).collect(),
             subjects: subjects.map(|id| report.stable_id(*id)).collect(),
             looked_in: places.collect(),

@@ -25,7 +25,7 @@ fn count_notes(explanation: &Explanation, host: &Profile) -> usize {
 }
 
 /// Whether the file only lies in a skill or a plugin, which says nothing about its being used.
-fn is_bystander(explanation: &Explanation, host: &'static Profile) -> bool {
+pub fn is_bystander(explanation: &Explanation, host: &'static Profile) -> bool {
     matches!(explanation.topic, Topic::Part(_))
         && explanation.subjects_of(host).all(|entry| matches!(entry.kind, Kind::Skill | Kind::Plugin))
 }
