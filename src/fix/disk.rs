@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempPath};
@@ -188,6 +188,25 @@ pub fn create(path: &Path, draft: Draft) -> io::Result<()> {
 
 pub fn replace(path: &Path, draft: Draft) -> io::Result<()> {
     Ok(draft.file.persist(path)?)
+}
+
+/// Where a link leads, or `None` if nothing is there. Anything else is not what zdiag saw.
+pub fn link_target(path: &Path) -> Result<Option<PathBuf>, SkipReason> {
+    is_taken(path).then(|| path.read_link().map_err(|_| SkipReason::Edited)).transpose()
+}
+
+/// Makes, changes or removes a symbolic link.
+pub fn set_link(path: &Path, target: Option<&Path>) -> io::Result<()> {
+    if path.is_symlink() {
+        fs::remove_file(path)?;
+    }
+    let Some(target) = target else { return Ok(()) };
+    create_folders(path.folder())?;
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(target, path)?;
+    #[cfg(windows)]
+    std::os::windows::fs::symlink_file(target, path)?;
+    hand_over(path, path.folder())
 }
 
 /// Renames without overwriting, and makes the folders on the way.

@@ -26,4 +26,4 @@ pub use record::{Action, Step, WriteCommand};
 pub use skip_reason::SkipReason;
 pub use store::{Run, remove_drafts};
 pub use undo::{Undone, undo};
-pub use write::{FileChange, new_file_mode, write, write_files};
+pub use write::{FileChange, LinkChange, new_file_mode, write, write_files};

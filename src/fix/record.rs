@@ -10,7 +10,9 @@ use super::{SkipReason, disk};
 use crate::base::{Machine, PathExt, paths};
 use crate::stored;
 
-const VERSION: u64 = 3;
+const OLDEST_VERSION: u64 = 3;
+/// It adds the action `link`.
+const VERSION: u64 = 4;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Record {
@@ -62,6 +64,7 @@ pub enum Action {
     Delete { original_sha256: String, original_mode: u32 },
     Chmod { original_mode: u32, written_mode: u32 },
     Move { to: PathBuf, created_folders: Vec<PathBuf> },
+    Link { original_target: Option<PathBuf>, written_target: Option<PathBuf>, created_folders: Vec<PathBuf> },
 }
 
 impl Record {
@@ -80,7 +83,7 @@ impl Record {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
-        stored::undo::parse(bytes, VERSION..=VERSION)
+        stored::undo::parse(bytes, OLDEST_VERSION..=VERSION)
     }
 
     pub fn is_undone(&self) -> bool {
@@ -112,7 +115,9 @@ impl Record {
             let mut named = vec![path];
             named.extend([repository, group, source].into_iter().flatten());
             match action {
-                Action::Create { created_folders, .. } => named.extend(created_folders),
+                Action::Create { created_folders, .. } | Action::Link { created_folders, .. } => {
+                    named.extend(created_folders)
+                }
                 Action::Move { to, created_folders } => named.extend(created_folders.iter_mut().chain([to])),
                 Action::Write { .. } | Action::Delete { .. } | Action::Chmod { .. } => {}
             }
@@ -155,11 +160,18 @@ impl Step {
         }
     }
 
+    /// Whether it made a file or a link where there was none.
+    pub fn creates(&self) -> bool {
+        matches!(self.action, Action::Create { .. } | Action::Link { original_target: None, .. })
+    }
+
     /// The folders that were made for it, deepest first.
     pub fn created_folders(&self) -> impl Iterator<Item = &PathBuf> {
         let (end, folders) = match &self.action {
             Action::Move { to, created_folders } => (to, &created_folders[..]),
-            Action::Create { created_folders, .. } => (&self.path, &created_folders[..]),
+            Action::Create { created_folders, .. } | Action::Link { created_folders, .. } => {
+                (&self.path, &created_folders[..])
+            }
             _ => (&self.path, &[][..]),
         };
         folders.iter().filter(move |folder| end.starts_with(folder))
@@ -168,9 +180,10 @@ impl Step {
     /// Fails unless each of its paths still means the place that it meant when it was planned.
     pub fn check_paths(&self) -> Result<(), SkipReason> {
         let target = if let Action::Move { to, .. } = &self.action { Some(to) } else { None };
-        [&self.path]
+        let own = if let Action::Link { .. } = self.action { self.path.folder() } else { &self.path };
+        [own]
             .into_iter()
-            .chain(target)
+            .chain(target.map(PathBuf::as_path))
             .try_for_each(|path| check_path(path, self.repository.as_deref()))
     }
 }

@@ -221,6 +221,11 @@ fn is_in_effect(step: &Step) -> Result<bool, SkipReason> {
             _ => Err(SkipReason::Edited),
         },
         Action::Move { to, .. } => Ok(disk::is_taken(to) || !disk::is_taken(path)),
+        Action::Link { original_target, written_target, .. } => match disk::link_target(path)? {
+            now if now == *original_target => Ok(false),
+            now if now == *written_target => Ok(true),
+            _ => Err(SkipReason::Edited),
+        },
         _ => match disk::digest(path)?.as_deref() {
             now if now == step.original() => Ok(false),
             now if now == step.written() => Ok(true),
@@ -253,7 +258,7 @@ impl Reverter<'_> {
             possible.map_err(|skip_reason| (step.path.clone(), skip_reason))?;
         }
         let new_folder = steps[0].group.as_ref().filter(|group| {
-            steps.iter().all(|step| matches!(step.action, Action::Create { .. }))
+            steps.iter().all(|step| step.creates())
                 && self.run.record.steps.iter().flat_map(Step::created_folders).any(|folder| folder == *group)
         });
         let litter = new_folder.map(|folder| litter_in(folder, steps)).transpose()?.unwrap_or_default();
@@ -300,6 +305,7 @@ impl Reverter<'_> {
                 disk::create(path, draft)?;
             }
             Action::Chmod { original_mode, .. } => disk::set_mode(path, *original_mode)?,
+            Action::Link { original_target, .. } => disk::set_link(path, original_target.as_deref())?,
             Action::Move { to, .. } => {
                 self.drafts.clear();
                 disk::rename(to, path)?;
@@ -319,6 +325,7 @@ impl Reverter<'_> {
                 disk::create(path, self.drafts.new_file(path, Content::File(&kept), disk::mode(&kept)?)?)
             }
             Action::Delete { .. } => fs::remove_file(path),
+            Action::Link { ref written_target, .. } => disk::set_link(path, written_target.as_deref()),
             Action::Chmod { .. } | Action::Move { .. } => Ok(()),
         }?)
     }

@@ -10,7 +10,7 @@ use super::store::{self, Run, Store};
 use super::undo::{self, Reverter};
 use super::{Changed, SkipReason, prune};
 use crate::base::lang::sentences;
-use crate::base::{Machine, paths, sha256};
+use crate::base::{Machine, PathExt, paths, sha256};
 
 /// A file to create, replace or delete.
 pub struct FileChange<'c> {
@@ -26,6 +26,14 @@ pub struct FileChange<'c> {
     pub group: Option<&'c Path>,
     /// The file that it is a plain copy of.
     pub source: Option<&'c Path>,
+}
+
+/// A symbolic link in a copied folder, to create, point elsewhere or delete.
+pub struct LinkChange<'c> {
+    pub path: &'c Path,
+    /// Where it led when the plan was made, and where it is to lead. `None` is no link.
+    pub targets: [Option<&'c Path>; 2],
+    pub group: Option<&'c Path>,
 }
 
 /// The mode of a new file, before the umask.
@@ -56,7 +64,7 @@ pub fn write(
                 writer.add_file(real, &change)?;
             }
             if file.made_executable && !is_new {
-                writer.add_execute_bit(&file.path, real)?;
+                writer.add_execute_bit(&file.path, real, None)?;
             }
         }
         machine.overlay.moves().iter().for_each(|(from, to)| writer.add_move(from, to));
@@ -64,14 +72,24 @@ pub fn write(
     })
 }
 
-/// As [`write`], for whole files.
+/// As [`write`], for whole files and links.
 pub fn write_files<'c>(
     machine: &Machine,
     command: WriteCommand,
     changes: impl IntoIterator<Item = FileChange<'c>>,
+    links: &[LinkChange],
 ) -> Result<Option<PathBuf>, String> {
     Writer::run(machine, command, |writer| {
-        changes.into_iter().try_for_each(|change| writer.add_file(&paths::resolved(change.path), &change))
+        for change in changes {
+            let real = paths::resolved(change.path);
+            writer.add_file(&real, &change)?;
+            let lacks_bit = || cfg!(unix) && disk::mode(&real).is_ok_and(|mode| mode & 0o111 == 0);
+            if change.mode & 0o100 != 0 && change.new.is_some() && lacks_bit() {
+                writer.add_execute_bit(change.path, &real, change.group)?;
+            }
+        }
+        links.iter().for_each(|link| writer.add_link(link));
+        Ok(())
     })
 }
 
@@ -174,13 +192,22 @@ impl<'m> Writer<'m> {
         Ok(())
     }
 
-    fn add_execute_bit(&mut self, named: &Path, real: &Path) -> Result<(), String> {
+    fn add_execute_bit(&mut self, named: &Path, real: &Path, group: Option<&Path>) -> Result<(), String> {
         let original_mode =
             disk::mode(real).map_err(|error| SkipReason::from(error).at(self.machine, named))?;
         // The owner, and whoever else may read it, may run it.
         let written_mode = original_mode | 0o100 | (original_mode & 0o044) >> 2;
-        self.steps.push((self.step(named, real, Action::Chmod { original_mode, written_mode }), None));
+        let step = self.step(named, real, Action::Chmod { original_mode, written_mode });
+        self.steps.push((Step { group: group.map(paths::resolved), ..step }, None));
         Ok(())
+    }
+
+    fn add_link(&mut self, &LinkChange { path, targets, group }: &LinkChange) {
+        let real = paths::resolved(path.folder()).join(path.file_name().unwrap_or_default());
+        let [original_target, written_target] = targets.map(|target| target.map(Path::to_owned));
+        let action =
+            Action::Link { original_target, written_target, created_folders: self.folders_for(&real) };
+        self.steps.push((Step { group: group.map(paths::resolved), ..self.step(path, &real, action) }, None));
     }
 
     fn add_move(&mut self, from: &Path, to: &Path) {
@@ -205,6 +232,12 @@ impl<'m> Writer<'m> {
                 self.store.drafts.clear();
                 disk::rename(path, to)?;
             }
+            (Action::Link { original_target, written_target, .. }, None) => {
+                if disk::link_target(path)? != *original_target {
+                    return Err(SkipReason::Edited);
+                }
+                disk::set_link(path, written_target.as_deref())?;
+            }
             (_, None) => fs::remove_file(path)?,
         }
         Ok(())
@@ -225,7 +258,12 @@ impl<'m> Writer<'m> {
         self.store.drafts.clear();
         let runs: Vec<_> = self.store.runs(self.machine).into_iter().flatten().collect();
         let (this, earlier) = runs.split_first()?;
-        for step in this.record.steps.iter().filter(|step| matches!(step.action, Action::Delete { .. })) {
+        for step in this
+            .record
+            .steps
+            .iter()
+            .filter(|step| matches!(step.action, Action::Delete { .. } | Action::Link { .. }))
+        {
             let is_in_group =
                 |folder: &&Path| step.group.as_ref().is_some_and(|group| folder.starts_with(group));
             step.path
@@ -245,7 +283,6 @@ impl<'m> Writer<'m> {
 mod tests {
     use super::super::{FixSelection, Plan};
     use super::*;
-    use crate::base::machine::paths::PathExt;
     use crate::base::machine::{Os, testing};
     use crate::engine::{Request, diagnose};
     use crate::model::Safety;
@@ -333,7 +370,7 @@ mod tests {
             change(&dropped, Some("dropped"), None),
             change(&own_record, None, Some(Content::Bytes(b"{}"))),
         ];
-        write_files(&machine, WriteCommand::Migrate, changes).unwrap();
+        write_files(&machine, WriteCommand::Migrate, changes, &[]).unwrap();
         let now =
             || [&changed, &dropped, &own_record].map(|path| fs::read_to_string(path).unwrap_or_default());
         assert_eq!(now(), ["streamed", "", "{}"]);
@@ -355,7 +392,7 @@ mod tests {
             fs::write(&path, old).unwrap();
             let (old_sha256, new) = (Some(sha256(old)), Some(Content::Bytes(b"new")));
             let change = FileChange { path: &path, old_sha256, new, mode: 0, group: None, source: None };
-            write_files(&machine, WriteCommand::Fix, [change]).unwrap();
+            write_files(&machine, WriteCommand::Fix, [change], &[]).unwrap();
         }
         let store = Store::open(&machine).unwrap();
         assert_eq!(store.runs(&machine).len(), 50);

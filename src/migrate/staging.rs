@@ -75,7 +75,7 @@ pub fn write(machine: &Machine, files: &StagedFiles) -> Result<Option<PathBuf>, 
         group: file.folder.as_deref(),
         source: file.copied_from.as_deref(),
     });
-    fix::write_files(machine, WriteCommand::Migrate, changes)
+    fix::write_files(machine, WriteCommand::Migrate, changes, &[])
 }
 
 /// A planned write, with the files of any folder that it copies.

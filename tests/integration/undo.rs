@@ -255,7 +255,7 @@ fn a_version_2_record_still_opens() {
 #[test]
 fn a_damaged_or_newer_record_is_refused_and_kept() {
     for (record, says) in
-        [(r#"{"version": 4}"#, "newer zdiag"), (r#"{"version": 1, "steps": "hunter2"}"#, "damaged")]
+        [(r#"{"version": 5}"#, "newer zdiag"), (r#"{"version": 1, "steps": "hunter2"}"#, "damaged")]
     {
         let tree = Tree::with(&[(&state("undo.json"), record)]);
         let run = tree.run(&["fix", "--undo"]);
@@ -325,7 +325,7 @@ fn a_version_3_record_still_opens() {
 fn an_unreadable_run_is_never_stepped_over_and_never_stops_a_write() {
     let tree = Tree::with(&[(USER, WITH_BOM)]);
     tree.run(&["fix", "--write"]);
-    let run = tree.write(&record(2), r#"{"version": 4}"#).run(UNDO);
+    let run = tree.write(&record(2), r#"{"version": 5}"#).run(UNDO);
     assert!(run.code == 2 && run.stderr.contains("newer zdiag") && tree.read(USER) == "{}", "{}", run.stderr);
     assert_eq!(tree.write(PROJECT, WITH_BOM).run(&["fix", "--write"]).code, 0);
     assert_eq!(undo(&tree).1["run"]["number"], 3);

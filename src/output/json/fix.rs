@@ -190,6 +190,7 @@ fn step(step: &Step, reason: Option<String>) -> UndoStep<'_> {
         Action::Move { .. } => "move",
         Action::Create { .. } => "create",
         Action::Delete { .. } => "delete",
+        Action::Link { .. } => "link",
     };
     UndoStep { path: step.path.to_string_lossy(), action, reason }
 }

@@ -82,8 +82,10 @@ fn name(machine: &Machine, run: &Run) -> String {
 fn describe(machine: &Machine, step: &Step, new_file: Text) -> String {
     let path = machine.show(&step.path);
     match &step.action {
-        Action::Write { .. } | Action::Delete { .. } => path,
-        Action::Create { .. } => tr!("{path} ({new_file})", "{path}（{new_file}）"),
+        Action::Create { .. } | Action::Link { original_target: None, .. } => {
+            tr!("{path} ({new_file})", "{path}（{new_file}）")
+        }
+        Action::Write { .. } | Action::Delete { .. } | Action::Link { .. } => path,
         Action::Chmod { .. } => tr!("{path} (its mode)", "{path}（权限）"),
         Action::Move { to, .. } => tr!("{path} (from {})", "{path}（从 {} 移回）", machine.show(to)),
     }
