@@ -2,6 +2,7 @@
 
 pub mod baseline;
 mod fingerprints;
+pub mod migration;
 pub mod report;
 pub mod undo;
 
