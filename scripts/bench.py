@@ -12,6 +12,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import statistics
 import struct
 import subprocess
@@ -34,6 +35,9 @@ EDITS, TIMED_EDITS = 1_000, 60
 # The files that the index of a desktop app's archive lists.
 ARCHIVE_FILES = 20_000
 STORE_BYTES, LOG_BYTES, RECORDS_ROUNDS = 1 << 30, 200_000_000, 40
+MIGRATION_SIZES, MIGRATION_ROUNDS = (100, 1_000), 9
+ASSET_MEBIBYTES = 240
+PROSE = "Check the invoice against the ledger, then write the report.\n"
 
 
 def doctor(binary: Path, output: str) -> str:
@@ -54,9 +58,9 @@ def medians(jobs: list[tuple[str, Path]], rounds: int) -> list[float]:
     return [statistics.median(column) * 1000 for column in zip(*times, strict=True)]
 
 
-def peak_mebibytes(binary: Path, folder: Path) -> float:
+def peak_mebibytes(line: str, folder: Path) -> float:
     """Ask GNU time, since a child of this process would inherit its high-water mark."""
-    command = ["time", "-f", "%M", *shlex.split(doctor(binary, "json"))]
+    command = ["time", "-f", "%M", *shlex.split(line)]
     done = subprocess.run(command, cwd=folder, capture_output=True, check=True)
     return int(done.stderr) / 1024
 
@@ -173,20 +177,77 @@ def records_cost(binary: Path, plain: Path) -> None:
     os.sync()
     jobs = [(doctor(binary, "json"), tree) for tree in trees]
     none, large, larger = medians(jobs, RECORDS_ROUNDS)
-    memory = max(peak_mebibytes(binary, tree) for tree in trees[1:])
+    memory = max(peak_mebibytes(doctor(binary, "json"), tree) for tree in trees[1:])
     print(f"With records: {large:.1f} ms ({large / none:.2f}x), {memory:.0f} MiB")
     print(f"Ten times as much in other folders: {larger / large - 1:+.1%}")
+
+
+def write(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+
+
+def claude_skills(tree: Path, count: int) -> None:
+    """Write the user's skills, and give one name in twenty to the project's too."""
+    for base, step, body in (("home", 1, PROSE * 80), ("repo", 20, PROSE)):
+        for n in range(0, count, step):
+            text = f"---\nname: s{n}\ndescription: Does job {n}\n---\n{body}"
+            write(tree / base / f".claude/skills/s{n}/SKILL.md", text)
+
+
+def cursor_rules(tree: Path, count: int) -> None:
+    """Write rules of each of Cursor's four types in turn."""
+    heads = ("alwaysApply: true", "globs: src/m{}/**", "description: Job {}", "globs:")
+    for n in range(count):
+        text = f"---\n{heads[n % 4].format(n)}\n---\n# Rule {n}\n{PROSE * 10}"
+        write(tree / f"repo/.cursor/rules/r{n}.mdc", text)
+
+
+def migration(binary: Path, scratch: Path) -> None:
+    """Time a plan by turns with `doctor`, before the migration and after it."""
+    zdiag, check = shlex.quote(str(binary)), doctor(binary, "text")
+    plan = f"{zdiag} migrate -C repo --home home --from"
+    for agent, fill in (("claude", claude_skills), ("cursor", cursor_rules)):
+        small, large = (scratch / f"{agent}-{size}" for size in MIGRATION_SIZES)
+        for tree, size in zip((small, large), MIGRATION_SIZES, strict=True):
+            (tree / "repo/.git").mkdir(parents=True)
+            (tree / "home").mkdir()
+            fill(tree, size)
+        done = shutil.copytree(large, scratch / f"{agent}-done")
+        seconds(f"{plan} {agent} --write", done)
+        jobs = [(f"{plan} {agent}", tree) for tree in (small, large, done)]
+        few, many, again, before, after = medians(
+            [*jobs, (check, large), (check, done)], MIGRATION_ROUNDS
+        )
+        print(
+            f"Plan for {fill.__name__.replace('_', ' ')}: {many:.0f} ms"
+            f" ({many / before:.1f}x doctor before, {many / after:.1f}x doctor after,"
+            f" {many / few:.1f}x a tenth of the input); again: {again:.0f} ms"
+        )
+    tree = scratch / "assets"
+    (tree / "repo/.git").mkdir(parents=True)
+    claude_skills(tree, 1)
+    light = peak_mebibytes(f"{plan} claude", tree)
+    with (tree / "home/.claude/skills/s0/model.bin").open("wb") as asset:
+        asset.truncate(ASSET_MEBIBYTES << 20)
+    heavy = peak_mebibytes(f"{plan} claude --write", tree)
+    print(f"Copying {ASSET_MEBIBYTES} MiB: {heavy:.0f} MiB, against {light:.0f} MiB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="a release build of zdiag")
     parser.add_argument("--records", action="store_true", help="time only the records")
+    parser.add_argument("--migrate", action="store_true", help="time only `migrate`")
     given = parser.parse_args()
     binary = given.binary.resolve()
     if given.records:
         with tempfile.TemporaryDirectory() as scratch:
             records_cost(binary, make(binary, Path(scratch, "plain"), NOISE_SKILLS))
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        migration(binary, Path(scratch))
+    if given.migrate:
         return
     as_json, as_text = doctor(binary, "json"), doctor(binary, "text")
     print("| Skills | Floor | JSON | Text | Peak memory |")
@@ -198,7 +259,7 @@ def main() -> None:
                 [(job, tree) for job in (FLOOR, as_json, as_text)], rounds
             )
             cells = " | ".join(f"{ms:.1f} ms ({ms / floor:.2f}x)" for ms in ours)
-            memory = peak_mebibytes(binary, tree)
+            memory = peak_mebibytes(as_json, tree)
             print(f"| {skills:,} | {floor:.1f} ms | {cells} | {memory:.0f} MiB |")
         print()
         for skills, _ in SIZES[:2]:

@@ -22,8 +22,11 @@ pub use syntax::{
 
 /// In lower-case hex.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    use sha2::Digest;
+    hex(&<sha2::Sha256 as sha2::Digest>::digest(bytes))
+}
+
+pub fn hex(bytes: &[u8]) -> String {
     let digits =
         |byte: u8| [byte >> 4, byte & 0xf].map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)]));
-    sha2::Sha256::digest(bytes).into_iter().flat_map(digits).collect()
+    bytes.iter().copied().flat_map(digits).collect()
 }

@@ -66,11 +66,13 @@ pub fn run(session: &Session, arguments: &FixArgs) -> Result<Exit, CliError> {
 pub fn undo(session: &Session) -> Result<Exit, CliError> {
     session.require_text_or_json("fix")?;
     let undone = fix::undo(&session.machine)?;
+    let recorded = crate::migrate::follow_undo(&session.machine, &undone);
     if session.format == Format::Json {
         print_json("undo", json::fix::undone(&undone))?;
     } else {
         session.print_page(|page| text::undo::undone(page, &session.machine, &undone))?;
     }
+    recorded?;
     if undone.refused.is_empty() {
         return Ok(Exit::Clean);
     }

@@ -2,11 +2,12 @@
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use super::options::Format;
 use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::View;
 use crate::fix::gate::Gate;
-use crate::migrate::{Agent, MigrationPlan, MigrationRequest, Route};
+use crate::migrate::{Agent, MigrationOptions, MigrationPlan, MigrationRequest, Route};
 use crate::model::Kind;
 use crate::output::json;
 use crate::output::text::{self, Page};
@@ -41,6 +42,13 @@ pub struct MigrateArgs {
         "即使会失去限制，也迁移这一项（可多次指定）",
     ).get())]
     allow: Vec<String>,
+    #[arg(long, value_name = "NAME", help = Text(
+        "Keep this copy as it is, in a conflict or if its original is gone (repeatable)",
+        "在发生冲突或原件已删除时，保留这份副本（可多次指定）",
+    ).get())]
+    keep: Vec<String>,
+    #[arg(long, help = Text("Remove unedited copies whose original is gone", "删除原件已不存在且未被改动的副本").get())]
+    prune: bool,
 }
 
 fn host_words() -> Vec<&'static str> {
@@ -75,8 +83,13 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
         route,
         to,
         only: arguments.only.clone(),
-        gate: Gate { allowed: arguments.allow.clone() },
-        private_to_user: arguments.private_to_user,
+        options: MigrationOptions {
+            gate: Gate { allowed: arguments.allow.clone() },
+            private_to_user: arguments.private_to_user,
+            keep: arguments.keep.clone(),
+            prune: arguments.prune,
+            needs_modes: arguments.write || session.format != Format::Text || session.theme.verbose,
+        },
         assume_trusted: session.request.assume_trusted,
         releases: session
             .request
@@ -92,13 +105,18 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
     if arguments.write {
         crate::fix::remove_drafts(&session.machine);
     }
-    let kept = if is_written { plan.write()? } else { None };
-    let report = session.report_on_files();
-    let view = View::whole(&session.machine, &report);
+    let kept = if arguments.write { plan.write()? } else { None };
     let as_text = |page: &mut Page| {
         text::migrate::plan(page, &plan, is_written);
-        text::fix::earlier_originals(page, view.machine, kept.as_deref());
+        text::fix::earlier_originals(page, &session.machine, kept.as_deref());
     };
-    session.show(&view, as_text, || json::migrate::keys(&plan, is_written, kept.as_deref()))?;
+    // Only the JSON holds the host's report.
+    if session.format == Format::Text {
+        session.print_page(as_text)?;
+    } else {
+        let report = session.report_on_files();
+        let view = View::whole(&session.machine, &report);
+        session.show(&view, as_text, || json::migrate::keys(&plan, is_written, kept.as_deref()))?;
+    }
     Ok(if plan.has_faults() { Exit::Findings } else { Exit::Clean })
 }

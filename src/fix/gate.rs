@@ -150,8 +150,11 @@ impl Gate {
         name: &str,
         risks: &[Risk],
     ) -> Result<(), Refusal> {
+        if risks.is_empty() {
+            return Ok(());
+        }
         let shown = secrets::mask(name);
-        if risks.is_empty() || self.allowed.iter().any(|allowed| allowed == name || *allowed == shown) {
+        if self.allowed.iter().any(|allowed| allowed == name || *allowed == shown) {
             return Ok(());
         }
         let option = machine.shell().command("--allow {name}", |_| Some(Argument::Name(shown.to_string())));

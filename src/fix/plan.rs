@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::edit::{self, Deleted, Edit};
 use super::effect::{self, Affected};
 use super::gate::Gate;
+use super::halving::{Attempt, by_halves};
 use super::harm::{self, Harm, Trial};
 use super::{SkipReason, TextDiff};
 use crate::base::machine::Overlay;
@@ -225,7 +226,7 @@ impl<'p> Planner<'p> {
             return Some((pinned, report));
         }
         self.visited.insert(digest(&pinned.overlay));
-        self.attempt(State { machine: &pinned, ..now }, &pass, selection)
+        by_halves(&pass, &mut |edits| self.attempt(State { machine: &pinned, ..now }, edits, selection))
     }
 
     /// Copies a file into the overlay. Its patches are taken from the diagnosis that follows, so
@@ -239,25 +240,22 @@ impl<'p> Planner<'p> {
         Ok(())
     }
 
-    /// Tries the edits together. If they do harm, it holds back those at fault, or else tries them by halves.
-    fn attempt(&mut self, now: State, edits: &[Edit], selection: &FixSelection) -> Option<Edited> {
+    /// Tries the edits together. If they do harm, it holds back those that are surely at fault.
+    fn attempt(&mut self, now: State, edits: &[Edit], selection: &FixSelection) -> Attempt<Edited> {
         if edits.is_empty() || self.diagnoses_left == 0 {
-            return None;
+            return Attempt::Settled;
         }
         match (self.try_out(now, edits, selection), edits) {
             (Ok(next), _) => {
                 edits.iter().for_each(|edit| self.keep(now.machine, edit));
-                Some(next)
+                Attempt::Done(next)
             }
             (Err(harms), [edit]) => {
                 self.hold_back(edit, &harms[0].skip_reason);
-                None
+                Attempt::Settled
             }
-            (Err(harms), _) if self.blame(now, edits, selection, &harms) => None,
-            (Err(_), _) => {
-                let (first, second) = edits.split_at(edits.len() / 2);
-                self.attempt(now, first, selection).or_else(|| self.attempt(now, second, selection))
-            }
+            (Err(harms), _) if self.blame(now, edits, selection, &harms) => Attempt::Settled,
+            (Err(_), _) => Attempt::Unclear,
         }
     }
 

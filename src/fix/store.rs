@@ -36,7 +36,7 @@ pub struct Run {
     pub record: Record,
 }
 
-fn folder(machine: &Machine) -> PathBuf {
+pub fn state_folder(machine: &Machine) -> PathBuf {
     let is_own_home = dirs::home_dir().is_some_and(|home| machine.same_file(&home, &machine.home));
     let configured = dirs::state_dir().or_else(dirs::data_local_dir).filter(|_| is_own_home);
     let usual = match machine.os {
@@ -49,24 +49,35 @@ fn folder(machine: &Machine) -> PathBuf {
 
 /// Removes the drafts of a run that was killed, for a `--write` that has nothing to write.
 pub fn remove_drafts(machine: &Machine) {
-    if folder(machine).join(drafts::LIST).exists() {
+    if state_folder(machine).join(drafts::LIST).exists() {
         _ = Store::open(machine);
     }
 }
 
+/// Writes a file in the state folder while no other run can. `make` gets the number of the newest run.
+pub fn save_state(
+    machine: &Machine,
+    name: &str,
+    make: impl FnOnce(u64) -> io::Result<Vec<u8>>,
+) -> io::Result<()> {
+    let store = Store::open(machine)?;
+    let bytes = make(store.numbered().last().map_or(0, |(number, _)| *number))?;
+    disk::save(&store.folder.join(name), Content::Bytes(&bytes)).map(drop)
+}
+
 /// Says that the state folder cannot be used.
 pub fn unusable(machine: &Machine, error: &io::Error) -> String {
-    let folder = machine.show_from_home(&folder(machine));
+    let folder = machine.show_from_home(&state_folder(machine));
     tr!("cannot use the undo history in {folder}: {error}.", "无法使用 {folder} 中的撤销历史：{error}。")
 }
 
 impl Store {
     pub fn exists(machine: &Machine) -> bool {
-        folder(machine).exists()
+        state_folder(machine).exists()
     }
 
     pub fn open(machine: &Machine) -> io::Result<Self> {
-        let folder = folder(machine);
+        let folder = state_folder(machine);
         disk::create_folders(&folder)?;
         disk::set_mode(&folder, 0o700)?;
         let [lock_file, ignore_file] = ["lock", ".gitignore"].map(|name| folder.join(name));

@@ -1,17 +1,19 @@
-//! Whether a migration is worth pointing to. This runs with every `zdiag`, so it tries nothing out,
-//! opens only a sample of the files, and reads none of a skill's other files.
+//! Whether a migration is worth pointing to. This runs with every `zdiag`, so it tries nothing out, opens only
+//! a sample of the files, and reads a skill's other files only if they have changed since they were copied.
 
-use std::collections::{BTreeMap, HashSet};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
+use super::destination::{Destination, Found};
 use super::item::{Content, Item, Server, Transport};
 use super::precheck::{Precheck, PrecheckResult};
-use super::sources::SourceItems;
+use super::record::{self, EarlierCopies};
+use super::sources::{Seen, SourceItems};
 use super::targets::Target;
-use super::{Agent, Reason, Route};
-use crate::base::{Machine, PathExt, Program};
+use super::{Agent, CopyState, MigrationOptions, Reason, Route};
+use crate::base::{Machine, PathExt, Program, secrets};
 use crate::engine::{Report, Settings};
-use crate::fix::gate::Gate;
 use crate::model::{Kind, Status};
 use crate::rules::files::OTHER_AGENTS_FILE;
 
@@ -19,6 +21,8 @@ use crate::rules::files::OTHER_AGENTS_FILE;
 pub struct MigrationHint {
     pub route: Route,
     pub kinds: BTreeMap<Kind, usize>,
+    /// The things whose original has changed or gone since they were copied.
+    pub drifted: Vec<(Kind, String)>,
 }
 
 /// A name that was asked about, and the file that it may be.
@@ -42,12 +46,35 @@ pub fn hints(
     settings: &Settings,
     question: Option<Question>,
 ) -> Vec<MigrationHint> {
-    let (mut hints, known) = (Vec::new(), std::cell::OnceCell::new());
-    let is_known =
-        |kind, name: &str| known.get_or_init(|| known_names(report)).contains(&(kind, name.to_owned()));
+    let (mut hints, known) = (Vec::new(), OnceCell::new());
+    let mut copies = machine.reads_user().then(|| record::open(machine).ok()).flatten().unwrap_or_default();
+    copies.retain(|copy| report.hosts.iter().any(|host| host.id.0 == copy.to));
+    // A plugin's folder changes with its version, so it goes by its name.
+    let mut stamps = HashMap::<_, Vec<_>>::new();
+    for copy in &copies {
+        let key = if copy.kind == Kind::Plugin { Path::new(&copy.name) } else { &copy.source };
+        stamps.entry(key).or_default().push(copy.stamp.as_deref());
+    }
+    let seen = |kind, name: &str, path: &Path| match stamps.get(if kind == Kind::Plugin {
+        Path::new(name)
+    } else {
+        path
+    }) {
+        Some(stamps) => {
+            let now = record::stamp_at(machine, path);
+            if stamps.iter().all(|stamp| *stamp == Some(&now)) { Seen::Known } else { Seen::Changed }
+        }
+        None if known.get_or_init(|| known_names(report)).contains(&(kind, name.to_owned())) => Seen::Known,
+        None => Seen::Unknown,
+    };
     // The hosts themselves are left out: someone may well use both, each in its own way.
     for from in Agent::OTHERS.into_iter().filter(|_| machine.reads_user()) {
-        let source = SourceItems::glance_at(from, machine, &is_known);
+        let source = SourceItems::glance_at(from, machine, &seen);
+        // Every agent reads a project's AGENTS.md, so that is no sign of this one.
+        let is_own = |item: &Item| item.location.path != item.location.base.join("AGENTS.md");
+        if !source.items.iter().any(is_own) && !source.glance.is_some_and(|glance| glance.has_met_known) {
+            continue;
+        }
         let is_asked =
             |item: &&Item| item.kind != Kind::Config && question.is_none_or(|it| it.is_about(item));
         let is_hushed =
@@ -67,21 +94,16 @@ pub fn hints(
             .filter(|item| !is_hushed(item) && !is_plugins(item))
             .collect();
         for host in &report.hosts {
-            // Often all that is found is the AGENTS.md that every agent reads.
-            let is_read = |item: &&Item| {
-                let mut entries = report.ids().map(|id| &report[id]).filter(|entry| entry.kind == item.kind);
-                item.kind == Kind::Instructions
-                    && entries.any(|entry| {
-                        (entry.host, entry.status) == (host, Status::Active)
-                            && entry.path.as_ref() == Some(&item.location.path)
-                    })
-            };
-            let Some(route) = Route::new(from, host).filter(|_| !items.iter().all(is_read)) else { continue };
-            let (target, mut kinds) = (Target { machine, report, route, host }, BTreeMap::new());
-            for kind in lacking(&target, &source, &items, question.is_some()) {
-                *kinds.entry(kind).or_default() += 1;
-            }
-            hints.extend((!kinds.is_empty()).then_some(MigrationHint { route: target.route, kinds }));
+            let Some(route) = Route::new(from, host) else { continue };
+            let mut earlier = EarlierCopies::new(machine, &copies, route, &source);
+            earlier.orphans.retain(|copy| {
+                question.is_none_or(|it| it.name == copy.name)
+                    && (copy.project.is_none() || machine.reads_workspace())
+                    && settings.level(machine, &OTHER_AGENTS_FILE, &copy.source) != Some(None)
+            });
+            let hint =
+                hint(&Target { machine, report, route, host }, &source, &earlier, &items, question.is_some());
+            hints.extend((!hint.kinds.is_empty() || !hint.drifted.is_empty()).then_some(hint));
         }
     }
     hints.sort_by_key(|hint| {
@@ -112,21 +134,35 @@ fn known_names(report: &Report) -> HashSet<(Kind, String)> {
     report.hosts.iter().copied().map(names_in).reduce(|all, more| &all & &more).unwrap_or_default()
 }
 
-/// The kind of each item that could be carried. If it `was_asked` about, one that would stay behind
+/// Counts the items that could be carried. If it `was_asked` about, one that would stay behind
 /// counts too, as the plan would say why.
-fn lacking(target: &Target, source: &SourceItems, items: &[&Item], was_asked: bool) -> Vec<Kind> {
-    let gate = Gate::default();
-    let precheck = Precheck::new(target, source, false, &gate);
-    let (mut lacking, mut private, mut unopened) = (Vec::new(), Vec::new(), Vec::new());
+fn hint(
+    target: &Target,
+    source: &SourceItems,
+    earlier: &EarlierCopies,
+    items: &[&Item],
+    was_asked: bool,
+) -> MigrationHint {
+    let options = MigrationOptions::default();
+    let precheck = Precheck::new(target, source, earlier, &options);
+    let (mut lacking, mut private, mut unopened, mut drifted) =
+        (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let mut has_copy = source.glance.as_ref().is_some_and(|glance| glance.has_met_known);
     for item in items {
         if matches!(item.content, Err(Reason::NotOpened)) {
-            unopened.push(item.kind);
+            match item.kind {
+                Kind::Plugin if precheck.has_namesake(item) || earlier.of(item).is_some() => {}
+                Kind::Plugin => lacking.push(item.kind),
+                kind => unopened.push(kind),
+            }
             continue;
         }
-        match precheck.decision(item).0 {
-            PrecheckResult::Present(id) => {
-                has_copy |= target.report[id].path.as_ref() != Some(&item.location.path)
+        let (result, facts) = precheck.decide(item, &[]);
+        match result {
+            PrecheckResult::Present(path, _) => has_copy |= path != item.location.path,
+            _ if facts.earlier_copy.is_some() || facts.state == Some(CopyState::Conflict) => {
+                has_copy = true;
+                drifted.push((item.kind, secrets::mask(&item.name).into_owned()));
             }
             _ if precheck.has_namesake(item) => {}
             PrecheckResult::Stays(Reason::PersonalServer | Reason::WouldCommit(_)) => private.push(item.kind),
@@ -135,14 +171,21 @@ fn lacking(target: &Target, source: &SourceItems, items: &[&Item], was_asked: bo
             _ => lacking.push(item.kind),
         }
     }
+    let destination = Destination::new(target.machine, &earlier.values);
+    for copy in earlier.orphans.iter().filter(|copy| !earlier.is_shared(copy)) {
+        let is_there =
+            !matches!(destination.find(&copy.path, &copy.written, &Default::default()), Found::Missing);
+        drifted.extend(is_there.then(|| (copy.kind, secrets::mask(&copy.name).into_owned())));
+    }
     // Whoever has migrated has seen how to carry these, and chosen not to.
     if was_asked || !has_copy {
         lacking.append(&mut private);
     }
     // What was not opened is taken to be like the rest of its kind.
-    let kinds: HashSet<_> = lacking.iter().copied().collect();
-    lacking.extend(unopened.into_iter().filter(|kind| was_asked || kinds.contains(kind)));
-    lacking
+    let mut kinds = BTreeMap::new();
+    unopened.retain(|kind| was_asked || lacking.contains(kind));
+    lacking.into_iter().chain(unopened).for_each(|kind| *kinds.entry(kind).or_default() += 1);
+    MigrationHint { route: target.route, kinds, drifted }
 }
 
 fn lacks_its_program(machine: &Machine, item: &Item) -> bool {

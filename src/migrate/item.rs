@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Note, Reason};
 use crate::base::syntax::document::Document;
 use crate::model::{Kind, Launch, Scope};
+use crate::stored::migration::HookDigests;
 
 /// One thing found at the source.
 #[derive(Debug)]
@@ -19,6 +20,8 @@ pub struct Item {
     pub notes: Vec<Note>,
     /// For a hook that can refuse a tool's call, its matcher.
     pub guards: Option<String>,
+    /// For a hook, what it is known by from one run to the next.
+    pub hook: Option<HookDigests>,
 }
 
 impl Item {
@@ -31,6 +34,7 @@ impl Item {
             quotes: Vec::new(),
             notes: Vec::new(),
             guards: None,
+            hook: None,
         }
     }
 
@@ -38,7 +42,11 @@ impl Item {
         if let Ok(Content::Plugin(plugin)) = &self.content { Some(plugin) } else { None }
     }
 
-    /// What `--allow` calls it.
+    pub fn parts_mut(&mut self) -> &mut [Item] {
+        if let Ok(Content::Plugin(plugin)) = &mut self.content { &mut plugin.parts } else { &mut [] }
+    }
+
+    /// What `--allow` and `--keep` call it.
     pub fn gate_name(&self) -> String {
         match &self.content {
             Ok(Content::Hook(Hook {
@@ -100,9 +108,11 @@ pub enum Content {
 #[derive(Debug)]
 pub struct Plugin {
     pub root: PathBuf,
-    /// Its skills, commands and subagents that are in the source's dialect.
+    /// The way from `root` to its manifest, which may not exist.
+    pub manifest_path: String,
+    pub manifest: serde_json::Value,
+    /// All that the source loads of it.
     pub parts: Vec<Item>,
-    pub has_servers: bool,
 }
 
 #[derive(Debug)]
@@ -187,4 +197,16 @@ pub struct Instructions {
     pub text: String,
     /// It adds to the main file of instructions, rather than being it.
     pub is_rule: bool,
+    /// The files that it is for, from its base. Empty if it always applies.
+    pub patterns: Vec<String>,
+}
+
+impl Instructions {
+    /// Whether each of its patterns keeps to one folder.
+    pub fn is_for_folders(&self) -> bool {
+        let names_folder = |pattern: &String| {
+            pattern.trim_start_matches("**/").split_once('/').is_some_and(|(first, _)| !first.contains('*'))
+        };
+        self.patterns.iter().all(names_folder)
+    }
 }

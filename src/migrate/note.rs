@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Route;
+use super::{Reason, Route};
 use crate::base::Machine;
 use crate::base::lang;
 use crate::fix::gate::Risk;
@@ -20,6 +20,8 @@ pub enum Note {
     NoEffect(Vec<String>),
     /// The gate refuses the thing for this, unless it is overruled.
     Risk(Risk),
+    /// The gate lets this pass, or has been overruled for one part of a plugin.
+    Allowed(Risk),
     /// A tool that was partly denied, and now wholly is.
     WhollyDenied(String),
     SkillsAsked,
@@ -34,8 +36,15 @@ pub enum Note {
     RunsTwice,
     AlwaysLoaded,
     LeftOut(Vec<PathBuf>),
-    /// A plugin's events, each with what kept its handler behind.
-    HooksLeft(Vec<String>),
+    BecomesPointer,
+    /// The parts of a plugin that stay behind for one reason.
+    PartsLeft(Vec<String>, Reason),
+    OverSse,
+    LastTakesAll,
+    /// The last position, which took all the remaining arguments.
+    LastTakesOne(String),
+    /// The source may not have been running it.
+    TrustUnknown,
     StepsToModel,
     OutrankedHere(PathBuf),
     NotCompared,
@@ -54,7 +63,14 @@ impl Note {
     pub fn is_warning(&self) -> bool {
         matches!(
             self,
-            Self::Risk(_) | Self::Warning(_) | Self::RunsTwice | Self::LeftOut(_) | Self::HooksLeft(_)
+            Self::Risk(_)
+                | Self::Allowed(_)
+                | Self::Warning(_)
+                | Self::RunsTwice
+                | Self::LeftOut(_)
+                | Self::PartsLeft(..)
+                | Self::LastTakesOne(_)
+                | Self::TrustUnknown
         )
     }
 
@@ -77,7 +93,7 @@ impl Note {
             Self::NoEffect(words) => {
                 tr!("No effect in {to}: {}.", "在 {to} 中无效：{}。", lang::list(words, MOST_NAMED))
             }
-            Self::Risk(risk) => Risk::describe(std::slice::from_ref(risk), to),
+            Self::Risk(risk) | Self::Allowed(risk) => Risk::describe(std::slice::from_ref(risk), to),
             Self::WhollyDenied(tool) => {
                 tr!("{tool} was partly denied, and now wholly is.", "{tool} 原为部分禁用，现改为完全禁用。")
             }
@@ -117,10 +133,30 @@ impl Note {
                 "以下内容是私有的或无法读取，已跳过：{}。",
                 lang::list(paths.iter().map(|path| machine.show(path)), MOST_NAMED)
             ),
-            Self::HooksLeft(hooks) => tr!(
-                "These hooks stay behind, as {to} cannot run them as written: {}.",
-                "{to} 无法按原样运行以下钩子，因此未迁移：{}。",
-                lang::list(hooks, MOST_NAMED)
+            Self::BecomesPointer => tr!(
+                "AGENTS.md points to it, and says when to read it.",
+                "AGENTS.md 会指向该文件，并说明何时阅读。"
+            ),
+            Self::PartsLeft(parts, reason) => {
+                let left = tr!("Left out: {}.", "未迁移：{}。", lang::list(parts, MOST_NAMED));
+                let advice = if let Reason::Refused(refusal) = reason { &*refusal.advice } else { "" };
+                lang::sentences(&lang::sentences(&left, &reason.cause(route, machine)), advice)
+            }
+            Self::OverSse => tr!(
+                "Its URL ends in /sse, so its type is `sse`: {to} does not fall back to that.",
+                "它的地址以 /sse 结尾，而 {to} 不会自动改用 SSE，因此类型设为 `sse`。"
+            ),
+            Self::LastTakesAll => tr!(
+                "$1 took all the arguments, so it becomes $ARGUMENTS.",
+                "$1 原本会接收全部参数，已改为 $ARGUMENTS。"
+            ),
+            Self::LastTakesOne(last) => tr!(
+                "Put the last argument in quotes: {last} took all the remaining words, and now takes one.",
+                "请给最后一个参数加上引号：{last} 原本会接收其余所有的词，现在只接收一个。"
+            ),
+            Self::TrustUnknown => tr!(
+                "Check its command: {from} has no record that you reviewed it, and {to} will not ask.",
+                "请检查它的命令：{from} 中没有你审查过它的记录，而 {to} 不会询问。"
             ),
             Self::StepsToModel => tr!("The model now runs its !`…` steps.", "其中的 !`…` 步骤改由模型执行。"),
             Self::OutrankedHere(path) => {

@@ -3,19 +3,37 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
+use super::destination::{Destination, Found};
 use super::item::{Content, Item, ItemLocation};
-use super::precheck::{Precheck, PrecheckResult};
-use super::row::{Pending, Row, RowOutcome};
+use super::precheck::{Facts, Precheck, PrecheckResult};
+use super::record::{self, EarlierCopies, RecordChange};
+use super::row::{CopyState, Pending, Row, RowOutcome};
 use super::sources::{SourceItems, deny_rules};
-use super::staging::{self, Packed, StagedFiles};
+use super::staging::{self, PreparedWrite, StagedFiles};
 use super::targets::Target;
 use super::trial::{TrialResult, Validator};
 use super::{Agent, Note, Reason, Route, remarks};
-use crate::base::Machine;
 use crate::base::machine::ScopeFilter;
+use crate::base::{Machine, PathExt, paths};
 use crate::engine;
 use crate::fix::gate::{Gate, Risk};
 use crate::model::{Entry, Kind, NamedReleases, Profile, Scope};
+use crate::stored::migration::{self, CopyRecord};
+
+/// Leaving one part of a plugin out can show another to be at fault.
+const MOST_PLUGIN_ROUNDS: usize = 4;
+
+/// What the command line asks for.
+#[derive(Default)]
+pub struct MigrationOptions {
+    pub gate: Gate,
+    pub private_to_user: bool,
+    /// The names whose copy is to stay as it is, in a conflict or without its original.
+    pub keep: Vec<String>,
+    pub prune: bool,
+    /// The files' modes will be set or shown. Otherwise a text is searched for secrets only if git could take it.
+    pub needs_modes: bool,
+}
 
 pub struct MigrationRequest {
     pub route: Route,
@@ -23,8 +41,7 @@ pub struct MigrationRequest {
     pub to: &'static Profile,
     /// Empty for every kind.
     pub only: Vec<Kind>,
-    pub gate: Gate,
-    pub private_to_user: bool,
+    pub options: MigrationOptions,
     pub assume_trusted: bool,
     /// For either side. A host that is not named has the installed release.
     pub releases: NamedReleases,
@@ -40,12 +57,13 @@ pub struct MigrationPlan {
     pub remarks: Vec<String>,
     /// With both scopes in reach.
     pub machine: Machine,
+    record: Vec<RecordChange>,
 }
 
 impl MigrationPlan {
     /// The machine's reach says whose things are carried. They are judged against everyone's.
     pub fn new(machine: &Machine, request: &MigrationRequest) -> Self {
-        let mut whole = machine.clone();
+        let (mut whole, _folders) = (machine.clone(), paths::FolderCache::start());
         whole.scope = ScopeFilter::All;
         // A user's switch reaches into a project, but a project's has no say over the user's things.
         let mut source = SourceItems::of(
@@ -54,17 +72,36 @@ impl MigrationPlan {
             &request.releases,
         );
         source.look_below(request.route.from);
+        let copies = record::open(machine);
+        if let Err(reason) = &copies {
+            let file = crate::fix::state_folder(machine).join(migration::FILE);
+            let location = ItemLocation::new(Scope::User, &machine.home, &file);
+            source.items.push(Item::new(Kind::Config, &file.name(), location, Err(reason.clone())));
+        }
+        let mut earlier =
+            EarlierCopies::new(&whole, copies.as_deref().unwrap_or_default(), request.route, &source);
+        earlier.orphans.retain(|copy| {
+            (request.only.is_empty() || request.only.contains(&copy.kind))
+                && if copy.project.is_some() { machine.reads_workspace() } else { machine.reads_user() }
+        });
         let is_in_reach = |item: &&Item| machine.reads_user() || item.location.scope == Scope::Workspace;
         let items = source.items.iter().filter(is_in_reach).filter(|item| request.covers(item));
-        Self::for_items(&whole, &source, items.collect(), request)
+        let mut plan = Self::for_items(&whole, &source, &earlier, items.collect(), request);
+        // A record that cannot be read is left as it is.
+        plan.record.retain(|_| copies.is_ok());
+        plan
     }
 
     fn for_items(
-        machine: &Machine,
+        on_disk: &Machine,
         source: &SourceItems,
+        earlier: &EarlierCopies,
         mut items: Vec<&Item>,
         request: &MigrationRequest,
     ) -> Self {
+        let Orphans { rows: orphans, removals, mut record } = Orphans::new(on_disk, earlier, request);
+        // What is pruned makes way for the rest.
+        let machine = &staging::overlaid(on_disk, &removals);
         // Neither `zdiag.toml` nor a baseline may hide what a copy would break.
         let assume_trusted = request.assume_trusted;
         let asked = engine::Request {
@@ -76,51 +113,59 @@ impl MigrationPlan {
         let diagnose = |machine: &Machine| engine::diagnose(machine, &asked);
         let before = diagnose(machine);
         let target = Target { machine, report: &before, route: request.route, host: before.hosts[0] };
-        let (route, precheck) =
-            (target.route, Precheck::new(&target, source, request.private_to_user, &request.gate));
+        let (route, precheck) = (target.route, Precheck::new(&target, source, earlier, &request.options));
+        let validator = Validator {
+            on_disk,
+            removals: &removals,
+            machine,
+            before: &before,
+            diagnose: &diagnose,
+            assume_trusted,
+            gate: &request.options.gate,
+        };
         items.sort_by_key(|item| admission_order(item));
-
-        let (mut rows, mut planned_writes, mut owners) = (Vec::new(), Vec::<Packed>::new(), Vec::new());
-        let mut repeats = Vec::new();
-        let decisions: Vec<_> = items.iter().map(|item| precheck.decision(item)).collect();
+        let mut decisions: Vec<_> = items.iter().map(|item| precheck.decide(item, &[])).collect();
         let left = Left::new(items.iter().copied().zip(decisions.iter().map(|(decision, _)| decision)));
-        for (item, (mut decision, mut notes)) in items.into_iter().zip(decisions) {
-            if matches!(&decision, PrecheckResult::Candidate(planned) if !planned.is_off) {
+        leave_parts_out(&items, &mut decisions, &left, &precheck, &validator, route.from);
+
+        let (mut rows, mut writes, mut owners) = (Vec::new(), Vec::<PreparedWrite>::new(), Vec::new());
+        let (mut repeats, mut by_path) = (Vec::new(), HashMap::<PathBuf, Vec<usize>>::new());
+        for (item, (mut decision, mut facts)) in items.into_iter().zip(decisions) {
+            if matches!(&decision, PrecheckResult::Candidate(new) if !new.planned.is_off) {
                 let risks = left.risks_to(item, route.from, machine);
-                match precheck.ask_gate(item, &risks) {
-                    Ok(()) => notes.extend(risks.into_iter().map(Note::Risk)),
+                match precheck.ask_gate(&item.gate_name(), &risks) {
+                    Ok(()) => facts.notes.extend(risks.into_iter().map(Note::Risk)),
                     Err(reason) => decision = PrecheckResult::Stays(reason),
                 }
             }
             let result = match decision {
                 PrecheckResult::Stays(reason) => Err(reason),
-                PrecheckResult::Present(id) => Ok(present(&before[id], &mut notes)),
-                PrecheckResult::Candidate(planned) => {
-                    let destination = planned.path.clone();
-                    let original =
-                        planned_writes.iter().position(|other| other.planned.is_repeated_by(&planned));
-                    repeats.extend(original.map(|original| (rows.len(), original)));
-                    let packed =
-                        original.is_none().then(|| Packed::new(machine, planned, &item.location, &mut notes));
-                    packed.transpose().map(|packed| {
-                        owners.extend(packed.is_some().then_some(rows.len()));
-                        planned_writes.extend(packed);
-                        (RowOutcome::Present, destination)
-                    })
+                PrecheckResult::Present(path, id) => {
+                    facts.notes.extend(id.and_then(|id| standing(&before[id])));
+                    Ok((RowOutcome::Present, path))
+                }
+                PrecheckResult::Candidate(new) => {
+                    let (path, is_new) = (new.planned.path.clone(), facts.state == Some(CopyState::New));
+                    let alike = by_path.entry(path.clone()).or_default();
+                    match alike
+                        .iter()
+                        .find(|other| is_new && writes[**other].planned.is_repeated_by(&new.planned))
+                    {
+                        Some(original) => repeats.push((rows.len(), *original)),
+                        None => {
+                            alike.push(writes.len());
+                            owners.push(rows.len());
+                            writes.push(*new);
+                        }
+                    }
+                    Ok((RowOutcome::Present, path))
                 }
             };
-            rows.push(Pending { item, notes, result });
+            rows.push(Pending { item, facts, result });
         }
 
-        let validator = Validator {
-            machine,
-            before: &before,
-            diagnose: &diagnose,
-            assume_trusted,
-            gate: &request.gate,
-            planned_writes: &planned_writes,
-        };
-        let verdict = validator.verdict();
+        let writes: Vec<_> = writes.iter().collect();
+        let verdict = validator.verdict(&writes);
         for (index, reason) in &verdict.refused {
             let row = &mut rows[owners[*index]];
             row.result = Err(blame_subfolder(machine, &row.item.location, reason));
@@ -129,29 +174,28 @@ impl MigrationPlan {
         if let Some(trial) = &verdict.passed {
             let (result, mut told) = (TrialResult::new(&validator, trial), HashSet::new());
             for index in &verdict.admitted {
-                rows[owners[*index]].land(&result, &planned_writes[*index].planned, &mut told);
+                rows[owners[*index]].land(&result, &writes[*index].planned, &mut told);
             }
-            let carried: Vec<_> =
-                verdict.admitted.iter().map(|index| &planned_writes[*index].planned).collect();
+            let carried: Vec<_> = verdict.admitted.iter().map(|index| &writes[*index].planned).collect();
             remarks = remarks::on(route, &carried, &result, &told);
         }
         for (row, original) in repeats {
-            rows[row].result = rows[owners[original]].result.clone();
+            (rows[row].result, rows[row].facts.record) = (rows[owners[original]].result.clone(), None);
         }
+        record.extend(record_changes(&mut rows, earlier));
 
-        let mut rows: Vec<_> = rows.into_iter().map(|row| row.worded(route, machine)).collect();
+        let mut rows: Vec<_> =
+            rows.into_iter().map(|row| row.worded(route, machine)).chain(orphans).collect();
         rows.sort_by_key(|row| (row.kind, row.scope != Scope::User));
-        let files = verdict.passed.map(|trial| trial.files).unwrap_or_default();
-        Self { route, host: target.host, rows, files, remarks, machine: machine.clone() }
+        let files = verdict.passed.map_or_else(|| removals.clone(), |trial| trial.files);
+        Self { route, host: target.host, rows, files, remarks, machine: on_disk.clone(), record }
     }
 
-    /// Returns where the originals of an earlier run now are, if its undo was refused.
+    /// Writes the files, if there are any, and then the record of them. Returns where the originals of an
+    /// earlier run now are, if its undo was refused.
     pub fn write(&self) -> Result<Option<PathBuf>, String> {
-        staging::write(&self.machine, &self.files)
-    }
-
-    pub fn count(&self, outcome: RowOutcome) -> usize {
-        self.rows.iter().filter(|row| row.outcome == outcome).count()
+        let kept = if self.files.is_empty() { None } else { staging::write(&self.machine, &self.files)? };
+        record::save(&self.machine, &self.record).map(|()| kept)
     }
 
     pub fn has_faults(&self) -> bool {
@@ -170,6 +214,106 @@ impl MigrationRequest {
             Ok(_) => false,
         };
         self.only.is_empty() || self.only.contains(&item.kind) || bears_on_them
+    }
+}
+
+/// The copies whose original is gone, and what becomes of them.
+#[derive(Default)]
+struct Orphans {
+    rows: Vec<Row>,
+    removals: StagedFiles,
+    record: Vec<RecordChange>,
+}
+
+impl Orphans {
+    fn new(machine: &Machine, earlier: &EarlierCopies, request: &MigrationRequest) -> Self {
+        let (mut orphans, destination) = (Self::default(), Destination::new(machine, &earlier.values));
+        for copy in earlier.orphans.iter().copied() {
+            let (found, old) = (destination.find_whole(&copy.path, &copy.written), Some(copy.clone()));
+            if matches!(found, Found::Missing)
+                || request.options.keep.contains(&copy.name)
+                || earlier.is_shared(copy)
+            {
+                orphans.record.push(RecordChange { old, new: None, is_written: false });
+                continue;
+            }
+            let removal = match &found {
+                Found::Untouched(parts) if request.options.prune => {
+                    Some(staging::remove(machine, parts, &mut orphans.removals))
+                }
+                _ => None,
+            };
+            if removal == Some(Ok(())) {
+                let new = Some(CopyRecord { removed: true, ..copy.clone() });
+                orphans.record.push(RecordChange { old, new, is_written: true });
+            }
+            orphans.rows.push(Row::of_orphan(
+                copy,
+                matches!(found, Found::Edited(_)),
+                removal,
+                request.route,
+                machine,
+            ));
+        }
+        orphans
+    }
+}
+
+/// What the record gains from the rows whose copy is there, or will be.
+fn record_changes(rows: &mut [Pending], earlier: &EarlierCopies) -> Vec<RecordChange> {
+    let change = |row: &mut Pending| {
+        let (old, mut new) =
+            (earlier.of(row.item).cloned(), row.facts.record.take().filter(|_| row.result.is_ok())?);
+        let is_written = matches!(row.facts.state, Some(CopyState::New | CopyState::Updated));
+        if let Some(old) = &old {
+            (new.run, new.previous) = (old.run, old.previous.clone());
+        }
+        (is_written || old.as_ref() != Some(&new)).then_some(RecordChange { old, new: Some(new), is_written })
+    };
+    rows.iter_mut().filter_map(change).collect()
+}
+
+/// Decides each plugin again without the parts that would lose their guard, or that the engine finds fault with.
+fn leave_parts_out(
+    items: &[&Item],
+    decisions: &mut [(PrecheckResult, Facts)],
+    left: &Left,
+    precheck: &Precheck,
+    validator: &Validator,
+    from: Agent,
+) {
+    let mut left_out = HashMap::<usize, Vec<(usize, Reason)>>::new();
+    for _ in 0..MOST_PLUGIN_ROUNDS {
+        let plugins = decisions.iter().enumerate().filter_map(|(index, (decision, _))| match decision {
+            PrecheckResult::Candidate(new) if new.planned.kind == Kind::Plugin => Some((index, &**new)),
+            _ => None,
+        });
+        let (indexes, plugins): (Vec<_>, Vec<_>) = plugins.unzip();
+        let mut faults = validator.faulty_parts(&plugins);
+        for ((index, plugin), faults) in indexes.iter().zip(plugins).zip(&mut faults) {
+            let (item, parts) = (items[*index], items[*index].plugin().map_or(&[][..], |it| &it.parts));
+            for (part, _) in plugin.planned.parts.iter().filter(|(_, part)| part.kind == Kind::Mcp) {
+                let name = &parts[*part].name;
+                let risks = left.lost_guards(&deny_rules::plugin_server(from, &item.name, name));
+                let refused = precheck
+                    .ask_gate(&item.name, &risks)
+                    .or_else(|_| precheck.ask_gate(&format!("{}:{name}", item.name), &risks));
+                faults.extend(refused.err().map(|reason| (*part, reason)));
+            }
+        }
+        if faults.iter().all(Vec::is_empty) {
+            return;
+        }
+        for (index, faults) in indexes.into_iter().zip(faults).filter(|(_, faults)| !faults.is_empty()) {
+            let parts = left_out.entry(index).or_default();
+            parts.extend(faults);
+            let (decision, mut facts) = precheck.decide(items[index], parts);
+            // Whether the original has changed is told from the whole of it.
+            if let Some((reduced, whole)) = facts.record.as_mut().zip(decisions[index].1.record.take()) {
+                reduced.source_sha256 = whole.source_sha256;
+            }
+            decisions[index] = (decision, facts);
+        }
     }
 }
 
@@ -203,23 +347,34 @@ impl<'i> Left<'i> {
         let namesakes = self.by_name.get(&(item.kind, item.name.as_str())).into_iter().flatten();
         let outranked =
             namesakes.filter(outranks).map(|other| Risk::Outranked(machine.show(&other.location.path)));
-        let guards = self.guards.iter().filter(|(_, matcher)| deny_rules::matcher_names(matcher, item));
-        let unguarded = guards.map(|(hook, matcher)| Risk::LostGuard(format!("{} {matcher}", hook.name)));
-        outranked.chain(unguarded).collect()
+        outranked
+            .chain(if item.kind == Kind::Mcp { self.lost_guards(&item.name) } else { Vec::new() })
+            .collect()
+    }
+
+    fn lost_guards(&self, server: &str) -> Vec<Risk> {
+        let guards = self.guards.iter().filter(|(_, matcher)| deny_rules::matcher_names(matcher, server));
+        guards.map(|(hook, matcher)| Risk::LostGuard(format!("{} {matcher}", hook.name))).collect()
     }
 }
 
 /// What others depend on comes first, and of two with one name, the one that wins at the source.
-fn admission_order(item: &Item) -> (usize, bool, bool) {
+/// Rules that always apply get room first, then those that need only a pointer.
+fn admission_order(item: &Item) -> (usize, bool, bool, u8) {
     const KINDS: [Kind; 5] = [Kind::Mcp, Kind::Skill, Kind::Command, Kind::Subagent, Kind::Hook];
     let rank = KINDS.iter().position(|kind| *kind == item.kind).unwrap_or(KINDS.len());
     let project_wins = matches!(item.content, Ok(Content::Server(_) | Content::Subagent(_)));
-    (rank, item.location.is_personal, (item.location.scope == Scope::User) == project_wins)
+    let narrowness = match &item.content {
+        Ok(Content::Instructions(it)) if it.patterns.is_empty() => u8::from(it.is_rule),
+        Ok(Content::Instructions(it)) => 3 - u8::from(it.is_for_folders()),
+        _ => 0,
+    };
+    (rank, item.location.is_personal, (item.location.scope == Scope::User) == project_wins, narrowness)
 }
 
 /// What belongs to a folder further up may work only in a session opened there.
 fn blame_subfolder(machine: &Machine, location: &ItemLocation, reason: &Reason) -> Reason {
-    let is_above = location.scope == Scope::Workspace && location.base != machine.cwd;
+    let is_above = location.scope == Scope::Workspace && !location.base.starts_with(&machine.cwd);
     match reason {
         Reason::Fails(..) | Reason::Unread(_) if is_above => {
             Reason::OpenedBelow(location.base.clone(), reason.clone().into())
@@ -228,17 +383,15 @@ fn blame_subfolder(machine: &Machine, location: &ItemLocation, reason: &Reason) 
     }
 }
 
-fn present(entry: &Entry, notes: &mut Vec<Note>) -> (RowOutcome, PathBuf) {
-    let standing = || tr!("{}: {}", "{}：{}", entry.status.word(), entry.reason());
-    notes.extend((!entry.is_active()).then(|| Note::Standing(standing())));
-    (RowOutcome::Present, entry.path.clone().unwrap_or_default())
+fn standing(entry: &Entry) -> Option<Note> {
+    (!entry.is_active()).then(|| Note::Standing(tr!("{}: {}", "{}：{}", entry.status.word(), entry.reason())))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::Os;
     use crate::base::machine::testing;
-    use crate::base::{Os, PathExt};
 
     #[test]
     fn on_windows_a_users_hook_keeps_running_in_git_bash() {
@@ -257,12 +410,11 @@ mod tests {
             route: Route::new(Agent::Claude, to).unwrap(),
             to,
             only: Vec::new(),
-            gate: Gate::default(),
-            private_to_user: false,
+            options: MigrationOptions::default(),
             assume_trusted: false,
         };
         let plan = MigrationPlan::new(&machine, &request);
-        let names_bash = |path: PathBuf| String::from_utf8_lossy(&plan.files[&path].new).contains("bash.exe");
+        let names_bash = |path: PathBuf| plan.files[&path].text().unwrap().contains("bash.exe");
         assert!(names_bash(machine.home.under(".zcode/cli/config.json")));
         assert!(!names_bash(machine.cwd.under(".zcode/config.json")));
     }

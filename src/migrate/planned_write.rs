@@ -19,6 +19,10 @@ pub struct PlannedWrite {
     pub hook: Option<(Option<String>, Launch)>,
     pub is_off: bool,
     pub writes: Vec<Write>,
+    /// A line that can stand in for a passage, and whether it should even where there is room.
+    pub pointer: Option<(String, bool)>,
+    /// The entries that a plugin brings, each with the index of the part that it is made from.
+    pub parts: Vec<(usize, PlannedWrite)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +31,8 @@ pub enum Write {
     Text(PathBuf, String),
     /// A new folder, with the files of another that no other write supplies.
     Folder { from: PathBuf, to: PathBuf },
+    /// A file of that folder that is not copied.
+    Omit(PathBuf),
     /// A passage at the end of a file, which may be new.
     Passage(PathBuf, String),
     /// A value in a JSON file, which may be new.
@@ -59,13 +65,13 @@ impl Write {
                     // With its arguments joined, a flag stands beside its value.
                     || privacy::holds_secret(&value.to_string().replace("\",\"", " "))
             }
-            Self::Folder { .. } => false,
+            Self::Folder { .. } | Self::Omit(_) => false,
         }
     }
 
     pub fn path(&self) -> &Path {
         match self {
-            Self::Text(path, _) | Self::Passage(path, _) => path,
+            Self::Text(path, _) | Self::Passage(path, _) | Self::Omit(path) => path,
             Self::Folder { to, .. } => to,
             Self::Json { file, .. } => file,
         }
@@ -74,7 +80,37 @@ impl Write {
 
 impl PlannedWrite {
     pub fn new(kind: Kind, name: &str, scope: Scope, path: &Path, writes: Vec<Write>) -> Self {
-        Self { kind, name: name.into(), scope, path: path.into(), hook: None, is_off: false, writes }
+        Self {
+            kind,
+            name: name.into(),
+            scope,
+            path: path.into(),
+            hook: None,
+            is_off: false,
+            writes,
+            pointer: None,
+            parts: Vec::new(),
+        }
+    }
+
+    /// The folder that it copies, and the copy.
+    pub fn folder(&self) -> Option<(&Path, &Path)> {
+        self.writes.iter().find_map(|write| match write {
+            Write::Folder { from, to } => Some((&**from, &**to)),
+            _ => None,
+        })
+    }
+
+    /// The server, hook or listing that it puts in a config, with the file and the keys.
+    pub fn value(&self) -> Option<(&Path, &[String], &Value)> {
+        match self.writes.last()? {
+            Write::Json { file, keys, value, .. } => Some((file, keys, value)),
+            _ => None,
+        }
+    }
+
+    pub fn passage(&self) -> Option<&str> {
+        if let [Write::Passage(_, text)] = &self.writes[..] { Some(text) } else { None }
     }
 
     /// Whether an entry of the target goes by this one's name. For a hook, it also runs the same command.

@@ -5,7 +5,18 @@ use std::path::PathBuf;
 use super::Route;
 use crate::base::Machine;
 use crate::base::lang::{self, Text};
+use crate::base::paste::Argument;
 use crate::fix::gate::Refusal;
+
+/// Why a copy can be neither updated nor taken for the original. Each has the copy's path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Conflict {
+    /// With the edited files of a folder.
+    BothChanged(PathBuf, Vec<String>),
+    /// No record says which of the two has changed.
+    Unrecorded(PathBuf),
+    SimilarHook(PathBuf),
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
@@ -29,7 +40,6 @@ pub enum Reason {
     Empty,
     NoSuchFile,
     TooLarge,
-    InSubfolder,
     AboveRepository,
     SetUpInSubfolder(PathBuf),
 
@@ -62,6 +72,7 @@ pub enum Reason {
     ProjectPlugin,
     NoManifest,
     ForeignPlugin,
+    EmptyPlugin,
     /// A part of a plugin, or the file that it would join, and what is wrong with that.
     InPart(String, Box<Reason>),
 
@@ -69,7 +80,14 @@ pub enum Reason {
     BrokenDestination(PathBuf, Option<usize>),
     NoConfig(PathBuf),
     NameTaken(PathBuf),
-    OtherInstructions(PathBuf),
+    /// With the name that `--keep` takes.
+    Conflict(Conflict, String),
+    /// The copy that an earlier run made, and why it cannot be updated.
+    Outdated(PathBuf, Box<Reason>),
+    /// A file of a copy that has become a link at the source, or the reverse.
+    ChangedType(PathBuf),
+    /// A file of instructions, and the length at which the host cuts it.
+    NoRoom(PathBuf, usize),
     IntoSource(PathBuf),
     Unwritable(PathBuf, String),
     /// A session opened in the working folder would not look there.
@@ -85,7 +103,15 @@ pub enum Reason {
 impl Reason {
     /// Whether a file could not be read or written, as opposed to a thing having no place.
     pub fn is_fault(&self) -> bool {
-        matches!(self, Self::Unreadable(..) | Self::BrokenDestination(..) | Self::Unwritable(..))
+        match self {
+            Self::Outdated(_, reason) => reason.is_fault(),
+            _ => matches!(self, Self::Unreadable(..) | Self::BrokenDestination(..) | Self::Unwritable(..)),
+        }
+    }
+
+    /// Whether things at or below its path may exist and have no item.
+    pub fn hides_others(&self) -> bool {
+        matches!(self, Self::Unreadable(..) | Self::TooLarge | Self::LinksOutside(_))
     }
 
     /// Whether the thing is in use at the source, so that its absence can change what others do.
@@ -99,6 +125,7 @@ impl Reason {
                 | Self::Adjustment
                 | Self::BehindSkill(_)
                 | Self::NameTaken(_)
+                | Self::Conflict(..)
         )
     }
 
@@ -129,10 +156,6 @@ impl Reason {
             Self::TooLarge | Self::NotOpened => {
                 tr!("Its folder is too large to copy.", "它的目录太大，无法复制。")
             }
-            Self::InSubfolder => tr!(
-                "{to} reads one AGENTS.md of a project, so one here would hide the root's.",
-                "{to} 只读取项目中的一个 AGENTS.md，放在这里会遮蔽根目录的那个。"
-            ),
             Self::SetUpInSubfolder(_) => {
                 tr!("It applies to a session opened in that folder.", "它只作用于在该目录中打开的会话。")
             }
@@ -213,7 +236,8 @@ impl Reason {
                 )
             }
             Self::ProjectPlugin => tr!("It is installed for this project only.", "它只安装在本项目中。"),
-            Self::NoManifest => tr!("There is no copy here with a manifest.", "本机没有带清单的副本。"),
+            Self::NoManifest => tr!("Its files are not on this machine.", "本机没有它的文件。"),
+            Self::EmptyPlugin => tr!("It has no part that {to} could load.", "它没有 {to} 能够加载的组件。"),
             Self::ForeignPlugin => tr!("It is made for {from} alone.", "它只适用于 {from}。"),
             Self::BrokenDestination(path, line) => tr!(
                 "{} has a mistake, and is left alone.",
@@ -224,9 +248,39 @@ impl Reason {
             Self::NameTaken(path) => {
                 tr!("A different one has its name: {}.", "已有同名但不同的内容：{}。", machine.show(path))
             }
-            Self::OtherInstructions(path) => {
-                tr!("{} is there, with other text.", "{} 已存在，且内容不同。", machine.show(path))
+            Self::Conflict(Conflict::BothChanged(path, files), _) => {
+                let path = machine.show(path);
+                let both =
+                    tr!("Both it and its copy in {path} have changed.", "它和 {path} 中的副本都被改动过。");
+                let edited = (!files.is_empty())
+                    .then(|| tr!("Edited there: {}.", "副本中改动的文件：{}。", lang::list(files, 5)));
+                lang::sentences(&both, &edited.unwrap_or_default())
             }
+            Self::Conflict(Conflict::Unrecorded(path), _) => tr!(
+                "{} has another version of it, and no record says which is newer.",
+                "{} 中有它的另一个版本，没有记录可以判断哪个更新。",
+                machine.show(path)
+            ),
+            Self::Conflict(Conflict::SimilarHook(path), _) => tr!(
+                "{} has a hook that may be another version of it.",
+                "{} 中有一个钩子可能是它的另一个版本。",
+                machine.show(path)
+            ),
+            Self::Outdated(path, reason) => lang::sentences(
+                &reason.cause(route, machine),
+                &tr!("Its earlier copy is still in {}.", "先前的副本仍在 {} 中。", machine.show(path)),
+            ),
+            Self::ChangedType(path) => tr!(
+                "{} would change from a file to a link, or the reverse.",
+                "{} 需要在文件和链接之间转换。",
+                machine.show(path)
+            ),
+            Self::NoRoom(path, limit) => tr!(
+                "{} has no room for it: {to} cuts that file at a length of {}.",
+                "{} 已放不下它：{to} 会在长度达到 {} 时截断该文件。",
+                machine.show(path),
+                lang::figure(*limit)
+            ),
             Self::IntoSource(path) => tr!(
                 "Writing to {} would change {from}'s own files too.",
                 "写入 {} 会同时改动 {from} 自己的文件。",
@@ -289,9 +343,6 @@ impl Reason {
                 Text("If it matters, set it on that server's copy.", "如有需要，请在该服务器的副本中设置。")
             }
             Self::TooLarge | Self::NotOpened => Text("Copy it by hand.", "请手动复制。"),
-            Self::InSubfolder => {
-                Text("Name this file in the root's AGENTS.md.", "请在根目录的 AGENTS.md 中提及此文件。")
-            }
             Self::Personal => Text(
                 "If it suits every project, move it to your user files and migrate again.",
                 "如果它适用于所有项目，请移到用户级文件后重新迁移。",
@@ -360,14 +411,37 @@ impl Reason {
             Self::NoUsableName | Self::NameTaken(_) | Self::BehindSkill(_) => {
                 Text("To carry it, rename it and migrate again.", "如需迁移，请改名后重试。")
             }
-            Self::ForeignPlugin => Text(
+            Self::ForeignPlugin | Self::EmptyPlugin => Text(
                 "A hook or an MCP server may do the same job.",
                 "可尝试用钩子或 MCP 服务器实现同样的功能。",
             ),
             Self::BrokenDestination(..) => {
                 Text("Run `zdiag fix`, then migrate again.", "请先运行 `zdiag fix`，再重新迁移。")
             }
-            Self::OtherInstructions(_) => Text("Copy over what it lacks.", "请手动补上其中缺少的内容。"),
+            Self::Conflict(conflict, name) => {
+                let option = |flag: &str| {
+                    machine
+                        .shell()
+                        .command(&format!("{flag} {{name}}"), |_| Some(Argument::Name(name.clone())))
+                };
+                let (keep, allow) = (option("--keep"), option("--allow"));
+                return match conflict {
+                    Conflict::SimilarHook(_) => tr!(
+                        "Delete that one to replace it. Or add `{keep}` to keep it, or `{allow}` to run both.",
+                        "如需替换，请删除已有的那个；加 `{keep}` 可保留它，加 `{allow}` 则两个都运行。"
+                    ),
+                    _ => tr!(
+                        "Delete the copy to replace it. Or merge the two by hand (-v shows the difference), and add `{keep}`.",
+                        "如需替换，请删除副本；也可以手动合并（-v 显示差异），再加上 `{keep}`。"
+                    ),
+                };
+            }
+            Self::Outdated(_, reason) => return reason.advice(route, machine),
+            Self::ChangedType(_) => Text("Delete the copy, and migrate again.", "请删除副本后重新迁移。"),
+            Self::NoRoom(..) => Text(
+                "Shorten that file, or make a skill of this text, and migrate again.",
+                "请精简该文件，或把这段内容改写为技能，再重新迁移。",
+            ),
             Self::IntoSource(_) => Text(
                 "Undo any link between the two, or add it by hand.",
                 "请解除两者之间的链接，或手动添加。",

@@ -22,7 +22,8 @@ pub fn on(
         let text = match write {
             Write::Text(_, text) => text.clone(),
             Write::Json { value, .. } => value.to_string(),
-            Write::Passage(..) | Write::Folder { .. } => return false,
+            Write::Passage(_, text) => text.split_once('\n').unwrap_or_default().1.into(),
+            Write::Folder { .. } | Write::Omit(_) => return false,
         };
         mentions.iter().any(|mention| text.contains(mention))
     };

@@ -109,9 +109,8 @@ fn a_guard_fails_closed_or_stays_behind() {
         ),
         ("home/cache/hooks/hooks.json", &settings),
     ]);
-    assert_rows(&migrate(&tree, "claude", &[]), "kit", &["stays"], "plugin.json");
-    tree.write("home/cache/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
     assert_rows(&migrate(&tree, "claude", &[]), "kit", &["active"], "");
+    assert!(!tree.read("home/.zcode/plugins/kit/.claude-plugin/plugin.json").contains("hooks"));
     assert!(tree.read("home/.zcode/plugins/kit/hooks/hooks.json").contains(r#""onError": "deny""#));
 
     let tree = Tree::with(&[(USER, &json!({"hooks": {"enabled": true, "events": hooks}}).to_string())]);
@@ -188,7 +187,7 @@ fn a_plugin_in_the_skills_folder_that_is_off_stays_off() {
         ("home/.claude/skills/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#),
         ("home/.claude/skills/kit/skills/x/SKILL.md", &prompt("x", "")),
     ]);
-    assert_rows(&migrate(&tree, "claude", &[]), "x", &["stays"], "enabledPlugins");
+    assert_rows(&migrate(&tree, "claude", &[]), "kit", &["stays"], "enabledPlugins");
 }
 
 #[test]
@@ -206,19 +205,10 @@ fn no_variable_becomes_its_default_and_no_unshared_secret_is_committed() {
     assert_rows(&rows, "c", &["awaits-approval"], "");
 }
 
-#[cfg(unix)]
 #[test]
-fn a_skill_whose_linked_program_would_break_stays_behind() {
-    let tree = Tree::with(&[
-        ("home/.claude/skills/x/SKILL.md", &prompt("x", "")),
-        ("home/.claude/skills/x/tool/cli.js", "require('./lib')\n"),
-        ("home/.claude/skills/x/tool/notes.md", "Notes.\n"),
-    ]);
-    tree.link("home/.claude/skills/x/notes.md", "tool/notes.md")
-        .link("home/.claude/skills/x/run.js", "tool/cli.js");
-    assert_rows(&migrate(&tree, "claude", &[]), "x", &["stays"], "run.js");
-    std::fs::remove_file(tree.path("home/.claude/skills/x/run.js")).unwrap();
-    assert_rows(&migrate(&tree, "claude", &[]), "x", &["active"], "");
+fn a_commands_unknown_key_is_named() {
+    let tree = Tree::with(&[("repo/.claude/commands/ship.md", "---\nzone: staging\n---\nShip.\n")]);
+    assert_rows(&migrate(&tree, "claude", &[]), "ship", &["active"], "`zone`");
 }
 
 #[test]

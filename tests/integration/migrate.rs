@@ -4,13 +4,13 @@ use serde_json::{Value, json};
 
 use crate::support::{Tree, items};
 
-const USER: &str = "home/.zcode/cli/config.json";
+pub const USER: &str = "home/.zcode/cli/config.json";
 const WORK: &str = "repo/.zcode/config.json";
-const SECRET: &str = "fake-5c1e8a73d90b4f62";
+pub const SECRET: &str = "fake-5c1e8a73d90b4f62";
 const SERVER: &str = r#"{"mcpServers": {"docs": {"command": "cat"}}}"#;
-const SKILL: &str = "---\nname: notes\ndescription: Keep notes\n---\nDo the work.\n";
+pub const SKILL: &str = "---\nname: notes\ndescription: Keep notes\n---\nDo the work.\n";
 
-fn hooks(event: &str, handler: Value) -> String {
+pub fn hooks(event: &str, handler: Value) -> String {
     json!({"hooks": {event: [{"hooks": [handler]}]}}).to_string()
 }
 
@@ -19,22 +19,22 @@ fn stop_hook() -> String {
 }
 
 /// Writes the migration, and returns its part of the JSON.
-fn migrate(tree: &Tree, from: &str, more: &[&str]) -> Value {
+pub fn migrate(tree: &Tree, from: &str, more: &[&str]) -> Value {
     tree.json(&[&["migrate", "--write", "--from", from], more].concat())["migrate"].take()
 }
 
-fn row<'p>(plan: &'p Value, name: &str) -> &'p Value {
+pub fn row<'p>(plan: &'p Value, name: &str) -> &'p Value {
     let found = items(plan, "items").iter().find(|item| item["name"] == name);
     found.unwrap_or_else(|| panic!("no row for {name} in {plan:#}"))
 }
 
 #[track_caller]
-fn assert_row(plan: &Value, name: &str, outcome: &str, says: &str) {
+pub fn assert_row(plan: &Value, name: &str, outcome: &str, says: &str) {
     let row = row(plan, name);
     assert!(row["outcome"] == outcome && row.to_string().contains(says), "{row:#}");
 }
 
-fn parsed(tree: &Tree, name: &str) -> Value {
+pub fn parsed(tree: &Tree, name: &str) -> Value {
     serde_json::from_str(&tree.read(name)).unwrap()
 }
 
@@ -88,11 +88,8 @@ fn imports_are_pasted_once_and_personal_text_is_kept_out() {
         ("repo/.claude/rules/db.md", "---\npaths: [\"db/**\"]\n---\nNo raw SQL.\n"),
     ]);
     assert_row(&migrate(&tree, "claude", &[]), "CLAUDE.md", "active", "notes.md");
-    let want = "# Shop\n\nUse tabs.\nValidate.\n\n\nSee docs/api.md, not `@docs/code.md` or @scope/pkg.\n\n\
-        <!-- from .claude/rules/db.md -->\n## Only for files that match `db/**`\n\nNo raw SQL.\n";
-    assert_eq!(tree.read("repo/AGENTS.md"), want);
-    tree.write("repo/.claude/rules/db.md", "Some raw SQL.\n");
-    assert_row(&migrate(&tree, "claude", &[]), "db.md", "stays", "other text");
+    let want = "<!-- from CLAUDE.md -->\n# Shop\n\nUse tabs.\nValidate.\n\n\nSee docs/api.md, not `@docs/code.md` or @scope/pkg.\n\n\
+        <!-- from .claude/rules/db.md -->\nRead `.claude/rules/db.md` before you work on `db/**`.\n";
     assert_eq!(tree.read("repo/AGENTS.md"), want);
 }
 
@@ -101,10 +98,10 @@ fn an_existing_agents_file_keeps_its_text() {
     let tree = Tree::with(&[("repo/AGENTS.md", "Ours.\r\n"), ("repo/CLAUDE.md", "@AGENTS.md\n")]);
     assert_row(&migrate(&tree, "claude", &[]), "CLAUDE.md", "present", "");
     tree.write("repo/CLAUDE.md", "Theirs.\n").write("repo/.claude/rules/a.md", "One.\nTwo.\n");
-    assert_row(&migrate(&tree, "claude", &[]), "CLAUDE.md", "stays", "other text");
+    assert_row(&migrate(&tree, "claude", &[]), "CLAUDE.md", "active", "");
     assert_eq!(
         tree.read("repo/AGENTS.md"),
-        "Ours.\r\n\r\n<!-- from .claude/rules/a.md -->\r\nOne.\r\nTwo.\r\n"
+        "Ours.\r\n\r\n<!-- from CLAUDE.md -->\r\nTheirs.\r\n\r\n<!-- from .claude/rules/a.md -->\r\nOne.\r\nTwo.\r\n"
     );
 }
 
@@ -527,14 +524,11 @@ fn a_plugins_parts_are_converted_and_what_it_loses_is_named() {
     ]);
     assert_row(&migrate(&tree, "claude", &[]), "kit", "stays", "guards it stays behind");
     let plan = migrate(&tree, "claude", &["--allow", "kit"]);
-    for says in ["SessionEnd, PreToolUse (if)", "scout: Bash(ls:*)"] {
+    for says in ["Left out: SessionEnd", "scout: Bash(ls:*)"] {
         assert_row(&plan, "kit", "active", says);
     }
     let copy = |name: &str| format!("home/.zcode/plugins/kit/{name}");
-    assert_eq!(
-        parsed(&tree, &copy("hooks/hooks.json")),
-        json!({"hooks": {"PreToolUse": [{"hooks": [echo]}]}})
-    );
+    assert!(parsed(&tree, &copy("hooks/hooks.json"))["hooks"].get("SessionEnd").is_none());
     assert_eq!(tree.read(&copy("commands/move.md")), "Move $1.\n");
     let report = tree.json(&["doctor"]);
     let details = |name: &str| {
@@ -651,16 +645,25 @@ fn text_pasted_from_an_owners_file_is_the_owners_alone() {
 }
 
 #[test]
-fn a_plugin_with_a_part_that_was_off_stays_behind() {
+fn a_plugins_part_that_was_off_or_limited_is_left_out() {
     let installed = json!({"plugins": {"kit@acme": [{"installPath": "{{root}}/home/cache"}]}});
     let deny = |rule: &str| json!({"permissions": {"deny": [rule]}});
-    for (settings, outcome, says) in [
-        (json!({"disableAllHooks": true}), "stays", "disableAllHooks"),
-        (json!({"disabledMcpServers": ["plugin:kit:docs"]}), "stays", "disabledMcpServers"),
-        (deny("mcp__plugin_kit_docs"), "stays", "permissions.deny"),
-        (deny("mcp__plugin_kit_docs__drop"), "stays", "does not enforce"),
-        (deny("Agent(kit:scout)"), "stays", "does not enforce"),
-        (json!({"disabledMcpServers": ["plugin:other:docs"]}), "active", ""),
+    for (settings, left_out, says) in [
+        (json!({"disableAllHooks": true}), "hooks/hooks.json", "disableAllHooks"),
+        (json!({"disabledMcpServers": ["plugin:kit:docs"]}), ".mcp.json", "disabledMcpServers"),
+        (deny("mcp__plugin_kit_docs"), ".mcp.json", "permissions.deny"),
+        (deny("mcp__plugin_kit_docs__drop"), ".mcp.json", "--allow kit:docs"),
+        (
+            serde_json::from_str(
+                &hooks("PreToolUse", json!({"type": "http"}))
+                    .replace("[{\"hooks", "[{\"matcher\": \"mcp__plugin_kit_docs__.*\", \"hooks"),
+            )
+            .unwrap(),
+            ".mcp.json",
+            "guards it",
+        ),
+        (deny("Agent(kit:scout)"), "agents/scout.md", "permissions.deny"),
+        (json!({"disabledMcpServers": ["plugin:other:docs"]}), "", ""),
     ] {
         let tree = Tree::with(&[
             ("home/.claude/settings.json", r#"{"enabledPlugins": {"kit@acme": true}}"#),
@@ -671,7 +674,14 @@ fn a_plugin_with_a_part_that_was_off_stays_behind() {
             ("home/cache/agents/scout.md", "---\nname: scout\ndescription: Looks\n---\nLook.\n"),
             ("repo/.claude/settings.json", &settings.to_string()),
         ]);
-        assert_row(&migrate(&tree, "claude", &[]), "kit", outcome, says);
+        assert_row(&migrate(&tree, "claude", &[]), "kit", "active", says);
+        for part in ["hooks/hooks.json", ".mcp.json", "agents/scout.md"] {
+            assert_eq!(
+                tree.path("home/.zcode/plugins/kit").join(part).exists(),
+                part != left_out,
+                "{settings}"
+            );
+        }
     }
 }
 
@@ -723,7 +733,7 @@ fn only_the_same_thing_is_already_there() {
     let plan = migrate(&tree, "claude", &[]);
     assert_row(&plan, "pnpm.md", "active", "");
     assert_row(&plan, "tabs.md", "present", "");
-    ["docs", "notes"].into_iter().for_each(|name| assert_row(&plan, name, "stays", "A different one"));
+    ["docs", "notes"].into_iter().for_each(|name| assert_row(&plan, name, "stays", "another version"));
 }
 
 #[test]
@@ -736,7 +746,7 @@ fn a_rule_that_would_be_cut_off_stays_behind() {
     ]);
     let plan = migrate(&tree, "claude", &[]);
     ["a.md", "c.md"].into_iter().for_each(|name| assert_row(&plan, name, "active", ""));
-    assert_row(&plan, "b.md", "stays", "AGENTS.md: It would not work");
+    assert_row(&plan, "b.md", "stays", "no room");
     tree.write("repo/AGENTS.md", "Use tabs.\n".repeat(11_000));
     assert_row(&migrate(&tree, "claude", &[]), "a.md", "stays", "102");
 }

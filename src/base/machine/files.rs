@@ -54,7 +54,7 @@ impl Machine {
         if self.is_out_of_reach(&on_disk) {
             return Node::OutOfReach;
         }
-        match fs::metadata(&on_disk) {
+        match fs::metadata(self.overlay.holder(&on_disk)) {
             Ok(found) if found.is_dir() => Node::Folder,
             Ok(found) if found.is_file() => Node::File {
                 bytes: found.len(),
@@ -65,7 +65,7 @@ impl Machine {
                 bytes: bytes.len() as u64,
                 executable: cfg!(not(unix)) || self.overlay.made_executable(&on_disk),
             },
-            Err(_) if self.overlay.arrivals(path).next().is_some() => Node::Folder,
+            Err(_) if self.overlay.makes_folder(path) => Node::Folder,
             Err(error) if error.kind() == io::ErrorKind::NotFound => Node::Missing,
             Err(error) => Node::Blocked(error.kind()),
         }
@@ -175,7 +175,7 @@ impl Machine {
         }
         // Stopping at the size just seen also keeps endless files, such as those of /proc, finite.
         let mut bytes = Vec::with_capacity(size as usize);
-        let file = fs::File::open(on_disk).map_err(ReadError::Io)?;
+        let file = fs::File::open(self.overlay.holder(&on_disk)).map_err(ReadError::Io)?;
         file.take(size).read_to_end(&mut bytes).map_err(ReadError::Io)?;
         Ok(bytes)
     }
@@ -183,7 +183,8 @@ impl Machine {
     /// Exactly `length` bytes from `start` on, of a file that may be of any size.
     pub fn read_part(&self, path: &Path, start: u64, length: u64) -> Option<Vec<u8>> {
         let on_disk = self.on_disk(path).filter(|_| length <= MAX_FILE_BYTES && self.is_file(path))?;
-        let (mut file, mut bytes) = (fs::File::open(on_disk).ok()?, vec![0; length as usize]);
+        let (mut file, mut bytes) =
+            (fs::File::open(self.overlay.holder(&on_disk)).ok()?, vec![0; length as usize]);
         file.seek(io::SeekFrom::Start(start)).and_then(|_| file.read_exact(&mut bytes)).ok()?;
         Some(bytes)
     }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
 use super::paths;
@@ -12,7 +13,9 @@ pub struct Overlay {
     pub contents: BTreeMap<PathBuf, Vec<u8>>,
     /// Files given an execute bit, by real path before any move.
     pub executables: BTreeSet<PathBuf>,
-    /// Those of `contents` that are not on disk.
+    /// Files that have the contents of another, which is read only if they are.
+    copies: HashMap<PathBuf, PathBuf>,
+    /// Those of `contents` and `copies` that are not on disk.
     created: BTreeSet<PathBuf>,
     /// The size on disk of each file that [`Self::put`] has covered.
     sizes: BTreeMap<PathBuf, u64>,
@@ -33,23 +36,42 @@ impl Overlay {
         real
     }
 
+    /// Makes `path` a copy of the file `original`, creating it and its folders if need be.
+    pub fn put_copy(&mut self, path: &Path, original: &Path) {
+        let real = paths::resolved(path);
+        self.created.extend((!real.exists()).then(|| real.clone()));
+        self.copies.extend([path.to_owned(), real].map(|path| (path, original.to_owned())));
+    }
+
+    /// The file on disk that holds a path's contents.
+    pub(super) fn holder<'p>(&'p self, on_disk: &'p Path) -> &'p Path {
+        self.copies.get(on_disk).map_or(on_disk, PathBuf::as_path)
+    }
+
     pub fn creates(&self, real: &Path) -> bool {
         self.created.contains(real)
     }
 
     /// The real path of a file or folder, which may exist only here.
     pub(super) fn real(&self, on_disk: &Path) -> Option<PathBuf> {
-        let planned = || Some(paths::resolved(on_disk)).filter(|_| !self.created_in(on_disk).is_empty());
-        paths::real(on_disk).ok().or_else(planned)
+        if self.created_in(on_disk).next().is_some() {
+            return Some(on_disk.to_owned());
+        }
+        let planned = || Some(paths::resolved(on_disk)).filter(|real| self.created_in(real).next().is_some());
+        paths::real(on_disk).ok().or_else(|| (!self.created.is_empty()).then(planned)?)
     }
 
-    /// The way down from `on_disk` to each new file.
-    fn created_in(&self, on_disk: &Path) -> Vec<&Path> {
-        if self.created.is_empty() {
-            return Vec::new();
-        }
-        let real = paths::resolved(on_disk);
-        self.created.range(real.clone()..).map_while(|file| file.strip_prefix(&real).ok()).collect()
+    /// The way down from a real path to each new file.
+    fn created_in(&self, real: &Path) -> impl Iterator<Item = &Path> {
+        let later = self.created.range::<Path, _>((Bound::Included(real), Bound::Unbounded));
+        later.map_while(move |file| file.strip_prefix(real).ok())
+    }
+
+    /// Whether a folder that is not on disk holds anything here.
+    pub(super) fn makes_folder(&self, folder: &Path) -> bool {
+        let holds_new_file = || self.real(folder).is_some_and(|real| self.created_in(&real).next().is_some());
+        (!self.created.is_empty() && holds_new_file())
+            || self.arrivals.get(folder).is_some_and(|all| all.iter().any(|it| self.origin(it).is_some()))
     }
 
     /// Renames of files or folders as `(from, to)`, in the order that they happen.
@@ -87,7 +109,9 @@ impl Overlay {
     /// The children that moves and new files have added to `folder`.
     pub(super) fn arrivals(&self, folder: &Path) -> impl Iterator<Item = PathBuf> {
         let moved = self.arrivals.get(folder).into_iter().flatten().cloned();
-        let created = self.created_in(folder).into_iter().filter_map(|below| below.iter().next());
+        let real = (!self.created.is_empty()).then(|| self.real(folder)).flatten();
+        let created =
+            real.iter().flat_map(|real| self.created_in(real)).filter_map(|below| below.iter().next());
         let children: BTreeSet<_> = moved.chain(created.map(|name| folder.join(name))).collect();
         children.into_iter().filter(|child| self.origin(child).is_some())
     }
@@ -106,7 +130,7 @@ impl Overlay {
         if self.contents.is_empty() {
             return None;
         }
-        self.contents.get(&self.real(on_disk)?).map(Vec::as_slice)
+        self.contents.get(on_disk).or_else(|| self.contents.get(&self.real(on_disk)?)).map(Vec::as_slice)
     }
 
     pub(super) fn made_executable(&self, on_disk: &Path) -> bool {

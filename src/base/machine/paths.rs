@@ -1,6 +1,8 @@
 //! Path arithmetic that leaves links unresolved, as the hosts do.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -52,13 +54,53 @@ impl PathExt for Path {
 
 /// The path with links resolved, and without Windows' `\\?\` prefix.
 pub fn real(path: &Path) -> io::Result<PathBuf> {
+    let known = |folder: &Path| REAL_FOLDERS.with_borrow(|all| Some(all.as_ref()?.get(folder).cloned()));
+    // Other systems also correct the letter case of the last part.
+    let may_remember = cfg!(target_os = "linux") && path.is_absolute();
+    if let (Some(folder), Some(name)) = (path.parent().filter(|_| may_remember), path.file_name())
+        && let Some(known) = known(folder)
+        && !path.symlink_metadata()?.is_symlink()
+    {
+        let found = known.map_or_else(|| real(folder), Ok)?;
+        REAL_FOLDERS.with_borrow_mut(|all| all.as_mut()?.insert(folder.into(), found.clone()));
+        return Ok(found.join(name));
+    }
     dunce::canonicalize(path)
+}
+
+thread_local! {
+    static REAL_FOLDERS: RefCell<Option<HashMap<PathBuf, PathBuf>>> = const { RefCell::new(None) };
+}
+
+/// While this lives, [`real`] resolves each folder once. It is for work that changes no file.
+pub struct FolderCache {
+    is_outermost: bool,
+}
+
+impl FolderCache {
+    pub fn start() -> Self {
+        let is_outermost = REAL_FOLDERS.with_borrow(Option::is_none);
+        REAL_FOLDERS.with_borrow_mut(|all| _ = all.get_or_insert_default());
+        Self { is_outermost }
+    }
+}
+
+impl Drop for FolderCache {
+    fn drop(&mut self) {
+        if self.is_outermost {
+            REAL_FOLDERS.set(None);
+        }
+    }
 }
 
 /// The path with links resolved as far as it exists.
 pub fn resolved(path: &Path) -> PathBuf {
     let resolve = |part: &Path| Some(real(part).ok()?.under(path.strip_prefix(part).ok()?));
-    path.ancestors().find_map(resolve).unwrap_or(path.to_owned())
+    // Asking whether a folder exists costs far less than failing to resolve it.
+    path.ancestors()
+        .filter(|part| *part == path || part.exists())
+        .find_map(resolve)
+        .unwrap_or(path.to_owned())
 }
 
 /// `C:\x` or `C:/x`, whatever system this is.

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::base::{Fences, lang, secrets};
+use crate::base::syntax::document::Document;
+use crate::base::{Child, Json, Machine, Node, PathExt, lang, secrets};
 use crate::load::Reader;
 use crate::model::{Entry, EntryId, Inventory, Kind, Status};
 use crate::rules::{files, messages};
@@ -26,7 +27,7 @@ impl Own {
         let mut ids = inventory.of_kind(kind);
         ids.retain(|id| unruled.binary_search(id).is_err());
         ids.retain(|id| inventory[*id].status != Status::Ignored && inventory[*id].path.is_some());
-        ids.sort_by_key(|id| inventory[*id].is_active());
+        ids.sort_by_key(|id| (inventory[*id].origin.plugin.is_none(), inventory[*id].is_active()));
         Self(ids.into_iter().map(|id| (likeness(&inventory[id]), id)).collect())
     }
 
@@ -40,15 +41,16 @@ impl Own {
         let Some(first) = ids.first() else { return };
         let (path, mut lacking) = (inventory.path(*first), Vec::new());
         for id in ids.iter().copied() {
-            let own = match inventory[id].kind {
-                Kind::Instructions => is_within(reader, &path, target).then(|| target.to_owned()),
-                _ => self.0.get(&likeness(&inventory[id])).map(|own| inventory.path(*own)),
-            };
-            let Some(own) = own else {
+            if inventory[id].kind == Kind::Instructions && is_within(reader, &path, target) {
+                report_original(reader, inventory, id, target, true);
+            } else if let Some(own) =
+                self.0.get(&likeness(&inventory[id])).filter(|_| inventory[id].kind != Kind::Instructions)
+            {
+                let agrees = agree(reader, &inventory[id], &inventory[*own]);
+                report_original(reader, inventory, id, &inventory.path(*own), agrees);
+            } else {
                 lacking.push(id);
-                continue;
-            };
-            ignore_original(reader, inventory, id, &own);
+            }
         }
         if !lacking.is_empty() {
             let hooks = lacking.iter().map(|id| &inventory[*id]).filter(|entry| entry.kind == Kind::Hook);
@@ -65,10 +67,59 @@ impl Own {
 
 /// Rules that the host reads `own` in its place, and says so only if the two differ.
 pub fn ignore_original(reader: Reader, inventory: &mut Inventory, id: EntryId, own: &Path) {
-    let path = inventory.path(id);
-    let agrees = inventory[id].declaration().is_some() || is_within(reader, &path, own);
-    let draft = files::OTHER_AGENTS_COPY.on(&path).winner(Some(own));
-    reader.muted_if(agrees).ignore(inventory, draft.about(id));
+    let agrees = is_within(reader, &inventory.path(id), own);
+    report_original(reader, inventory, id, own, agrees);
+}
+
+fn report_original(reader: Reader, inventory: &mut Inventory, id: EntryId, own: &Path, agrees: bool) {
+    let draft = files::OTHER_AGENTS_COPY.about(inventory, id).winner(Some(own));
+    reader.muted_if(agrees).ignore(inventory, draft);
+}
+
+/// Whether the host's own entry says what the other agent's does. A plugin is not the user's to edit.
+fn agree(reader: Reader, theirs: &Entry, own: &Entry) -> bool {
+    let (machine, Some((their_path, own_path))) =
+        (reader.machine, theirs.path.as_deref().zip(own.path.as_deref()))
+    else {
+        return true;
+    };
+    match (theirs.declaration(), own.declaration()) {
+        _ if own.origin.plugin.is_some() => true,
+        (Some(theirs), Some(copy)) if own.kind == Kind::Mcp => {
+            ["command", "args", "url"].into_iter().all(|key| {
+                let [theirs, own] = [theirs, copy]
+                    .map(|it| it.node.get(key).filter(|it| it.items() != Some(&[])).map(Json::plain));
+                theirs == own || theirs.is_some_and(|it| it.to_string().contains("${"))
+            })
+        }
+        (Some(_), _) => true,
+        _ => {
+            is_within(reader, their_path, own_path)
+                && (own.kind != Kind::Skill || has_files_of(machine, their_path.folder(), own_path.folder()))
+        }
+    }
+}
+
+/// Whether a skill's copy has each of its other files. Large ones are compared by size, and private ones not at all.
+fn has_files_of(machine: &Machine, theirs: &Path, own: &Path) -> bool {
+    const LARGEST_COMPARED: u64 = 64 << 10;
+    let is_wanted = |child: &Child| {
+        !child.is_link
+            && !child.name.starts_with('.')
+            && !["node_modules", "__pycache__"].contains(&&*child.name)
+    };
+    let mut files = machine.walk(theirs, 4, is_wanted).files.into_iter().map(|(child, _)| child);
+    files.all(|file| {
+        let copy = || own.join(file.path.strip_prefix(theirs).unwrap_or(&file.path));
+        !is_wanted(&file)
+            || file.name.eq_ignore_ascii_case("SKILL.md")
+            || match (machine.node(&file.path), machine.node(&copy())) {
+                (Node::File { bytes, .. }, Node::File { bytes: copied, .. }) => {
+                    bytes == copied && (bytes > LARGEST_COMPARED || machine.same_bytes(&file.path, &copy()))
+                }
+                _ => machine.git_ignores_where_it_lies(&file.path) == Some(true),
+            }
+    })
 }
 
 /// The same for two copies of one thing, whichever agent each is written for.
@@ -91,19 +142,29 @@ fn before_renaming(command: &Entry) -> String {
     runs.collect::<Vec<_>>().join("-").to_lowercase()
 }
 
-/// Whether `own` says all that `theirs` does. What differs from agent to agent does not count: frontmatter, the
-/// placeholders for arguments, and `@path` imports, which a copy has pasted in.
+/// Whether `own` says all that `theirs` does, in its description and its body. What differs from agent to agent
+/// does not count: other keys, quotes, the placeholders for arguments, links' paths, and `@path` imports.
 fn is_within(reader: Reader, theirs: &Path, own: &Path) -> bool {
     static DIALECT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\$\{?[A-Za-z0-9_]+\}?(?:\[[0-9]+\])?|(?:^| )@[^ ]+").expect("the pattern is valid")
+        Regex::new(r#"\$\{?[A-Za-z0-9_]+\}?(?:\[[0-9]+\])?|(?:^| )@[^ ]+|\]\([^)]*\)|\]: [^ ]+"#)
+            .expect("the pattern is valid")
     });
-    let words = |path| {
-        let text = reader.peek(path)?.text;
-        let body = text[Fences::whole_lines(&text).body_start()..].trim_start_matches('\u{feff}');
-        Some(body.split_whitespace().collect::<Vec<_>>().join(" "))
-    };
-    let Some((own, theirs)) = words(own).zip(words(theirs)) else { return false };
+    let Some((own, theirs)) = reader.peek(own).zip(reader.peek(theirs)) else { return false };
+    if own.text == theirs.text {
+        return true;
+    }
+    let [(own_description, own), (description, theirs)] = [own, theirs].map(|source| {
+        let document =
+            Document::parse(source.without_bom()).unwrap_or_else(|| Document::of_body(source.without_bom()));
+        let description = document.text("description").map(|it| it.replace(['"', '\''], ""));
+        (description, document.body.split_whitespace().collect::<Vec<_>>().join(" "))
+    });
+    // The end of a description that is too long has moved into the body.
+    let is_described_alike = description.is_none_or(|it| {
+        own_description.is_some_and(|start| it == start || (own.starts_with('…') && it.starts_with(&start)))
+    });
     let after = |rest: &str, piece: &str| rest.find(piece.trim()).map(|at| at + piece.trim().len());
-    own.contains(&theirs)
-        || DIALECT.split(&theirs).try_fold(0, |at, piece| Some(at + after(&own[at..], piece)?)).is_some()
+    is_described_alike
+        && (own.contains(&theirs)
+            || DIALECT.split(&theirs).try_fold(0, |at, piece| Some(at + after(&own[at..], piece)?)).is_some())
 }

@@ -1,5 +1,7 @@
 //! Claude Code.
 
+use std::path::Path;
+
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::deny_rules::{self, Coverage};
@@ -40,14 +42,14 @@ pub fn read(reading: &mut SourceItems) {
         settings.extend(reading.data(layer.file("settings.local.json").personal(), DataFormat::Json));
     }
     let patterns = settings.iter().flat_map(|data| data.root.strings(EXCLUDES));
-    let excludes: Vec<_> = patterns.filter_map(|pattern| exclude(reading, &pattern)).collect();
+    reading.excludes = patterns.filter_map(|pattern| exclude(reading, &pattern)).collect();
     for layer in &layers {
         reading.skills(&layer.file("skills"), true);
         reading.commands(&layer.file("commands"), true);
         reading.subagents(&layer.file("agents"), limits);
         reading.leave_files(Kind::Config, &layer.file("output-styles"), &["md"], &Reason::Setting);
-        instructions(reading, layer, &excludes);
-        claude_plugins::limit_skill_folders(reading, layer, &settings);
+        instructions(reading, layer);
+        claude_plugins::in_skills_folder(reading, layer, &settings);
     }
     reading.hide_commands_behind_skills();
     instructions_above(reading);
@@ -88,51 +90,63 @@ fn exclude(reading: &SourceItems, pattern: &str) -> Option<GlobMatcher> {
     Some(GlobBuilder::new(&pattern).literal_separator(true).build().ok()?.compile_matcher())
 }
 
-fn instructions(reading: &mut SourceItems, layer: &Layer, excludes: &[GlobMatcher]) {
-    let machine = reading.machine;
-    let is_excluded = |reading: &mut SourceItems, location: &ItemLocation| {
-        let path = &location.path;
-        let is_picked = |glob: &GlobMatcher| {
-            glob.is_match(path)
-                || glob.is_match(paths::resolved(path))
-                || glob.is_match(path.relative_to(&layer.base))
-        };
-        let is_excluded = excludes.iter().any(is_picked) && machine.is_taken(path);
-        if is_excluded {
-            reading.add(
-                Kind::Instructions,
-                &path.name(),
-                location.clone(),
-                Err(Reason::Off(EXCLUDES.into())),
-            );
-        }
-        is_excluded
+/// Lists a file as switched off, if a setting excludes it.
+pub fn is_excluded(reading: &mut SourceItems, location: &ItemLocation) -> bool {
+    let (machine, path) = (reading.machine, &location.path);
+    let is_picked = |glob: &GlobMatcher| {
+        [&location.base, &machine.root].iter().any(|base| glob.is_match(path.relative_to(base)))
+            || glob.is_match(path)
+            || glob.is_match(paths::resolved(path))
     };
+    let is_excluded = reading.excludes.iter().any(is_picked) && machine.is_taken(path);
+    if is_excluded {
+        reading.add(Kind::Instructions, &path.name(), location.clone(), Err(Reason::Off(EXCLUDES.into())));
+    }
+    is_excluded
+}
+
+fn instructions(reading: &mut SourceItems, layer: &Layer) {
+    let machine = reading.machine;
     let mut mains = vec![layer.file("CLAUDE.md")];
     if !layer.is_user() {
         mains.insert(0, layer.at(&layer.base.join("CLAUDE.md")));
         mains.push(layer.at(&layer.base.join("CLAUDE.local.md")).personal());
+        let has_own = |base: &&Path| {
+            ["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"]
+                .iter()
+                .any(|it| machine.is_file(&base.under(it)))
+        };
+        mains.extend((!machine.levels().iter().any(has_own)).then(|| layer.file("AGENTS.md")));
     }
-    let rules = reading.files(&layer.file("rules"), &["md"]);
+    let (mut rules, mut always) = (Vec::new(), Vec::new());
+    for path in reading.files(&layer.file("rules"), &["md"]) {
+        let location = layer.at(&path);
+        let is_read =
+            !is_excluded(reading, &location) && reading.opens(Kind::Instructions, &path.name(), &location);
+        let document = is_read.then(|| files::document(machine, &path));
+        let patterns =
+            document.iter().flatten().find_map(|document| document.list("paths")).unwrap_or_default();
+        always.extend(patterns.is_empty().then_some(path));
+        rules.extend(document.map(|document| (location, document, patterns)));
+    }
     let shared = mains.iter().filter(|location| !location.is_personal).map(|location| location.path.clone());
     let read_already = (!layer.is_user()).then(|| layer.base.join("AGENTS.md"));
-    let mut imports = Imports::beside(shared.chain(rules.iter().cloned()).chain(read_already));
+    let mut imports = Imports::beside(shared.chain(always).chain(read_already));
     for location in mains {
-        if is_excluded(reading, &location) {
-            continue;
+        if !is_excluded(reading, &location) {
+            let imports = (!location.is_personal).then_some(&mut imports);
+            reading.instructions(location, imports);
         }
-        let imports = (!location.is_personal).then_some(&mut imports);
-        reading.instructions(location, imports);
     }
-    for path in rules {
-        if is_excluded(reading, &layer.at(&path))
-            || !reading.opens(Kind::Instructions, &path.name(), &layer.at(&path))
-        {
-            continue;
-        }
-        let document = files::document(machine, &path);
-        let patterns = document.as_ref().ok().and_then(|document| document.list("paths")).unwrap_or_default();
-        reading.rule(layer.at(&path), document.map(|document| document.body), &patterns, Some(&mut imports));
+    for (location, document, patterns) in rules {
+        // A rule for some files may become a pointer, so no other text can count on what it imports.
+        let own = &mut if patterns.is_empty() { None } else { Some(imports.clone()) };
+        reading.rule(
+            location,
+            document.map(|it| it.body),
+            &patterns,
+            Some(own.as_mut().unwrap_or(&mut imports)),
+        );
     }
 }
 
@@ -157,13 +171,16 @@ fn switch_servers_off(reading: &mut SourceItems, data: &Data) {
     for (key, allows) in [("allowedMcpServers", true), ("deniedMcpServers", false)] {
         let Some(listed) = data.root.get(key).and_then(Json::items) else { continue };
         let is_by_name = listed.iter().all(|it| it.has("serverName"));
-        reading.limit_servers(data, key, "…", |item| {
-            let is_named = listed.iter().any(|it| it.text("serverName") == Some(&item.name));
-            match item.plugin() {
-                Some(plugin) if !plugin.has_servers || (is_by_name && !allows) => Coverage::None,
-                _ if !is_by_name && (allows || !is_named) => Coverage::Some,
-                _ if is_named == allows => Coverage::None,
-                _ => Coverage::All,
+        reading.limit_servers(data, key, "…", |name| {
+            let is_named = listed
+                .iter()
+                .any(|it| it.text("serverName").is_some_and(|it| it == name || it.replace(':', "_") == name));
+            if !is_by_name && (allows || !is_named) {
+                Coverage::Some
+            } else if is_named == allows {
+                Coverage::None
+            } else {
+                Coverage::All
             }
         });
     }
@@ -176,7 +193,10 @@ fn switch_servers_off(reading: &mut SourceItems, data: &Data) {
             }
             if let Some((plugin, server)) = name.strip_prefix("plugin:").and_then(|rest| rest.split_once(':'))
             {
-                reading.named(Kind::Plugin, plugin).for_each(|item| item.switch_part_off(server, key));
+                let parts = reading.named(Kind::Plugin, plugin).flat_map(Item::parts_mut);
+                parts
+                    .filter(|part| part.kind == Kind::Mcp && part.name == server)
+                    .for_each(|part| part.switch_off_in(data, key));
             }
         }
     }
@@ -187,23 +207,23 @@ fn apply_permissions(reading: &mut SourceItems, data: &Data) {
     for (list, denies) in [("deny", true), ("ask", false)] {
         let key = format!("permissions.{list}");
         for rule in data.root.get("permissions").map(|node| node.strings(list)).unwrap_or_default() {
-            reading.limit_servers(data, &key, &rule, |item| deny_rules::mcp_coverage(&rule, item));
-            for item in &mut reading.items {
-                let is_picked = picks(&rule, item.kind, &item.name);
-                let picks_part = |part: &Item| {
-                    picks(&rule, part.kind, &part.name)
-                        || picks(&rule, part.kind, &format!("{}:{}", item.name, part.name))
-                };
-                let picks_part = item.plugin().is_some_and(|plugin| plugin.parts.iter().any(picks_part));
-                match &mut item.content {
-                    // The rule binds the model, and the user may still type the name.
-                    Ok(Content::Skill(skill)) if is_picked && denies => skill.is_manual = true,
-                    Ok(Content::Subagent(_)) if is_picked && denies => item.switch_off(&key),
-                    _ if is_picked || picks_part => {
-                        item.notes.push(Note::Risk(Risk::Limit(format!("{key}: {rule}"))))
+            reading.limit_servers(data, &key, &rule, |name| deny_rules::mcp_coverage(&rule, name));
+            let apply = |item: &mut Item, plugin: &str| {
+                if picks(&rule, item.kind, &item.name)
+                    || picks(&rule, item.kind, &format!("{plugin}:{}", item.name))
+                {
+                    match &mut item.content {
+                        // The rule binds the model, and the user may still type the name.
+                        Ok(Content::Skill(skill)) if denies => skill.is_manual = true,
+                        Ok(Content::Subagent(_)) if denies => item.switch_off(&key),
+                        _ => item.notes.push(Note::Risk(Risk::Limit(format!("{key}: {rule}")))),
                     }
-                    _ => {}
                 }
+            };
+            for item in &mut reading.items {
+                let name = item.name.clone();
+                apply(item, "");
+                item.parts_mut().iter_mut().for_each(|part| apply(part, &name));
             }
         }
     }
@@ -259,17 +279,15 @@ pub fn decided<'d>(
 /// Settings of which the strongest file decides.
 fn apply_overrides(reading: &mut SourceItems, settings: &[Data]) {
     const NO_HOOKS: &str = "disableAllHooks";
-    let machine = reading.machine;
     for item in &mut reading.items {
         let scope = item.location.scope;
         let decided = |path: &[&str]| decided(settings, scope, path);
         let hooks_are_off = || decided(&[NO_HOOKS]).any(|flag| flag.bool() == Some(true));
         match (item.kind, &item.content) {
             (Kind::Hook, _) if hooks_are_off() => item.switch_off(NO_HOOKS),
-            (_, Ok(Content::Plugin(plugin)))
-                if hooks_are_off() && claude_plugins::has_hooks(machine, &plugin.root) =>
-            {
-                item.switch_part_off("hooks", NO_HOOKS);
+            (Kind::Plugin, _) if hooks_are_off() => {
+                let hooks = item.parts_mut().iter_mut().filter(|part| part.kind == Kind::Hook);
+                hooks.for_each(|hook| hook.switch_off(NO_HOOKS));
             }
             (Kind::Skill | Kind::Command, _) => {
                 let folder = item.location.path.parent().and_then(|folder| folder.file_name()?.to_str());

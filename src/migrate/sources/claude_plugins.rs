@@ -1,18 +1,19 @@
 //! Claude Code's installed plugins.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::files::{Data, DataFormat};
-use super::{Layer, SourceItems, prompts};
-use crate::base::syntax::json::Json;
+use super::plugins::{self, PluginFolder};
+use super::{Layer, SourceItems};
 use crate::base::{Machine, PathExt};
 use crate::fix::gate::Risk;
-use crate::migrate::item::{Content, ItemLocation, Plugin};
 use crate::migrate::{Note, Reason};
 use crate::model::Kind;
 
 const SWITCHES: &str = "enabledPlugins";
+const MANIFEST: &str = ".claude-plugin/plugin.json";
+const SKILLS_MARKET: &str = "@skills-dir";
 
 /// `settings` come weakest first.
 pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) {
@@ -34,25 +35,24 @@ pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) 
         let is_on_for_user =
             switches.any(|(file, is_on)| is_on && file.location.scope == data.location.scope);
         let root = record.text("installPath").map(|path| data.location.path.folder().under(path));
-        let content = match root.filter(|root| machine.is_file(&root.under(".claude-plugin/plugin.json"))) {
-            _ if !is_on_here => Err(Reason::Off(SWITCHES.into())),
-            _ if !is_on_for_user => Err(Reason::ProjectPlugin),
-            Some(root) => Ok(root),
-            None => Err(Reason::NoManifest),
-        };
-        let declared = content.as_deref().ok().and_then(|root| manifest(machine, root));
-        let name = declared
-            .as_ref()
-            .and_then(|manifest| manifest.text("name"))
-            .map(str::trim)
-            .unwrap_or(bare_name(&plugin.key));
-        let location = data.at(plugin.key_span);
-        let content = content.map(|root| Content::Plugin(with_parts(reading, &location, root)));
-        reading.add(Kind::Plugin, name, location, content);
+        let mut folder =
+            root.ok_or(Reason::NoManifest).and_then(|root| open(machine, &root, &plugin.key, data));
+        let name =
+            folder.as_ref().ok().and_then(PluginFolder::name).unwrap_or(bare_name(&plugin.key)).to_owned();
+        if !is_on_here {
+            folder = Err(Reason::Off(SWITCHES.into()));
+        } else if !is_on_for_user {
+            folder = Err(Reason::ProjectPlugin);
+        }
+        reading.plugin(&name, data.at(plugin.key_span), folder, &|parts, data| parts.claude_hooks(data));
         listed.insert(plugin.key.as_str());
     }
     for data in settings.iter().rev() {
-        for plugin in data.root.entries(SWITCHES).filter(|plugin| listed.insert(&plugin.key)) {
+        for plugin in data
+            .root
+            .entries(SWITCHES)
+            .filter(|plugin| !plugin.key.ends_with(SKILLS_MARKET) && listed.insert(&plugin.key))
+        {
             let reason = match plugin.value.bool() {
                 Some(false) => Reason::Off(SWITCHES.into()),
                 _ if user.is_some_and(|user| user.scope == data.location.scope) => Reason::NoManifest,
@@ -63,54 +63,66 @@ pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) 
     }
 }
 
-fn with_parts(reading: &mut SourceItems, listed: &ItemLocation, root: PathBuf) -> Plugin {
-    let machine = reading.machine;
-    let folder = |name: &str| ItemLocation::new(listed.scope, &listed.base, &root.join(name));
-    let mut parts = SourceItems { glance: reading.glance, ..SourceItems::empty(machine) };
-    parts.skills(&folder("skills"), true);
-    parts.commands(&folder("commands"), true);
-    parts.subagents(&folder("agents"), prompts::listed_tools);
-    reading.glance = parts.glance;
-    Plugin { has_servers: declares(machine, &root, ".mcp.json", "mcpServers"), root, parts: parts.items }
+/// Where it has no manifest, its entry in the marketplace's catalogue is one.
+fn open(machine: &Machine, root: &Path, id: &str, installed: &Data) -> Result<PluginFolder, Reason> {
+    const CATALOGUE_KEYS: [&str; 4] = ["source", "strict", "category", "tags"];
+    let mut folder = PluginFolder::open(machine, root, &[MANIFEST])?;
+    let (name, market) = id.split_once('@').unwrap_or_default();
+    let catalogue = installed
+        .location
+        .path
+        .folder()
+        .under(format!("marketplaces/{market}/.claude-plugin/marketplace.json"));
+    if folder.name().is_none()
+        && let Ok(catalogue) = plugins::read_json(machine, &catalogue)
+        && let Some(entry) =
+            catalogue["plugins"].as_array().into_iter().flatten().find(|it| it["name"] == name)
+    {
+        folder.replaces_skills = matches!(entry["source"].as_str(), Some("." | "./"));
+        let keys = entry
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(key, _)| !CATALOGUE_KEYS.contains(&key.as_str()));
+        folder.manifest = keys.map(|(key, value)| (key, value.clone())).collect();
+    }
+    Ok(folder)
 }
 
 fn bare_name(id: &str) -> &str {
     id.split_once('@').map_or(id, |(name, _)| name)
 }
 
-pub fn has_hooks(machine: &Machine, root: &Path) -> bool {
-    declares(machine, root, "hooks/hooks.json", "hooks")
-}
-
-/// Whether a plugin has parts of one kind, in their usual `file` or under `key` in its manifest.
-pub fn declares(machine: &Machine, root: &Path, file: &str, key: &str) -> bool {
-    machine.is_file(&root.under(file)) || manifest(machine, root).is_some_and(|manifest| manifest.has(key))
-}
-
-/// A folder under `skills` that has a manifest is the plugin `NAME@skills-dir`. Its skills are carried
-/// one by one, so its switch and its hooks bear on each.
-pub fn limit_skill_folders(reading: &mut SourceItems, layer: &Layer, settings: &[Data]) {
-    let (machine, skills) = (reading.machine, layer.folder.join("skills"));
-    for item in reading.items.iter_mut().filter(|item| item.kind == Kind::Skill && item.content.is_ok()) {
-        let Some(folder) =
-            item.location.path.strip_prefix(&skills).ok().and_then(|below| below.iter().next())
-        else {
-            continue;
+/// A folder under `skills` that has a manifest is the plugin `NAME@skills-dir`. A project's cannot come as
+/// a plugin, so its skills are carried one by one, and its switch and its hooks bear on each.
+pub fn in_skills_folder(reading: &mut SourceItems, layer: &Layer, settings: &[Data]) {
+    let machine = reading.machine;
+    let mut roots = machine.children(&layer.folder.join("skills"));
+    roots.retain(|root| machine.is_file(&root.path.under(MANIFEST)));
+    for root in roots {
+        let folder = PluginFolder::open(machine, &root.path, &[MANIFEST]);
+        let name = folder.as_ref().ok().and_then(PluginFolder::name).unwrap_or(&root.name).to_owned();
+        let id = format!("{name}{SKILLS_MARKET}");
+        let is_off = super::claude::decided(settings, layer.scope, &[SWITCHES, &id])
+            .any(|it| it.bool() == Some(false));
+        let has_hooks = machine.is_file(&root.path.under("hooks/hooks.json"))
+            || folder.as_ref().is_ok_and(|folder| folder.manifest.get("hooks").is_some());
+        reading.items.retain_mut(|item| {
+            let is_inside = item.location.path.starts_with(&root.path);
+            if is_inside && is_off {
+                item.switch_off(SWITCHES);
+            } else if is_inside && has_hooks {
+                item.notes.push(Note::Risk(Risk::LostGuard(id.clone())));
+            }
+            !(is_inside && layer.is_user())
+        });
+        let folder = match folder {
+            _ if is_off => Err(Reason::Off(SWITCHES.into())),
+            _ if !layer.is_user() => Err(Reason::ProjectPlugin),
+            folder => folder,
         };
-        let root = skills.join(folder);
-        let Some(manifest) = manifest(machine, &root) else { continue };
-        let id = format!("{}@skills-dir", manifest.text("name").unwrap_or(&root.name()));
-        if super::claude::decided(settings, item.location.scope, &[SWITCHES, &id])
-            .any(|it| it.bool() == Some(false))
-        {
-            item.switch_off(SWITCHES);
-        } else if has_hooks(machine, &root) {
-            item.notes.push(Note::Risk(Risk::LostGuard(id)));
-        }
+        reading.plugin(&name, layer.at(&root.path.under(MANIFEST)), folder, &|parts, data| {
+            parts.claude_hooks(data)
+        });
     }
-}
-
-fn manifest(machine: &Machine, root: &Path) -> Option<Json> {
-    let source = super::files::source(machine, &root.under(".claude-plugin/plugin.json")).ok()?;
-    crate::base::syntax::json::parse(&source.text).root
 }

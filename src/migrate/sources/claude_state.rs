@@ -43,6 +43,7 @@ pub fn read(reading: &mut SourceItems, path: &Path) -> Vec<Data> {
             .map_err(|error| files::unreadable(path, Some(error.line()), files::NOT_JSON))
     });
     let Some(state) = reading.or_listed(location.clone(), state) else { return Vec::new() };
+    reading.opened.insert(path.into());
     reading.servers(&Data::of_value(location, &state), "mcpServers", Placeholders::Dollar);
     let mut entries = Vec::new();
     for base in machine.levels() {

@@ -17,6 +17,13 @@ pub fn read(reading: &mut SourceItems) {
         reading.shared_skills(&layer);
         reading.commands(&layer.file("commands"), false);
         reading.subagents(&layer.file("agents"), limits);
+        for (other, counts_from_zero) in [(".claude", true), (".codex", false)] {
+            let folder = |name: &str| layer.at(&layer.base.join(other).join(name));
+            reading.borrow(|reading| {
+                reading.skills(&folder("skills"), counts_from_zero);
+                reading.subagents(&folder("agents"), limits);
+            });
+        }
         if let Some(data) = reading.data(layer.file("mcp.json"), DataFormat::Jsonc) {
             reading.servers(&data, "mcpServers", Placeholders::Dollar);
             reading.leave_settings(&data, &["mcpServers"]);
@@ -46,8 +53,8 @@ pub fn read(reading: &mut SourceItems) {
             let Some(pattern) = rule.strip_prefix("Mcp(").and_then(|rest| rest.strip_suffix(')')) else {
                 continue;
             };
-            reading.limit_servers(data, "permissions.deny", &rule, |item| {
-                deny_rules::coverage(pattern, &format!("{}:", item.name))
+            reading.limit_servers(data, "permissions.deny", &rule, |name| {
+                deny_rules::coverage(pattern, &format!("{name}:"))
             });
         }
     }
@@ -61,6 +68,7 @@ fn project_files(reading: &mut SourceItems, layer: &Layer) {
         Some((layer.at(&path), text.map(|source| source.without_bom().to_owned())))
     };
     reading.instructions(layer.at(&layer.base.join("AGENTS.md")), None);
+    reading.borrow(|reading| reading.claude_instructions(layer.at(&layer.base.join("CLAUDE.md"))));
     if let Some((location, text)) = text(".cursorrules") {
         reading.rule(location, text, &[], None);
     }

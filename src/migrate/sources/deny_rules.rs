@@ -2,8 +2,8 @@
 
 use super::SourceItems;
 use crate::fix::gate::Risk;
-use crate::migrate::Note;
 use crate::migrate::item::Item;
+use crate::migrate::{Agent, Note};
 use crate::model::Kind;
 
 /// How many of the tools that share a prefix a pattern picks.
@@ -41,30 +41,25 @@ pub fn in_tool_names(server: &str) -> String {
     server.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }
 
-/// What a pattern such as `mcp__db__*` picks of a server's tools, or of those of a plugin's servers.
-pub fn mcp_coverage(pattern: &str, item: &Item) -> Coverage {
-    let prefix = |name: &str| match item.kind {
-        Kind::Mcp => Some(format!("mcp__{name}__")),
-        Kind::Plugin if item.plugin().is_some_and(|plugin| plugin.has_servers) => {
-            Some(format!("mcp__plugin_{name}_"))
-        }
-        _ => None,
-    };
-    let prefixes =
-        [item.name.clone(), in_tool_names(&item.name)].into_iter().filter_map(|name| prefix(&name));
-    prefixes
-        .map(|prefix| coverage(pattern, &prefix))
-        .find(|it| *it != Coverage::None)
-        .unwrap_or(Coverage::None)
+/// A plugin's server, as the names of its tools have it.
+pub fn plugin_server(agent: Agent, plugin: &str, server: &str) -> String {
+    if agent == Agent::Codex { server.into() } else { format!("plugin_{plugin}_{server}") }
 }
 
-/// Whether a hook's matcher, which is a regular expression, singles out tools of this server or plugin.
-pub fn matcher_names(matcher: &str, item: &Item) -> bool {
+/// What a pattern such as `mcp__db__*` picks of a server's tools.
+pub fn mcp_coverage(pattern: &str, server: &str) -> Coverage {
+    let each =
+        [server.into(), in_tool_names(server)].map(|name| coverage(pattern, &format!("mcp__{name}__")));
+    each.into_iter().find(|it| *it != Coverage::None).unwrap_or(Coverage::None)
+}
+
+/// Whether a hook's matcher, which is a regular expression, singles out tools of this server.
+pub fn matcher_names(matcher: &str, server: &str) -> bool {
     let picks = |(at, _): (usize, &str)| {
         let rest = &matcher[at..];
         let end = rest.find(|c: char| !c.is_alphanumeric() && !matches!(c, '_' | '-')).unwrap_or(rest.len());
         let is_open = !matches!(rest[end..].chars().next(), None | Some('|' | '$' | ')'));
-        mcp_coverage(&format!("{}{}", &rest[..end], if is_open { "*" } else { "" }), item) != Coverage::None
+        mcp_coverage(&format!("{}{}", &rest[..end], if is_open { "*" } else { "" }), server) != Coverage::None
     };
     matcher.match_indices("mcp_").any(picks)
 }
@@ -76,15 +71,20 @@ impl SourceItems<'_> {
         data: &super::Data,
         key: &str,
         rule: &str,
-        covers: impl Fn(&Item) -> Coverage,
+        covers: impl Fn(&str) -> Coverage,
     ) {
-        for item in self.items.iter_mut().filter(|item| matches!(item.kind, Kind::Mcp | Kind::Plugin)) {
-            match covers(item) {
-                Coverage::None => {}
-                Coverage::All if item.kind == Kind::Mcp && !key.ends_with("ask") => {
-                    item.switch_off_in(data, key)
-                }
-                _ => item.notes.push(Note::Risk(Risk::Limit(format!("{key}: {rule}")))),
+        let limit = |item: &mut Item, name: &str| match covers(name) {
+            _ if item.kind != Kind::Mcp => {}
+            Coverage::None => {}
+            Coverage::All if !key.ends_with("ask") => item.switch_off_in(data, key),
+            _ => item.notes.push(Note::Risk(Risk::Limit(format!("{key}: {rule}")))),
+        };
+        for item in &mut self.items {
+            let name = item.name.clone();
+            limit(item, &name);
+            for part in item.parts_mut() {
+                let full_name = plugin_server(Agent::Claude, &name, &part.name);
+                limit(part, &full_name);
             }
         }
     }

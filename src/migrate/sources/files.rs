@@ -116,6 +116,7 @@ impl SourceItems<'_> {
     pub(super) fn data(&mut self, location: ItemLocation, dialect: DataFormat) -> Option<Data> {
         let parsed =
             self.machine.is_taken(&location.path).then(|| parse(self.machine, &location, dialect))?;
+        self.opened.extend(parsed.is_ok().then(|| location.path.clone()));
         self.or_listed(location, parsed)
     }
 

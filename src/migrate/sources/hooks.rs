@@ -9,7 +9,7 @@ use crate::base::syntax::switches;
 use crate::base::{Machine, Os, PathExt, secrets};
 use crate::fix::gate;
 use crate::migrate::item::{Content, Hook, Item, ItemLocation};
-use crate::migrate::{Note, Reason};
+use crate::migrate::{Note, Reason, record};
 use crate::model::{Kind, Launch};
 
 const DEFAULT_TIMEOUT_SECONDS: f64 = 600.0;
@@ -18,44 +18,59 @@ const PROMPT_TIMEOUT_SECONDS: f64 = 30.0;
 pub const GUARD_EVENTS: [&str; 4] = ["PreToolUse", "PermissionRequest", "preToolUse", CURSOR_MCP_EVENT];
 const CURSOR_MCP_EVENT: &str = "beforeMCPExecution";
 
-/// Each handler with its event and group. A group without `hooks` is its own handler.
-fn handlers(data: &Data) -> impl Iterator<Item = (&str, &Json, &Json)> {
-    fn listed(node: &Json) -> &[Json] {
-        node.items().unwrap_or(std::slice::from_ref(node))
+/// One handler of a file of hooks. A group without `hooks` is its own handler.
+pub struct Handler<'h> {
+    pub event: &'h str,
+    pub group: &'h Json,
+    pub node: &'h Json,
+    /// The index of its group in the event, and its own in the group.
+    pub place: (usize, usize),
+}
+
+pub fn handlers(data: &Data) -> impl Iterator<Item = Handler<'_>> {
+    fn listed(node: &Json) -> impl Iterator<Item = (usize, &Json)> {
+        node.items().unwrap_or(std::slice::from_ref(node)).iter().enumerate()
     }
     let events = data.root.entries("hooks");
-    let groups = events.flat_map(|event| listed(&event.value).iter().map(move |group| (&*event.key, group)));
-    groups.flat_map(|(event, group)| {
-        listed(group.get("hooks").unwrap_or(group)).iter().map(move |handler| (event, group, handler))
+    let groups = events.flat_map(|event| listed(&event.value).map(move |group| (&*event.key, group)));
+    groups.flat_map(|(event, (outer, group))| {
+        listed(group.get("hooks").unwrap_or(group)).map(move |(inner, node)| Handler {
+            event,
+            group,
+            node,
+            place: (outer, inner),
+        })
     })
 }
 
 impl SourceItems<'_> {
     pub(super) fn claude_hooks(&mut self, data: &Data) {
-        for (event, group, handler) in handlers(data) {
-            let members = || handler.members().chain(group.members());
-            let hook = match members().find(|member| switches::is_off(member)) {
-                _ if std::ptr::eq(group, handler) => Err(Reason::UnreadAtSource),
-                Some(member) => Err(Reason::Off(member.key.clone())),
-                None => claude_hook(event, group, handler, git_bash(self.machine)),
-            };
-            let item = self.hook(event, data.at(handler.span), group, handler, hook);
-            // In settings, `once` has no effect to lose. How a hook fails is the target's to keep.
-            let others =
-                members().filter(|member| member.key != "once" && switches::fails_closed(member).is_none());
-            item.notes.extend(others.filter_map(|member| gate::in_key(Kind::Hook, member)).map(Note::Risk));
-            if handler.text("command").is_some_and(|command| command.contains("CLAUDE_ENV_FILE")) {
-                item.notes.push(Note::NoEffect(vec!["$CLAUDE_ENV_FILE".into()]));
-            }
+        handlers(data).for_each(|handler| _ = self.claude_hook(data, &handler, &[]));
+    }
+
+    /// `known` are further keys that the source has, and that limit nothing.
+    pub(super) fn claude_hook(&mut self, data: &Data, handler: &Handler, known: &[&str]) -> &mut Item {
+        let &Handler { event, group, node: handler, .. } = handler;
+        let members = || handler.members().chain(group.members()).filter(|it| !known.contains(&&*it.key));
+        let hook = match members().find(|member| switches::is_off(member)) {
+            _ if std::ptr::eq(group, handler) => Err(Reason::UnreadAtSource),
+            Some(member) => Err(Reason::Off(member.key.clone())),
+            None => claude_hook(event, group, handler, git_bash(self.machine)),
+        };
+        let item = self.hook(event, data.at(handler.span), group, handler, hook);
+        // Outside a skill, `once` has no effect to lose. How a hook fails is the target's to keep.
+        let others =
+            members().filter(|member| member.key != "once" && switches::fails_closed(member).is_none());
+        item.notes.extend(others.filter_map(|member| gate::in_key(Kind::Hook, member)).map(Note::Risk));
+        if handler.text("command").is_some_and(|command| command.contains("CLAUDE_ENV_FILE")) {
+            item.notes.push(Note::NoEffect(vec!["$CLAUDE_ENV_FILE".into()]));
         }
+        item
     }
 
     pub(super) fn foreign_hooks(&mut self, data: &Data) {
-        for (event, group, handler) in handlers(data) {
-            // Codex keeps its approvals beside the events.
-            if event != "state" {
-                self.hook(event, data.at(handler.span), group, handler, Err(Reason::ForeignHook));
-            }
+        for Handler { event, group, node, .. } in handlers(data) {
+            self.hook(event, data.at(node.span), group, node, Err(Reason::ForeignHook));
         }
     }
 
@@ -71,6 +86,9 @@ impl SourceItems<'_> {
         let matcher =
             if event == CURSOR_MCP_EVENT { "mcp__.*" } else { group.text("matcher").unwrap_or_default() };
         item.guards = GUARD_EVENTS.contains(&event).then(|| matcher.into());
+        let words =
+            [vec![handler.text("command").unwrap_or_default().into()], handler.strings("args")].concat();
+        item.hook = Some(record::hook_digests(matcher, &words.join(" ")));
         let command = handler.text("command").map(secrets::mask);
         item.quotes.extend(quote(group.text("matcher"), command.as_deref()));
         item

@@ -1,16 +1,18 @@
 //! ZCode and Riot as sources. The engine already knows what each of them loads.
 
+use std::path::Path;
+
 use super::files::{self, Data, DataFormat};
 use super::instructions::Imports;
 use super::servers::Placeholders;
-use super::{SourceItems, claude_plugins, deny_rules, hooks, prompts};
+use super::{SourceItems, deny_rules, hooks, plugins, prompts, servers};
 use crate::base::PathExt;
-use crate::engine::{self, Request};
+use crate::engine::{self, Report, Request};
 use crate::fix::gate;
 use crate::migrate::item::{Content, Hook, ItemLocation, Plugin, Prompt};
 use crate::migrate::targets::HostFormat;
-use crate::migrate::{Note, Reason};
-use crate::model::{Entry, Kind, NamedReleases, Scope, Status};
+use crate::migrate::{Note, Reason, record};
+use crate::model::{Entry, Kind, Launch, NamedReleases, Scope, Status};
 
 const DENIED: &str = "permission.disallowedTools";
 
@@ -44,25 +46,12 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, releases: &NamedRele
             // The index of a host's own notes means nothing without them.
             _ if entry.kind == Kind::Instructions && entry.name == "MEMORY.md" => {}
             _ if entry.kind == Kind::Config => configs.extend(config(reading, entry, location)),
-            Status::Active | Status::Untrusted => carry(reading, format, entry, location),
-            Status::Disabled if entry.kind == Kind::Mcp => {
-                carry(reading, format, entry, location);
-                reading.items.last_mut().into_iter().for_each(|item| item.switch_off("enabled"));
-            }
-            _ => {
-                let item = reading.add(
-                    entry.kind,
-                    &entry.name,
-                    location,
-                    Err(Reason::UnusedAtSource(entry.reason().into())),
-                );
-                item.quotes.extend(quote(entry));
-            }
+            _ => list(reading, format, &report, entry, location),
         }
     }
     for data in &configs {
         for rule in denied_tools(data) {
-            reading.limit_servers(data, DENIED, &rule, |item| deny_rules::mcp_coverage(&rule, item));
+            reading.limit_servers(data, DENIED, &rule, |name| deny_rules::mcp_coverage(&rule, name));
         }
     }
     // A file of hooks or servers that does not parse has no entry of its own.
@@ -74,6 +63,58 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, releases: &NamedRele
     for place in files {
         reading.data(ItemLocation::new(place.scope, place.path.folder(), &place.path), DataFormat::Json);
     }
+}
+
+fn list(
+    reading: &mut SourceItems,
+    format: &HostFormat,
+    report: &Report,
+    entry: &Entry,
+    location: ItemLocation,
+) {
+    let count = reading.items.len();
+    if entry.is_loaded() || (entry.status, entry.kind) == (Status::Disabled, Kind::Mcp) {
+        carry(reading, format, report, entry, location);
+    } else {
+        reading.add(entry.kind, &entry.name, location, Err(Reason::UnusedAtSource(entry.reason().into())));
+    }
+    for item in &mut reading.items[count..] {
+        item.quotes.extend(quote(entry));
+        item.hook = entry.hook().map(|hook| record::hook_digests(entry.matcher(), &hook.line()));
+        if (entry.status, entry.kind) == (Status::Disabled, Kind::Mcp) {
+            item.switch_off("enabled");
+        }
+    }
+}
+
+/// With the parts that the host finds in it.
+fn plugin(
+    reading: &SourceItems,
+    format: &HostFormat,
+    report: &Report,
+    root: &Path,
+    listed: &ItemLocation,
+) -> Result<Plugin, Reason> {
+    let mut parts = SourceItems::empty(reading.machine);
+    for entry in report.entries.iter().filter(|it| it.kind != Kind::Plugin && it.status != Status::Ignored) {
+        if let Some(path) =
+            entry.path.as_deref().filter(|_| entry.origin.plugin.as_ref().is_some_and(|it| it.root == root))
+        {
+            list(&mut parts, format, report, entry, ItemLocation::new(listed.scope, &listed.base, path));
+        }
+    }
+    for part in &mut parts.items {
+        if let Ok(Content::Hook(Hook { launch: Launch::Shell { line, .. }, .. })) = &mut part.content {
+            *line = servers::with_claudes_variables(line);
+        }
+    }
+    let manifest = plugins::read_json(reading.machine, &listed.path)?;
+    Ok(Plugin {
+        root: root.into(),
+        manifest_path: listed.path.relative_to(root),
+        manifest,
+        parts: parts.items,
+    })
 }
 
 /// The file, if it is in force.
@@ -95,9 +136,17 @@ fn quote(entry: &Entry) -> Vec<String> {
         .unwrap_or_default()
 }
 
-fn carry(reading: &mut SourceItems, format: &HostFormat, entry: &Entry, location: ItemLocation) {
+fn carry(
+    reading: &mut SourceItems,
+    format: &HostFormat,
+    report: &Report,
+    entry: &Entry,
+    location: ItemLocation,
+) {
     let machine = reading.machine;
-    if let Some(server) = entry.server() {
+    if let Some(server) = entry.server().filter(|_| entry.origin.plugin.is_some()) {
+        reading.server(&entry.name, location, &server.declared.node, Placeholders::InPlugin);
+    } else if let Some(server) = entry.server() {
         let placeholders =
             if (format.fills_env)(entry.host) { Placeholders::InEnv } else { Placeholders::None };
         reading.server(&entry.name, location, &server.declared.node, placeholders);
@@ -112,19 +161,12 @@ fn carry(reading: &mut SourceItems, format: &HostFormat, entry: &Entry, location
             status_message: None,
         };
         let item = reading.add(Kind::Hook, &entry.name, location, Ok(Content::Hook(carried)));
-        item.quotes.extend(quote(entry));
         item.notes.extend(gate::in_entry(machine, entry).into_iter().map(Note::Risk));
         item.guards = hooks::GUARD_EVENTS.contains(&entry.name.as_str()).then(|| entry.matcher().into());
-    } else if let Some(plugin) = entry.plugin() {
-        let is_users = location.scope == Scope::User;
-        let content = if is_users {
-            Ok(Content::Plugin(Plugin {
-                root: plugin.root.clone(),
-                parts: Vec::new(),
-                has_servers: claude_plugins::declares(machine, &plugin.root, ".mcp.json", "mcpServers"),
-            }))
-        } else {
-            Err(Reason::ProjectPlugin)
+    } else if let Some(own) = entry.plugin() {
+        let content = match location.scope {
+            Scope::User => plugin(reading, format, report, &own.root, &location).map(Content::Plugin),
+            _ => Err(Reason::ProjectPlugin),
         };
         reading.add(Kind::Plugin, &entry.name, location, content);
     } else if entry.kind == Kind::Skill {

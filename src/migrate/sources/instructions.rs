@@ -7,8 +7,9 @@ use super::{SourceItems, files};
 use crate::base::PathExt;
 use crate::base::syntax::{Patch, Span, prompt};
 use crate::base::{Machine, paths};
+use crate::migrate::destination::MARK;
 use crate::migrate::item::{Content, Instructions, ItemLocation};
-use crate::migrate::{Note, Reason, privacy};
+use crate::migrate::{Agent, Note, Reason, links, privacy};
 use crate::model::{Kind, Scope};
 
 const DEEPEST: usize = 5;
@@ -24,6 +25,7 @@ pub fn may_paste(machine: &Machine, location: &ItemLocation, path: &Path) -> boo
 }
 
 /// Pastes each file once into the texts of one layer.
+#[derive(Clone)]
 pub struct Imports {
     pasted: HashSet<PathBuf>,
     bytes: usize,
@@ -36,7 +38,7 @@ impl Imports {
     }
 
     fn expand(&mut self, top: &mut Top, file: &Path, text: &str, depth: usize) -> String {
-        let (mut edits, mut below) = (Vec::new(), String::new());
+        let (text, mut edits, mut below) = (&top.rebased(file, text), Vec::new(), String::new());
         for line in prompt::lines_outside_fences(text, &["```", "~~~"]) {
             for (_, written) in prompt::mentions(line) {
                 let path = top.machine.expand_home(file.folder(), written);
@@ -89,12 +91,46 @@ struct Top<'t> {
     left_out: Vec<PathBuf>,
 }
 
+impl Top<'_> {
+    /// The text of `file`, with links that work from AGENTS.md.
+    fn rebased(&self, file: &Path, text: &str) -> String {
+        let (machine, ItemLocation { scope, base, .. }) = (self.machine, &*self.location);
+        links::rebased(text, file.folder(), base, |target| match scope {
+            _ if !machine.is_taken(&target) => None,
+            Scope::User => Some(machine.show_from_home(&target).replace('\\', "/")),
+            _ => (file.folder() != base || text.contains("(mdc:")).then(|| target.relative_to(base)),
+        })
+    }
+}
+
 impl SourceItems<'_> {
+    /// A CLAUDE.md that stands alone, with its imports.
+    pub(super) fn claude_instructions(&mut self, location: ItemLocation) {
+        let mut imports = Imports::beside([location.path.clone(), location.base.join("AGENTS.md")]);
+        self.instructions(location, Some(&mut imports));
+    }
+
+    /// A main file in a folder below the working folder, which the source reads for work in there.
+    pub(super) fn nested_instructions(&mut self, location: ItemLocation, agent: Agent) {
+        if agent == Agent::Claude && super::claude::is_excluded(self, &location) {
+            return;
+        }
+        self.instructions(location, None);
+    }
+
+    /// Whether the source reads `fallback`, for want of an AGENTS.md in `folder`. One that a migration has
+    /// made from it does not count.
+    pub(super) fn falls_back(&self, folder: &Path, fallback: &str) -> bool {
+        let text =
+            self.machine.read(&folder.join("AGENTS.md")).map(|it| String::from_utf8_lossy(&it).into_owned());
+        text.ok().is_none_or(|text| text.trim().is_empty() || text.contains(&format!("{MARK}{fallback} -->")))
+    }
+
     /// A main file of instructions, if it exists. Without `imports`, an `@path` is plain text.
     pub(super) fn instructions(&mut self, location: ItemLocation, imports: Option<&mut Imports>) {
         if self.machine.is_taken(&location.path) {
             let text = files::source(self.machine, &location.path).map(|source| source.without_bom().into());
-            self.add_text(location, text, false, imports);
+            self.add_text(location, text, None, imports);
         }
     }
 
@@ -106,31 +142,34 @@ impl SourceItems<'_> {
         patterns: &[String],
         imports: Option<&mut Imports>,
     ) {
-        let listed: Vec<_> = patterns.iter().map(|pattern| format!("`{pattern}`")).collect();
-        let heading =
-            (!listed.is_empty()).then(|| format!("## Only for files that match {}\n\n", listed.join(", ")));
-        let has_heading = heading.is_some();
-        let text = text.map(|text| heading.unwrap_or_default() + text.trim_start_matches(['\r', '\n']));
-        self.add_text(location, text, true, imports).extend(has_heading.then_some(Note::AlwaysLoaded));
+        let text = text.map(|text| text.trim_start_matches(['\r', '\n']).into());
+        let is_always = patterns.iter().any(|pattern| matches!(&**pattern, "*" | "**" | "**/*"));
+        self.add_text(location, text, Some(if is_always { &[] } else { patterns }), imports);
     }
 
+    /// A rule has `patterns`, even if there are none.
     fn add_text(
         &mut self,
         mut location: ItemLocation,
         text: Result<String, Reason>,
-        is_rule: bool,
+        patterns: Option<&[String]>,
         imports: Option<&mut Imports>,
-    ) -> &mut Vec<Note> {
+    ) {
         let path = location.path.clone();
         let mut top = Top { machine: self.machine, location: &mut location, left_out: Vec::new() };
         let text = text.map(|text| match imports {
             Some(imports) => imports.expand(&mut top, &path, &text, 0),
-            None => text.trim_end().into(),
+            None => top.rebased(&path, text.trim_end()),
         });
         let (left_out, name) = (top.left_out, path.name().into_owned());
-        let content = text.map(|text| Content::Instructions(Instructions { text, is_rule }));
+        let content = text.map(|text| {
+            Content::Instructions(Instructions {
+                text,
+                is_rule: patterns.is_some(),
+                patterns: patterns.unwrap_or_default().into(),
+            })
+        });
         let item = self.add(Kind::Instructions, &name, location, content);
         item.notes.extend((!left_out.is_empty()).then_some(Note::LeftOut(left_out)));
-        &mut item.notes
     }
 }

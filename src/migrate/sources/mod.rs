@@ -5,6 +5,7 @@ mod claude;
 mod claude_plugins;
 mod claude_state;
 mod codex;
+mod codex_hooks;
 mod cursor;
 pub mod deny_rules;
 pub mod files;
@@ -13,9 +14,11 @@ mod host;
 mod instructions;
 mod opencode;
 mod opencode_agents;
+mod plugins;
 mod prompts;
 mod servers;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use self::files::Data;
@@ -31,6 +34,10 @@ pub struct SourceItems<'m> {
     pub items: Vec<Item>,
     /// The source's own folders, which are never written to.
     pub folders: Vec<PathBuf>,
+    /// The configs that were read whole, so that what has no item is not in them.
+    pub opened: HashSet<PathBuf>,
+    /// Files of instructions that the source is told not to load.
+    excludes: Vec<globset::GlobMatcher>,
     /// `None` if everything is read.
     pub glance: Option<Glance<'m>>,
 }
@@ -38,9 +45,20 @@ pub struct SourceItems<'m> {
 /// A quick look, which passes over what the hosts have and opens only so many of the other files.
 #[derive(Clone, Copy)]
 pub struct Glance<'g> {
-    is_known: &'g dyn Fn(Kind, &str) -> bool,
+    /// By a thing's name, and its main file or a plugin's folder.
+    seen: &'g dyn Fn(Kind, &str, &Path) -> Seen,
     files_left: usize,
     pub has_met_known: bool,
+}
+
+/// What a quick look can tell of a thing without opening it.
+#[derive(PartialEq, Eq)]
+pub enum Seen {
+    /// The hosts have it.
+    Known,
+    /// It may have changed since it was copied.
+    Changed,
+    Unknown,
 }
 
 /// One of the places where an agent keeps a set-up.
@@ -67,7 +85,14 @@ impl Layer {
 
 impl<'m> SourceItems<'m> {
     fn empty(machine: &'m Machine) -> Self {
-        Self { machine, items: Vec::new(), folders: Vec::new(), glance: None }
+        Self {
+            machine,
+            items: Vec::new(),
+            folders: Vec::new(),
+            opened: HashSet::new(),
+            excludes: Vec::new(),
+            glance: None,
+        }
     }
 
     pub fn of(agent: Agent, machine: &'m Machine, releases: &NamedReleases) -> Self {
@@ -75,17 +100,23 @@ impl<'m> SourceItems<'m> {
     }
 
     /// Without the shared folders, which are no sign that someone uses this agent.
-    pub fn glance_at(agent: Agent, machine: &'m Machine, is_known: &'m dyn Fn(Kind, &str) -> bool) -> Self {
+    pub fn glance_at(
+        agent: Agent,
+        machine: &'m Machine,
+        seen: &'m dyn Fn(Kind, &str, &Path) -> Seen,
+    ) -> Self {
         const MOST_OPENED: usize = 64;
-        let glance = Some(Glance { is_known, files_left: MOST_OPENED, has_met_known: false });
+        let glance = Some(Glance { seen, files_left: MOST_OPENED, has_met_known: false });
         Self { glance, ..Self::empty(machine) }.read(agent, &NamedReleases::new())
     }
 
     /// Whether to read the file of a thing whose path gives it this name. One that is not may be listed.
     fn opens(&mut self, kind: Kind, name: &str, location: &ItemLocation) -> bool {
         let Some(glance) = &mut self.glance else { return true };
-        if (glance.is_known)(kind, name) {
+        let seen = (glance.seen)(kind, name, &location.path);
+        if seen != Seen::Unknown {
             glance.has_met_known = true;
+            return seen == Seen::Changed;
         } else if glance.files_left > 0 {
             glance.files_left -= 1;
             return true;
@@ -121,8 +152,13 @@ impl<'m> SourceItems<'m> {
             }
             for child in children {
                 let location = || ItemLocation::new(Scope::Workspace, &folder, &child.path);
-                if depth > 0 && agent == Agent::Claude && child.name == "CLAUDE.md" {
-                    self.add(Kind::Instructions, &child.name, location(), Err(Reason::InSubfolder));
+                let is_read_there = match agent {
+                    Agent::Claude => child.name == "CLAUDE.md",
+                    Agent::Host(_) => false,
+                    _ => child.name == "AGENTS.md",
+                };
+                if depth > 0 && is_read_there {
+                    self.nested_instructions(location(), agent);
                 } else if depth > 0 && child.name == own_folder {
                     self.add(
                         Kind::Config,
@@ -156,6 +192,23 @@ impl<'m> SourceItems<'m> {
         let own = |layer: &Layer| [".", "skills", "commands", "agents"].map(|name| layer.folder.under(name));
         self.folders.extend(layers.iter().flat_map(own));
         layers
+    }
+
+    /// Adds what this agent loads of another's files, unless it has its own of that name. A quick look skips them.
+    fn borrow(&mut self, read: impl FnOnce(&mut Self)) {
+        if self.glance.is_some() {
+            return;
+        }
+        let own = self.items.len();
+        read(self);
+        let borrowed = self.items.split_off(own);
+        let key = |item: &Item| (item.kind, item.name.clone(), item.location.base.clone());
+        let names: HashSet<_> = self.items.iter().map(key).collect();
+        self.items.extend(
+            borrowed
+                .into_iter()
+                .filter(|item| item.kind == Kind::Instructions || !names.contains(&key(item))),
+        );
     }
 
     /// The folder that a variable names, if it is set.
@@ -201,12 +254,5 @@ impl Item {
             && !self.location.is_personal;
         self.switch_off(key);
         self.notes.push(if is_narrower { Note::OffForAll(key.into()) } else { Note::WasOff(key.into()) });
-    }
-
-    /// The copy of a plugin has no switch for one part, so the whole of it stays behind.
-    fn switch_part_off(&mut self, part: &str, key: &str) {
-        if self.content.is_ok() {
-            self.content = Err(Reason::InPart(part.into(), Reason::Off(key.into()).into()));
-        }
     }
 }

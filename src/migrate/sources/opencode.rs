@@ -11,24 +11,36 @@ use super::opencode_agents::Action;
 use super::servers::{self, Placeholders};
 use super::{Layer, SourceItems, instructions, opencode_agents};
 use crate::base::Machine;
-use crate::base::PathExt;
 use crate::base::syntax::document::Document;
 use crate::base::syntax::json::{Json, Member};
-use crate::migrate::item::{Content, ItemLocation, Prompt};
+use crate::base::{PathExt, paths, prompt};
+use crate::migrate::item::{Content, Instructions, Item, ItemLocation, Prompt};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
 
 /// Weakest first.
 const CONFIGS: [&str; 2] = ["opencode.json", "opencode.jsonc"];
-const TAKEN: [&str; 7] = ["mcp", "command", "agent", "permission", "tools", "plugin", "instructions"];
+const TAKEN: [&str; 8] =
+    ["skills", "mcp", "command", "agent", "permission", "tools", "plugin", "instructions"];
 
 pub fn read(reading: &mut SourceItems) {
     let settings = reading.folder_in("XDG_CONFIG_HOME").unwrap_or(reading.machine.home.join(".config"));
     let mut configs = Vec::new();
-    for layer in reading.layers(settings.join("opencode"), ".opencode") {
+    let (machine, user_folder) = (reading.machine, settings.join("opencode"));
+    let mut layers = reading.layers(user_folder.clone(), ".opencode");
+    let others = [Some(machine.home.join(".opencode")), reading.folder_in("OPENCODE_CONFIG_DIR")];
+    for folder in others.into_iter().flatten().filter(|_| machine.reads_user()) {
+        // These outrank the project's files, but a copy of one is the user's like any other.
+        if layers.iter().all(|layer| layer.folder != folder) {
+            reading.folders.push(folder.clone());
+            layers.push(Layer { scope: Scope::User, base: machine.home.clone(), folder });
+        }
+    }
+    for layer in &layers {
+        let is_main = !layer.is_user() || layer.folder == user_folder;
         for ending in ["s", ""] {
             let folder = |name: &str| layer.file(&format!("{name}{ending}"));
-            reading.skills(&folder("skill"), false);
+            reading.nested_skills(&folder("skill"), false);
             reading.commands(&folder("command"), false);
             reading.subagents(&folder("agent"), |_, _| Ok(()));
             reading.leave_files(Kind::Subagent, &folder("mode"), &["md"], &Reason::PrimaryAgent);
@@ -36,21 +48,91 @@ pub fn read(reading: &mut SourceItems) {
                 reading.leave_files(Kind::Plugin, &folder(code), &["js", "ts"], &Reason::ForeignPlugin);
             }
         }
-        reading.shared_skills(&layer);
-        let beside = if layer.is_user() { &layer.folder } else { &layer.base };
-        reading.instructions(layer.at(&beside.join("AGENTS.md")), None);
+        if is_main {
+            shared_files(reading, layer);
+        }
+        let is_users_main = is_main && layer.is_user();
+        let first = is_users_main.then(|| layer.folder.join("config.json"));
+        let last = reading.folder_in("OPENCODE_CONFIG").filter(|_| is_users_main);
         let folders = (!layer.is_user()).then_some(&layer.base).into_iter().chain([&layer.folder]);
-        for path in folders.flat_map(|folder| CONFIGS.map(|name| folder.join(name))) {
+        for path in first
+            .into_iter()
+            .chain(folders.flat_map(|folder| CONFIGS.map(|name| folder.join(name))))
+            .chain(last)
+        {
             if let Some(data) = reading.data(layer.at(&path), DataFormat::Jsonc) {
-                config(reading, &layer, &data);
+                config(reading, layer, &data);
                 configs.push(data);
             }
         }
     }
+    skill_paths(reading, &configs);
+    reading.items.iter_mut().for_each(last_position);
     let tables: Vec<_> =
         configs.iter().flat_map(|data| server_tables(data).map(move |it| (data, it))).collect();
     reading.merged_servers(&tables, "mcp", Placeholders::Braces);
     apply_permissions(reading, &configs);
+}
+
+/// AGENTS.md, and what OpenCode takes from other agents' files.
+fn shared_files(reading: &mut SourceItems, layer: &Layer) {
+    let (machine, beside) = (reading.machine, if layer.is_user() { &layer.folder } else { &layer.base });
+    let is_set = |name: &str| {
+        machine.variable(&format!("OPENCODE_DISABLE_{name}")).is_some_and(|it| matches!(it, "1" | "true"))
+    };
+    reading.instructions(layer.at(&beside.join("AGENTS.md")), None);
+    if !is_set("EXTERNAL_SKILLS") {
+        reading.shared_skills(layer);
+    }
+    if !["CLAUDE_CODE", "CLAUDE_CODE_SKILLS", "EXTERNAL_SKILLS"].into_iter().any(is_set) {
+        reading.borrow(|reading| reading.nested_skills(&layer.at(&layer.base.under(".claude/skills")), true));
+    }
+    let fallback = if layer.is_user() { ".claude/CLAUDE.md" } else { "CLAUDE.md" };
+    if !["CLAUDE_CODE", "CLAUDE_CODE_PROMPT"].into_iter().any(is_set) && reading.falls_back(beside, fallback)
+    {
+        reading.borrow(|reading| reading.claude_instructions(layer.at(&layer.base.under(fallback))));
+    }
+}
+
+/// The folders in `skills.paths`. The strongest file's list counts, and a relative path starts in the project.
+fn skill_paths(reading: &mut SourceItems, configs: &[Data]) {
+    let machine = reading.machine;
+    let listed = |key: &'static str| {
+        configs
+            .iter()
+            .rev()
+            .find_map(|data| Some((data, data.root.get("skills").filter(|it| it.has(key))?.strings(key))))
+    };
+    if let Some((data, urls)) = listed("urls") {
+        reading.leave("skills.urls", data.at_key("skills"), Reason::Setting, urls);
+    }
+    let Some((data, paths)) = listed("paths") else { return };
+    for path in paths.iter().map(|path| machine.expand_home(&machine.cwd, path)) {
+        let location = if machine.in_workspace(&path) {
+            ItemLocation::new(Scope::Workspace, &machine.root, &path)
+        } else {
+            ItemLocation { path, ..data.location.clone() }
+        };
+        if reading.glance.is_none() {
+            reading.borrow(|reading| reading.nested_skills(&location, false));
+        } else {
+            reading.skills(&location, false);
+        }
+    }
+}
+
+/// The highest position takes all the remaining words.
+fn last_position(item: &mut Item) {
+    let Ok(Content::Command(command)) = &mut item.content else { return };
+    let body = &mut command.prompt.document.body;
+    match prompt::positions(body).filter_map(|span| span.of(body)[1..].parse::<u32>().ok()).max() {
+        Some(1) => {
+            *body = body.replace("$1", "$ARGUMENTS");
+            item.notes.push(Note::LastTakesAll);
+        }
+        Some(last @ 2..) => item.notes.push(Note::LastTakesOne(format!("${last}"))),
+        _ => {}
+    }
 }
 
 /// The newer schema has a `servers` level.
@@ -84,8 +166,21 @@ fn config(reading: &mut SourceItems, layer: &Layer, data: &Data) {
         reading.add(Kind::Plugin, name.unwrap_or("plugin"), data.at(plugin.span), Err(Reason::ForeignPlugin));
     }
     for written in data.root.strings("instructions") {
-        let base = if layer.is_user() { &layer.folder } else { &layer.base };
-        let paths = matching(machine, &machine.expand_home(base, &written));
+        // A relative path in the user's file means that file of whichever project is open.
+        if layer.is_user()
+            && !written.starts_with('~')
+            && !written.contains("://")
+            && !paths::looks_absolute(&written)
+        {
+            let text = format!("If the project has `{written}`, read it before you start, and follow it.");
+            let pointer = Content::Instructions(Instructions { text, is_rule: true, patterns: Vec::new() });
+            reading
+                .add(Kind::Instructions, &written, data.at_key("instructions"), Ok(pointer))
+                .notes
+                .push(Note::BecomesPointer);
+            continue;
+        }
+        let paths = matching(machine, &machine.expand_home(&layer.base, &written));
         if paths.is_empty() {
             let location = data.at_key("instructions");
             reading.add(Kind::Instructions, &written, location, Err(Reason::NoSuchFile));
@@ -128,19 +223,22 @@ fn inline(
     body_key: &'static str,
 ) -> Result<Document, Reason> {
     let written = node.text(body_key).ok_or(Reason::Incomplete(body_key))?;
-    let body = match written.trim().strip_prefix("{file:").and_then(|rest| rest.strip_suffix('}')) {
-        Some(name) => {
-            let path = machine.expand_home(location.path.folder(), name);
-            if !instructions::may_paste(machine, location, &path) {
-                return Err(Reason::Personal);
-            }
-            files::source(machine, location.pasted.push_mut(path))?.without_bom().into()
+    if written.contains("{env:") {
+        return Err(Reason::Needs("{env:…}".into()));
+    }
+    let (mut body, mut rest) = (String::new(), written);
+    while let Some((before, name, after)) = rest
+        .split_once("{file:")
+        .and_then(|(before, it)| it.split_once('}').map(|(name, after)| (before, name, after)))
+    {
+        let path = machine.expand_home(location.path.folder(), name);
+        if !instructions::may_paste(machine, location, &path) {
+            return Err(Reason::Personal);
         }
-        None if written.contains("{file:") || written.contains("{env:") => {
-            return Err(Reason::Needs("{…:…}".into()));
-        }
-        None => format!("{}\n", written.trim_end()),
-    };
+        body = body + before + files::source(machine, location.pasted.push_mut(path))?.without_bom().trim();
+        rest = after;
+    }
+    let body = format!("{}\n", (body + rest).trim_end());
     let mut document = Document::of_body(body);
     for member in node.members().filter(|member| member.key != body_key) {
         document.set_value(&member.key, member.value.plain());

@@ -34,6 +34,16 @@ fn near_miss(machine: &Machine, child: &Child, depth: usize) -> Option<PathBuf> 
 impl SourceItems<'_> {
     /// Every skill below a folder, however they are grouped.
     pub(super) fn skills(&mut self, folder: &ItemLocation, counts_from_zero: bool) {
+        self.skills_below(folder, counts_from_zero, false);
+    }
+
+    /// As [`Self::skills`], for a source that also looks inside a skill's folder.
+    pub(super) fn nested_skills(&mut self, folder: &ItemLocation, counts_from_zero: bool) {
+        self.skills_below(folder, counts_from_zero, self.glance.is_none());
+    }
+
+    fn skills_below(&mut self, folder: &ItemLocation, counts_from_zero: bool, looks_inside: bool) {
+        const DEEPEST: usize = 5;
         let machine = self.machine;
         let mut pending = vec![(folder.path.clone(), 0)];
         while let Some((parent, depth)) = pending.pop() {
@@ -46,6 +56,15 @@ impl SourceItems<'_> {
                     if self.opens(Kind::Skill, &child.name, &location) {
                         self.skill(location, counts_from_zero);
                     }
+                    let enters =
+                        |it: &Child| it.name != "node_modules" && !it.name.starts_with('.') && !it.is_link;
+                    let inside =
+                        looks_inside.then(|| machine.walk(&child.path, DEEPEST - depth, enters).files);
+                    for (file, _) in
+                        inside.into_iter().flatten().filter(|(it, level)| *level > 0 && it.name == SKILL_FILE)
+                    {
+                        self.skill(ItemLocation { path: file.path, ..folder.clone() }, counts_from_zero);
+                    }
                 } else if let Some(path) = near_miss(machine, &child, depth) {
                     self.add(
                         Kind::Skill,
@@ -53,7 +72,7 @@ impl SourceItems<'_> {
                         ItemLocation { path, ..folder.clone() },
                         Err(Reason::UnreadAtSource),
                     );
-                } else if child.is_plain_folder && depth < 3 {
+                } else if child.is_plain_folder && depth < DEEPEST {
                     pending.push((child.path, depth + 1));
                 }
             }
@@ -63,7 +82,7 @@ impl SourceItems<'_> {
     /// Those in the folder that several agents read.
     pub(super) fn shared_skills(&mut self, layer: &Layer) {
         if self.glance.is_none() {
-            self.skills(&layer.at(&layer.base.under(".agents/skills")), false);
+            self.nested_skills(&layer.at(&layer.base.under(".agents/skills")), false);
         }
     }
 

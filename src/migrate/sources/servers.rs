@@ -2,6 +2,9 @@
 //! or keeps its server behind. No variable's value is ever read.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use super::SourceItems;
 use super::files::Data;
@@ -57,6 +60,8 @@ pub enum Placeholders {
     Braces,
     /// `${env:NAME}`, and only in `env`.
     InEnv,
+    /// As `Dollar`, in a plugin, where the hosts fill some in themselves. The engine judges the rest.
+    InPlugin,
 }
 
 impl SourceItems<'_> {
@@ -158,6 +163,15 @@ impl SourceItems<'_> {
     }
 }
 
+/// With a plugin's folders under the names that every host knows.
+pub fn with_claudes_variables(text: &str) -> String {
+    static OWN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\$(?:\{(?:ZCODE_|CURSOR_)?PLUGIN_(ROOT|DATA)\}|(?:ZCODE_|CURSOR_)?PLUGIN_(ROOT|DATA)\b)")
+            .expect("the pattern is valid")
+    });
+    OWN.replace_all(text, "$${CLAUDE_PLUGIN_${1}${2}}").into()
+}
+
 fn declares(table: &Json) -> bool {
     table.has("command") || table.has("url")
 }
@@ -214,6 +228,11 @@ impl ServerReader<'_> {
         let word = node.text("type").or(node.text("transport"));
         let transport = match word.unwrap_or(if node.has("url") { "http" } else { "stdio" }) {
             "stdio" | "local" => self.stdio(&mut inherited)?,
+            // OpenCode and Cursor try SSE if the newer transport fails.
+            _ if self.falls_back_to_sse(word) => {
+                self.notes.push(Note::OverSse);
+                self.remote(true, &mut unused)?
+            }
             "http" | "streamable-http" | "streamableHttp" | "remote" => self.remote(false, &mut unused)?,
             "sse" => self.remote(true, &mut unused)?,
             other => return Err(Reason::Transport(other.into())),
@@ -228,6 +247,12 @@ impl ServerReader<'_> {
             inherited,
             references: std::mem::take(&mut self.references),
         })
+    }
+
+    fn falls_back_to_sse(&self, word: Option<&str>) -> bool {
+        let path = self.node.text("url").and_then(|url| url.split(['?', '#']).next()).unwrap_or_default();
+        let may = word == Some("remote") || (word.is_none() && self.placeholders == Placeholders::Dollar);
+        may && path.trim_end_matches('/').ends_with("/sse")
     }
 
     fn stdio(&mut self, inherited: &mut Vec<String>) -> Result<Transport, Reason> {
@@ -301,7 +326,7 @@ impl ServerReader<'_> {
         let mut needed = None;
         let written = template::expand(&text, |body| {
             let name = match self.placeholders {
-                Placeholders::None => return None,
+                Placeholders::None | Placeholders::InPlugin => return None,
                 Placeholders::InEnv => {
                     body.strip_prefix("env:").filter(|name| template::is_identifier(name))?
                 }
@@ -323,6 +348,7 @@ impl ServerReader<'_> {
             Placeholders::Braces if text.contains("{file:") => Err(Reason::Needs("{file:…}".into())),
             Placeholders::Braces => Ok(text.replace("{env:", "${")),
             Placeholders::Dollar | Placeholders::InEnv => Ok(text.replace("${env:", "${")),
+            Placeholders::InPlugin => Ok(with_claudes_variables(text)),
             Placeholders::None => Ok(text.into()),
         }
     }
@@ -330,6 +356,9 @@ impl ServerReader<'_> {
     fn resolve(&mut self, text: &str, is_filled_later: impl Fn(&str) -> bool) -> Result<String, Reason> {
         if matches!(self.placeholders, Placeholders::None | Placeholders::InEnv) {
             return Ok(text.into());
+        }
+        if self.placeholders == Placeholders::InPlugin {
+            return self.in_one_syntax(text);
         }
         let mut needed = None;
         let resolved = template::expand(&self.in_one_syntax(text)?, |body| {

@@ -2,6 +2,7 @@
 //! engine is asked that afterwards.
 
 mod arguments;
+mod instructions;
 mod plugin;
 mod prompts;
 mod riot;
@@ -10,13 +11,13 @@ mod zcode;
 
 use std::path::{Path, PathBuf};
 
-use super::item::{Content, Hook, Instructions, Item, ItemLocation, Plugin, Server};
+use super::item::{Content, Hook, Item, ItemLocation, Plugin, Server};
 use super::planned_write::{self, PlannedWrite, Write};
 use super::{Agent, Note, Reason, Route};
-use crate::base::{Machine, PathExt};
+use crate::base::Machine;
 use crate::checks;
 use crate::engine::Report;
-use crate::fix::gate::Risk;
+use crate::fix::gate::{Gate, Risk};
 use crate::hosts::Host;
 use crate::model::{Kind, Launch, PATH_KEYS, Profile, Scope, Subject};
 
@@ -64,8 +65,12 @@ pub struct HostFormat {
     has_ascii_names: bool,
     /// It hands a command's shell steps to the model.
     passes_on_steps: bool,
-    /// An AGENTS.md in a subfolder adds to the root's.
-    merges_instructions: bool,
+    /// It reads the AGENTS.md of the working folder, rather than the one nearest to that.
+    reads_instructions_in_place: bool,
+    /// It cuts an AGENTS.md after this much, as `length_of` counts.
+    pub longest_instructions: usize,
+    pub length_of: fn(&str) -> usize,
+    plugins: plugin::PluginFormat,
     pub expands_imports: bool,
     /// This release fills in `${env:NAME}` in a server's `env`.
     pub fills_env: fn(&Profile) -> bool,
@@ -97,6 +102,13 @@ pub struct Target<'t> {
     pub host: &'static Profile,
 }
 
+/// Which parts of a plugin to carry.
+pub struct PartChoice<'c> {
+    pub gate: &'c Gate,
+    /// Those that are known not to come, by index.
+    pub left: &'c [(usize, Reason)],
+}
+
 /// One item on its way into one scope.
 struct Writer<'w> {
     target: &'w Target<'w>,
@@ -104,12 +116,20 @@ struct Writer<'w> {
     location: &'w ItemLocation,
     /// Where it goes, which is not its own scope if it is private.
     scope: Scope,
+    choice: &'w PartChoice<'w>,
     notes: &'w mut Vec<Note>,
 }
 
 impl Target<'_> {
-    pub fn convert(&self, item: &Item, scope: Scope, notes: &mut Vec<Note>) -> Result<PlannedWrite, Reason> {
-        let mut writer = Writer { target: self, name: &item.name, location: &item.location, scope, notes };
+    pub fn convert(
+        &self,
+        item: &Item,
+        scope: Scope,
+        choice: &PartChoice,
+        notes: &mut Vec<Note>,
+    ) -> Result<PlannedWrite, Reason> {
+        let mut writer =
+            Writer { target: self, name: &item.name, location: &item.location, scope, choice, notes };
         let format = self.route.format;
         match item.content.as_ref().map_err(Reason::clone)? {
             Content::Skill(skill) => writer.skill(skill),
@@ -118,10 +138,7 @@ impl Target<'_> {
             Content::Subagent(_) if !format.has_subagents => Err(Reason::NoSubagents),
             Content::Subagent(subagent) => writer.subagent(subagent),
             Content::Server(server) => (format.server)(&mut writer, server),
-            Content::Hook(hook) => {
-                let hook = writer.with_own_input_keys(hook);
-                (format.hook)(&mut writer, &hook)
-            }
+            Content::Hook(hook) => writer.hook(hook),
             Content::Plugin(plugin) => (format.plugin)(&mut writer, plugin),
         }
     }
@@ -157,6 +174,11 @@ impl Writer<'_> {
 
     fn risks(&mut self, risks: impl IntoIterator<Item = Risk>) {
         self.notes.extend(risks.into_iter().map(Note::Risk));
+    }
+
+    fn hook(&mut self, hook: &Hook) -> Result<PlannedWrite, Reason> {
+        let hook = self.with_own_input_keys(hook);
+        (self.format().hook)(self, &hook)
     }
 
     /// What keeps a hook failing closed, if it does so at the source and the host can.
@@ -207,48 +229,6 @@ impl Writer<'_> {
         }
         Ok(None)
     }
-
-    fn instructions(
-        &mut self,
-        Instructions { text, is_rule }: &Instructions,
-    ) -> Result<PlannedWrite, Reason> {
-        const FILE: &str = "AGENTS.md";
-        let machine = self.target.machine;
-        let path =
-            if self.scope == Scope::User { self.folder() } else { self.location.base.clone() }.join(FILE);
-        let origin = self.location.path.relative_to(&self.location.base);
-        // The mark lets a later run tell a rule that has changed from one that is new.
-        let mark =
-            if *is_rule && !text.is_empty() { format!("<!-- from {origin} -->\n") } else { String::new() };
-        let present = machine.read(&path).map(|bytes| String::from_utf8_lossy(&bytes).replace('\r', ""));
-        let present = present.unwrap_or_default();
-        if has_lines(&present, text) && !present.trim().is_empty() {
-            return Ok(self.planned(Kind::Instructions, FILE, &path, Vec::new()));
-        }
-        let is_in_the_way = if *is_rule { present.contains(&mark) } else { !present.trim().is_empty() };
-        match self.scope {
-            _ if text.trim().is_empty() => Err(Reason::Empty),
-            _ if is_in_the_way => Err(Reason::OtherInstructions(path)),
-            Scope::Workspace if self.location.base != machine.root && !self.format().merges_instructions => {
-                Err(Reason::InSubfolder)
-            }
-            _ => Ok(self.planned(
-                Kind::Instructions,
-                FILE,
-                &path,
-                vec![Write::Passage(path.clone(), mark + text)],
-            )),
-        }
-    }
-}
-
-/// Whether `passage` stands in `text` as whole lines.
-fn has_lines(text: &str, passage: &str) -> bool {
-    let framed = |text: &str| {
-        let lines = text.trim_start_matches('\u{feff}').trim().lines();
-        lines.fold("\n".to_owned(), |all, line| all + line.trim() + "\n")
-    };
-    framed(text).contains(&framed(passage))
 }
 
 /// A name as one part of a path, on any system.

@@ -1,12 +1,14 @@
 //! Skills and commands, for both hosts.
 
+use std::path::Path;
+
 use super::{Writer, arguments, file_name};
 use crate::base::syntax::document::Document;
 use crate::base::{PathExt, prompt};
 use crate::fix::gate;
 use crate::migrate::item::{Prompt, Skill};
 use crate::migrate::planned_write::{PlannedWrite, Write};
-use crate::migrate::{Note, Reason};
+use crate::migrate::{Note, Reason, links};
 use crate::model::Kind;
 
 /// Keys that do something at the source and nothing in either host.
@@ -28,25 +30,33 @@ impl Writer<'_> {
         if self.becomes_command(skill) {
             return self.manual_skill(skill);
         }
-        let text = self.skill_document(skill)?.render();
+        let mut document = self.skill_document(skill)?;
         let mut folder_name = file_name(&skill.folder_name)?;
         if self.format().skipped_folders.contains(&folder_name.as_str()) {
             folder_name += "-skill";
         }
         let folder = self.folder().join("skills").join(folder_name);
-        let path = folder.join("SKILL.md");
+        let (path, own) = (folder.join("SKILL.md"), self.location.path.folder());
+        // Its own files come along, and so do the skills beside it.
+        let moves_too = |target: &Path| skill.folder.is_some() && target.starts_with(own.folder());
+        document.body = links::rebased(&document.body, own, &self.location.base, |target| {
+            let still_leads_there = skill.folder.is_some() && folder.under(target.relative_to(own)) == target;
+            (!moves_too(&target) && !still_leads_there && self.target.machine.is_taken(&target))
+                .then(|| target.relative_to(&folder))
+        });
+        let text = document.render();
         let files = skill.folder.iter().map(|from| Write::Folder { from: from.clone(), to: folder.clone() });
         let writes = std::iter::once(Write::Text(path.clone(), text)).chain(files).collect();
         Ok(self.planned(Kind::Skill, self.name, &path, writes))
     }
 
     /// Only the user can call a command, but it has no files.
-    fn becomes_command(&self, skill: &Skill) -> bool {
+    pub(super) fn becomes_command(&self, skill: &Skill) -> bool {
         skill.is_manual && !skill.has_files && !self.format().has_manual_skills
     }
 
     /// A skill that only the user may call, as the text of a command.
-    fn command_prompt(&mut self, skill: &Skill) -> Prompt {
+    pub(super) fn command_prompt(&mut self, skill: &Skill) -> Prompt {
         let mut prompt = skill.prompt.clone();
         prompt.document.remove("when_to_use");
         prompt.document.remove("disable-model-invocation");
@@ -113,7 +123,7 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn command_document(&mut self, prompt: &Prompt) -> Result<Document, Reason> {
+    fn command_document(&mut self, prompt: &Prompt) -> Result<Document, Reason> {
         let mut prompt = prompt.clone();
         self.notes.extend(arguments::count_from_one(&mut prompt));
         let mut document = prompt.document;
@@ -128,6 +138,10 @@ impl Writer<'_> {
         }
         document.flatten("description");
         self.risks(gate::in_frontmatter(Kind::Command, self.scope, &document));
+        // A key that would keep a skill behind is worth a warning, although only the user starts a command.
+        let unknown = gate::in_frontmatter(Kind::Skill, self.scope, &document).into_iter();
+        self.notes
+            .extend(unknown.filter(|risk| matches!(risk, gate::Risk::UnknownKey(_))).map(Note::Allowed));
         let runs_steps = !prompt::shell_steps(&document.body).is_empty();
         let passes_on_steps = self.format().passes_on_steps;
         self.notes.extend((runs_steps && passes_on_steps).then_some(Note::StepsToModel));
@@ -138,13 +152,24 @@ impl Writer<'_> {
     }
 
     pub(super) fn command(&mut self, parts: &[String], prompt: &Prompt) -> Result<PlannedWrite, Reason> {
+        let (planned, text) = self.command_in(&self.folder(), parts, prompt)?;
+        Ok(PlannedWrite { writes: vec![Write::Text(planned.path.clone(), text)], ..planned })
+    }
+
+    /// A command's entry among the `commands` of a folder, and its text.
+    pub(super) fn command_in(
+        &mut self,
+        folder: &Path,
+        parts: &[String],
+        prompt: &Prompt,
+    ) -> Result<(PlannedWrite, String), Reason> {
         let document = self.command_document(prompt)?;
         let parts = self.command_name(parts)?;
         let name = parts.join(":");
         self.notes.extend((name != self.name).then(|| Note::Renamed(format!("/{name}"))));
-        let path = parts.iter().fold(self.folder().join("commands"), |path, part| path.join(part));
+        let path = parts.iter().fold(folder.join("commands"), |path, part| path.join(part));
         let path = path.with_added_extension("md");
-        Ok(self.planned(Kind::Command, &name, &path, vec![Write::Text(path.clone(), document.render())]))
+        Ok((self.planned(Kind::Command, &name, &path, Vec::new()), document.render()))
     }
 
     fn command_name(&self, parts: &[String]) -> Result<Vec<String>, Reason> {

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex::Regex;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::plugin::PluginFormat;
 use super::{HostFormat, Writer, compact, file_name, object};
 use crate::base::shell::{self, Dialect};
 use crate::base::{Os, PathExt};
@@ -32,7 +33,15 @@ pub static FORMAT: HostFormat = HostFormat {
     longest_command_name: usize::MAX,
     has_ascii_names: false,
     passes_on_steps: false,
-    merges_instructions: true,
+    reads_instructions_in_place: true,
+    longest_instructions: 65_536,
+    length_of: |text| text.chars().count(),
+    plugins: PluginFormat {
+        manifests: ["plugin.json", ".claude-plugin/plugin.json", ".cursor-plugin/plugin.json"],
+        other_files: &["mcp.json", "dev.riot/hooks/hooks.json"],
+        lists_each_skill: false,
+        server: plugin_server,
+    },
     expands_imports: true,
     fills_env: |host| host.side(&ENV_REFERENCES) == Side::New,
     repeats_hooks: false,
@@ -133,20 +142,34 @@ fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> 
     let id = file_name(writer.name)?;
     let (folder, record) =
         (writer.folder().join("plugins").join(&id), json!({"id": id, "source": {"kind": "local"}}));
-    let mut writes = writer.plugin_files(plugin, &folder)?;
-    writes.push(Write::json(&config_file(writer)?, &["plugins"], Merge::Push, record));
-    Ok(writer.planned(Kind::Plugin, &id, &folder, writes))
+    let listing = Write::json(&config_file(writer)?, &["plugins"], Merge::Push, record);
+    writer.plugin_in(plugin, &id, &folder, listing)
+}
+
+/// Unlike the user's own, a plugin's server may be remote or have a folder. No variable of the user's is filled in.
+fn plugin_server(_: &mut Writer, server: &Server) -> Result<Value, Reason> {
+    let value = compact(match &server.transport {
+        Transport::Stdio { command, args, env, cwd } => {
+            json!({"type": "stdio", "command": command, "args": args, "env": object(env), "cwd": cwd})
+        }
+        Transport::Remote { oauth, .. } if !oauth.is_empty() => return Err(Reason::Needs("oauth".into())),
+        Transport::Remote { is_sse, url, headers, .. } => {
+            json!({"type": if *is_sse { "sse" } else { "http" }, "url": url, "headers": object(headers)})
+        }
+    });
+    let text = value.to_string();
+    let named = text.split("${").skip(1).filter_map(|rest| rest.split(['}', ':']).next());
+    let withheld = server.inherited.iter().map(String::as_str).filter(|name| !PASSED_ON.contains(name));
+    let needed = withheld.chain(named).find(|name| !name.starts_with("CLAUDE_PLUGIN_"));
+    needed.map_or(Ok(value), |name| Err(Reason::Variable(name.into())))
 }
 
 fn remarks(_: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
     let has = |kind| carried.iter().any(|planned| planned.kind == kind);
-    vec![
-        has(Kind::Plugin).then(|| tr!("A copied plugin gets no updates.", "复制的插件不会更新。")),
-        has(Kind::Hook).then(|| {
-            tr!(
-                "Riot sets no project variable for a hook's script, and starts it in the project's folder.",
-                "Riot 不会为钩子脚本设置项目目录变量，而是直接在项目目录中运行它。"
-            )
-        }),
-    ]
+    vec![has(Kind::Hook).then(|| {
+        tr!(
+            "Riot sets no project variable for a hook's script, and starts it in the project's folder.",
+            "Riot 不会为钩子脚本设置项目目录变量，而是直接在项目目录中运行它。"
+        )
+    })]
 }

@@ -1,6 +1,7 @@
 //! Subagents, which only ZCode has.
 
 use super::{Writer, file_name};
+use crate::base::frontmatter;
 use crate::base::syntax::document::Document;
 use crate::fix::gate;
 use crate::migrate::item::Subagent;
@@ -36,7 +37,9 @@ impl Writer<'_> {
         let mut document = subagent.document.clone();
         let description = document.text("description").or(document.first_line()).ok_or(Reason::Empty)?;
         document.set("name", self.name);
-        document.set("description", &description);
+        // ZCode knows no escapes, and cuts a value at a ` #` that an inner quote leaves unquoted.
+        let would_be_cut = description.contains(" #") && frontmatter::scalar(&description).is_none();
+        document.set("description", &if would_be_cut { description.replace('"', "'") } else { description });
         let mut denied = subagent.denied_tools.clone();
         // ZCode strips the key from a project's file.
         let is_stripped = self.scope == Scope::Workspace;

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::plugin::PluginFormat;
 use super::{HostFormat, Target, Writer, compact, file_name, object, seconds};
 use crate::base::PathExt;
 use crate::base::syntax::json;
@@ -34,7 +35,15 @@ pub static FORMAT: HostFormat = HostFormat {
     longest_command_name: 64,
     has_ascii_names: true,
     passes_on_steps: true,
-    merges_instructions: false,
+    reads_instructions_in_place: false,
+    longest_instructions: 102_400,
+    length_of: str::len,
+    plugins: PluginFormat {
+        manifests: [".zcode-plugin/plugin.json", ".claude-plugin/plugin.json", ".codex-plugin/plugin.json"],
+        other_files: &[],
+        lists_each_skill: true,
+        server: |writer, server| Ok(compact(server_value(writer, &writer.location.base, server)?)),
+    },
     expands_imports: false,
     fills_env: |_| false,
     repeats_hooks: true,
@@ -78,14 +87,14 @@ fn server_file(writer: &Writer) -> (PathBuf, PathBuf) {
     in_effect.unwrap_or_else(|| (config_file(writer), writer.location.base.clone()))
 }
 
-fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> {
+/// `base` is that of the file which it goes to.
+fn server_value(writer: &mut Writer, base: &Path, server: &Server) -> Result<Value, Reason> {
     if let Some(name) = server.references.first() {
         return Err(Reason::Variable(name.clone()));
     }
-    let (file, base) = server_file(writer);
     let mut value = match &server.transport {
         Transport::Stdio { command, args, env, cwd } => {
-            let cwd = working_folder(writer, &base, cwd.as_deref(), std::iter::once(command).chain(args));
+            let cwd = working_folder(writer, base, cwd.as_deref(), std::iter::once(command).chain(args));
             json!({"type": "stdio", "command": command, "args": args, "env": object(env), "cwd": cwd})
         }
         Transport::Remote { is_sse, url, headers, oauth } => {
@@ -109,6 +118,12 @@ fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> 
     }
     value["enabled"] = server.is_off.then_some(false).into();
     writer.notes.extend((!server.inherited.is_empty()).then(|| Note::Inherited(server.inherited.clone())));
+    Ok(value)
+}
+
+fn server(writer: &mut Writer, server: &Server) -> Result<PlannedWrite, Reason> {
+    let (file, base) = server_file(writer);
+    let value = server_value(writer, &base, server)?;
     let keys: &[&str] = if file.ends_with(ZCODE_FALLBACK_FILE) {
         &["mcpServers", writer.name]
     } else {
@@ -181,14 +196,9 @@ fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
 /// A copy, since the source's folder changes with each update.
 fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> {
     let folder = writer.folder().join("plugins").join(file_name(writer.name)?);
-    let mut writes = writer.plugin_files(plugin, &folder)?;
-    writes.push(Write::json(
-        &config_file(writer),
-        &["plugins", "dirs"],
-        Merge::Push,
-        folder.to_string_lossy().into(),
-    ));
-    Ok(writer.planned(Kind::Plugin, writer.name, &folder, writes))
+    let listing =
+        Write::json(&config_file(writer), &["plugins", "dirs"], Merge::Push, folder.to_string_lossy().into());
+    writer.plugin_in(plugin, writer.name, &folder, listing)
 }
 
 fn remarks(host: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
@@ -201,10 +211,6 @@ fn remarks(host: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
             "ZCode gives a server {} s for each call; set `timeoutMs` on a slow one.",
             "ZCode 对服务器的每次调用限时 {} 秒；较慢的服务器请设置 `timeoutMs`。",
             host.server_timeout_ms / 1000
-        )),
-        of(Kind::Plugin).next().is_some().then(|| tr!(
-            "A copied plugin gets no updates; for those, use `zcode plugins marketplace add` and `zcode plugins install`.",
-            "复制的插件不会更新；如需更新，请改用 `zcode plugins marketplace add` 和 `zcode plugins install` 安装。"
         )),
         has(&["SessionStart", "UserPromptSubmit"]).then(|| tr!(
             "In ZCode a hook's plain output never reaches the model; print JSON with `additionalContext`.",

@@ -1,23 +1,81 @@
 //! What `zdiag migrate` would do or has done, and the line that points to it.
 
+use std::collections::HashMap;
+
 use owo_colors::Style;
 
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, NOTE, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
-
-use crate::migrate::{MigrationHint, MigrationPlan, Row, RowOutcome};
+use crate::migrate::{CopyState, MigrationHint, MigrationPlan, Row, RowOutcome};
 use crate::model::Kind;
 
 const LONGEST_NAME: usize = 80;
+/// With the few lines that may follow it, a plan keeps to 100.
+const MOST_LINES: usize = 96;
+/// This many rows that fare alike share one.
+const SMALLEST_GROUP: usize = 4;
+const MOST_NAMED: usize = 8;
 
-const OUTCOMES: [(RowOutcome, Style, Text); 6] = [
-    (RowOutcome::Active, GOOD, Text("active", "生效")),
-    (RowOutcome::AwaitsApproval, DOUBTFUL, Text("needs approval", "等待信任")),
-    (RowOutcome::AwaitsVariable, DOUBTFUL, Text("needs variable", "缺少变量")),
-    (RowOutcome::Off, NOTE, Text("switched off", "保持关闭")),
-    (RowOutcome::Present, NOTE, Text("already there", "已存在")),
-    (RowOutcome::Stays, BAD, Text("stays behind", "不迁移")),
-];
+/// What a row is called. Those that need a decision come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+enum Label {
+    Conflict,
+    Orphaned,
+    Stays,
+    AwaitsApproval,
+    AwaitsVariable,
+    Removed,
+    Updated,
+    Active,
+    Off,
+    Edited,
+    Present,
+}
+
+impl Label {
+    fn of(row: &Row) -> Self {
+        match (row.outcome, row.copy) {
+            (_, Some(CopyState::Conflict)) => Self::Conflict,
+            (RowOutcome::Removed, _) => Self::Removed,
+            (_, Some(CopyState::Orphaned)) => Self::Orphaned,
+            (RowOutcome::Stays, _) => Self::Stays,
+            (RowOutcome::AwaitsApproval, _) => Self::AwaitsApproval,
+            (RowOutcome::AwaitsVariable, _) => Self::AwaitsVariable,
+            (RowOutcome::Off, _) => Self::Off,
+            (_, Some(CopyState::Updated)) => Self::Updated,
+            (_, Some(CopyState::Edited)) => Self::Edited,
+            (RowOutcome::Active, _) => Self::Active,
+            (RowOutcome::Present, _) => Self::Present,
+        }
+    }
+
+    fn words(self) -> (Style, Text) {
+        match self {
+            Self::Conflict => (BAD, Text("conflict", "冲突")),
+            Self::Orphaned => (DOUBTFUL, Text("original gone", "原件已删除")),
+            Self::Stays => (BAD, Text("stays behind", "不迁移")),
+            Self::AwaitsApproval => (DOUBTFUL, Text("needs approval", "等待信任")),
+            Self::AwaitsVariable => (DOUBTFUL, Text("needs variable", "缺少变量")),
+            Self::Removed => (NOTE, Text("removed", "删除")),
+            Self::Updated => (GOOD, Text("updated", "更新")),
+            Self::Active => (GOOD, Text("active", "生效")),
+            Self::Off => (NOTE, Text("switched off", "保持关闭")),
+            Self::Edited => (NOTE, Text("edited here", "副本已改动")),
+            Self::Present => (NOTE, Text("already there", "已存在")),
+        }
+    }
+}
+
+/// The rows in groups that have the same key, each at the place of its first.
+fn grouped<'r, K: Eq + std::hash::Hash>(rows: &[&'r Row], key: impl Fn(&'r Row) -> K) -> Vec<Vec<&'r Row>> {
+    let (mut groups, mut indexes) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for row in rows.iter().copied() {
+        let index = *indexes.entry(key(row)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(index + 1), Vec::new);
+        groups[index].push(row);
+    }
+    groups
+}
 
 pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
     let machine = &plan.machine;
@@ -28,22 +86,117 @@ pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
         page.line(&tr!("Found nothing of {from}'s to carry.", "没有找到 {from} 中可迁移的内容。"), DOUBTFUL);
         return;
     }
+    let mut rows: Vec<_> = plan.rows.iter().collect();
+    rows.sort_by_key(|row| {
+        (!row.is_fault, Label::of(row), row.warnings.is_empty(), row.kind != Kind::Config)
+    });
+    let draw = |body: &dyn Fn(&mut Page), most_remarks: usize| {
+        let mut draft = Page::new(page.theme);
+        body(&mut draft);
+        draft.gap();
+        plan.remarks.iter().take(most_remarks).for_each(|remark| draft.item("• ", DIM, remark, PLAIN));
+        draft.more("  ", most_remarks, plan.remarks.len());
+        draft.gap();
+        summary(&mut draft, plan, is_written, to);
+        draft
+    };
+    let fits = |draft: &Page| page.height() + draft.height() <= MOST_LINES;
+    let draft = if page.theme.verbose || page.theme.all {
+        let all = |page: &mut Page| {
+            table(page, rows.iter().map(|row| cells(machine, row)).collect());
+            if page.theme.verbose {
+                files(page, machine, plan);
+            }
+        };
+        draw(&all, usize::MAX)
+    } else {
+        let alike = grouped(&rows, |row| (Label::of(row), row.kind, &row.reason, &row.notes, &row.warnings));
+        let folded = |group: &Vec<&Row>| match group.len() {
+            SMALLEST_GROUP.. if group[0].kind != Kind::Config => vec![group_cells(group)],
+            _ => group.iter().map(|row| cells(machine, row)).collect(),
+        };
+        // A row takes three lines at least.
+        let as_table = (alike.len() * 3 < MOST_LINES)
+            .then(|| draw(&|page| table(page, alike.iter().flat_map(folded).collect()), usize::MAX));
+        let as_list = |most: usize| draw(&|page| list(page, &rows, most), most / 4);
+        as_table.filter(fits).or_else(|| (1..40).rev().map(as_list).find(fits)).unwrap_or_else(|| as_list(0))
+    };
+    page.append(&draft);
+}
+
+fn table(page: &mut Page, rows: Vec<Vec<Cell>>) {
     let header = [Text("Found", "条目"), Text("Outcome", "结果"), Text("Details", "详情")];
-    let rows: Vec<_> = plan.rows.iter().map(|row| cells(machine, row)).collect();
     page.table(Frame::Ruled(1), &header.map(|text| text.to_string()), &rows);
-    if page.theme.verbose {
-        files(page, machine, plan);
+}
+
+/// For a plan that is too long for a table: a line or two for each outcome, and below it at most `most`
+/// reasons and warnings in all.
+fn list(page: &mut Page, rows: &[&Row], mut most: usize) {
+    for rows in grouped(rows, Label::of) {
+        let (style, word) = Label::of(rows[0]).words();
+        let (plain, others): (Vec<_>, Vec<_>) =
+            rows.iter().copied().partition(|row| row.reason.is_none() && row.warnings.is_empty());
+        let counts = grouped(&rows, |row| row.kind).into_iter().map(|rows| rows[0].kind.counted(rows.len()));
+        page.gap();
+        page.line(
+            &capitalised(tr!("{word}: {}", "{word}：{}", lang::list(counts, Kind::ALL.len()))),
+            style.bold(),
+        );
+        let groups = grouped(&others, |row| {
+            (
+                row.topic,
+                row.kind == Kind::Config,
+                row.topic.is_none().then_some(&row.warnings),
+                row.topic.is_none() && row.is_fault,
+            )
+        });
+        for group in groups.iter().take(most) {
+            let row = group[0];
+            let quotes = group.iter().filter(|row| row.kind == Kind::Config).flat_map(|row| &row.quotes);
+            page.item("  • ", DIM, &names(group), BOLD);
+            if quotes.clone().next().is_some() {
+                page.item(
+                    "    ",
+                    PLAIN,
+                    &lang::list(quotes.map(|quote| shorten(quote, LONGEST_NAME)), MOST_NAMED),
+                    NOTE,
+                );
+            }
+            if let Some((cause, advice)) = &row.reason {
+                let is_shared =
+                    group.iter().all(|other| other.reason.as_ref().is_some_and(|(own, _)| own == cause));
+                let cause = if is_shared {
+                    cause.clone()
+                } else {
+                    tr!("For example, {}: {cause}", "例如 {}：{cause}", name(row))
+                };
+                page.item("    ", PLAIN, &cause, PLAIN);
+                page.item("    ↳ ", DIM, advice, DIM);
+            }
+            row.warnings.iter().take(3).for_each(|warning| page.item("    ! ", DOUBTFUL, warning, DOUBTFUL));
+            page.more("    ", 3, row.warnings.len());
+        }
+        let unexplained: Vec<_> = groups.iter().skip(most).flatten().copied().chain(plain).collect();
+        most = most.saturating_sub(groups.len());
+        if !unexplained.is_empty() {
+            page.item("  • ", DIM, &names(&unexplained), PLAIN);
+        }
     }
     page.gap();
-    plan.remarks.iter().for_each(|remark| page.item("• ", DIM, remark, PLAIN));
-    page.gap();
-    let counts = OUTCOMES.iter().filter_map(|(outcome, _, word)| {
-        let count = plan.count(*outcome);
-        (count > 0).then(|| tr!("{word}: {count}", "{word}：{count}"))
-    });
-    let mut counts = counts.collect::<Vec<_>>().join(" · ");
-    counts.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    page.line(&counts, PLAIN);
+    page.line(&tr!("Add -v to see every row.", "加 -v 可查看每一项。"), DIM);
+}
+
+fn capitalised(mut text: String) -> String {
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
+}
+
+fn summary(page: &mut Page, plan: &MigrationPlan, is_written: bool, to: &str) {
+    let mut labels: Vec<_> = plan.rows.iter().map(Label::of).collect();
+    labels.sort();
+    let counts =
+        labels.chunk_by(Label::eq).map(|alike| tr!("{}: {}", "{}：{}", alike[0].words().1, alike.len()));
+    page.line(&capitalised(counts.collect::<Vec<_>>().join(" · ")), PLAIN);
     let files = lang::counted(plan.files.len(), "file", Text("files", "个文件"));
     let closing = match (plan.files.is_empty(), is_written) {
         (true, _) => tr!("Nothing to write.", "没有需要写入的内容。"),
@@ -63,7 +216,7 @@ pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
         ),
     };
     page.line(&closing, BOLD);
-    if plan.count(RowOutcome::AwaitsApproval) > 0 {
+    if labels.contains(&Label::AwaitsApproval) {
         let next = tr!(
             "Approvals are yours to give in {to}; `zdiag why NAME` says where.",
             "是否信任需要你在 {to} 中自行确认；`zdiag why 名称` 会说明在哪里操作。"
@@ -72,41 +225,78 @@ pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
     }
 }
 
+fn name(row: &Row) -> String {
+    let slash = if row.kind == Kind::Command { "/" } else { "" };
+    format!("{slash}{}", shorten(&row.name, LONGEST_NAME))
+}
+
+fn names(rows: &[&Row]) -> String {
+    lang::list(
+        grouped(rows, name).iter().map(|alike| match alike.len() {
+            1 => name(alike[0]),
+            count => format!("{} ×{count}", name(alike[0])),
+        }),
+        MOST_NAMED,
+    )
+}
+
+fn outcome_cell(row: &Row) -> Cell {
+    let (style, word) = Label::of(row).words();
+    // A row has two lines anyway, and the details need the width.
+    word.get().split(' ').fold(Cell::default(), |cell, word| cell.and(word, style))
+}
+
+/// Adds what changes about a thing, or why it stays behind.
+fn explained(mut details: Cell, row: &Row) -> Cell {
+    if row.copy == Some(CopyState::Updated) && Label::of(row) != Label::Updated {
+        details = details.and(tr!("It replaces its earlier copy.", "它会替换先前的副本。"), PLAIN);
+    }
+    details = row.notes.iter().fold(details, |cell, note| cell.and(note, PLAIN));
+    details = row.warnings.iter().fold(details, |cell, warning| cell.and(format!("! {warning}"), DOUBTFUL));
+    row.reason
+        .iter()
+        .fold(details, |cell, (cause, advice)| cell.and(cause, PLAIN).and(format!("↳ {advice}"), DIM))
+}
+
+fn group_cells(rows: &[&Row]) -> Vec<Cell> {
+    let found = Cell::new(rows[0].kind.counted(rows.len()), BOLD);
+    vec![found, outcome_cell(rows[0]), explained(Cell::new(names(rows), PLAIN), rows[0])]
+}
+
 fn cells(machine: &Machine, row: &Row) -> Vec<Cell> {
-    let name = if row.kind == Kind::Command { format!("/{}", row.name) } else { row.name.clone() };
     let noun = match row.kind {
         Kind::Config => Text("settings", "设置"),
         Kind::Instructions => Text("instructions", "指令文件"),
         kind => kind.noun(),
     };
-    let (_, style, word) = OUTCOMES[row.outcome as usize];
     let place = machine.show(&row.path) + &row.line.map(|line| format!(":{line}")).unwrap_or_default();
     let destination = row.destination.as_deref().filter(|path| *path != row.path);
-    let arrow = if row.outcome == RowOutcome::Present { '=' } else { '→' };
+    let arrow = if Label::of(row) == Label::Present { '=' } else { '→' };
     let mut details = Cell::new(place, DIM);
     details = row.quotes.iter().fold(details, |cell, quote| cell.and(quote, NOTE));
     details = destination
         .into_iter()
         .fold(details, |cell, path| cell.and(format!("{arrow} {}", machine.show(path)), PLAIN));
-    details = row.notes.iter().fold(details, |cell, note| cell.and(note, PLAIN));
-    details = row.warnings.iter().fold(details, |cell, warning| cell.and(format!("! {warning}"), DOUBTFUL));
-    if let Some((cause, advice)) = &row.reason {
-        details = details.and(cause, PLAIN).and(format!("↳ {advice}"), DIM);
-    }
-    vec![
-        Cell::new(shorten(&name, LONGEST_NAME), BOLD).and(noun.get(), DIM),
-        // A row has two lines anyway, and the details need the width.
-        word.get().split(' ').fold(Cell::default(), |cell, word| cell.and(word, style)),
-        details,
-    ]
+    vec![Cell::new(name(row), BOLD).and(noun.get(), DIM), outcome_cell(row), explained(details, row)]
 }
 
-/// The diff of each file that is converted or added to, then the plain copies.
+/// The diff of each conflict and of each file that is converted or changed, then the other files.
 fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
-    let mut copies = Vec::new();
+    for (path, diff) in plan.rows.iter().flat_map(|row| &row.differences) {
+        let path = machine.show(path);
+        page.gap();
+        page.item(
+            "── ",
+            DIM,
+            &tr!("{path}: the copy (-) and its original (+)", "{path}：副本（-）与原件（+）"),
+            BOLD,
+        );
+        super::fix::diff_lines(page, diff);
+    }
+    let (mut copies, mut removed) = (Vec::new(), Vec::new());
     for (path, file) in &plan.files {
         let Some(diff) = file.diff(path) else {
-            copies.push(path);
+            if file.is_removed() { &mut removed } else { &mut copies }.push(path);
             continue;
         };
         page.gap();
@@ -116,16 +306,38 @@ fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
         }
         super::fix::diff_lines(page, &diff);
     }
-    if !copies.is_empty() {
-        page.gap();
-        page.item("── ", DIM, &tr!("Copied as they are", "原样复制的文件"), BOLD);
+    for (heading, paths) in
+        [(Text("Copied as they are", "原样复制的文件"), copies), (Text("Removed", "删除的文件"), removed)]
+    {
+        if !paths.is_empty() {
+            page.gap();
+            page.item("── ", DIM, heading.get(), BOLD);
+        }
+        paths.iter().for_each(|path| page.item("  • ", DIM, &machine.show(path), PLAIN));
     }
-    copies.iter().for_each(|path| page.item("  • ", DIM, &machine.show(path), PLAIN));
 }
 
 /// `hints` come with the most promising first.
 pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
-    let Some(MigrationHint { route, kinds }) = hints.first() else { return };
+    for MigrationHint { route, drifted, .. } in hints.iter().filter(|hint| !hint.drifted.is_empty()) {
+        let (from, to, command) = (route.from.name(), route.to().name(), route.command());
+        let name = |(kind, name): &(Kind, String)| match kind {
+            Kind::Command => format!("/{name}"),
+            Kind::Hook => tr!("a {name} hook", "{name} 钩子"),
+            _ => shorten(name, LONGEST_NAME).into(),
+        };
+        let names = lang::list(drifted.iter().map(name), MOST_NAMED);
+        page.gap();
+        page.line(
+            &tr!(
+                "These copies in {to} no longer match {from}: {names}. Run `{command}` to see what can be updated.",
+                "{to} 中的这些副本已与 {from} 不一致：{names}。运行 `{command}` 可查看哪些能更新。"
+            ),
+            NOTE,
+        );
+    }
+    let hints: Vec<_> = hints.iter().filter(|hint| !hint.kinds.is_empty()).collect();
+    let Some(MigrationHint { route, kinds, .. }) = hints.first() else { return };
     let (from, to, command) = (route.from.name(), route.to().name(), route.command());
     let things = lang::list(kinds.iter().map(|(kind, count)| kind.counted(*count)), kinds.len());
     let mut line = tr!(

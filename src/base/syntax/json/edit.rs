@@ -174,16 +174,35 @@ fn append_moved(text: &str, target: &Member, moved: &[Moved]) -> Option<Patch> {
 /// Adds a last member, or without a `key` a last item, laid out as the one before it.
 pub fn push(text: &str, parent: &Json, key: Option<&str>, value: &serde_json::Value) -> Patch {
     let label = key.map(|key| quoted(key) + ": ").unwrap_or_default();
-    let line = text[..parent.span.start].rsplit('\n').next().unwrap_or_default();
     let written = |gap: &str| {
         if !gap.contains('\n') {
             return format!("{}{label}{value}", if gap.is_empty() { " " } else { "" });
         }
-        let (pretty, unit) = (format!("{label}{value:#}"), indent_unit(text));
-        let lines = pretty.lines().map(|line| unit.repeat(indent_of(line).len() / 2) + line.trim_start());
-        lines.collect::<Vec<_>>().join(gap)
+        format!("{label}{}", pretty(text, value, gap))
     };
-    append(text, parent, &format!("{}{}", line_end(text), indent_of(line)), written)
+    append(text, parent, &line_start(text, parent), written)
+}
+
+/// Replaces a value, on one line if it was on one.
+pub fn replace(text: &str, node: &Json, value: &serde_json::Value) -> Patch {
+    let is_spread = node.span.of(text).contains('\n');
+    Patch::replace(
+        node.span,
+        if is_spread { pretty(text, value, &line_start(text, node)) } else { value.to_string() },
+    )
+}
+
+/// A line end, and the indentation of the line on which `node` starts.
+fn line_start(text: &str, node: &Json) -> String {
+    let line = text[..node.span.start].rsplit('\n').next().unwrap_or_default();
+    format!("{}{}", line_end(text), indent_of(line))
+}
+
+/// A value over several lines, indented as `text` is, with `gap` between them.
+fn pretty(text: &str, value: &serde_json::Value, gap: &str) -> String {
+    let (pretty, unit) = (format!("{value:#}"), indent_unit(text));
+    let lines = pretty.lines().map(|line| unit.repeat(indent_of(line).len() / 2) + line.trim_start());
+    lines.collect::<Vec<_>>().join(gap)
 }
 
 /// Adds text at the end of an object or list. `outer` is the gap at the level of its brackets.
