@@ -551,6 +551,7 @@ plugin\t''
 instructions\t''
 subagent\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l allow -d 'Carry this one thing even if it loses a limit (repeatable)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l keep -d 'Keep this copy as it is, in a conflict or if its original is gone (repeatable)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -s C -d 'The folder that the agent is opened in' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l home -d 'The home folder' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l host -d 'zcode, riot, all (default: each that has files here)' -r -f -a "zcode\t''
@@ -583,6 +584,7 @@ always\t''
 never\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l write -d 'Write the copies instead of only showing the plan'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l private-to-user -d 'Send this project\'s private servers to the user config, for every project'
+complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l prune -d 'Remove unedited copies whose original is gone'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l assume-trusted -d 'Report as though every approval were given'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l json -d 'Short for --format json'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l watch -d 'Check again whenever a file changes'

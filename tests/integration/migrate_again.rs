@@ -241,8 +241,7 @@ fn links_in_a_skill_still_work_and_are_updated_and_taken_back() {
 #[test]
 fn a_version_1_record_still_opens_and_a_later_one_is_left_alone() {
     let tree = migrated();
-    let stored =
-        fs::read_to_string(support::project().join("testdata/stored/copies-version-1.json")).unwrap();
+    let stored = fs::read_to_string(support::project().join("testdata/copies/version-1.json")).unwrap();
     tree.write(&format!("{STATE}/copies.json"), tree.fill(&stored));
     write_originals(&tree, "second");
     assert_copies(&migrate(&tree, "claude", &[]), "updated");
@@ -255,8 +254,10 @@ fn a_version_1_record_still_opens_and_a_later_one_is_left_alone() {
 fn a_long_plan_keeps_to_100_lines_with_what_stays_first() {
     let tree = Tree::new();
     for n in 0..60 {
-        tree.write(&format!("repo/.claude/commands/fine{n}.md"), "Go.\n")
-            .write(&format!("repo/.claude/commands/limited{n}.md"), format!("---\nzone{n}: a\n---\nGo.\n"));
+        tree.write(&format!("repo/.claude/commands/fine{n}.md"), "Go.\n").write(
+            &format!("repo/.claude/commands/limited{n}.md"),
+            format!("---\nagent: zone{n}\n---\nGo.\n"),
+        );
     }
     for language in ["en", "zh"] {
         let plan = tree.text(&["migrate", "--from", "claude", "--lang", language]);

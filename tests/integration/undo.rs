@@ -321,6 +321,15 @@ fn a_version_3_record_still_opens() {
     assert!(!tree.path("repo/.zcode/skills").exists());
 }
 
+/// Never regenerate this file either.
+#[cfg(unix)]
+#[test]
+fn a_version_4_record_still_opens() {
+    let (tree, link) = (Tree::with(&[(&record(7), &fixture(4))]), "repo/.zcode/skills/a/run.js");
+    assert_eq!(counts(&undo(tree.link(link, "tool/new.js")).1), [1, 0, 0]);
+    assert_eq!(tree.path(link).read_link().unwrap().to_str(), Some("tool/old.js"));
+}
+
 #[test]
 fn an_unreadable_run_is_never_stepped_over_and_never_stops_a_write() {
     let tree = Tree::with(&[(USER, WITH_BOM)]);
