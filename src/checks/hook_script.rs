@@ -6,22 +6,11 @@ use super::hook_calls::Call;
 use super::script_text::Script;
 use super::server::{depends_on_machine, split_command};
 use super::{ScriptFiles, cut_paths, script_needs};
-use crate::base::syntax::shell::Word;
+use crate::base::syntax::shell::{Word, is_builtin};
 use crate::base::{Machine, Node, Os, PathExt, Program, paths, shell, template};
 use crate::model::variable::{Meaning, PLUGIN_ROOT};
 use crate::model::{Hook, Launch, Origin, Safety, Scope, Severity};
 use crate::rules::{Draft, Fact, Rule, files, hooks as rules, messages, plugins, scripts};
-
-/// Keywords and builtins of `sh`, `bash` and `cmd.exe`, which no PATH holds.
-const BUILTINS: &str = "! . : [ [[ { alias break builtin case cd command continue declare echo eval exec exit export \
-    false for function getopts hash if kill let local printf pwd read readonly return set shift source test time \
-    times trap true type ulimit umask unset until wait while bg bind caller compgen coproc dirs disown enable fg jobs mapfile \
-    readarray select shopt typeset call chdir cls copy date del dir erase md mkdir mklink \
-    move pause popd pushd rd rem ren rename rmdir setlocal start title ver";
-
-pub fn is_builtin(name: &str) -> bool {
-    BUILTINS.split_whitespace().any(|builtin| builtin.eq_ignore_ascii_case(name))
-}
 
 pub struct HookCall<'m, 'h> {
     pub machine: &'m Machine,

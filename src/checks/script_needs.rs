@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::hook_calls::fails;
-use super::hook_script::is_builtin;
 use super::script_files::ScriptFile;
 use super::script_text::Script;
 use crate::base::posix::{self, Command, CommandList};
@@ -174,7 +173,7 @@ fn not_on_path<'n>(
         .filter(move |name| {
             (is_name(name) || is_system_path(name))
                 && seen.insert(*name)
-                && !is_builtin(name)
+                && !shell::is_builtin(name)
                 && !is_standard(name)
         })
         .take(MOST_LOOKUPS)

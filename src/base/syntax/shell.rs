@@ -137,6 +137,17 @@ pub fn program_name(command: &str) -> String {
     name.strip_suffix(".exe").map(String::from).unwrap_or(name)
 }
 
+/// Keywords and builtins of `sh`, `bash` and `cmd.exe`, which no PATH holds.
+const BUILTINS: &str = "! . : [ [[ { alias break builtin case cd command continue declare echo eval exec exit export \
+    false for function getopts hash if kill let local printf pwd read readonly return set shift source test time \
+    times trap true type ulimit umask unset until wait while bg bind caller compgen coproc dirs disown enable fg jobs mapfile \
+    readarray select shopt typeset call chdir cls copy date del dir erase md mkdir mklink \
+    move pause popd pushd rd rem ren rename rmdir setlocal start title ver";
+
+pub fn is_builtin(name: &str) -> bool {
+    BUILTINS.split_whitespace().any(|builtin| builtin.eq_ignore_ascii_case(name))
+}
+
 pub fn is_posix_shell(program: &str) -> bool {
     matches!(program_name(program).as_str(), "sh" | "bash" | "zsh" | "dash")
 }

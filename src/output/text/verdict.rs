@@ -221,6 +221,13 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                     "{subject}在此版本的 {name} 中应该会加载，但尚未确认。"
                 ),
             ),
+            (true, 0, 0) if health == Some(Health::Doubtful) && count_notes(explanation, host) > 0 => {
+                let notes = lang::counted(count_notes(explanation, host), "note", Text("notes", "条提示"));
+                return tr!(
+                    "{subject} has {notes}, and may not work as intended.",
+                    "{subject}有 {notes}，可能无法按预期工作。"
+                );
+            }
             (true, 0, 0) if health == Some(Health::Doubtful) => (
                 tr!("{subject} may not work as intended.", "{subject}可能无法按预期工作。"),
                 tr!(
