@@ -18,7 +18,7 @@ inputs:
     description: Write the report to this file instead of the log
     default: ""
   baseline:
-    description: An earlier JSON report, whose findings are left out
+    description: An earlier JSON report, whose findings are left out. Empty leaves it to zdiag.toml
     default: ""
   host:
     description: zcode, riot or all. Empty means each that has files in the repository
@@ -39,7 +39,15 @@ inputs:
 runs:
   using: composite
   steps:
+    - name: Download the release
+      id: release
+      shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/scripts/action-install.sh"
+
     - name: Identify the source
+      if: steps.release.outputs.installed != 'true'
       id: source
       shell: bash
       working-directory: ${{ github.action_path }}
@@ -48,6 +56,7 @@ runs:
         echo "hash=$hash" >> "$GITHUB_OUTPUT"
 
     - name: Restore an earlier build
+      if: steps.release.outputs.installed != 'true'
       id: cache
       uses: actions/cache/restore@v5
       with:
@@ -55,7 +64,7 @@ runs:
         key: zdiag-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.hash }}
 
     - name: Build zdiag
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.installed != 'true' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       # Away from the checkout, whose rust-toolchain.toml and .cargo/ are not meant for zdiag.
       working-directory: ${{ github.action_path }}
@@ -63,7 +72,7 @@ runs:
 
     # Saved now, since a job that zdiag fails would not save it afterwards.
     - name: Keep the build
-      if: steps.cache.outputs.cache-hit != 'true'
+      if: steps.release.outputs.installed != 'true' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/zdiag
@@ -92,16 +101,23 @@ runs:
           exec 3>> "$log"
         fi
         os=$(tr -s ', \t\r\n' , <<< "$INPUT_OS" | sed 's/^,//; s/,$//')
-        status=0
-        "$RUNNER_TEMP/zdiag/bin/zdiag" --scope workspace -C "${INPUT_DIRECTORY:-.}" \
+        zdiag=("$RUNNER_TEMP/zdiag/bin/zdiag" --scope workspace -C "${INPUT_DIRECTORY:-.}" \
           ${INPUT_FAIL_ON:+"--fail-on=$INPUT_FAIL_ON"} \
-          ${INPUT_FORMAT:+"--format=$INPUT_FORMAT"} \
           ${INPUT_BASELINE:+"--baseline=$INPUT_BASELINE"} \
           ${INPUT_HOST:+"--host=$INPUT_HOST"} \
           ${INPUT_ZCODE_VERSION:+"--zcode-version=$INPUT_ZCODE_VERSION"} \
           ${INPUT_RIOT_VERSION:+"--riot-version=$INPUT_RIOT_VERSION"} \
           ${os:+"--os=$os"} \
-          ${INPUT_LANG:+"--lang=$INPUT_LANG"} >&3 2>> "$log" || status=$?
+          ${INPUT_LANG:+"--lang=$INPUT_LANG"})
+        status=0
+        "${zdiag[@]}" ${INPUT_FORMAT:+"--format=$INPUT_FORMAT"} >&3 2>> "$log" || status=$?
+        # The job summary is the Markdown report less each host's table of entries. GitHub drops one over 1 MiB.
+        if [[ $status -le 1 && -n ${GITHUB_STEP_SUMMARY:-} ]]; then
+          "${zdiag[@]}" --format=markdown --fail-on=never | LC_ALL=C awk -v RS= -v ORS='\n\n' '
+            { is_entries = last ~ /^## /; last = $0 }
+            !is_entries && (size += length($0)) < 900000
+            END { if (size >= 900000) print "…\n\n" last }' >> "$GITHUB_STEP_SUMMARY"
+        fi
         # Reports and errors quote the repository's names, which the runner must not obey.
         if [[ -s $log ]]; then
           token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')

@@ -53,6 +53,25 @@ fn no_name_forges_an_annotation() {
 }
 
 #[test]
+fn the_job_summary_has_the_findings_and_not_the_entries() {
+    let tree = tree(&[("repo/.zcode/commands/healthy.md", "Go.\n")]);
+    let summary = |more_skills| {
+        for number in 0..more_skills {
+            tree.write(&format!("repo/.zcode/skills/s{number}/SKILL.md"), "---\ndescription: Ship.\n---\n");
+        }
+        let file = tree.write("summary.md", "").path("summary.md");
+        let (code, log) = run_step(&tree, &[("GITHUB_STEP_SUMMARY", file.to_str().unwrap())]);
+        assert_eq!(code, Some(1), "{log}");
+        tree.read("summary.md")
+    };
+    let short = summary(1);
+    assert!(short.contains("### error `skill-name-missing`") && short.contains("\n1 error."), "{short}");
+    assert!(!short.contains("healthy"), "{short}");
+    let long = summary(2_500);
+    assert!(long.len() < 1 << 20 && long.contains("…\n\n2500 errors."), "{}", long.len());
+}
+
+#[test]
 fn systems_may_be_listed_with_spaces_or_on_lines() {
     let hooks = r#"{"hooks": {"enabled": true, "events": {"Stop": [{"hooks": [{"type": "command", "command": "./a.sh"}]}]}}}"#;
     let tree = tree(&[("repo/.zcode/config.json", hooks), ("repo/a.sh", "#!/bin/sh\n")]);
