@@ -15,9 +15,8 @@ use serde_json::{Value, json};
 
 use super::diagnostics::{EditorFiles, Marks};
 use super::document::{Documents, OpenFile, path_of};
-use super::sessions::{FolderSessions, ServerSetup};
+use super::sessions::{FolderSessions, ServerSetup, Typed};
 use super::{actions, hover};
-use crate::base::machine::AccessLog;
 use crate::base::machine::access_log::Access;
 use crate::base::paths;
 use crate::base::watch::Watch;
@@ -35,6 +34,8 @@ pub struct LanguageServer<'s> {
     pub watch: Option<Watch>,
     /// The sessions are out of date.
     pub is_stale: bool,
+    /// The files that have been typed in since the last diagnosis.
+    edited: Vec<PathBuf>,
     /// Opened or edited files. The editor hears about these even if nothing has changed.
     touched: BTreeSet<Url>,
 }
@@ -62,8 +63,8 @@ impl<'s> LanguageServer<'s> {
         editor: lsp::WorkspaceEditClientCapabilities,
         watch: Option<Watch>,
     ) -> Self {
-        let (documents, sessions, marks, touched) = Default::default();
-        Self { setup, folders, editor, documents, sessions, marks, watch, is_stale: true, touched }
+        let (documents, sessions, marks, edited, touched) = Default::default();
+        Self { setup, folders, editor, documents, sessions, marks, watch, is_stale: true, edited, touched }
     }
 
     pub fn answer(&mut self, Request { method, params, .. }: Request) -> Result<Value, RequestError> {
@@ -135,31 +136,48 @@ impl<'s> LanguageServer<'s> {
         let Some((document, whole)) = document.zip(whole) else { return };
         document.edit(params.text_document.version, whole.text);
         self.touched.insert(document.uri.clone());
-        self.is_stale |=
-            self.watch.as_ref().is_none_or(|watch| watch.covers(&paths::resolved(&document.path)));
+        if self.watch.as_ref().is_none_or(|watch| watch.covers(&paths::resolved(&document.path))) {
+            self.edited.push(document.path.clone());
+        }
     }
 
     /// Diagnoses again if need be, and tells the editor what has changed.
     pub fn refresh(&mut self) {
-        while std::mem::take(&mut self.is_stale) {
-            let access_log = AccessLog::recording();
-            self.sessions = FolderSessions::default();
-            self.sessions = FolderSessions::run(self.setup, &self.folders, &mut self.documents, &access_log);
-            self.publish();
-            let Some(watch) = &mut self.watch else { return };
-            // A folder that is gone has no session, and may come back.
-            self.folders.iter().for_each(|folder| access_log.note(folder, Access::At));
-            let home = self.sessions.all.first().map(|session| &session.machine.home);
-            let anchors: Vec<_> = self.folders.iter().chain(home).map(PathBuf::as_path).collect();
-            match watch.follow(&anchors, access_log.take()) {
-                Ok(has_grown) => self.is_stale = has_grown,
-                Err(problem) => {
-                    show(MessageType::WARNING, &problem);
-                    self.watch = None;
+        let edited = std::mem::take(&mut self.edited);
+        if !edited.is_empty() && !self.is_stale {
+            match self.sessions.after_typing(self.setup, &mut self.documents, &edited) {
+                Typed::SameReads => self.publish(),
+                Typed::OtherReads => {
+                    self.publish();
+                    self.follow_reads();
                 }
+                Typed::OtherFiles => self.is_stale = true,
             }
         }
+        while std::mem::take(&mut self.is_stale) {
+            self.sessions = FolderSessions::default();
+            self.sessions = FolderSessions::run(self.setup, &self.folders, &mut self.documents);
+            self.publish();
+            self.follow_reads();
+        }
         std::mem::take(&mut self.touched).into_iter().for_each(|uri| self.send_marks(uri));
+    }
+
+    /// Watches what the sessions have read. A new watch may have missed a change, so it makes them stale.
+    fn follow_reads(&mut self) {
+        let Some(watch) = &mut self.watch else { return };
+        let mut steps = self.sessions.steps();
+        // A folder that is gone has no session, and may come back.
+        steps.extend(self.folders.iter().map(|folder| (folder.into(), Access::At)));
+        let home = self.sessions.all.first().map(|session| &session.machine.home);
+        let anchors: Vec<_> = self.folders.iter().chain(home).map(PathBuf::as_path).collect();
+        match watch.follow(&anchors, steps) {
+            Ok(has_grown) => self.is_stale = has_grown,
+            Err(problem) => {
+                show(MessageType::WARNING, &problem);
+                self.watch = None;
+            }
+        }
     }
 
     fn publish(&mut self) {
