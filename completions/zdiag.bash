@@ -46,9 +46,6 @@ _zdiag() {
             zdiag,guide)
                 cmd="zdiag__subcmd__guide"
                 ;;
-            zdiag,help)
-                cmd="zdiag__subcmd__help"
-                ;;
             zdiag,hooks)
                 cmd="zdiag__subcmd__hooks"
                 ;;
@@ -76,66 +73,6 @@ _zdiag() {
             zdiag,why)
                 cmd="zdiag__subcmd__why"
                 ;;
-            zdiag__subcmd__help,agent-hook)
-                cmd="zdiag__subcmd__help__subcmd__agent__subcmd__hook"
-                ;;
-            zdiag__subcmd__help,agents)
-                cmd="zdiag__subcmd__help__subcmd__agents"
-                ;;
-            zdiag__subcmd__help,commands)
-                cmd="zdiag__subcmd__help__subcmd__commands"
-                ;;
-            zdiag__subcmd__help,completions)
-                cmd="zdiag__subcmd__help__subcmd__completions"
-                ;;
-            zdiag__subcmd__help,context)
-                cmd="zdiag__subcmd__help__subcmd__context"
-                ;;
-            zdiag__subcmd__help,diff)
-                cmd="zdiag__subcmd__help__subcmd__diff"
-                ;;
-            zdiag__subcmd__help,doctor)
-                cmd="zdiag__subcmd__help__subcmd__doctor"
-                ;;
-            zdiag__subcmd__help,explain)
-                cmd="zdiag__subcmd__help__subcmd__explain"
-                ;;
-            zdiag__subcmd__help,fix)
-                cmd="zdiag__subcmd__help__subcmd__fix"
-                ;;
-            zdiag__subcmd__help,guide)
-                cmd="zdiag__subcmd__help__subcmd__guide"
-                ;;
-            zdiag__subcmd__help,help)
-                cmd="zdiag__subcmd__help__subcmd__help"
-                ;;
-            zdiag__subcmd__help,hooks)
-                cmd="zdiag__subcmd__help__subcmd__hooks"
-                ;;
-            zdiag__subcmd__help,lsp)
-                cmd="zdiag__subcmd__help__subcmd__lsp"
-                ;;
-            zdiag__subcmd__help,mcp)
-                cmd="zdiag__subcmd__help__subcmd__mcp"
-                ;;
-            zdiag__subcmd__help,migrate)
-                cmd="zdiag__subcmd__help__subcmd__migrate"
-                ;;
-            zdiag__subcmd__help,plugins)
-                cmd="zdiag__subcmd__help__subcmd__plugins"
-                ;;
-            zdiag__subcmd__help,report)
-                cmd="zdiag__subcmd__help__subcmd__report"
-                ;;
-            zdiag__subcmd__help,schema)
-                cmd="zdiag__subcmd__help__subcmd__schema"
-                ;;
-            zdiag__subcmd__help,skills)
-                cmd="zdiag__subcmd__help__subcmd__skills"
-                ;;
-            zdiag__subcmd__help,why)
-                cmd="zdiag__subcmd__help__subcmd__why"
-                ;;
             *)
                 ;;
         esac
@@ -143,7 +80,7 @@ _zdiag() {
 
     case "${cmd}" in
         zdiag)
-            opts="-C -v -h -V --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help --version doctor why skills commands mcp hooks plugins agents context report fix migrate diff guide explain lsp agent-hook schema completions help"
+            opts="-C -v -h -V --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help --version doctor why skills commands mcp hooks plugins agents context report fix migrate diff guide explain lsp agent-hook schema completions"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -229,7 +166,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__agent__subcmd__hook)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -315,7 +252,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__agents)
-            opts="-C -v -h --status --print --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --print --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -405,7 +342,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__commands)
-            opts="-C -v -h --status --args --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --args --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -499,7 +436,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__completions)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help bash elvish fish powershell zsh"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -585,7 +522,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__context)
-            opts="-C -v -h --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -671,7 +608,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__diff)
-            opts="-C -v -h --upgrade --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --upgrade --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -761,7 +698,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__doctor)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -847,7 +784,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__explain)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -933,7 +870,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__fix)
-            opts="-C -v -h --write --unsafe --rule --allow --undo --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --write --unsafe --rule --allow --undo --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1027,7 +964,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__guide)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help skills commands mcp hooks plugins agents config"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help skills commands mcp hooks plugins agents config"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1112,302 +1049,8 @@ _zdiag() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
-        zdiag__subcmd__help)
-            opts="doctor why skills commands mcp hooks plugins agents context report fix migrate diff guide explain lsp agent-hook schema completions help"
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__agent__subcmd__hook)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__agents)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__commands)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__completions)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__context)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__diff)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__doctor)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__explain)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__fix)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__guide)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__help)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__hooks)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__lsp)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__mcp)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__migrate)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__plugins)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__report)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__schema)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__skills)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
-        zdiag__subcmd__help__subcmd__why)
-            opts=""
-            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
-                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-                return 0
-            fi
-            case "${prev}" in
-                *)
-                    COMPREPLY=()
-                    ;;
-            esac
-            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
-            return 0
-            ;;
         zdiag__subcmd__hooks)
-            opts="-C -v -h --status --event --tool --run --command --input --expect --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --event --tool --run --command --input --expect --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1528,7 +1171,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__lsp)
-            opts="-C -v -h --stdio --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --stdio --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1614,7 +1257,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__mcp)
-            opts="-C -v -h --status --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --probe --run-untrusted --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1704,7 +1347,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__migrate)
-            opts="-C -v -h --from --to --write --only --private-to-user --allow --keep --prune --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --from --to --write --only --private-to-user --allow --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1723,10 +1366,6 @@ _zdiag() {
                     return 0
                     ;;
                 --allow)
-                    COMPREPLY=($(compgen -f "${cur}"))
-                    return 0
-                    ;;
-                --keep)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1810,7 +1449,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__plugins)
-            opts="-C -v -h --status --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1900,7 +1539,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__report)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1986,7 +1625,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__schema)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help zcode-config zcode-plugin zdiag"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help zcode-config zcode-plugin zdiag"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2072,7 +1711,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__skills)
-            opts="-C -v -h --status --listing --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --status --listing --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2162,7 +1801,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__why)
-            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0

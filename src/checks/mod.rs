@@ -1,5 +1,6 @@
 //! What loads and yet will not work. Each check is written once, with the host's facts passed in.
 
+mod committed;
 mod cut_paths;
 mod guards;
 mod hook_calls;
@@ -45,6 +46,7 @@ const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] = &[
     hook_input::check,
     pasted::check,
     launches,
+    committed::check,
     references::check,
     shell_variables::check,
     guards::check,

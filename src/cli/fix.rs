@@ -14,23 +14,20 @@ use crate::rules;
 
 #[derive(Debug, clap::Args)]
 pub struct FixArgs {
-    #[arg(long, help = Text("Apply the changes instead of only showing them", "写入修改，而不只是预览").get())]
+    #[arg(long, help = Text("Apply the changes", "写入修改").get())]
     write: bool,
-    #[arg(long = "unsafe", help = Text(
-        "Also make fixes that guess, delete text or move files", "同时应用需要推测意图、删除内容或移动文件的修复",
-    ).get())]
+    #[arg(long = "unsafe", help = Text("Include fixes that guess, delete text or move files", "包括需要推测意图、删除内容或移动文件的修复").get())]
     guess: bool,
     #[arg(long, value_name = "ID", value_delimiter = ',', help = Text(
-        "Mend only this rule's findings (repeatable)", "只修复此规则的问题（可多次指定）",
+        "Fix only the findings of this rule (repeatable)", "只修复此规则的问题（可多次指定）",
     ).get())]
     rule: Vec<String>,
     #[arg(long, value_name = "NAME", help = Text(
-        "Fix this one thing even if it loses a limit (repeatable)",
-        "即使会失去限制，也修复这一项（可多次指定）",
+        "Fix NAME even if it loses a restriction (repeatable)", "即使会失去限制，也修复 NAME（可多次指定）",
     ).get())]
     allow: Vec<String>,
     #[arg(long, conflicts_with_all = ["write", "guess", "rule", "allow"], help = Text(
-        "Take back this project's last --write", "撤销此项目的上一次 --write",
+        "Undo the last --write in this project", "撤销此项目的上一次 --write",
     ).get())]
     pub undo: bool,
 }

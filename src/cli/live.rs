@@ -19,11 +19,11 @@ use crate::output::text::{self, live, page};
 use crate::rules::Role;
 
 const RUN_UNTRUSTED: Text =
-    Text("Also start what the agent would hold back for approval", "尚未获得批准的内容也一并运行");
+    Text("Also run what you have not approved in the agent", "尚未获得批准的内容也一并运行");
 
 #[derive(Debug, clap::Args)]
 pub struct ProbeArgs {
-    #[arg(long, help = Text("Connect as the agent would, and list the tools", "按智能体的方式连接，并列出工具").get())]
+    #[arg(long, help = Text("Connect to each MCP server and list its tools", "连接各个 MCP 服务器并列出其工具").get())]
     pub probe: bool,
     #[arg(long, requires = "probe", help = RUN_UNTRUSTED.get())]
     pub run_untrusted: bool,
@@ -32,25 +32,25 @@ pub struct ProbeArgs {
 #[derive(Debug, clap::Args)]
 pub struct EventArgs {
     #[arg(long, conflicts_with_all = ["name", "status"], help = Text(
-        "Show which hooks this event fires, in order", "按顺序显示该事件会触发哪些钩子",
+        "Show the hooks that this event runs, in order", "按顺序显示该事件会触发哪些钩子",
     ).get())]
     event: Option<String>,
     #[arg(long, value_name = "NAME", requires = "event", help = Text(
-        "The tool that is called, or a session's source such as compact", "被调用的工具，或会话的来源（如 compact）",
+        "The tool, or the session's source, such as compact", "被调用的工具，或会话的来源（如 compact）",
     ).get())]
     tool: Option<String>,
-    #[arg(long, requires = "event", help = Text("Run those hooks on a sample payload", "用示例数据实际运行这些钩子").get())]
+    #[arg(long, requires = "event", help = Text("Run those hooks with sample input", "用示例数据实际运行这些钩子").get())]
     pub run: bool,
     #[arg(long, value_name = "TEXT", requires = "event", allow_hyphen_values = true, help = Text(
-        "The command that Bash is said to run. It is never run", "假定 Bash 要执行的命令（不会真的执行）",
+        "The Bash command in the input (it is never run)", "假定 Bash 要执行的命令（不会真的执行）",
     ).get())]
     command: Option<String>,
     #[arg(long, value_name = "JSON|FILE", value_hint = ValueHint::FilePath, requires = "event", help = Text(
-        "The tool's input, or parts of the payload (- for stdin)", "工具的输入，或要覆盖的示例数据（- 表示 stdin）",
+        "The tool's input or other fields (- for stdin)", "工具的输入或其他字段（- 表示 stdin）",
     ).get())]
     pub input: Option<PathBuf>,
     #[arg(long, value_name = "OUTCOME", requires = "run", help = Text(
-        "allow, deny, ask, context: exit 1 on any other", "allow、deny、ask、context：结果不符时退出码为 1",
+        "Exit 1 unless the result is this one: allow, deny, ask, context", "预期结果：allow、deny、ask、context；\n不符时退出码为 1",
     ).get())]
     expect: Option<Expected>,
     #[arg(long, requires = "run", help = RUN_UNTRUSTED.get())]

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::options::{Format, Options};
 use super::session::{print, print_json};
-use super::{CliError, Exit, Session, help};
+use super::{CliError, Exit, Session, args};
 use crate::base::ScopeFilter;
 use crate::base::syntax::json_schema;
 use crate::engine::{self, Settings};
@@ -57,7 +57,7 @@ pub fn explain(session: &Session, id: Option<&str>) -> Result<Exit, CliError> {
 
 pub fn completions(shell: clap_complete::Shell) -> Result<Exit, CliError> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut help::command(), "zdiag", &mut script);
+    clap_complete::generate(shell, &mut args::grammar(), "zdiag", &mut script);
     print(|out| out.write_all(&script))?;
     Ok(Exit::Clean)
 }

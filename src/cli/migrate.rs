@@ -18,28 +18,25 @@ pub struct MigrateArgs {
         long,
         value_name = "AGENT",
         ignore_case = true,
-        help = "claude, codex, cursor, opencode, riot, zcode"
+        help = Text("Copy from: claude, codex, cursor, opencode, riot, zcode", "来源：claude、codex、cursor、opencode、riot、zcode").get()
     )]
     from: Agent,
     #[arg(long, value_name = "HOST", ignore_case = true, value_parser = host_words(), help = Text(
-        "zcode (default), riot", "zcode（默认）、riot",
+        "Copy to: zcode (default), riot", "目标：zcode（默认）、riot",
     ).get())]
     to: Option<String>,
-    #[arg(long, help = Text("Write the copies instead of only showing the plan", "写入副本，而不只是预览").get())]
+    #[arg(long, help = Text("Copy the files", "复制文件").get())]
     write: bool,
     #[arg(long, value_name = "KIND", value_delimiter = ',', value_parser = kinds(), help = Text(
-        "skill, command, mcp, hook, plugin, instructions, subagent (repeatable)",
-        "skill、command、mcp、hook、plugin、instructions、subagent（可多次指定）",
+        "Copy only these kinds: skill, command, mcp, hook, plugin, instructions, subagent", "只迁移这些类型：skill、command、mcp、hook、\nplugin、instructions、subagent",
     ).get())]
     only: Vec<Kind>,
     #[arg(long, help = Text(
-        "Send this project's private servers to the user config, for every project",
-        "把本项目的私有服务器写入用户配置，对所有项目生效",
+        "Copy this project's private servers to the user config, which every project reads", "把本项目的私有服务器写入用户配置（全局生效）",
     ).get())]
     private_to_user: bool,
     #[arg(long, value_name = "NAME", help = Text(
-        "Carry this one thing even if it loses a limit (repeatable)",
-        "即使会失去限制，也迁移这一项（可多次指定）",
+        "Copy NAME even if it loses a restriction (repeatable)", "即使会失去限制，也迁移 NAME（可多次指定）",
     ).get())]
     allow: Vec<String>,
     #[arg(long, value_name = "NAME", help = Text(

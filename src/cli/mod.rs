@@ -4,6 +4,7 @@ mod agent_hook;
 mod areas;
 mod args;
 mod diff;
+mod doctor;
 mod fix;
 mod help;
 mod live;
@@ -12,6 +13,7 @@ mod migrate;
 mod options;
 mod session;
 mod suggest;
+mod usage;
 mod watch;
 mod why;
 
@@ -19,13 +21,11 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::FromArgMatches;
-
-use crate::base::{Lang, Machine, Text, printable};
+use crate::base::{Machine, Text, printable};
 use crate::engine::{Anonymizer, View};
 use crate::lsp::{self, Given};
 use crate::model::Area;
-use crate::output::{digest, json, text};
+use crate::output::digest;
 use args::{Cli, Command};
 use options::{Format, Options};
 use session::Session;
@@ -49,18 +49,8 @@ impl From<String> for CliError {
 
 pub fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
-    help::language(&arguments).select();
-    let result = match help::command()
-        .try_get_matches_from(help::with_help_as_flag(arguments))
-        .and_then(|matches| Cli::from_arg_matches(&matches))
-    {
-        Ok(cli) => run(cli),
-        Err(error) if error.use_stderr() && Lang::current() == Lang::Zh => {
-            Err(help::in_chinese(&error).into())
-        }
-        Err(error) => error.exit(),
-    };
-    match result {
+    usage::language(&arguments).select();
+    match usage::parse(arguments).and_then(run) {
         Ok(Exit::Clean) => ExitCode::SUCCESS,
         Ok(Exit::Findings) => ExitCode::from(1),
         Err(CliError(message)) => {
@@ -75,8 +65,16 @@ fn complain(message: &str) {
     _ = writeln!(std::io::stderr(), "zdiag: {}", printable(message));
 }
 
-fn run(Cli { command, options }: Cli) -> Result<Exit, CliError> {
-    let command = command.unwrap_or(Command::Doctor);
+fn run(Cli { command, mut options }: Cli) -> Result<Exit, CliError> {
+    let command = match command.unwrap_or(Command::Doctor { path: None }) {
+        Command::Doctor { path: Some(path) } => doctor::for_path(&path, &mut options)?,
+        command => command,
+    };
+    if options.prune_baseline && !matches!(command, Command::Doctor { .. }) {
+        return Err(
+            tr!("--prune-baseline works only with `doctor`", "--prune-baseline 只能用于 `doctor`").into()
+        );
+    }
     suggest::carry_options(&command, &options);
     if options.watch {
         return watch::run(&command, &options);
@@ -90,7 +88,7 @@ fn execute(
     open: &dyn Fn() -> Result<Session, CliError>,
 ) -> Result<Exit, CliError> {
     match command {
-        Command::Doctor => doctor(&open()?),
+        Command::Doctor { .. } => doctor::run(&open()?, options.prune_baseline),
         Command::Why { target: Some(target) } => why::run(&open()?, target),
         Command::Why { target: None } => why::recent(&open()?),
         Command::Skills { only, listing: true } => areas::listing(&open()?, &only.selection()),
@@ -115,34 +113,6 @@ fn execute(
         Command::AgentHook => Ok(agent_hook::run(options)),
         Command::Completions { shell } => manual::completions(*shell),
     }
-}
-
-fn doctor(session: &Session) -> Result<Exit, CliError> {
-    let report = session.report();
-    let view = View::whole(&session.machine, &report);
-    let hints = || crate::migrate::hints(view.machine, &report, &session.request.settings, None);
-    let unchecked = || crate::engine::Unchecked::by(view.machine, &session.request, &report);
-    let as_json = || {
-        let (mut keys, below) = (json::migrate::hints(&hints()), unchecked().below);
-        if !below.is_empty() {
-            keys.insert(
-                "unchecked_folders".into(),
-                below.iter().map(|folder| folder.to_string_lossy()).collect(),
-            );
-        }
-        keys
-    };
-    let as_text = |page: &mut text::Page| {
-        text::doctor(page, &view);
-        text::folders::unchecked(page, view.machine, &unchecked());
-        text::migrate::pointer(page, &hints());
-    };
-    let outcome = session.show(&view, as_text, as_json);
-    // Unless it watches, the process is about to end, and freeing a large report takes real time.
-    if session.held.is_none() {
-        std::mem::forget(report);
-    }
-    outcome
 }
 
 fn serve_lsp(options: &Options) -> Result<Exit, CliError> {

@@ -15,7 +15,8 @@ use crate::engine::{self, FailOn, Report, Request, View};
 use crate::model::NamedReleases;
 use crate::output::text::{Page, Theme};
 use crate::output::{concise, github, json, markdown, sarif};
-use crate::{fix, hosts, stored};
+use crate::stored::baseline::BaselineFile;
+use crate::{fix, hosts};
 
 const DEFAULT_WIDTH: usize = 80;
 /// Narrower than this no table fits; wider, lines are hard to follow.
@@ -28,6 +29,7 @@ pub struct Session {
     pub format: Format,
     pub theme: Theme,
     pub fail_on: FailOn,
+    pub baseline: Option<BaselineFile>,
     /// Where zdiag itself was started, which paths on the command line start from.
     pub started_in: PathBuf,
     /// Under `--watch`, takes the report in place of standard output.
@@ -77,6 +79,7 @@ impl Session {
             format: if options.json { Format::Json } else { options.format.unwrap_or_default() },
             theme: theme(options),
             fail_on: options.fail_on.unwrap_or_default(),
+            baseline: None,
             started_in,
             held: None,
         })
@@ -92,8 +95,14 @@ impl Session {
     pub fn configure(&mut self, options: &Options) -> Result<(), CliError> {
         self.request.read_settings(&mut self.machine, !options.os.is_empty())?;
         self.fail_on = options.fail_on.or(self.request.settings.fail_on).unwrap_or_default();
-        self.request.baseline =
-            options.baseline.as_deref().map(stored::baseline::read).transpose()?.unwrap_or_default();
+        self.baseline = match (&options.baseline, &self.request.settings.baseline) {
+            (Some(path), _) => Some(BaselineFile::read(path)?),
+            (None, Some(name)) if !options.no_baseline => {
+                Some(BaselineFile::of_repository(&self.machine, name)?)
+            }
+            _ => None,
+        };
+        self.request.baseline = self.baseline.as_ref().map(BaselineFile::baseline).unwrap_or_default();
         Ok(())
     }
 
@@ -156,7 +165,7 @@ impl Session {
             }
             Format::Json => json::write(out, view, extra()),
             Format::Sarif => json::write_value(out, &sarif::document(view)),
-            Format::Github => github::write(out, view),
+            Format::Github => github::write(out, view, self.theme.verbose || self.fail_on == FailOn::Info),
             Format::Markdown => out.write_all(markdown::document(view).as_bytes()),
             Format::Concise => concise::write(out, view, &self.started_in, self.theme.verbose),
         }

@@ -38,7 +38,9 @@ pub fn carry_options(command: &Command, options: &Options) {
         ("--scope", options.scope.iter().filter_map(word).collect(), diagnoses),
         ("--plugin", options.plugin.iter().map(path).collect(), reports),
         ("--os", options.os.iter().filter_map(word).collect(), diagnoses),
-        ("--baseline", paths(&options.baseline), |rest| matches!(name(rest), "" | "fix") && !undoes(rest)),
+        ("--baseline", paths(&options.baseline), |rest| {
+            (matches!(name(rest), "" | "fix") || rest.ends_with(" --prune-baseline")) && !undoes(rest)
+        }),
     ];
     let shell = if Os::THIS == Os::Windows { Shell::Windows } else { Shell::Posix };
     let mut carried = Vec::new();
@@ -47,8 +49,8 @@ pub fn carry_options(command: &Command, options: &Options) {
         let words = values.iter().map(|value| shell.command(&template, |_| Some(value.clone()))).collect();
         carried.push(CarriedOption { flag, words, is_needed_by });
     }
-    if options.assume_trusted {
-        let flag = "--assume-trusted";
+    let switches = [("--assume-trusted", options.assume_trusted), ("--no-baseline", options.no_baseline)];
+    for (flag, _) in switches.into_iter().filter(|(_, is_given)| *is_given) {
         carried.push(CarriedOption { flag, words: format!(" {flag}"), is_needed_by: diagnoses });
     }
     paste::carry(carried);

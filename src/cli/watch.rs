@@ -62,7 +62,7 @@ fn only_reads(command: &Command) -> bool {
     match command {
         Command::Mcp { live, .. } | Command::Context(live) => !live.probe,
         Command::Hooks { live, .. } => !live.run && live.input.is_none(),
-        Command::Doctor
+        Command::Doctor { .. }
         | Command::Why { .. }
         | Command::Skills { .. }
         | Command::Commands { .. }

@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::{CliError, Exit, Session};
+use clap::ValueEnum;
+
+use super::{CliError, Exit, Session, areas};
 use crate::base::Node;
-use crate::engine::{Explanation, Recent, Topic, View};
+use crate::engine::{Explanation, Recent, Selection, Topic, View};
 use crate::migrate::{self, Question};
+use crate::model::Area;
 use crate::output::json;
 use crate::output::text::{self, Page, explanation, observed};
 
@@ -14,6 +17,12 @@ pub fn run(session: &Session, target: &str) -> Result<Exit, CliError> {
     let report = session.report();
     let path = locate(session, target);
     let explanation = Explanation::about(&session.machine, &session.request, &report, target, path.clone());
+    // `why hooks` asks about them all, unless something has that name.
+    if !explanation.is_known()
+        && let Ok(area) = Area::from_str(target, true)
+    {
+        return areas::list(session, area, &Selection::default());
+    }
     if !explanation.is_known() && is_out_of_scope(&explanation, target) {
         return Err(
             tr!("`{target}` is outside the chosen --scope", "`{target}` 不在 --scope 指定的范围内").into()

@@ -14,6 +14,8 @@ pub struct Baseline {
     pub fingerprints: HashSet<String>,
     /// `None` if this release wrote it.
     pub migration: Option<Migration>,
+    /// `zdiag.toml` names it, so it hides nothing in the user's own files.
+    pub is_the_repositorys: bool,
 }
 
 impl Baseline {

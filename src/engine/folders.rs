@@ -157,7 +157,9 @@ impl Unchecked {
             report.entries.iter().filter_map(|entry| Some(&entry.plugin()?.root)).collect();
         let mut below = Folders::below(&machine, &machine.cwd, Effort::Glance).found;
         below.retain(|folder| {
-            folder.markers.iter().any(|name| is_wanted(name)) && !plugins.contains(&folder.path)
+            folder.markers.iter().any(|name| is_wanted(name))
+                && !plugins.contains(&folder.path)
+                && request.settings.skips(&machine, &folder.path).is_none()
         });
         let in_main =
             machine.main_checkout(&machine.root).into_iter().flat_map(|main| machine.children(&main));

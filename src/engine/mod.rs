@@ -47,6 +47,6 @@ pub use repeats::run_of;
 pub use report::{Report, Suppressor, fingerprint, fingerprinted_text, portable};
 pub use selection::Selection;
 pub use sessions::{Request, diagnose, hosts_for};
-pub use settings::{FailOn, Settings};
+pub use settings::{FailOn, Settings, SkipCause};
 pub use snapshot::{EntryDetails, EntryState, FindingState, Snapshot};
 pub use view::View;

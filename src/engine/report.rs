@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::health::{self, Health, Verdict};
 use super::observed::{Evidence, HostRecords};
 use super::replay::Replay;
+use super::settings::SkipCause;
 use super::wording::Wording;
 use super::{Request, repeats};
 use crate::base::Machine;
@@ -28,6 +29,10 @@ pub struct Report {
     pub consulted: Vec<(&'static Profile, PathBuf)>,
     /// The differences between releases that these files depend on.
     pub differences: Vec<&'static Difference>,
+    /// Deeper folders whose set-up a workspace-only run has left out.
+    pub skipped: Vec<(PathBuf, SkipCause)>,
+    /// How many entries of the baseline match no finding. Only `doctor` counts them.
+    pub stale_in_baseline: usize,
     /// Findings that `zdiag.toml` or the baseline left out.
     pub suppressed: Vec<(Finding, Suppressor)>,
     /// What each host recorded of the working folder. Empty unless the records were read.
@@ -120,7 +125,10 @@ impl Report {
         });
         self.sort_by(|finding| finding.severity);
         let hidden = request.baseline.hidden(machine, &self);
-        self.suppress(Suppressor::Baseline, |finding| hidden.contains(&finding.fingerprint));
+        self.suppress(Suppressor::Baseline, |finding| {
+            hidden.contains(&finding.fingerprint)
+                && (!request.baseline.is_the_repositorys || machine.in_workspace(&finding.path))
+        });
         // Only now, so that a baseline hides no repeat that is new.
         let may_quote = request.anonymizer.is_none();
         repeats::fold(self.findings.iter_mut(), may_quote);

@@ -60,12 +60,21 @@ pub(super) fn gather(machine: &Machine, request: &Request, purpose: Purpose) -> 
     }
     let machine = &machine;
     // A run for CI checks every folder that has a host's files.
-    let nested = match machine.reads_user() {
+    let mut nested = match machine.reads_user() {
         true => Folders::default(),
         false => Folders::below(machine, &machine.cwd, Effort::Everything),
     };
-    let mut report =
-        Report { hosts: choose_hosts(machine, request, &nested.found, purpose), ..Report::default() };
+    let mut skipped = Vec::new();
+    nested.found.retain(|folder| {
+        let cause = request.settings.skips(machine, &folder.path);
+        skipped.extend(cause.map(|cause| (folder.path.clone(), cause)));
+        cause.is_none()
+    });
+    let mut report = Report {
+        hosts: choose_hosts(machine, request, &nested.found, purpose),
+        skipped,
+        ..Report::default()
+    };
     for host in report.hosts.clone() {
         let lacks_home = machine.reads_user() && !machine.is_folder(&machine.home) && host == report.hosts[0];
         let notice = lacks_home
@@ -151,4 +160,34 @@ fn absorb_nested(
         finding.symptom = lang::sentences(&finding.symptom, &sentence);
     }
     report.absorb(session, is_new);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::machine::access_log::Access;
+    use crate::base::machine::{AccessLog, testing};
+    use crate::base::{Os, ScopeFilter};
+
+    /// The paths that a workspace-only run asks about, and the names in the folders that it lists.
+    fn count_reads(packages: usize) -> usize {
+        let files = ["AGENTS.md", ".zcode/commands/go.md", ".riot/commands/go.md"];
+        let of_package = |number| files.map(|file| format!("repo/packages/p{number}/{file}"));
+        let names = Vec::from_iter((0..packages).flat_map(of_package));
+        let (_folder, mut machine) =
+            testing::machine(Os::THIS, &Vec::from_iter(names.iter().map(|name| (&**name, "Go.\n"))));
+        (machine.scope, machine.access_log) = (ScopeFilter::Workspace, AccessLog::recording());
+        assert_eq!(diagnose(&machine, &Request::default()).entries.len(), 4 * packages);
+        let cost = |(path, access)| match access {
+            Access::Into => std::fs::read_dir(path).unwrap().count(),
+            _ => 1,
+        };
+        machine.access_log.take().into_iter().map(cost).sum()
+    }
+
+    #[test]
+    fn each_further_package_takes_the_same_reads() {
+        let [few, more, most] = [5, 10, 15].map(count_reads);
+        assert_eq!(most - more, more - few);
+    }
 }

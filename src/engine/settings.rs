@@ -1,4 +1,4 @@
-//! `zdiag.toml`: a repository's own severities, failure threshold and target systems.
+//! `zdiag.toml`: a repository's own severities, failure threshold, target systems, baseline and exclusions.
 
 mod schema;
 
@@ -10,13 +10,23 @@ use toml::de::{DeTable, DeValue};
 
 use super::portable;
 use crate::base::machine::ReadError;
-use crate::base::{Machine, Os, lang, paths, stray_chars, suggest};
+use crate::base::{Machine, Os, PathExt, lang, paths, stray_chars, suggest};
 use crate::load::pasting;
 use crate::model::{NamedReleases, Profile, Release, Severity};
 use crate::rules::{self, Rule, RuleId};
 
 pub const FILE: &str = "zdiag.toml";
-const KEYS: [&str; 6] = ["fail-on", "os", "rules", "overrides", "zcode-version", "riot-version"];
+const KEYS: [&str; 9] = [
+    "fail-on",
+    "os",
+    "rules",
+    "overrides",
+    "zcode-version",
+    "riot-version",
+    "baseline",
+    "exclude",
+    "skip-fixtures",
+];
 const OVERRIDE_KEYS: [&str; 2] = ["paths", "rules"];
 const LEVELS: [(&str, Option<Severity>); 4] = [
     ("error", Some(Severity::Error)),
@@ -31,6 +41,28 @@ const THRESHOLDS: [(&str, FailOn); 4] = [
     ("never", FailOn::Never),
 ];
 const SYSTEMS: [(&str, Os); 3] = [("linux", Os::Linux), ("macos", Os::Macos), ("windows", Os::Windows)];
+/// The folders in which tests keep their input, which is often broken on purpose.
+const FIXTURE_FOLDERS: [&str; 8] = [
+    "fixtures",
+    "__fixtures__",
+    "test-fixtures",
+    "test_fixtures",
+    "testdata",
+    "test-data",
+    "test_data",
+    "__testdata__",
+];
+const TEST_FOLDERS: [&str; 5] = ["test", "tests", "__tests__", "spec", "e2e"];
+
+/// Why a deeper folder's set-up is not checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SkipCause {
+    /// It lies in a folder of test fixtures.
+    Fixture,
+    /// `exclude` in `zdiag.toml` matches it.
+    Excluded,
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum FailOn {
@@ -57,6 +89,10 @@ pub struct Settings {
     pub fail_on: Option<FailOn>,
     pub os: Vec<Os>,
     pub releases: NamedReleases,
+    /// A file's path from the repository root.
+    pub baseline: Option<String>,
+    exclude: GlobSet,
+    checks_fixtures: bool,
     /// The last that applies wins.
     overrides: Vec<Override>,
 }
@@ -155,12 +191,45 @@ impl Settings {
                 .map(|value| word("os", value, &SYSTEMS))
                 .collect::<Result<_, _>>()?,
             releases,
+            baseline: table.get("baseline").map(baseline).transpose()?,
+            exclude: globs(table, "exclude")?,
+            checks_fixtures: table
+                .get("skip-fixtures")
+                .map(|value| switch("skip-fixtures", value))
+                .transpose()?
+                == Some(false),
             overrides,
         })
     }
 
+    /// Whether to leave out the set-up of a folder below the working one.
+    pub(super) fn skips(&self, machine: &Machine, folder: &Path) -> Option<SkipCause> {
+        if self.excludes(machine, folder) {
+            return Some(SkipCause::Excluded);
+        }
+        let way = folder.relative_to(&machine.cwd).to_ascii_lowercase();
+        let names: Vec<_> = way.split('/').collect();
+        let first = names.iter().position(|name| FIXTURE_FOLDERS.contains(name))?;
+        // A package may itself be called `fixtures`.
+        let may_be_package =
+            names[first..] == ["fixtures"] && !names.iter().any(|name| TEST_FOLDERS.contains(name));
+        (!self.checks_fixtures && !may_be_package).then_some(SkipCause::Fixture)
+    }
+
+    /// A run that is pointed at an excluded folder checks it.
+    fn excludes(&self, machine: &Machine, path: &Path) -> bool {
+        let matches = |path| self.exclude.is_match(portable(machine, path));
+        !self.exclude.is_empty()
+            && machine.in_workspace(path)
+            && matches(path)
+            && (machine.cwd == machine.root || !matches(&machine.cwd))
+    }
+
     /// The severity that it sets, or `Some(None)` for "off". A repository has no say over the user's own files.
     pub fn level(&self, machine: &Machine, rule: &Rule, path: &Path) -> Option<Option<Severity>> {
+        if self.excludes(machine, path) {
+            return Some(None);
+        }
         let path =
             (!self.overrides.is_empty() && machine.in_workspace(path)).then(|| portable(machine, path))?;
         let applies = |item: &&Override| item.paths.as_ref().is_none_or(|globs| globs.is_match(&path));
@@ -183,13 +252,7 @@ impl Override {
         if items(table, "paths").is_empty() || !table.contains_key("rules") {
             return Err(incomplete());
         }
-        let mut paths = GlobSetBuilder::new();
-        for value in items(table, "paths") {
-            let written = value.get_ref().as_str().ok_or_else(incomplete)?;
-            add_glob(&mut paths, written).map_err(|problem| Mistake::at(value, problem))?;
-        }
-        let paths = paths.build().map_err(|error| Mistake::at(item, error.to_string()))?;
-        Ok(Self { paths: Some(paths), levels: levels(table)? })
+        Ok(Self { paths: Some(globs(table, "paths")?), levels: levels(table)? })
     }
 }
 
@@ -271,8 +334,32 @@ fn levels(table: &DeTable) -> Result<Vec<(RuleId, Option<Severity>)>, Mistake> {
     Ok(levels)
 }
 
-/// A backslash separates folders and never escapes, so that a glob means the same on every system.
-fn add_glob(set: &mut GlobSetBuilder, written: &str) -> Result<(), String> {
+fn switch(key: &str, value: &Value) -> Result<bool, Mistake> {
+    let problem = || tr!("`{key}` must be `true` or `false`", "`{key}` 的值必须是 `true` 或 `false`");
+    value.get_ref().as_bool().ok_or_else(|| Mistake::at(value, problem()))
+}
+
+fn baseline(value: &Value) -> Result<String, Mistake> {
+    let unquoted = || tr!("`baseline` needs a file's path in quotes", "`baseline` 的值必须是文件路径字符串");
+    let parts = value.get_ref().as_str().ok_or_else(unquoted).and_then(parts_from_root);
+    parts.map(|parts| parts.join("/")).map_err(|problem| Mistake::at(value, problem))
+}
+
+fn globs(table: &DeTable, key: &str) -> Result<GlobSet, Mistake> {
+    let mut set = GlobSetBuilder::new();
+    for value in items(table, key) {
+        let unquoted =
+            || tr!("`{key}` needs a list of globs in quotes", "`{key}` 的值必须是 glob 字符串的列表");
+        let added =
+            value.get_ref().as_str().ok_or_else(unquoted).and_then(|written| add_glob(&mut set, written));
+        added.map_err(|problem| Mistake::at(value, problem))?;
+    }
+    set.build()
+        .map_err(|error| Mistake(table.get(key).map_or(0, |value| value.span().start), error.to_string()))
+}
+
+/// A backslash separates folders and never escapes, so that a path means the same on every system.
+fn parts_from_root(written: &str) -> Result<Vec<&str>, String> {
     let parts: Vec<_> = written.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     if written.is_empty() || parts.contains(&"..") || paths::has_drive(written) || parts.first() == Some(&"~")
     {
@@ -281,6 +368,11 @@ fn add_glob(set: &mut GlobSetBuilder, written: &str) -> Result<(), String> {
             "`{written}` 不是从仓库根目录起算的路径"
         ));
     }
+    Ok(parts)
+}
+
+fn add_glob(set: &mut GlobSetBuilder, written: &str) -> Result<(), String> {
+    let parts = parts_from_root(written)?;
     // Naming a folder covers everything in it.
     for pattern in [parts.join("/"), [&parts[..], &["**"]].concat().join("/")] {
         let glob = GlobBuilder::new(&pattern).literal_separator(true).build().map_err(|error| {

@@ -43,6 +43,8 @@ pub struct Report<'r> {
     findings: Vec<Finding<'r>>,
     /// Where the hosts look, in order.
     looked_in: Vec<Place<'r>>,
+    /// Deeper folders whose set-up `--scope workspace` has left out.
+    skipped_folders: Vec<SkippedFolder<'r>>,
     #[serde(flatten)]
     #[schemars(with = "additions::Additions")]
     extra: Map<String, Value>,
@@ -80,6 +82,8 @@ struct Summary {
     suppressed: usize,
     /// Findings that the baseline already had.
     baselined: usize,
+    /// Entries of the baseline that match no finding. Only `doctor` counts them.
+    stale_in_baseline: usize,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -214,6 +218,12 @@ struct Place<'r> {
     path: Cow<'r, str>,
 }
 
+#[derive(Serialize, JsonSchema)]
+struct SkippedFolder<'r> {
+    path: Cow<'r, str>,
+    reason: engine::SkipCause,
+}
+
 /// Entries are converted as they are written, so that a large report is never held twice.
 struct Entries<'r>(&'r View<'r>);
 
@@ -241,6 +251,7 @@ pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io
             fixable_unsafe: view.count_fixable(Safety::Unsafe),
             suppressed: view.count_suppressed(Suppressor::Settings),
             baselined: view.count_suppressed(Suppressor::Baseline),
+            stale_in_baseline: view.report.stale_in_baseline,
         },
         entries: Entries(view),
         findings: view.findings.iter().map(|found| finding(view, found)).collect(),
@@ -251,6 +262,9 @@ pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io
                 scope: place.scope,
                 path: place.path.to_string_lossy(),
             })
+            .collect(),
+        skipped_folders: (view.report.skipped.iter())
+            .map(|(path, reason)| SkippedFolder { path: path.to_string_lossy(), reason: *reason })
             .collect(),
         extra,
     };

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{ADVICE_HEADINGS, advice};
+use super::{ADVICE_HEADINGS, advice, committed_path};
 use crate::base::{Machine, Position, printable};
 use crate::engine::{self, Finding, Suppressor, View};
 use crate::model::Severity;
@@ -33,6 +33,8 @@ pub fn document(view: &View) -> Value {
             "properties": {
                 "suppressed": view.count_suppressed(Suppressor::Settings),
                 "baselined": view.count_suppressed(Suppressor::Baseline),
+                "skippedFolders": view.report.skipped.len(),
+                "staleInBaseline": view.report.stale_in_baseline,
             },
         }],
     })
@@ -89,8 +91,9 @@ fn literal(text: &str) -> String {
 }
 
 fn location(machine: &Machine, path: &Path, range: Option<(Position, Position)>) -> Value {
-    // Code scanning wants a line even for a whole file.
-    let region = range.map_or(json!({"startLine": 1}), |(start, end)| {
+    // Code scanning wants a region even for a whole file.
+    let whole_file = json!({"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1});
+    let region = range.map_or(whole_file, |(start, end)| {
         json!({
             "startLine": start.line,
             "startColumn": start.column,
@@ -98,7 +101,7 @@ fn location(machine: &Machine, path: &Path, range: Option<(Position, Position)>)
             "endColumn": end.column,
         })
     });
-    json!({"artifactLocation": artifact(machine, path), "region": region})
+    json!({"artifactLocation": artifact(machine, &committed_path(machine, path)), "region": region})
 }
 
 fn artifact(machine: &Machine, path: &Path) -> Value {

@@ -21,6 +21,10 @@ const NO_ITEM: &[(&str, &str)] = &[
         "session-outdated record-disagrees mcp-connection-failed mcp-connected-late mcp-calls-fail \
          hook-failed-in-session skill-call-missed records-unreadable",
     ),
+    (
+        "tests/integration/ci_commit.rs follows it, in a repository that git has made",
+        "script-not-committed script-mode-not-committed",
+    ),
     ("it takes a newer zdiag", "release-newer"),
     (
         "tests/integration/advice.rs follows it, with a server or a name that a case cannot hold",

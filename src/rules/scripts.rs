@@ -1,10 +1,14 @@
-//! Rules about what is inside the script that a hook or a server runs.
+//! Rules about the script that a hook or a server runs.
 
 use super::common::*;
 
 const MISREAD: T = T(
     "The {kind} `{name}` fails. A shell's syntax error exits with 2, which from a hook blocks the action every time.",
     "{kind} `{name}` 会失败。shell 遇到语法错误时退出码为 2，若是钩子，则每次都会拦截操作。",
+);
+const FAILS_IN_A_CLONE: T = T(
+    "The {kind} `{name}` works here, but fails in a fresh clone.",
+    "{kind} `{name}` 在这里可以运行，但在新克隆的仓库中会失败。",
 );
 const FIRST_LINE: T = T(
     "Open `{script}`: its very first characters must be `#!`.",
@@ -62,6 +66,26 @@ rules! { Hook;
         label: Some(T("{problem}", "{problem}")),
         check: T("Run the script in a terminal, and look for \"not found\".", "在终端中运行该脚本，查看是否出现“not found”。"),
         local: true,
+        needs_reload: false,
+    }
+    SCRIPT_NOT_COMMITTED(Warning, Doubtful) {
+        title: T("a script has not been added to git", "脚本尚未加入 git"),
+        symptom: FAILS_IN_A_CLONE,
+        cause: T("Git tracks {file}, but not `{script}`, which it runs.", "git 跟踪了 {file}，却没有跟踪它要运行的 `{script}`。"),
+        fix: T("Run `git add {script}`. If each machine builds the script, list it in .gitignore instead.", "请运行 `git add {script}`。如果该脚本由每台机器自行生成，请改为把它写入 .gitignore。"),
+        example: ("?? check.sh", "A  check.sh"),
+        label: Some(T("git does not track `{script}`", "git 没有跟踪 `{script}`")),
+        check: T("Run `git ls-files -s {script}`. It prints nothing.", "运行 `git ls-files -s {script}`，不会有任何输出。"),
+        needs_reload: false,
+    }
+    SCRIPT_MODE_NOT_COMMITTED(Warning, Doubtful) {
+        title: T("git has a script without its execute bit", "git 中的脚本没有可执行权限"),
+        symptom: FAILS_IN_A_CLONE,
+        cause: T("`{script}` is run directly, but git's index does not mark it executable. Git adds files that way on Windows.", "`{script}` 会被直接执行，但 git 的索引没有把它标记为可执行。在 Windows 上添加的文件就是如此。"),
+        fix: T("Run `git add --chmod=+x {script}`.", "请运行 `git add --chmod=+x {script}`。"),
+        example: ("100644 check.sh", "100755 check.sh"),
+        label: Some(T("`{script}` is not executable in git", "`{script}` 在 git 中不可执行")),
+        check: T("Run `git ls-files -s {script}`. It shows the mode 100644.", "运行 `git ls-files -s {script}`，显示的模式是 100644。"),
         needs_reload: false,
     }
     PATH_CUT_AT_SPACE(Warning, Breaks) {

@@ -113,3 +113,68 @@ fn a_report_that_masked_less_differs_in_nothing() {
     let gone = tree.json(&arguments).to_string();
     assert!(!gone.contains("2024fake") && !gone.contains("fake2024"), "{gone}");
 }
+
+fn with_nameless_skills(folders: &[&str]) -> Tree {
+    let tree = Tree::new();
+    for folder in folders {
+        tree.write(&format!("{folder}/SKILL.md"), "---\ndescription: Use when shipping.\n---\nSteps.\n");
+    }
+    tree
+}
+
+#[test]
+fn zdiag_toml_names_a_baseline_that_hides_only_the_repositorys_findings() {
+    let mut tree = with_nameless_skills(&["repo/.zcode/skills/a", "home/.zcode/skills/b"]);
+    let missing = tree.write("repo/zdiag.toml", "baseline = 'ci/known.json'").run(&[]);
+    assert!(missing.code == 2 && missing.stderr.contains("--no-baseline"), "{}", missing.stderr);
+    tree.write("repo/ci/known.json", tree.run(&["--no-baseline", "--json"]).stdout);
+    tree.cwd = "repo/ci".into();
+    let left = |arguments| problems(&tree.json(arguments)).len();
+    assert_eq!([left(&[]), left(&["--no-baseline"]), left(&["--baseline", "known.json"])], [1, 2, 0]);
+}
+
+#[test]
+fn a_fixed_finding_is_reported_and_pruned_so_that_it_fails_when_it_is_back() {
+    let tree = with_nameless_skills(&["repo/.zcode/skills/a", "repo/web/.zcode/skills/部署"]);
+    let recorded = tree.run(&["--scope", "workspace", "--json"]).stdout;
+    tree.write("repo/known.json", &recorded).write("repo/zdiag.toml", "baseline = 'known.json'");
+    let stale = |arguments: &[&str]| tree.json(arguments)["summary"]["stale_in_baseline"].as_u64().unwrap();
+    assert_eq!(stale(&["--scope", "workspace"]), 0);
+    std::fs::rename(tree.path("repo/.zcode"), tree.path("aside")).unwrap();
+    assert_eq!(stale(&["--scope", "workspace"]), 1);
+    assert!(tree.text(&["--scope", "workspace", "--format", "github"]).starts_with("::notice title=zdiag::"));
+    // These runs check less, so they cannot tell.
+    for line in ["", "--scope workspace -C web", "--scope workspace --host riot"] {
+        assert_eq!(stale(&Vec::from_iter(line.split_whitespace())), 0, "{line}");
+        tree.run(&Vec::from_iter(line.split_whitespace().chain(["--prune-baseline"])));
+        assert_eq!(tree.read("repo/known.json"), recorded, "{line}");
+    }
+    assert_eq!(tree.run(&["--scope", "workspace", "--prune-baseline"]).code, 0);
+    assert!(stale(&["--scope", "workspace"]) == 0 && tree.read("repo/known.json").is_ascii());
+    std::fs::rename(tree.path("aside"), tree.path("repo/.zcode")).unwrap();
+    assert_eq!(problems(&tree.json(&["--scope", "workspace"])), ["skill-name-missing"]);
+    tree.run(&["fix", "--undo"]);
+    assert_eq!(tree.read("repo/known.json"), recorded);
+}
+
+#[test]
+fn pruning_keeps_all_that_an_earlier_releases_baseline_hides() {
+    for tree in [stored(), stored_with_secrets()] {
+        assert_eq!(
+            tree.run(&["--scope", "workspace", "--baseline", "baseline.json", "--prune-baseline"]).code,
+            0
+        );
+        assert_eq!(against(&tree, "baseline.json")["findings"], json!([]));
+    }
+}
+
+#[test]
+fn pruning_a_finding_keeps_its_repeats() {
+    let tree = Tree::with(&[(QUOTE, "Price the job.\n\nSmall is $20.\nLarge is $90.\n")]);
+    tree.write("repo/known.json", tree.run(&["--scope", "workspace", "--json"]).stdout);
+    tree.write(QUOTE, "Price the job.\n\nLarge is $90.\n");
+    tree.run(&["--scope", "workspace", "--baseline", "known.json", "--prune-baseline"]);
+    assert!(problems(&against(&tree, "known.json")).is_empty());
+    tree.write(QUOTE, "Price the job.\n\nSmall is $20.\n");
+    assert_eq!(problems(&against(&tree, "known.json")), ["command-text-eaten"]);
+}

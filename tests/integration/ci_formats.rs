@@ -68,6 +68,25 @@ fn annotations_point_at_the_text_at_fault() {
 }
 
 #[test]
+#[cfg(unix)]
+fn annotations_name_the_file_behind_a_link() {
+    let tree = Tree::with(&[("repo/shared/skills/a/SKILL.md", "---\ndescription: Ship.\n---\nSteps.\n")]);
+    let output = tree.link("repo/.agents/skills", "../shared/skills").text(&["--format", "github"]);
+    assert!(output.starts_with("::error file=shared/skills/a/SKILL.md,"), "{output}");
+}
+
+#[test]
+fn a_note_is_annotated_only_on_request() {
+    let config = json!({"mcp": {"servers": {"##[error]a": {"command": "##[error]b"}}}});
+    let tree = Tree::with(&[("repo/.zcode/config.json", &config.to_string())]);
+    let output = |more: &[&str]| tree.text(&[&["--scope", "workspace", "--format", "github"], more].concat());
+    let plain = output(&[]);
+    assert!(plain.contains("note: .zcode/config.json:1:") && !plain.contains("::notice"), "{plain}");
+    assert!(!plain.contains("##["), "{plain}");
+    assert!([&["-v"][..], &["--fail-on", "info"]].iter().all(|more| output(more).contains("::notice file=")));
+}
+
+#[test]
 fn markdown_shows_the_home_folder_as_a_tilde() {
     let config = r#"{"mcp": {"servers": {"db": {"command": "{{root}}/home/bin/db"}}}}"#;
     let mut tree =
@@ -99,7 +118,7 @@ fn assert_stays_text(tree: &Tree) {
     let count = items(&tree.json(&[]), "findings").len();
     assert_ne!(count, 0);
 
-    let annotations = tree.text(&["--format", "github"]);
+    let annotations = tree.text(&["--format", "github", "-v"]);
     assert_eq!(annotations.split_terminator(['\r', '\n']).count(), count + 1, "{annotations}");
     for line in annotations.lines().take(count) {
         let (properties, message) = line[2..].split_once("::").unwrap();

@@ -164,6 +164,35 @@ fn what_git_ignores_and_other_repositories_are_skipped() {
 }
 
 #[test]
+fn fixtures_are_skipped_named_and_checked_on_request() {
+    let tree = Tree::new();
+    for folder in ["src/__fixtures__/a", "tests/fixtures", "testdata/b/c", "packages/fixtures"] {
+        tree.write(&format!("repo/{folder}/.zcode/skills/a/SKILL.md"), NAMELESS);
+    }
+    assert_eq!(faults(&tree), ["skill-name-missing packages/fixtures/.zcode/skills/a/SKILL.md"]);
+    assert_eq!(tree.json(&CI)["skipped_folders"][2]["reason"], "fixture");
+    for format in ["text", "github", "markdown"] {
+        let output = tree.text(&["--scope", "workspace", "--format", format]).replace('\n', " ");
+        assert!(output.contains("Skipped 3 folders") && output.contains("__fixtures__"), "{output}");
+    }
+    assert_eq!(problems(&tree.json(&["--scope", "workspace", "-C", "testdata"])), ["skill-name-missing"]);
+    assert_eq!(faults(tree.write("repo/zdiag.toml", "skip-fixtures = false")).len(), 4);
+}
+
+#[test]
+fn a_fixture_that_the_real_set_up_loads_is_checked() {
+    let tree = Tree::with(&[
+        (
+            "repo/.claude-plugin/marketplace.json",
+            r#"{"name": "team", "plugins": [{"name": "a", "source": "./testdata/a"}]}"#,
+        ),
+        ("repo/testdata/a/.zcode-plugin/plugin.json", r#"{"name": "a"}"#),
+        ("repo/testdata/a/skills/a/SKILL.md", NAMELESS),
+    ]);
+    assert_eq!(faults(&tree), ["skill-name-missing testdata/a/skills/a/SKILL.md"]);
+}
+
+#[test]
 fn a_deeper_riot_folder_brings_in_riot_and_faults_nothing_above_it() {
     let hooks = r#"{"Stop": [{"hooks": [{"type": "command", "command": "echo done"}]}]}"#;
     let tree = Tree::with(&[

@@ -70,6 +70,18 @@ fn globs_start_at_the_root_and_take_either_separator() {
 }
 
 #[test]
+fn what_is_excluded_is_counted_and_is_checked_from_inside() {
+    let tree =
+        nameless(&["repo/.zcode/skills/a", "repo/.zcode/skills/old", "repo/examples/x/.zcode/skills/a"]);
+    let report =
+        tree.write("repo/zdiag.toml", "exclude = ['examples', '**/old']").json(&["--scope", "workspace"]);
+    assert_eq!((severities(&report).len(), &report["summary"]["suppressed"]), (1, &1.into()));
+    assert_eq!(report["skipped_folders"][0]["reason"], "excluded");
+    let inside = tree.text(&["--scope", "workspace", "-C", "examples", "--format", "concise"]);
+    assert!(inside.replace('\\', "/").contains("examples/x/.zcode/skills/a/SKILL.md"), "{inside}");
+}
+
+#[test]
 fn the_last_override_wins() {
     let tree = nameless(&["repo/.zcode/skills/a", "repo/.zcode/skills/b", "repo/.agents/skills/c"]);
     let settings = "rules.skill-name-missing = 'off'
@@ -83,6 +95,7 @@ fn a_repository_has_no_say_over_the_users_files() {
     let settings = [
         "rules.skill-name-missing = 'off'",
         "rules.skill-name-missing = 'info'",
+        "exclude = ['**']",
         "[[overrides]]\npaths = ['**']\nrules.skill-name-missing = 'off'",
     ];
     // The second is a home folder that is itself a repository.
@@ -136,6 +149,9 @@ fn a_mistake_is_exit_2_with_its_line_and_what_was_meant() {
         ("[[overrides]]\npaths = [1]\nrules = {}", "a list of globs"),
         ("[[overrides]]\npaths = ['a[']\nrules = {}", "2: `a[` is not a valid glob"),
         ("[[overrides]]\npaths = ['~/.zcode']\nrules = {}", "from the repository root"),
+        ("exclude = [1]", "`exclude` needs a list of globs"),
+        ("baseline = '../a.json'", "from the repository root"),
+        ("skip-fixtures = 'no'", "must be `true` or `false`"),
         ("\n\nfail-on = warning", "3: not valid TOML"),
         ("\"\\u001b[2J\" = 1", r"\u{1b}[2J"),
     ];

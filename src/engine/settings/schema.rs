@@ -28,6 +28,9 @@ fn value_of(key: &str) -> Value {
         }
         "rules" => json!({"$ref": "#/definitions/rules"}),
         "paths" => one_or_more(json!({"type": "string", "minLength": 1}), 1),
+        "exclude" => one_or_more(json!({"type": "string", "minLength": 1}), 0),
+        "baseline" => json!({"type": "string", "minLength": 1}),
+        "skip-fixtures" => json!({"type": "boolean"}),
         "overrides" => {
             let mut item = table(OVERRIDE_KEYS.into_iter().map(|key| (key, value_of(key))).collect());
             item["required"] = json!(OVERRIDE_KEYS);

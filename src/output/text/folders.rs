@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use super::page::{DIM, DOUBTFUL, PLAIN, Page};
-use crate::base::{Machine, PathExt, lang};
-use crate::engine::{Explanation, OtherPlace, OtherSession, PathRole, Unchecked};
+use crate::base::{Machine, PathExt, Text, lang};
+use crate::engine::{Explanation, OtherPlace, OtherSession, PathRole, SkipCause, Unchecked, View};
 use crate::model::Profile;
 
 const FOLDERS_NAMED: usize = 3;
@@ -42,6 +42,30 @@ pub fn unchecked(page: &mut Page, machine: &Machine, Unchecked { below, in_main_
         );
         page.line(&line, DOUBTFUL);
     }
+}
+
+/// A sentence for each cause for which a workspace-only run has left folders out.
+pub fn skipped(view: &View) -> impl Iterator<Item = String> {
+    [SkipCause::Fixture, SkipCause::Excluded].into_iter().filter_map(|cause| {
+        let skipped = view.report.skipped.iter().filter(|(_, own)| *own == cause);
+        let names: Vec<_> = skipped.map(|(folder, _)| format!("`{}`", view.machine.show(folder))).collect();
+        let (count, listed) = (
+            lang::counted(names.len(), "folder", Text("folders", "个目录")),
+            lang::list(&names, FOLDERS_NAMED),
+        );
+        (!names.is_empty()).then(|| match cause {
+            SkipCause::Fixture => tr!(
+                "Skipped {count} of test fixtures: {listed}. Add `-C DIR` to check one.",
+                "已跳过 {count}（测试夹具）：{listed}。加 `-C DIR` 可检查其中一个。"
+            ),
+            SkipCause::Excluded => {
+                tr!(
+                    "Skipped {count} that zdiag.toml excludes: {listed}.",
+                    "已跳过 zdiag.toml 排除的 {count}：{listed}。"
+                )
+            }
+        })
+    })
 }
 
 /// What `why` says of a name or a path that belongs to another folder.

@@ -153,6 +153,8 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
             _ => tr!("{counted}{more}.", "{counted}{more}。"),
         }];
     sentences.extend(suppressions(view));
+    sentences.extend(stale_baseline(view));
+    sentences.extend(folders::skipped(view));
     sentences.extend(match (view.count_fixable(Safety::Safe), view.count_fixable(Safety::Unsafe)) {
         (0, 0) => None,
         (safe, 0) => Some(tr!("`zdiag fix` can mend {safe}.", "`zdiag fix` 可修复 {safe} 项。")),
@@ -165,6 +167,17 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
         )),
     });
     sentences.iter().fold(String::new(), |text, sentence| lang::sentences(&text, sentence))
+}
+
+pub fn stale_baseline(view: &View) -> Option<String> {
+    let count = view.report.stale_in_baseline;
+    let entries = lang::counted(count, "entry", Text("entries", "条记录"));
+    (count > 0).then(|| {
+        tr!(
+            "The baseline has {entries} that no finding matches. Add `--prune-baseline` to update it.",
+            "基线中有 {entries}已不对应任何问题，加 `--prune-baseline` 可将其删除。"
+        )
+    })
 }
 
 /// A sentence for each way in which findings were left out.

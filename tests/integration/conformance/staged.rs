@@ -31,6 +31,8 @@ pub const RULES: &[(&str, Stage)] = &[
     (NEEDS_CASE_IGNORED, || {
         Tree::with(&[("repo/.zcode/skills/a/skill.md", SKILL)]).json(&["--os", "linux,macos,windows"])
     }),
+    ("script-not-committed", || crate::ci_commit::report(false)),
+    ("script-mode-not-committed", || crate::ci_commit::report(true)),
     ("hook-matcher-not-checked", || with_hook("PreToolUse", &"a.".repeat(5_000), "cat").json(&[])),
     ("mcp-cannot-start", || probe(json!({"url": Server::streamable().url, "headers": {"X Key": "a"}}))),
     ("mcp-exited", || probe(json!({"command": "sh", "args": ["-c", "exit 3"]}))),

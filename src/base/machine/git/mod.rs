@@ -65,6 +65,18 @@ impl Machine {
         self.index_entry(file).map(|entry| entry.is_executable)
     }
 
+    /// Whether this file is on disk, and git neither tracks nor ignores it. In doubt, it is not.
+    pub fn is_untracked(&self, file: &Path) -> bool {
+        let real = paths::resolved(file);
+        real.is_file()
+            && real.starts_with(paths::resolved(&self.root))
+            && self
+                .repositories_over(&real)
+                .first()
+                .is_some_and(|nearest| nearest.tracks(&real) == Some(false))
+            && self.git_would_commit(&real)
+    }
+
     /// Whether git ignores this workspace file, or a folder above it. Links are not followed.
     pub fn git_ignores(&self, file: &Path) -> bool {
         file.folder().starts_with(&self.root)

@@ -9,13 +9,12 @@ use gix_ignore::glob::pattern::Case;
 use gix_index::entry::{Flags, Mode};
 use gix_index::hash::Kind;
 
-use crate::base::{Machine, PathExt, Program};
+use crate::base::{Machine, PathExt, Program, paths};
 
 #[derive(Debug)]
 pub struct Repository {
     pub work_tree: PathBuf,
-    /// Has the index.
-    git_folder: PathBuf,
+    index_file: PathBuf,
     /// The files of patterns that hold in the whole tree, weakest first.
     pub exclude_files: [PathBuf; 2],
     pub case: Case,
@@ -42,7 +41,7 @@ impl Repository {
         };
         Self {
             work_tree: work_tree.into(),
-            git_folder: git_folder.into(),
+            index_file: index_file(machine, work_tree, git_folder),
             exclude_files: [global, common.under("info/exclude")],
             case: if is_on(&config, "core.ignoreCase") { Case::Fold } else { Case::Sensitive },
             index: OnceLock::new(),
@@ -75,7 +74,7 @@ impl Repository {
     fn index(&self) -> Option<&BTreeMap<Vec<u8>, IndexEntry>> {
         const LARGEST_ALLOCATION: usize = 256 << 20;
         let read = || {
-            let path = self.git_folder.join("index");
+            let path = &self.index_file;
             if !path.is_file() {
                 return Some(BTreeMap::new());
             }
@@ -83,7 +82,7 @@ impl Repository {
                 alloc_limit_bytes: Some(LARGEST_ALLOCATION),
                 ..Default::default()
             };
-            let read = |hash| gix_index::File::at(&path, hash, false, options).ok();
+            let read = |hash| gix_index::File::at(path, hash, false, options).ok();
             let index = [Kind::Sha1, Kind::Sha256].into_iter().find_map(read)?;
             let unshared = Flags::SKIP_WORKTREE | Flags::ASSUME_VALID | Flags::INTENT_TO_ADD;
             let entries = index.entries().iter().map(|entry| {
@@ -95,6 +94,13 @@ impl Repository {
         };
         self.index.get_or_init(read).as_ref()
     }
+}
+
+/// During `git commit -a`, a hook is told of a temporary index, which has what the commit will have.
+fn index_file(machine: &Machine, work_tree: &Path, git_folder: &Path) -> PathBuf {
+    let named = machine.variables().get("GIT_INDEX_FILE").map(|file| work_tree.under(file));
+    let is_its_own = |file: &PathBuf| paths::resolved(file.folder()) == paths::resolved(git_folder);
+    named.filter(is_its_own).unwrap_or_else(|| git_folder.join("index"))
 }
 
 pub fn first_line(machine: &Machine, file: &Path) -> Option<String> {
