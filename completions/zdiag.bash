@@ -1347,7 +1347,7 @@ _zdiag() {
             return 0
             ;;
         zdiag__subcmd__migrate)
-            opts="-C -v -h --from --to --write --only --private-to-user --allow --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
+            opts="-C -v -h --from --to --write --only --private-to-user --allow --keep --prune --home --host --zcode-version --riot-version --scope --plugin --assume-trusted --os --format --json --fail-on --baseline --no-baseline --prune-baseline --watch --lang --color --all --verbose --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1366,6 +1366,10 @@ _zdiag() {
                     return 0
                     ;;
                 --allow)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --keep)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;

@@ -574,6 +574,7 @@ plugin\t''
 instructions\t''
 subagent\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l allow -d 'Copy NAME even if it loses a restriction (repeatable)' -r
+complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l keep -d 'Keep this copy as it is, in a conflict or if its original is gone (repeatable)' -r
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -s C -d 'Run as if the agent were opened in DIR' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l home -d 'Use DIR as the home folder' -r -f -a "(__fish_complete_directories)"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l host -d 'zcode, riot, all (default: those set up here)' -r -f -a "zcode\t''
@@ -606,6 +607,7 @@ always\t''
 never\t''"
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l write -d 'Copy the files'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l private-to-user -d 'Copy this project\'s private servers to the user config, which every project reads'
+complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l prune -d 'Remove unedited copies whose original is gone'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l assume-trusted -d 'Assume that everything has been approved'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l json -d 'Same as --format json'
 complete -c zdiag -n "__fish_zdiag_using_subcommand migrate" -l no-baseline -d 'Ignore the baseline that zdiag.toml names'
