@@ -145,11 +145,8 @@ mod tests {
     use super::*;
 
     fn unified(name: &str, old: &str, new: &str) -> Vec<String> {
-        TextDiff::new(Path::new(name), old.as_bytes(), new.as_bytes())
-            .lines
-            .iter()
-            .map(DiffLine::unified)
-            .collect()
+        let diff = TextDiff::new(Path::new(name), old.as_bytes(), new.as_bytes());
+        diff.lines.iter().map(DiffLine::unified).collect()
     }
 
     #[test]

@@ -19,7 +19,7 @@ pub enum Content<'c> {
 }
 
 /// A file that is complete on disk, and is deleted unless it is renamed into place.
-pub struct Draft {
+pub struct DraftFile {
     pub file: TempPath,
     pub sha256: String,
 }
@@ -122,7 +122,7 @@ fn stream(mut from: impl Read, mut to: impl Write) -> io::Result<String> {
 
 /// Writes a draft in `folder`. The umask narrows `mode`.
 #[cfg_attr(not(unix), allow(unused_variables, reason = "only Unix has modes"))]
-pub fn draft(folder: &Path, content: Content, mode: u32) -> io::Result<Draft> {
+pub fn draft(folder: &Path, content: Content, mode: u32) -> io::Result<DraftFile> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
@@ -132,13 +132,13 @@ pub fn draft(folder: &Path, content: Content, mode: u32) -> io::Result<Draft> {
         Content::File(path) => stream(File::open(path)?, file.as_file())?,
     };
     file.as_file().sync_all()?;
-    Ok(Draft { file: file.into_temp_path(), sha256 })
+    Ok(DraftFile { file: file.into_temp_path(), sha256 })
 }
 
 /// Writes a file of zdiag's own, for its owner alone, whole or not at all. Returns its digest.
 pub fn save(path: &Path, content: Content) -> io::Result<String> {
     create_folders(path.folder())?;
-    let Draft { file, sha256 } = draft(path.folder(), content, 0o600)?;
+    let DraftFile { file, sha256 } = draft(path.folder(), content, 0o600)?;
     // A copy must not give root's file to another user.
     hand_over(&file, if let Content::File(source) = content { source } else { path.folder() })?;
     file.persist(path)?;
@@ -181,12 +181,12 @@ pub fn create_folders(folder: &Path) -> io::Result<()> {
 }
 
 /// Puts a new file in place without overwriting, and makes the folders on the way.
-pub fn create(path: &Path, draft: Draft) -> io::Result<()> {
+pub fn create(path: &Path, draft: DraftFile) -> io::Result<()> {
     create_folders(path.folder())?;
     Ok(draft.file.persist_noclobber(path)?)
 }
 
-pub fn replace(path: &Path, draft: Draft) -> io::Result<()> {
+pub fn replace(path: &Path, draft: DraftFile) -> io::Result<()> {
     Ok(draft.file.persist(path)?)
 }
 

@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::SkipReason;
-use super::disk::{self, Content, Draft};
+use super::disk::{self, Content, DraftFile};
 use crate::base::PathExt;
 
 /// In the state folder: one JSON string to a line.
@@ -31,7 +31,7 @@ impl Drafts {
     }
 
     /// The next contents of a file that exists, with its owner and mode.
-    pub fn replacement(&mut self, path: &Path, content: Content) -> Result<Draft, SkipReason> {
+    pub fn replacement(&mut self, path: &Path, content: Content) -> Result<DraftFile, SkipReason> {
         disk::check_replaceable(path)?;
         let draft = disk::draft(&self.folder_for(path)?, content, 0o600)?;
         disk::copy_owner_and_mode(path, &draft.file)?;
@@ -39,7 +39,7 @@ impl Drafts {
     }
 
     /// The contents of a new file. The umask narrows `mode`.
-    pub fn new_file(&mut self, path: &Path, content: Content, mode: u32) -> Result<Draft, SkipReason> {
+    pub fn new_file(&mut self, path: &Path, content: Content, mode: u32) -> Result<DraftFile, SkipReason> {
         disk::check_folder(path)?;
         let folder = self.folder_for(path)?;
         let draft = disk::draft(&folder, content, mode)?;

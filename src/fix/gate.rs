@@ -3,7 +3,7 @@
 //! A change is refused if what results can do more than its author allowed. The lists below hold
 //! what is known to be harmless, and every other key counts as a limit.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use crate::base::syntax::document::Document;
@@ -201,16 +201,11 @@ impl Gate {
         let Some(host) = now.report.hosts.first().filter(|_| !moves.is_empty()) else {
             return HashMap::new();
         };
-        let refusal = |(from, risks): (&Path, Vec<Risk>)| {
+        let refusal = |(from, files): (&Path, BTreeSet<PathBuf>)| {
+            let risks: Vec<_> = files.iter().map(|file| Risk::PathNamed(now.machine.show(file))).collect();
             Some((from.to_owned(), self.check(now.machine, host, &from.name(), &risks).err()?))
         };
-        super::mentions::of_moved_paths(now, moves)
-            .into_iter()
-            .map(|(from, files)| {
-                (from, files.iter().map(|file| Risk::PathNamed(now.machine.show(file))).collect())
-            })
-            .filter_map(refusal)
-            .collect()
+        super::mentions::of_moved_paths(now, moves).into_iter().filter_map(refusal).collect()
     }
 }
 

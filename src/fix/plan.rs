@@ -5,10 +5,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
 use super::edit::{self, Deleted, Edit};
-use super::effect::{self, Affected};
+use super::effect::{self, Affected, Harm, Trial};
 use super::gate::Gate;
 use super::halving::{Attempt, by_halves};
-use super::harm::{self, Harm, Trial};
 use super::{SkipReason, TextDiff};
 use crate::base::machine::Overlay;
 use crate::base::{Machine, PathExt};
@@ -270,25 +269,25 @@ impl<'p> Planner<'p> {
                 }
             }
         }
-        let sole = |victim: &(_, PathBuf)| {
-            let suspects = bearing.get(victim).or_else(|| bearing.get(&(None, victim.1.clone())))?;
+        let sole = |subject: &(_, PathBuf)| {
+            let suspects = bearing.get(subject).or_else(|| bearing.get(&(None, subject.1.clone())))?;
             suspects.first().copied().filter(|_| suspects.len() == 1)
         };
         let mut suspects: BTreeMap<_, _> =
-            harms.iter().filter_map(|harm| Some((sole(&harm.victim)?, harm))).collect();
+            harms.iter().filter_map(|harm| Some((sole(&harm.subject)?, harm))).collect();
         let others = edits.iter().enumerate().filter(|(index, _)| !suspects.contains_key(index));
         let others: Vec<_> = others.map(|(_, edit)| edit.clone()).collect();
         if !suspects.is_empty() && !others.is_empty() {
             let remaining = self.try_out(now, &others, selection).err().unwrap_or_default();
-            let remaining: HashSet<_> = remaining.iter().map(|harm| &harm.victim).collect();
-            suspects.retain(|_, harm| !remaining.contains(&harm.victim));
+            let remaining: HashSet<_> = remaining.iter().map(|harm| &harm.subject).collect();
+            suspects.retain(|_, harm| !remaining.contains(&harm.subject));
         }
         suspects.iter().for_each(|(index, harm)| self.hold_back(&edits[*index], &harm.skip_reason));
         !suspects.is_empty()
     }
 
     fn try_out(&mut self, now: State, edits: &[Edit], selection: &FixSelection) -> Result<Edited, Vec<Harm>> {
-        let of_no_entry = |skip_reason| vec![Harm { victim: Default::default(), skip_reason }];
+        let of_no_entry = |skip_reason| vec![Harm { subject: Default::default(), skip_reason }];
         let machine = edit::apply(now.machine, edits).map_err(of_no_entry)?;
         if self.visited.contains(&digest(&machine.overlay)) {
             return Err(of_no_entry(SkipReason::Circular));
@@ -299,8 +298,8 @@ impl<'p> Planner<'p> {
             Trial { before: now, after, comparison: Comparison::of(now, after), edits, selection }.harms();
         if harms.is_empty() && !self.changed.is_empty() {
             // What was shadowed by one pass can be lost by the next.
-            harms = harm::losses(self.start, after, &Comparison::of(self.start, after));
-            harms.iter_mut().for_each(|harm| harm.victim.0 = None);
+            harms = effect::losses(self.start, after, &Comparison::of(self.start, after));
+            harms.iter_mut().for_each(|harm| harm.subject.0 = None);
         }
         if harms.is_empty() { Ok((machine, report)) } else { Err(harms) }
     }

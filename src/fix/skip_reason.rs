@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fmt, io};
 
 use super::gate::Refusal;
-use crate::base::{Machine, Text};
+use crate::base::Machine;
 use crate::rules::RuleId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -75,63 +75,53 @@ impl From<io::Error> for SkipReason {
 
 impl fmt::Display for SkipReason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut write = |text: String| formatter.write_str(&text);
         let text = match self {
-            Self::Loses(entries) => {
-                return write(tr!("the edit would break {entries}", "修改会导致 {entries}失效"));
-            }
+            Self::Loses(entries) => tr!("the edit would break {entries}", "修改会导致 {entries}失效"),
             Self::Refused(thing, Refusal { cause, advice }) => {
                 let why = crate::base::lang::sentences(cause, advice);
-                return write(tr!("the edit is not safe for {thing}. {why}", "修改对 {thing} 不安全。{why}"));
+                tr!("the edit is not safe for {thing}. {why}", "修改对 {thing} 不安全。{why}")
             }
-            Self::Blocks(hook, rule) => {
-                return write(tr!(
-                    "the edit would start {hook}, whose script could block every call; mend {rule} first",
-                    "修改会让 {hook}开始运行，而它的脚本可能拦截所有调用；请先修复 {rule}"
-                ));
-            }
-            Self::Raises(rule) => return write(tr!("the edit would cause {rule}", "修改会引发 {rule}")),
-            Self::Foreign(name) => {
-                return write(tr!(
-                    "through a link it is also another tool's ({name})",
-                    "该文件通过链接与其他工具共用（{name}）"
-                ));
-            }
+            Self::Blocks(hook, rule) => tr!(
+                "the edit would start {hook}, whose script could block every call; mend {rule} first",
+                "修改会让 {hook}开始运行，而它的脚本可能拦截所有调用；请先修复 {rule}"
+            ),
+            Self::Raises(rule) => tr!("the edit would cause {rule}", "修改会引发 {rule}"),
+            Self::Foreign(name) => tr!(
+                "through a link it is also another tool's ({name})",
+                "该文件通过链接与其他工具共用（{name}）"
+            ),
             Self::Together(file, reason) => {
-                return write(tr!(
-                    "it stays whole because of {file} ({reason})",
-                    "因 {file} 而整体保留（{reason}）"
-                ));
+                tr!("it stays whole because of {file} ({reason})", "因 {file} 而整体保留（{reason}）")
             }
-            Self::System(message) => return formatter.write_str(message),
-            Self::Idle => Text("the edit would change nothing for the agent", "修改对智能体没有任何影响"),
+            Self::System(message) => message.clone(),
+            Self::Idle => tr!("the edit would change nothing for the agent", "修改对智能体没有任何影响"),
             Self::Unignores => {
-                Text("git ignores it here, and would commit it there", "它现在被 git 忽略，移动后会被提交")
+                tr!("git ignores it here, and would commit it there", "它现在被 git 忽略，移动后会被提交")
             }
-            Self::Unparsable => Text("the edit would break its syntax", "修改会破坏文件的语法"),
+            Self::Unparsable => tr!("the edit would break its syntax", "修改会破坏文件的语法"),
             Self::Circular => {
-                Text("the edit would lead back to an earlier state", "修改会让文件退回先前的状态")
+                tr!("the edit would lead back to an earlier state", "修改会让文件退回先前的状态")
             }
-            Self::Lossy => Text("it cannot be re-encoded without loss", "无法无损地转换编码"),
-            Self::BreaksLink => Text("moving it would break a link", "移动会使链接失效"),
-            Self::Outside => Text("it lies outside the repository", "它位于仓库之外"),
-            Self::OutOfScope => Text("it is outside the chosen --scope", "它不在 --scope 指定的范围内"),
-            Self::NameNotUnicode => Text("its path is not valid Unicode", "路径不是有效的 Unicode"),
-            Self::ReadOnly => Text("it is read-only", "文件是只读的"),
-            Self::FolderReadOnly => Text("its folder is read-only", "所在目录是只读的"),
-            Self::HardLinked => Text("replacing it would cut its hard links", "替换文件会断开它的硬链接"),
-            Self::Edited => Text("it has been changed in the meantime", "它在此期间被改动过"),
-            Self::OtherOwner => Text("it belongs to another user", "它属于其他用户"),
-            Self::DeadLink => Text("a link on the way to it leads nowhere", "路径中有一个失效的链接"),
-            Self::Added => Text("it has been added in the meantime", "它是在此期间新增的"),
-            Self::Names => Text("that file has been edited, and names it", "该文件被改动过，并且引用了它"),
+            Self::Lossy => tr!("it cannot be re-encoded without loss", "无法无损地转换编码"),
+            Self::BreaksLink => tr!("moving it would break a link", "移动会使链接失效"),
+            Self::Outside => tr!("it lies outside the repository", "它位于仓库之外"),
+            Self::OutOfScope => tr!("it is outside the chosen --scope", "它不在 --scope 指定的范围内"),
+            Self::NameNotUnicode => tr!("its path is not valid Unicode", "路径不是有效的 Unicode"),
+            Self::ReadOnly => tr!("it is read-only", "文件是只读的"),
+            Self::FolderReadOnly => tr!("its folder is read-only", "所在目录是只读的"),
+            Self::HardLinked => tr!("replacing it would cut its hard links", "替换文件会断开它的硬链接"),
+            Self::Edited => tr!("it has been changed in the meantime", "它在此期间被改动过"),
+            Self::OtherOwner => tr!("it belongs to another user", "它属于其他用户"),
+            Self::DeadLink => tr!("a link on the way to it leads nowhere", "路径中有一个失效的链接"),
+            Self::Added => tr!("it has been added in the meantime", "它是在此期间新增的"),
+            Self::Names => tr!("that file has been edited, and names it", "该文件被改动过，并且引用了它"),
             Self::OriginalLost => {
-                Text("its saved original is missing or damaged", "保存的原始内容已丢失或损坏")
+                tr!("its saved original is missing or damaged", "保存的原始内容已丢失或损坏")
             }
-            Self::Gone => Text("it is no longer there", "它已不存在"),
-            Self::Taken => Text("something else is in the way", "目标位置已被占用"),
+            Self::Gone => tr!("it is no longer there", "它已不存在"),
+            Self::Taken => tr!("something else is in the way", "目标位置已被占用"),
             Self::Relinked => {
-                Text("its path now leads elsewhere through a link", "该路径现在通过链接指向别处")
+                tr!("its path now leads elsewhere through a link", "该路径现在通过链接指向别处")
             }
         };
         text.fmt(formatter)

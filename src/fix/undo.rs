@@ -285,7 +285,7 @@ impl Reverter<'_> {
             return Ok(false);
         }
         let (path, original) = (&step.path, self.run.original(step));
-        let intact = |draft: Result<disk::Draft, SkipReason>| match draft {
+        let intact = |draft: Result<disk::DraftFile, SkipReason>| match draft {
             Ok(draft) if Some(&*draft.sha256) == step.original() => Ok(draft),
             Err(skip_reason) if original.exists() => Err(skip_reason),
             _ => Err(SkipReason::OriginalLost),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::disk::{self, Content, Draft};
+use super::disk::{self, Content, DraftFile};
 use super::record::{self, Action, Record, Step, WriteCommand};
 use super::store::{self, Run, Store};
 use super::undo::{self, Reverter};
@@ -98,7 +98,7 @@ struct Writer<'m> {
     machine: &'m Machine,
     root: PathBuf,
     /// Each with its new contents, if it has any.
-    steps: Vec<(Step, Option<Draft>)>,
+    steps: Vec<(Step, Option<DraftFile>)>,
     created_folders: HashSet<PathBuf>,
     store: Store,
 }
@@ -217,7 +217,7 @@ impl<'m> Writer<'m> {
             .push((self.step(from, &paths::resolved(from), Action::Move { to, created_folders }), None));
     }
 
-    fn perform(&mut self, step: &Step, draft: Option<Draft>) -> Result<(), SkipReason> {
+    fn perform(&mut self, step: &Step, draft: Option<DraftFile>) -> Result<(), SkipReason> {
         step.check_paths()?;
         let path = &step.path;
         if step.original().is_some() && disk::digest(path)?.as_deref() != step.original() {
@@ -299,11 +299,15 @@ mod tests {
         (folder, plan, FILES.map(|name| machine.home.folder().under(name)))
     }
 
+    fn refusal(plan: &Plan) -> String {
+        write(&plan.machine, WriteCommand::Fix, &plan.changed).unwrap_err()
+    }
+
     #[test]
     fn a_file_saved_since_the_plan_stops_the_whole_run() {
         let (_folder, plan, [first, second]) = planned();
         fs::write(&second, "{ }").unwrap();
-        let message = write(&plan.machine, WriteCommand::Fix, &plan.changed).unwrap_err();
+        let message = refusal(&plan);
         assert!(message.ends_with("changed in the meantime. Nothing was changed."), "{message}");
         assert_eq!([&first, &second].map(|path| fs::read_to_string(path).unwrap()), [WITH_BOM, "{ }"]);
         assert_eq!(fs::read_dir(second.folder()).unwrap().count(), 1);
@@ -317,11 +321,7 @@ mod tests {
         let outside = plan.machine.home.join("elsewhere");
         fs::rename(second.folder(), &outside).unwrap();
         std::os::unix::fs::symlink(&outside, second.folder()).unwrap();
-        assert!(
-            write(&plan.machine, WriteCommand::Fix, &plan.changed)
-                .unwrap_err()
-                .contains("outside the repository")
-        );
+        assert!(refusal(&plan).contains("outside the repository"));
         assert_eq!(fs::read_to_string(second).unwrap(), WITH_BOM);
     }
 
@@ -345,11 +345,7 @@ mod tests {
     fn one_run_writes_at_a_time() {
         let (_folder, plan, [first, _]) = planned();
         let _held = Store::open(&plan.machine).unwrap();
-        assert!(
-            write(&plan.machine, WriteCommand::Fix, &plan.changed)
-                .unwrap_err()
-                .contains("another zdiag is writing")
-        );
+        assert!(refusal(&plan).contains("another zdiag is writing"));
         assert_eq!(fs::read_to_string(first).unwrap(), WITH_BOM);
     }
 

@@ -32,17 +32,8 @@ pub fn path_of(uri: &Url) -> Option<PathBuf> {
 
 impl OpenFile {
     pub fn new(uri: Url, version: i32, text: String) -> Option<Self> {
-        let mut document = Self {
-            path: path_of(&uri)?,
-            uri,
-            version,
-            text: String::new(),
-            shows_bom: false,
-            shows_returns: false,
-            was_on_disk: false,
-        };
-        document.edit(version, text);
-        Some(document)
+        let (shows_bom, shows_returns) = (text.starts_with(BOM), text.contains('\r'));
+        Some(Self { path: path_of(&uri)?, uri, version, text, shows_bom, shows_returns, was_on_disk: false })
     }
 
     pub fn edit(&mut self, version: i32, text: String) {

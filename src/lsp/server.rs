@@ -73,11 +73,8 @@ impl<'s> LanguageServer<'s> {
         match method.as_str() {
             HoverRequest::METHOD => {
                 let at: lsp::TextDocumentPositionParams = parse(params)?;
-                Ok(json!(path_of(&at.text_document.uri).and_then(|path| hover::at(
-                    &files,
-                    &path,
-                    at.position
-                ))))
+                let path = path_of(&at.text_document.uri);
+                Ok(json!(path.and_then(|path| hover::at(&files, &path, at.position))))
             }
             CodeActionRequest::METHOD => {
                 let params: lsp::CodeActionParams = parse(params)?;

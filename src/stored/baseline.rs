@@ -14,13 +14,13 @@ use crate::engine::{self, Baseline, Migration, Report, Request};
 pub struct BaselineFile {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
-    stored: Stored,
+    stored: StoredBaseline,
     is_the_repositorys: bool,
 }
 
 /// A report may have been cut down to its fingerprints, so all else is optional.
 #[derive(Deserialize)]
-struct Stored {
+struct StoredBaseline {
     zdiag_version: Option<String>,
     schema_version: Option<IgnoredAny>,
     working_folder: Option<String>,
@@ -135,7 +135,7 @@ impl BaselineFile {
     }
 }
 
-impl Stored {
+impl StoredBaseline {
     /// A report that does not say is taken to be of `--scope workspace` at the repository's root.
     fn is_of_same_files(&self, machine: &Machine) -> bool {
         let has = |scope| {

@@ -27,12 +27,12 @@ pub struct Upgraded {
 
 /// Version 1 is version 2 without `create` steps.
 #[derive(Deserialize)]
-struct Record {
-    steps: Vec<Step>,
+struct OldRecord {
+    steps: Vec<OldStep>,
 }
 
 #[derive(Deserialize)]
-struct Step {
+struct OldStep {
     path: PathBuf,
     repository: Option<PathBuf>,
     action: String,
@@ -81,7 +81,7 @@ pub fn files(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn upgrade(file: &Path) -> Result<Upgraded, String> {
-    let Record { steps } = parse(&fs::read(file).map_err(|error| error.to_string())?, 1..=2)?;
+    let OldRecord { steps } = parse(&fs::read(file).map_err(|error| error.to_string())?, 1..=2)?;
     let time = file.metadata().and_then(|found| found.modified()).ok();
     let time = time.and_then(|time| Timestamp::try_from(time).ok()).unwrap_or_default();
     let undo_tried = match &*file.name() {
@@ -91,7 +91,7 @@ pub fn upgrade(file: &Path) -> Result<Upgraded, String> {
     let command = if steps.iter().any(|step| step.action == "create") { "migrate" } else { "fix" };
     let project = steps.iter().find_map(|step| step.repository.clone());
     let copied = copied_folders(&steps);
-    let upgrade_step = |step: Step| {
+    let upgrade_step = |step: OldStep| {
         let original = step.original.map(|original| match original {
             Original::Text(text) => text.into_bytes(),
             Original::Bytes(bytes) => bytes,
@@ -124,8 +124,8 @@ pub fn retire(file: &Path, run_folder: &Path) -> std::io::Result<()> {
 }
 
 /// Version 2 does not name the skills and plugins that it copied, so their main files tell.
-fn copied_folders(steps: &[Step]) -> HashSet<PathBuf> {
-    let folder_of = |step: &Step| {
+fn copied_folders(steps: &[OldStep]) -> HashSet<PathBuf> {
+    let folder_of = |step: &OldStep| {
         let folder = step.path.folder();
         match &*step.path.name() {
             "plugin.json" if folder.name().ends_with("-plugin") => Some(folder.folder().to_owned()),

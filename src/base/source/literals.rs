@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names::{self, Kind, Weight};
+use super::names::{self, SecretKind, Weight};
 use crate::base::machine::paths;
 use crate::base::syntax::{Span, template};
 
@@ -18,7 +18,7 @@ const SCHEMES: [&str; 3] = ["bearer ", "basic ", "token "];
 static NAMED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let name = format!(
         "[0-9A-Za-z_.-]*(?i-u:{})",
-        Vec::from_iter(names::words(Kind::Token, Weight::Mask)).join("|")
+        Vec::from_iter(names::words(SecretKind::Token, Weight::Mask)).join("|")
     );
     let scheme = format!("(?i-u:{})?", SCHEMES.join("|"));
     let (gap, word) = (r"(?:\\?[ \t]|\\\r?\n)", r#"([^ \t\r\n"'&;|`]+)"#);
@@ -39,7 +39,7 @@ pub struct Literal<'t> {
 
 pub fn is_secret_name(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
-    names::words(Kind::Token, Weight::Alarm).any(|ending| name.ends_with(ending))
+    names::words(SecretKind::Token, Weight::Alarm).any(|ending| name.ends_with(ending))
 }
 
 /// Whether a value under a secret name may be the real thing, and no template, path or placeholder.
@@ -77,7 +77,7 @@ pub fn in_text(text: &str) -> Vec<Literal<'_>> {
     let mut found = Vec::new();
     // Most text has no such name, and then the pattern need not even be compiled.
     let lower = text.to_ascii_lowercase();
-    let mut names = names::words(Kind::Token, Weight::Mask).chain(LOGIN_FLAGS);
+    let mut names = names::words(SecretKind::Token, Weight::Mask).chain(LOGIN_FLAGS);
     let mut at = if names.any(|name| lower.contains(name)) { 0 } else { text.len() };
     while at < text.len()
         && let Some(parts) = NAMED_VALUE.captures_at(text, at)

@@ -1,10 +1,10 @@
 //! The words that give a name away as that of a secret.
 
-use Kind::{Password, Token};
+use SecretKind::{Password, Token};
 use Weight::{Alarm, Hint, Mask};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum SecretKind {
     Token,
     /// People choose it, so it may be short.
     Password,
@@ -20,26 +20,18 @@ pub enum Weight {
 }
 
 /// The fingerprints of 0.1.0 depend on which words weigh more than a hint, so a new word is a hint.
-const WORDS: &[(&str, Kind, Weight)] = &[
-    ("password", Password, Alarm),
-    ("secret", Password, Alarm),
-    ("passwd", Password, Mask),
-    ("_pass", Password, Mask),
-    ("token", Token, Alarm),
-    ("key", Token, Alarm),
-    ("authorization", Token, Alarm),
-    ("cookie", Token, Mask),
-    ("credential", Token, Mask),
-];
-const HINTS: [(&str, Kind); 2] = [
-    ("passphrase passcode pass pwd pw 密码 密碼 口令", Password),
-    ("pat auth bearer credentials 密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码", Token),
+const WORDS: [(&str, SecretKind, Weight); 6] = [
+    ("password secret", Password, Alarm),
+    ("passwd _pass", Password, Mask),
+    ("token key authorization", Token, Alarm),
+    ("cookie credential", Token, Mask),
+    ("passphrase passcode pass pwd pw 密码 密碼 口令", Password, Hint),
+    ("pat auth bearer credentials 密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码", Token, Hint),
 ];
 
 /// The words of at least this kind and weight.
-pub fn words(kind: Kind, weight: Weight) -> impl Iterator<Item = &'static str> {
-    let hints = HINTS.iter().flat_map(|(words, kind)| words.split(' ').map(|word| (word, *kind, Hint)));
-    WORDS.iter().copied().chain(hints).filter(move |it| it.1 >= kind && it.2 >= weight).map(|it| it.0)
+pub fn words(kind: SecretKind, weight: Weight) -> impl Iterator<Item = &'static str> {
+    WORDS.into_iter().filter(move |it| it.1 >= kind && it.2 >= weight).flat_map(|it| it.0.split(' '))
 }
 
 /// The lower-case words of `SECRET_KEY_BASE` or `apiKeyProd`, less their numbers.
@@ -64,7 +56,7 @@ fn is(word: &str, known: &str) -> bool {
 }
 
 /// What one word of a name stands for.
-pub fn kind_of(word: &str) -> Option<Kind> {
+pub fn kind_of(word: &str) -> Option<SecretKind> {
     [Password, Token].into_iter().find(|kind| words(*kind, Hint).any(|known| is(word, known)))
 }
 
@@ -76,7 +68,7 @@ pub fn is_harmless_ending(word: &str) -> bool {
 }
 
 /// What a name stands for, going by its last word.
-pub fn kind_of_name(name: &str) -> Option<Kind> {
+pub fn kind_of_name(name: &str) -> Option<SecretKind> {
     kind_of(split(name).last()?)
 }
 

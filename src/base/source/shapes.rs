@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::names::{self, Kind, Weight};
+use super::names::{self, SecretKind, Weight};
 use super::{literals, logins};
 use crate::base::machine::paths;
 use crate::base::syntax::Span;
@@ -22,7 +22,7 @@ const DRESS: &str = r#"[ \t*`"'\\“”「」]*"#;
 /// A name, a sign and a value, as prose, Markdown, YAML and shells write them. The value may be on the next line.
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
     let (ascii, chinese): (Vec<_>, Vec<_>) =
-        names::words(Kind::Token, Weight::Hint).partition(|word| word.is_ascii());
+        names::words(SecretKind::Token, Weight::Hint).partition(|word| word.is_ascii());
     let name = format!("[0-9A-Za-z_-]*(?i-u:{})[0-9A-Za-z_-]*|{}", ascii.join("|"), chinese.join("|"));
     let aside = format!(r"(?:[(（][^)）\n]*[)）]{DRESS})?");
     let wrap = format!(r"(?:[>|]-?)?(?:\r?\n(?:[ \t]*(?:```[a-z]*)?\r?\n)*{DRESS})?");
@@ -50,7 +50,11 @@ pub fn in_text(text: &str) -> Vec<Span> {
     let mut found: Vec<_> = tokens(text).collect();
     // A pattern is compiled only for text that it may match.
     let lower = text.to_ascii_lowercase();
-    let kind = if text.split_ascii_whitespace().any(may_be_token) { Kind::Token } else { Kind::Password };
+    let kind = if text.split_ascii_whitespace().any(may_be_token) {
+        SecretKind::Token
+    } else {
+        SecretKind::Password
+    };
     if names::words(kind, Weight::Hint).any(|word| lower.contains(word)) {
         found.extend(labelled(text));
         found.extend(in_tables(text));
@@ -104,16 +108,8 @@ fn tokens(text: &str) -> impl Iterator<Item = Span> {
 fn is_token_body(rest: &str) -> bool {
     let has_digit = |text: &str| text.contains(|c: char| c.is_ascii_digit());
     let has_both_cases = rest.contains(char::is_uppercase) && rest.contains(char::is_lowercase);
-    let is_long = |run: &str| {
-        run.len()
-            >= if has_digit(run) {
-                10
-            } else if has_digit(rest) {
-                16
-            } else {
-                32
-            }
-    };
+    let shortest_without_digit = if has_digit(rest) { 16 } else { 32 };
+    let is_long = |run: &str| run.len() >= if has_digit(run) { 10 } else { shortest_without_digit };
     (has_digit(rest) && has_both_cases) || runs(rest).any(is_long)
 }
 
@@ -217,7 +213,7 @@ fn is_secret(name: &str, tie: Tie, value: &str) -> bool {
     let is_assigned = tie != Tie::Sentence;
     // `pass` and its like mean too much else to count in the middle of a name.
     let is_about_a_password =
-        words.iter().any(|word| word.len() > 4 && names::kind_of(word) == Some(Kind::Password));
+        words.iter().any(|word| word.len() > 4 && names::kind_of(word) == Some(SecretKind::Password));
     let is_chosen =
         is_mixed(value) || (!name.contains(char::is_lowercase) && literals::is_secret_value(value));
     // As in `REDISCLI_AUTH=Root@2024x`.

@@ -102,12 +102,7 @@ impl SourceCode for Snippet {
         _: usize,
         _: usize,
     ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
-        Ok(Box::new(MietteSpanContents::new(
-            self.text.as_bytes(),
-            (0, self.text.len()).into(),
-            self.line - 1,
-            0,
-            1,
-        )))
+        let (bytes, whole) = (self.text.as_bytes(), (0, self.text.len()).into());
+        Ok(Box::new(MietteSpanContents::new(bytes, whole, self.line - 1, 0, 1)))
     }
 }
