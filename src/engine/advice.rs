@@ -101,7 +101,8 @@ impl Case<'_> {
                 first.is_some_and(|entry| entry.origin.scope == Scope::Workspace)
                     && machine.levels().iter().any(parts_them)
             }),
-            When::Is(fact) => draft.has(fact),
+            When::Is(fact) => draft.facts.contains(&fact),
+            When::With(phrase) => draft.has(phrase),
             When::Has(name) => self.value(name).is_some(),
             When::FileNamed(parts) => parts.iter().any(|part| draft.path.name().contains(part)),
             When::TargetNamed(end) => self.path("target").is_some_and(|target| target.name().ends_with(end)),

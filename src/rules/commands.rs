@@ -14,13 +14,11 @@ rules! { Command;
         symptom: EDITS_LOST,
         cause: T("{host} runs the first command of that name, which is {winner}.", "{host} 运行第一个同名命令，即 {winner}。"),
         fix: KEEP_ONE,
+        fix if [LinkedToWinner]: ONE_FILE,
+        fix if [UsedElsewhere]: KEEP_FOR_OTHER_FOLDERS,
         example: ("review.md   (in the user's folder and in the project's)", "review.md   and   shop/review.md"),
         example_zh: Some(("review.md（用户目录和项目中各有一份）", "review.md 和 shop/review.md")),
         label: SHADOWED_BY,
-        fixes: &[
-            (&[LinkedToWinner], ONE_FILE),
-            KEEP_FOR_OTHER_FOLDERS,
-        ],
     }
     COMMAND_RESERVED(Warning, Breaks) {
         title: T("the name belongs to a built-in command", "名称与内置命令冲突"),
@@ -36,11 +34,9 @@ rules! { Command;
         symptom: NOT_IN_MENU,
         cause: T("{host} reads only files ending in `.md` under its `commands` folders.", "{host} 只读取 `commands` 目录下以 `.md` 结尾的文件。"),
         fix: MOVE_IT,
+        fix if [TargetTaken]: PLACE_TAKEN,
         example: ("command/review.md.txt", "commands/review.md"),
         label: BELONGS_AT,
-        fixes: &[
-            (&[TargetTaken], PLACE_TAKEN),
-        ],
     }
     COMMAND_FORMAT_UNREAD(Warning, Breaks) {
         title: T("the command is in another agent's format", "命令使用了其他智能体的格式"),
@@ -55,10 +51,8 @@ rules! { Command;
         symptom: NOT_IN_MENU,
         cause: T("A name, folders included, is 1 to 64 of `a-z 0-9 _ - :` and starts with a letter or digit. `{name}` is not.", "命令名（含文件夹）只能由 1 到 64 个 `a-z 0-9 _ - :` 组成，且以字母或数字开头；`{name}` 不符合。"),
         fix: T("Rename the file or its folder: no dots, spaces or non-ASCII letters, and 64 characters at most.", "请重命名该文件或其所在的文件夹：不含点、空格或中文等非 ASCII 字符，总长不超过 64 个字符。"),
+        fix if [Harmless]: T("Nothing, if it is parked on purpose. To use it, remove the leading `_` or `.`.", "如果是有意停用，则无需处理；如需使用，请去掉开头的 `_` 或 `.`。"),
         example: ("commands/fix bug.md", "commands/fix-bug.md"),
-        fixes: &[
-            (&[Harmless], T("Nothing, if it is parked on purpose. To use it, remove the leading `_` or `.`.", "如果是有意停用，则无需处理；如需使用，请去掉开头的 `_` 或 `.`。")),
-        ],
     }
     COMMAND_NAME_LOWER_CASED(Info, Harmless, zcode) {
         title: T("the command's name is lower-cased", "命令名会被转为小写"),
@@ -104,12 +98,10 @@ rules! { Command;
         symptom: T("`{placeholder}` reaches the model in place of what you typed.", "模型收到的是 `{placeholder}`，而不是你输入的内容。"),
         cause: T("{host} fills in only `$ARGUMENTS` and `$1`, `$2` and so on.", "{host} 只替换 `$ARGUMENTS` 以及 `$1`、`$2` 等。"),
         fix: T("Write `{meant|one of those in its place}`.", "请改为 `{meant|上述占位符之一}`。"),
+        fix if [Harmless]: T("Nothing, if it belongs to the code sample. If it stands for an argument, write `{meant}`.", "如果它属于示例代码，则无需处理；如果它代表命令的参数，请改为 `{meant}`。"),
         example: ("Review ${ARGUMENTS}.", "Review $ARGUMENTS."),
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
         check: EXPAND,
-        fixes: &[
-            (&[Harmless], T("Nothing, if it belongs to the code sample. If it stands for an argument, write `{meant}`.", "如果它属于示例代码，则无需处理；如果它代表命令的参数，请改为 `{meant}`。")),
-        ],
         once_per_file: true,
     }
     COMMAND_TEXT_EATEN(Warning, Doubtful, zcode) {
@@ -145,12 +137,10 @@ rules! { Command;
         symptom: T("The prompt of `{name}` lacks the step's output.", "`{name}` 的提示词中没有该步骤的输出。"),
         cause: T("{host} does not run this step: {problem|inline shell is plain text here, or the step uses a variable that cannot be filled in}.", "{host} 不会执行这个步骤：{problem|内联 shell 在这里只是普通文本，或该步骤使用了无法填入的变量}。"),
         fix: T("Ask the model in words to run the command, with a plain path.", "请改用文字让模型运行该命令，路径中不要使用变量。"),
+        fix if [ZCODE, Plugin]: T("Start the path with a plain `${CLAUDE_PLUGIN_ROOT}`, with no `:-` part.", "请让路径以 `${CLAUDE_PLUGIN_ROOT}` 开头，不要带 `:-` 部分。"),
+        fix if [RIOT]: T("Replace the step with words that ask the model to run the command.", "请删掉这个步骤，改用文字让模型运行该命令。"),
         example: ("!`sh ${CLAUDE_PLUGIN_ROOT}/lint.sh`", "Run `sh tools/lint.sh`, then …"),
         label: PROBLEM,
         check: EXPAND,
-        fixes: &[
-            (&[ZCODE, Plugin], T("Start the path with a plain `${CLAUDE_PLUGIN_ROOT}`, with no `:-` part.", "请让路径以 `${CLAUDE_PLUGIN_ROOT}` 开头，不要带 `:-` 部分。")),
-            (&[RIOT], T("Replace the step with words that ask the model to run the command.", "请删掉这个步骤，改用文字让模型运行该命令。")),
-        ],
     }
 }

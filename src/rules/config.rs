@@ -21,11 +21,9 @@ rules! { Config;
         symptom: FILE_INERT,
         cause: T("{problem|A key is missing or not allowed, or holds a value that is not valid for it}. For that, {host} rejects the whole file.", "{problem|某个键缺失、不被允许，或其值无效}。{host} 因此拒绝整个文件。"),
         fix: T("The file loads again once every such value is right.", "所有这类值都改对之后，文件即可重新加载。"),
+        fix if [With(&messages::ONLY_PROGRAMS_LISTED)]: super::mcp::REMOTE_NEEDS_PLUGIN,
         example: (r#""ui": { "locale": "en" }"#, r#""ui": { "locale": "en-US" }"#),
         label: PROBLEM,
-        fixes: &[
-            (&[Is(Fact::OnlyProgramsListed)], super::mcp::REMOTE_NEEDS_PLUGIN),
-        ],
     }
     CONFIG_VALUE_SKIPPED(Warning, Doubtful) {
         title: T("a value of the wrong type is skipped", "类型错误的值被跳过"),
@@ -40,11 +38,9 @@ rules! { Config;
         symptom: FILE_INERT,
         cause: T("`{key}` is not an event, so {host} silently rejects the whole file. The events are {events|listed in the finding}.", "`{key}` 不是有效事件，{host} 会静默拒绝整个文件。有效事件为：{events|诊断结果中列出的七个事件}。"),
         fix: T("Rename or delete `{event}`.", "请重命名或删除 `{event}`。"),
+        fix if [With(&messages::OTHER_AGENTS_EVENT)]: NO_SUCH_EVENT,
         example: (r#""events": { "SubagentStop": […] }"#, r#""events": { "Stop": […] }"#),
         label: Some(T("`{event}` is not one of the seven events", "`{event}` 不是支持的七个事件之一")),
-        fixes: &[
-            (&[Is(Fact::OtherAgentsEvent)], NO_SUCH_EVENT),
-        ],
     }
     CONFIG_EVENTS_LEVEL_MISSING(Error, Breaks, zcode) {
         title: T("an event directly under \"hooks\" voids the whole file", "事件直接写在 \"hooks\" 下，导致整个文件失效"),
@@ -59,14 +55,12 @@ rules! { Config;
         symptom: FILE_INERT,
         cause: T("{host} never opens {file}.", "{host} 不会读取 {file}。"),
         fix: T("Move its settings to {target}.", "请把其中的设置移到 {target}。"),
+        fix if [RIOT, Remote]: super::mcp::REMOTE_NEEDS_PLUGIN,
+        fix if [RIOT]: T("Merge its settings into {target}, keeping the providers there, and delete this file.", "请把其中的设置合并到 {target}（保留那里已有的模型服务配置），然后删除此文件。"),
+        fix if [FileNamed(&[".local."])]: T("It is personal, so move its settings to ~/.zcode/cli/config.json, where they stay private, and apply in every project.", "这是个人配置，请把其中的设置移到 ~/.zcode/cli/config.json；那里不会被提交，但对所有项目都生效。"),
+        fix if [Shared]: T("Move its servers (`mcp.servers`), hooks (`hooks.events`), plugin folders and switches to {target}, and any other settings to ~/.zcode/cli/config.json.", "请把其中的服务器（`mcp.servers`）、钩子（`hooks.events`）、插件目录和开关移到 {target}，其余设置移到 ~/.zcode/cli/config.json。"),
         example: ("~/.zcode/config.json", "~/.zcode/cli/config.json"),
         label: BELONGS_AT,
-        fixes: &[
-            (&[RIOT, Remote], super::mcp::REMOTE_NEEDS_PLUGIN),
-            (&[RIOT], T("Merge its settings into {target}, keeping the providers there, and delete this file.", "请把其中的设置合并到 {target}（保留那里已有的模型服务配置），然后删除此文件。")),
-            (&[FileNamed(&[".local."])], T("It is personal, so move its settings to ~/.zcode/cli/config.json, where they stay private, and apply in every project.", "这是个人配置，请把其中的设置移到 ~/.zcode/cli/config.json；那里不会被提交，但对所有项目都生效。")),
-            (&[Shared], T("Move its servers (`mcp.servers`), hooks (`hooks.events`), plugin folders and switches to {target}, and any other settings to ~/.zcode/cli/config.json.", "请把其中的服务器（`mcp.servers`）、钩子（`hooks.events`）、插件目录和开关移到 {target}，其余设置移到 ~/.zcode/cli/config.json。")),
-        ],
     }
     CONFIG_OUTSIDE_WALK(Info, Harmless, zcode) {
         title: T("a parent folder's config file is not read from here", "在此目录下不会读取上级目录的配置文件"),
@@ -90,14 +84,12 @@ rules! { Config;
         symptom: KEY_INERT,
         cause: T("{host} does not know `{key}`, and passes over it silently.", "{host} 无法识别 `{key}`，会静默忽略它。"),
         fix: T("Write `{meant|the known key that it resembles}`.", "请改为 `{meant|与它相近的已知键名}`。"),
+        fix if [With(&messages::ONLY_USER_FILE_SETS_IT)]: T("Move it to ~/.zcode/cli/config.json, as `{meant}`.", "请把它移到 ~/.zcode/cli/config.json，键名写作 `{meant}`。"),
+        fix if [With(&messages::PATTERNS_NEVER_MATCH)]: T("Write `{meant}`, and keep only whole tool names in it. A rule about a tool's arguments needs a PreToolUse hook.", "请改为 `{meant}`，其中只保留完整的工具名。针对工具参数的规则需要用 PreToolUse 钩子实现。"),
+        fix if [With(&messages::KEY_ALREADY_THERE)]: T("Merge it into `{meant}`, and delete it.", "请把它并入 `{meant}`，然后删除它。"),
+        fix if [Has("unfit")]: T("Write `{meant}`, and correct or delete `{unfit}` too: its value would not be accepted.", "请改为 `{meant}`，并同时修正或删除 `{unfit}`：它的值无法通过校验。"),
         example: (r#""permissions": {…}"#, r#""permission": {…}"#),
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
-        fixes: &[
-            (&[Is(Fact::OnlyUserFileSetsIt)], T("Move it to ~/.zcode/cli/config.json, as `{meant}`.", "请把它移到 ~/.zcode/cli/config.json，键名写作 `{meant}`。")),
-            (&[Is(Fact::PatternsNeverMatch)], T("Write `{meant}`, and keep only whole tool names in it. A rule about a tool's arguments needs a PreToolUse hook.", "请改为 `{meant}`，其中只保留完整的工具名。针对工具参数的规则需要用 PreToolUse 钩子实现。")),
-            (&[Is(Fact::KeyAlreadyThere)], T("Merge it into `{meant}`, and delete it.", "请把它并入 `{meant}`，然后删除它。")),
-            (&[Has("unfit")], T("Write `{meant}`, and correct or delete `{unfit}` too: its value would not be accepted.", "请改为 `{meant}`，并同时修正或删除 `{unfit}`：它的值无法通过校验。")),
-        ],
     }
     CONFIG_SECTION_WIPED(Warning, Doubtful, zcode) {
         title: T("a variable wipes a whole config section", "环境变量覆盖了整个配置段"),
@@ -122,22 +114,18 @@ rules! { Config;
         symptom: T("The {kind} stays on.", "该{kind}仍处于启用状态。"),
         cause: T("`{key}` switches nothing: {problem|it does not name a file by its path, or its value is not laid out as a switch}.", "`{key}` 没有起到禁用作用：{problem|它没有用路径指明文件，或其值不是开关的写法}。"),
         fix: T("Key it by the file's absolute path, with the value `{\"enable\": false}`.", "请以文件的绝对路径为键，值写成 `{\"enable\": false}`。"),
+        fix if [With(&messages::NO_COMMANDS_IN_CONFIG)]: T("Put its text in a file, `.zcode/commands/NAME.md`, and delete it here.", "请把它的内容写入 `.zcode/commands/NAME.md`，并从这里删除。"),
+        fix if [Shared]: T("Move it to ~/.zcode/cli/config.json, keyed by the file's absolute path, with the value `{\"enable\": false}`.", "请把它移到 ~/.zcode/cli/config.json，以文件的绝对路径为键，值写成 `{\"enable\": false}`。"),
         example: (r#""skills": { "deploy": { "enabled": false } }"#, r#""skills": { "/abs/deploy/SKILL.md": { "enable": false } }"#),
         label: PROBLEM,
-        fixes: &[
-            (&[Is(Fact::NoCommandsInConfig)], T("Put its text in a file, `.zcode/commands/NAME.md`, and delete it here.", "请把它的内容写入 `.zcode/commands/NAME.md`，并从这里删除。")),
-            (&[Shared], T("Move it to ~/.zcode/cli/config.json, keyed by the file's absolute path, with the value `{\"enable\": false}`.", "请把它移到 ~/.zcode/cli/config.json，以文件的绝对路径为键，值写成 `{\"enable\": false}`。")),
-        ],
     }
     SWITCH_RELATIVE(Info, Harmless, zcode) {
         title: T("a switch has a relative path", "开关使用了相对路径"),
         symptom: T("It applies only when {host} starts in this folder.", "只有在此目录启动 {host} 时它才生效。"),
         cause: T("The path in `{key}` starts at the folder that {host} was started in.", "`{key}` 中的路径相对于 {host} 的启动目录。"),
         fix: T("Use the absolute path if it should always apply.", "如需始终生效，请使用绝对路径。"),
+        fix if [Shared]: T("If it should always apply, move it to ~/.zcode/cli/config.json with the absolute path.", "如需始终生效，请改用绝对路径，并移到 ~/.zcode/cli/config.json。"),
         example: (r#""command": { ".zcode/commands/a.md": {…} }"#, r#""command": { "/abs/.zcode/commands/a.md": {…} }"#),
-        fixes: &[
-            (&[Shared], T("If it should always apply, move it to ~/.zcode/cli/config.json with the absolute path.", "如需始终生效，请改用绝对路径，并移到 ~/.zcode/cli/config.json。")),
-        ],
     }
     SWITCH_STALE(Info, Harmless, zcode) {
         title: T("a switch names a file that is gone", "开关指向的文件已不存在"),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Fact, Value};
+use super::{Fact, Phrase, Value};
 use crate::base::{Encoding, Excerpt, Patch, Position, Source, Span, secrets};
 use crate::model::variable::Meaning;
 use crate::model::{Change, Difference, EntryId, Fix, Inventory, Kind, Safety, Severity};
@@ -18,8 +18,8 @@ pub struct Draft<'s> {
     /// Stands in for `place` once the draft has left its file.
     pub location: Option<Location>,
     pub values: Vec<(&'static str, Value)>,
-    /// They choose among the rule's fixes, as those that its phrases state do.
-    facts: Vec<Fact>,
+    /// They choose among the rule's fixes.
+    pub facts: Vec<Fact>,
     pub entries: Vec<EntryId>,
     pub related: Vec<PathBuf>,
     pub severity: Option<Severity>,
@@ -155,10 +155,9 @@ impl Draft<'_> {
         self.fact_if(matches!(meaning, Some(Meaning::PluginRoot | Meaning::PluginData)), Fact::PluginFolder)
     }
 
-    pub fn has(&self, fact: Fact) -> bool {
+    pub fn has(&self, phrase: &Phrase) -> bool {
         let mut values = self.values.iter().map(|(_, value)| value).chain(&self.notes);
-        self.facts.contains(&fact)
-            || values.any(|value| matches!(value, Value::Words(phrase) if phrase.fact == Some(fact)))
+        values.any(|value| matches!(value, Value::Words(own) if own.name == phrase.name))
     }
 
     pub fn path(mut self, name: &'static str, path: &Path) -> Self {

@@ -21,13 +21,11 @@ rules! { Config;
         symptom: FILE_INERT,
         cause: T("{host} cannot read {file}: {problem|permission is denied, say, or it is not a regular file}.", "{host} 无法读取 {file}：{problem|例如没有权限，或它不是普通文件}。"),
         fix: T("Let your account read it, or replace it with one that it may read.", "请为当前账户添加读取权限，或换成可读的文件或文件夹。"),
+        fix if [With(&messages::IS_A_FOLDER)]: T("Move the folder away, and put an ordinary file there.", "请移走这个文件夹，换成普通文件。"),
         example: ("config.json/   (a folder)", "config.json"),
         example_zh: Some(("config.json/（是文件夹）", "config.json")),
         label: PROBLEM,
         check: LIST_IT,
-        fixes: &[
-            (&[Is(Fact::IsAFolder)], T("Move the folder away, and put an ordinary file there.", "请移走这个文件夹，换成普通文件。")),
-        ],
     }
     FILE_NOT_CHECKED(Warning, Doubtful) {
         title: T("the file is past zdiag's limits and was not checked", "文件超出 zdiag 的处理上限，未检查"),
@@ -132,14 +130,12 @@ rules! { Config;
         symptom: T("{host} does not have {entries}.", "{host} 不会加载 {entries}。"),
         cause: T("{host} never reads {file}.", "{host} 不会读取 {file}。"),
         fix: T("To use it in {host} too, put it in {target}.", "如果也想在 {host} 中使用，请放入 {target}。"),
+        fix if [Of(Kind::Hook), ZCODE, Shared, Before(&differences::WORKSPACE_HOOKS)]: HOOKS_TO_USER,
+        fix if [Of(Kind::Hook), ZCODE]: T("To use them in {host} too, put them under `hooks.events` in {target}, and set `hooks.enabled` to `true`. An event or `type` that {host} lacks would void that file.", "如果也想在 {host} 中使用，请把它们写到 {target} 的 `hooks.events` 下，并把 `hooks.enabled` 设为 `true`。注意：{host} 不支持的事件或 `type` 会让整个文件失效。"),
+        fix if [Of(Kind::Mcp), ZCODE, TargetNamed("mcp.json")]: T("To use them in {host} too, add them to `mcpServers` in {target}.", "如果也想在 {host} 中使用，请把它们加到 {target} 的 `mcpServers` 中。"),
+        fix if [Of(Kind::Mcp), ZCODE]: T("To use them in {host} too, put them under `mcp.servers` in {target}.", "如果也想在 {host} 中使用，请把它们写到 {target} 的 `mcp.servers` 下。"),
+        fix if [Of(Kind::Instructions)]: T("To use it in {host} too, add its text to {target}.", "如果也想在 {host} 中使用，请把它的内容添加到 {target}。"),
         example: (".claude/skills/deploy/SKILL.md", ".agents/skills/deploy/SKILL.md"),
-        fixes: &[
-            (&[Of(Kind::Hook), ZCODE, Shared, Before(&differences::WORKSPACE_HOOKS)], HOOKS_TO_USER),
-            (&[Of(Kind::Hook), ZCODE], T("To use them in {host} too, put them under `hooks.events` in {target}, and set `hooks.enabled` to `true`. An event or `type` that {host} lacks would void that file.", "如果也想在 {host} 中使用，请把它们写到 {target} 的 `hooks.events` 下，并把 `hooks.enabled` 设为 `true`。注意：{host} 不支持的事件或 `type` 会让整个文件失效。")),
-            (&[Of(Kind::Mcp), ZCODE, TargetNamed("mcp.json")], T("To use them in {host} too, add them to `mcpServers` in {target}.", "如果也想在 {host} 中使用，请把它们加到 {target} 的 `mcpServers` 中。")),
-            (&[Of(Kind::Mcp), ZCODE], T("To use them in {host} too, put them under `mcp.servers` in {target}.", "如果也想在 {host} 中使用，请把它们写到 {target} 的 `mcp.servers` 下。")),
-            (&[Of(Kind::Instructions)], T("To use it in {host} too, add its text to {target}.", "如果也想在 {host} 中使用，请把它的内容添加到 {target}。")),
-        ],
     }
     OTHER_AGENTS_COPY(Info, Harmless) {
         title: T("another agent's copy says something else", "其他智能体的副本内容不同"),
@@ -182,13 +178,11 @@ rules! { Config;
         symptom: FILE_INERT,
         cause: T("An empty file is not JSON, so {host} counts it as broken.", "空文件不是合法的 JSON，{host} 会把它当作损坏的文件。"),
         fix: T("Write `{}` in it, or delete it.", "请写入 `{}`，或删除该文件。"),
+        fix if [FileNamed(&["plugin.json"])]: T("Write the manifest in it, with at least a `name`.", "请写入插件清单的内容，至少要有 `name`。"),
+        fix if [RIOT, FileNamed(&["config.json"])]: DELETE_EMPTY,
+        fix if [ZCODE, FileNamed(&["hooks", "trust"])]: DELETE_EMPTY,
         example: ("(an empty file)", "{}"),
         example_zh: Some(("（空文件）", "{}")),
-        fixes: &[
-            (&[FileNamed(&["plugin.json"])], T("Write the manifest in it, with at least a `name`.", "请写入插件清单的内容，至少要有 `name`。")),
-            (&[RIOT, FileNamed(&["config.json"])], DELETE_EMPTY),
-            (&[ZCODE, FileNamed(&["hooks", "trust"])], DELETE_EMPTY),
-        ],
     }
     JSON_BACKSLASH(Error, Breaks) {
         title: T("a backslash in JSON is not doubled", "JSON 中的反斜杠没有转义"),
@@ -269,32 +263,28 @@ rules! { Config;
         symptom: T("Everyone who can read the repository gets the secret of `{name}`.", "任何能读取仓库的人都能拿到 `{name}` 的密钥。"),
         cause: T("`{key}` holds a secret in plain text (`{secret}`), and git does not ignore this file.", "`{key}` 中含有明文密钥（`{secret}`），而 git 没有忽略此文件。"),
         fix: T("Move the {kind} to your user config. Revoke the secret if it was ever pushed.", "请把该{kind}移到用户配置中；如果密钥已经推送过，请将其吊销。"),
+        fix if [Of(Kind::Hook)]: T("Have the hook's script read it from a variable that is set before {host} starts. Revoke it if it was ever pushed.", "请改为让钩子的脚本从环境变量读取（在启动 {host} 之前设置）；如果密钥已经推送过，请将其吊销。"),
+        fix if [Plugin, ZCODE, Is(Fact::TakesVariables)]: T("Write `${NAME}` in its place, and set that variable before {host} starts. Revoke it if it was ever pushed.", "请把它换成 `${NAME}`，并在启动 {host} 之前设置该环境变量；如果密钥已经推送过，请将其吊销。"),
+        fix if [Plugin, Remote]: T("Keep this file out of git: list it in `.gitignore`, and untrack it. Revoke the secret if it was ever pushed.", "请不要把此文件提交到 git：将它加入 `.gitignore` 并取消跟踪；如果密钥已经推送过，请将其吊销。"),
+        fix if [Plugin]: T("Start the server through a script that reads it from a file outside the repository. Revoke it if it was ever pushed.", "请改用脚本启动服务器，由脚本从仓库之外的文件读取密钥；如果密钥已经推送过，请将其吊销。"),
+        fix if [ZCODE, Is(Fact::InEnvironment)]: T("Delete the line and set `{variable}` before {host} starts, or move the server to your user config; the desktop app takes no token from `.zshrc`. Revoke it if it was ever pushed.", "请删除这一行，改在启动 {host} 之前设置环境变量 `{variable}`，或把该服务器移到用户配置中（桌面端不会从 `.zshrc` 获取令牌）；如果密钥已经推送过，请将其吊销。"),
         example: (r#""env": { "API_TOKEN": "(the token itself)" }"#, "export API_TOKEN=…   (before starting the agent)"),
         example_zh: Some((r#""env": { "API_TOKEN": "（令牌明文）" }"#, "export API_TOKEN=…（在启动智能体之前）")),
         label: Some(T("a literal `{secret}`", "明文的 `{secret}`")),
         check: T("Run `git log -- {file}` to see if it was committed.", "运行 `git log -- {file}`，查看是否已提交。"),
         needs_reload: false,
-        fixes: &[
-            (&[Of(Kind::Hook)], T("Have the hook's script read it from a variable that is set before {host} starts. Revoke it if it was ever pushed.", "请改为让钩子的脚本从环境变量读取（在启动 {host} 之前设置）；如果密钥已经推送过，请将其吊销。")),
-            (&[Plugin, ZCODE, Is(Fact::TakesVariables)], T("Write `${NAME}` in its place, and set that variable before {host} starts. Revoke it if it was ever pushed.", "请把它换成 `${NAME}`，并在启动 {host} 之前设置该环境变量；如果密钥已经推送过，请将其吊销。")),
-            (&[Plugin, Remote], T("Keep this file out of git: list it in `.gitignore`, and untrack it. Revoke the secret if it was ever pushed.", "请不要把此文件提交到 git：将它加入 `.gitignore` 并取消跟踪；如果密钥已经推送过，请将其吊销。")),
-            (&[Plugin], T("Start the server through a script that reads it from a file outside the repository. Revoke it if it was ever pushed.", "请改用脚本启动服务器，由脚本从仓库之外的文件读取密钥；如果密钥已经推送过，请将其吊销。")),
-            (&[ZCODE, Is(Fact::InEnvironment)], T("Delete the line and set `{variable}` before {host} starts, or move the server to your user config; the desktop app takes no token from `.zshrc`. Revoke it if it was ever pushed.", "请删除这一行，改在启动 {host} 之前设置环境变量 `{variable}`，或把该服务器移到用户配置中（桌面端不会从 `.zshrc` 获取令牌）；如果密钥已经推送过，请将其吊销。")),
-        ],
     }
     HOME_PATH_COMMITTED(Warning, Harmless) {
         title: T("a shared file names someone's home folder", "共享文件中写有某个人的主目录路径"),
         symptom: T("It works on one machine only.", "该配置只在一台机器上可用。"),
         cause: T("`{key}` holds an absolute path under `{prefix}`, which nobody else has.", "`{key}` 含有 `{prefix}` 下的绝对路径，其他人的机器上没有这个路径。"),
         fix: T("Use a path inside the repository or a program on PATH, or move this to your user config.", "请改用仓库内的路径或 PATH 上的程序，或把这项移到用户配置中。"),
+        fix if [Plugin]: T("Ship the file in the plugin and start its path with `${CLAUDE_PLUGIN_ROOT}`, or use a program on PATH.", "请把该文件放进插件，路径以 `${CLAUDE_PLUGIN_ROOT}` 开头；或改用 PATH 上的程序。"),
+        fix if [Of(Kind::Skill)]: SWITCH_IS_PERSONAL,
+        fix if [Of(Kind::Command)]: SWITCH_IS_PERSONAL,
         example: (r#""command": "/home/me/shop/tools/db""#, r#""command": "./tools/db""#),
         label: Some(T("`{key}` leads into `{prefix}`", "`{key}` 指向 `{prefix}`")),
         check: T("Try it in a fresh clone under another account.", "换一个账户重新克隆仓库，再试一次。"),
         needs_reload: false,
-        fixes: &[
-            (&[Plugin], T("Ship the file in the plugin and start its path with `${CLAUDE_PLUGIN_ROOT}`, or use a program on PATH.", "请把该文件放进插件，路径以 `${CLAUDE_PLUGIN_ROOT}` 开头；或改用 PATH 上的程序。")),
-            (&[Of(Kind::Skill)], SWITCH_IS_PERSONAL),
-            (&[Of(Kind::Command)], SWITCH_IS_PERSONAL),
-        ],
     }
 }

@@ -71,26 +71,22 @@ rules! { Hook;
         symptom: T("The hooks in this file never run.", "此文件中的钩子不会运行。"),
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
         fix: T("Move them to {target}.", "请把它们移到 {target}。"),
+        fix if [With(&messages::USES_PLUGIN_VARIABLE)]: T("Put the file in its plugin, as `hooks/hooks.json`, and install that plugin.", "请把该文件放进所属插件，命名为 `hooks/hooks.json`，然后安装该插件。"),
+        fix if [ZCODE, Shared, Before(&differences::WORKSPACE_HOOKS)]: HOOKS_TO_USER,
+        fix if [ZCODE]: T("Move them under `hooks.events` in {target}, and set `hooks.enabled` to `true` there.", "请把它们移到 {target} 的 `hooks.events` 下，并把其中的 `hooks.enabled` 设为 `true`。"),
         example: (".zcode/hooks.json", ".zcode/config.json, under hooks.events"),
         example_zh: Some((".zcode/hooks.json", ".zcode/config.json 中的 hooks.events")),
         label: BELONGS_AT,
-        fixes: &[
-            (&[Is(Fact::UsesPluginVariable)], T("Put the file in its plugin, as `hooks/hooks.json`, and install that plugin.", "请把该文件放进所属插件，命名为 `hooks/hooks.json`，然后安装该插件。")),
-            (&[ZCODE, Shared, Before(&differences::WORKSPACE_HOOKS)], HOOKS_TO_USER),
-            (&[ZCODE], T("Move them under `hooks.events` in {target}, and set `hooks.enabled` to `true` there.", "请把它们移到 {target} 的 `hooks.events` 下，并把其中的 `hooks.enabled` 设为 `true`。")),
-        ],
     }
     HOOK_EVENT_UNKNOWN(Warning, Breaks) {
         title: T("the hook's event is unknown", "未知的钩子事件"),
         symptom: T("The hooks under `{event}` never fire.", "`{event}` 下的钩子不会触发。"),
         cause: T("{host} skips `{key}`. Its events are {events|listed in the finding}.", "{host} 会跳过 `{key}`。它支持的事件为：{events|诊断结果中列出的事件}。"),
         fix: T("Rename or delete `{event}`.", "请重命名或删除 `{event}`。"),
+        fix if [With(&messages::OTHER_AGENTS_EVENT), Plugin]: T("Keep it if other agents use this plugin: {host} skips only this key. Otherwise delete it.", "如果其他智能体也使用这个插件，请保留它，{host} 只会跳过这一个键；否则可以删除。"),
+        fix if [With(&messages::OTHER_AGENTS_EVENT)]: NO_SUCH_EVENT,
         example: (r#""SubagentStop": […]"#, r#""Stop": […]"#),
         label: Some(T("`{event}` is not an event", "`{event}` 不是有效事件")),
-        fixes: &[
-            (&[Is(Fact::OtherAgentsEvent), Plugin], T("Keep it if other agents use this plugin: {host} skips only this key. Otherwise delete it.", "如果其他智能体也使用这个插件，请保留它，{host} 只会跳过这一个键；否则可以删除。")),
-            (&[Is(Fact::OtherAgentsEvent)], NO_SUCH_EVENT),
-        ],
     }
     HOOK_NESTING_WRONG(Error, Breaks) {
         title: T("hooks are nested at the wrong level", "钩子的嵌套层级有误"),
@@ -139,26 +135,22 @@ rules! { Hook;
         symptom: NEVER_FIRES,
         cause: T("`{matcher}` does not compile in {host}'s regex dialect, and then silently matches nothing.", "`{matcher}` 无法按 {host} 的正则语法编译，因此匹配不到任何内容，也不会报错。"),
         fix: T("Correct the pattern, or list whole names joined by `|`.", "请修正正则，或用 `|` 连接完整的名称。"),
+        fix if [With(&messages::NO_PERMISSION_RULES)]: TOOL_ALONE,
+        fix if [With(&messages::FILE_PATTERN)]: FILE_IN_SCRIPT,
         example: (r#""matcher": "Write|*Edit""#, r#""matcher": "Write|Edit""#),
         label: Some(T("`{matcher}` does not compile", "`{matcher}` 无法编译")),
         check: WHICH_FIRE,
-        fixes: &[
-            (&[Is(Fact::NoPermissionRules)], TOOL_ALONE),
-            (&[Is(Fact::FilePattern)], FILE_IN_SCRIPT),
-        ],
     }
     HOOK_MATCHER_DEAD(Warning, Breaks) {
         title: T("the matcher matches nothing", "matcher 匹配不到任何内容"),
         symptom: NEVER_FIRES,
         cause: T("`{matcher}` is tested only against {subjects}, where letter case and spaces count and a plain name must match whole.", "`{matcher}` 只与{subjects}比较；区分大小写，空格也参与匹配，普通名称必须完整匹配。"),
         fix: T("Use exact names joined by `|`.", "请使用准确的名称，并用 `|` 连接。"),
+        fix if [Is(Fact::UnknownSource)]: T("Match one of those instead. If this group is for another agent, {host} loses nothing by skipping it.", "请改为匹配上述某一项。如果这一组是给其他智能体用的，{host} 跳过它也没有影响。"),
+        fix if [With(&messages::NO_PERMISSION_RULES)]: TOOL_ALONE,
+        fix if [With(&messages::FILE_PATTERN)]: FILE_IN_SCRIPT,
         example: (r#""matcher": "bash""#, r#""matcher": "Bash""#),
         check: WHICH_FIRE,
-        fixes: &[
-            (&[Is(Fact::UnknownSource)], T("Match one of those instead. If this group is for another agent, {host} loses nothing by skipping it.", "请改为匹配上述某一项。如果这一组是给其他智能体用的，{host} 跳过它也没有影响。")),
-            (&[Is(Fact::NoPermissionRules)], TOOL_ALONE),
-            (&[Is(Fact::FilePattern)], FILE_IN_SCRIPT),
-        ],
     }
     HOOK_MATCHER_PARTLY_DEAD(Info, Doubtful) {
         title: T("part of the matcher has the wrong letter case", "matcher 中部分名称的大小写有误"),
@@ -272,26 +264,22 @@ rules! { Hook;
         symptom: FAILS_UNSEEN,
         cause: T("`{script}` is looked for from {folder|the folder that the session is in}, not from beside the file that declares the hook, and is not there.", "`{script}` 是从 {folder|会话所在的目录} 开始查找的（而不是声明钩子的文件所在的目录），但该目录下没有这个脚本。"),
         fix: T("Use the script's absolute path.", "请使用脚本的绝对路径。"),
+        fix if [Plugin]: FROM_PLUGIN_ROOT,
         example: (r#""command": "sh hooks/check.sh""#, r#""command": "sh ~/hooks/check.sh""#),
         label: Some(T("`{script}` is not here", "这里没有 `{script}`")),
         check: DRY_RUN,
-        fixes: &[
-            (&[Plugin], FROM_PLUGIN_ROOT),
-        ],
     }
     HOOK_PROGRAM_MISSING(Warning, Breaks) {
         title: T("the hook's program is not on PATH", "在 PATH 中找不到钩子要运行的程序"),
         symptom: FAILS_UNSEEN,
         cause: T("`{program}` is not on PATH. Hooks read no shell profile, and the desktop app's PATH may differ from this shell's.", "PATH 中没有 `{program}`。钩子不读取 shell 配置文件，桌面端的 PATH 也可能与当前 shell 不同。"),
         fix: T("Install it, or write its full path.", "请安装它，或写完整路径。"),
+        fix if [Has("installed")]: INSTALLED_OFF_PATH,
+        fix if [Shared]: INSTALL_ON_PATH,
         example: (r#""command": "prettier --write .""#, r#""command": "npx prettier --write .""#),
         label: Some(T("`{program}` is not on PATH", "PATH 中没有 `{program}`")),
         check: DRY_RUN,
         local: true,
-        fixes: &[
-            INSTALLED_OFF_PATH,
-            (&[Shared], INSTALL_ON_PATH),
-        ],
     }
     HOOK_COMMAND_UNSPLIT(Error, Breaks, zcode) {
         title: T("a process hook's command holds its arguments", "process 钩子的 command 中混入了参数"),
@@ -306,39 +294,33 @@ rules! { Hook;
         symptom: FAILS_UNSEEN,
         cause: T("{host} does not set `{variable}` for this hook, so a path built on it starts at the file system's root.", "{host} 不会为此钩子设置 `{variable}`，以它开头的路径会因此指向文件系统的根目录。"),
         fix: T("Write the path itself; a relative one starts at the project folder.", "请直接写路径；相对路径从项目目录算起。"),
+        fix if [Plugin, Is(Fact::Variable(Meaning::PluginRoot))]: FROM_PLUGIN_ROOT,
+        fix if [Personal, Is(Fact::PluginFolder)]: FULL_PATH,
         example: (r#""${CLAUDE_PLUGIN_ROOT}/check.sh", outside a plugin"#, r#""./check.sh""#),
         example_zh: Some((r#""${CLAUDE_PLUGIN_ROOT}/check.sh"，不在插件中"#, r#""./check.sh""#)),
         label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
         check: DRY_RUN,
-        fixes: &[
-            (&[Plugin, Is(Fact::Variable(Meaning::PluginRoot))], FROM_PLUGIN_ROOT),
-            (&[Personal, Is(Fact::PluginFolder)], FULL_PATH),
-        ],
     }
     HOOK_SKILL_VARIABLE(Error, Breaks, zcode) {
         title: T("the hook uses a skill's variable", "钩子使用了技能专用的变量"),
         symptom: FAILS_UNSEEN,
         cause: T("`{variable}` exists only in skills, and {host} fails a hook that names it.", "`{variable}` 只存在于技能中，钩子一旦用到它，{host} 就会判定该钩子失败。"),
         fix: T("Write the path from `${ZCODE_PROJECT_DIR}` to the skill's folder.", "请改为从 `${ZCODE_PROJECT_DIR}` 写起，一直写到技能所在的目录。"),
+        fix if [Plugin]: T("Write the path from `${ZCODE_PLUGIN_ROOT}` to the skill's folder.", "请改为从 `${ZCODE_PLUGIN_ROOT}` 写起，一直写到技能所在的目录。"),
+        fix if [Personal]: FULL_PATH,
         example: ("${ZCODE_SKILL_DIR}/check.sh", "${ZCODE_PROJECT_DIR}/check.sh"),
-        fixes: &[
-            (&[Plugin], T("Write the path from `${ZCODE_PLUGIN_ROOT}` to the skill's folder.", "请改为从 `${ZCODE_PLUGIN_ROOT}` 写起，一直写到技能所在的目录。")),
-            (&[Personal], FULL_PATH),
-        ],
     }
     HOOK_PATH_UNEXPANDED(Warning, Breaks, zcode) {
         title: T("a process hook's path is not expanded", "process 钩子的路径不会被展开"),
         symptom: FAILS_UNSEEN,
         cause: T("A `process` hook has no shell, so `{value}` is used as written.", "`process` 钩子不经过 shell，`{value}` 会被原样使用。"),
         fix: T("Use `\"type\": \"command\"`, and move any `args` into `command`.", "请改用 `\"type\": \"command\"`，并把 `args` 并入 `command`。"),
+        fix if [Has("meant")]: WRITE_MEANT,
+        fix if [Is(Fact::LacksBraces)]: ADD_BRACES,
+        fix if [Personal]: FULL_PATH,
+        fix if [Windows]: SCRIPT_FINDS_HOME,
         example: (r#""type": "process", "command": "~/a.sh""#, r#""type": "command", "command": "~/a.sh""#),
         check: DRY_RUN,
-        fixes: &[
-            WRITE_MEANT,
-            (&[Is(Fact::LacksBraces)], ADD_BRACES),
-            (&[Personal], FULL_PATH),
-            (&[Windows], SCRIPT_FINDS_HOME),
-        ],
     }
     HOOK_PATH_UNQUOTED(Warning, Breaks) {
         title: T("a path with a space is not quoted", "含空格的路径没有加引号"),
@@ -353,11 +335,9 @@ rules! { Hook;
         symptom: FAILS_UNSEEN,
         cause: T("The shell expands `~` only outside quotes, so it looks for `{script}` in a folder called `~`.", "shell 只展开引号之外的 `~`，因此会到名为 `~` 的目录中查找 `{script}`。"),
         fix: T("Write `$HOME` in place of `~`, in double quotes.", "请把 `~` 改成 `$HOME`，并使用双引号。"),
+        fix if [Windows]: SCRIPT_FINDS_HOME,
         example: (r#"sh "~/hooks/a.sh""#, r#"sh "$HOME/hooks/a.sh""#),
         check: DRY_RUN,
-        fixes: &[
-            (&[Windows], SCRIPT_FINDS_HOME),
-        ],
     }
     HOOK_QUOTE_UNCLOSED(Warning, Blocks) {
         title: T("a quote in the hook's command is never closed", "钩子命令中的引号没有闭合"),
@@ -373,12 +353,10 @@ rules! { Hook;
         symptom: T("The `{name}` hook works at first, and fails after a `cd`.", "`{name}` 钩子起初正常，执行 `cd` 之后就会失败。"),
         cause: T("{problem|A relative path and `ZCODE_PROJECT_DIR` both follow the session's current folder}. Python and dash exit 2 for a missing script, which blocks.", "{problem|相对路径和 `ZCODE_PROJECT_DIR` 都会跟随会话的当前目录}。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
         fix: T("Write the path as `\"$(git rev-parse --show-toplevel)/{rooted|PATH}\"`.", "请把路径写成 `\"$(git rev-parse --show-toplevel)/{rooted|PATH}\"`。"),
+        fix if [OutsideGit]: FULL_PATH,
+        fix if [Windows]: T("Let git start it at the repository's root, where the script is `{rooted}`: in a `\"type\": \"command\"` hook, write `git -c \"alias.run=!COMMAND\" run`.", "可以让 git 在仓库根目录下启动它（脚本路径相应写成 `{rooted}`）：在 `\"type\": \"command\"` 的钩子中写 `git -c \"alias.run=!原命令\" run`。"),
+        fix if [Process]: T("A `process` hook has no shell to find the root with. Make it `\"type\": \"command\"`, move any `args` into `command`, and start the path at the root: `\"$(git rev-parse --show-toplevel)/{rooted}\"`.", "`process` 钩子不经过 shell，无法查找仓库根目录。请改用 `\"type\": \"command\"`，把 `args` 并入 `command`，路径写成 `\"$(git rev-parse --show-toplevel)/{rooted}\"`。"),
         example: ("sh scripts/guard.sh", r#"sh "$(git rev-parse --show-toplevel)/scripts/guard.sh""#),
-        fixes: &[
-            (&[OutsideGit], FULL_PATH),
-            (&[Windows], T("Let git start it at the repository's root, where the script is `{rooted}`: in a `\"type\": \"command\"` hook, write `git -c \"alias.run=!COMMAND\" run`.", "可以让 git 在仓库根目录下启动它（脚本路径相应写成 `{rooted}`）：在 `\"type\": \"command\"` 的钩子中写 `git -c \"alias.run=!原命令\" run`。")),
-            (&[Process], T("A `process` hook has no shell to find the root with. Make it `\"type\": \"command\"`, move any `args` into `command`, and start the path at the root: `\"$(git rev-parse --show-toplevel)/{rooted}\"`.", "`process` 钩子不经过 shell，无法查找仓库根目录。请改用 `\"type\": \"command\"`，把 `args` 并入 `command`，路径写成 `\"$(git rev-parse --show-toplevel)/{rooted}\"`。")),
-        ],
     }
     HOOK_BASH_SYNTAX(Warning, Doubtful) {
         title: T("the hook uses bash syntax, but runs under dash", "钩子使用了 bash 语法，却由 dash 执行"),
@@ -394,12 +372,10 @@ rules! { Hook;
         symptom: T("The `{name}` hook does not fire for `{value}`.", "`{name}` 钩子不会因 `{value}` 而触发。"),
         cause: T("The matcher has `{value}`, but {problem|no server's tools have names that start so}.", "matcher 中写有 `{value}`，但{problem|没有哪个服务器的工具名以此开头}。"),
         fix: T("Nothing, if only other projects or people have `{server}`. Otherwise use a name that `zdiag mcp` lists.", "如果 `{server}` 只存在于其他项目或其他人的机器上，则无需处理；否则请使用 `zdiag mcp` 列出的名称。"),
+        fix if [Plugin, Has("meant")]: T("Use `{meant}`. If other agents run this plugin too, keep the old spelling as another alternative, after a `|`.", "请改用 `{meant}`。如果其他智能体也使用这个插件，请保留原来的写法，用 `|` 与它并列。"),
+        fix if [Has("meant")]: WRITE_MEANT,
         example: (r#""matcher": "mcp__memo__.*""#, r#""matcher": "mcp__plugin_checkout_memo__.*""#),
         check: WHICH_FIRE,
-        fixes: &[
-            (&[Plugin, Has("meant")], T("Use `{meant}`. If other agents run this plugin too, keep the old spelling as another alternative, after a `|`.", "请改用 `{meant}`。如果其他智能体也使用这个插件，请保留原来的写法，用 `|` 与它并列。")),
-            WRITE_MEANT,
-        ],
         replaces: &[&HOOK_MATCHER_PARTLY_DEAD],
     }
     HOOK_VARIABLE_FOREIGN(Warning, Breaks) {
@@ -407,13 +383,11 @@ rules! { Hook;
         symptom: FAILS_UNSEEN,
         cause: T("{host} never sets `{value}` for a hook, so the command runs without its value.", "{host} 不会为钩子设置 `{value}`，命令运行时拿不到它的值。"),
         fix: T("Write the path itself; a relative one starts at the project folder.", "请直接写路径；相对路径从项目目录算起。"),
+        fix if [Has("meant")]: WRITE_MEANT,
+        fix if [Is(Fact::Variable(Meaning::PluginOption))]: T("Hooks get no plugin options. Take it out, and have the script read the value from a file of its own.", "钩子拿不到插件选项。请把它去掉，改由脚本从自己的配置文件中读取该值。"),
         example: (r#"sh "${CODEX_PLUGIN_ROOT}/check.sh""#, r#"sh "${CLAUDE_PLUGIN_ROOT}/check.sh""#),
         label: Some(T("`{value}` is not set", "`{value}` 未设置")),
         check: DRY_RUN,
-        fixes: &[
-            WRITE_MEANT,
-            (&[Is(Fact::Variable(Meaning::PluginOption))], T("Hooks get no plugin options. Take it out, and have the script read the value from a file of its own.", "钩子拿不到插件选项。请把它去掉，改由脚本从自己的配置文件中读取该值。")),
-        ],
     }
     HOOK_INPUT_VARIABLE(Warning, Breaks) {
         title: T("the hook expects its input in a variable", "钩子试图从环境变量读取输入"),

@@ -17,28 +17,24 @@ rules! { Instructions;
         symptom: RULES_MISSED,
         cause: T("{host} injects one project file only, and merges nothing. Here that is {winner}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
         fix: T("Tell the model in {winner} to read `{import|this file}` too, or copy its rules there. Keep this file, which sessions in other folders use.", "请在 {winner} 中写明还要阅读 `{import|此文件}`，或把其中的规则复制过去。此文件请保留，其他目录中的会话还在使用它。"),
+        fix if [RIOT]: T("To use both, add the line `@./CLAUDE.md` to {winner}.", "如需两者都生效，请在 {winner} 中加一行 `@./CLAUDE.md`。"),
         example: ("AGENTS.md and web/AGENTS.md, opened in web", "web/AGENTS.md says: read ../AGENTS.md first"),
         example_zh: Some(("同时有 AGENTS.md 和 web/AGENTS.md，在 web 中打开", "在 web/AGENTS.md 中写明：先阅读 ../AGENTS.md")),
         label: SHADOWED_BY,
         check: PRINT,
-        fixes: &[
-            (&[RIOT], T("To use both, add the line `@./CLAUDE.md` to {winner}.", "如需两者都生效，请在 {winner} 中加一行 `@./CLAUDE.md`。")),
-        ],
     }
     INSTRUCTIONS_MISPLACED(Warning, Breaks) {
         title: T("the instruction file has a name or place that is never read", "指令文件的名称或位置不对，不会被读取"),
         symptom: RULES_MISSED,
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
         fix: MOVE_IT,
+        fix if [With(&messages::HAS_IMPORTS)]: T("Copy it to {target}, and there replace each `@` line with the text of that file.", "请把它复制到 {target}，并在副本中把每个 `@` 行替换为对应文件的内容。"),
+        fix if [Has("import")]: T("Add the line `@{import}` to {target}, or open {host} in that file's folder.", "请在 {target} 中加一行 `@{import}`，或在该文件所在的目录中打开 {host}。"),
+        fix if [TargetTaken]: T("{target} exists already. Add this text to it, and delete this file.", "{target} 已存在。请把这里的内容并入其中，然后删除此文件。"),
+        fix if [ZCODE, FileNamed(&["CLAUDE.md"])]: T("Copy it to {target}; other agents still need this one.", "请把它复制为 {target}；原文件其他智能体还要用。"),
         example: ("agents.md", "AGENTS.md"),
         label: BELONGS_AT,
         check: PRINT,
-        fixes: &[
-            (&[Is(Fact::HasImports)], T("Copy it to {target}, and there replace each `@` line with the text of that file.", "请把它复制到 {target}，并在副本中把每个 `@` 行替换为对应文件的内容。")),
-            (&[Has("import")], T("Add the line `@{import}` to {target}, or open {host} in that file's folder.", "请在 {target} 中加一行 `@{import}`，或在该文件所在的目录中打开 {host}。")),
-            (&[TargetTaken], T("{target} exists already. Add this text to it, and delete this file.", "{target} 已存在。请把这里的内容并入其中，然后删除此文件。")),
-            (&[ZCODE, FileNamed(&["CLAUDE.md"])], T("Copy it to {target}; other agents still need this one.", "请把它复制为 {target}；原文件其他智能体还要用。")),
-        ],
     }
     INSTRUCTIONS_BLANK(Info, Doubtful) {
         title: T("the instruction file is blank", "指令文件为空"),
@@ -82,11 +78,9 @@ rules! { Instructions;
         symptom: IMPORT_MISSED,
         cause: T("There is no readable UTF-8 file at {target}, and {host} skips the import silently. A path runs to the next white space.", "{target} 不是可读的 UTF-8 文件，{host} 会静默跳过这次导入。路径会一直延续到下一个空白字符。"),
         fix: T("Correct the path, which starts at this file's folder, and put a space after it.", "请修正路径（从此文件所在目录算起），并在其后留一个空格。"),
+        fix if [With(&messages::IMPORT_NOT_UTF8)]: T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。"),
         example: ("@./docs/sytle.md", "@./docs/style.md"),
         check: PRINT,
-        fixes: &[
-            (&[Is(Fact::ImportNotUtf8)], T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。")),
-        ],
     }
     IMPORT_TOO_DEEP(Warning, Doubtful, riot) {
         title: T("an import is nested too deeply", "导入的嵌套层级过深"),

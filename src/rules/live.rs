@@ -47,7 +47,7 @@ impl NetworkFailure {
     }
 }
 
-rules! { Mcp;
+rules! { Mcp, label: PROBLEM;
     MCP_CANNOT_START(Error, Breaks) {
         title: T("the server cannot be started", "服务器无法启动"),
         symptom: NO_TOOLS,
@@ -55,7 +55,6 @@ rules! { Mcp;
         fix: T("Correct the declaration, or install what it needs.", "请修正声明，或安装它所需的程序。"),
         example: ("a script whose #! names a missing interpreter", "#!/usr/bin/env python3"),
         example_zh: Some(("脚本的 #! 指向不存在的解释器", "#!/usr/bin/env python3")),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_EXITED(Error, Breaks) {
@@ -64,7 +63,6 @@ rules! { Mcp;
         cause: T("The probe failed: {problem|the program ended before it answered}.", "探测失败：{problem|程序在应答之前就已结束}。"),
         fix: T("Mend what its stderr complains of; a missing variable belongs in `env`. It must keep reading stdin.", "请根据 stderr 的内容修复；缺少的环境变量应写入 `env`。服务器必须持续读取 stdin。"),
         example: (r#""command": "db-mcp""#, r#""command": "db-mcp", "env": { "DB_URL": "…" }"#),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_UNREACHABLE(Error, Breaks) {
@@ -72,24 +70,21 @@ rules! { Mcp;
         symptom: NO_TOOLS,
         cause: T("The probe failed: {problem|the host name was not found, the connection was refused, or TLS failed}.", "探测失败：{problem|找不到主机名、连接被拒绝，或 TLS 握手失败}。"),
         fix: T("Start the server, or correct the host and port in `url`.", "请启动服务器，或修正 `url` 中的主机和端口。"),
+        fix if [Is(Fact::Network(NetworkFailure::Untrusted)), Has("authorities")]: T("Add the certificate of the server's authority to {authorities}, in PEM form. While `network.caCertFile` is set, {host} trusts no other.", "请把签发机构的证书以 PEM 格式追加到 {authorities}。设置了 `network.caCertFile` 之后，{host} 只信任其中的证书。"),
+        fix if [Is(Fact::Network(NetworkFailure::Untrusted)), ZCODE]: T("Set `network.caCertFile` in ~/.zcode/cli/config.json to a PEM file with the certificate of the server's authority. Include the public authorities too, because {host} then trusts only that file. It does not use the system's certificates.", "请在 ~/.zcode/cli/config.json 中把 `network.caCertFile` 设为含有签发机构证书的 PEM 文件。此后 {host} 只信任该文件，所以其中也要包含公共机构的证书。它不使用系统证书。"),
+        fix if [Is(Fact::Network(NetworkFailure::Untrusted))]: T("Give the server a certificate from a public authority, or reach it through a local stdio bridge. {host} does not use the system's certificates.", "请为服务器换用公共机构签发的证书，或通过本地的 stdio 桥接程序访问它。{host} 不使用系统证书。"),
+        fix if [Is(Fact::Network(NetworkFailure::Expired))]: T("Renew the server's certificate, or correct this computer's clock.", "请更新服务器的证书，或校正本机时间。"),
+        fix if [Is(Fact::Network(NetworkFailure::WrongName))]: T("Use a host name in `url` that the certificate lists, or issue a certificate for this one.", "请在 `url` 中使用证书所列的主机名，或为当前主机名重新签发证书。"),
+        fix if [Is(Fact::Network(NetworkFailure::OddCertificate))]: T("Issue the server a new certificate that lists its host name under `subjectAltName`.", "请为服务器重新签发证书，并在 `subjectAltName` 中列出它的主机名。"),
+        fix if [Is(Fact::Network(NetworkFailure::NotTls))]: T("Change `https` to `http` in `url`, or correct the port.", "请把 `url` 中的 `https` 改为 `http`，或修正端口。"),
+        fix if [Is(Fact::Network(NetworkFailure::NeedsClientCertificate))]: T("Reach the server through a local stdio bridge that has the certificate. {host} cannot send one.", "请通过持有该证书的本地 stdio 桥接程序访问服务器。{host} 无法发送客户端证书。"),
+        fix if [Is(Fact::Network(NetworkFailure::NoCommonTls))]: T("Enable TLS 1.3 on the server, or TLS 1.2 with ECDHE and AES-GCM.", "请在服务器上启用 TLS 1.3，或启用带 ECDHE 和 AES-GCM 的 TLS 1.2。"),
+        fix if [Is(Fact::Network(NetworkFailure::CaFileUnreadable))]: T("Set `network.caCertFile` to the full path of a PEM file. `~` is not expanded there.", "请把 `network.caCertFile` 设为 PEM 文件的完整路径，其中的 `~` 不会被展开。"),
+        fix if [Is(Fact::AtProxy), ZCODE]: T("Check the proxy's address and login in `network.httpProxy`, or add the server's host to `network.noProxy`.", "请检查 `network.httpProxy` 中的代理地址和登录信息，或把服务器的主机名加入 `network.noProxy`。"),
+        fix if [Is(Fact::AtProxy)]: T("Check the proxy's address and login in `HTTPS_PROXY` and `HTTP_PROXY`, or add the server's host to `NO_PROXY`.", "请检查 `HTTPS_PROXY` 和 `HTTP_PROXY` 中的代理地址和登录信息，或把服务器的主机名加入 `NO_PROXY`。"),
         example: ("nothing listens on the port in url", "the server started first"),
         example_zh: Some(("url 中的端口没有程序在监听", "先启动服务器")),
-        label: PROBLEM,
         check: PROBE_AGAIN,
-        fixes: &[
-            (&[Is(Fact::Network(NetworkFailure::Untrusted)), Has("authorities")], T("Add the certificate of the server's authority to {authorities}, in PEM form. While `network.caCertFile` is set, {host} trusts no other.", "请把签发机构的证书以 PEM 格式追加到 {authorities}。设置了 `network.caCertFile` 之后，{host} 只信任其中的证书。")),
-            (&[Is(Fact::Network(NetworkFailure::Untrusted)), ZCODE], T("Set `network.caCertFile` in ~/.zcode/cli/config.json to a PEM file with the certificate of the server's authority. Include the public authorities too, because {host} then trusts only that file. It does not use the system's certificates.", "请在 ~/.zcode/cli/config.json 中把 `network.caCertFile` 设为含有签发机构证书的 PEM 文件。此后 {host} 只信任该文件，所以其中也要包含公共机构的证书。它不使用系统证书。")),
-            (&[Is(Fact::Network(NetworkFailure::Untrusted))], T("Give the server a certificate from a public authority, or reach it through a local stdio bridge. {host} does not use the system's certificates.", "请为服务器换用公共机构签发的证书，或通过本地的 stdio 桥接程序访问它。{host} 不使用系统证书。")),
-            (&[Is(Fact::Network(NetworkFailure::Expired))], T("Renew the server's certificate, or correct this computer's clock.", "请更新服务器的证书，或校正本机时间。")),
-            (&[Is(Fact::Network(NetworkFailure::WrongName))], T("Use a host name in `url` that the certificate lists, or issue a certificate for this one.", "请在 `url` 中使用证书所列的主机名，或为当前主机名重新签发证书。")),
-            (&[Is(Fact::Network(NetworkFailure::OddCertificate))], T("Issue the server a new certificate that lists its host name under `subjectAltName`.", "请为服务器重新签发证书，并在 `subjectAltName` 中列出它的主机名。")),
-            (&[Is(Fact::Network(NetworkFailure::NotTls))], T("Change `https` to `http` in `url`, or correct the port.", "请把 `url` 中的 `https` 改为 `http`，或修正端口。")),
-            (&[Is(Fact::Network(NetworkFailure::NeedsClientCertificate))], T("Reach the server through a local stdio bridge that has the certificate. {host} cannot send one.", "请通过持有该证书的本地 stdio 桥接程序访问服务器。{host} 无法发送客户端证书。")),
-            (&[Is(Fact::Network(NetworkFailure::NoCommonTls))], T("Enable TLS 1.3 on the server, or TLS 1.2 with ECDHE and AES-GCM.", "请在服务器上启用 TLS 1.3，或启用带 ECDHE 和 AES-GCM 的 TLS 1.2。")),
-            (&[Is(Fact::Network(NetworkFailure::CaFileUnreadable))], T("Set `network.caCertFile` to the full path of a PEM file. `~` is not expanded there.", "请把 `network.caCertFile` 设为 PEM 文件的完整路径，其中的 `~` 不会被展开。")),
-            (&[Is(Fact::AtProxy), ZCODE], T("Check the proxy's address and login in `network.httpProxy`, or add the server's host to `network.noProxy`.", "请检查 `network.httpProxy` 中的代理地址和登录信息，或把服务器的主机名加入 `network.noProxy`。")),
-            (&[Is(Fact::AtProxy)], T("Check the proxy's address and login in `HTTPS_PROXY` and `HTTP_PROXY`, or add the server's host to `NO_PROXY`.", "请检查 `HTTPS_PROXY` 和 `HTTP_PROXY` 中的代理地址和登录信息，或把服务器的主机名加入 `NO_PROXY`。")),
-        ],
     }
     MCP_NOT_PROBED(Info, Unknown, zcode) {
         title: T("zdiag cannot connect in the way that ZCode would", "zdiag 无法按 ZCode 的方式连接"),
@@ -98,7 +93,6 @@ rules! { Mcp;
         fix: T("Run `/mcp list` in a session to see whether it connects.", "请在会话中运行 `/mcp list`，查看它是否已连接。"),
         example: ("TLS 1.2 with only CBC ciphers", "TLS 1.3"),
         example_zh: Some(("只支持 CBC 加密套件的 TLS 1.2", "TLS 1.3")),
-        label: PROBLEM,
         needs_reload: false,
     }
     MCP_TOO_LATE(Error, Breaks, zcode) {
@@ -107,7 +101,6 @@ rules! { Mcp;
         cause: T("The server is too slow: {problem|a session waits only 15 seconds}. {host} does not add its tools later.", "服务器启动过慢：{problem|会话只等待 15 秒}。{host} 之后不会再加入它的工具。"),
         fix: T("Make it start faster. If it downloads itself at the start, install it beforehand.", "请缩短它的启动时间。如果它在启动时才下载，请预先安装。"),
         example: (r#""command": "npx", "args": ["-y", "db-mcp"]"#, r#""command": "db-mcp""#),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_TOO_SLOW(Error, Breaks) {
@@ -117,7 +110,6 @@ rules! { Mcp;
         fix: T("If it downloads itself at the start, install it beforehand. If it never answers, check that it speaks MCP on this transport.", "如果它在启动时才下载，请预先安装。如果始终没有应答，请确认它通过这种传输方式提供 MCP。"),
         example: (r#""command": "npx", "args": ["-y", "db-mcp"]"#, r#"the same, with "timeoutMs": 120000"#),
         example_zh: Some((r#""command": "npx", "args": ["-y", "db-mcp"]"#, r#"同上，再加上 "timeoutMs": 120000"#)),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_NEEDS_AUTH(Error, Breaks) {
@@ -125,14 +117,11 @@ rules! { Mcp;
         symptom: T("`{name}` has no tools until it accepts a credential.", "通过认证之前，`{name}` 的工具都不可用。"),
         cause: T("The probe failed: {problem|the server refused the request for want of a valid credential}.", "探测失败：{problem|服务器因缺少有效凭据而拒绝了请求}。"),
         fix: T("If it takes a token, put a valid one in `headers`.", "如果它使用令牌，请在 `headers` 中写入有效的令牌。"),
+        fix if [Plugin, ZCODE]: T("If it takes a token, name it as `${NAME}` in `headers`, and set that variable before {host} starts.", "如果它使用令牌，请在 `headers` 中写 `${NAME}`，并在启动 {host} 之前设置该环境变量。"),
+        fix if [Shared, ZCODE]: T("If it takes a token, move the server to your user config, and put a valid one in `headers` there.", "如果它使用令牌，请把该服务器移到用户配置中，再在 `headers` 中写入有效的令牌。"),
         example: ("no headers", r#""headers": { "Authorization": "Bearer …" }"#),
         example_zh: Some(("没有 headers", r#""headers": { "Authorization": "Bearer …" }"#)),
-        label: PROBLEM,
         check: PROBE_AGAIN,
-        fixes: &[
-            (&[Plugin, ZCODE], T("If it takes a token, name it as `${NAME}` in `headers`, and set that variable before {host} starts.", "如果它使用令牌，请在 `headers` 中写 `${NAME}`，并在启动 {host} 之前设置该环境变量。")),
-            (&[Shared, ZCODE], T("If it takes a token, move the server to your user config, and put a valid one in `headers` there.", "如果它使用令牌，请把该服务器移到用户配置中，再在 `headers` 中写入有效的令牌。")),
-        ],
     }
     MCP_WRONG_TRANSPORT(Error, Breaks) {
         title: T("the server speaks another transport", "服务器使用的是另一种传输方式"),
@@ -141,7 +130,6 @@ rules! { Mcp;
         fix: T("Set `\"type\": \"{meant|TRANSPORT}\"`.", "请设置 `\"type\": \"{meant|TRANSPORT}\"`。"),
         example: (r#""type": "http", with the URL of an SSE stream"#, r#""type": "sse""#),
         example_zh: Some((r#""type": "http"，而 URL 是 SSE 流的地址"#, r#""type": "sse""#)),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_NEEDS_LEGACY(Error, Breaks, zcode) {
@@ -149,12 +137,9 @@ rules! { Mcp;
         symptom: NO_TOOLS,
         cause: T("{host} opens with `server/discover`, and does not recover from this: {problem|the server fails on that request, or answers it wrongly}. The server connects with `initialize`.", "{host} 会先发送 `server/discover`，遇到这种情况不会回退：{problem|服务器处理该请求时出错，或应答有误}。改用 `initialize` 可以连接。"),
         fix: T("Set `\"protocolVersion\": \"legacy\"`.", "请设置 `\"protocolVersion\": \"legacy\"`。"),
+        fix if [Before(&differences::PROTOCOL_VERSION)]: T("Update the server, or upgrade {host} to {version} or later, where its handshake can be chosen.", "请升级服务器，或把 {host} 升级到 {version} 及以上，那些版本可以选择握手方式。"),
         example: ("no protocolVersion", r#""protocolVersion": "legacy""#),
         example_zh: Some(("没有 protocolVersion", r#""protocolVersion": "legacy""#)),
-        fixes: &[
-            (&[Before(&differences::PROTOCOL_VERSION)], T("Update the server, or upgrade {host} to {version} or later, where its handshake can be chosen.", "请升级服务器，或把 {host} 升级到 {version} 及以上，那些版本可以选择握手方式。")),
-        ],
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_BAD_ANSWER(Error, Breaks) {
@@ -163,7 +148,6 @@ rules! { Mcp;
         cause: T("The probe failed: {problem|the server answered with an error, or with something that is not MCP}.", "探测失败：{problem|服务器返回了错误，或返回的内容不符合 MCP}。"),
         fix: T("Check that this is an MCP server, then read its own log or update it.", "请确认这是 MCP 服务器，然后查看它自己的日志或升级它。"),
         example: (r#""url": "http://localhost:3000""#, r#""url": "http://localhost:3000/mcp""#),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_TOOL_WITHOUT_SCHEMA(Error, Breaks, zcode) {
@@ -172,7 +156,6 @@ rules! { Mcp;
         cause: T("{host} rejects the whole list of tools, because {problem|one of them has no valid `inputSchema`}.", "{host} 会拒绝整个工具列表，因为{problem|其中一个工具没有有效的 `inputSchema`}。"),
         fix: T("Update the server, or give that tool `\"inputSchema\": {\"type\": \"object\"}`.", "请升级服务器，或为该工具加上 `\"inputSchema\": {\"type\": \"object\"}`。"),
         example: (r#"{ "name": "ping" }"#, r#"{ "name": "ping", "inputSchema": { "type": "object" } }"#),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_TOOL_DROPPED(Warning, Doubtful, zcode) {
@@ -181,7 +164,6 @@ rules! { Mcp;
         cause: T("{host} drops each tool whose schema misuses `x-mcp-header`, so {problem|the model does not get it}.", "{host} 会丢弃 schema 中误用 `x-mcp-header` 的工具，因此{problem|模型看不到该工具}。"),
         fix: T("Update the server: `x-mcp-header` must be a header name, used once, on a string, number or boolean parameter outside any list or `$defs`.", "请升级服务器：`x-mcp-header` 必须是合法且不重复的请求头名称，只能用在字符串、数字或布尔参数上，且不能位于数组或 `$defs` 之中。"),
         example: (r#"{ "type": "string", "x-mcp-header": "My Region" }"#, r#"{ "type": "string", "x-mcp-header": "Region" }"#),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     MCP_TOOLS_CUT(Warning, Doubtful, riot) {
@@ -191,7 +173,6 @@ rules! { Mcp;
         fix: T("Have the server offer fewer tools.", "请减少服务器提供的工具数量。"),
         example: ("a server with 600 tools", "only the tool sets that you use"),
         example_zh: Some(("一个有 600 个工具的服务器", "只启用用得到的工具集")),
-        label: PROBLEM,
         check: PROBE_AGAIN,
     }
     HOOK_RUN_FAILED(Error, Breaks) {
@@ -201,7 +182,6 @@ rules! { Mcp;
         fix: T("Mend what makes it fail, so that it exits 0.", "请修复导致失败的问题，让它以 0 退出。"),
         example: ("a script that exits 127", "a script that exits 0"),
         example_zh: Some(("以状态 127 退出的脚本", "以状态 0 退出的脚本")),
-        label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,
     }
@@ -211,7 +191,6 @@ rules! { Mcp;
         cause: T("A shell or Python exits 2 when it cannot read a script, and {host} takes exit 2 for a block.", "shell 或 Python 无法读取脚本时会以 2 退出，而 {host} 把退出码 2 当作拦截。"),
         fix: T("Correct the syntax or the path that stderr names.", "请按 stderr 的提示修正语法或路径。"),
         example: ("if [ -f a ] then cat a; fi", "if [ -f a ]; then cat a; fi"),
-        label: PROBLEM,
         check: RUN_AGAIN,
     }
     HOOK_RUN_EXIT_ONE(Warning, Doubtful) {
@@ -220,7 +199,6 @@ rules! { Mcp;
         cause: T("The hook failed: {problem|it exited 1, and only exit 2 asks to block}. {host} {consequence}.", "钩子执行失败：{problem|它的退出码是 1，而只有退出码 2 才表示拦截}。{host} {consequence}。"),
         fix: T("To block, write the reason to stderr and `exit 2`. If it crashed, mend that.", "如需拦截，请把原因写到 stderr 并 `exit 2`；如果是脚本出错，请修复它。"),
         example: ("sys.exit(1)", "sys.exit(2)"),
-        label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,
     }
@@ -230,7 +208,6 @@ rules! { Mcp;
         cause: T("The hook failed: {problem|it was still running at its timeout}. {host} {consequence}.", "钩子执行失败：{problem|超时时仍未结束}。{host} {consequence}。"),
         fix: T("Make it quicker, or lengthen its timeout.", "请缩短它的运行时间，或调大超时。"),
         example: (r#""command": "npm test", "timeout": 5"#, r#""command": "npm test", "timeout": 300"#),
-        label: PROBLEM,
         check: RUN_AGAIN,
     }
     HOOK_REPLY_INVALID(Error, Breaks, zcode) {
@@ -239,7 +216,6 @@ rules! { Mcp;
         cause: T("The whole reply is rejected: {problem|one of its keys holds a value that is not allowed}. {host} {consequence}.", "整个返回结果都会被拒绝：{problem|其中某个键的值不被允许}。{host} {consequence}。"),
         fix: T("Correct that key in what the hook prints.", "请修正钩子输出中的这个键。"),
         example: (r#"{"decision": "deny"}"#, r#"{"decision": "block"}"#),
-        label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,
     }
@@ -249,7 +225,6 @@ rules! { Mcp;
         cause: T("{host} throws it away: {problem|it is not in a form that this event reads, or it is too long}.", "{host} 会丢弃它：{problem|它不是该事件能识别的形式，或者过长}。"),
         fix: T("Keep stdout for a reply that this event reads, and log to stderr.", "stdout 只用于输出该事件能识别的结果，日志请写到 stderr。"),
         example: (r#"echo "Use pnpm""#, r#"echo '{"additionalContext": "Use pnpm"}'"#),
-        label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,
         impact_as_note: crate::rules::Impact::Doubtful,
@@ -259,13 +234,10 @@ rules! { Mcp;
         symptom: T("The `{name}` hook objects, and the model never hears of it.", "`{name}` 钩子要求拦截，但模型收不到任何消息。"),
         cause: T("{problem|The event cannot be blocked}, so {host} drops the objection and its reason.", "{problem|该事件无法被拦截}，因此 {host} 会忽略这次拦截及其原因。"),
         fix: T("To tell the model, exit 0 and print `additionalContext`. To prevent a call, use `PreToolUse`.", "如需告知模型，请以 0 退出并输出 `additionalContext`；如需阻止调用，请改用 `PreToolUse`。"),
+        fix if [RIOT]: T("Make it exit 0; on `SessionStart`, what it prints then reaches the model.", "请让它以 0 退出；在 `SessionStart` 事件中，它的输出会随之传给模型。"),
         example: ("exit 2 on SessionStart", "exit 2 on UserPromptSubmit"),
         example_zh: Some(("在 SessionStart 中 exit 2", "在 UserPromptSubmit 中 exit 2")),
-        label: PROBLEM,
         check: RUN_AGAIN,
         needs_reload: false,
-        fixes: &[
-            (&[RIOT], T("Make it exit 0; on `SessionStart`, what it prints then reaches the model.", "请让它以 0 退出；在 `SessionStart` 事件中，它的输出会随之传给模型。")),
-        ],
     }
 }

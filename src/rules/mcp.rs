@@ -42,27 +42,23 @@ rules! { Mcp;
         symptom: SERVERS_MISSING,
         cause: T("In this file {host} reads servers from `{meant|one key}` only, and passes over `{key}` silently.", "在此文件中，{host} 只从 `{meant|一个键}` 读取服务器，会静默忽略 `{key}`。"),
         fix: T("Move them under `{meant|the key that the finding names}`.", "请把它们移到 `{meant|诊断结果给出的键}` 下。"),
+        fix if [RIOT, Remote]: REMOTE_NEEDS_PLUGIN,
+        fix if [RIOT]: T("Move them into the list `mcpServers`, each as `{\"id\": \"NAME\", \"command\": …}`.", "请把它们移入 `mcpServers` 数组，每项写成 `{\"id\": \"NAME\", \"command\": …}`。"),
         example: (r#""mcpServers": { "db": {…} }"#, r#""mcp": { "servers": { "db": {…} } }"#),
         label: Some(T("belongs under `{meant}`", "应放在 `{meant}` 下")),
-        fixes: &[
-            (&[RIOT, Remote], REMOTE_NEEDS_PLUGIN),
-            (&[RIOT], T("Move them into the list `mcpServers`, each as `{\"id\": \"NAME\", \"command\": …}`.", "请把它们移入 `mcpServers` 数组，每项写成 `{\"id\": \"NAME\", \"command\": …}`。")),
-        ],
     }
     MCP_MISPLACED(Warning, Breaks) {
         title: T("servers are in a file that is never read", "服务器写在了不会被读取的文件中"),
         symptom: T("The servers in this file are missing.", "此文件中的服务器不会加载。"),
         cause: T("From this folder {host} does not read {file}.", "在此目录下，{host} 不会读取 {file}。"),
         fix: T("Move them to {target}.", "请把它们移到 {target}。"),
+        fix if [RIOT, Remote]: REMOTE_NEEDS_PLUGIN,
+        fix if [RIOT]: T("Move them into the list `mcpServers` in {target}, each as `{\"id\": \"NAME\", \"command\": …}`.", "请把它们移入 {target} 的 `mcpServers` 数组，每项写成 `{\"id\": \"NAME\", \"command\": …}`。"),
+        fix if [TargetNamed("mcp.json")]: T("Move them under `mcpServers` in {target}.", "请把它们移到 {target} 的 `mcpServers` 下。"),
+        fix if [ZCODE]: T("Move them under `mcp.servers` in {target}.", "请把它们移到 {target} 的 `mcp.servers` 下。"),
         example: (".zcode/mcp.json", ".zcode/config.json, under mcp.servers"),
         example_zh: Some((".zcode/mcp.json", ".zcode/config.json 中的 mcp.servers")),
         label: BELONGS_AT,
-        fixes: &[
-            (&[RIOT, Remote], REMOTE_NEEDS_PLUGIN),
-            (&[RIOT], T("Move them into the list `mcpServers` in {target}, each as `{\"id\": \"NAME\", \"command\": …}`.", "请把它们移入 {target} 的 `mcpServers` 数组，每项写成 `{\"id\": \"NAME\", \"command\": …}`。")),
-            (&[TargetNamed("mcp.json")], T("Move them under `mcpServers` in {target}.", "请把它们移到 {target} 的 `mcpServers` 下。")),
-            (&[ZCODE], T("Move them under `mcp.servers` in {target}.", "请把它们移到 {target} 的 `mcp.servers` 下。")),
-        ],
     }
     MCP_FALLBACK_HIDDEN(Warning, Breaks, zcode) {
         title: T("the fallback file is hidden by a config file", "备用文件被配置文件屏蔽"),
@@ -78,13 +74,11 @@ rules! { Mcp;
         symptom: EDITS_LOST,
         cause: T("`{name}` is also declared in {winner}, which replaces this one whole.", "{winner} 中也声明了 `{name}`，会完全覆盖这里的声明。"),
         fix: KEEP_ONE,
+        fix if [With(&messages::BUILT_IN_ONE)]: T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。"),
+        fix if [UsedElsewhere]: KEEP_FOR_OTHER_FOLDERS,
         example: (r#""docs" in the user's config and in the workspace's"#, r#""docs" and "shop-docs""#),
         example_zh: Some((r#"用户配置和工作区配置中都有 "docs""#, r#""docs" 和 "shop-docs""#)),
         label: SHADOWED_BY,
-        fixes: &[
-            (&[Is(Fact::BuiltInOne)], T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。")),
-            KEEP_FOR_OTHER_FOLDERS,
-        ],
     }
     MCP_UNTRUSTED(Info, Harmless, zcode) {
         title: T("a workspace server waits for approval", "工作区服务器等待批准"),
@@ -109,13 +103,11 @@ rules! { Mcp;
         symptom: T("`{name}` stays untrusted, and Settings offers nothing to approve.", "`{name}` 一直处于未信任状态，设置页中也没有可批准的项。"),
         cause: T("{host}'s approval step does not see it, because {problem|it takes the workspace's servers from one valid config file only}.", "{host} 的批准流程看不到它，因为{problem|它只从一个有效的配置文件中读取工作区的服务器}。"),
         fix: T("Keep all workspace servers in one config file, and mend any config file that is void.", "请把工作区的所有服务器放在同一个配置文件中，并修复已失效的配置文件。"),
+        fix if [Has("target")]: T("Move it under `mcp.servers` in {target}, so that one file has all the workspace's servers.", "请把它移到 {target} 的 `mcp.servers` 下，让工作区的服务器都在同一个文件中。"),
         example: ("servers in both zcode.json and .zcode/config.json", "all servers in .zcode/config.json"),
         example_zh: Some(("zcode.json 和 .zcode/config.json 中都有服务器", "所有服务器都写在 .zcode/config.json 中")),
         label: PROBLEM,
         bears_on_related: true,
-        fixes: &[
-            (&[Has("target")], T("Move it under `mcp.servers` in {target}, so that one file has all the workspace's servers.", "请把它移到 {target} 的 `mcp.servers` 下，让工作区的服务器都在同一个文件中。")),
-        ],
     }
     MCP_APPROVAL_NEVER_MATCHES(Warning, Breaks, zcode) {
         title: T("approving this server has no effect", "批准这个服务器不起作用"),
@@ -166,20 +158,18 @@ rules! { Mcp;
         symptom: NO_TOOLS,
         cause: T("There is no `{program}` to start. The desktop app's PATH may differ from this shell's.", "找不到可启动的 `{program}`。桌面端的 PATH 可能与当前 shell 不同。"),
         fix: INSTALL_ON_PATH,
+        fix if [Has("meant")]: WRITE_MEANT,
+        fix if [With(&messages::COMMAND_IS_AN_ADDRESS), RIOT]: REMOTE_NEEDS_PLUGIN,
+        fix if [With(&messages::COMMAND_IS_AN_ADDRESS)]: T("Rename `command` to `url`, and set `\"type\": \"http\"`. Delete any `args`, `env` and `cwd`.", "请把 `command` 改为 `url`，设置 `\"type\": \"http\"`，并删除 `args`、`env` 和 `cwd`。"),
+        fix if [With(&messages::HOME_NOT_EXPANDED), Personal]: FULL_PATH,
+        fix if [With(&messages::HOME_NOT_EXPANDED)]: T("Name a program on PATH, or one that is kept with this file.", "请改用 PATH 上的程序，或随此文件一起分发的程序。"),
+        fix if [Has("folder")]: T("Correct the path, or add the file. A relative path starts at {folder}.", "请修正路径，或补上该文件。相对路径从 {folder} 算起。"),
+        fix if [With(&messages::OWN_PATH_REPLACES_INHERITED)]: DROP_OWN_PATH,
+        fix if [Has("installed")]: INSTALLED_OFF_PATH,
+        fix if [Personal]: T("Install it, or put its full path in `command`.", "请安装它，或在 `command` 中写完整路径。"),
         example: (r#""command": "~/bin/db-mcp""#, r#""command": "/opt/db/bin/db-mcp""#),
         label: Some(T("`{program}` is not found", "找不到 `{program}`")),
         check: PROBE,
-        fixes: &[
-            WRITE_MEANT,
-            (&[Is(Fact::CommandIsAnAddress), RIOT], REMOTE_NEEDS_PLUGIN),
-            (&[Is(Fact::CommandIsAnAddress)], T("Rename `command` to `url`, and set `\"type\": \"http\"`. Delete any `args`, `env` and `cwd`.", "请把 `command` 改为 `url`，设置 `\"type\": \"http\"`，并删除 `args`、`env` 和 `cwd`。")),
-            (&[Is(Fact::HomeNotExpanded), Personal], FULL_PATH),
-            (&[Is(Fact::HomeNotExpanded)], T("Name a program on PATH, or one that is kept with this file.", "请改用 PATH 上的程序，或随此文件一起分发的程序。")),
-            (&[Has("folder")], T("Correct the path, or add the file. A relative path starts at {folder}.", "请修正路径，或补上该文件。相对路径从 {folder} 算起。")),
-            (&[Is(Fact::OwnPathReplacesInherited)], DROP_OWN_PATH),
-            INSTALLED_OFF_PATH,
-            (&[Personal], T("Install it, or put its full path in `command`.", "请安装它，或在 `command` 中写完整路径。")),
-        ],
         replaces: &[&MCP_COMMAND_UNSPLIT],
     }
     MCP_NODE_MISSING(Info, Harmless, zcode) {
@@ -187,11 +177,9 @@ rules! { Mcp;
         symptom: T("`{name}` may connect in the desktop app only.", "`{name}` 可能只在桌面端能连接。"),
         cause: T("`{program}` is not on PATH. The desktop app supplies its own; the terminal supplies at most `node`.", "PATH 中没有 `{program}`。桌面端会自带一份，终端版最多只提供 `node`。"),
         fix: T("Install Node.js to use it in the terminal too.", "如需在终端中使用，请安装 Node.js。"),
+        fix if [With(&messages::OWN_PATH_REPLACES_INHERITED)]: DROP_OWN_PATH,
         example: ("npx, without Node.js installed", "npx, with Node.js on PATH"),
         example_zh: Some(("npx，但没有安装 Node.js", "npx，且 Node.js 在 PATH 中")),
-        fixes: &[
-            (&[Is(Fact::OwnPathReplacesInherited)], DROP_OWN_PATH),
-        ],
     }
     MCP_COMMAND_UNSPLIT(Error, Breaks) {
         title: T("the server's command holds its arguments", "服务器的 command 中混入了参数"),
@@ -206,58 +194,54 @@ rules! { Mcp;
         symptom: T("`{name}` fails with ENOENT, which wrongly blames its command.", "`{name}` 报 ENOENT 错误，看起来像是命令不存在。"),
         cause: T("`cwd` is `{value}`, and there is no such folder.", "`cwd` 为 `{value}`，但该文件夹不存在。"),
         fix: T("Correct `cwd`, or remove it.", "请修正或删除 `cwd`。"),
+        fix if [Has("meant")]: WRITE_MEANT,
         example: (r#""cwd": "~/notes""#, r#""cwd": "/srv/notes""#),
         check: PROBE,
-        fixes: &[WRITE_MEANT],
     }
     MCP_URL_INVALID(Error, Breaks) {
         title: T("the server's url is not an http(s) URL", "服务器的 url 不是 http(s) 地址"),
         symptom: NO_TOOLS,
         cause: T("`url` is `{value}`, which is not an absolute http or https URL.", "`url` 为 `{value}`，不是完整的 http 或 https 地址。"),
         fix: T("Start it with `http://` or `https://`.", "请以 `http://` 或 `https://` 开头。"),
+        fix if [With(&messages::URL_HOST_UNREADABLE)]: T("Correct the host and the port. A user name and password belong in an `Authorization` header, not in the URL.", "请更正主机名和端口。用户名和密码应放在 `Authorization` 请求头中，不要写在 URL 里。"),
         example: (r#""url": "localhost:3000/mcp""#, r#""url": "http://localhost:3000/mcp""#),
-        fixes: &[(&[Is(Fact::UrlHostUnreadable)], T("Correct the host and the port. A user name and password belong in an `Authorization` header, not in the URL.", "请更正主机名和端口。用户名和密码应放在 `Authorization` 请求头中，不要写在 URL 里。"))],
     }
     MCP_REQUEST_REFUSED(Error, Breaks, zcode) {
         title: T("the server's url or a header cannot be sent", "服务器的 url 或请求头无法发送"),
         symptom: NO_TOOLS,
         cause: T("{host} sends `{name}` no request: {problem|its `url` holds a login, or a header holds a character such as Chinese}.", "{host} 不会向 `{name}` 发送任何请求：{problem|`url` 中含有登录信息，或请求头中含有中文等字符}。"),
         fix: T("Take the login out of the URL, and send it as the header `Authorization`: `Basic`, a space, and `NAME:PASSWORD` in base64.", "请把登录信息从 URL 中删掉，改用 `Authorization` 请求头：`Basic`、一个空格，再加上 `用户名:密码` 的 base64 编码。"),
+        fix if [Has("header")]: T("Write the value of `{header}` in ASCII. If it is a placeholder, put the real value in its place.", "请只用 ASCII 字符填写 `{header}` 的值；如果现在写的是占位文字，请换成实际的值。"),
         example: (r#""headers": { "X-Team": "研发" }"#, r#""headers": { "X-Team": "research" }"#),
         check: PROBE,
-        fixes: &[(&[Has("header")], T("Write the value of `{header}` in ASCII. If it is a placeholder, put the real value in its place.", "请只用 ASCII 字符填写 `{header}` 的值；如果现在写的是占位文字，请换成实际的值。"))],
     }
     MCP_PLACEHOLDER_LITERAL(Warning, Doubtful) {
         title: T("a ${…} placeholder is not expanded", "${…} 占位符不会被展开"),
         symptom: T("`{name}` gets the text `{placeholder}`, and fails with a 401 or a bad path.", "`{name}` 收到的是字面文本 `{placeholder}`，会因 401 或路径错误而失败。"),
         cause: T("{host} does not expand `{placeholder}` in `{key}`.", "{host} 不会展开 `{key}` 中的 `{placeholder}`。"),
         fix: T("Write the value itself. If it is a secret, keep the server in your user config.", "请直接写入实际的值；如果是密钥，请把该服务器放在用户配置中。"),
+        fix if [Has("meant")]: WRITE_MEANT,
+        fix if [Plugin, ZCODE, Is(Fact::InEnvOrHeaders), Is(Fact::HasDefault)]: T("Write `${{variable}}` alone, with no default, and set it before {host} starts.", "请只写 `${{variable}}`，不带默认值，并在启动 {host} 之前设置该变量。"),
+        fix if [Plugin, ZCODE]: T("Declare an option under `userConfig` in the manifest, with a `default`, and write `${user_config.KEY}`.", "请在清单的 `userConfig` 下声明一个带 `default` 的选项，并写成 `${user_config.KEY}`。"),
+        fix if [Plugin, Remote]: T("Write the value itself; if it is a secret, do so only in your own copy of the plugin.", "请直接写入实际的值；如果是密钥，只能写在你自己的那份插件中。"),
+        fix if [Plugin]: T("Delete it, and start the server through a script in the plugin that reads the value from a file.", "请删除它，改用插件内的脚本启动服务器，由脚本从文件中读取这个值。"),
+        fix if [ZCODE, Has("inherited")]: T("Delete this line, and set `{variable}` before {host} starts; the server inherits it. The desktop app takes no token from `.zshrc` or `.bashrc`: for that, write the value itself, in your user config.", "请删除这一行，并在启动 {host} 之前设置 `{variable}`，服务器会自动继承。桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌：使用桌面端时，请在用户配置中直接写入实际的值。"),
+        fix if [ZCODE, Is(Fact::Variable(Meaning::Project))]: T("Write `.` in its place: without `cwd`, the server starts in the project's folder.", "请把它换成 `.`：未设置 `cwd` 时，服务器就在项目目录中启动。"),
+        fix if [Has("reference")]: T("Write `${env:{variable}}`, and add `{variable}` under Settings → Environment Variables.", "请写成 `${env:{variable}}`，并在“设置 → 环境变量”中添加 `{variable}`。"),
+        fix if [Personal]: T("Write the value in its place, even a secret: this file is in no project.", "请直接写入实际的值；此文件不属于任何项目，密钥也可以写在这里。"),
         example: (r#""env": { "TOKEN": "${TOKEN}" }"#, "no such line, and TOKEN exported"),
         example_zh: Some((r#""env": { "TOKEN": "${TOKEN}" }"#, "删除这一行，并导出 TOKEN 环境变量")),
         label: Some(T("`{placeholder}` stays as written", "`{placeholder}` 保持原样")),
         check: PROBE,
-        fixes: &[
-            WRITE_MEANT,
-            (&[Plugin, ZCODE, Is(Fact::InEnvOrHeaders), Is(Fact::HasDefault)], T("Write `${{variable}}` alone, with no default, and set it before {host} starts.", "请只写 `${{variable}}`，不带默认值，并在启动 {host} 之前设置该变量。")),
-            (&[Plugin, ZCODE], T("Declare an option under `userConfig` in the manifest, with a `default`, and write `${user_config.KEY}`.", "请在清单的 `userConfig` 下声明一个带 `default` 的选项，并写成 `${user_config.KEY}`。")),
-            (&[Plugin, Remote], T("Write the value itself; if it is a secret, do so only in your own copy of the plugin.", "请直接写入实际的值；如果是密钥，只能写在你自己的那份插件中。")),
-            (&[Plugin], T("Delete it, and start the server through a script in the plugin that reads the value from a file.", "请删除它，改用插件内的脚本启动服务器，由脚本从文件中读取这个值。")),
-            (&[ZCODE, Has("inherited")], T("Delete this line, and set `{variable}` before {host} starts; the server inherits it. The desktop app takes no token from `.zshrc` or `.bashrc`: for that, write the value itself, in your user config.", "请删除这一行，并在启动 {host} 之前设置 `{variable}`，服务器会自动继承。桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌：使用桌面端时，请在用户配置中直接写入实际的值。")),
-            (&[ZCODE, Is(Fact::Variable(Meaning::Project))], T("Write `.` in its place: without `cwd`, the server starts in the project's folder.", "请把它换成 `.`：未设置 `cwd` 时，服务器就在项目目录中启动。")),
-            (&[Has("reference")], T("Write `${env:{variable}}`, and add `{variable}` under Settings → Environment Variables.", "请写成 `${env:{variable}}`，并在“设置 → 环境变量”中添加 `{variable}`。")),
-            (&[Personal], T("Write the value in its place, even a secret: this file is in no project.", "请直接写入实际的值；此文件不属于任何项目，密钥也可以写在这里。")),
-        ],
     }
     MCP_TILDE_IN_ARGS(Info, Harmless, zcode) {
         title: T("~ in args is not expanded", "args 中的 ~ 不会被展开"),
         symptom: T("`{name}` may not find a file.", "`{name}` 可能找不到文件。"),
         cause: T("{host} passes the `~` in `{key}` on as it is; only some servers expand it.", "{host} 会原样传递 `{key}` 中的 `~`，只有部分服务器会自行展开。"),
         fix: T("Write the full path.", "请写完整路径。"),
+        fix if [Shared]: T("Use a path inside the repository, or move the server to your user config and write the full path.", "请改用仓库内的路径，或把该服务器移到用户配置中并写完整路径。"),
         example: (r#""args": ["~/notes"]"#, r#""args": ["/srv/notes"]"#),
         check: PROBE,
-        fixes: &[
-            (&[Shared], T("Use a path inside the repository, or move the server to your user config and write the full path.", "请改用仓库内的路径，或把该服务器移到用户配置中并写完整路径。")),
-        ],
     }
     MCP_TIMEOUT_IGNORED(Warning, Doubtful, zcode) {
         title: T("the server's timeout key is discarded", "服务器的超时设置会被丢弃"),
@@ -280,11 +264,9 @@ rules! { Mcp;
         symptom: T("`{name}` runs, and offers all its tools.", "`{name}` 照常运行，并提供它的全部工具。"),
         cause: T("{host} passes over `{key}` here.", "{host} 会忽略这里的 `{key}`。"),
         fix: T("Replace this key with an option of the server's own, or remove the server.", "请删除这个键，改用服务器自身的选项加以限制；或者移除该服务器。"),
+        fix if [Remote]: T("Restrict it on the server's side, as with a narrower token, and delete this key; or remove the server.", "请在服务端加以限制（例如换用权限更小的令牌）并删除这个键；或者移除该服务器。"),
         example: (r#""disabledTools": ["write"]"#, r#""args": ["--read-only"]"#),
         label: KEY,
-        fixes: &[
-            (&[Remote], T("Restrict it on the server's side, as with a narrower token, and delete this key; or remove the server.", "请在服务端加以限制（例如换用权限更小的令牌）并删除这个键；或者移除该服务器。")),
-        ],
     }
     MCP_TOOL_PREFIX_CLASH(Warning, Doubtful, zcode) {
         title: T("two servers share a tool prefix", "两个服务器的工具前缀相同"),
@@ -307,14 +289,12 @@ rules! { Mcp;
         symptom: NO_TOOLS,
         cause: T("`args` names `{value}`, and there is no such file, so the server exits at once.", "`args` 指定了 `{value}`，但该文件不存在，服务器一启动就会退出。"),
         fix: T("Correct the path, or build or restore the file.", "请修正路径，或通过构建、恢复补上该文件。"),
+        fix if [With(&messages::HOME_NOT_EXPANDED), Personal]: FULL_PATH,
+        fix if [With(&messages::HOME_NOT_EXPANDED)]: T("Keep the script with this file, or move the server to your user config and spell out your home folder.", "请让脚本随此文件一起分发，或把该服务器移到用户配置中并写出主目录的完整路径。"),
+        fix if [Personal, Has("folder")]: T("Make the path absolute, since this file serves every project.", "此文件对所有项目生效，请写绝对路径。"),
         example: (r#""args": ["/srv/notes/index.js"]"#, r#""args": ["/srv/notes/dist/index.js"]"#),
         label: Some(T("no such file", "文件不存在")),
         check: PROBE,
-        fixes: &[
-            (&[Is(Fact::HomeNotExpanded), Personal], FULL_PATH),
-            (&[Is(Fact::HomeNotExpanded)], T("Keep the script with this file, or move the server to your user config and spell out your home folder.", "请让脚本随此文件一起分发，或把该服务器移到用户配置中并写出主目录的完整路径。")),
-            (&[Personal, Has("folder")], T("Make the path absolute, since this file serves every project.", "此文件对所有项目生效，请写绝对路径。")),
-        ],
     }
     MCP_VARIABLE_NOT_IN_SETTINGS(Error, Breaks, riot) {
         title: T("a variable that the server names is not set in Riot", "服务器引用的变量未在 Riot 中设置"),

@@ -10,25 +10,29 @@ use crate::base::Text;
 use crate::base::lang::{self, Lang};
 use crate::model::{HostId, Kind, Severity};
 
-/// Declares rules, and an `ALL` that lists them. Fields after `example` are optional.
+/// Declares rules, and an `ALL` that lists them. The fields after the kind hold for each rule that does not set them.
+/// Each `fix if` is a fix for the case that its facts describe. Fields after `example` are optional.
 macro_rules! rules {
-    ($kind:ident; $($id:ident($severity:ident, $impact:ident $(, $host:ident)?) {
-        title: $title:expr, symptom: $symptom:expr, cause: $cause:expr, fix: $fix:expr, example: $example:expr,
-        $($field:ident: $value:expr,)*
+    ($kind:ident $(, $shared:ident: $default:expr)*; $($id:ident($severity:ident, $impact:ident $(, $host:ident)?) {
+        title: $title:expr, symptom: $symptom:expr, cause: $cause:expr, fix: $fix:expr,
+        $(fix if [$($when:expr),*]: $case:expr,)*
+        example: $example:expr, $($field:ident: $value:expr,)*
     })*) => {
+        const SECTION: super::Rule =
+            super::Rule { kind: crate::model::Kind::$kind, $($shared: $default,)* ..super::Rule::DEFAULTS };
         $(pub static $id: super::Rule = super::Rule {
             id: super::RuleId(stringify!($id)),
             severity: crate::model::Severity::$severity,
             impact: super::Impact::$impact,
-            kind: crate::model::Kind::$kind,
             title: $title,
             symptom: $symptom,
             cause: $cause,
             fix: $fix,
+            fixes: &[$((&[$($when),*], $case)),*],
             example: $example,
             $(only_for: Some(crate::model::HostId(stringify!($host))),)?
             $($field: $value,)*
-            ..super::Rule::DEFAULTS
+            ..SECTION
         };)*
         pub static ALL: &[&super::Rule] = &[$(&$id),*];
     };
@@ -328,7 +332,7 @@ fn fill_as(in_general: bool, template: Text, mut value_of: impl FnMut(&str) -> O
 mod common {
     pub use super::when::When::*;
     pub use super::when::{RIOT, ZCODE};
-    pub use super::{Fact, differences};
+    pub use super::{Fact, differences, messages};
     pub use crate::base::Text as T;
     pub use crate::model::Kind;
     pub use crate::model::variable::Meaning;
@@ -359,21 +363,14 @@ mod common {
         "{target} exists already. Merge this into it, or move this beside it under another name.",
         "{target} 已存在。请把两者合并，或换个名称再移到它旁边。",
     );
-    pub const KEEP_FOR_OTHER_FOLDERS: super::when::FixFor = (
-        &[UsedElsewhere],
-        T(
-            "Edit, rename or delete the copy in {winner}. Keep this one, which sessions in other folders use.",
-            "请编辑、重命名或删除 {winner} 中的那一份。这一份请保留，其他目录中的会话还在使用它。",
-        ),
+    pub const KEEP_FOR_OTHER_FOLDERS: T = T(
+        "Edit, rename or delete the copy in {winner}. Keep this one, which sessions in other folders use.",
+        "请编辑、重命名或删除 {winner} 中的那一份。这一份请保留，其他目录中的会话还在使用它。",
     );
-    pub const WRITE_MEANT: super::when::FixFor =
-        (&[Has("meant")], T("Write `{meant}` instead.", "请改写为 `{meant}`。"));
-    pub const INSTALLED_OFF_PATH: super::when::FixFor = (
-        &[Has("installed")],
-        T(
-            "Add the folder of {installed} to PATH: the program is installed there. In a file that only you use, its full path works too.",
-            "该程序已安装在 {installed}，请把它所在的目录加入 PATH。如果此文件只有你自己使用，也可以写完整路径。",
-        ),
+    pub const WRITE_MEANT: T = T("Write `{meant}` instead.", "请改写为 `{meant}`。");
+    pub const INSTALLED_OFF_PATH: T = T(
+        "Add the folder of {installed} to PATH: the program is installed there. In a file that only you use, its full path works too.",
+        "该程序已安装在 {installed}，请把它所在的目录加入 PATH。如果此文件只有你自己使用，也可以写完整路径。",
     );
     pub const FULL_PATH: T = T("Write the full path.", "请写完整路径。");
     pub const INSTALL_ON_PATH: T =

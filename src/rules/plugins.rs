@@ -33,12 +33,10 @@ rules! { Plugin;
         symptom: T("The plugin is not listed.", "插件没有出现在列表中。"),
         cause: T("`{key}` names `{value}`, and there is no folder at {folder|the path that it resolves to}. `~` and variables are not expanded.", "`{key}` 指定了 `{value}`，但 {folder|它解析出的路径} 不是文件夹。`~` 和变量不会被展开。"),
         fix: T("Correct the path; for an installed plugin, install it again or uninstall it.", "请修正路径；如果是已安装的插件，请重新安装或卸载。"),
+        fix if [Shared]: T("Keep the plugin in the repository, and write its path from the folder that holds `zcode.json` or `.zcode`.", "请把插件放在仓库内，路径从 `zcode.json` 或 `.zcode` 所在的目录写起。"),
+        fix if [Is(Fact::PathWrittenByUser)]: T("Write the folder's full path, or delete the entry.", "请写出目录的完整路径，或删除这一项。"),
         example: (r#""dirs": ["~/dev/tools"]"#, r#""dirs": ["/srv/dev/tools"]"#),
         label: Some(T("no folder for `{value}`", "`{value}` 对应的目录不存在")),
-        fixes: &[
-            (&[Shared], T("Keep the plugin in the repository, and write its path from the folder that holds `zcode.json` or `.zcode`.", "请把插件放在仓库内，路径从 `zcode.json` 或 `.zcode` 所在的目录写起。")),
-            (&[Is(Fact::PathWrittenByUser)], T("Write the folder's full path, or delete the entry.", "请写出目录的完整路径，或删除这一项。")),
-        ],
     }
     PLUGIN_FOLDER_RELATIVE(Warning, Doubtful, zcode) {
         title: T("a plugin folder in the user config is relative", "用户配置中的插件目录是相对路径"),
@@ -60,13 +58,11 @@ rules! { Plugin;
         symptom: T("This copy of `{name}` does not load.", "`{name}` 的这份副本不会加载。"),
         cause: T("{host} loads only plugins that its config lists, and does not list this folder.", "{host} 只加载配置中列出的插件，而此目录未被列出。"),
         fix: T("To use it, install it or list it under `plugins` in {target}. `zdiag --plugin DIR` checks it as though it were.", "如需使用，请安装它，或在 {target} 的 `plugins` 下列出它。`zdiag --plugin DIR` 可按已安装的状态检查。"),
+        fix if [With(&messages::ONLY_THROUGH_MARKETPLACE)]: T("To use it, add the marketplace and install it from there. `zdiag --plugin DIR`, given the marketplace's folder, checks it as though you had.", "如需使用，请添加该插件市场并从中安装。把插件市场的目录传给 `zdiag --plugin DIR`，可按已安装的状态检查。"),
+        fix if [ZCODE]: T("To use it, install it or add its folder's full path to `plugins.dirs` in {target}. `zdiag --plugin DIR` checks it as though it were.", "如需使用，请安装它，或把它所在目录的完整路径加入 {target} 的 `plugins.dirs`。`zdiag --plugin DIR` 可按已安装的状态检查。"),
+        fix if [RIOT]: T("To use it, install it or add `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"FOLDER\"}` to `plugins` in {target}.", "如需使用，请安装它，或在 {target} 的 `plugins` 中添加 `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"目录\"}`。"),
         example: ("a folder copied into plugins/", "a plugin installed from Settings"),
         example_zh: Some(("直接复制到 plugins/ 的文件夹", "从设置中安装的插件")),
-        fixes: &[
-            (&[Is(Fact::OnlyThroughMarketplace)], T("To use it, add the marketplace and install it from there. `zdiag --plugin DIR`, given the marketplace's folder, checks it as though you had.", "如需使用，请添加该插件市场并从中安装。把插件市场的目录传给 `zdiag --plugin DIR`，可按已安装的状态检查。")),
-            (&[ZCODE], T("To use it, install it or add its folder's full path to `plugins.dirs` in {target}. `zdiag --plugin DIR` checks it as though it were.", "如需使用，请安装它，或把它所在目录的完整路径加入 {target} 的 `plugins.dirs`。`zdiag --plugin DIR` 可按已安装的状态检查。")),
-            (&[RIOT], T("To use it, install it or add `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"FOLDER\"}` to `plugins` in {target}.", "如需使用，请安装它，或在 {target} 的 `plugins` 中添加 `{\"id\": \"{name|NAME}\", \"source\": {\"kind\": \"local\"}, \"linkedPath\": \"目录\"}`。")),
-        ],
     }
     PLUGIN_SOURCE_NOT_RUN(Info, Harmless, zcode) {
         title: T("this is the source of an installed plugin", "这是已安装插件的源码"),
@@ -147,15 +143,13 @@ rules! { Plugin;
         symptom: PART_MISSING,
         cause: T("`{key}` names `{value}`, but {problem|it does not exist, or it leads out of the plugin}.", "`{key}` 指定了 `{value}`，但{problem|它不存在，或指向了插件之外}。"),
         fix: T("Give a relative path inside the plugin, to the right kind of file or folder.", "请给出插件内部的相对路径，并指向正确类型的文件或文件夹。"),
+        fix if [With(&messages::SOURCE_OR_CONTENT)]: T("Give it either a `source` file or its `content`.", "请在 `source`（文件）和 `content`（内容）中只写一个。"),
+        fix if [With(&messages::COMMAND_NAME_INVALID)]: T("Rename the key, using only `a-z 0-9 _ - :`.", "请修改键名，只使用 `a-z 0-9 _ - :`。"),
+        fix if [With(&messages::DEFAULT_HOOKS_LOAD_ANYWAY)]: T("Delete this path from the manifest.", "请从清单中删除这个路径。"),
+        fix if [With(&messages::NOT_INLINE)]: T("Put each in a file under the plugin's `{key}/`, and delete this key.", "请把每一项写成插件 `{key}/` 目录下的文件，并删除这个键。"),
+        fix if [With(&messages::ONLY_A_FOLDER)]: T("Name the folder that holds it, in place of each file.", "请改为指定它所在的文件夹，不要逐个列出文件。"),
         example: (r#""skills": "../shared-skills""#, r#""skills": "./skills""#),
         label: PROBLEM,
-        fixes: &[
-            (&[Is(Fact::SourceOrContent)], T("Give it either a `source` file or its `content`.", "请在 `source`（文件）和 `content`（内容）中只写一个。")),
-            (&[Is(Fact::CommandNameInvalid)], T("Rename the key, using only `a-z 0-9 _ - :`.", "请修改键名，只使用 `a-z 0-9 _ - :`。")),
-            (&[Is(Fact::DefaultHooksLoadAnyway)], T("Delete this path from the manifest.", "请从清单中删除这个路径。")),
-            (&[Is(Fact::NotInline)], T("Put each in a file under the plugin's `{key}/`, and delete this key.", "请把每一项写成插件 `{key}/` 目录下的文件，并删除这个键。")),
-            (&[Is(Fact::OnlyAFolder)], T("Name the folder that holds it, in place of each file.", "请改为指定它所在的文件夹，不要逐个列出文件。")),
-        ],
         once_per_file: true,
     }
     PLUGIN_PART_UNREAD(Warning, Doubtful, zcode) {
@@ -163,52 +157,46 @@ rules! { Plugin;
         symptom: T("Missing from the plugin: {file}.", "插件中缺少：{file}。"),
         cause: T("{host} does not read it, because {problem|it is not in the default place or declared in the manifest, or a declaration hides it}.", "{host} 不会读取它，因为{problem|它既不在默认位置也未在清单中声明，或被某项声明遮蔽}。"),
         fix: T("Put the real file in the plugin's standard place, or declare it in the manifest.", "请把真实文件放到插件的标准位置，或在清单中声明它。"),
+        fix if [With(&messages::DEFAULT_SKILLS_REPLACED)]: T("Add its folder to the manifest's `skills`, or delete that key to load all of `skills/`.", "请把它的目录加入清单的 `skills`；或删除该键，加载整个 `skills/` 目录。"),
+        fix if [With(&messages::SKILL_NOT_PICKED)]: T("Nothing, if it is left out on purpose. Otherwise add its folder to the manifest's `skills`.", "如果是有意排除的，则无需处理；否则请把它的目录加入清单的 `skills`。"),
+        fix if [With(&messages::HIDDEN_BY_AGENTS_MAP)]: T("Delete the `agents` map from the manifest.", "请从清单中删除 `agents` 映射。"),
+        fix if [With(&messages::LINKS_NOT_FOLLOWED)]: T("Replace the link with a copy of what it leads to.", "请把链接换成它所指内容的副本。"),
+        fix if [With(&messages::BESIDE_MANIFEST)]: T("Move it out of the manifest's folder, to the same place under the plugin's root.", "请把它从清单所在的目录移到插件根目录下的对应位置。"),
+        fix if [TargetTaken]: T("Merge it into {target}, and delete it.", "请把它并入 {target}，然后删除它。"),
+        fix if [Has("target")]: MOVE_IT,
         example: (".zcode-plugin/commands/ship.md", "commands/ship.md"),
         label: PROBLEM,
-        fixes: &[
-            (&[Is(Fact::DefaultSkillsReplaced)], T("Add its folder to the manifest's `skills`, or delete that key to load all of `skills/`.", "请把它的目录加入清单的 `skills`；或删除该键，加载整个 `skills/` 目录。")),
-            (&[Is(Fact::SkillNotPicked)], T("Nothing, if it is left out on purpose. Otherwise add its folder to the manifest's `skills`.", "如果是有意排除的，则无需处理；否则请把它的目录加入清单的 `skills`。")),
-            (&[Is(Fact::HiddenByAgentsMap)], T("Delete the `agents` map from the manifest.", "请从清单中删除 `agents` 映射。")),
-            (&[Is(Fact::LinksNotFollowed)], T("Replace the link with a copy of what it leads to.", "请把链接换成它所指内容的副本。")),
-            (&[Is(Fact::BesideManifest)], T("Move it out of the manifest's folder, to the same place under the plugin's root.", "请把它从清单所在的目录移到插件根目录下的对应位置。")),
-            (&[TargetTaken], T("Merge it into {target}, and delete it.", "请把它并入 {target}，然后删除它。")),
-            (&[Has("target")], MOVE_IT),
-        ],
     }
     PLUGIN_PART_UNSUPPORTED(Warning, Doubtful) {
         title: T("part of the plugin is never run", "插件的部分内容不会运行"),
         symptom: KEY_INERT,
         cause: T("{host} notes a plugin's `{key}` and does nothing with it.", "{host} 只记录插件的 `{key}`，不会实际使用。"),
         fix: T("Keep it for other agents, or remove it.", "可以留给其他智能体使用，也可以删除。"),
+        fix if [With(&messages::STANDARD_MANIFEST_DECLARES_NOTHING)]: T("Move the key to `.claude-plugin/plugin.json`, or delete it and use the default places.", "请把这个键移到 `.claude-plugin/plugin.json`，或删除它并使用默认位置。"),
         example: (r#""lspServers": {…}"#, r#""mcpServers": {…}"#),
         label: KEY,
-        fixes: &[
-            (&[Is(Fact::StandardManifestDeclaresNothing)], T("Move the key to `.claude-plugin/plugin.json`, or delete it and use the default places.", "请把这个键移到 `.claude-plugin/plugin.json`，或删除它并使用默认位置。")),
-        ],
     }
     PLUGIN_SERVER_VALUE_MISSING(Error, Breaks, zcode) {
         title: T("a plugin server's placeholder cannot be filled", "插件服务器的占位符无法填充"),
         symptom: MISSING,
         cause: T("`{key}` uses `{placeholder}`, and {host} drops the server because {problem|it has no value, or may not be used there}.", "`{key}` 使用了 `{placeholder}`，{host} 丢弃了该服务器，因为{problem|它没有值，或不能用在那里}。"),
         fix: T("Declare the option under `userConfig`, and give it a `default` or a value in the plugin's settings.", "请在 `userConfig` 下声明该选项，并给它一个 `default`，或在插件设置中填写。"),
+        fix if [Has("meant")]: WRITE_MEANT,
+        fix if [With(&messages::NO_SESSION_FOR_SERVERS), Is(Fact::SkillFolder)]: T("Write the path from `${CLAUDE_PLUGIN_ROOT}` to the skill's folder.", "请改为从 `${CLAUDE_PLUGIN_ROOT}` 写起，一直写到技能所在的目录。"),
+        fix if [With(&messages::NO_SESSION_FOR_SERVERS)]: T("Remove the placeholder: no setting can give a server the session's id. A hook does get it.", "请删除这个占位符：服务器无论如何都拿不到会话 id，只有钩子可以。"),
+        fix if [With(&messages::SENSITIVE_OPTION_REFUSED)]: T("Pass the option in `env` or `headers` instead.", "请改用 `env` 或 `headers` 传递该选项。"),
         example: (r#""args": ["${user_config.api_key}"]"#, r#""env": { "API_KEY": "${user_config.api_key}" }"#),
         label: PROBLEM,
-        fixes: &[
-            WRITE_MEANT,
-            (&[Is(Fact::NoSessionForServers), Is(Fact::SkillFolder)], T("Write the path from `${CLAUDE_PLUGIN_ROOT}` to the skill's folder.", "请改为从 `${CLAUDE_PLUGIN_ROOT}` 写起，一直写到技能所在的目录。")),
-            (&[Is(Fact::NoSessionForServers)], T("Remove the placeholder: no setting can give a server the session's id. A hook does get it.", "请删除这个占位符：服务器无论如何都拿不到会话 id，只有钩子可以。")),
-            (&[Is(Fact::SensitiveOptionRefused)], T("Pass the option in `env` or `headers` instead.", "请改用 `env` 或 `headers` 传递该选项。")),
-        ],
     }
     PLUGIN_SERVER_VARIABLE_UNSET(Warning, Doubtful, zcode) {
         title: T("a plugin server needs a variable that is not set", "插件服务器所需的环境变量未设置"),
         symptom: MISSING,
         cause: T("`{key}` uses `{variable}`, which is not set here, so {host} drops the server. The desktop app's environment may differ.", "`{key}` 使用了 `{variable}`，但它在这里未设置，{host} 因此丢弃该服务器。桌面端的环境变量可能有所不同。"),
         fix: T("Set `{variable}` before {host} starts. On macOS and Linux the desktop app takes no token from `.zshrc` or `.bashrc`, so quit it and start its program from a shell that has one.", "请在启动 {host} 之前设置 `{variable}`。在 macOS 和 Linux 上，桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌，请退出它，再从已设置该变量的 shell 启动它的程序。"),
+        fix if [Has("meant")]: WRITE_MEANT,
         example: ("zcode", "NOTES_TOKEN=… zcode"),
         label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
         local: true,
-        fixes: &[WRITE_MEANT],
     }
     MARKETPLACE_INVALID(Error, Breaks, zcode) {
         title: T("the marketplace catalogue has a mistake", "插件市场清单有误"),
@@ -248,23 +236,21 @@ rules! { Plugin;
         symptom: T("Whoever leaves `{option}` unset loses the server `{name}`.", "没有填写 `{option}` 的用户将无法使用服务器 `{name}`。"),
         cause: T("The server uses `{option}`, which has no `default`. {host} drops a server whose option has no value, whatever `required` says.", "该服务器用到了 `{option}`，而它没有 `default`。只要选项没有值，{host} 就会丢弃该服务器，与 `required` 无关。"),
         fix: T("Give it a `default`, or mark it `\"required\": true` if the server cannot do without it.", "请为它设置 `default`；如果服务器离不开它，请标记为 `\"required\": true`。"),
+        fix if [Has("default")]: T("Give it a `default`; `\"\"` will do.", "请为它设置 `default`，写 `\"\"` 即可。"),
         example: (r#""profile_dir": { "required": false }"#, r#""profile_dir": { "required": false, "default": "" }"#),
-        fixes: &[(&[Has("default")], T("Give it a `default`; `\"\"` will do.", "请为它设置 `default`，写 `\"\"` 即可。"))],
     }
     PLUGIN_VARIABLE_UNFILLED(Warning, Doubtful) {
         title: T("a folder's variable is not filled in within a prompt", "提示词中的目录变量不会被替换"),
         symptom: T("With `{name}`, the model cannot find {path|a file of the plugin}.", "使用 `{name}` 时，模型找不到 {path|插件中的文件}。"),
         cause: T("{host} passes `{value}` to the model as written, and the model's shell lacks that variable too.", "{host} 会把 `{value}` 原样交给模型，模型所用的 shell 中也没有这个变量。"),
         fix: TEXT_OR_SKILL,
+        fix if [Has("meant")]: WRITE_MEANT,
+        fix if [Before(&differences::SHELL_STEPS)]: TEXT_OR_SKILL,
+        fix if [Of(Kind::Command), Is(Fact::OtherAgentsVariable)]: T("Start the path with `${CLAUDE_PLUGIN_ROOT}` instead, and put it in a code block that opens with ```!. Only such a block has that variable filled in.", "请改为让路径以 `${CLAUDE_PLUGIN_ROOT}` 开头，并把它放进以 ```! 开头的代码块；只有这种代码块中才会替换该变量。"),
+        fix if [Of(Kind::Command)]: T("Use the path in a shell step, where it is filled in: open the code block with ```! instead. To have a file read, make `cat` the step.", "请把该路径放进 shell 步骤（以 ```! 开头的代码块），那里会替换该变量。如果只是要读取文件，可在步骤中使用 `cat`。"),
         example: ("sh ${CLAUDE_PLUGIN_ROOT}/bin/draw.sh", "sh ${CLAUDE_SKILL_DIR}/../../bin/draw.sh"),
         label: Some(T("stays as written", "保持原样")),
         check: T("Use it once, and see which path the model tries.", "实际使用一次，看模型尝试访问的是哪个路径。"),
-        fixes: &[
-            WRITE_MEANT,
-            (&[Before(&differences::SHELL_STEPS)], TEXT_OR_SKILL),
-            (&[Of(Kind::Command), Is(Fact::OtherAgentsVariable)], T("Start the path with `${CLAUDE_PLUGIN_ROOT}` instead, and put it in a code block that opens with ```!. Only such a block has that variable filled in.", "请改为让路径以 `${CLAUDE_PLUGIN_ROOT}` 开头，并把它放进以 ```! 开头的代码块；只有这种代码块中才会替换该变量。")),
-            (&[Of(Kind::Command)], T("Use the path in a shell step, where it is filled in: open the code block with ```! instead. To have a file read, make `cat` the step.", "请把该路径放进 shell 步骤（以 ```! 开头的代码块），那里会替换该变量。如果只是要读取文件，可在步骤中使用 `cat`。")),
-        ],
     }
     PLUGIN_LINK_OUTSIDE(Error, Breaks, riot) {
         title: T("a link leads out of the plugin", "链接指向了插件之外"),

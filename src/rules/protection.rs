@@ -14,15 +14,13 @@ rules! { Config;
         symptom: T("`{value}` in `{key}` allows and refuses nothing.", "`{key}` 中的 `{value}` 既不放行也不拒绝任何操作。"),
         cause: T("{host} compares each item with a tool's whole name, letter case included. It takes no patterns and no arguments.", "{host} 会把每一项与工具的完整名称比较，区分大小写，不支持通配符，也不看参数。"),
         fix: T("List the tool's whole name to refuse all of it. To refuse only some calls, delete this item and use a PreToolUse hook.", "如需整个禁用该工具，请写它的完整名称。如果只想拒绝部分调用，请删除这一项，改用 PreToolUse 钩子。"),
+        fix if [Has("meant")]: WRITE_MEANT,
+        fix if [Has("prefix")]: T("List each of the server's tools in full, as `{prefix}TOOL`. Run `zdiag mcp --probe` to see their names.", "请逐个写出该服务器各工具的全名，形如 `{prefix}TOOL`。可运行 `zdiag mcp --probe` 查看名称。"),
+        fix if [Is(Fact::Allows)]: T("Delete it, and choose to always allow the call when {host} asks. The tool's bare name would allow every call.", "请删除这一项，改在 {host} 询问时选择始终允许。只写工具名会放行它的所有调用。"),
         example: (r#""disallowedTools": ["Bash(rm:*)"]"#, r#""disallowedTools": ["Bash"]"#),
         label: Some(T("matches no tool", "匹配不到任何工具")),
         check: TRY_THE_TOOL,
         once_per_file: true,
-        fixes: &[
-            WRITE_MEANT,
-            (&[Has("prefix")], T("List each of the server's tools in full, as `{prefix}TOOL`. Run `zdiag mcp --probe` to see their names.", "请逐个写出该服务器各工具的全名，形如 `{prefix}TOOL`。可运行 `zdiag mcp --probe` 查看名称。")),
-            (&[Is(Fact::Allows)], T("Delete it, and choose to always allow the call when {host} asks. The tool's bare name would allow every call.", "请删除这一项，改在 {host} 询问时选择始终允许。只写工具名会放行它的所有调用。")),
-        ],
     }
     PERMISSION_MODE_SKIPS_LIST(Warning, Doubtful, zcode) {
         title: T("the permission mode skips the list of refused tools", "该权限模式会跳过禁用工具列表"),
@@ -75,13 +73,11 @@ rules! { Config;
         symptom: T("Nothing is remembered from one session to the next.", "会话之间不会保留任何记忆。"),
         cause: T("`{key}` asks for memory, but {problem|`features.memory`, `memory.use` or the desktop app's own switch is off}. Memory needs every switch on.", "`{key}` 需要记忆功能，但{problem|`features.memory`、`memory.use` 或桌面端自己的开关处于关闭状态}。所有开关都打开时它才会生效。"),
         fix: T("Set `{switch}` to `true` in {place|the user config}, if you want memory.", "如需记忆功能，请在 {place|用户配置} 中把 `{switch}` 设为 `true`。"),
+        fix if [With(&messages::OFF_IN_DESKTOP)]: T("Turn on Settings → Memory in the desktop app, then start a new session.", "请在桌面端的“设置 → 记忆”中打开开关，然后新建会话。"),
         example: (r#""features": { "memory": true }, "memory": { "use": false }"#, r#""features": { "memory": true }, "memory": { "use": true }"#),
         label: PROBLEM,
         check: T("Ask it to remember something, then ask for that in a new session.", "让它记住一件事，再在新会话中问起。"),
         local: true,
-        fixes: &[
-            (&[Is(Fact::OffInDesktop)], T("Turn on Settings → Memory in the desktop app, then start a new session.", "请在桌面端的“设置 → 记忆”中打开开关，然后新建会话。")),
-        ],
     }
     MEMORY_KEY_IGNORED(Warning, Doubtful, zcode) {
         title: T("a memory setting has no effect", "记忆设置不起作用"),

@@ -15,7 +15,7 @@ const FIRST_LINE: T = T(
     "打开 `{script}`：最开头的两个字符必须是 `#!`。",
 );
 
-rules! { Hook;
+rules! { Hook, needs_reload: false;
     SCRIPT_SHEBANG_MISSING(Error, Blocks) {
         title: T("a script that sh cannot run has no #! line", "sh 无法运行的脚本缺少 #! 行"),
         symptom: MISREAD,
@@ -24,7 +24,6 @@ rules! { Hook;
         example: ("import sys", "#!/usr/bin/env python3\nimport sys"),
         label: Some(T("`{script}` has no `#!` line", "`{script}` 没有 `#!` 行")),
         check: FIRST_LINE,
-        needs_reload: false,
     }
     SCRIPT_SHEBANG_HIDDEN(Error, Blocks) {
         title: T("something stands before a script's #!", "脚本的 #! 之前还有其他内容"),
@@ -34,7 +33,6 @@ rules! { Hook;
         example: (r"\uFEFF#!/usr/bin/env python3", "#!/usr/bin/env python3"),
         label: Some(T("`{script}` does not start with its `#!`", "`{script}` 的 `#!` 不在最开头")),
         check: FIRST_LINE,
-        needs_reload: false,
     }
     SCRIPT_CRLF(Warning, Blocks) {
         title: T("a shell script has CRLF line ends", "shell 脚本使用 CRLF 换行"),
@@ -44,7 +42,6 @@ rules! { Hook;
         example: (r"exit 0\r\n", r"exit 0\n"),
         label: Some(T("`{script}` has CRLF line ends", "`{script}` 使用 CRLF 换行")),
         check: T("Open `{script}`: the editor's status bar says CRLF.", "打开 `{script}`：编辑器的状态栏会显示 CRLF。"),
-        needs_reload: false,
     }
     SCRIPT_INTERPRETER_MISSING(Error, Breaks) {
         title: T("the interpreter that a script names is gone", "脚本指定的解释器不存在"),
@@ -55,7 +52,6 @@ rules! { Hook;
         label: Some(T("`{interpreter}` is missing", "找不到 `{interpreter}`")),
         check: T("Open `{script}`, and run the program on its first line.", "打开 `{script}`，运行第一行中的程序。"),
         local: true,
-        needs_reload: false,
     }
     SCRIPT_PROGRAM_MISSING(Warning, Doubtful) {
         title: T("a script calls a program that is not installed", "脚本调用了未安装的程序"),
@@ -66,7 +62,6 @@ rules! { Hook;
         label: Some(T("{problem}", "{problem}")),
         check: T("Run the script in a terminal, and look for \"not found\".", "在终端中运行该脚本，查看是否出现“not found”。"),
         local: true,
-        needs_reload: false,
     }
     SCRIPT_NOT_COMMITTED(Warning, Doubtful) {
         title: T("a script has not been added to git", "脚本尚未加入 git"),
@@ -76,7 +71,6 @@ rules! { Hook;
         example: ("?? check.sh", "A  check.sh"),
         label: Some(T("git does not track `{script}`", "git 没有跟踪 `{script}`")),
         check: T("Run `git ls-files -s {script}`. It prints nothing.", "运行 `git ls-files -s {script}`，不会有任何输出。"),
-        needs_reload: false,
     }
     SCRIPT_MODE_NOT_COMMITTED(Warning, Doubtful) {
         title: T("git has a script without its execute bit", "git 中的脚本没有可执行权限"),
@@ -86,19 +80,17 @@ rules! { Hook;
         example: ("100644 check.sh", "100755 check.sh"),
         label: Some(T("`{script}` is not executable in git", "`{script}` 在 git 中不可执行")),
         check: T("Run `git ls-files -s {script}`. It shows the mode 100644.", "运行 `git ls-files -s {script}`，显示的模式是 100644。"),
-        needs_reload: false,
     }
     PATH_CUT_AT_SPACE(Warning, Breaks) {
         title: T("a path is cut in two at a space", "路径在空格处被拆开了"),
         symptom: T("The {kind} `{name}` does not find its file.", "{kind} `{name}` 找不到它的文件。"),
         cause: T("`{value}` exists, but it is passed on in pieces, cut at each space.", "`{value}` 是存在的，但它在每个空格处被拆开，成了多个参数。"),
         fix: T("Join the pieces into one string in this file. A settings form may cut them apart again.", "请在此文件中把这几段合并成一个字符串。通过设置页保存可能会再次把它们拆开。"),
+        fix if [Is(Fact::InShellLine)]: T("Put the path in double quotes: `\"{value}\"`.", "请给路径加上双引号：`\"{value}\"`。"),
         example: (r#""args": ["/srv/My", "Tools/notes.js"]"#, r#""args": ["/srv/My Tools/notes.js"]"#),
         label: Some(T("cut at a space", "在空格处被拆开")),
         check: T("Run the command in a terminal, with its arguments as they are written.", "在终端中按原样带参数运行该命令。"),
-        fixes: &[
-            (&[Is(Fact::InShellLine)], T("Put the path in double quotes: `\"{value}\"`.", "请给路径加上双引号：`\"{value}\"`。")),
-        ],
         replaces: &[&super::hooks::HOOK_SCRIPT_MISSING, &super::hooks::HOOK_SCRIPT_RELATIVE, &super::mcp::MCP_PROGRAM_MISSING],
+        needs_reload: true,
     }
 }

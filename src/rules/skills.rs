@@ -15,25 +15,21 @@ rules! { Skill;
         symptom: EDITS_LOST,
         cause: T("{host} loads the first skill with that `name`, which is {winner}.", "{host} 加载第一个具有该 `name` 的技能，即 {winner}。"),
         fix: KEEP_ONE_NAME,
+        fix if [LinkedToWinner]: ONE_FILE,
+        fix if [UsedElsewhere]: KEEP_FOR_OTHER_FOLDERS,
         example: ("name: deploy   (in the user's folder and in the project's)", "name: deploy   and   name: deploy-shop"),
         example_zh: Some(("name: deploy（用户目录和项目中各有一份）", "name: deploy 和 name: deploy-shop")),
         label: SHADOWED_BY,
-        fixes: &[
-            (&[LinkedToWinner], ONE_FILE),
-            KEEP_FOR_OTHER_FOLDERS,
-        ],
     }
     SKILL_MISPLACED(Warning, Breaks) {
         title: T("the skill is where it is never read", "技能放在了不会被读取的位置"),
         symptom: MISSING,
         cause: T("{host} looks only for `FOLDER/SKILL.md`, spelt just so, directly inside its skill folders.", "{host} 只在技能目录的下一级查找 `文件夹/SKILL.md`，且文件名必须完全一致。"),
         fix: MOVE_IT,
+        fix if [TargetTaken]: PLACE_TAKEN,
+        fix if [Has("reader")]: T("Leave it if {reader}, which names its path, is its only use. To have it listed too, move it to {target} and correct that path.", "{reader} 按路径引用了它；如果只有这一种用法，无需改动。如需让它也被列出，请把它移到 {target} 并修正该路径。"),
         example: ("skills/ops/deploy/SKILL.md", "skills/deploy/SKILL.md"),
         label: BELONGS_AT,
-        fixes: &[
-            (&[TargetTaken], PLACE_TAKEN),
-            (&[Has("reader")], T("Leave it if {reader}, which names its path, is its only use. To have it listed too, move it to {target} and correct that path.", "{reader} 按路径引用了它；如果只有这一种用法，无需改动。如需让它也被列出，请把它移到 {target} 并修正该路径。")),
-        ],
     }
     SKILL_FOLDER_SKIPPED(Warning, Breaks, zcode) {
         title: T("the skill's folder has a name that is skipped", "技能所在的文件夹名会被跳过"),
@@ -71,10 +67,8 @@ rules! { Skill;
         symptom: MISSING,
         cause: T("{host} drops this {kind}, because its `description` is absent or empty.", "该{kind}的 `description` 缺失或为空，因此被 {host} 丢弃。"),
         fix: T("Write `description:` with its text on the same line, saying when to use the skill.", "请在 `description:` 的同一行写明何时使用该技能。"),
+        fix if [Of(Kind::Command)]: T("Say after `description:` what the command does, or delete the line.", "请在 `description:` 后写明该命令的用途，或删除这一行。"),
         example: ("name: deploy", "name: deploy\ndescription: Use when shipping the service."),
-        fixes: &[
-            (&[Of(Kind::Command)], T("Say after `description:` what the command does, or delete the line.", "请在 `description:` 后写明该命令的用途，或删除这一行。")),
-        ],
     }
     SKILL_DESCRIPTION_TOO_LONG(Error, Breaks, zcode) {
         title: T("the description is too long to load", "description 过长，无法加载"),
@@ -130,13 +124,11 @@ rules! { Skill;
         symptom: T("This does not stop the model from using `{name}` by itself.", "这并不能阻止模型自行使用 `{name}`。"),
         cause: T("`disable-model-invocation: {value}` has no effect: {problem|ZCode never reads the key, and Riot takes only the word `true`}.", "`disable-model-invocation: {value}` 不起作用：{problem|ZCode 不读取这个键，而 Riot 只认 `true` 这个词}。"),
         fix: T("Make it a command, which runs only when typed: move its text to `commands/{name}.md`, and delete the skill.", "请把它改成命令（命令只在输入时运行）：把内容移到 `commands/{name}.md`，并删除该技能。"),
+        fix if [With(&messages::ONLY_TRUE_COUNTS)]: T("Write `true` or `false` alone.", "请只写 `true` 或 `false`。"),
+        fix if [With(&messages::HAS_OWN_FILES)]: T("Make it a command, which runs only when typed: move its folder out of `skills/`, and write `commands/{name}.md` with its text and the new paths of its files.", "请把它改成命令（命令只在输入时运行）：先把它的文件夹移出 `skills/`，再把内容写入 `commands/{name}.md`，并改用附属文件的新路径。"),
         example: ("disable-model-invocation: yes", "commands/wipe.md"),
         label: PROBLEM,
         check: LISTING,
-        fixes: &[
-            (&[Is(Fact::OnlyTrueCounts)], T("Write `true` or `false` alone.", "请只写 `true` 或 `false`。")),
-            (&[Is(Fact::HasOwnFiles)], T("Make it a command, which runs only when typed: move its folder out of `skills/`, and write `commands/{name}.md` with its text and the new paths of its files.", "请把它改成命令（命令只在输入时运行）：先把它的文件夹移出 `skills/`，再把内容写入 `commands/{name}.md`，并改用附属文件的新路径。")),
-        ],
     }
     SKILL_PLACEHOLDER_UNUSED(Info, Harmless, zcode) {
         title: T("$ARGUMENTS is not replaced in a skill", "技能中的 $ARGUMENTS 不会被替换"),
@@ -175,35 +167,29 @@ rules! { Skill;
         symptom: T("The `{key}` of `{name}` is cut short or odd.", "`{name}` 的 `{key}` 不完整或有误。"),
         cause: T("{host} does not read this as YAML: {problem|a `#` comment stays in the value, say, or lines after the first are lost}. It takes `{key}` to be `{value}`.", "{host} 不按 YAML 解析这里：{problem|例如 `#` 注释会留在值中，或第一行之后的内容会丢失}。它读到的 `{key}` 是 `{value}`。"),
         fix: T("Write the whole value on the key's own line, with no comment after it.", "请把完整的值写在键所在的那一行，后面不要加注释。"),
+        fix if [With(&messages::CUT_AT_COMMENT)]: T("Put the whole value in double quotes; if the rest is a comment, delete it.", "请给整个值加上双引号；如果后半部分本就是注释，请删除它。"),
+        fix if [With(&messages::QUOTES_STAY_IN_NAMES)]: T("Remove the quotes round each name.", "请去掉每个名称两边的引号。"),
         example: ("description: Ships the service.\n  Use when releasing.", "description: Ships the service. Use when releasing."),
         label: PROBLEM,
-        fixes: &[
-            (&[Is(Fact::CutAtComment)], T("Put the whole value in double quotes; if the rest is a comment, delete it.", "请给整个值加上双引号；如果后半部分本就是注释，请删除它。")),
-            (&[Is(Fact::QuotesStayInNames)], T("Remove the quotes round each name.", "请去掉每个名称两边的引号。")),
-        ],
     }
     FRONTMATTER_KEY_MISSPELT(Warning, Doubtful) {
         title: T("a frontmatter key is misspelt", "frontmatter 的键名拼写有误"),
         symptom: KEY_INERT,
         cause: T("{host} compares keys exactly, and passes over `{key}` silently.", "{host} 严格比较键名，会静默忽略 `{key}`。"),
         fix: T("Write `{meant|the known key that it resembles}`.", "请改为 `{meant|与它相近的已知键名}`。"),
+        fix if [With(&messages::MEANT_KEY_INERT)]: T("Delete the line, unless another agent uses this file.", "请删除这一行，除非其他智能体也使用此文件。"),
+        fix if [Is(Fact::ValueWraps)]: T("Write `{meant}`, and put its whole value on that same line.", "请改为 `{meant}`，并把完整的值写在同一行。"),
         example: ("argument_hint: [path]", "argument-hint: [path]"),
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
-        fixes: &[
-            (&[Is(Fact::MeantKeyInert)], T("Delete the line, unless another agent uses this file.", "请删除这一行，除非其他智能体也使用此文件。")),
-            (&[Is(Fact::ValueWraps)], T("Write `{meant}`, and put its whole value on that same line.", "请改为 `{meant}`，并把完整的值写在同一行。")),
-        ],
     }
     FRONTMATTER_KEY_INERT(Info, Harmless) {
         title: T("a frontmatter key has no effect here", "frontmatter 的键在这里不起作用"),
         symptom: KEY_INERT,
         cause: T("{host} does nothing with `{key}` in this {kind}.", "{host} 不会处理{kind}中的 `{key}`。"),
         fix: T("Keep it for other agents, or delete it.", "可以留给其他智能体使用，也可以删除。"),
+        fix if [With(&messages::SWITCH_NOT_READ)]: T("To switch it off, move it out of the folder that {host} reads. Otherwise delete the line.", "如需禁用，请把它移出 {host} 读取的目录；否则请删除这一行。"),
         example: ("allowed-tools: Read", "(no such line)"),
         example_zh: Some(("allowed-tools: Read", "（没有这一行）")),
         label: KEY,
-        fixes: &[
-            (&[Is(Fact::SwitchNotRead)], T("To switch it off, move it out of the folder that {host} reads. Otherwise delete the line.", "如需禁用，请把它移出 {host} 读取的目录；否则请删除这一行。")),
-        ],
     }
 }

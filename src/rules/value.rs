@@ -22,8 +22,8 @@ pub enum Value {
 pub struct Phrase {
     pub text: Text,
     pub values: Vec<(&'static str, Value)>,
-    /// What it states of a finding that has it.
-    pub fact: Option<super::Fact>,
+    /// As declared in `messages`. A plain text has none.
+    pub name: &'static str,
 }
 
 macro_rules! values {
@@ -38,7 +38,7 @@ values! {
     &str, &&str, String, &String, Cow<'_, str>, &Cow<'_, str>, char, super::RuleId, crate::model::Release, std::io::Error: |text| Self::Text(text.to_string());
     usize, u64, u16, &i64: |number| Self::Number(number.to_owned() as f64);
     f64: |number| Self::Number(number);
-    Text: |text| Self::Words(Phrase { text, values: Vec::new(), fact: None });
+    Text: |text| Self::Words(Phrase { text, values: Vec::new(), name: "" });
     Phrase: |phrase| Self::Words(phrase);
 }
 

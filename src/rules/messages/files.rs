@@ -1,4 +1,4 @@
-//! Phrases about files, folders and switches.
+//! Phrases about files, folders and switches, and about what was saved, pasted or checked out.
 
 phrases! {
     FIX_SCRIPT_FIRST: "First mend its `#!` line and line ends, or it will be misread once it can run.", "请先修正它的 `#!` 行和换行符，否则加上可执行权限后会被错误解析。";
@@ -15,7 +15,7 @@ phrases! {
     RIOTS_OWN_CONFIG: "Riot's own config.json", "Riot 自己的 config.json";
     SWITCH_SHAPE: "A switch is `\"/abs/path/FILE.md\": {\"enable\": false}`.", "开关应写成 `\"/绝对路径/FILE.md\": {\"enable\": false}`。";
     ENABLE_NOT_ENABLED: "the key inside is `enable`, not `enabled`", "里面的键应为 `enable`，而不是 `enabled`";
-    NO_COMMANDS_IN_CONFIG as NoCommandsInConfig: "commands cannot be defined in a config file", "命令不能在配置文件中定义";
+    NO_COMMANDS_IN_CONFIG as Phrase: "commands cannot be defined in a config file", "命令不能在配置文件中定义";
     TILDE_NOT_EXPANDED: "`~` is not expanded", "`~` 不会被展开";
     SWITCH_NEEDS_PATH: "the key must be a path, not a name", "键必须是路径，而不是名称";
     SWITCH_NEEDS_ABSOLUTE_PATH: "only absolute paths count under `skills`", "`skills` 下只有绝对路径才有效";
@@ -25,11 +25,27 @@ phrases! {
     approvals_invalid(file): "No approval counts while {file} is broken.", "只要 {file} 处于损坏状态，所有信任记录都不会生效。";
     ALSO_NOT_UTF8: "The file is also not UTF-8; it may be GBK.", "此外，该文件不是 UTF-8 编码，可能是 GBK。";
     over_mebibytes(size): "is over {size} MiB", "超过 {size} MiB";
-    IS_A_FOLDER as IsAFolder: "it is a folder", "它是一个文件夹";
+    IS_A_FOLDER as Phrase: "it is a folder", "它是一个文件夹";
     IS_A_DEVICE: "it is a pipe or a device", "它是管道或设备文件";
     json_too_complex(depth, values, keys): "has over {depth} levels, {values} values or {keys} keys in one object", "超过 {depth} 层、{values} 个值或单个对象 {keys} 个键";
     CONFIG_OVERWRITTEN: "Riot runs with no provider, makes no backup, and overwrites the file at its next save.", "Riot 会在没有任何模型服务的状态下运行，不做备份，并在下次保存时覆盖该文件。";
     first_mistake_on_line(line): "Its first mistake is on line {line}.", "第一处错误在第 {line} 行。";
     HALF_CHARACTER: "a `\\u` escape holds half a character", "`\\u` 转义只包含半个字符";
     NUMBER_TOO_LARGE: "the number is too large", "数字过大";
+    or_restore_link(file): "To keep it a link, turn on Developer Mode on Windows, run `git config core.symlinks true`, delete it and run `git checkout -- {file}`.", "如需保留链接，请在 Windows 上开启开发者模式，运行 `git config core.symlinks true`，删除该文件后再运行 `git checkout -- {file}`。";
+    holds_invisible(code): "it holds the invisible character {code}", "其中含有不可见字符 {code}";
+    in_quotes(quote): "the quotes round it ({quote}) are part of it", "两端的引号（{quote}）也成了值的一部分";
+    curly_quote(quote): "a curly quote ({quote}) is an ordinary character", "弯引号（{quote}）只会被当作普通字符";
+    HAS_OUTER_SPACE: "it starts or ends with white space", "它的开头或结尾有空白字符";
+    full_width(found): "`{found}` is a full-width character", "`{found}` 是全角字符";
+    TYPE_IN_ASCII: "Type it again with the input method set to half-width.", "请把输入法切换到半角后重新输入。";
+    RETYPE_IT: "Delete that character, or type the value again by hand.", "请删除该字符，或手动重新输入。";
+    DROP_QUOTES: "Remove those quotes; a space needs none here.", "请去掉这对引号；即使含有空格，这里也不需要引号。";
+    STRAIGHTEN_QUOTES: "Type straight quotes in place of the curly ones.", "请把弯引号改为英文直引号。";
+    DROP_SPACE: "Delete that white space.", "请删除这些空白字符。";
+    as_written(problem): "As written, {problem}.", "注意，{problem}。";
+    name_holds_invisible(code): "The file's name holds the invisible character {code}.", "文件名中含有不可见字符 {code}。";
+    fence_holds_invisible(code): "a `---` line holds the invisible character {code}", "`---` 所在的行含有不可见字符 {code}";
+    FENCE_OF_DASHES: "an editor has turned the hyphens of `---` into a dash", "`---` 的连字符被编辑器替换成了破折号";
+    RETYPE_FENCE: "Type that line again by hand.", "请手动重新输入这一行。";
 }

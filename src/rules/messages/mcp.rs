@@ -1,9 +1,9 @@
 //! Phrases about MCP servers as they are declared.
 
 phrases! {
-    URL_HOST_UNREADABLE as UrlHostUnreadable: "What follows `://` is no valid host and port.", "`://` 之后不是有效的主机名和端口。";
-    OWN_PATH_REPLACES_INHERITED as OwnPathReplacesInherited: "Its `env.PATH` replaces the inherited PATH, and `$PATH` in it is not expanded.", "它的 `env.PATH` 会替换继承来的 PATH，其中的 `$PATH` 也不会展开。";
-    HOME_NOT_EXPANDED as HomeNotExpanded: "`~` and variables are not expanded here.", "这里不会展开 `~` 和变量。";
+    URL_HOST_UNREADABLE as Phrase: "What follows `://` is no valid host and port.", "`://` 之后不是有效的主机名和端口。";
+    OWN_PATH_REPLACES_INHERITED as Phrase: "Its `env.PATH` replaces the inherited PATH, and `$PATH` in it is not expanded.", "它的 `env.PATH` 会替换继承来的 PATH，其中的 `$PATH` 也不会展开。";
+    HOME_NOT_EXPANDED as Phrase: "`~` and variables are not expanded here.", "这里不会展开 `~` 和变量。";
     WRITE_SERVERS_AS_LIST: "Write `[{\"id\": \"NAME\", \"command\": …}]`; only Settings takes the map.", "请写成 `[{\"id\": \"NAME\", \"command\": …}]`；只有设置页才接受映射写法。";
     command_blank(path): "`{path}.command` is blank", "`{path}.command` 为空";
     NAME_THE_PROGRAM: "Name the program to start.", "请写明要启动的程序。";

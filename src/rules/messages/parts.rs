@@ -8,9 +8,9 @@ phrases! {
     PROJECT_MEMORY: "project memory", "项目记忆";
     SAVED_WORKFLOWS: "saved workflows", "已保存的工作流";
     TERMINAL_VARIABLES: "variables, in the terminal only", "环境变量（仅终端版）";
-    PATTERNS_NEVER_MATCH as PatternsNeverMatch: "Its patterns would match nothing under that name either.", "即使改用那个键名，其中的通配规则也匹配不到任何内容。";
+    PATTERNS_NEVER_MATCH as Phrase: "Its patterns would match nothing under that name either.", "即使改用那个键名，其中的通配规则也匹配不到任何内容。";
     switch_is_false(key): "`{key}` is `false`", "`{key}` 为 `false`";
-    OFF_IN_DESKTOP as OffInDesktop: "the desktop app's own `memoryEnabled` is off, as it is by default", "桌面端自己的 `memoryEnabled` 处于关闭状态（默认即为关闭）";
+    OFF_IN_DESKTOP as Phrase: "the desktop app's own `memoryEnabled` is off, as it is by default", "桌面端自己的 `memoryEnabled` 处于关闭状态（默认即为关闭）";
     WORKFLOW_LACKS_HEADER: "Its first line is not `/* zcode-workflow`", "它的第一行不是 `/* zcode-workflow`";
     ADD_WORKFLOW_HEADER: "Start the file with that line, then `description: TEXT`, then a line `*/`.", "请在文件开头依次写上这一行、`description: 说明` 和单独一行 `*/`。";
     WORKFLOW_HEADER_UNCLOSED: "Its header has no closing `*/` on a line of its own", "它的头部注释缺少独占一行的 `*/`";
