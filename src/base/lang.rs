@@ -61,6 +61,25 @@ macro_rules! tr {
     };
 }
 
+/// Declares an enum with a value beside each variant, the method that gives that value, and `ALL`.
+macro_rules! enum_with_words {
+    ($(#[$meta:meta])* pub enum $name:ident, $visible:vis fn $method:ident() -> $type:ty {
+        $($(#[$own:meta])* $variant:ident => $value:expr,)*
+    }) => {
+        $(#[$meta])*
+        pub enum $name { $($(#[$own])* $variant),* }
+
+        impl $name {
+            #[allow(dead_code, reason = "not every enum is gone through")]
+            pub const ALL: [Self; [$(Self::$variant),*].len()] = [$(Self::$variant),*];
+
+            $visible fn $method(self) -> $type {
+                match self { $(Self::$variant => $value),* }
+            }
+        }
+    };
+}
+
 /// Joins the first `most` items, and says how many more there are.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
@@ -78,6 +97,11 @@ pub fn sentences(first: &str, second: &str) -> String {
         return format!("{first}{second}");
     }
     tr!("{first} {second}", "{first}{second}")
+}
+
+/// Joins any number of sentences.
+pub fn paragraph(all: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    all.into_iter().fold(String::new(), |text, more| sentences(&text, more.as_ref()))
 }
 
 /// Continues a sentence. Chinese sets a space before a Latin word, and none before a Chinese one.

@@ -20,6 +20,20 @@ pub use syntax::{
     Patch, Span, js, matcher, paste, posix, prompt, shell, stray_chars, suggest, switches, template,
 };
 
+/// The items that share a key, in the order of each group's first.
+pub fn grouped<T, K: Eq + std::hash::Hash>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<Vec<T>> {
+    let (mut groups, mut index_of) = (Vec::<Vec<T>>::new(), std::collections::HashMap::new());
+    for item in items {
+        let index = *index_of.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(index_of.len(), Vec::new);
+        groups[index].push(item);
+    }
+    groups
+}
+
 /// In lower-case hex.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex(&<sha2::Sha256 as sha2::Digest>::digest(bytes))

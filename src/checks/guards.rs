@@ -25,8 +25,7 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
             entry.hook().filter(|_| entry.name == "PreToolUse" && entry.should_check && entry.is_loaded())?;
         let is_matched = |tool: &str| Matcher::new(entry.matcher(), dialect.flavor).count(&[tool]) == Ok(1);
         let (tool, names) = users.iter().find(|(tool, names)| !names.is_empty() && is_matched(tool))?;
-        let draft =
-            rules::GUARD_SKIPS_SUBAGENTS.at(&hook.declared.source, hook.declared.node.span_of("command"));
+        let draft = rules::GUARD_SKIPS_SUBAGENTS.at_command(hook);
         is_guard(setup, hook).then(|| [draft.with("tool", tool).with("subagents", names)])
     })
 }
@@ -84,7 +83,7 @@ pub fn fails_open<'h>(
             has(&|line| line.contains("return 2") || line.trim_end_matches(';').ends_with("= 2"));
         (has(&is_objection) && !may_exit_two && !hook.fails_closed).then_some(&hooks::HOOK_EXIT_ONE)
     };
-    Some(rule?.at(&hook.declared.source, hook.declared.node.span_of("command")))
+    Some(rule?.at_command(hook))
 }
 
 pub fn refuses(text: &str) -> bool {

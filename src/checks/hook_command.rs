@@ -11,10 +11,10 @@ use crate::rules::{Draft, Fact, Rule, hooks as rules, messages, scripts};
 
 pub fn check<'h>(machine: &Machine, files: &ScriptFiles, entry: &Entry, hook: &'h Hook) -> Vec<Draft<'h>> {
     let dialect = entry.host.hooks;
-    let at = |rule: &'static Rule| rule.at(&hook.declared.source, hook.declared.node.span_of("command"));
+    let at = |rule: &'static Rule| rule.at_command(hook);
     let mut drafts = Vec::new();
     if let Launch::Shell { line, shell } = &hook.launch {
-        let can_block = dialect.event(&entry.name).is_some_and(|event| event.can_block);
+        let can_block = dialect.can_block(&entry.name);
         if can_block
             && !hook.fails_closed
             && !hook.background
@@ -65,9 +65,7 @@ pub fn check<'h>(machine: &Machine, files: &ScriptFiles, entry: &Entry, hook: &'
             && let Some(list) = posix_line(machine, hook)
             && let Some(program) = script_needs::missing_in(machine, hook.command(), list, None)
         {
-            drafts.push(
-                at(&scripts::SCRIPT_PROGRAM_MISSING).with("problem", messages::program_not_found(program)),
-            );
+            drafts.push(at(&scripts::SCRIPT_PROGRAM_MISSING).problem(messages::program_not_found(program)));
         }
         drafts.extend(of_calls);
     }

@@ -76,8 +76,7 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
         let hears =
             |tools: &[&str]| hears(dialect, hook.matcher.as_ref().map_or("", |(text, _)| text), tools);
         let may_be_right = if other == "path" { hears(&SEARCH_TOOLS) } else { MAY_READ_PATH.is_match(&text) };
-        let draft =
-            rules::HOOK_INPUT_KEY_WRONG.at(&hook.declared.source, hook.declared.node.span_of("command"));
+        let draft = rules::HOOK_INPUT_KEY_WRONG.at_command(hook);
         let draft = hook.script.iter().fold(draft, |draft, script| draft.related(script));
         (hears(&FILE_TOOLS) && !may_be_right)
             .then(|| [draft.with("key", other).with("meant", dialect.path_key)])

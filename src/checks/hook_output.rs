@@ -30,11 +30,11 @@ pub fn check<'s>(setup: Setup<'s>, runner: &Runner) -> Vec<Draft<'s>> {
         };
         let stdout =
             printer.stdout().or_else(|| is_for_stop_alone().then(|| printer.context_only(entry))?)?;
-        let live_draft = (runner.read)(event, &Reply::Printed(stdout.trim())).live_draft?;
+        let draft = (runner.read)(event, &Reply::Printed(stdout.trim())).draft?;
         let is_trace = !FOR_CONTEXT.contains(&event.name) && !stdout.contains('{');
         let consequence =
             if hook.fails_closed { messages::FAILURE_BLOCKS } else { messages::FAILURE_ONLY_LOGGED };
-        Some([live_draft.with("consequence", consequence).draft(entry, false)?.info_if(is_trace)])
+        Some([draft.with("consequence", consequence).on_declaration(entry)?.info_if(is_trace)])
     })
 }
 

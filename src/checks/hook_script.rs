@@ -5,7 +5,7 @@ use std::path::Path;
 use super::hook_calls::Call;
 use super::script_text::Script;
 use super::server::{depends_on_machine, split_command};
-use super::{ScriptFiles, cut_paths, script_needs};
+use super::{ScriptFiles, launchers, script_needs};
 use crate::base::syntax::shell::{Word, is_builtin};
 use crate::base::{Machine, Node, Os, PathExt, Program, paths, shell, template};
 use crate::model::variable::{Meaning, PLUGIN_ROOT};
@@ -51,10 +51,10 @@ impl<'h> HookCall<'_, 'h> {
         let known = words.iter().take_while(|word| !word.uncertain).map(|word| word.text.as_str());
         // Text for `echo` needs no quotes.
         let texts: Vec<_> = known.filter(|_| !is_builtin(&words[0].text)).collect();
-        let pieces = words[cut_paths::find(self.machine, &self.machine.cwd, &texts)?].iter();
+        let pieces = words[launchers::cut_path(self.machine, &self.machine.cwd, &texts)?].iter();
         let written = pieces.map(|word| word.written.replace(['"', '\''], "")).collect::<Vec<_>>().join(" ");
         let is_line = matches!(self.hook.launch, Launch::Shell { .. });
-        let value = match cut_paths::without_option(&written) {
+        let value = match launchers::without_option(&written) {
             // In quotes, `~` is not the home folder.
             path if is_line && path.starts_with("~/") => path.replacen('~', "$HOME", 1),
             path => path.to_owned(),
@@ -77,7 +77,7 @@ impl<'h> HookCall<'_, 'h> {
             let path = self.machine.cwd.under(&call.script(self.machine)?.text);
             let script = self.files.run_by(self.machine, self.hook, path)?;
             let problem = script_needs::missing_program(self.machine, &script, Some(self.hook), None)?;
-            Some(self.at(&scripts::SCRIPT_PROGRAM_MISSING).with("problem", problem))
+            Some(self.at(&scripts::SCRIPT_PROGRAM_MISSING).problem(problem))
         })
     }
 
@@ -95,7 +95,7 @@ impl<'h> HookCall<'_, 'h> {
     }
 
     fn at(&self, rule: &'static Rule) -> Draft<'h> {
-        rule.at(&self.hook.declared.source, self.hook.declared.node.span_of("command"))
+        rule.at_command(self.hook)
     }
 
     fn script<T>(&self, path: &Path, check: impl FnOnce(Script<'_, 'h>) -> T) -> T {
@@ -192,7 +192,7 @@ impl<'h> HookCall<'_, 'h> {
                 Some(variable) => messages::variable_follows_cd(variable),
                 None => messages::relative_script(self.hook.declared.source.shown(shown)),
             };
-            let draft = self.at(&rules::HOOK_PATH_FOLLOWS_CD).with("problem", problem);
+            let draft = self.at(&rules::HOOK_PATH_FOLLOWS_CD).problem(problem);
             self.follows_cd.then(|| draft.quoting("rooted", &path.relative_to(&self.machine.root)))
         })
     }

@@ -1,7 +1,6 @@
 //! What loads and yet will not work. Each check is written once, with the host's facts passed in.
 
 mod committed;
-mod cut_paths;
 mod guards;
 mod hook_calls;
 mod hook_command;

@@ -3,8 +3,7 @@
 use super::hook_words::parsed;
 use crate::base::posix::{CommandList, Operator};
 use crate::base::{Machine, Node, Os, PathExt, Program, lang, paths, shell, template};
-use crate::model::variable;
-use crate::model::{Declaration, Hook, Launch, Server, Severity, Stdio};
+use crate::model::{Declaration, Hook, Launch, Server, Severity, Stdio, variable};
 use crate::rules::{Draft, Fact, Rule, portability as rules};
 
 const POSIX_SYNTAX: [&str; 7] = ["$(", "`", "/dev/null", "; then", "; do", "[ -", " ~/"];

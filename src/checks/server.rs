@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use super::launchers::{self, SEPARATORS};
 use super::script_text::Script;
-use super::{ScriptFiles, cut_paths, portability, script_needs};
+use super::{ScriptFiles, portability, script_needs};
 use crate::base::{Machine, Node, Os, Patch, PathExt, Program, json, paths, posix, shell};
 use crate::model::{Declaration, Profile, Remote, Safety, Server, Severity, Stdio, Transport};
 use crate::rules::{Draft, Rule, files, mcp as rules, messages, scripts};
@@ -45,9 +46,9 @@ fn refusals<'s>(declared: &'s Declaration, remote: &'s Remote) -> impl Iterator<
     let login = (remote.has_login() && !remote.url.contains("${")).then(|| at(node.span_of("url")));
     let header = move |name: &str| {
         let span = node.at(&["headers", name]).map_or(node.span, |value| value.span);
-        at(span).with("problem", messages::header_beyond_latin_1(name)).with("header", name)
+        at(span).problem(messages::header_beyond_latin_1(name)).with("header", name)
     };
-    let login = login.map(|draft| draft.with("problem", messages::URL_HOLDS_LOGIN));
+    let login = login.map(|draft| draft.problem(messages::URL_HOLDS_LOGIN));
     login.into_iter().chain(remote.wide_headers().map(header))
 }
 
@@ -136,7 +137,7 @@ fn check_start<'s>(
         of_program.or_else(|| {
             let script = script_files.at(machine, &own?)?;
             let problem = script_needs::missing_program(machine, &script, None, search_path)?;
-            Some(at(&scripts::SCRIPT_PROGRAM_MISSING).with("problem", problem))
+            Some(at(&scripts::SCRIPT_PROGRAM_MISSING).problem(problem))
         })
     };
     Vec::from_iter(fault.or_else(missing_need))
@@ -144,12 +145,12 @@ fn check_start<'s>(
 
 fn cut_path<'s>(machine: &Machine, declared: &'s Declaration, stdio: &Stdio) -> Option<Draft<'s>> {
     let words: Vec<_> = std::iter::once(&stdio.command).chain(&stdio.args).map(String::as_str).collect();
-    let range = cut_paths::find(machine, &stdio.cwd, &words)?;
+    let range = launchers::cut_path(machine, &stdio.cwd, &words)?;
     let nodes: Vec<_> = declared.node.get("command").into_iter().chain(declared.node.list("args")).collect();
     let pieces = nodes.get(range)?;
     let written = pieces.iter().filter_map(|piece| piece.str()).collect::<Vec<_>>().join(" ");
     let draft = scripts::PATH_CUT_AT_SPACE.at(&declared.source, pieces[0].span);
-    Some(draft.quoting("value", cut_paths::without_option(&written)))
+    Some(draft.quoting("value", launchers::without_option(&written)))
 }
 
 /// Names `~` or a variable as the cause, and offers to spell out the home folder in the user's own files.
@@ -241,8 +242,6 @@ pub fn split_command(
     };
     has_arguments.then(patch)
 }
-
-const SEPARATORS: [char; 2] = ['/', '\\'];
 
 fn is_option(word: &str) -> bool {
     word.starts_with('-') && word.trim_start_matches('-').starts_with(|c: char| c.is_ascii_alphanumeric())

@@ -10,7 +10,7 @@ use super::options::Format;
 use super::{CliError, Exit, Session, areas};
 use crate::base::Text;
 use crate::base::machine::MAX_FILE_BYTES;
-use crate::engine::trial::{self, Play};
+use crate::engine::live_check::{self, EventCheck};
 use crate::engine::{Context, Selection, View};
 use crate::launch::Payload;
 use crate::live::hooks::Expected;
@@ -61,7 +61,8 @@ pub fn mcp(session: &Session, only: &Selection, arguments: &ProbeArgs) -> Result
     if !arguments.probe {
         return list(session, Area::Mcp, only);
     }
-    let (report, probes) = trial::probe(&session.machine, &session.request, only, arguments.run_untrusted);
+    let (report, probes) =
+        live_check::probe(&session.machine, &session.request, only, arguments.run_untrusted);
     areas::with_view(session, &session.finished(|| report), Area::Mcp, only, |view| {
         let as_text = |page: &mut text::Page| match probes.is_empty() {
             true => text::area(page, view, Area::Mcp),
@@ -75,7 +76,7 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
     let Some(event) = arguments.event.as_deref() else { return list(session, Area::Hooks, only) };
     let overrides = arguments.input.as_deref().map(read_input).transpose()?.unwrap_or_default();
     let machine = &session.machine;
-    let play = Play {
+    let play = EventCheck {
         event,
         subject: arguments.tool.as_deref(),
         overrides,
@@ -84,7 +85,7 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
         runs: arguments.run,
         run_untrusted: arguments.run_untrusted,
     };
-    let (report, plays) = trial::play(machine, &session.request, &play)?;
+    let (report, plays) = live_check::fire(machine, &session.request, &play)?;
     let report = session.finished(|| report);
     // What takes a whole file down, or names no hook, may be why this event has none.
     let area = View::area(machine, &report, Area::Hooks);
@@ -177,7 +178,7 @@ pub fn context(session: &Session, arguments: &ProbeArgs) -> Result<Exit, CliErro
     session.require_text_or_json("context")?;
     let machine = &session.machine;
     let (report, probes) = match arguments.probe {
-        true => trial::probe(machine, &session.request, &Selection::default(), arguments.run_untrusted),
+        true => live_check::probe(machine, &session.request, &Selection::default(), arguments.run_untrusted),
         false => (session.diagnose(machine), Vec::new()),
     };
     let report = session.finished(|| report);

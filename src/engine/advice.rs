@@ -54,12 +54,8 @@ impl Case<'_> {
         self.draft.entries.iter().map(|id| &self.inventory[*id])
     }
 
-    fn value(&self, name: &str) -> Option<&Value> {
-        self.draft.values.iter().rfind(|(known, _)| *known == name).map(|(_, value)| value)
-    }
-
     fn path(&self, name: &str) -> Option<&PathBuf> {
-        if let Value::Path(path) = self.value(name)? { Some(path) } else { None }
+        if let Value::Path(path) = self.draft.value(name)? { Some(path) } else { None }
     }
 
     fn systems(&self) -> &[Os] {
@@ -84,10 +80,9 @@ impl Case<'_> {
             When::Process => {
                 first.and_then(Entry::hook).is_some_and(|hook| matches!(hook.launch, Launch::Program { .. }))
             }
-            When::Remote => self
-                .entries()
-                .filter_map(|entry| entry.server()?.transport.as_ref())
-                .any(|transport| !matches!(transport, Transport::Stdio(_))),
+            When::Remote => {
+                self.entries().any(|entry| entry.transport().and_then(Transport::remote).is_some())
+            }
             When::Harmless => draft.is_info(),
             When::TargetTaken => self
                 .path("target")
@@ -103,7 +98,7 @@ impl Case<'_> {
             }),
             When::Is(fact) => draft.facts.contains(&fact),
             When::With(phrase) => draft.has(phrase),
-            When::Has(name) => self.value(name).is_some(),
+            When::Has(name) => self.draft.value(name).is_some(),
             When::FileNamed(parts) => parts.iter().any(|part| draft.path.name().contains(part)),
             When::TargetNamed(end) => self.path("target").is_some_and(|target| target.name().ends_with(end)),
         }

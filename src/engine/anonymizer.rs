@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::Report;
 use crate::base::{Machine, secrets};
-use crate::model::Transport;
 use crate::rules::Value;
 
 const WITHHELD: &str = "…";
@@ -58,10 +57,7 @@ impl Anonymizer {
         let homes = HOME_VARIABLES.iter().filter_map(variable).map(Path::new).chain([machine.home.as_path()]);
         let users = homes.filter_map(|home| Some(home.file_name()?.to_string_lossy().into_owned()));
         let urls = report.entries.iter().filter_map(|entry| entry.declaration()?.node.text("url"));
-        let used = report.entries.iter().filter_map(|entry| match entry.server()?.transport.as_ref()? {
-            Transport::Http(remote) | Transport::Sse(remote) => Some(remote.url.as_str()),
-            Transport::Stdio(_) => None,
-        });
+        let used = report.entries.iter().filter_map(|entry| Some(entry.transport()?.remote()?.url.as_str()));
         let host = |url: &str| {
             let whole = if url.contains("://") { url.into() } else { format!("http://{url}") };
             Some(url::Url::parse(&whole).ok()?.host_str()?.to_owned())
@@ -146,7 +142,7 @@ impl Anonymizer {
     }
 }
 
-/// `John Smith`, `john.smith` and `john-smith` are one name.
+/// The letters and digits in lower case, so that `John Smith` and `john.smith` are one name.
 fn letters(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -53,15 +53,19 @@ fn notable_references(entry: &Entry) -> impl Iterator<Item = &Reference> {
     entry.references.iter().filter(|reference| reference.wants != Wants::Tool || reference.meant.is_some())
 }
 
+/// Every reference, with its holder.
+fn references(report: &Report) -> impl Iterator<Item = (EntryId, &Reference)> {
+    report.ids().flat_map(|id| report[id].references.iter().map(move |reference| (id, reference)))
+}
+
 /// Each reference that asks for `name`, with its holder.
 pub fn asking_for<'r>(report: &'r Report, name: &str) -> Vec<(EntryId, &'r Reference)> {
-    let all = report.ids().flat_map(|id| report[id].references.iter().map(move |reference| (id, reference)));
     let asks = |(_, reference): &(_, &Reference)| {
         reference.wants.kind().is_some()
             && reference.found != Found::Supplied
             && (reference.name() == name || reference.written == name)
     };
-    all.filter(asks).collect()
+    references(report).filter(asks).collect()
 }
 
 /// The entries that others reach under `name`, such as the server of `mcp__db__query`.
@@ -120,11 +124,9 @@ impl<'r> Explanation<'r> {
             Topic::Wanted(name) => asking_for(report, name),
             _ => {
                 let subjects: HashSet<_> = self.subjects.iter().collect();
-                let others = report.ids().filter(|id| !subjects.contains(id));
-                let all =
-                    others.flat_map(|id| report[id].references.iter().map(move |reference| (id, reference)));
-                all.filter(|(_, reference)| reference.found.entry().is_some_and(|id| subjects.contains(&id)))
-                    .collect()
+                let is_subject = |id| subjects.contains(&id);
+                let of_others = references(report).filter(|(id, _)| !is_subject(*id));
+                of_others.filter(|(_, reference)| reference.found.entry().is_some_and(is_subject)).collect()
             }
         };
         let mut seen = HashSet::new();

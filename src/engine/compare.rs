@@ -27,8 +27,8 @@ impl State<'_> {
 
 /// Which entry is which, and which findings came and went. Each number is a place in its side's findings.
 pub struct Comparison {
-    entries: Pairs,
-    findings: Pairs,
+    entries: Pairing,
+    findings: Pairing,
     /// The later findings whose fingerprint the earlier side lacks.
     pub new_findings: Vec<usize>,
     pub resolved_findings: Vec<usize>,
@@ -40,7 +40,7 @@ impl Comparison {
     }
 
     pub fn new(before: &Snapshot, after: &Snapshot) -> Self {
-        let mut entries = Pairs::new(before.entries.len(), after.entries.len());
+        let mut entries = Pairing::new(before.entries.len(), after.entries.len());
         // An edit may change a name, a matcher or a command, so entries of one file are matched by less and less.
         for round in 0..ENTRY_ROUNDS.len() {
             // Among equals, what is loaded pairs with what is loaded.
@@ -52,7 +52,7 @@ impl Comparison {
             }
         }
         let is_alarm = |finding: &FindingState| finding.severity > Severity::Info;
-        let mut findings = Pairs::new(before.findings.len(), after.findings.len());
+        let mut findings = Pairing::new(before.findings.len(), after.findings.len());
         findings.pair_by(&before.findings, &after.findings, |it| Some((&it.fingerprint, is_alarm(it))));
         let (resolved_findings, new_findings) = (unpaired(&findings.later), unpaired(&findings.earlier));
         // A move, or an edit nearby, changes a fingerprint and leaves the fault.
@@ -110,30 +110,19 @@ fn entry_likeness<'e>(entry: &'e EntryState, round: usize) -> impl Eq + Hash + u
     )
 }
 
-/// A part of an entry that is compared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Field {
-    Matcher,
-    /// A hook's command line, or a server's program.
-    Command,
-    Url,
-    /// A server's arguments.
-    Arguments,
-    Timeout,
-    Description,
-}
-
-impl Field {
-    pub fn noun(self) -> Text {
-        match self {
-            Self::Matcher => Text("matcher", "matcher "),
-            Self::Command => Text("command", "命令"),
-            Self::Url => Text("URL", "地址"),
-            Self::Arguments => Text("list of arguments", "参数"),
-            Self::Timeout => Text("timeout", "超时时间"),
-            Self::Description => Text("description", "描述"),
-        }
+enum_with_words! {
+    /// A part of an entry that is compared.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Field, pub fn noun() -> Text {
+        Matcher => Text("matcher", "matcher "),
+        /// A hook's command line, or a server's program.
+        Command => Text("command", "命令"),
+        Url => Text("URL", "地址"),
+        /// A server's arguments.
+        Arguments => Text("list of arguments", "参数"),
+        Timeout => Text("timeout", "超时时间"),
+        Description => Text("description", "描述"),
     }
 }
 
@@ -167,17 +156,17 @@ pub fn edits(was: &EntryState, now: &EntryState) -> Vec<Edit> {
 }
 
 /// For each item of one side, its place on the other.
-struct Pairs {
+struct Pairing {
     later: Vec<Option<usize>>,
     earlier: Vec<Option<usize>>,
 }
 
-impl Pairs {
+impl Pairing {
     fn new(before: usize, after: usize) -> Self {
         Self { later: vec![None; before], earlier: vec![None; after] }
     }
 
-    /// Pairs, in order, the items that are still single and have the same key.
+    /// Pairing, in order, the items that are still single and have the same key.
     fn pair_by<'i, T, K: Eq + Hash>(
         &mut self,
         before: &'i [T],

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Comparison, Finding, Report, Request, State, diagnose};
 use crate::base::{Encoding, Machine, Source};
-use crate::model::{Entry, Kind, Severity};
+use crate::model::{Entry, Kind};
 use crate::rules::{Role, files};
 
 #[derive(Default)]
@@ -33,8 +33,7 @@ impl<'r> EditImpact<'r> {
             |entry: &&Entry| entry.path.as_deref().is_some_and(|path| machine.same_file(path, file));
         let entries_here =
             |finding: &'r Finding| finding.entries.iter().map(|id| &after[*id]).filter(is_here);
-        let (alarms, notes): (Vec<_>, Vec<_>) =
-            after.findings.iter().partition(|finding| finding.severity > Severity::Info);
+        let (alarms, notes): (Vec<_>, Vec<_>) = after.findings.iter().partition(|finding| finding.is_alarm());
         let astray = notes
             .into_iter()
             .find(|note| note.rule.id == files::OTHER_AGENTS_FILE.id && entries_here(note).next().is_some());

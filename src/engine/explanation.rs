@@ -4,11 +4,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::occurrences::{self, Occurrence};
-use super::other_sessions::{self, OtherSession};
-use super::path_topic::{Matching, PathRole, Test, by_path, looks_at};
-use super::{Health, Report, Request, View, chain};
+use super::path_topic::{Matching, Test, by_path, looks_at};
+use super::{Finding, Health, OtherSession, PathRole, Report, Request, View, chain, other_sessions};
 use crate::base::{Json, Machine, PathExt, Text};
-use crate::engine::Finding;
 use crate::model::{Entry, EntryId, HostId, Kind, Place, Profile};
 use crate::rules::protection;
 
@@ -243,7 +241,7 @@ impl<'r> Explanation<'r> {
         kind: Kind,
     ) -> Vec<(Option<&'r Place>, Vec<&'r Entry>)> {
         let places = self.view.report.places.iter().filter(|place| place.host == host && place.kind == kind);
-        let mut search_order: Vec<_> =
+        let mut search_order: Vec<(_, Vec<_>)> =
             places.map(|place| (Some(place), Vec::new())).chain([(None, Vec::new())]).collect();
         for entry in self.view.listed().filter(|entry| entry.host == host && entry.kind == kind) {
             let holds = |(place, _): &&mut (Option<&Place>, _)| {
@@ -252,11 +250,9 @@ impl<'r> Explanation<'r> {
                         || (kind == Kind::Plugin && entry.origin.listed_in.as_deref() == Some(&place.path))
                 })
             };
-            search_order
-                .iter_mut()
-                .find(holds)
-                .into_iter()
-                .for_each(|(_, copies): &mut (_, Vec<_>)| copies.push(entry));
+            if let Some((_, copies)) = search_order.iter_mut().find(holds) {
+                copies.push(entry);
+            }
         }
         search_order.retain(|(place, copies)| place.is_some() || !copies.is_empty());
         search_order

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Report, Topic};
 use crate::base::{Machine, PathExt, Text};
 use crate::hosts;
-use crate::model::{Entry, EntryId, Kind, Profile, Transport};
+use crate::model::{Entry, EntryId, Kind, Profile};
 
 const SCRIPT_EXTENSIONS: [&str; 12] =
     ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "ps1", "cmd", "bat"];
@@ -34,8 +34,7 @@ pub enum PathRole<'p> {
 impl<'p> PathRole<'p> {
     pub fn of(machine: &Machine, report: &Report, host: &Profile, path: &'p Path) -> Self {
         let places = report.places.iter().filter(|place| place.host == host);
-        let mut roots =
-            places.filter(|place| matches!(place.kind, Kind::Skill | Kind::Command | Kind::Subagent));
+        let mut roots = places.filter(|place| place.kind.is_prompt());
         if let Some(root) = roots.find(|place| path.folder().starts_with(&place.path)) {
             let is_in = |name: &&str| {
                 path.strip_prefix(&root.path).is_ok_and(|below| below.iter().any(|part| part == *name))
@@ -115,34 +114,22 @@ pub fn by_path(
         path.starts_with(folder) || machine.real_path(folder).is_some_and(|folder| real.starts_with(folder))
     };
     // Whatever lies in one of these folders and has no entry is passed over, in a plugin too.
-    let passed_over = report.places.iter().find(|place| {
-        matches!(place.kind, Kind::Skill | Kind::Command | Kind::Subagent)
-            && path.folder().starts_with(&place.path)
-    });
+    let passed_over =
+        report.places.iter().find(|place| place.kind.is_prompt() && path.folder().starts_with(&place.path));
+    let holds_skill = |entry: &Entry| {
+        let folder = entry.path.as_deref().filter(|_| entry.kind == Kind::Skill).map(Path::folder);
+        folder.is_some_and(|folder| folder != &*entry.origin.folder && holds(folder))
+    };
+    let holds_plugin = |entry: &Entry| entry.plugin().is_some_and(|plugin| holds(&plugin.root));
     let tests: [(Test, AsTopic); 5] = [
         (&|entry| entry.path.as_deref().is_some_and(is_at), Topic::Holder),
         (&|entry| entry.path.as_deref().is_some_and(is_really_at), Topic::Holder),
         (&|entry| uses(machine, entry, &path, &is_really_at), Topic::Part),
-        (
-            &|entry| {
-                entry.kind == Kind::Skill
-                    && entry
-                        .path
-                        .as_deref()
-                        .is_some_and(|file| file.folder() != &*entry.origin.folder && holds(file.folder()))
-            },
-            Topic::Part,
-        ),
-        (
-            &|entry| passed_over.is_none() && entry.plugin().is_some_and(|plugin| holds(&plugin.root)),
-            Topic::Part,
-        ),
+        (&holds_skill, Topic::Part),
+        (&|entry| passed_over.is_none() && holds_plugin(entry), Topic::Part),
     ];
-    match tests
-        .into_iter()
-        .map(|(test, topic)| (matching(test), topic))
-        .find(|(subjects, _)| !subjects.is_empty())
-    {
+    let mut outcomes = tests.into_iter().map(|(test, topic)| (matching(test), topic));
+    match outcomes.find(|(subjects, _)| !subjects.is_empty()) {
         Some((subjects, topic)) => (subjects, topic(path.clone())),
         None if report.findings.iter().any(|finding| is_at(&finding.path))
             || report.hosts.iter().any(|host| looks_at(machine, report, host, &path)) =>
@@ -188,17 +175,13 @@ fn uses(machine: &Machine, entry: &Entry, path: &Path, is_it: &dyn Fn(&Path) -> 
         Some(script) if is_it(script) => true,
         script => {
             script.as_deref().is_none_or(|script| script.name() != name || !machine.is_file(script))
-                && std::iter::once(hook.command())
-                    .chain(hook.arguments().iter().map(String::as_str))
-                    .any(mentions)
+                && hook.words().any(mentions)
         }
     });
-    let by_server = match entry.server().and_then(|server| server.transport.as_ref()) {
-        Some(Transport::Stdio(stdio)) => std::iter::once(&stdio.command)
-            .chain(&stdio.args)
-            .any(|word| mentions(word) && is_it(&stdio.cwd.under(word))),
-        _ => false,
-    };
+    let by_server = entry.stdio().is_some_and(|stdio| {
+        let mut words = std::iter::once(&stdio.command).chain(&stdio.args);
+        words.any(|word| mentions(word) && is_it(&stdio.cwd.under(word)))
+    });
     by_hook || by_server || entry.imports().iter().any(|import| is_it(&import.path))
 }
 

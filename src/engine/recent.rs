@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use super::{Explanation, Report, Request};
 use crate::base::Machine;
-use crate::model::{Entry, Kind, Scope};
+use crate::model::{Entry, Scope};
 use crate::rules::observed;
 
 const MOST_FILES: usize = 5;
@@ -71,10 +71,10 @@ fn plugin_of(entry: &Entry) -> Option<&Path> {
 
 /// The files that lie just where a host looks, such as `commands/review.txt`. Some have no entry.
 fn unlisted(machine: &Machine, report: &Report) -> Vec<PathBuf> {
-    let roots = report.places.iter().filter(|place| {
-        matches!(place.kind, Kind::Skill | Kind::Command | Kind::Subagent)
-            && matches!(place.scope, Scope::User | Scope::Workspace)
-    });
+    let roots = report
+        .places
+        .iter()
+        .filter(|place| place.kind.is_prompt() && matches!(place.scope, Scope::User | Scope::Workspace));
     let children = roots.flat_map(|place| machine.children(&place.path));
     let is_a_leftover =
         |name: &str| name.starts_with(['.', '#']) || name.ends_with('~') || name == "Thumbs.db";

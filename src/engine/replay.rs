@@ -54,8 +54,12 @@ impl Replay {
         for (number, Raised { draft, role, is_shown }) in
             journal.findings.into_raised().into_iter().enumerate()
         {
-            causes.extend((role != Role::Remark).then(|| (number, wording.reason_and_step(&draft))));
-            findings.extend(is_shown.then(|| wording.finding(draft, role)));
+            if role != Role::Remark {
+                causes.insert(number, wording.reason_and_step(&draft));
+            }
+            if is_shown {
+                findings.push(wording.finding(draft, role));
+            }
         }
         for decision in inventory.decisions_mut() {
             (decision.reason, decision.next_step) =

@@ -1,20 +1,18 @@
 //! The finished diagnosis: every host's entries and findings, ordered and given stable names.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::health::{self, Health, Verdict};
-use super::observed::{Evidence, HostRecords};
+use super::health::{self, Verdict};
+use super::observed::HostRecords;
 use super::replay::Replay;
-use super::settings::SkipCause;
 use super::wording::Wording;
-use super::{Request, repeats};
+use super::{Evidence, Finding, Health, Request, SkipCause, finding};
 use crate::base::Machine;
-use crate::engine::Finding;
-use crate::launch::LiveDraft;
 use crate::model::{self, Difference, Entry, EntryId, Inventory, Place, Profile, Severity};
-use crate::rules::{Role, Rule};
+use crate::rules::{Draft, Role, Rule};
 
 const FINGERPRINT_DIGITS: usize = 32;
 
@@ -92,12 +90,12 @@ impl Report {
         self.consulted.extend(consulted.into_iter().filter(|path| keep(path)).map(|path| (host, path)));
     }
 
-    /// Fingerprints and casualties follow the usual order, so that no setting changes them.
+    /// Fingerprints and lost entries follow the usual order, so that no setting changes them.
     pub(super) fn name_everything(&mut self, machine: &Machine) {
         self.sort_by(|finding| finding.usual_severity);
         take_fingerprints(machine, &mut self.findings);
         self.entries.name_entries(|path| portable(machine, path));
-        self.list_casualties();
+        self.list_lost_entries();
     }
 
     /// Adds what live checks found, and leaves out what `zdiag.toml` and the baseline hide.
@@ -105,25 +103,23 @@ impl Report {
         mut self,
         machine: &Machine,
         request: &Request,
-        live_drafts: impl IntoIterator<Item = (EntryId, LiveDraft)>,
+        drafts: impl IntoIterator<Item = (EntryId, Draft<'static>)>,
     ) -> Self {
-        let word = |(id, live_draft): (EntryId, LiveDraft)| {
+        let word = |(id, draft): (EntryId, Draft<'static>)| {
             let mut errors = self.findings.iter().filter(|finding| finding.usual_severity == Severity::Error);
-            let draft = live_draft.draft(&self[id], errors.any(|finding| finding.entries.contains(&id)))?;
+            let is_known = draft.may_be_known && errors.any(|finding| finding.entries.contains(&id));
+            let draft = draft.on_declaration(&self[id]).filter(|_| !is_known)?;
             let wording =
                 Wording { machine, host: self[id].host, inventory: &self.entries, request, protected: &[] };
             Some(wording.finding(draft.about(id).detach(true), Role::Remark))
         };
-        let mut live: Vec<_> = live_drafts.into_iter().filter_map(word).collect();
+        let mut live: Vec<_> = drafts.into_iter().filter_map(word).collect();
         take_fingerprints(machine, &mut live);
         // What a hook really printed outranks what it was foreseen to.
         self.findings
             .retain(|old| !live.iter().any(|new| (new.rule.id, &new.entries) == (old.rule.id, &old.entries)));
         self.findings.extend(live);
-        self.suppress(Suppressor::Settings, |finding| {
-            request.settings.level(machine, finding.rule, &finding.path) == Some(None)
-        });
-        self.sort_by(|finding| finding.severity);
+        self.apply_settings(machine, request);
         let hidden = request.baseline.hidden(machine, &self);
         self.suppress(Suppressor::Baseline, |finding| {
             hidden.contains(&finding.fingerprint)
@@ -131,8 +127,8 @@ impl Report {
         });
         // Only now, so that a baseline hides no repeat that is new.
         let may_quote = request.anonymizer.is_none();
-        repeats::fold(self.findings.iter_mut(), may_quote);
-        repeats::fold(self.suppressed.iter_mut().map(|(finding, _)| finding), may_quote);
+        finding::fold_repeats(self.findings.iter_mut(), may_quote);
+        finding::fold_repeats(self.suppressed.iter_mut().map(|(finding, _)| finding), may_quote);
         self.verdicts = health::judge(&self);
         self
     }
@@ -141,11 +137,15 @@ impl Report {
     pub(super) fn add_observed(&mut self, machine: &Machine, request: &Request, mut findings: Vec<Finding>) {
         take_fingerprints(machine, &mut findings);
         self.findings.extend(findings);
+        self.apply_settings(machine, request);
+        self.verdicts = health::judge(self);
+    }
+
+    fn apply_settings(&mut self, machine: &Machine, request: &Request) {
         self.suppress(Suppressor::Settings, |finding| {
             request.settings.level(machine, finding.rule, &finding.path) == Some(None)
         });
         self.sort_by(|finding| finding.severity);
-        self.verdicts = health::judge(self);
     }
 
     fn sort_by(&mut self, severity: fn(&Finding) -> Severity) {
@@ -160,16 +160,14 @@ impl Report {
     }
 
     /// The first finding that takes a file or plugin out of action lists everything that went with it.
-    fn list_casualties(&mut self) {
-        let mut casualties: HashMap<EntryId, Vec<EntryId>> = HashMap::new();
+    fn list_lost_entries(&mut self) {
+        let mut lost_with: HashMap<EntryId, Vec<EntryId>> = HashMap::new();
         for id in self.ids() {
-            let blockers =
-                std::iter::successors(self[id].origin.blocker, |blocker| self[*blocker].origin.blocker);
-            blockers.for_each(|blocker| casualties.entry(blocker).or_default().push(id));
+            self.entries.blockers(id).for_each(|blocker| lost_with.entry(blocker).or_default().push(id));
         }
         for finding in self.findings.iter_mut().filter(|finding| finding.role != Role::Remark) {
             let lost: Vec<_> =
-                finding.entries.iter().filter_map(|blocker| casualties.remove(blocker)).flatten().collect();
+                finding.entries.iter().filter_map(|blocker| lost_with.remove(blocker)).flatten().collect();
             if finding.role == Role::RootCause && !lost.is_empty() {
                 let listed = model::summarise(lost.iter().map(|id| &self.entries[*id]));
                 finding.symptom = tr!("Lost with it: {listed}.", "随之失效的有：{listed}。");
@@ -206,4 +204,26 @@ pub fn fingerprint(text: &str, repeats: usize) -> String {
 pub fn portable(machine: &Machine, path: &Path) -> String {
     let shown = machine.show(path);
     if cfg!(windows) { shown.replace('\\', "/") } else { shown }
+}
+
+/// Gives today's fingerprints of the findings that another release knew by the given ones.
+pub type Migration = fn(&HashSet<String>, &Machine, &Report) -> HashSet<String>;
+
+#[derive(Debug, Default)]
+pub struct Baseline {
+    pub fingerprints: HashSet<String>,
+    /// `None` if this release wrote it.
+    pub migration: Option<Migration>,
+    /// `zdiag.toml` names it, so it hides nothing in the user's own files.
+    pub is_the_repositorys: bool,
+}
+
+impl Baseline {
+    /// The fingerprints to leave out of this report.
+    pub(super) fn hidden(&self, machine: &Machine, report: &Report) -> Cow<'_, HashSet<String>> {
+        match self.migration {
+            Some(migrate) => Cow::Owned(migrate(&self.fingerprints, machine, report)),
+            None => Cow::Borrowed(&self.fingerprints),
+        }
+    }
 }

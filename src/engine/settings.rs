@@ -108,7 +108,7 @@ struct Override {
 /// What is wrong in the file, and at which byte.
 struct Mistake(usize, String);
 
-type Value<'t> = Spanned<DeValue<'t>>;
+type TomlValue<'t> = Spanned<DeValue<'t>>;
 
 /// Why the file cannot be used.
 pub struct SettingsError {
@@ -239,7 +239,7 @@ impl Settings {
 }
 
 impl Override {
-    fn parse(item: &Value) -> Result<Self, Mistake> {
+    fn parse(item: &TomlValue) -> Result<Self, Mistake> {
         let incomplete = || {
             let problem = tr!(
                 "each `[[overrides]]` needs `paths`, a list of globs, and `rules`",
@@ -263,7 +263,7 @@ impl Mistake {
 }
 
 /// A list, or one value standing for a list of one.
-fn items<'v, 't>(table: &'v DeTable<'t>, key: &str) -> &'v [Value<'t>] {
+fn items<'v, 't>(table: &'v DeTable<'t>, key: &str) -> &'v [TomlValue<'t>] {
     let Some(value) = table.get(key) else { return &[] };
     value.get_ref().as_array().map_or(std::slice::from_ref(value), |list| list)
 }
@@ -286,7 +286,7 @@ fn unknown(problem: String, word: &str, known: &[&str]) -> String {
     }
 }
 
-fn word<T: Copy>(key: &str, value: &Value, choices: &[(&str, T)]) -> Result<T, Mistake> {
+fn word<T: Copy>(key: &str, value: &TomlValue, choices: &[(&str, T)]) -> Result<T, Mistake> {
     let written = value.get_ref().as_str();
     let found = choices.iter().find(|(word, _)| written == Some(word)).map(|(_, choice)| *choice);
     found.ok_or_else(|| {
@@ -299,7 +299,7 @@ fn word<T: Copy>(key: &str, value: &Value, choices: &[(&str, T)]) -> Result<T, M
     })
 }
 
-fn release(host: &Profile, value: &Value) -> Result<Release, Mistake> {
+fn release(host: &Profile, value: &TomlValue) -> Result<Release, Mistake> {
     let (key, sample) = (host.version_key(), host.release);
     let unquoted = || {
         tr!(
@@ -334,12 +334,12 @@ fn levels(table: &DeTable) -> Result<Vec<(RuleId, Option<Severity>)>, Mistake> {
     Ok(levels)
 }
 
-fn switch(key: &str, value: &Value) -> Result<bool, Mistake> {
+fn switch(key: &str, value: &TomlValue) -> Result<bool, Mistake> {
     let problem = || tr!("`{key}` must be `true` or `false`", "`{key}` 的值必须是 `true` 或 `false`");
     value.get_ref().as_bool().ok_or_else(|| Mistake::at(value, problem()))
 }
 
-fn baseline(value: &Value) -> Result<String, Mistake> {
+fn baseline(value: &TomlValue) -> Result<String, Mistake> {
     let unquoted = || tr!("`baseline` needs a file's path in quotes", "`baseline` 的值必须是文件路径字符串");
     let parts = value.get_ref().as_str().ok_or_else(unquoted).and_then(parts_from_root);
     parts.map(|parts| parts.join("/")).map_err(|problem| Mistake::at(value, problem))

@@ -85,7 +85,7 @@ pub struct FindingState<'s> {
     pub fingerprint: Cow<'s, str>,
     /// The findings that a stored report folds into this one.
     #[serde(default)]
-    repeats: Vec<Repeat>,
+    repeats: Vec<StoredRepeat>,
     /// This and what follows are known of a fresh finding only.
     #[serde(skip)]
     pub fresh: Option<&'s Finding>,
@@ -94,7 +94,7 @@ pub struct FindingState<'s> {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-struct Repeat {
+struct StoredRepeat {
     line: Option<usize>,
     fingerprint: String,
 }
@@ -111,10 +111,7 @@ impl Snapshot<'static> {
         };
         let is_asked =
             |id: &str| request.hosts.is_empty() || request.hosts.iter().any(|host| host.id.0 == id);
-        let is_in_scope = |path: &Path| match machine.in_workspace(path) {
-            true => machine.reads_workspace(),
-            false => machine.reads_user(),
-        };
+        let is_in_scope = |path: &Path| machine.is_in_scope(path);
         rebase(&mut stored.working_folder);
         stored.hosts.retain(|host| is_asked(&host.id));
         stored.entries.retain_mut(|entry| {
@@ -133,10 +130,13 @@ impl Snapshot<'static> {
                 finding.title = title.get().into();
             }
             if is_asked(&finding.host) && is_in_scope(&finding.path) {
-                let repeats =
-                    std::mem::take(&mut finding.repeats).into_iter().map(|Repeat { line, fingerprint }| {
-                        FindingState { line, fingerprint: fingerprint.into(), ..finding.clone() }
-                    });
+                let repeats = std::mem::take(&mut finding.repeats).into_iter().map(
+                    |StoredRepeat { line, fingerprint }| FindingState {
+                        line,
+                        fingerprint: fingerprint.into(),
+                        ..finding.clone()
+                    },
+                );
                 stored.findings.extend([finding.clone()].into_iter().chain(repeats));
             }
         }

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::{FailOn, Report, Suppressor};
+use globset::{GlobBuilder, GlobMatcher};
+
+use super::{FailOn, Finding, Report, Suppressor};
 use crate::base::{Machine, suggest};
-use crate::engine::Finding;
-use crate::model::{Area, Entry, EntryId, Profile, Safety, Severity};
+use crate::model::{Area, Entry, EntryId, Place, Profile, Safety, Severity, Status};
 use crate::rules::{Role, files};
 
 const NAMES_OFFERED: usize = 5;
@@ -60,10 +61,7 @@ impl<'r> View<'r> {
         for id in report.ids() {
             is_chosen[id.0] |= report.impairs(id).is_some_and(|plugin| is_chosen[plugin.0]);
         }
-        let blockers = entries.iter().flat_map(|id| {
-            std::iter::successors(report[*id].origin.blocker, |id| report[*id].origin.blocker)
-        });
-        let blockers: HashSet<_> = blockers.collect();
+        let blockers: HashSet<_> = entries.iter().flat_map(|id| report.entries.blockers(*id)).collect();
         let bears = |finding: &Finding| {
             let is_hit =
                 |entry: &Entry| entry.is_active() && (entry.host, entry.kind) == (finding.host, finding.kind);
@@ -112,6 +110,11 @@ impl<'r> View<'r> {
         self.entries.iter().map(|id| &self.report[*id])
     }
 
+    /// Where the hosts look for the kinds of its area.
+    pub fn places(&self) -> impl Iterator<Item = &'r Place> + use<'_, 'r> {
+        self.report.places.iter().filter(|place| self.area.is_none_or(|area| area == place.kind.area()))
+    }
+
     /// The names here that `name` may have been meant as, best first.
     pub fn nearest_names(&self, name: &str) -> Vec<String> {
         let bare = name.trim_start_matches('/');
@@ -135,10 +138,7 @@ impl<'r> View<'r> {
     }
 
     pub fn count_fixable(&self, safety: Safety) -> usize {
-        self.findings
-            .iter()
-            .filter(|finding| finding.autofix.as_ref().is_some_and(|autofix| autofix.safety == safety))
-            .count()
+        self.findings.iter().filter(|finding| finding.fix_safety() == Some(safety)).count()
     }
 
     pub fn count_suppressed(&self, by: Suppressor) -> usize {
@@ -146,8 +146,47 @@ impl<'r> View<'r> {
     }
 
     pub fn fails(&self, threshold: FailOn) -> bool {
-        self.findings
-            .iter()
-            .any(|finding| threshold.severity().is_some_and(|least| finding.severity >= least))
+        threshold.severity().is_some_and(|least| self.findings.iter().any(|found| found.severity >= least))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    pub name: Option<String>,
+    glob: Option<GlobMatcher>,
+    /// Empty for any.
+    pub statuses: Vec<Status>,
+}
+
+impl Selection {
+    /// An entry's name may hold `*` or `[`, so a glob also stands for itself.
+    pub fn new(name: Option<&str>, statuses: &[Status]) -> Self {
+        let glob = name
+            .filter(|name| name.contains(['*', '?', '[', '{']))
+            .and_then(|name| GlobBuilder::new(name).case_insensitive(true).build().ok());
+        Self {
+            name: name.map(String::from),
+            glob: glob.map(|glob| glob.compile_matcher()),
+            statuses: statuses.into(),
+        }
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.name.is_none() && self.statuses.is_empty()
+    }
+
+    pub fn is_glob(&self) -> bool {
+        self.glob.is_some()
+    }
+
+    pub fn names(&self, entry: &Entry) -> bool {
+        let fits = |glob: &GlobMatcher| {
+            [entry.name.as_str(), &entry.full_name(), &entry.label()].iter().any(|name| glob.is_match(name))
+        };
+        self.name.as_deref().is_none_or(|name| entry.goes_by(name)) || self.glob.as_ref().is_some_and(fits)
+    }
+
+    pub fn has(&self, entry: &Entry) -> bool {
+        self.names(entry) && (self.statuses.is_empty() || self.statuses.contains(&entry.status))
     }
 }

@@ -30,9 +30,7 @@ impl Wording<'_> {
         let is_hypothetical =
             !self.machine.reads_user() || first.is_some_and(|entry| entry.status == Status::Ignored);
         let is_off_on_purpose = first.is_some_and(|entry| {
-            matches!(entry.kind, Kind::Skill | Kind::Command | Kind::Subagent)
-                && entry.status == Status::Disabled
-                && !entry.should_check
+            entry.kind.is_prompt() && entry.status == Status::Disabled && !entry.should_check
         });
         let is_harmless =
             (draft.rule.local && is_hypothetical) || (role == Role::Remark && is_off_on_purpose);
@@ -201,9 +199,8 @@ impl Wording<'_> {
                         machine.real_path(guarded).is_some_and(|guarded| real.starts_with(guarded))
                     })
             };
-            let in_reach =
-                if machine.in_workspace(path) { machine.reads_workspace() } else { machine.reads_user() };
-            in_reach && !machine.leads_outside(path) && !self.protected.iter().any(|guarded| covers(guarded))
+            let is_protected = || self.protected.iter().any(|guarded| covers(guarded));
+            machine.is_in_scope(path) && !machine.leads_outside(path) && !is_protected()
         };
         // A repository's own files cannot ask for a change outside it.
         let escapes = machine.in_workspace(at_fault) && !machine.in_workspace(&autofix.path);

@@ -96,7 +96,7 @@ impl TextDiff {
     }
 }
 
-/// `first,count`, where an empty side names the line before it.
+/// The lines of one side of a hunk, as `first,count`, where an empty side names the line before it.
 fn extent(hunk: &[DiffOp], side: fn(&DiffOp) -> std::ops::Range<usize>) -> String {
     let start = hunk.first().map_or(0, |step| side(step).start);
     let count: usize = hunk.iter().map(|step| side(step).len()).sum();

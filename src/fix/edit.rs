@@ -4,12 +4,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::{SkipReason, disk};
+use crate::base::json::FaultKind;
 use crate::base::source::utf16_units;
-use crate::base::syntax::json::FaultKind;
 use crate::base::{Machine, Patch, PathExt, Span, json, paths, secrets, shorten};
 use crate::engine::Finding;
-use crate::model::agents;
-use crate::model::{Change, Fix, Safety};
+use crate::model::{Change, Fix, Safety, agents};
 
 /// A piece of the user's text that an edit takes out.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]

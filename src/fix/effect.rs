@@ -11,7 +11,7 @@ use super::{FixSelection, SkipReason, gate};
 use crate::base::syntax::matcher::Matcher;
 use crate::base::{Position, Source, secrets};
 use crate::engine::{Comparison, Finding, Report, State};
-use crate::model::{self, Change, Entry, EntryId, Safety, Severity, Status};
+use crate::model::{self, Change, Entry, EntryId, Safety, Status};
 use crate::rules::{Impact, Role};
 
 pub struct Harm {
@@ -42,7 +42,7 @@ impl Trial<'_> {
     fn is_passing(&self, finding: &Finding) -> bool {
         let machine = self.after.machine;
         self.selection.covers(finding)
-            && finding.autofix.as_ref().is_some_and(|autofix| autofix.safety == Safety::Safe)
+            && finding.fix_safety() == Some(Safety::Safe)
             && edit::next_pass(machine, [finding].into_iter()).iter().all(|edit| edit.vet(machine).is_ok())
     }
 
@@ -72,7 +72,7 @@ impl Trial<'_> {
         let harm = |id: EntryId| {
             let (was, now) = (self.comparison.earlier(id), &after[id]);
             let starts_to_block = || {
-                now.host.hooks.event(&now.name).is_some_and(|event| event.can_block)
+                now.host.hooks.can_block(&now.name)
                     && gate::starts(self.before, self.after, &self.comparison, id)
             };
             let skip_reason = match misread.get(&id) {
@@ -123,9 +123,7 @@ impl Trial<'_> {
             (!was_hidden).then_some(Harm { subject, skip_reason: SkipReason::Raises(finding.rule.id) })
         };
         (self.comparison.new_faults().map(|index| after.report.finding(index)))
-            .filter(|finding| {
-                finding.severity > Severity::Info && finding.role == Role::Remark && !self.is_passing(finding)
-            })
+            .filter(|finding| finding.is_alarm() && finding.role == Role::Remark && !self.is_passing(finding))
             .filter_map(alarm)
             .collect()
     }

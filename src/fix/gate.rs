@@ -232,7 +232,7 @@ pub fn in_entry(machine: &Machine, entry: &Entry) -> Vec<Risk> {
         risks.extend(switch_above(entry));
         return risks;
     }
-    let is_prompt = matches!(entry.kind, Kind::Skill | Kind::Command | Kind::Subagent);
+    let is_prompt = entry.kind.is_prompt();
     let read = |path: &PathBuf| Some(Source::new(path.clone(), machine.read(path).ok()?, false));
     let Some(source) = entry.path.as_ref().filter(|_| is_prompt).and_then(read) else { return Vec::new() };
     let Some(mut document) = Document::parse(source.without_bom()) else { return Vec::new() };
@@ -305,8 +305,7 @@ fn limits_nothing(key: &str, member: &Member) -> bool {
     let forbids = ["dis", "deny", "denied", "exclude", "block"].iter().any(|start| key.starts_with(start));
     let is_empty =
         value.items().is_some_and(<[_]>::is_empty) || (value.is_object() && value.members().count() == 0);
-    let is_all =
-        matches!(value.items().unwrap_or(std::slice::from_ref(value)), [only] if only.str() == Some("*"));
+    let is_all = matches!(value.items_or_self(), [only] if only.str() == Some("*"));
     let is_harmless_value = match key {
         "agent" => matches!(value.str(), Some("general-purpose" | "general" | "build")),
         "mode" => matches!(value.str(), Some("subagent" | "all")),
@@ -400,7 +399,7 @@ fn members(entry: &Entry) -> impl Iterator<Item = &Member> + Clone {
 
 fn unenforced(entry: &Entry) -> impl Iterator<Item = (&Member, Risk)> {
     let is_enforced = |risk: &Risk| {
-        let can_block = entry.host.hooks.event(&entry.name).is_some_and(|event| event.can_block);
+        let can_block = entry.host.hooks.can_block(&entry.name);
         matches!(risk, Risk::FailsOpen(_)) && entry.hook().is_some_and(|hook| hook.fails_closed || !can_block)
     };
     let risks = members(entry).filter_map(|member| Some((member, in_key(entry.kind, member)?)));

@@ -7,7 +7,6 @@ mod edit;
 mod effect;
 pub mod gate;
 pub mod halving;
-mod interrupt;
 mod mentions;
 mod plan;
 mod prune;

@@ -6,9 +6,8 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use super::disk;
-use super::record::WriteCommand;
-use super::store::{KEPT, ORIGINALS, Run, Store};
+use super::store::{KEPT, ORIGINALS, Store};
+use super::{Run, WriteCommand, disk};
 use crate::base::Machine;
 
 const MOST_RUNS_OF_A_PROJECT: usize = 50;

@@ -3,10 +3,11 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
+use std::sync::atomic::{AtomicU8, Ordering};
 
 use super::disk::{self, Content};
 use super::drafts::{self, Drafts};
-use super::interrupt::Deferred;
 use super::record::{Record, Step};
 use crate::base::{Machine, Os, PathExt, paths};
 use crate::stored;
@@ -216,4 +217,41 @@ fn original_in(run_folder: &Path, step: &Step) -> PathBuf {
     let name = step.path.name();
     let end = &name[name.ceil_char_boundary(name.len().saturating_sub(100))..];
     run_folder.join(ORIGINALS).join(format!("{digest}-{end}"))
+}
+
+/// The status that a shell gives a program ended by Ctrl+C.
+const EXIT_STATUS: i32 = 130;
+
+const IDLE: u8 = 0;
+const DEFERRING: u8 = 1;
+const REQUESTED: u8 = 2;
+
+static STATE: AtomicU8 = AtomicU8::new(IDLE);
+
+/// While it lives, the first Ctrl+C or request to terminate is only noted. A second ends the process.
+pub struct Deferred(());
+
+impl Deferred {
+    pub fn new() -> Self {
+        static HANDLER: Once = Once::new();
+        HANDLER.call_once(|| {
+            _ = ctrlc::set_handler(|| {
+                if STATE.swap(REQUESTED, Ordering::SeqCst) != DEFERRING {
+                    std::process::exit(EXIT_STATUS);
+                }
+            });
+        });
+        STATE.store(DEFERRING, Ordering::SeqCst);
+        Self(())
+    }
+
+    pub fn is_requested(&self) -> bool {
+        STATE.load(Ordering::SeqCst) == REQUESTED
+    }
+}
+
+impl Drop for Deferred {
+    fn drop(&mut self) {
+        STATE.store(IDLE, Ordering::SeqCst);
+    }
 }

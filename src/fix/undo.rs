@@ -6,11 +6,9 @@ use std::{fs, io};
 
 use walkdir::WalkDir;
 
-use super::SkipReason;
-use super::disk::{self, Content};
 use super::drafts::Drafts;
-use super::record::{Action, Step};
-use super::store::{self, KEPT, Run, Store};
+use super::store::{self, KEPT, Store};
+use super::{Action, Content, Run, SkipReason, Step, disk};
 use crate::base::lang::sentences;
 use crate::base::{Machine, PathExt, paths};
 
@@ -150,16 +148,8 @@ fn take_back(machine: &Machine, store: &mut Store, mut run: Run) -> Undone {
 
 /// The indexes of the steps that are left, last first, with those of one copied folder together.
 fn units(steps: &[Step]) -> Vec<Vec<usize>> {
-    let (mut units, mut of_group) = (Vec::<Vec<usize>>::new(), HashMap::new());
-    for (index, step) in steps.iter().enumerate().rev().filter(|(_, step)| !step.undone) {
-        let unit =
-            step.group.as_ref().map_or(units.len(), |group| *of_group.entry(group).or_insert(units.len()));
-        if unit == units.len() {
-            units.push(Vec::new());
-        }
-        units[unit].push(index);
-    }
-    units
+    let left = (0..steps.len()).rev().filter(|index| !steps[*index].undone);
+    crate::base::grouped(left, |index| steps[*index].group.as_ref().ok_or(*index))
 }
 
 /// Each fixed file that has been edited since, and whatever was moved with it inside.
@@ -198,8 +188,7 @@ fn needed_folders<'s>(machine: &Machine, steps: &'s [Step]) -> HashMap<&'s PathB
         copies.filter_map(|step| step.group.as_ref()).filter(|path| path.exists()).collect();
     let mut needed = HashMap::new();
     for step in steps.filter(|step| step.group.is_none() && is_in_effect(step) == Err(SkipReason::Edited)) {
-        let bytes = machine.read(&step.path).unwrap_or_default();
-        let text = String::from_utf8_lossy(&bytes).replace(r"\\", "/").replace('\\', "/");
+        let text = machine.read_text(&step.path).unwrap_or_default().replace(r"\\", "/").replace('\\', "/");
         let is_named = |folder: &&&PathBuf| {
             let end = format!("{}/{}", folder.folder().name(), folder.name());
             let goes_on = |next: char| next.is_alphanumeric() || "-_".contains(next);

@@ -5,9 +5,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::base::Text;
-use crate::launch::LiveDraft;
 use crate::model::Event;
-use crate::rules::live as rules;
+use crate::rules::{Draft, live as rules};
 
 /// A hook that ended with exit 0 or 2.
 pub enum Reply<'r> {
@@ -72,20 +71,20 @@ impl Effect {
 }
 
 /// What a host takes from a reply, and what it loses.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct ParsedReply {
     pub effects: Vec<Effect>,
-    pub live_draft: Option<LiveDraft>,
+    pub draft: Option<Draft<'static>>,
 }
 
 impl ParsedReply {
     pub fn of(effects: impl IntoIterator<Item = Effect>) -> Self {
-        Self { effects: effects.into_iter().collect(), live_draft: None }
+        Self { effects: effects.into_iter().collect(), draft: None }
     }
 
     /// Records a loss, unless there is one already.
-    pub fn losing(self, live_draft: impl Into<Option<LiveDraft>>) -> Self {
-        Self { live_draft: self.live_draft.or(live_draft.into()), ..self }
+    pub fn losing(self, draft: impl Into<Option<Draft<'static>>>) -> Self {
+        Self { draft: self.draft.or(draft.into()), ..self }
     }
 
     /// Turns each block into what it means on this event.
@@ -94,7 +93,7 @@ impl ParsedReply {
         if !event.can_block && self.effects.iter().any(is_block) {
             self.effects.retain(|effect| !is_block(effect));
             let problem = tr!("`{}` cannot be blocked", "`{}` 事件无法被拦截", event.name);
-            return self.losing(LiveDraft::new(&rules::HOOK_CANNOT_BLOCK, problem));
+            return self.losing(rules::HOOK_CANNOT_BLOCK.live(problem));
         }
         for effect in self.effects.iter_mut().filter(|effect| event.name == "Stop" && is_block(effect)) {
             *effect = Effect::Continue(effect.text().into());
@@ -102,18 +101,18 @@ impl ParsedReply {
         self
     }
 
-    pub fn discarded(problem: impl ToString, hint: impl Into<crate::rules::Value>) -> LiveDraft {
-        LiveDraft::new(&rules::HOOK_OUTPUT_DISCARDED, problem).hint(hint)
+    pub fn discarded(problem: impl ToString, hint: impl Into<crate::rules::Value>) -> Draft<'static> {
+        rules::HOOK_OUTPUT_DISCARDED.live(problem).hint(hint)
     }
 
     /// The object on stdout. Anything else is no reply, for the reason given.
-    pub fn parse(stdout: &str) -> Result<Value, Box<LiveDraft>> {
+    pub fn parse(stdout: &str) -> Result<Value, Box<Draft<'static>>> {
         const LOG_TO_STDERR: Text = Text(
             "Print the JSON alone, and send the rest to stderr.",
             "请只输出 JSON，其余内容写到 stderr。",
         );
         let is_object = |line: &str| serde_json::from_str(line).is_ok_and(|value: Value| value.is_object());
-        let live_draft = match serde_json::from_str(stdout) {
+        let draft = match serde_json::from_str(stdout) {
             Ok(object @ Value::Object(_)) => return Ok(object),
             _ if stdout.lines().any(is_object) => Self::discarded(
                 tr!("stdout has other text beside the JSON", "stdout 中除 JSON 外还有其他文本"),
@@ -130,15 +129,13 @@ impl ParsedReply {
                     Text("Build it with a JSON library or `jq -n`.", "请用 JSON 库或 `jq -n` 生成。"),
                 )
             }
-            _ => {
-                LiveDraft::new(&rules::HOOK_OUTPUT_DISCARDED, tr!("stdout is plain text", "stdout 是纯文本"))
-            }
+            _ => rules::HOOK_OUTPUT_DISCARDED.live(tr!("stdout is plain text", "stdout 是纯文本")),
         };
-        Err(live_draft.into())
+        Err(draft.into())
     }
 
     /// The loss of the first of `keys` that stands at the top, where it is not read.
-    pub fn misplaced(reply: &Value, keys: &[&str]) -> Option<LiveDraft> {
+    pub fn misplaced(reply: &Value, keys: &[&str]) -> Option<Draft<'static>> {
         let key = keys
             .iter()
             .find(|key| reply.get(key).is_some() && reply["hookSpecificOutput"].get(key).is_none())?;
@@ -147,15 +144,17 @@ impl ParsedReply {
     }
 }
 
-/// What the host does once every hook has answered. The later outranks the earlier.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum HookOutcome {
-    Proceed,
-    Allow,
-    Ask,
-    Continue,
-    Block,
+enum_with_words! {
+    /// What the host does once every hook has answered. The later outranks the earlier.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum HookOutcome, pub fn word() -> Text {
+        Proceed => Text("carry on as usual", "照常继续"),
+        Allow => Text("allow the call without asking", "直接放行该调用，不再询问"),
+        Ask => Text("ask the user", "询问用户"),
+        Continue => Text("make the model go on working", "让模型继续工作"),
+        Block => Text("block the action", "拦截该操作"),
+    }
 }
 
 impl HookOutcome {
@@ -166,16 +165,6 @@ impl HookOutcome {
             Effect::Ask(_) => Self::Ask,
             Effect::Allow => Self::Allow,
             Effect::Rewrite | Effect::Context(_) => Self::Proceed,
-        }
-    }
-
-    pub fn word(self) -> Text {
-        match self {
-            Self::Proceed => Text("carry on as usual", "照常继续"),
-            Self::Allow => Text("allow the call without asking", "直接放行该调用，不再询问"),
-            Self::Ask => Text("ask the user", "询问用户"),
-            Self::Continue => Text("make the model go on working", "让模型继续工作"),
-            Self::Block => Text("block the action", "拦截该操作"),
         }
     }
 }

@@ -2,8 +2,7 @@
 
 use serde_json::Value;
 
-use crate::base::source::literals;
-use crate::base::{Machine, Span, secrets, shorten};
+use crate::base::{Machine, Span, literals, secrets, shorten};
 use crate::model::{Hook, Transport};
 
 /// Masking anything shorter would only garble the text.

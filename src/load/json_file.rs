@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::pasting;
 use super::reading::{bom_fault, mixture, utf16_fault};
 use crate::base::syntax::json::{Fault, FaultKind, Value};
-use crate::base::{Encoding, Json, Patch, Source, Span, Text, edit, json, paths};
+use crate::base::{Encoding, Json, Member, Patch, Source, Span, Text, edit, json, paths};
 use crate::model::{Safety, Severity};
-use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, files, messages};
+use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, Rule, files, messages};
 
 /// A JSON file, read as far as its mistakes allow.
 #[derive(Clone, Debug)]
@@ -51,6 +51,21 @@ impl JsonFile {
     /// Offers a structural edit, which is sound only in a file without syntax faults.
     pub fn when_sound(&self, edit: impl FnOnce(&str) -> Option<Patch>) -> Option<Patch> {
         self.parses().then(|| edit(self.text())).flatten()
+    }
+
+    /// The edit that deletes a member of `object`, if it is sound.
+    pub fn removal(&self, object: &Json, member: &Member) -> Option<Patch> {
+        self.parses().then(|| edit::remove(object, member))
+    }
+
+    /// A finding on the key of `member`, which lies under `path`, with `{key}` filled.
+    pub fn at_key(&self, rule: &'static Rule, path: &str, member: &Member) -> Draft<'_> {
+        rule.at(&self.source, member.key_span).with("key", json::key_path(path, &member.key))
+    }
+
+    /// As [`Self::at_key`], on the key and its value.
+    pub fn at_member(&self, rule: &'static Rule, path: &str, member: &Member) -> Draft<'_> {
+        rule.at(&self.source, member.span()).with("key", json::key_path(path, &member.key))
     }
 
     /// Why a strict JSON reader rejects this file.
@@ -166,7 +181,7 @@ fn is_note(key: &str) -> bool {
 }
 
 fn syntax_fault(source: &Source, span: Span, problem: Text) -> Draft<'_> {
-    let draft = files::JSON_SYNTAX.at(source, span).with("problem", problem);
+    let draft = files::JSON_SYNTAX.at(source, span).problem(problem);
     let is_legacy = matches!(source.encoding, Encoding::Other(_));
     draft.note_if(is_legacy, messages::ALSO_NOT_UTF8)
 }

@@ -35,7 +35,7 @@ impl Reader<'_> {
     pub(super) fn look_for_links(self, kind: Kind, path: &Path) {
         let machine = self.machine;
         let nearest = path.ancestors().take(LEVELS).find(|part| machine.is_taken(part));
-        let is_root = matches!(kind, Kind::Skill | Kind::Command | Kind::Subagent);
+        let is_root = kind.is_prompt();
         let children = if is_root { machine.children(path) } else { Vec::new() };
         let files = children.iter().filter(|child| !child.is_plain_folder && !child.name.ends_with(".md"));
         // A file that is a place is looked at if it is read.
@@ -54,11 +54,9 @@ impl Reader<'_> {
             Kind::Skill => place.scope == Scope::Plugin,
             _ => false,
         });
-        self.journal.links.borrow_mut().extend((!self.is_muted).then_some(TextLink {
-            link,
-            kind,
-            is_followed,
-        }));
+        if !self.is_muted {
+            self.journal.links.borrow_mut().push(TextLink { link, kind, is_followed });
+        }
     }
 
     /// The finding about a link that would have given the host the file at `path`.

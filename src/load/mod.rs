@@ -67,24 +67,16 @@ impl<'r> Reader<'r> {
     /// Records a place that the host looks in. False if it has looked there already.
     pub fn look_in(self, kind: Kind, scope: Scope, path: &Path) -> bool {
         let is_new = !self.has_looked_in(kind, path);
-        self.journal.places.borrow_mut().extend(is_new.then(|| Place {
-            host: self.host,
-            kind,
-            scope,
-            path: path.into(),
-        }));
         if is_new {
+            self.journal.places.borrow_mut().push(Place { host: self.host, kind, scope, path: path.into() });
             self.look_for_links(kind, path);
         }
         is_new
     }
 
     pub fn has_looked_in(self, kind: Kind, path: &Path) -> bool {
-        self.journal
-            .places
-            .borrow()
-            .iter()
-            .any(|place| place.kind == kind && place.path.as_os_str() == path.as_os_str())
+        let places = self.journal.places.borrow();
+        places.iter().any(|place| place.kind == kind && place.path.as_os_str() == path.as_os_str())
     }
 
     pub fn protect(self, paths: impl IntoIterator<Item = PathBuf>) {
@@ -93,7 +85,9 @@ impl<'r> Reader<'r> {
 
     /// Notes that what becomes of `file` depends on `difference`. This spares replaying each other release.
     pub fn depends_on(self, difference: &'static Difference, file: &Path) {
-        self.journal.dependent.borrow_mut().extend((!self.is_muted).then(|| (difference, file.to_owned())));
+        if !self.is_muted {
+            self.journal.dependent.borrow_mut().push((difference, file.to_owned()));
+        }
     }
 
     /// Whether this release does the old thing. To be asked only where that matters to `file`.
@@ -120,6 +114,11 @@ impl<'r> Reader<'r> {
         let is_new = stray
             .is_none_or(|(_, span)| self.journal.pasted.borrow_mut().insert((draft.path.clone(), span.end)));
         self.journal.findings.push(draft, role, is_new && !self.is_muted)
+    }
+
+    /// Reports findings that name no entry.
+    pub fn report_each<'s>(self, kind: Kind, drafts: impl IntoIterator<Item = Draft<'s>>) {
+        drafts.into_iter().for_each(|draft| self.report(draft.kind(kind)));
     }
 
     pub fn report_all<'s>(self, id: EntryId, drafts: impl IntoIterator<Item = Draft<'s>>) {

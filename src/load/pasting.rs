@@ -31,7 +31,7 @@ pub fn word(draft: Draft, stray_chars: StrayChars) -> Draft {
         StrayChars::FullWidth(_) => messages::TYPE_IN_ASCII,
         StrayChars::OuterSpace => messages::DROP_SPACE,
     };
-    draft.with("problem", problem(stray_chars)).with("cure", workaround)
+    draft.problem(problem(stray_chars)).with("cure", workaround)
 }
 
 /// Blames the residue in a value that was looked up in vain. Elsewhere it only points one out.
@@ -40,7 +40,7 @@ pub(super) fn blame_stray_chars(draft: Draft) -> Draft {
     else {
         let in_name =
             stray_chars::invisible(&draft.path.name()).map(|c| messages::name_holds_invisible(code_point(c)));
-        return in_name.into_iter().fold(draft, Draft::note);
+        return draft.note(in_name);
     };
     let written = span.of(&source.text);
     // The span may hold a key before the value.

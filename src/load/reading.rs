@@ -46,7 +46,7 @@ impl Reader<'_> {
             Err(ReadError::Special) => messages::IS_A_DEVICE.into(),
             Err(ReadError::Io(error)) => error.into(),
         };
-        Err(Unread::Failed(files::FILE_UNREADABLE.on(path).kind(kind).with("problem", problem).into()))
+        Err(Unread::Failed(files::FILE_UNREADABLE.on(path).kind(kind).problem(problem).into()))
     }
 
     pub fn read_json(self, kind: Kind, path: &Path) -> Result<JsonFile, Unread> {
@@ -75,7 +75,7 @@ impl Reader<'_> {
             Err(Unread::Missing | Unread::Skipped) => return None,
         };
         self.note_consulted(path);
-        file.garbled_paths().into_iter().for_each(|draft| self.report(draft.kind(kind)));
+        self.report_each(kind, file.garbled_paths());
         let result = work(&file, unreadable.into_iter().chain(file.syntax_faults()).collect());
         Some((file, result))
     }

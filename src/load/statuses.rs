@@ -73,6 +73,10 @@ impl Reader<'_> {
         self.set_status(inventory, Status::Dropped, draft);
     }
 
+    pub fn reject_all(self, inventory: &mut Inventory, id: EntryId, faults: Vec<Draft>) {
+        faults.into_iter().for_each(|fault| self.reject(inventory, fault.about(id)));
+    }
+
     pub fn set_aside(self, inventory: &mut Inventory, status: Status, draft: Draft) {
         self.rule(inventory, StatusChange::SetAside(status), Role::Decides, draft);
     }

@@ -4,51 +4,39 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Hook, Kind, Server};
+use super::{Hook, Kind, Profile, Server, Stdio, Transport};
 use crate::base::{Json, Source, Text, lang, secrets};
-use crate::model::Profile;
 
-/// Whether the host uses an entry, and if not, in what way.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Status {
-    /// The host loads it.
-    Active,
-    /// It is valid, but another copy wins.
-    Shadowed,
-    /// The host reads it and rejects it, or rejects the file that holds it.
-    Dropped,
-    /// A switch turns it off.
-    Disabled,
-    /// It waits for the user's approval in the host.
-    Untrusted,
-    /// It sits where the host never looks.
-    Ignored,
+enum_with_words! {
+    /// Whether the host uses an entry, and if not, in what way.
+    #[derive(
+        Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, clap::ValueEnum,
+    )]
+    #[serde(rename_all = "lowercase")]
+    pub enum Status, pub fn word() -> Text {
+        /// The host loads it.
+        Active => Text("active", "生效"),
+        /// It is valid, but another copy wins.
+        Shadowed => Text("shadowed", "被遮蔽"),
+        /// The host reads it and rejects it, or rejects the file that holds it.
+        Dropped => Text("dropped", "被丢弃"),
+        /// A switch turns it off.
+        Disabled => Text("disabled", "已禁用"),
+        /// It waits for the user's approval in the host.
+        Untrusted => Text("untrusted", "未信任"),
+        /// It sits where the host never looks.
+        Ignored => Text("ignored", "未读取"),
+    }
 }
 
 impl Status {
-    pub const ALL: [Self; 6] =
-        [Self::Active, Self::Shadowed, Self::Dropped, Self::Disabled, Self::Untrusted, Self::Ignored];
-
     /// It is active, or only an approval is missing.
     pub fn is_loaded(self) -> bool {
         matches!(self, Self::Active | Self::Untrusted)
-    }
-
-    pub fn word(self) -> Text {
-        match self {
-            Self::Active => Text("active", "生效"),
-            Self::Shadowed => Text("shadowed", "被遮蔽"),
-            Self::Dropped => Text("dropped", "被丢弃"),
-            Self::Disabled => Text("disabled", "已禁用"),
-            Self::Untrusted => Text("untrusted", "未信任"),
-            Self::Ignored => Text("ignored", "未读取"),
-        }
     }
 }
 
@@ -311,6 +299,14 @@ impl Entry {
         if let Details::Server(server) = &self.details { Some(server) } else { None }
     }
 
+    pub fn transport(&self) -> Option<&Transport> {
+        self.server()?.transport.as_ref()
+    }
+
+    pub fn stdio(&self) -> Option<&Stdio> {
+        if let Transport::Stdio(stdio) = self.transport()? { Some(stdio) } else { None }
+    }
+
     pub fn plugin(&self) -> Option<&Plugin> {
         if let Details::Plugin(plugin) = &self.details { Some(plugin) } else { None }
     }
@@ -320,7 +316,7 @@ impl Entry {
     }
 }
 
-/// "2 MCP servers (db, docs), 1 hook (Stop)".
+/// Counts and names entries by kind: "2 MCP servers (db, docs), 1 hook (Stop)".
 pub fn summarise<'e>(entries: impl Iterator<Item = &'e Entry> + Clone) -> String {
     const NAMES_SHOWN: usize = 6;
     let groups = Kind::ALL.into_iter().filter_map(|kind| {
@@ -332,4 +328,46 @@ pub fn summarise<'e>(entries: impl Iterator<Item = &'e Entry> + Clone) -> String
         (!names.is_empty()).then(|| tr!("{count} ({listed})", "{count}（{listed}）"))
     });
     lang::list(groups, Kind::ALL.len())
+}
+
+/// What the host's own records say of an entry, in the working folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+pub struct Observed {
+    /// What the folder's newest session has of it. Null if the records do not tell.
+    pub loaded: Option<Loaded>,
+    /// How often it was called in the folder's sessions. Null if its calls are not recorded.
+    pub uses: Option<usize>,
+    #[serde(serialize_with = "in_iso")]
+    #[schemars(with = "Option<String>", extend("format" = "date-time"))]
+    pub last_used: Option<Timestamp>,
+}
+
+fn in_iso<S: serde::Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
+    time.map(|time| time.to_string()).serialize(serializer)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Loaded {
+    /// The session has it as it is now.
+    Current,
+    /// The session read it before the last edit.
+    Outdated,
+    /// The session does not have it.
+    Missing,
+}
+
+impl super::Entry {
+    pub fn loaded(&self) -> Option<Loaded> {
+        self.observed?.loaded
+    }
+
+    pub fn uses(&self) -> Option<usize> {
+        self.observed?.uses
+    }
+
+    /// By zdiag's rules it does not load, and the record shows that it did.
+    pub fn is_loaded_all_the_same(&self) -> bool {
+        !self.is_active() && self.loaded() == Some(Loaded::Current)
+    }
 }

@@ -59,9 +59,14 @@ impl Hook {
         }
     }
 
+    /// The command and each of its arguments, unmasked.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(self.command()).chain(self.arguments().iter().map(String::as_str))
+    }
+
     /// The command with its arguments, unmasked.
     pub fn line(&self) -> String {
-        [&[self.command().to_owned()], self.arguments()].concat().join(" ")
+        Vec::from_iter(self.words()).join(" ")
     }
 
     pub fn variable(&self, name: &str) -> Option<String> {
@@ -144,6 +149,10 @@ impl HookDialect {
         let is_it =
             |added: &&Addition| added.event == event && (added.subject.is_none() || added.subject == subject);
         self.additions.iter().find(is_it).map(|added| added.difference)
+    }
+
+    pub fn can_block(&self, event: &str) -> bool {
+        self.event(event).is_some_and(|event| event.can_block)
     }
 
     pub fn event_names(&self) -> impl Iterator<Item = &'static str> + Clone + use<> {

@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::{Deref, Index};
 use std::path::{Path, PathBuf};
 
-use super::{Decision, Details, Entry, EntryId, Kind, Reference, Status, precedence};
-use crate::model::{Policy, Shadowing};
+use super::{Decision, Details, Entry, EntryId, Kind, Policy, Reference, Shadowing, Status, precedence};
 
 #[derive(Debug, Default)]
 pub struct Inventory {
@@ -61,6 +60,16 @@ impl Inventory {
     /// An entry's name in the JSON, the same from run to run and from checkout to checkout.
     pub fn stable_id(&self, id: EntryId) -> &str {
         &self.stable_ids[id.0]
+    }
+
+    /// The file or plugin that takes an entry out of action, then what does so to that, and so on.
+    pub fn blockers(&self, id: EntryId) -> impl Iterator<Item = EntryId> {
+        std::iter::successors(self[id].origin.blocker, |blocker| self[*blocker].origin.blocker)
+    }
+
+    /// Those of `ids` whose entry passes `test`.
+    pub fn select(&self, ids: &[EntryId], test: impl Fn(&Entry) -> bool) -> Vec<EntryId> {
+        ids.iter().copied().filter(|id| test(&self[*id])).collect()
     }
 
     /// Runs the active ones of `candidates` against each other, under the name each goes by.

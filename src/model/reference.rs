@@ -27,7 +27,7 @@ pub struct Reference {
 pub enum Wants {
     /// By its full name.
     Server,
-    /// `mcp__SERVER__TOOL`, or a pattern in its place.
+    /// A server's tool: `mcp__SERVER__TOOL`, or a pattern in its place.
     ServerTool,
     /// One of the host's own.
     Tool,

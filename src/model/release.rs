@@ -111,48 +111,35 @@ pub struct Install {
     pub marker: Option<PathBuf>,
 }
 
-/// How the release was found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum ReleaseSource {
-    /// It was named on the command line.
-    Flag,
-    /// `zdiag.toml` names it.
-    Settings,
-    /// The desktop app's own files.
-    Desktop,
-    /// The official CLI's own files.
-    Cli,
-    /// The npm package that `zcode` on PATH belongs to.
-    Npm,
-    /// The server that the desktop app installs over SSH or in WSL.
-    Server,
-    /// The highest release that has left a folder in the desktop app's cache.
-    DesktopCache,
-    /// The last record in Riot's log of crashes.
-    CrashLog,
-    /// Riot's list of trusted projects, which older releases do not write.
-    TrustStore,
-    /// None was found or looked for, so the newest applies.
-    Assumed,
+enum_with_words! {
+    /// How the release was found.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum ReleaseSource, pub fn noun() -> Text {
+        /// It was named on the command line.
+        Flag => Text("the command line", "命令行参数"),
+        /// `zdiag.toml` names it.
+        Settings => Text("zdiag.toml", "zdiag.toml"),
+        /// The desktop app's own files.
+        Desktop => Text("the desktop app", "桌面端"),
+        /// The official CLI's own files.
+        Cli => Text("the CLI", "终端版"),
+        /// The npm package that `zcode` on PATH belongs to.
+        Npm => Text("the CLI from npm", "npm 安装的终端版"),
+        /// The server that the desktop app installs over SSH or in WSL.
+        Server => Text("the remote server", "远程服务端"),
+        /// The highest release that has left a folder in the desktop app's cache.
+        DesktopCache => Text("the desktop app's cache", "桌面端缓存"),
+        /// The last record in Riot's log of crashes.
+        CrashLog => Text("its crash log", "崩溃日志"),
+        /// Riot's list of trusted projects, which older releases do not write.
+        TrustStore => Text("its list of trusted projects", "受信任项目列表"),
+        /// None was found or looked for, so the newest applies.
+        Assumed => Text("the newest known", "已知的最新版"),
+    }
 }
 
 impl ReleaseSource {
-    pub fn noun(self) -> Text {
-        match self {
-            Self::Flag => Text("the command line", "命令行参数"),
-            Self::Settings => Text("zdiag.toml", "zdiag.toml"),
-            Self::Desktop => Text("the desktop app", "桌面端"),
-            Self::Cli => Text("the CLI", "终端版"),
-            Self::Npm => Text("the CLI from npm", "npm 安装的终端版"),
-            Self::Server => Text("the remote server", "远程服务端"),
-            Self::DesktopCache => Text("the desktop app's cache", "桌面端缓存"),
-            Self::CrashLog => Text("its crash log", "崩溃日志"),
-            Self::TrustStore => Text("its list of trusted projects", "受信任项目列表"),
-            Self::Assumed => Text("the newest known", "已知的最新版"),
-        }
-    }
-
     /// `None` for a source that is no install.
     pub fn is_terminal(self) -> Option<bool> {
         match self {

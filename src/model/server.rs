@@ -72,6 +72,10 @@ impl Remote {
 }
 
 impl Transport {
+    pub fn remote(&self) -> Option<&Remote> {
+        if let Self::Http(remote) | Self::Sse(remote) = self { Some(remote) } else { None }
+    }
+
     pub fn id(&self) -> &'static str {
         match self {
             Self::Stdio(_) => "stdio",

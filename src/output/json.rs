@@ -1,6 +1,5 @@
 //! The JSON report. `docs/report.schema.json` is generated from these types.
 
-mod additions;
 pub mod context;
 pub mod diff;
 pub mod fix;
@@ -11,20 +10,22 @@ pub mod why;
 use std::borrow::Cow;
 use std::io::{self, IsTerminal, Write};
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Serialize, Serializer};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use crate::base::is_unprintable;
-use crate::engine::{self, Health, Suppressor, View};
+use crate::engine::{self, Evidence, Health, Suppressor, View};
 use crate::hosts::{Part, Preview};
+use crate::live::hooks::Firing;
+use crate::live::mcp::Probe;
 use crate::model::{self, EntryId, ImportOutcome, Kind, ReleaseSource, Safety, Scope, Severity, Status};
 
 pub const SCHEMA_VERSION: u32 = 1;
 
 /// What `zdiag --format json` prints. Some commands add keys of their own; `explain`, `guide` and `fix --undo` print only theirs.
 #[derive(Serialize, JsonSchema)]
-#[schemars(title = "zdiag report", transform = additions::or_other_document)]
+#[schemars(title = "zdiag report", transform = or_other_document)]
 pub struct Report<'r> {
     /// Changes only if a key is removed or changes its meaning.
     schema_version: u32,
@@ -46,7 +47,7 @@ pub struct Report<'r> {
     /// Deeper folders whose set-up `--scope workspace` has left out.
     skipped_folders: Vec<SkippedFolder<'r>>,
     #[serde(flatten)]
-    #[schemars(with = "additions::Additions")]
+    #[schemars(with = "Additions")]
     extra: Map<String, Value>,
 }
 
@@ -234,9 +235,13 @@ impl Serialize for Entries<'_> {
 }
 
 /// Writes the report, with `extra` keys after the standard ones.
-pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io::Result<()> {
-    let is_shown = |kind: Kind| view.area.is_none_or(|area| area == kind.area());
-    let places = view.report.places.iter().filter(|place| is_shown(place.kind));
+pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Value>) -> io::Result<()> {
+    let place = |place: &'r model::Place| Place {
+        host: place.host.id.0,
+        kind: place.kind,
+        scope: place.scope,
+        path: place.path.to_string_lossy(),
+    };
     let report = Report {
         schema_version: SCHEMA_VERSION,
         zdiag_version: env!("CARGO_PKG_VERSION"),
@@ -255,14 +260,7 @@ pub fn write(out: &mut impl Write, view: &View, extra: Map<String, Value>) -> io
         },
         entries: Entries(view),
         findings: view.findings.iter().map(|found| finding(view, found)).collect(),
-        looked_in: places
-            .map(|place| Place {
-                host: place.host.id.0,
-                kind: place.kind,
-                scope: place.scope,
-                path: place.path.to_string_lossy(),
-            })
-            .collect(),
+        looked_in: view.places().map(place).collect(),
         skipped_folders: (view.report.skipped.iter())
             .map(|(path, reason)| SkippedFolder { path: path.to_string_lossy(), reason: *reason })
             .collect(),
@@ -400,7 +398,7 @@ fn finding<'r>(view: &View<'r>, finding: &'r engine::Finding) -> Finding<'r> {
         check: &finding.check,
         fix: &finding.fix,
         fixable: finding.autofix.is_some(),
-        fix_safety: finding.autofix.as_ref().map(|autofix| autofix.safety),
+        fix_safety: finding.fix_safety(),
         entries: finding.entries.iter().map(|id| view.report.stable_id(*id)).collect(),
         related: finding.related.iter().map(|path| path.to_string_lossy()).collect(),
         fingerprint: &finding.fingerprint,
@@ -430,6 +428,57 @@ pub fn preview(host: &model::Profile, (title, preview): (String, Preview)) -> Va
         }
     }
     serde_json::json!(ModelText { host: host.id, title, text: texts.join("\n"), remarks })
+}
+
+/// Each is printed with `schema_version` alone, in place of a report.
+const DOCUMENTS: [&str; 3] = ["rules", "guides", "undo"];
+
+#[derive(JsonSchema)]
+#[schemars(transform = all_optional)]
+#[expect(
+    dead_code,
+    reason = "each command writes its own keys, and tests/integration/json_schema.rs holds it to these"
+)]
+pub(super) struct Additions<'r> {
+    /// From `why`: an answer for each host that has to do with the target.
+    why: Vec<why::Answer<'r>>,
+    /// From `why` with no argument: the files that were saved last, newest first.
+    recent: Vec<why::RecentFile<'r>>,
+    /// From `why`, and from any command whose NAME matches nothing: the nearest names.
+    suggestions: Vec<String>,
+    /// From `why`, `hooks` and `mcp`: what the host's own log says.
+    log: Vec<Evidence>,
+    /// From `doctor`: deeper folders that have a set-up of their own, which this run did not check.
+    unchecked_folders: Vec<String>,
+    /// From `mcp --probe`.
+    probes: Vec<Probe>,
+    /// From `hooks --event`.
+    events: Vec<Firing>,
+    /// From `--listing`, `--args` and `--print`.
+    previews: Vec<ModelText>,
+    /// From `context`.
+    context: Vec<context::Context<'r>>,
+    /// From `fix`.
+    fix: fix::Fix<'r>,
+    #[schemars(flatten)]
+    migrate: migrate::Keys<'r>,
+    /// From `fix --undo`.
+    undo: fix::Undo<'r>,
+    /// From `explain`.
+    rules: Vec<manual::RulePage>,
+    /// From `guide`.
+    guides: Vec<manual::Guide<'r>>,
+}
+
+fn all_optional(schema: &mut Schema) {
+    schema.remove("required");
+}
+
+/// Lets one of the other documents stand in for the keys of a report.
+pub(super) fn or_other_document(schema: &mut Schema) {
+    let of_report = schema.insert("required".into(), json!(["schema_version"]));
+    let choices = std::iter::once(json!(of_report)).chain(DOCUMENTS.map(|key| json!([key])));
+    schema.insert("oneOf".into(), choices.map(|keys| json!({"required": keys})).collect());
 }
 
 #[cfg(test)]

@@ -137,7 +137,9 @@ pub fn entry_card(machine: &Machine, report: &Report, id: EntryId) -> String {
     lines.extend(recorded.iter().flatten().map(|sentence| prose(machine, sentence)));
     lines.extend(entry.decision.iter().map(|decision| prose(machine, &decision.next_step)));
     let beaten = lang::list(report.entries.iter().filter(|other| other.winner() == Some(id)).map(place), 5);
-    lines.extend((!beaten.is_empty()).then(|| tr!("It shadows {beaten}.", "它遮蔽了 {beaten}。")));
+    if !beaten.is_empty() {
+        lines.push(tr!("It shadows {beaten}.", "它遮蔽了 {beaten}。"));
+    }
     lines.retain(|line| !line.is_empty());
     lines.join("\n\n")
 }

@@ -24,7 +24,7 @@ pub fn advice(finding: &Finding) -> impl Iterator<Item = (Text, &str)> {
         .zip([&finding.symptom, &finding.cause, &finding.check, &finding.fix].map(String::as_str))
 }
 
-/// `path:line:column`, as far as it is known.
+/// Where a finding is: `path:line:column`, as far as it is known.
 pub fn location(machine: &Machine, finding: &Finding) -> String {
     let path = machine.show(&finding.path);
     finding.position().map_or(path.clone(), |at| format!("{path}:{}:{}", at.line, at.column))

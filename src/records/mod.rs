@@ -35,7 +35,7 @@ pub struct Records {
     /// The folder's newest session.
     pub session: Option<Session>,
     /// The log's lines that are not about another folder, oldest first.
-    pub events: Vec<Event>,
+    pub events: Vec<LogEvent>,
     /// `None` if the folder has had no session, or its calls cannot be read.
     pub history: Option<History>,
     /// The release that the records have the shape of, if it is not the newest.
@@ -131,9 +131,9 @@ pub struct Call {
 }
 
 #[derive(Debug)]
-pub struct Event {
+pub struct LogEvent {
     pub time: Timestamp,
-    pub fact: Fact,
+    pub fact: Occurrence,
     pub owner: Owner,
 }
 
@@ -148,7 +148,7 @@ pub enum Owner {
 }
 
 #[derive(Debug)]
-pub enum Fact {
+pub enum Occurrence {
     Hook(HookName, What),
     /// A file, and the key path of what is wrong in it.
     Config(PathBuf, String, What),
@@ -190,25 +190,15 @@ pub enum Certainty {
     Likely,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum What {
-    HookRan,
-    HookFailed,
-    HookTimedOut,
-    FileInvalid,
-    ServerSkipped,
-}
-
-impl What {
-    pub fn word(self) -> Text {
-        match self {
-            Self::HookRan => Text("last ran", "最近一次运行"),
-            Self::HookFailed => Text("last failed", "最近一次失败"),
-            Self::HookTimedOut => Text("last timed out", "最近一次超时"),
-            Self::FileInvalid => Text("file rejected", "文件被拒绝"),
-            Self::ServerSkipped => Text("server skipped", "服务器被跳过"),
-        }
+enum_with_words! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum What, pub fn word() -> Text {
+        HookRan => Text("last ran", "最近一次运行"),
+        HookFailed => Text("last failed", "最近一次失败"),
+        HookTimedOut => Text("last timed out", "最近一次超时"),
+        FileInvalid => Text("file rejected", "文件被拒绝"),
+        ServerSkipped => Text("server skipped", "服务器被跳过"),
     }
 }
 

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Fact, Phrase, Value};
+use super::{Fact, Phrase, Rule, Value};
 use crate::base::{Encoding, Excerpt, Patch, Position, Source, Span, secrets};
 use crate::model::variable::Meaning;
-use crate::model::{Change, Difference, EntryId, Fix, Inventory, Kind, Safety, Severity};
-use crate::rules::Rule;
+use crate::model::{Change, Difference, Entry, EntryId, Fix, Hook, Inventory, Kind, Safety, Severity};
 
 #[must_use]
 #[derive(Clone)]
@@ -33,6 +32,10 @@ pub struct Draft<'s> {
     pub covers_command: bool,
     /// The entry, or none, that its fingerprint names in place of its first.
     pub filed_under: Option<Option<EntryId>>,
+    /// For a finding of a live check: the key of its entry's declaration to point at, if that has it.
+    key: &'static str,
+    /// A finding of a live check that is left out if an error found in the files already says why.
+    pub may_be_known: bool,
 }
 
 /// The text at fault.
@@ -70,7 +73,19 @@ impl Rule {
             difference: super::differences::that_brought(self),
             covers_command: true,
             filed_under: None,
+            key: "",
+            may_be_known: false,
         }
+    }
+
+    /// A finding about a hook or a server that has run. [`Draft::on_declaration`] gives it its place.
+    pub fn live(&'static self, problem: impl ToString) -> Draft<'static> {
+        self.on(Path::new("")).problem(problem.to_string())
+    }
+
+    /// A finding about a hook's command.
+    pub fn at_command<'s>(&'static self, hook: &'s Hook) -> Draft<'s> {
+        self.at(&hook.declared.source, hook.declared.node.span_of("command"))
     }
 
     /// A finding about some text in a file.
@@ -89,6 +104,30 @@ impl<'s> Draft<'s> {
         let severity = self.severity.unwrap_or(self.rule.severity).max(rule.severity);
         let (values, facts, notes) = Default::default();
         Self { rule, severity: Some(severity), values, facts, notes, hint: None, autofix: None, ..self }
+    }
+
+    pub fn under_key(self, key: &'static str) -> Self {
+        Self { key, ..self }
+    }
+
+    pub fn if_unexplained(self) -> Self {
+        Self { may_be_known: true, ..self }
+    }
+
+    /// Puts a finding of a live check where `entry` is declared.
+    pub fn on_declaration(self, entry: &'s Entry) -> Option<Self> {
+        let declared = entry.declaration()?;
+        let span = match (declared.node.member(self.key), entry.server()) {
+            (Some(member), _) => member.span(),
+            (None, Some(server)) => server.name_span,
+            (None, None) => declared.node.span_of("command"),
+        };
+        Some(Self { path: declared.source.path.clone(), place: Some((&declared.source, span)), ..self })
+    }
+
+    /// Its `{problem}`, in words.
+    pub fn problem_text(&self) -> String {
+        self.value("problem").map(Value::to_string).unwrap_or_default()
     }
 
     /// Keeps its fingerprint the same whichever entries it lists.
@@ -128,6 +167,16 @@ impl Draft<'_> {
     pub fn with(mut self, name: &'static str, value: impl Into<Value>) -> Self {
         self.values.push((name, value.into()));
         self
+    }
+
+    /// Fills `{problem}`.
+    pub fn problem(self, problem: impl Into<Value>) -> Self {
+        self.with("problem", problem)
+    }
+
+    /// What fills `{name}`, if it was given one.
+    pub fn value(&self, name: &str) -> Option<&Value> {
+        self.values.iter().rfind(|(known, _)| *known == name).map(|(_, value)| value)
     }
 
     /// Fills `{name}` with a value from the file at fault.
@@ -226,6 +275,10 @@ impl Draft<'_> {
     pub fn hint(mut self, sentence: impl Into<Value>) -> Self {
         self.hint = Some(sentence.into());
         self
+    }
+
+    pub fn or_hint(self, sentence: impl Into<Value>) -> Self {
+        if self.hint.is_none() { self.hint(sentence) } else { self }
     }
 
     /// Offers an edit to the file at fault. Spans mean nothing in a file that is not UTF-8.

@@ -56,11 +56,9 @@ impl Findings {
         let is_shown = is_shown && self.has_room_for(&draft);
         let mut raised = self.raised.borrow_mut();
         let number = raised.len();
-        raised.extend((is_shown || role != Role::Remark).then(|| Raised {
-            draft: draft.detach(is_shown),
-            role,
-            is_shown,
-        }));
+        if is_shown || role != Role::Remark {
+            raised.push(Raised { draft: draft.detach(is_shown), role, is_shown });
+        }
         number
     }
 
@@ -80,12 +78,8 @@ impl Findings {
     }
 
     fn has_room_for(&self, Draft { rule, path, .. }: &Draft) -> bool {
-        let count = *self
-            .tally
-            .borrow_mut()
-            .entry((rule.id, path.clone()))
-            .and_modify(|count| *count += 1)
-            .or_insert(0);
+        let key = (rule.id, path.clone());
+        let count = *self.tally.borrow_mut().entry(key).and_modify(|count| *count += 1).or_insert(0);
         if count == MAX_FINDINGS_PER_RULE_AND_FILE {
             let notice = files::FINDINGS_CAPPED.on(path).kind(rule.kind).with("rule", rule.id);
             self.push(notice.with("limit", count), Role::Remark, true);

@@ -6,8 +6,7 @@
 
 use std::fmt;
 
-use crate::base::Text;
-use crate::base::lang::{self, Lang};
+use crate::base::{Lang, Text, lang};
 use crate::model::{HostId, Kind, Severity};
 
 /// Declares rules, and an `ALL` that lists them. The fields after the kind hold for each rule that does not set them.

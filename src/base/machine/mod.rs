@@ -6,30 +6,30 @@
 pub mod access_log;
 mod files;
 mod git;
-mod links;
 mod overlay;
 pub mod paths;
 mod programs;
-mod terminal;
 mod walk;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use super::syntax::paste::{Argument, Shell};
 pub use access_log::AccessLog;
-pub use files::{Child, MAX_FILE_BYTES, Node, ReadError};
+pub use files::{Child, LinkText, MAX_FILE_BYTES, Node, ReadError};
 pub use git::GitIgnore;
-pub use links::LinkText;
 pub use overlay::Overlay;
 use paths::PathExt;
 pub use programs::Program;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Os {
-    Linux,
-    Macos,
-    Windows,
+enum_with_words! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+    pub enum Os, pub fn name() -> &'static str {
+        Linux => "Linux",
+        Macos => "macOS",
+        Windows => "Windows",
+    }
 }
 
 impl Os {
@@ -40,14 +40,6 @@ impl Os {
     } else {
         Self::Linux
     };
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Linux => "Linux",
-            Self::Macos => "macOS",
-            Self::Windows => "Windows",
-        }
-    }
 }
 
 /// Whose files a run may read.
@@ -81,7 +73,7 @@ pub struct Machine {
     pub system_root: Option<PathBuf>,
     pub overlay: Overlay,
     pub access_log: AccessLog,
-    terminal: terminal::Terminal,
+    terminal: Terminal,
     variables: BTreeMap<String, String>,
     git: Arc<git::Cache>,
 }
@@ -92,7 +84,7 @@ impl Machine {
         Self {
             root: git_root.unwrap_or(&cwd).to_owned(),
             in_repository: git_root.is_some(),
-            terminal: terminal::Terminal { folder: cwd.clone(), home: Some(home.clone()) },
+            terminal: Terminal { folder: cwd.clone(), home: Some(home.clone()) },
             home,
             cwd,
             os,
@@ -135,7 +127,7 @@ impl Machine {
             });
         }
         let folder = std::env::current_dir().unwrap_or_else(|_| cwd.clone());
-        let terminal = terminal::Terminal { folder, home: real_home.clone() };
+        let terminal = Terminal { folder, home: real_home.clone() };
         let system_root =
             home.is_none().then(|| variables.get("ZDIAG_SYSTEM_ROOT").map_or("/".into(), PathBuf::from));
         let home = home.or(real_home).unwrap_or_else(|| cwd.under("/nonexistent"));
@@ -207,6 +199,11 @@ impl Machine {
         path.starts_with(&self.root) && self.is_not_the_users(path)
     }
 
+    /// Whether this run reads the files of whoever `path` belongs to.
+    pub fn is_in_scope(&self, path: &Path) -> bool {
+        if self.in_workspace(path) { self.reads_workspace() } else { self.reads_user() }
+    }
+
     /// The home folder may lie inside the repository, or be it.
     fn is_not_the_users(&self, path: &Path) -> bool {
         if !self.reads_user() || !self.home.starts_with(&self.root) {
@@ -229,6 +226,11 @@ impl Machine {
             },
             _ => self.show_from_home(path),
         }
+    }
+
+    /// As [`Self::show`], with the line if there is one.
+    pub fn show_line(&self, path: &Path, line: Option<usize>) -> String {
+        line.map_or_else(|| self.show(path), |line| format!("{}:{line}", self.show(path)))
     }
 
     pub fn show_from_home(&self, path: &Path) -> String {
@@ -263,6 +265,34 @@ pub mod testing {
         }
         let variables = [("PATH".into(), base.join("bin").to_string_lossy().into())].into();
         (folder, Machine::new(base.join("home"), base.join("repo"), os, variables))
+    }
+}
+
+/// Unlike the machine's own folders, these do not follow `-C` and `--home`.
+#[derive(Clone, Debug)]
+pub(super) struct Terminal {
+    pub folder: PathBuf,
+    pub home: Option<PathBuf>,
+}
+
+impl Machine {
+    pub fn shell(&self) -> Shell {
+        if self.os == Os::Windows { Shell::Windows } else { Shell::Posix }
+    }
+
+    /// A path as that shell will find it.
+    pub fn argument(&self, path: &Path) -> Argument {
+        let Terminal { folder, home } = &self.terminal;
+        if self.in_workspace(path)
+            && (folder.starts_with(&self.root) || self.root.starts_with(folder) && folder.parent().is_some())
+        {
+            return Argument::Path(path.relative_to(folder));
+        }
+        match home.as_ref().and_then(|home| path.strip_prefix(home).ok()) {
+            _ if self.os == Os::Windows => Argument::Path(path.to_string_lossy().replace('\\', "/")),
+            Some(rest) => Argument::UnderHome(rest.to_string_lossy().into()),
+            None => Argument::Path(path.to_string_lossy().into()),
+        }
     }
 }
 

@@ -30,7 +30,9 @@ impl Overlay {
     /// Gives a file these contents, creating it and its folders if need be. Returns its real path.
     pub fn put(&mut self, path: &Path, bytes: Vec<u8>) -> PathBuf {
         let real = paths::resolved(&self.before_moves(path));
-        self.created.extend((!real.exists()).then(|| real.clone()));
+        if !real.exists() {
+            self.created.insert(real.clone());
+        }
         self.sizes.insert(real.clone(), real.metadata().map_or(0, |found| found.len()));
         self.contents.insert(real.clone(), bytes);
         real
@@ -39,7 +41,9 @@ impl Overlay {
     /// Makes `path` a copy of the file `original`, creating it and its folders if need be.
     pub fn put_copy(&mut self, path: &Path, original: &Path) {
         let real = paths::resolved(path);
-        self.created.extend((!real.exists()).then(|| real.clone()));
+        if !real.exists() {
+            self.created.insert(real.clone());
+        }
         self.copies.extend([path.to_owned(), real].map(|path| (path, original.to_owned())));
     }
 

@@ -103,7 +103,7 @@ pub fn resolved(path: &Path) -> PathBuf {
         .unwrap_or(path.to_owned())
 }
 
-/// `C:\x` or `C:/x`, whatever system this is.
+/// Whether it starts with a drive, as `C:\x` and `C:/x` do, whatever system this is.
 pub fn has_drive(text: &str) -> bool {
     matches!(text.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic())
 }

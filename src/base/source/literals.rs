@@ -14,7 +14,7 @@ const LOGIN_FLAGS: [&str; 2] = ["-u ", "--user "];
 const SHORTEST_SECRET: usize = 12;
 const SCHEMES: [&str; 3] = ["bearer ", "basic ", "token "];
 
-/// `NAME=value`, `Name: value`, `"name": "value"` or `--name value`.
+/// A name with its value: `NAME=value`, `Name: value`, `"name": "value"` or `--name value`.
 static NAMED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
     let name = format!(
         "[0-9A-Za-z_.-]*(?i-u:{})",

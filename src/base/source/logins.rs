@@ -8,7 +8,7 @@ use super::literals;
 use super::shapes::{is_mixed, looks_generated, pattern};
 use crate::base::syntax::Span;
 
-/// `-u NAME:PASSWORD`, in each way that curl takes it.
+/// A login on a command line: `-u NAME:PASSWORD`, in each way that curl takes it.
 static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
     let flag = r#"(?:^|[ \t\n"'`])(?:-[A-Za-z]*?[uU]|--(?:proxy-)?user)(?:[ \t=]|\\\r?\n)*"#;
     let user = r#"([^ \t\r\n:"'`]*)"#;

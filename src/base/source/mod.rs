@@ -12,8 +12,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use crate::base::machine::paths::PathExt;
-use crate::base::syntax::Span;
+use super::{PathExt, Span};
 pub use encoding::{Encoding, utf16_units};
 pub use json_secrets::StringRole;
 pub use secrets::MASK;

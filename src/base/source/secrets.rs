@@ -2,10 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::literals::{self, Literal};
-use super::{logins, names, shapes};
-use crate::base::machine::paths;
-use crate::base::syntax::Span;
+use super::{literals, logins, names, shapes};
+use crate::base::literals::Literal;
+use crate::base::{Span, paths};
 
 pub const MASK: &str = "***";
 

@@ -6,8 +6,7 @@ use regex::Regex;
 
 use super::names::{self, SecretKind, Weight};
 use super::{literals, logins};
-use crate::base::machine::paths;
-use crate::base::syntax::Span;
+use crate::base::{Span, paths};
 
 /// How tokens start. Most are from the rules of gitleaks (<https://github.com/gitleaks/gitleaks>, MIT).
 const TOKEN_STARTS: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glrt- glptt- glcbt- gloas- glagent- \

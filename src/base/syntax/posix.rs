@@ -128,7 +128,7 @@ pub fn parse(whole: &str, fill: Fill) -> CommandList {
     let (is_whole, has_error) = (text.len() == whole.len(), tree.root_node().has_error());
     let is_understood = is_whole && !has_error;
     let list = CommandList { is_whole, is_understood, is_flat: is_understood, ..CommandList::default() };
-    let mut walk = Walk {
+    let mut walk = TreeWalk {
         text,
         fill,
         list,
@@ -139,7 +139,7 @@ pub fn parse(whole: &str, fill: Fill) -> CommandList {
         is_conditional: false,
     };
     walk.visit(tree.root_node(), None, false, 0);
-    let Walk { list, code, expanded, .. } = walk;
+    let TreeWalk { list, code, expanded, .. } = walk;
     let [code, expanded] = [code, expanded].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     let unclosed =
         if is_whole && has_error && has_plain_quotes(text) { open_quote(&input, &code) } else { None };
@@ -198,7 +198,7 @@ fn has_plain_quotes(line: &str) -> bool {
         && !template::variables(line).any(|variable| variable.body.contains(['"', '\'', '$', '\\']))
 }
 
-struct Walk<'w> {
+struct TreeWalk<'w> {
     text: &'w str,
     fill: Fill<'w>,
     list: CommandList,
@@ -212,7 +212,7 @@ struct Walk<'w> {
     is_conditional: bool,
 }
 
-impl Walk<'_> {
+impl TreeWalk<'_> {
     /// Reads `node`, as a part of the command at index `owner` if there is one.
     /// Returns the command that a redirection after `node` would belong to.
     fn visit(&mut self, node: Node, owner: Option<usize>, is_nested: bool, depth: usize) -> Option<usize> {

@@ -136,7 +136,9 @@ pub fn disabling_key(object: &Json) -> Option<String> {
 fn words(key: &str) -> Vec<String> {
     let mut spaced = String::new();
     for (before, c) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
-        spaced.extend((before.is_lowercase() && c.is_uppercase()).then_some('_'));
+        if before.is_lowercase() && c.is_uppercase() {
+            spaced.push('_');
+        }
         spaced.push(c.to_ascii_lowercase());
     }
     spaced.split(['_', '-']).map(String::from).collect()

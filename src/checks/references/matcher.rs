@@ -80,7 +80,7 @@ fn unknown_server<'s>(holder: Holder<'s>, reference: &'s Reference) -> Draft<'s>
     // A hook may well be ready for a server that only some projects have.
     let is_sure = target.is_some_and(|server| is_other_form(reference.name(), server));
     at(&rules::HOOK_MATCHER_SERVER_UNKNOWN, reference)
-        .with("problem", holder.problem(reference, Kind::Mcp))
+        .problem(holder.problem(reference, Kind::Mcp))
         .quoting("server", reference.name())
         .info_if(!is_sure || holder.is_excused(reference))
 }

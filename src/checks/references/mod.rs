@@ -4,7 +4,6 @@
 
 mod directory;
 mod matcher;
-mod packages;
 mod prompts;
 mod server_paths;
 mod variables;
@@ -55,9 +54,10 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
             Kind::Subagent => [prompts::check_subagent(holder), prompts::check_prompt(holder)].concat(),
             Kind::Skill | Kind::Command => prompts::check_prompt(holder),
             Kind::Hook => [matcher::check(holder, &mut last_matcher), variables::check(holder)].concat(),
-            Kind::Mcp => {
-                server_paths::check(holder).or_else(|| packages::check(holder)).into_iter().collect()
-            }
+            Kind::Mcp => server_paths::check(holder)
+                .or_else(|| server_paths::check_packages(holder))
+                .into_iter()
+                .collect(),
             _ => Vec::new(),
         };
         // Nothing goes wrong yet in someone else's plugin that is not installed.

@@ -35,7 +35,7 @@ fn missing<'s>(holder: Holder<'s>, reference: &'s Reference) -> Draft<'s> {
     let otherwise =
         if reference.wants == Wants::Server { messages::OR_DELETE_IT } else { messages::OR_LIST_OTHER_TOOLS };
     let draft = at(&rules::SUBAGENT_SERVER_MISSING, reference)
-        .with("problem", holder.problem(reference, Kind::Mcp))
+        .problem(holder.problem(reference, Kind::Mcp))
         .with("server", server)
         .with("otherwise", otherwise)
         .info_if(holder.is_excused(reference));
@@ -55,7 +55,7 @@ fn left_out<'s>(holder: Holder<'s>, tool: &'s Reference) -> Option<Draft<'s>> {
     let server = holder.setup.inventory[id].full_name();
     Some(
         at(&rules::SUBAGENT_SERVER_MISSING, tool)
-            .with("problem", messages::SERVERS_LEAVE_IT_OUT)
+            .problem(messages::SERVERS_LEAVE_IT_OUT)
             .with("server", server),
     )
 }

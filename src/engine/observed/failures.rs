@@ -10,9 +10,9 @@ use super::uses::Calls;
 use super::{Evidence, Scene};
 use crate::base::{Program, Text, lang, suggest};
 use crate::model::{Entry, EntryId, Kind, Transport};
-use crate::records::{Call, Connection, Fact, Failure, Owner, What};
+use crate::records::{Call, Connection, Failure, Occurrence, Owner, What};
 use crate::rules::guidance::Step;
-use crate::rules::{Draft, Fact as When, messages, observed as rules};
+use crate::rules::{Draft, Fact, messages, observed as rules};
 
 /// An older failed call is forgotten, as the log's lines are.
 const REMEMBERED_FOR: SignedDuration = SignedDuration::from_hours(7 * 24);
@@ -48,7 +48,7 @@ pub fn connections<'s>(
         entry.declaration().is_some_and(|declared| declared.node.text("isolation") == Some("workspace"));
     let name = entry.full_name();
     scene.records.events.iter().filter_map(move |event| match &event.fact {
-        Fact::Server(server, connection)
+        Occurrence::Server(server, connection)
             if *server == name && (event.owner != Owner::Folder || is_shared) =>
         {
             Some((event.time, *connection))
@@ -83,10 +83,10 @@ fn connection<'s>(scene: &Scene<'s>, calls: &Calls, id: EntryId) -> Option<Draft
             }
         }
         (Connection::Failed(Failure::TimedOut), _) => {
-            failed().note(messages::LOGGED_TIMEOUT).fact_if(true, When::TimedOut)
+            failed().note(messages::LOGGED_TIMEOUT).fact_if(true, Fact::TimedOut)
         }
         (Connection::Failed(Failure::Unauthorized), Some(Transport::Http(_) | Transport::Sse(_))) => {
-            failed().note(messages::LOGGED_UNAUTHORIZED).fact_if(true, When::Unauthorized)
+            failed().note(messages::LOGGED_UNAUTHORIZED).fact_if(true, Fact::Unauthorized)
         }
         (Connection::Failed(_), _) => failed(),
     })
@@ -106,8 +106,9 @@ fn failed_calls<'s>(scene: &Scene<'s>, calls: &Calls, id: EntryId) -> Option<Dra
         _ => {
             let connected = connections(scene, entry).next_back().map(|(time, _)| time);
             let since = records.events.iter().rev().take_while(|event| Some(event.time) >= connected);
-            let own = since
-                .filter(|event| matches!(&event.fact, Fact::CallFailed(name) if *name == entry.full_name()));
+            let own = since.filter(
+                |event| matches!(&event.fact, Occurrence::CallFailed(name) if *name == entry.full_name()),
+            );
             own.filter(|event| event.owner != Owner::Folder).map(|event| event.time).collect()
         }
     };
@@ -118,7 +119,7 @@ fn failed_calls<'s>(scene: &Scene<'s>, calls: &Calls, id: EntryId) -> Option<Dra
         if count == 1 { messages::last_call_failed(time) } else { messages::last_calls_failed(count, time) };
     // One error from a server that works is more often the model's mistake.
     let is_a_slip = count == 1 && calls.last_success(id).is_some();
-    Some(scene.draft(&rules::MCP_CALLS_FAIL, id).with("problem", problem).info_if(is_a_slip))
+    Some(scene.draft(&rules::MCP_CALLS_FAIL, id).problem(problem).info_if(is_a_slip))
 }
 
 fn hook<'s>(scene: &Scene<'s>, log: &[Evidence], id: EntryId) -> Option<Draft<'s>> {
@@ -128,10 +129,10 @@ fn hook<'s>(scene: &Scene<'s>, log: &[Evidence], id: EntryId) -> Option<Draft<'s
     }
     let (draft, time) = (scene.draft(&rules::HOOK_FAILED_IN_SESSION, id), lang::clock(last.time));
     let draft = match last.what {
-        What::HookFailed => draft.with("problem", messages::hook_failed_at(time)),
-        What::HookTimedOut => draft
-            .with("problem", messages::hook_timed_out_at(time))
-            .with("limit", lang::duration(hook.timeout_ms)),
+        What::HookFailed => draft.problem(messages::hook_failed_at(time)),
+        What::HookTimedOut => {
+            draft.problem(messages::hook_timed_out_at(time)).with("limit", lang::duration(hook.timeout_ms))
+        }
         _ => return None,
     };
     // Most events log no success, so a later session without a failure is the best sign of one.
@@ -157,7 +158,7 @@ fn rejection<'s>(scene: &Scene<'s>, line: &Evidence) -> Option<Draft<'s>> {
         .filter(|other| line.id.is_none() && **other != id && is_its_file(&scene.report[**other]));
     let step = Step::Reload.instruction(scene.running).unwrap_or(Text("", ""));
     let draft = scene.draft(&rules::RECORD_DISAGREES, id).about_all(held.copied());
-    Some(draft.with("problem", messages::log_rejects(lang::clock(line.time))).with("step", step))
+    Some(draft.problem(messages::log_rejects(lang::clock(line.time))).with("step", step))
 }
 
 fn missed_skills<'s>(scene: &Scene<'s>) -> Vec<Draft<'s>> {

@@ -12,7 +12,7 @@ use super::uses::{Calls, tool_prefix};
 use crate::base::PathExt;
 use crate::hosts;
 use crate::model::{Details, Entry, EntryId, Kind, Loaded, Status};
-use crate::records::{self, Connection, Fact, Item, Received, Session};
+use crate::records::{self, Connection, Item, Occurrence, Received, Session};
 use crate::rules::guidance::{self, File, Step};
 use crate::rules::skills::SKILL_LISTING_OVER_BUDGET;
 
@@ -252,7 +252,7 @@ impl<'j, 's> Judge<'j, 's> {
         match last {
             None if by_times.is_some_and(Seen::predates_edit) && !has_worked => {
                 let mut events = scene.records.events.iter().filter(|event| is_of_runtime(event.time));
-                let logs_others = events.any(|event| matches!(event.fact, Fact::Server(..)));
+                let logs_others = events.any(|event| matches!(event.fact, Occurrence::Server(..)));
                 seen(if logs_others { Loaded::Missing } else { Loaded::Outdated }, Basis::Times)
             }
             _ if by_times.is_some_and(Seen::predates_edit) => by_times,

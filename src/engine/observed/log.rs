@@ -12,7 +12,7 @@ use crate::base::{secrets, shorten};
 use crate::engine::View;
 use crate::hosts;
 use crate::model::{Entry, EntryId, HostId, Kind};
-use crate::records::{Certainty, Event, Fact, Owner, What};
+use crate::records::{Certainty, LogEvent, Occurrence, Owner, What};
 
 const LONGEST_KEY: usize = 120;
 
@@ -54,15 +54,15 @@ impl<'r> View<'r> {
 }
 
 /// What a line may be about, and whether that is certain.
-type Subject<'s> = (Option<EntryId>, &'s Path, bool);
+type LogSubject<'s> = (Option<EntryId>, &'s Path, bool);
 
 pub fn summarise<'s>(scene: &Scene<'s>) -> Vec<Evidence> {
     let (mut found, mut places, mut known) = (Vec::<Evidence>::new(), HashMap::new(), HashMap::new());
     for event in scene.records.events.iter().rev() {
         let (what, name, key) = match &event.fact {
-            Fact::Hook(name, what) => (*what, (Path::new(&name.source), name.matcher.as_str()), None),
-            Fact::Config(path, key, what) => (*what, (path.as_path(), key.as_str()), Some(key)),
-            Fact::Server(..) | Fact::CallFailed(_) => continue,
+            Occurrence::Hook(name, what) => (*what, (Path::new(&name.source), name.matcher.as_str()), None),
+            Occurrence::Config(path, key, what) => (*what, (path.as_path(), key.as_str()), Some(key)),
+            Occurrence::Server(..) | Occurrence::CallFailed(_) => continue,
         };
         let subjects = known
             .entry((what, name, event.owner == Owner::Session))
@@ -93,9 +93,9 @@ pub fn summarise<'s>(scene: &Scene<'s>) -> Vec<Evidence> {
     found
 }
 
-fn subjects<'s>(scene: &Scene<'s>, event: &'s Event) -> Vec<Subject<'s>> {
+fn subjects<'s>(scene: &Scene<'s>, event: &'s LogEvent) -> Vec<LogSubject<'s>> {
     match &event.fact {
-        Fact::Hook(name, _) => {
+        Occurrence::Hook(name, _) => {
             let names_hook = hosts::of(scene.running).recorder.names_hook;
             let named =
                 |(id, entry): (_, &'s Entry)| Some((id, entry.path.as_deref()?, names_hook(name, entry)?));
@@ -104,14 +104,14 @@ fn subjects<'s>(scene: &Scene<'s>, event: &'s Event) -> Vec<Subject<'s>> {
             let is_sure = |it| it == Certainty::Sure || (it == Certainty::WithinFolder && is_alone_here);
             named.iter().map(|(id, path, certainty)| (Some(*id), *path, is_sure(*certainty))).collect()
         }
-        Fact::Config(path, key, What::ServerSkipped) => {
+        Occurrence::Config(path, key, What::ServerSkipped) => {
             let name = key.split_once('.').map(|(_, rest)| rest).unwrap_or_default();
             let is_named =
                 |entry: &Entry| name == entry.name || name.strip_prefix("servers.") == Some(&entry.name);
             let servers = scene.of_kind(Kind::Mcp).filter(|(_, entry)| is_in(entry, path) && is_named(entry));
             servers.map(|(id, _)| (Some(id), path.as_path(), true)).collect()
         }
-        Fact::Config(path, ..) if scene.ids.iter().any(|id| is_in(&scene.report[*id], path)) => {
+        Occurrence::Config(path, ..) if scene.ids.iter().any(|id| is_in(&scene.report[*id], path)) => {
             vec![(None, path, true)]
         }
         _ => Vec::new(),

@@ -85,8 +85,7 @@ impl<'s> Judge<'_, 's> {
         let draft = |path: &Path| {
             if !machine.is_file(path) {
                 let is_held = kind == Kind::Instructions && session.state != State::Closed;
-                let draft =
-                    rules::SESSION_OUTDATED.on(path).with("problem", messages::has_deleted_file(time()));
+                let draft = rules::SESSION_OUTDATED.on(path).problem(messages::has_deleted_file(time()));
                 let draft = draft.with("step", self.instruction(kind, File::Own));
                 return is_held
                     .then_some(draft.note_if(session.state == State::ProbablyOpen, messages::MAY_BE_CLOSED));
@@ -103,11 +102,7 @@ impl<'s> Judge<'_, 's> {
 
     fn loaded_all_the_same(&self, path: &Path, status: Status) -> Draft<'s> {
         let problem = messages::record_has(lang::clock(self.session.started), status.word());
-        rules::RECORD_DISAGREES
-            .on(path)
-            .with("problem", problem)
-            .with("expected", status.word())
-            .info_if(true)
+        rules::RECORD_DISAGREES.on(path).problem(problem).with("expected", status.word()).info_if(true)
     }
 
     fn unseen(&self, entry: &'s Entry, Seen { loaded, basis }: Seen) -> Draft<'s> {
@@ -134,7 +129,7 @@ impl<'s> Judge<'_, 's> {
         let file = if basis == Basis::NameOnly { File::Listing } else { File::declaring(entry) };
         rules::SESSION_OUTDATED
             .on(entry.path.as_deref().unwrap_or(&entry.origin.folder))
-            .with("problem", problem)
+            .problem(problem)
             .with("step", if needs_nothing { if_new.reason } else { self.instruction(entry.kind, file) })
             .note(doubt)
             .note_if(session.state == State::ProbablyOpen, messages::MAY_BE_CLOSED)
@@ -162,7 +157,7 @@ impl<'s> Judge<'_, 's> {
         };
         rules::RECORD_DISAGREES
             .on(path)
-            .with("problem", problem)
+            .problem(problem)
             .with("step", self.instruction(entry.kind, File::declaring(entry)))
             .note_if(may_be_new, messages::MAY_HAVE_ARRIVED_LATER)
             .info_if(may_be_left_out || (may_be_new && self.session.state == State::Closed))

@@ -16,11 +16,10 @@ use super::wording::Wording;
 use super::{Finding, Report, Request};
 use crate::base::{Machine, lang};
 use crate::hosts;
-use crate::launch::LiveDraft;
 use crate::model::{Entry, EntryId, Kind, Observed, Profile, ReleaseSource, Severity};
 use crate::records::{Records, Session, Unreadable};
-use crate::rules::guidance::{self, File, Step, Timing};
-use crate::rules::{Draft, Role, Rule, messages, observed as rules};
+use crate::rules::guidance::{File, Step, Timing};
+use crate::rules::{Draft, Role, Rule, guidance, messages, observed as rules};
 pub use log::Evidence;
 
 /// One host's records of the working folder.
@@ -108,7 +107,7 @@ fn unreadable(path: &Path, problem: Unreadable) -> Draft<'static> {
         Unreadable::Damaged => messages::STORE_DAMAGED,
         Unreadable::Unfamiliar => messages::STORE_UNFAMILIAR,
     };
-    rules::RECORDS_UNREADABLE.on(path).with("problem", problem)
+    rules::RECORDS_UNREADABLE.on(path).problem(problem)
 }
 
 /// A finding that says why something does not load is only a note once the record shows that it did.
@@ -192,7 +191,7 @@ impl<'s> Scene<'s> {
 
     /// A finding on an entry's declaration, or else on its file.
     fn draft(&self, rule: &'static Rule, id: EntryId) -> Draft<'s> {
-        let declared = LiveDraft::new(rule, "").draft(&self.report[id], false);
+        let declared = rule.live("").on_declaration(&self.report[id]);
         declared.unwrap_or_else(|| rule.on(&self.report.entries.path(id))).about(id)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::strays::{Stray, Why};
 use crate::base::{Child, Machine, Patch, PathExt, Source, Span, prompt};
 use crate::load::Reader;
-use crate::model::{Details, Entry, EntryId, Inventory, Kind, Origin, Policy, Safety};
+use crate::model::{Details, EntryId, Inventory, Kind, Origin, Policy, Safety};
 use crate::rules::{Draft, MAX_FINDINGS_PER_RULE_AND_FILE, commands as rules, files, messages};
 
 const DEEPEST: usize = 32;
@@ -17,7 +17,7 @@ pub fn walk(reader: Reader, root: &Path) -> Vec<(Child, usize)> {
     super::check_link(reader, Kind::Command, root);
     let walk = reader.machine.walk(root, DEEPEST, |_| true);
     for (folder, error) in walk.unreadable {
-        reader.report(files::FILE_UNREADABLE.on(&folder).kind(Kind::Command).with("problem", error));
+        reader.report(files::FILE_UNREADABLE.on(&folder).kind(Kind::Command).problem(error));
     }
     if walk.gave_up {
         reader.not_checked(Kind::Command, root, messages::TOO_MANY_LINKED_FILES);
@@ -46,11 +46,7 @@ pub fn name(root: &Path, path: &Path) -> String {
 /// A command file that would load from `folder`, with the right ending.
 pub fn misplaced(path: PathBuf, folder: &Path, origin: &Origin) -> Option<Stray> {
     let target = folder.join(format!("{}.md", without_ending(&path.name())?));
-    Some(Stray {
-        why: Why::Misplaced(&rules::COMMAND_MISPLACED, path.clone(), target),
-        path,
-        origin: origin.clone(),
-    })
+    Some(Why::Misplaced(&rules::COMMAND_MISPLACED, path.clone(), target).at(path, origin))
 }
 
 /// Lists a file under a commands root if it holds a prompt in another agent's format.
@@ -150,8 +146,7 @@ pub fn yield_to_builtins(reader: Reader, inventory: &mut Inventory, ids: &[Entry
             reader.report(rules::COMMAND_RESERVED.about(inventory, *id));
         }
     }
-    let clashes = |entry: &Entry| entry.is_active() && builtins.contains(&entry.name.as_str());
-    let mut candidates: Vec<_> = ids.iter().copied().filter(|id| clashes(&inventory[*id])).collect();
+    let mut candidates = inventory.select(ids, |entry| entry.is_active() && builtins.contains(&&*entry.name));
     for name in builtins {
         if candidates.iter().any(|id| inventory[*id].name == *name) {
             candidates.insert(0, reader.add_builtin(inventory, Kind::Command, name));

@@ -33,11 +33,11 @@ pub struct Handler<'j> {
 pub fn under<'j>(event: &'j Member, path: &str) -> Vec<Handler<'j>> {
     let path = json::key_path(path, &event.key);
     let mut handlers = Vec::new();
-    for (group_index, group) in items_or_self(&event.value).iter().enumerate() {
+    for (group_index, group) in event.value.items_or_self().iter().enumerate() {
         let handler = |index, node, key_path| Handler { event, group, node, group_index, index, key_path };
         match group.get("hooks") {
             Some(listed) => {
-                let nodes = items_or_self(listed).iter().enumerate().filter(|(_, node)| node.is_object());
+                let nodes = listed.items_or_self().iter().enumerate().filter(|(_, node)| node.is_object());
                 handlers.extend(nodes.map(|(index, node)| {
                     handler(index, node, format!("{path}[{group_index}].hooks[{index}]"))
                 }));
@@ -71,10 +71,6 @@ pub fn is_event_like(member: &Member) -> bool {
         && !member.key.to_ascii_lowercase().ends_with("servers")
         && member.key != "hooks"
         && !switches::is_parked(&member.key)
-}
-
-fn items_or_self(node: &Json) -> &[Json] {
-    node.items().unwrap_or(std::slice::from_ref(node))
 }
 
 impl Handler<'_> {
@@ -154,8 +150,14 @@ pub fn list_unread(
         .collect()
 }
 
+/// Fills `{event}` with an unknown one, and `{events}` with the host's own.
+pub fn name_events<'f>(draft: Draft<'f>, dialect: &HookDialect, member: &Member) -> Draft<'f> {
+    draft.with("event", &member.key).with("events", lang::list(dialect.event_names(), usize::MAX))
+}
+
 /// Offers the event that a misspelt one stands for, in place of any edit offered so far.
 pub fn offer_event<'f>(draft: Draft<'f>, dialect: &HookDialect, events: &Json, member: &Member) -> Draft<'f> {
+    let draft = name_events(draft, dialect, member);
     if is_other_agents_event(&member.key) {
         return draft.note(messages::OTHER_AGENTS_EVENT);
     }
@@ -198,13 +200,7 @@ pub fn unknown_event<'f>(
     member: &Member,
     path: &str,
 ) -> Draft<'f> {
-    let draft = rules::HOOK_EVENT_UNKNOWN
-        .at(&file.source, member.key_span)
-        .with("key", json::key_path(path, &member.key));
-    let draft = draft
-        .with("event", &member.key)
-        .with("events", lang::list(dialect.event_names(), dialect.events.len()));
-    offer_event(draft, dialect, events, member)
+    offer_event(file.at_key(&rules::HOOK_EVENT_UNKNOWN, path, member), dialect, events, member)
 }
 
 /// A level, such as `events`, that this file's layout does not have. `shape` shows the right layout.
@@ -215,12 +211,10 @@ pub fn extra_level<'f>(
     path: &str,
     shape: &str,
 ) -> Draft<'f> {
-    let draft = rules::HOOK_NESTING_WRONG
-        .at(&file.source, level.key_span)
-        .with("key", json::key_path(path, &level.key));
+    let draft = file.at_key(&rules::HOOK_NESTING_WRONG, path, level);
     let problem = messages::no_such_level(&level.key);
     draft
-        .with("problem", problem)
+        .problem(problem)
         .with("shape", shape)
         .patch(Safety::Safe, file.when_sound(|text| edit::unwrap(text, object, level)))
 }
@@ -233,10 +227,7 @@ pub fn ignored_key<'f>(
     problem: Text,
     hint: Text,
 ) -> Draft<'f> {
-    let draft = rules::HOOK_KEY_IGNORED
-        .at(&file.source, member.key_span)
-        .with("key", json::key_path(path, &member.key));
-    draft.with("problem", problem).hint(hint)
+    file.at_key(&rules::HOOK_KEY_IGNORED, path, member).problem(problem).hint(hint)
 }
 
 /// A switch or filter that the host passes over. `to_stop` says how a hook is switched off there.

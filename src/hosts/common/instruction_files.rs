@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::strays::Why;
+use super::strays::{Stray, Why};
 use crate::base::{Machine, PathExt, stray_chars};
 use crate::load::Reader;
-use crate::model::{Details, EntryId, Inventory, Kind, Origin};
+use crate::model::{Details, EntryId, Inventory, Kind, Origin, Scope};
 use crate::rules::{Draft, instructions as rules, messages};
 
 pub const FILE: &str = "AGENTS.md";
@@ -26,9 +26,10 @@ pub fn misplaced(path: &Path, target: &Path) -> Draft<'static> {
     rules::INSTRUCTIONS_MISPLACED.on(path).path("target", target).note_if(path.name() != FILE, exact)
 }
 
-/// As [`misplaced`], with the offer to move it.
-pub fn movable(path: &Path, target: &Path) -> Why {
-    Why::Custom(misplaced(path, target).belongs_at(path, target).into())
+/// Files that would be read at `target`, each with the offer to move it there.
+pub fn movable(scope: Scope, paths: impl IntoIterator<Item = PathBuf>, target: &Path) -> Vec<Stray> {
+    let why = |path: &Path| Why::Custom(misplaced(path, target).belongs_at(path, target).into());
+    paths.into_iter().map(|path| Stray::new(scope, &path, why(&path))).collect()
 }
 
 /// Files in `folder` that were meant as its AGENTS.md, if it has none.

@@ -1,8 +1,8 @@
 //! Findings about frontmatter that read the same for skills, commands and subagents.
 
-use crate::base::syntax::frontmatter::Field;
 use crate::base::{
-    Fences, Frontmatter, MASK, Patch, Source, Span, Text, frontmatter, js, secrets, stray_chars, suggest,
+    Fences, Field, Frontmatter, MASK, Patch, Source, Span, Text, frontmatter, js, secrets, stray_chars,
+    suggest,
 };
 use crate::load::pasting;
 use crate::model::Safety;
@@ -18,7 +18,7 @@ pub fn description(source: &Source, text: &str) -> String {
 /// Why frontmatter that the author evidently wrote is not seen.
 pub fn unrecognised(source: &Source, fences: Fences) -> Option<Draft<'_>> {
     let text = &source.text;
-    let at = |span, problem: Text| rules::FRONTMATTER_UNRECOGNISED.at(source, span).with("problem", problem);
+    let at = |span, problem: Text| rules::FRONTMATTER_UNRECOGNISED.at(source, span).problem(problem);
     // A `---` with no key after it is a horizontal rule.
     let has_key = |fence: Span| {
         let mut lines = text[fence.end..]
@@ -87,7 +87,7 @@ fn garbled_fence(source: &Source, has_key: impl Fn(Span) -> bool) -> Option<Draf
         None => messages::FENCE_OF_DASHES.into(),
     };
     let span = Span::locate(&source.text, line);
-    let draft = rules::FRONTMATTER_UNRECOGNISED.at(source, span).with("problem", problem);
+    let draft = rules::FRONTMATTER_UNRECOGNISED.at(source, span).problem(problem);
     Some(draft.hint(messages::RETYPE_FENCE).patch(Safety::Safe, Patch::replace(span, "---")))
 }
 
@@ -167,11 +167,23 @@ pub fn misread<'s>(
     let draft = rules::FRONTMATTER_VALUE_MISREAD
         .at(source, head.line_of(field))
         .with("key", field.key)
-        .with("problem", problem);
+        .problem(problem);
 
     draft
         .quoting("value", read)
         .hint(field.indented_key().map(|key| messages::remove_indent(source.shown(key))))
+}
+
+/// A value of which the host reads only `read`, the key's own line, with the edit that joins its lines.
+pub fn cut_to_first_line<'s>(
+    source: &'s Source,
+    head: &Frontmatter,
+    field: Field,
+    read: &str,
+    limit: usize,
+) -> Option<Draft<'s>> {
+    let draft = misread(source, head, field, lost_lines(field)?, read);
+    Some(draft.patch(Safety::Safe, join_lines(head, field, limit)))
 }
 
 /// The edit that puts a field's whole text on its own line, if it then fits in `limit`.

@@ -19,7 +19,7 @@ use std::path::Path;
 
 use crate::base::{Child, Node, Source, Span};
 use crate::load::Reader;
-use crate::model::{EntryId, Inventory, Kind, Origin, Status};
+use crate::model::{Entry, EntryId, Inventory, Kind, Origin, Status};
 use crate::rules::files;
 
 /// Reports a link at `path` that zdiag or the host cannot follow.
@@ -39,7 +39,7 @@ pub fn open_root(reader: Reader, kind: Kind, origin: &Origin) -> Option<Vec<Chil
     reader.look_in(kind, origin.scope, root).then(|| {
         check_link(reader, kind, root);
         reader.machine.list(root).unwrap_or_else(|error| {
-            reader.report(files::FILE_UNREADABLE.on(root).kind(kind).with("problem", error));
+            reader.report(files::FILE_UNREADABLE.on(root).kind(kind).problem(error));
             Vec::new()
         })
     })
@@ -54,7 +54,7 @@ pub fn switch_off(
     span: Span,
     key: &str,
 ) {
-    let active: Vec<_> = ids.iter().copied().filter(|id| inventory[*id].is_active()).collect();
+    let active = inventory.select(ids, Entry::is_active);
     for id in ids {
         inventory.check_only_if(*id, false);
     }

@@ -1,6 +1,6 @@
 //! Keys for which an old release rejects a whole file or server, as the rows of its profile give them.
 
-use crate::base::{Json, Member, edit, json};
+use crate::base::{Json, Member, json};
 use crate::load::{JsonFile, Reader};
 use crate::model::{Difference, KeyHolder, Profile, RefusedKey};
 use crate::rules::{Draft, Rule, messages};
@@ -57,13 +57,12 @@ impl FoundKey<'_> {
             Some(value) => messages::string_refused(&self.path, value),
             None => messages::key_refused(&self.path),
         };
-        let draft =
-            rule.at(&file.source, self.member.span()).with("key", &self.path).with("problem", problem);
+        let draft = rule.at(&file.source, self.member.span()).with("key", &self.path).problem(problem);
         let draft = draft.depending_on(self.difference);
         Some(match self.key.removal {
             Some(safety) => draft
                 .hint(messages::delete_key(&self.member.key))
-                .patch(safety, file.when_sound(|_| Some(edit::remove(self.object, self.member)))),
+                .patch(safety, file.removal(self.object, self.member)),
             None => draft.hint(messages::CHOOSE_ANOTHER_VALUE),
         })
     }

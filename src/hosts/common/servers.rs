@@ -107,7 +107,7 @@ pub fn list_unread<'j>(
     path: &str,
     origin: &Origin,
 ) -> Vec<EntryId> {
-    let list = |reader: Reader, inventory: &mut Inventory, member: &Member| {
+    let list = |member: &Member| {
         let node = &member.value;
         let kind = if node.has("command") {
             "stdio"
@@ -117,13 +117,9 @@ pub fn list_unread<'j>(
         let transport = transport(node, kind, &origin.folder);
         let key_path = json::key_path(path, &member.key);
         let server = declare(file, member, key_path, transport, reader.host.server_timeout_ms);
-        add(reader, inventory, &member.key, origin, server)
+        add(reader.muted(), inventory, &member.key, origin, server)
     };
-    members
-        .into_iter()
-        .filter(|member| member.value.is_object())
-        .map(|member| list(reader.muted(), inventory, member))
-        .collect()
+    members.into_iter().filter(|member| member.value.is_object()).map(list).collect()
 }
 
 /// Lists the servers in a file of any client's layout.
@@ -145,15 +141,11 @@ pub fn list_any_layout(
 /// Warns of the switches and filters on a server whose unknown keys the host passes over.
 /// `reads_enabled` says whether `"enabled": false` would work there.
 pub fn unheeded<'f>(file: &'f JsonFile, node: &Json, path: &str, reads_enabled: bool) -> Vec<Draft<'f>> {
-    let draft = |member: &Member| {
-        let at = |rule: &'static crate::rules::Rule| {
-            rule.at(&file.source, member.span()).with("key", json::key_path(path, &member.key))
-        };
-        match reads_enabled && switches::is_off(member) {
-            true => at(&rules::MCP_KEY_IGNORED)
-                .patch(Safety::Unsafe, edit::rewrite(node, member, "enabled", false)),
-            false => at(&rules::MCP_RESTRICTION_IGNORED),
-        }
+    let draft = |member: &Member| match reads_enabled && switches::is_off(member) {
+        true => file
+            .at_member(&rules::MCP_KEY_IGNORED, path, member)
+            .patch(Safety::Unsafe, edit::rewrite(node, member, "enabled", false)),
+        false => file.at_member(&rules::MCP_RESTRICTION_IGNORED, path, member),
     };
     node.members().filter(|member| switches::restrains(member)).map(draft).collect()
 }

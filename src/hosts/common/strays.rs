@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::other_agents::{self, Own};
 use crate::base::PathExt;
 use crate::load::Reader;
-use crate::model::{EntryId, Inventory, Kind, Origin};
+use crate::model::{EntryId, Inventory, Kind, Origin, Scope};
 use crate::rules::{Draft, Phrase, Rule, Value, folders, messages};
 
 /// How far below `commands` a command that names a skill is looked for.
@@ -37,7 +37,18 @@ pub enum Why {
     Custom(Box<Draft<'static>>),
 }
 
+impl Why {
+    pub fn at(self, path: impl Into<PathBuf>, origin: &Origin) -> Stray {
+        Stray { path: path.into(), origin: origin.clone(), why: self }
+    }
+}
+
 impl Stray {
+    /// One whose origin is its own folder.
+    pub fn new(scope: Scope, path: &Path, why: Why) -> Self {
+        Self { origin: Origin::new(scope, path.folder()), path: path.into(), why }
+    }
+
     /// The same misplaced file, with a `reason` why the host does not look there.
     pub fn because(self, reason: impl Into<Value>) -> Self {
         let Why::Misplaced(rule, from, target) = &self.why else { return self };
@@ -101,8 +112,7 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
     }
     // One cause is one finding, which sits on the first of its files.
     for (problem, ids) in plugin_parts.into_values() {
-        let draft =
-            crate::rules::plugins::PLUGIN_PART_UNREAD.on(&inventory.path(ids[0])).with("problem", problem);
+        let draft = crate::rules::plugins::PLUGIN_PART_UNREAD.on(&inventory.path(ids[0])).problem(problem);
         let others = crate::model::summarise(ids[1..].iter().map(|id| &inventory[*id]));
         let draft = draft.note_if(ids.len() > 1, messages::same_for(others));
         reader.muted_if(inventory[ids[0]].origin.quiet).ignore(inventory, draft.about_all(ids));

@@ -9,7 +9,12 @@ use crate::rules::{self, Draft, Rule, config, hooks, messages};
 
 /// Everything in a whole file that breaks `shape`.
 pub fn check_file<'f>(rule: &'static Rule, file: &'f JsonFile, shape: &Shape) -> Vec<Draft<'f>> {
-    let violations = if file.has_root() { shape.check(file.text(), &file.root, "") } else { Vec::new() };
+    check_value(rule, file, &file.root, shape)
+}
+
+/// As [`check_file`], for a value that stands for a file of its own.
+pub fn check_value<'f>(rule: &'static Rule, file: &'f JsonFile, top: &Json, shape: &Shape) -> Vec<Draft<'f>> {
+    let violations = if file.has_root() { shape.check(file.text(), top, "") } else { Vec::new() };
     violations.iter().map(|violation| explain(rule, file, violation)).collect()
 }
 
@@ -22,7 +27,7 @@ pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violatio
     match violation.problem {
         Problem::Invalid { expected, required } => {
             let (found, wanted) = (describe(file, violation.node), expected.describe());
-            let draft = draft.with("problem", messages::wrong_value(subject, found, &wanted));
+            let draft = draft.problem(messages::wrong_value(subject, found, &wanted));
             if let Some(hint) = hook_hint(violation, expected) {
                 return draft.hint(hint);
             }
@@ -35,11 +40,11 @@ pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violatio
                 }
                 _ => expected.describe().into(),
             };
-            let draft = draft.with("problem", messages::lacks_key(subject, key));
+            let draft = draft.problem(messages::lacks_key(subject, key));
             draft.hint(messages::add_key(key, wanted))
         }
         Problem::UnknownKey { known } => {
-            let draft = draft.with("problem", messages::unknown_key(subject));
+            let draft = draft.problem(messages::unknown_key(subject));
             let Some((object, member)) = violation.holder else { return draft };
             let near = suggest::near_miss(&member.key, schema::keys(known));
             let guess = suggest::nearest(&member.key, schema::keys(known)).first().copied();
@@ -57,9 +62,7 @@ pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violatio
                 None if switches::must_stay(member) && !is_repeat => draft.hint(keeping_hint(member, known)),
                 None => {
                     let hint = messages::delete_key(crate::base::source::shorten(&member.key, 80));
-                    draft
-                        .hint(hint)
-                        .patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(object, member))))
+                    draft.hint(hint).patch(Safety::Unsafe, file.removal(object, member))
                 }
             }
         }
@@ -108,9 +111,7 @@ pub fn misspelt_keys<'f>(
         let unfit =
             field.shape.check(file.text(), &member.value, meant).pop().map(|violation| violation.path);
         let fits = unfit.is_none();
-        let draft = config::CONFIG_KEY_MISSPELT
-            .at(&file.source, member.key_span)
-            .with("key", json::key_path(path, &member.key));
+        let draft = file.at_key(&config::CONFIG_KEY_MISSPELT, path, member);
         let draft = kind_of_key(meant).or(kind_of_key(path)).into_iter().fold(draft, Draft::kind);
         let draft = unfit.into_iter().fold(draft, |draft, unfit| draft.with("unfit", unfit));
         let draft = draft.note_if(object.has(meant), messages::KEY_ALREADY_THERE);
@@ -189,7 +190,7 @@ fn correct<'f>(
             let removal = violation
                 .holder
                 .filter(|(_, member)| !switches::is_parked(&member.key))
-                .and_then(|(object, member)| file.when_sound(|_| Some(edit::remove(object, member))));
+                .and_then(|(object, member)| file.removal(object, member));
             draft.hint(messages::DELETE_TO_UNSET).patch(Safety::Unsafe, removal)
         }
         Value::String(text) if !text.contains(' ') && expected.accepts(&format!("[{written}]")) => {

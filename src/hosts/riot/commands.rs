@@ -79,7 +79,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     let unclosed = |fence| {
         skills::FRONTMATTER_UNRECOGNISED
             .at(&source, fence)
-            .with("problem", messages::FENCE_UNCLOSED)
+            .problem(messages::FENCE_UNCLOSED)
             .severity(Severity::Error)
     };
     let fault = frontmatter::unreadable(&source).or(match fences {
@@ -121,7 +121,7 @@ fn check_body<'s>(source: &'s Source, body: &str) -> impl Iterator<Item = Draft<
     let start = Span::locate(&source.text, body).start;
     let problem = messages::INLINE_SHELL_IS_TEXT;
     let not_run = |step: &prompt::ShellStep| {
-        rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, step.span.shifted(start)).with("problem", problem)
+        rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, step.span.shifted(start)).problem(problem)
     };
     let mistyped = || prompt::mistyped_steps(body).next().map(|step| not_run(&step).info_if(true));
     let step = prompt::shell_steps(body).first().map(not_run).or_else(mistyped);

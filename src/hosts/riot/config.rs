@@ -75,8 +75,7 @@ fn parse_as<'f>(reader: Reader, file: &'f JsonFile, fields: &'static [Field]) ->
     let drafts = wrong.iter().map(|violation| explain(file, violation));
     let mut faults = Vec::new();
     for draft in drafts.chain(serde_rules::direct_faults(file, &root, &shape, "")) {
-        let key = draft.values.iter().find(|(name, _)| *name == "key");
-        match key.and_then(|(_, path)| config_schema::added_by(&path.to_string())) {
+        match draft.value("key").and_then(|path| config_schema::added_by(&path.to_string())) {
             Some(difference) if reader.predates(difference, file.path()) => {}
             Some(difference) if reader.host.side(difference) == Side::Unknown => {
                 reader.report(draft.depending_on(difference))

@@ -77,11 +77,7 @@ fn read(
         let draft =
             rules::PLUGIN_PATH_INVALID.at(&file.source, value.span).with("key", json::key_path(path, key));
         reader.report(
-            draft
-                .quoting("value", written)
-                .with("problem", problem)
-                .severity(Severity::Warning)
-                .about(plugin.id),
+            draft.quoting("value", written).problem(problem).severity(Severity::Warning).about(plugin.id),
         );
     }
 }

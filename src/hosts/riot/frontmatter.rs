@@ -85,10 +85,8 @@ fn literal_block(block: &str) -> String {
 /// A description whose later lines Riot loses.
 pub fn wrapped_description<'s>(source: &'s Source, head: &Frontmatter) -> Option<Draft<'s>> {
     let field = head.get("description").filter(|field| !opens_block(*field) && !field.value.is_empty())?;
-    let problem = markdown::lost_lines(field)?;
-    let draft =
-        markdown::misread(source, head, field, problem, &value(head, "description").unwrap_or_default());
-    Some(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)))
+    let read = value(head, "description").unwrap_or_default();
+    markdown::cut_to_first_line(source, head, field, &read, usize::MAX)
 }
 
 /// Riot cannot read a file that is not UTF-8 at all.

@@ -125,9 +125,7 @@ fn from_file(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Or
     let read = reader.with_json(Kind::Hook, path, |file, mut faults| {
         reader.look_in(Kind::Hook, origin.scope, path);
         faults.extend(serde_rules::text_faults(file));
-        for draft in file.duplicate_keys() {
-            reader.report(draft.kind(Kind::Hook));
-        }
+        reader.report_each(Kind::Hook, file.duplicate_keys());
         from_value(reader, inventory, file, &file.root, origin, faults)
     });
     read.map(|(_, ids)| ids).unwrap_or_default()
@@ -183,9 +181,7 @@ fn from_value<'f>(
                 handlers::unknown_event(file, &DIALECT, events, member, path).severity(severity)
             }
             _ => {
-                foreign_key(file, events, member, path)
-                    .into_iter()
-                    .for_each(|draft| reader.report(draft.kind(Kind::Hook)));
+                reader.report_each(Kind::Hook, foreign_key(file, events, member, path));
                 continue;
             }
         };
@@ -214,7 +210,7 @@ fn beside_the_wrapper(
             let draft = rules::HOOK_NESTING_WRONG
                 .at(&file.source, member.key_span)
                 .with("key", &member.key)
-                .with("problem", problem);
+                .problem(problem);
             let unread = handlers::list_unread(reader, inventory, file, &handlers::under(member, ""), origin);
             let draft = draft
                 .with("shape", r#"{"hooks": {"Stop": […]}}"#)
@@ -249,7 +245,7 @@ fn add(
         let draft = rules::HOOK_NESTING_WRONG
             .at(&file.source, node.span)
             .with("key", path)
-            .with("problem", problem)
+            .problem(problem)
             .with("shape", LAYOUT);
         reader.ignore(inventory, handlers::offer_group(draft, file, node).hint("").about(id));
     } else if let Some(violation) =

@@ -91,7 +91,9 @@ fn resolve(machine: &Machine, base: &Path, written: &str) -> Option<PathBuf> {
 impl Expansion {
     fn add(&mut self, reader: Reader, source: &Source, depth: usize, id: Option<EntryId>) {
         let masked = if source.private { String::new() } else { source.masked_text() };
-        self.pieces.extend(source.private.then_some(Piece::Withheld));
+        if source.private {
+            self.pieces.push(Piece::Withheld);
+        }
         let mut shown = masked.lines();
         let mut prose = prompt::lines_outside_fences(&source.text, &["```"]).peekable();
         let code = prompt::Code::of(&source.text);
@@ -202,7 +204,9 @@ impl Expansion {
         if let Some(mut imported) = imported {
             imported.private |= is_outside || source.private;
             let is_shown = self.length < LONGEST_TEXT;
-            self.pieces.extend(is_shown.then(|| Piece::Start(path.clone())));
+            if is_shown {
+                self.pieces.push(Piece::Start(path.clone()));
+            }
             self.length += OPENING_LENGTH + as_written.to_string_lossy().chars().count();
             self.trailing = 0;
             let outer = std::mem::replace(&mut self.folder_as_written, as_written.folder().into());
@@ -210,7 +214,9 @@ impl Expansion {
             self.folder_as_written = outer;
             self.length = self.length - self.trailing + CLOSING_LENGTH;
             self.trailing = 1;
-            self.pieces.extend((self.length < LONGEST_TEXT).then_some(Piece::End(path)));
+            if self.length < LONGEST_TEXT {
+                self.pieces.push(Piece::End(path));
+            }
         }
     }
 

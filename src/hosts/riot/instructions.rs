@@ -83,27 +83,21 @@ fn shadow_fallback(reader: Reader, inventory: &mut Inventory, path: &Path, origi
 
 fn unread(machine: &Machine, folders: &Folders) -> Vec<Stray> {
     let mut found = Vec::new();
-    let mut push = |scope, path: std::path::PathBuf, why| {
-        found.push(Stray { origin: Origin::new(scope, path.folder()), path, why })
-    };
     if let Some(global) = &folders.global {
         let named = [global.folder.join(FALLBACK), machine.home.join(".riot").join(FILE)];
-        for path in instruction_files::misnamed(machine, &global.folder).into_iter().chain(named) {
-            push(Scope::User, path.clone(), instruction_files::movable(&path, &global.folder.join(FILE)));
-        }
+        let paths = instruction_files::misnamed(machine, &global.folder).into_iter().chain(named);
+        found.extend(instruction_files::movable(Scope::User, paths, &global.folder.join(FILE)));
     }
     let target = machine.cwd.join(FILE);
     if let Some(project) = &folders.project {
-        for path in
-            instruction_files::misnamed(machine, &machine.cwd).into_iter().chain([project.folder.join(FILE)])
-        {
-            push(Scope::Workspace, path.clone(), instruction_files::movable(&path, &target));
-        }
+        let paths = instruction_files::misnamed(machine, &machine.cwd).into_iter();
+        let paths = paths.chain([project.folder.join(FILE)]);
+        found.extend(instruction_files::movable(Scope::Workspace, paths, &target));
     }
     for path in machine.levels().into_iter().skip(1).map(|folder| folder.join(FILE)) {
         let import = path.relative_to(&machine.cwd);
         let why = Why::Custom(instruction_files::misplaced(&path, &target).with("import", import).into());
-        push(Scope::Workspace, path.clone(), why);
+        found.push(Stray::new(Scope::Workspace, &path, why));
     }
     found
 }

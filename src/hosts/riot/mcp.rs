@@ -129,7 +129,7 @@ fn add(
     if has_blank_command(node) {
         let draft = rules::MCP_INVALID
             .at(&file.source, node.span_of("command"))
-            .with("problem", messages::command_blank(&path));
+            .problem(messages::command_blank(&path));
         reader.reject(inventory, draft.hint(messages::NAME_THE_PROGRAM).about(id));
     }
     id

@@ -68,13 +68,8 @@ fn from_value<'f>(
     mut faults: Vec<Draft<'f>>,
 ) -> Vec<EntryId> {
     let is_strict = top.has("$schema") && top.has("mcpServers");
-    let found = if file.has_root() {
-        if is_strict { STRICT_FILE } else { LENIENT_FILE }.check(file.text(), top, "")
-    } else {
-        Vec::new()
-    };
-    faults
-        .extend(found.iter().map(|violation| violations::explain(&config::CONFIG_INVALID, file, violation)));
+    let shape = if is_strict { STRICT_FILE } else { LENIENT_FILE };
+    faults.extend(violations::check_value(&config::CONFIG_INVALID, file, top, &shape));
     let version = |node: &Json, file| {
         node.text("$schema").and_then(|url| manifest::schema_version(url, file)).map(String::from)
     };
@@ -89,7 +84,7 @@ fn from_value<'f>(
         let problem = messages::schema_versions_differ(own, &wanted);
         let draft = config::CONFIG_INVALID
             .at(&file.source, top.span_of("$schema"))
-            .with("problem", problem)
+            .problem(problem)
             .hint(messages::use_one_schema_version(wanted));
         faults.push(draft);
     }
@@ -145,9 +140,7 @@ impl<'f> ServerLoader<'_, 'f> {
         if faults.is_empty() {
             reader.report_all(id, servers::unheeded(self.file, node, path, false));
         }
-        for fault in faults {
-            reader.reject(inventory, fault.about(id));
-        }
+        reader.reject_all(inventory, id, faults);
         let is_expanded = |key: &str, body: &str| {
             matches!(key, "args" | "env") && !self.expand(&format!("${{{body}}}")).starts_with("${")
         };
@@ -181,7 +174,7 @@ impl<'f> ServerLoader<'_, 'f> {
             let problem = messages::url_without_type(path);
             let draft = rules::MCP_INVALID
                 .at(&file.source, node.span_of("url"))
-                .with("problem", problem)
+                .problem(problem)
                 .hint(messages::ADD_HTTP_TYPE);
             let may_be_sse = node.text("url").is_some_and(|url| url.contains("/sse"));
             let patch = file.when_sound(|text| Some(edit::insert(text, node, "type", "\"http\"")));
@@ -215,7 +208,7 @@ impl<'f> ServerLoader<'_, 'f> {
             (!seen.insert(header.key.to_ascii_lowercase()))
                 .then(|| (header, messages::header_repeated(path, &header.key)))
         })?;
-        let draft = rules::MCP_INVALID.at(&self.file.source, header.key_span).with("problem", problem);
+        let draft = rules::MCP_INVALID.at(&self.file.source, header.key_span).problem(problem);
         Some(draft.hint(messages::delete_key(&header.key)))
     }
 
@@ -254,7 +247,7 @@ impl<'f> ServerLoader<'_, 'f> {
             None if is_unsplit => messages::SPLIT_COMMAND_LIST.into(),
             None => crate::rules::Value::from(messages::KEEP_INSIDE_PLUGIN),
         };
-        Some(rules::MCP_INVALID.at(&self.file.source, written.span).with("problem", problem).hint(hint))
+        Some(rules::MCP_INVALID.at(&self.file.source, written.span).problem(problem).hint(hint))
     }
 }
 

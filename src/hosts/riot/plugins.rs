@@ -60,9 +60,7 @@ impl LoadedPlugin {
     fn declared(&self, key: &str) -> impl Iterator<Item = (&JsonFile, &Json)> {
         let foreign = self.manifests.iter().filter(|file| file.path().folder() != self.plugin.root);
         let values = foreign.filter_map(move |file| Some((file, file.root.get(key)?)));
-        values.flat_map(|(file, value)| {
-            value.items().unwrap_or(std::slice::from_ref(value)).iter().map(move |item| (file, item))
-        })
+        values.flat_map(|(file, value)| value.items_or_self().iter().map(move |item| (file, item)))
     }
 
     pub fn inline(&self, key: &str) -> impl Iterator<Item = (&JsonFile, &Json)> {
@@ -112,7 +110,7 @@ impl LoadedPlugin {
                         .at(&file.source, node.span)
                         .with("key", key)
                         .quoting("value", written);
-                    reader.report(draft.with("problem", problem).about(self.id));
+                    reader.report(draft.problem(problem).about(self.id));
                 }
             }
         }
@@ -131,9 +129,7 @@ impl LoadedPlugin {
         let foreign = self.manifests.iter().filter(|file| file.path().folder() != root);
         let keys = foreign.flat_map(|file| {
             let members = UNSUPPORTED_KEYS.iter().filter_map(|key| file.root.member(key));
-            members.map(|member| {
-                rules::PLUGIN_PART_UNSUPPORTED.at(&file.source, member.key_span).with("key", &member.key)
-            })
+            members.map(|member| file.at_key(&rules::PLUGIN_PART_UNSUPPORTED, "", member))
         });
         reader.report_all(self.id, parts.chain(keys).map(|draft| draft.info_if(true)));
         let is_standard = first.path().folder() == root;
@@ -144,14 +140,8 @@ impl LoadedPlugin {
                     .iter()
                     .any(|default| root.under(path) == root.under(default))
             });
-            reader.report(
-                rules::PLUGIN_PART_UNSUPPORTED
-                    .at(&first.source, member.key_span)
-                    .with("key", &member.key)
-                    .note(note)
-                    .about(self.id)
-                    .info_if(is_default),
-            );
+            let draft = first.at_key(&rules::PLUGIN_PART_UNSUPPORTED, "", member).note(note);
+            reader.report(draft.about(self.id).info_if(is_default));
         }
     }
 }

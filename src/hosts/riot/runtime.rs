@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use crate::base::{Machine, Os, template};
 use crate::launch::{
-    Client, Effect, Environment, Invocation, LiveDraft, ParsedReply, Payload, Reply, Runner, Runtime, Sample,
+    Client, Effect, Environment, Invocation, ParsedReply, Payload, Reply, Runner, Runtime, Sample,
 };
 use crate::model::{Entry, Event, Hook, Server, Stdio};
-use crate::rules::messages;
+use crate::rules::{Draft, messages};
 
 pub static RUNTIME: Runtime = Runtime {
     servers: Client {
@@ -100,7 +100,7 @@ fn read(event: &Event, reply: &Reply) -> ParsedReply {
             Err(_) if takes_context && !stdout.starts_with('{') => {
                 ParsedReply::of([Effect::Context(stdout.into())])
             }
-            Err(live_draft) => ParsedReply::default().losing(*live_draft),
+            Err(draft) => ParsedReply::default().losing(*draft),
         },
     };
     let is_context = |effect: &Effect| matches!(effect, Effect::Context(_));
@@ -139,7 +139,7 @@ fn effects(reply: &Value) -> Vec<Effect> {
 }
 
 /// A key that was evidently meant to decide something, and that Riot passes over.
-fn unread(reply: &Value) -> Option<LiveDraft> {
+fn unread(reply: &Value) -> Option<Draft<'static>> {
     let specific = &reply["hookSpecificOutput"];
     let is_decided = Effect::of_permission(specific).is_some();
     let blocks = effects(reply).iter().any(|effect| matches!(effect, Effect::Block(_)));

@@ -94,7 +94,7 @@ fn half_character(file: &JsonFile, string: Span) -> Option<Draft<'_>> {
         && written.contains("\\u")
         && serde_json::from_str::<String>(written).is_err();
     (is_broken && file.parses())
-        .then(|| files::JSON_SYNTAX.at(&file.source, string).with("problem", messages::HALF_CHARACTER))
+        .then(|| files::JSON_SYNTAX.at(&file.source, string).problem(messages::HALF_CHARACTER))
 }
 
 /// What fails a file that is first read whole, and that JavaScript would take: its encoding, half a character or a huge number.
@@ -103,8 +103,7 @@ pub fn text_faults(file: &JsonFile) -> Option<Draft<'_>> {
         serde_json::from_str::<serde_json::Value>(file.text()).err().filter(|_| file.parses())?;
         json::tokens(file.text()).find_map(|(_, span)| {
             let is_huge = span.of(file.text()).parse::<f64>().is_ok_and(f64::is_infinite);
-            let huge =
-                || files::JSON_SYNTAX.at(&file.source, span).with("problem", messages::NUMBER_TOO_LARGE);
+            let huge = || files::JSON_SYNTAX.at(&file.source, span).problem(messages::NUMBER_TOO_LARGE);
             half_character(file, span).or_else(|| is_huge.then(huge))
         })
     })

@@ -132,15 +132,15 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
                 }),
             );
         }
-        faults.extend(body.trim().is_empty().then(|| rules::BODY_EMPTY.on(path)));
+        if body.trim().is_empty() {
+            faults.push(rules::BODY_EMPTY.on(path));
+        }
     } else {
         let fault =
             markdown::required(&source, fences).unwrap_or_else(|| rules::SKILL_FRONTMATTER_MISSING.on(path));
         faults.push(fault.severity(Severity::Error).note(messages::SKILL_DROPPED));
     }
-    for fault in faults {
-        reader.reject(inventory, fault.about(id));
-    }
+    reader.reject_all(inventory, id, faults);
     let too_long = head
         .get("description")
         .zip(description.map(|text| text.chars().count()))
@@ -178,7 +178,7 @@ fn odd_switch<'s>(source: &'s Source, head: &Frontmatter, value: &str) -> Option
     let (field, word) = (head.get(HIDING_KEY)?, value.to_ascii_lowercase());
     let is_yes = matches!(word.split_whitespace().next(), Some("yes" | "on" | "1" | "true"));
     let draft = rules::SKILL_STILL_OFFERED.at(source, head.line_of(field)).quoting("value", value);
-    let draft = draft.with("problem", messages::ONLY_TRUE_COUNTS);
+    let draft = draft.problem(messages::ONLY_TRUE_COUNTS);
     let safety = if word.contains(' ') { Safety::Unsafe } else { Safety::Safe };
     (word != "true" && word != "false")
         .then(|| draft.patch(safety, is_yes.then(|| Patch::replace(head.span(field.value), "true"))))

@@ -135,8 +135,7 @@ fn is_named_by_a_config(machine: &Machine, file: &Path) -> bool {
     let levels = surroundings(machine, &machine.cwd);
     let configs = levels.iter().flat_map(|level| agents::ZCODE_WORKSPACE_FILES.map(|name| level.join(name)));
     configs.chain([machine.home.under(USER_FILE)]).any(|config| {
-        machine.read(&config).is_ok_and(|text| {
-            String::from_utf8_lossy(&text).contains(&*file.name()) || machine.same_file(&config, file)
-        })
+        let text = machine.read_text(&config);
+        text.is_some_and(|text| text.contains(&*file.name()) || machine.same_file(&config, file))
     })
 }

@@ -3,10 +3,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::skill_file::{LONGEST_DESCRIPTION, LONGEST_FILE_BYTES, plain_value};
-use crate::base::syntax::frontmatter::Field;
+use super::skill_file::{LONGEST_DESCRIPTION, LONGEST_FILE_BYTES, plain_value, read_head};
 use crate::base::{
-    Encoding, Fences, Frontmatter, Patch, PathExt, Source, Span, frontmatter, js, prompt, suggest, template,
+    Field, Frontmatter, Patch, PathExt, Source, Span, frontmatter, js, prompt, suggest, template,
 };
 use crate::hosts::common::{command_files, markdown, plugin_files};
 use crate::load::{EncodingFaults, Reader};
@@ -33,9 +32,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
         Ok(source) => Arc::new(source),
         Err(listed) => return listed,
     };
-    let fences =
-        if source.encoding == Encoding::Utf16 { Fences::Absent } else { Fences::whole_lines(&source.text) };
-    let head = Frontmatter::read(&source.text, fences, js::is_space);
+    let (fences, head) = read_head(&source);
     let body = js::trim(&source.text[fences.body_start()..]);
     let declared = head.get("description").filter(|field| !field.value.is_empty());
     let whole_text = declared.map_or_else(|| first_line(body), |field| plain_value(field.value));
@@ -61,11 +58,12 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     }
     let mut remarks: Vec<Draft> =
         source.encoding_fault().map(|draft| draft.severity(Severity::Warning)).into_iter().collect();
-    remarks.extend(
-        (body.is_empty() && !description.is_empty())
-            .then(|| skills::BODY_EMPTY.on(path).severity(Severity::Warning)),
-    );
-    remarks.extend((path.stem().eq_ignore_ascii_case("readme")).then(|| rules::COMMAND_README.on(path)));
+    if body.is_empty() && !description.is_empty() {
+        remarks.push(skills::BODY_EMPTY.on(path).severity(Severity::Warning));
+    }
+    if path.stem().eq_ignore_ascii_case("readme") {
+        remarks.push(rules::COMMAND_README.on(path));
+    }
     remarks.extend(markdown::unrecognised(&source, fences));
     remarks.extend(markdown::cut_at_bytes(&source, LONGEST_FILE_BYTES));
     remarks.extend(check_keys(&source, &head, &name));
@@ -136,10 +134,8 @@ fn check_keys<'s>(source: &'s Source, head: &Frontmatter, name: &str) -> Vec<Dra
     }
     let [description, hint, skills, hidden] = KEYS.map(|key| head.get(key));
     for field in [description, hint].into_iter().flatten() {
-        let Some(problem) = markdown::lost_lines(field) else { continue };
-        let draft = markdown::misread(source, head, field, problem, plain_value(field.value))
-            .note_if(field.is_block(), messages::GUIDE_ON_BLOCKS);
-        drafts.push(draft.patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)));
+        let cut = markdown::cut_to_first_line(source, head, field, plain_value(field.value), usize::MAX);
+        drafts.extend(cut.map(|draft| draft.note_if(field.is_block(), messages::GUIDE_ON_BLOCKS)));
     }
     if let Some(field) = skills {
         let is_multiline =
@@ -214,7 +210,7 @@ fn check_body<'s>(reader: Reader, source: &'s Source, body_start: usize, in_plug
         drafts.extend(match unfillable_variable(step.command, in_plugin) {
             Some(name) => {
                 let problem = messages::variable_unfillable(name);
-                let draft = rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, span).with("problem", problem);
+                let draft = rules::COMMAND_SHELL_STEP_NOT_RUN.at(source, span).problem(problem);
                 Some(draft.depending_on(&SHELL_STEPS))
             }
             None => (index == 0).then(|| rules::COMMAND_SHELL_STEP.at(source, span)),

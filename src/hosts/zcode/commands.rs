@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::config::Configs;
-use super::plugins::{Expected, LoadedPlugin};
+use super::plugins::{LoadedPlugin, PathKind};
 use super::{command_file, roots, switches};
 use crate::base::{Member, PathExt, Text};
 use crate::hosts::common::strays::{self, Stray, Why};
@@ -96,7 +96,7 @@ impl CommandScan {
     fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
         let machine = reader.machine;
         self.root(reader, inventory, &plugin.origin.in_folder(&plugin.root().join("commands")));
-        for (_, folder) in plugin.declared_paths(reader, "commands", Expected::Folder) {
+        for (_, folder) in plugin.declared_paths(reader, "commands", PathKind::Folder) {
             self.root(reader, inventory, &plugin.origin.in_folder(&folder));
         }
         plugin.ignore_listed_files(reader, inventory, "commands", &command_file::load);

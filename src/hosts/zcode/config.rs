@@ -206,11 +206,8 @@ fn schema_faults<'f>(reader: Reader, file: &'f JsonFile, is_user: bool) -> Vec<D
         return Vec::new();
     }
     let is_whole = takes_every_key(reader.host, is_user);
-    let mut violations = schema::open(if is_whole { USER_FIELDS } else { WORKSPACE_FIELDS }).check(
-        file.text(),
-        &file.root,
-        "",
-    );
+    let shape = schema::open(if is_whole { USER_FIELDS } else { WORKSPACE_FIELDS });
+    let mut violations = shape.check(file.text(), &file.root, "");
     if !is_whole && let Some(skills) = file.root.get("skills") {
         let switches = skills.members().filter(|member| paths::looks_absolute(&member.key));
         violations.extend(switches.flat_map(|member| {
@@ -224,32 +221,26 @@ fn schema_faults<'f>(reader: Reader, file: &'f JsonFile, is_user: bool) -> Vec<D
     }
     violations.retain(|violation| hook_handler::is_validated(reader, file, violation));
     let is_event = |member: &Member| DIALECT.event(&member.key).is_some() || handlers::is_event_like(member);
-    let nesting = file
-        .root
-        .get("hooks")
-        .and_then(|hooks| {
-            file.when_sound(|text| {
-                // An event that stands in both places is joined first, and a later pass moves the rest.
-                let join = |member: &Member| {
-                    edit::join_lists(text, hooks, member, hooks.get("events")?.member(&member.key)?)
-                };
-                edit::nest(text, hooks, "events", is_event)
-                    .or_else(|| hooks.members().filter(|member| is_event(member)).find_map(join))
-            })
-        })
-        .map(Arc::new);
+    let nest = |text: &str| {
+        let hooks = file.root.get("hooks")?;
+        // An event that stands in both places is joined first, and a later pass moves the rest.
+        let join = |member: &Member| {
+            edit::join_lists(text, hooks, member, hooks.get("events")?.member(&member.key)?)
+        };
+        edit::nest(text, hooks, "events", is_event)
+            .or_else(|| hooks.members().filter(|member| is_event(member)).find_map(join))
+    };
+    let nesting = file.when_sound(nest).map(Arc::new);
     let explain = |violation: &Violation| match (violation.problem, violation.holder) {
         (Problem::UnknownKey { .. }, Some((object, member)))
             if violation.path == json::key_path("hooks.events", &member.key) =>
         {
-            unknown_event(file, violation, object, member)
+            unknown_event(file, object, member)
         }
         (Problem::UnknownKey { .. }, Some((_, member)))
             if violation.path == json::key_path("hooks", &member.key) && is_event(member) =>
         {
-            let draft = rules::CONFIG_EVENTS_LEVEL_MISSING
-                .at(&file.source, member.key_span)
-                .with("key", &violation.path);
+            let draft = file.at_key(&rules::CONFIG_EVENTS_LEVEL_MISSING, "hooks", member);
             draft.with("event", &member.key).shared_patch(Safety::Safe, nesting.clone())
         }
         _ if is_whole && !is_user && is_under_user_key(&violation.path) => {
@@ -267,20 +258,13 @@ fn schema_faults<'f>(reader: Reader, file: &'f JsonFile, is_user: bool) -> Vec<D
     violations.iter().filter(|violation| !is_echo(violation)).map(explain).collect()
 }
 
-fn unknown_event<'f>(file: &'f JsonFile, violation: &Violation, events: &Json, member: &Member) -> Draft<'f> {
-    let draft =
-        rules::CONFIG_UNKNOWN_HOOK_EVENT.at(&file.source, member.key_span).with("key", &violation.path);
-    let draft = draft
-        .with("event", &member.key)
-        .with("events", lang::list(DIALECT.event_names(), DIALECT.events.len()));
+fn unknown_event<'f>(file: &'f JsonFile, events: &Json, member: &Member) -> Draft<'f> {
+    let draft = file.at_key(&rules::CONFIG_UNKNOWN_HOOK_EVENT, "hooks.events", member);
     if switches::is_parked(&member.key) {
-        return draft.hint(rules::NO_PARKED_EVENTS);
+        return handlers::name_events(draft, &DIALECT, member).hint(rules::NO_PARKED_EVENTS);
     }
-    let removal = file.when_sound(|_| {
-        (!switches::restrains(member) || handlers::is_event_like(member))
-            .then(|| edit::remove(events, member))
-    });
-    let draft = draft.patch(Safety::Unsafe, removal);
+    let may_go = !switches::restrains(member) || handlers::is_event_like(member);
+    let draft = draft.patch(Safety::Unsafe, file.removal(events, member).filter(|_| may_go));
     handlers::offer_event(draft, &DIALECT, events, member)
 }
 
@@ -357,10 +341,7 @@ fn misspelt_keys(file: &JsonFile, takes_every_key: bool) -> Vec<Draft<'_>> {
     let mut drafts = violations::misspelt_keys(file, &file.root, USER_FIELDS, "");
     let read = if takes_every_key { USER_FIELDS } else { WORKSPACE_FIELDS };
     for draft in &mut drafts {
-        let is_read = |(name, value): &(&str, crate::rules::Value)| {
-            *name == "meant" && schema::keys(read).any(|key| key == value.to_string())
-        };
-        if !draft.values.iter().any(is_read) {
+        if !draft.value("meant").is_some_and(|meant| schema::keys(read).any(|key| key == meant.to_string())) {
             draft.notes.push(messages::ONLY_USER_FILE_SETS_IT.into());
         }
     }
@@ -373,9 +354,7 @@ fn misspelt_keys(file: &JsonFile, takes_every_key: bool) -> Vec<Draft<'_>> {
         let meant = NAMED.iter().find(|(written, _)| {
             suggest::near_miss(&member.key, [*written]).is_some() || member.key == *written
         });
-        let draft = rules::CONFIG_KEY_MISSPELT
-            .at(&file.source, member.key_span)
-            .with("key", json::key_path("permission", &member.key));
+        let draft = file.at_key(&rules::CONFIG_KEY_MISSPELT, "permission", member);
         let mut items = member.value.items().unwrap_or_default().iter().filter_map(Json::str);
         let draft = draft.note_if(items.any(is_pattern), messages::PATTERNS_NEVER_MATCH);
         drafts.extend(meant.map(|(_, meant)| draft.with("meant", meant)));

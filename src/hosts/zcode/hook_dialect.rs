@@ -1,8 +1,10 @@
-//! The events that hooks can have, and the tools that their matchers can name.
+//! The events that hooks can have and the tools that their matchers can name, release by release.
 
-use crate::base::syntax::matcher::Flavor;
-use crate::model::{Addition, Event, HookDialect, Subject};
-use crate::rules::differences::{COMPACT_SOURCE, FORK_SOURCE};
+use crate::base::syntax::matcher::{Flavor, Matcher};
+use crate::load::{JsonFile, Reader};
+use crate::model::{Addition, Difference, Event, Hook, HookDialect, Subject};
+use crate::rules::differences::{COMPACT_SOURCE, FAILURE_EVENT, FORK_SOURCE, NEWER_TOOLS};
+use crate::rules::{Draft, messages, releases};
 
 pub static DIALECT: HookDialect = HookDialect {
     events: &[
@@ -96,3 +98,48 @@ pub static DIALECT: HookDialect = HookDialect {
     ],
     skips_subagents: true,
 };
+
+/// The tools of [`NEWER_TOOLS`].
+const NEWER: &str = "ToolSearch DeferredToolCall WaitForMcpServers SearchPlugins SuggestPluginInstall CronPauseSelf \
+    ReadTopicResource FillWorkflowHole ListSessions ReadSession CreateSession ForkSession SendToSession WaitSessions \
+    InterruptSession RenameSession ListProjects OpenSession SetSessionArchived SetSessionPinned";
+
+pub fn missed_calls<'f>(reader: Reader, file: &'f JsonFile, event: &str, hook: &Hook) -> Vec<Draft<'f>> {
+    let (text, span) = hook
+        .matcher
+        .as_ref()
+        .map_or(("", hook.declared.node.span_of("command")), |(text, span)| (text, *span));
+    let matcher = Matcher::new(text, DIALECT.flavor);
+    let hears = |subject: &str| matcher.count(&[subject]) == Ok(1);
+    // A matcher that takes everything asks for nothing in particular.
+    let names = |subject: &str| text.contains(subject) && hears(subject);
+    let mut drafts = Vec::new();
+    let mut miss = |difference: &'static Difference, hint| {
+        if reader.predates(difference, file.path()) {
+            drafts.push(
+                releases::lacking(releases::HOOK_MISSES_CALLS.at(&file.source, span), difference).hint(hint),
+            );
+        }
+    };
+    for added in DIALECT.additions.iter().filter(|added| added.event == event) {
+        if let Some(source) = added.subject.filter(|source| names(source)) {
+            miss(added.difference, (source == "compact").then_some(messages::KEEP_IT_IN_INSTRUCTIONS));
+        }
+    }
+    if DIALECT.event(event).is_some_and(|event| event.subject == Subject::Tool)
+        && text
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .any(|word| NEWER.split(' ').any(|tool| tool == word) && hears(word))
+    {
+        miss(&NEWER_TOOLS, None);
+    }
+    let hears_failures = || hears("Bash") || text.contains("mcp__");
+    match event {
+        "PostToolUseFailure" if hears_failures() => {
+            miss(&FAILURE_EVENT, Some(messages::LISTEN_AFTER_EVERY_CALL))
+        }
+        "PostToolUse" if hears_failures() => reader.depends_on(&FAILURE_EVENT, file.path()),
+        _ => {}
+    }
+    drafts
+}

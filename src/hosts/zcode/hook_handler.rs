@@ -7,10 +7,10 @@ use super::config_schema::{self, HANDLER};
 use super::mcp_server;
 use crate::base::syntax::schema::Violation;
 use crate::base::{Json, Member, Shape, Text, edit, json, lang, shell, suggest, switches};
-use crate::hosts::common::handlers::{self, DEFAULT_TIMEOUT_MS, Handler};
-use crate::hosts::common::{self, violations};
+use crate::hosts::common::handlers::{DEFAULT_TIMEOUT_MS, Handler};
+use crate::hosts::common::{self, handlers, violations};
 use crate::load::{JsonFile, Reader};
-use crate::model::{EntryId, Inventory, Launch, Origin, Plugin, Safety, Side};
+use crate::model::{Entry, EntryId, Inventory, Launch, Origin, Plugin, Safety, Side};
 use crate::rules::config::WRITE_ENABLED_FALSE;
 use crate::rules::differences::ON_ERROR;
 use crate::rules::{Draft, hooks as rules, messages};
@@ -88,18 +88,13 @@ pub fn add(
     let mut remarks = timeout_remarks(file, handler, hook.timeout_ms);
     remarks.extend(key_remarks(file, handler, hook.background));
     if node.flag("enabled") != Some(false) {
-        remarks.extend(super::hook_releases::missed_calls(reader, file, &handler.event.key, &hook));
+        remarks.extend(super::hook_dialect::missed_calls(reader, file, &handler.event.key, &hook));
     }
-    remarks.extend(node.member("onError").filter(|_| is_unguarded).map(|member| {
-        handlers::ignored_key(
-            file,
-            &handler.key_path,
-            member,
-            messages::ON_ERROR_UNKNOWN,
-            messages::EXIT_TWO_ON_FAILURE,
-        )
-        .depending_on(&ON_ERROR)
-    }));
+    if is_unguarded && let Some(member) = node.member("onError") {
+        let (problem, hint) = (messages::ON_ERROR_UNKNOWN, messages::EXIT_TWO_ON_FAILURE);
+        let draft = handlers::ignored_key(file, &handler.key_path, member, problem, hint);
+        remarks.push(draft.depending_on(&ON_ERROR));
+    }
     let is_foreign =
         |member: &&Member| member.key != "onError" && switches::fails_closed(member) == Some(true);
     if let Some(member) = node.members().find(is_foreign).filter(|_| !hook.fails_closed) {
@@ -111,10 +106,8 @@ pub fn add(
         let patch = edit::rewrite(node, member, "onError", "\"deny\"").filter(|_| can_deny);
         remarks.push(draft.patch(Safety::Safe, patch));
     }
-    let texts = std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
-    let skill_variable = SKILL_VARIABLES
-        .into_iter()
-        .find(|name| texts.clone().any(|text| text.contains(&format!("${{{name}}}"))));
+    let is_used = |name: &&str| hook.words().any(|text| text.contains(&format!("${{{name}}}")));
+    let skill_variable = SKILL_VARIABLES.into_iter().find(is_used);
     remarks.extend(skill_variable.map(|name| {
         rules::HOOK_SKILL_VARIABLE.at(&file.source, node.span_of("command")).with("variable", name)
     }));
@@ -162,9 +155,7 @@ pub fn timeout_ms_remark<'f>(file: &'f JsonFile, object: &Json, path: &str) -> O
 }
 
 fn overflow<'f>(file: &'f JsonFile, member: &Member, path: &str) -> Draft<'f> {
-    let draft = rules::HOOK_TIMEOUT_OVERFLOWS
-        .at(&file.source, member.span())
-        .with("key", json::key_path(path, &member.key));
+    let draft = file.at_member(&rules::HOOK_TIMEOUT_OVERFLOWS, path, member);
     draft.with("value", file.source.quote(member.value.span))
 }
 
@@ -189,7 +180,7 @@ fn timeout_remarks<'f>(file: &'f JsonFile, handler: &Handler, effective_ms: u64)
         let draft = rules::HOOK_TIMEOUT_TWICE
             .at(&file.source, member.span())
             .with("effective", lang::duration(effective_ms));
-        Some(draft.patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(node, member)))))
+        Some(draft.patch(Safety::Unsafe, file.removal(node, member)))
     } else if seconds * 1000.0 > LARGEST_TIMER_MS {
         let patch = edit::rename(node, member, "timeoutMs").filter(|_| seconds <= LARGEST_TIMER_MS);
         Some(overflow(file, member, path).patch(Safety::Unsafe, patch))
@@ -215,13 +206,10 @@ fn key_remarks<'f>(file: &'f JsonFile, handler: &Handler, background: bool) -> V
             }
             "args" if !is_process(node) => (messages::ARGS_NEED_PROCESS_HOOK, messages::ARGUMENTS_IN_COMMAND),
             "onError" if denies && handler.event.key != "PreToolUse" => {
-                let can_block = super::hook_dialect::DIALECT
-                    .event(&handler.event.key)
-                    .is_some_and(|event| event.can_block);
-                (
-                    messages::DENY_NEEDS_PRE_TOOL_USE,
-                    if can_block { messages::EXIT_TWO_ON_FAILURE } else { messages::EVENT_CANNOT_BLOCK },
-                )
+                let can_block = super::hook_dialect::DIALECT.can_block(&handler.event.key);
+                let hint =
+                    if can_block { messages::EXIT_TWO_ON_FAILURE } else { messages::EVENT_CANNOT_BLOCK };
+                (messages::DENY_NEEDS_PRE_TOOL_USE, hint)
             }
             _ => return None,
         };
@@ -244,7 +232,7 @@ fn key_remarks<'f>(file: &'f JsonFile, handler: &Handler, background: bool) -> V
         drafts.push(if denies || shell::exits_with(node.text("command").unwrap_or_default(), 2) {
             rules::HOOK_ASYNC_GUARD
                 .at(&file.source, member.span())
-                .patch(Safety::Unsafe, file.when_sound(|_| Some(edit::remove(node, member))))
+                .patch(Safety::Unsafe, file.removal(node, member))
         } else {
             rules::HOOK_ASYNC.at(&file.source, member.span())
         });
@@ -260,7 +248,7 @@ pub fn report_file_switches(
     ids: &[EntryId],
     to_stop: Text,
 ) {
-    let running: Vec<_> = ids.iter().copied().filter(|id| inventory[*id].is_active()).collect();
+    let running = inventory.select(ids, Entry::is_active);
     for member in file.root.members().filter(|member| !running.is_empty() && switches::is_off(member)) {
         reader.report(handlers::unheeded(file, "", member, to_stop).about_all(running.iter().copied()));
     }

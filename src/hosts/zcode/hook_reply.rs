@@ -4,9 +4,9 @@ use serde_json::Value;
 
 use crate::base::syntax::schema::{Field, open, optional, required};
 use crate::base::{Shape, json};
-use crate::launch::{Effect, LiveDraft, ParsedReply, Reply};
+use crate::launch::{Effect, ParsedReply, Reply};
 use crate::model::Event;
-use crate::rules::{live as rules, messages};
+use crate::rules::{Draft, live as rules, messages};
 
 const PERMISSIONS: Shape = Shape::OneOf(&["allow", "ask", "deny"]);
 const CONTEXT: Field = optional("additionalContext", Shape::Str);
@@ -64,11 +64,11 @@ pub fn read(event: &Event, reply: &Reply) -> ParsedReply {
         Reply::Printed(stdout) => stdout,
     };
     match ParsedReply::parse(stdout) {
-        Err(live_draft) if event.name == "PermissionRequest" => ParsedReply::default().losing(*live_draft),
-        Err(live_draft) if event.name == "Stop" => {
-            ParsedReply::default().losing(live_draft.or_hint(messages::PRINT_BLOCK_WITH_REASON))
+        Err(draft) if event.name == "PermissionRequest" => ParsedReply::default().losing(*draft),
+        Err(draft) if event.name == "Stop" => {
+            ParsedReply::default().losing(draft.or_hint(messages::PRINT_BLOCK_WITH_REASON))
         }
-        Err(live_draft) => ParsedReply::default().losing(live_draft.or_hint(messages::WRAP_AS_CONTEXT)),
+        Err(draft) => ParsedReply::default().losing(draft.or_hint(messages::WRAP_AS_CONTEXT)),
         Ok(reply) => match fault(event, stdout, &reply) {
             Some(fault) => ParsedReply::default().losing(fault),
             None => effects(event, &reply).for_event(event).losing(unread(event, &reply)),
@@ -77,18 +77,18 @@ pub fn read(event: &Event, reply: &Reply) -> ParsedReply {
 }
 
 /// What makes ZCode count the whole reply as a failure.
-fn fault(event: &Event, text: &str, reply: &Value) -> Option<LiveDraft> {
+fn fault(event: &Event, text: &str, reply: &Value) -> Option<Draft<'static>> {
     let (name, specific) = (event.name, &reply["hookSpecificOutput"]);
     if specific.is_object() && specific["hookEventName"] != name {
-        return Some(LiveDraft::new(&rules::HOOK_REPLY_INVALID, messages::event_name_must_be(name)));
+        return Some(rules::HOOK_REPLY_INVALID.live(messages::event_name_must_be(name)));
     }
     let root = json::parse(text).root?;
     let violation = REPLY.check(text, &root, "").into_iter().next()?;
-    let live_draft = LiveDraft::new(&rules::HOOK_REPLY_INVALID, violation.requirement()?);
+    let draft = rules::HOOK_REPLY_INVALID.live(violation.requirement()?);
     Some(match reply["decision"].as_str() {
-        Some("deny") => live_draft.hint(crate::base::syntax::suggest::offer("\"decision\": \"block\"")),
-        Some("allow") => live_draft.hint(crate::base::syntax::suggest::offer("\"decision\": \"approve\"")),
-        _ => live_draft,
+        Some("deny") => draft.hint(crate::base::syntax::suggest::offer("\"decision\": \"block\"")),
+        Some("allow") => draft.hint(crate::base::syntax::suggest::offer("\"decision\": \"approve\"")),
+        _ => draft,
     })
 }
 
@@ -134,7 +134,7 @@ fn effects(event: &Event, reply: &Value) -> ParsedReply {
 }
 
 /// A key that was evidently meant to decide something, and that ZCode passes over.
-fn unread(event: &Event, reply: &Value) -> Option<LiveDraft> {
+fn unread(event: &Event, reply: &Value) -> Option<Draft<'static>> {
     let specific = &reply["hookSpecificOutput"];
     if event.name == "PreToolUse" {
         let is_undecided = specific.get("permissionDecision").is_none() && reply.get("decision").is_none();

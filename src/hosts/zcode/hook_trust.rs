@@ -86,7 +86,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, handl
                 None => messages::DECLARATION_OR_SCRIPT_CHANGED.into(),
             };
         store.gate(reader, inventory, declared.id, approval, |approval| match approval {
-            Approval::Lapsed => rules::HOOK_TRUST_LAPSED.at(&source, span).with("problem", problem),
+            Approval::Lapsed => rules::HOOK_TRUST_LAPSED.at(&source, span).problem(problem),
             _ => rules::HOOK_UNTRUSTED.at(&source, span),
         });
     }
@@ -146,7 +146,9 @@ fn digest(
     ]))
     .ok()?;
     let denies = node.text("onError") == Some("deny") && additions.contains(&&ON_ERROR);
-    parts.extend(denies.then(|| json!(["onError", "deny"])));
+    if denies {
+        parts.push(json!(["onError", "deny"]));
+    }
     if let Some(script) =
         entry_script(&hook.launch, machine.os).filter(|_| additions.contains(&&SCRIPT_DIGEST))
     {

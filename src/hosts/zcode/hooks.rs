@@ -76,9 +76,7 @@ fn list(reader: Reader, inventory: &mut Inventory, file: &ConfigFile, limits: Li
     let Some(hooks) = section(file) else { return Vec::new() };
     let json = &file.json;
     reader.look_in(Kind::Hook, file.origin.scope, json.path());
-    if let Some(draft) = hook_handler::timeout_ms_remark(json, hooks, "hooks") {
-        reader.report(draft.kind(Kind::Hook));
-    }
+    reader.report_each(Kind::Hook, hook_handler::timeout_ms_remark(json, hooks, "hooks"));
     let misplaced = hooks
         .members()
         .filter(|member| handlers::is_event_like(member))
@@ -95,7 +93,7 @@ fn list(reader: Reader, inventory: &mut Inventory, file: &ConfigFile, limits: Li
             .filter(|matcher| handler.index == 0 && matcher.value.str() == Some(""))
             .filter(|_| reader.host.installs.is_empty())
         {
-            let removal = json.when_sound(|_| Some(edit::remove(handler.group, matcher)));
+            let removal = json.removal(handler.group, matcher);
             let draft = rules::HOOK_MATCHER_EMPTY
                 .at(&json.source, matcher.span())
                 .with("version", EMPTY_MATCHER.last_old)
@@ -119,8 +117,7 @@ fn apply_file_switch(
     let Some(member) = file.json.root.member("hooks") else { return };
     let (json, hooks) = (&file.json, &member.value);
     let ids: Vec<EntryId> = declared.iter().map(|declared| declared.id).collect();
-    let meant_to_run: Vec<EntryId> =
-        ids.iter().copied().filter(|id| inventory[*id].should_check || inventory[*id].is_active()).collect();
+    let meant_to_run = inventory.select(&ids, |entry| entry.should_check || entry.is_active());
     let is_unsaid = !is_enabled && !hooks.has("enabled") && !hooks.cut_short && !meant_to_run.is_empty();
     if hooks.flag("enabled") == Some(false) {
         common::switch_off(reader, inventory, &ids, &json.source, hooks.span_of("enabled"), "hooks.enabled");
@@ -137,8 +134,7 @@ fn apply_file_switch(
         reader.set_status(inventory, Status::Disabled, draft);
     }
     hook_handler::report_file_switches(reader, inventory, json, &ids, rules::SWITCH_THE_FILE);
-    let running: Vec<EntryId> =
-        ids.into_iter().filter(|id| !file.is_user() && inventory[*id].is_active()).collect();
+    let running = inventory.select(&ids, |entry| !file.is_user() && entry.is_active());
     if !running.is_empty() {
         reader.report(rules::HOOK_DESKTOP_ONLY.at(&json.source, member.key_span).about_all(running));
     }

@@ -115,26 +115,19 @@ fn unread(
     has_workspace_file: bool,
 ) -> Vec<Stray> {
     let mut found = Vec::new();
-    let mut push = |scope, path: std::path::PathBuf, why| {
-        found.push(Stray { origin: Origin::new(scope, path.folder()), path, why })
-    };
     if machine.reads_user() {
-        for path in instruction_files::misnamed(machine, user_file.folder())
-            .into_iter()
-            .chain([machine.home.under(".zcode/cli").join(FILE)])
-        {
-            push(Scope::User, path.clone(), instruction_files::movable(&path, user_file));
-        }
+        let paths = instruction_files::misnamed(machine, user_file.folder()).into_iter();
+        let paths = paths.chain([machine.home.under(".zcode/cli").join(FILE)]);
+        found.extend(instruction_files::movable(Scope::User, paths, user_file));
         for name in [".agents/AGENTS.md", ".claude/CLAUDE.md"] {
-            push(Scope::User, machine.home.under(name), Why::OtherAgent(user_file.to_owned()));
+            found.push(Stray::new(Scope::User, &machine.home.under(name), Why::OtherAgent(user_file.into())));
         }
     }
     for folder in search_path {
         let (target, inside) = (folder.join(FILE), folder.join(".zcode").join(FILE));
         let in_dot_folder = Some(inside).filter(|path| path != user_file || !machine.reads_user());
-        for path in instruction_files::misnamed(machine, folder).into_iter().chain(in_dot_folder) {
-            push(Scope::Workspace, path.clone(), instruction_files::movable(&path, &target));
-        }
+        let paths = instruction_files::misnamed(machine, folder).into_iter().chain(in_dot_folder);
+        found.extend(instruction_files::movable(Scope::Workspace, paths, &target));
         if !has_workspace_file {
             // Another agent still needs this file, so it is never moved.
             let path = folder.join("CLAUDE.md");
@@ -143,7 +136,7 @@ fn unread(
             let draft =
                 instruction_files::misplaced(&path, &target).note_if(has_imports, messages::HAS_IMPORTS);
             let why = Why::Custom(draft.into());
-            push(Scope::Workspace, path.clone(), why);
+            found.push(Stray::new(Scope::Workspace, &path, why));
         }
     }
     found.retain(|stray| machine.is_file(&stray.path));

@@ -4,9 +4,8 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::config::{ConfigFile, Configs, FALLBACK_FILE, WORKSPACE_FILE};
-use super::mcp_server;
-use super::mcp_trust;
 use super::plugins::{self, LoadedPlugin};
+use super::{mcp_server, mcp_trust};
 use crate::base::syntax::switches::is_parked;
 use crate::base::{Json, Member, Patch, PathExt, Span, edit, json, paths, schema, suggest};
 use crate::hosts::common::{self, servers, violations};
@@ -15,7 +14,7 @@ use crate::model::{
     Details, Entry, EntryId, Inventory, Kind, Origin, Policy, Safety, Scope, Severity, Status,
 };
 use crate::rules::differences::LIVE_SERVERS;
-use crate::rules::{Draft, config, mcp as rules, messages, releases};
+use crate::rules::{config, mcp as rules, messages, releases};
 
 pub fn tool_name(server: &str, tool: &str) -> String {
     let part = |name: &str| {
@@ -80,8 +79,7 @@ fn yield_to_builtin(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], 
         let official = plugin.plugin().id.strip_suffix(super::OFFICIAL);
         inventory[plugin.id].is_active() && matches!(official, Some("browser-use@" | "computer-use@"))
     };
-    let is_rival = |id: &EntryId| inventory[*id].is_active() && inventory[*id].full_name() == NAME;
-    let rivals: Vec<_> = ids.iter().copied().filter(is_rival).collect();
+    let rivals = inventory.select(ids, |entry| entry.is_active() && entry.full_name() == NAME);
     if !rivals.is_empty() && plugins.iter().any(needs_it) {
         let builtin = reader.add_builtin(inventory, Kind::Mcp, NAME);
         servers::resolve(reader, inventory, &[vec![builtin], rivals].concat(), Policy::FirstWins);
@@ -147,7 +145,9 @@ fn from_config(reader: Reader, inventory: &mut Inventory, file: &ConfigFile) -> 
     for member in mcp.members() {
         if is_bare(member) {
             let unread = servers::list_unread(reader, inventory, json, [member], "mcp", &origin);
-            let draft = wrong_key_draft(json, member, "mcp", "mcp.servers")
+            let draft = json
+                .at_key(&rules::MCP_WRONG_KEY, "mcp", member)
+                .with("meant", "mcp.servers")
                 .about_all(unread)
                 .shared_patch(Safety::Safe, nesting.clone());
             reader.ignore(inventory, draft);
@@ -178,19 +178,12 @@ fn wrong_key(
     let members = member.value.members();
     let key_path = json::key_path(path, &member.key);
     let unread = servers::list_unread(reader, inventory, file, members, &key_path, origin);
-    let draft = wrong_key_draft(file, member, path, meant);
+    let draft = file.at_key(&rules::MCP_WRONG_KEY, path, member).with("meant", meant);
     if !unread.is_empty() {
         reader.ignore(inventory, draft.about_all(unread).patch(Safety::Safe, patch));
     } else if member.value.items().is_some_and(|items| !items.is_empty()) {
         reader.report(draft.with("entries", messages::LISTED_SERVERS));
     }
-}
-
-fn wrong_key_draft<'f>(file: &'f JsonFile, member: &Member, path: &str, meant: &str) -> Draft<'f> {
-    rules::MCP_WRONG_KEY
-        .at(&file.source, member.key_span)
-        .with("key", json::key_path(path, &member.key))
-        .with("meant", meant)
 }
 
 fn from_map(
@@ -251,9 +244,7 @@ fn from_fallback(
             let patch = edit::rename(root, member, "mcpServers");
             wrong_key(reader, inventory, file, origin, member, ["", "mcpServers"], patch);
         }
-        for draft in file.duplicate_keys() {
-            reader.report(draft.kind(Kind::Mcp));
-        }
+        reader.report_each(Kind::Mcp, file.duplicate_keys());
         from_map(reader, inventory, file, root, "mcpServers", "mcpServers", &loading)
     });
     read.map(|(_, ids)| ids).unwrap_or_default()
@@ -281,12 +272,10 @@ fn list_hidden(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &
 }
 
 fn check_fallbacks(reader: Reader, inventory: &Inventory, configs: &Configs, ids: &[EntryId]) {
-    let is_fallback = |id: &EntryId| {
-        inventory[*id].is_active()
-            && inventory[*id].origin.plugin.is_none()
-            && inventory.path(*id).ends_with(FALLBACK_FILE)
-    };
-    let ids: Vec<_> = ids.iter().copied().filter(is_fallback).collect();
+    let ids = inventory.select(ids, |entry| {
+        let is_fallback = entry.path.as_ref().is_some_and(|path| path.ends_with(FALLBACK_FILE));
+        entry.is_active() && entry.origin.plugin.is_none() && is_fallback
+    });
     let has_only_terminal = reader.host.has_only_terminal() == Some(true);
     for alike in ids.chunk_by(|a, b| inventory[*a].path == inventory[*b].path) {
         let (path, origin) = (inventory.path(alike[0]), &inventory[alike[0]].origin);
@@ -307,8 +296,7 @@ fn check_fallbacks(reader: Reader, inventory: &Inventory, configs: &Configs, ids
 }
 
 fn check_names(reader: Reader, inventory: &mut Inventory, ids: &[EntryId]) {
-    let is_live = |id: &EntryId| matches!(inventory[*id].status, Status::Active | Status::Untrusted);
-    let live: Vec<_> = ids.iter().copied().filter(is_live).collect();
+    let live = inventory.select(ids, Entry::is_loaded);
     let plugin_servers: HashMap<String, EntryId> = live
         .iter()
         .filter(|id| inventory[**id].origin.plugin.is_some() && inventory[**id].is_active())

@@ -175,17 +175,17 @@ pub fn load(
     });
     let mut faults: Vec<_> = found.iter().map(|violation| explain(file, node, violation)).collect();
     faults.extend(refused.iter().filter_map(|key| key.fault(reader, &rules::MCP_INVALID, file)));
-    faults.extend(is_reserved.then(|| rules::MCP_NAME_RESERVED.at(&file.source, member.key_span)));
+    if is_reserved {
+        faults.push(rules::MCP_NAME_RESERVED.at(&file.source, member.key_span));
+    }
     faults.extend(computer_use_mark(file, member, &path));
     let is_on = off_switch(reader.host, node).is_none();
     inventory.check_only_if(id, faults.is_empty() && is_on);
-    for fault in faults {
-        reader.reject(inventory, fault.about(id));
-    }
+    reader.reject_all(inventory, id, faults);
     if let Some(switch) = contradicted_switch(node).filter(|_| reader.predates(&OFF_SWITCH_WINS, file.path()))
     {
-        let draft = rules::MCP_KEY_IGNORED.at(&file.source, switch.span()).depending_on(&OFF_SWITCH_WINS);
-        reader.report(draft.with("key", json::key_path(&path, &switch.key)).about(id));
+        let draft = file.at_member(&rules::MCP_KEY_IGNORED, &path, switch);
+        reader.report(draft.depending_on(&OFF_SWITCH_WINS).about(id));
     }
     if is_on {
         reader.report_all(id, remarks(file, node, &path));
@@ -287,9 +287,7 @@ fn remarks<'f>(file: &'f JsonFile, node: &Json, path: &str) -> Vec<Draft<'f>> {
         // Clients differ on the unit of `timeout`; nobody means fewer than 1000 ms or more than 1000 s.
         let in_ms = |n: f64| if n < 1000.0 || member.key != "timeout" { n * 1000.0 } else { n };
         let ms = member.value.number().filter(|n| *n > 0.0).map(in_ms);
-        let draft = rules::MCP_TIMEOUT_IGNORED
-            .at(source, member.span())
-            .with("key", json::key_path(path, &member.key));
+        let draft = file.at_member(&rules::MCP_TIMEOUT_IGNORED, path, member);
         let patch =
             ms.filter(|ms| ms.is_finite()).and_then(|ms| edit::rewrite(node, member, "timeoutMs", ms));
         drafts.push(draft.with("value", source.quote(member.value.span)).patch(Safety::Unsafe, patch));
@@ -297,8 +295,7 @@ fn remarks<'f>(file: &'f JsonFile, node: &Json, path: &str) -> Vec<Draft<'f>> {
     drafts.extend(too_short(file, node, path, SHORTEST_SENSIBLE_TIMEOUT_MS));
     if let Some(member) = node.member("enable").filter(|member| member.value.bool().is_none()) {
         let flag = member.value.str().filter(|text| matches!(*text, "true" | "false"));
-        let draft =
-            rules::MCP_KEY_IGNORED.at(source, member.span()).with("key", json::key_path(path, "enable"));
+        let draft = file.at_member(&rules::MCP_KEY_IGNORED, path, member);
         drafts.push(draft.patch(Safety::Unsafe, flag.map(|flag| Patch::replace(member.value.span, flag))));
     }
     let tilde = node
@@ -316,10 +313,8 @@ pub fn too_short<'f>(file: &'f JsonFile, object: &Json, path: &str, shortest: f6
     let member = object.member("timeoutMs")?;
     let ms = member.value.number().filter(|ms| *ms > 0.0 && *ms < shortest)?;
     let meant = (ms * 1000.0).round();
-    let draft = rules::TIMEOUT_TOO_SHORT
-        .at(&file.source, member.span())
-        .with("key", json::key_path(path, "timeoutMs"));
-    let draft = draft
+    let draft = file
+        .at_member(&rules::TIMEOUT_TOO_SHORT, path, member)
         .with("value", file.source.quote(member.value.span))
         .with("seconds", meant / 1e6)
         .with("meant", meant);

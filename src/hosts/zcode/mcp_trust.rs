@@ -26,8 +26,7 @@ const VERBATIM_KEYS: [&str; 5] = ["alwaysLoad", "timeoutMs", "isolation", "proto
 
 pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: &[EntryId]) {
     let machine = reader.machine;
-    let is_the_workspaces = |id: &EntryId| inventory[*id].origin.scope == Scope::Workspace;
-    let own: Vec<_> = ids.iter().copied().filter(is_the_workspaces).collect();
+    let own = inventory.select(ids, |entry| entry.origin.scope == Scope::Workspace);
     if reader.host.side(&SERVER_APPROVAL) != Side::New {
         own.iter().for_each(|id| lose_if_replaced(reader, inventory, configs, *id));
     }
@@ -51,7 +50,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, ids: 
         let (source, span) = (server.declared.source.clone(), server.name_span);
         if let Some((problem, rival)) = why_stranded(reader, configs, &source.path) {
             inventory.mark_unapproved(id);
-            let draft = rules::MCP_STRANDED.at(&source, span).about(id).with("problem", problem);
+            let draft = rules::MCP_STRANDED.at(&source, span).about(id).problem(problem);
             reader.set_status(
                 inventory,
                 Status::Untrusted,

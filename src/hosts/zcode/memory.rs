@@ -45,10 +45,10 @@ impl<'c> Off<'c> {
     fn explain<'s>(&self, draft: Draft<'s>) -> Draft<'s> {
         match self {
             Self::Config(file, key) => draft
-                .with("problem", messages::switch_is_false(key))
+                .problem(messages::switch_is_false(key))
                 .with("switch", key)
                 .path("place", file.json.path()),
-            Self::Desktop => draft.with("problem", messages::OFF_IN_DESKTOP),
+            Self::Desktop => draft.problem(messages::OFF_IN_DESKTOP),
         }
     }
 }
@@ -87,14 +87,10 @@ pub fn check(reader: Reader, inventory: &Inventory, configs: &Configs) {
     let off = std::cell::LazyCell::new(|| Off::find(reader.machine, reader.host, configs));
     if let Some(file) = &configs.user {
         reader.report_all(file.id, ignored_keys(file));
-        let (root, source) = (&file.json.root, &file.json.source);
+        let root = &file.json.root;
         let turned_on = SWITCHES.iter().find_map(|[section, key]| {
             let member = root.get(section)?.member(key).filter(|member| member.value.bool() == Some(true))?;
-            Some(
-                rules::MEMORY_SWITCHED_OFF
-                    .at(source, member.span())
-                    .with("key", json::key_path(section, key)),
-            )
+            Some(file.json.at_member(&rules::MEMORY_SWITCHED_OFF, section, member))
         });
         reader.report_all(file.id, turned_on.and_then(|draft| Some(off.as_ref()?.explain(draft))));
     }
@@ -125,15 +121,9 @@ pub fn check(reader: Reader, inventory: &Inventory, configs: &Configs) {
 fn ignored_keys(file: &ConfigFile) -> Vec<Draft<'_>> {
     let root = &file.json.root;
     let inside = root.entries("memory").filter(|member| IGNORED_KEYS.contains(&member.key.as_str()));
-    let ignored = inside
-        .map(|member| ("memory", member))
-        .chain(root.member("memoryEnabled").map(|member| ("", member)));
-    ignored
-        .map(|(section, member)| {
-            let draft = rules::MEMORY_KEY_IGNORED.at(&file.json.source, member.key_span);
-            draft.with("key", json::key_path(section, &member.key))
-        })
-        .collect()
+    let inside = inside.map(|member| ("memory", member));
+    let ignored = inside.chain(root.member("memoryEnabled").map(|member| ("", member)));
+    ignored.map(|(section, member)| file.json.at_key(&rules::MEMORY_KEY_IGNORED, section, member)).collect()
 }
 
 /// The tools that `memory` adds to a list that has neither of them.

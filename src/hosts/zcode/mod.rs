@@ -9,7 +9,6 @@ mod config_schema;
 mod cost;
 mod hook_dialect;
 mod hook_handler;
-mod hook_releases;
 mod hook_reply;
 mod hook_trust;
 mod hooks;

@@ -97,8 +97,10 @@ fn hook_invocation(
     hook: &Hook,
     payload: &Payload,
 ) -> Result<Invocation, String> {
-    let mut texts = std::iter::once(hook.command()).chain(hook.arguments().iter().map(String::as_str));
-    if texts.any(|text| template::variables(text).any(|variable| SKILL_VARIABLES.contains(&variable.body))) {
+    if hook
+        .words()
+        .any(|text| template::variables(text).any(|variable| SKILL_VARIABLES.contains(&variable.body)))
+    {
         return Err(messages::USES_SKILL_VARIABLE.to_string());
     }
     let session = payload.get("session_id").and_then(Value::as_str).unwrap_or_default();

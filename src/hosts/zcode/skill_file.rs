@@ -20,9 +20,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
         Ok(source) => std::sync::Arc::new(source),
         Err(listed) => return listed,
     };
-    let fences =
-        if source.encoding == Encoding::Utf16 { Fences::Absent } else { Fences::whole_lines(&source.text) };
-    let head = Frontmatter::read(&source.text, fences, js::is_space);
+    let (fences, head) = read_head(&source);
     let [name, description, when_to_use] = KEYS.map(|key| head.get(key).and_then(value));
     let details = Details::Skill {
         description: markdown::description(&source, description.as_deref().unwrap_or_default()),
@@ -40,9 +38,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
             let described = description.as_deref().unwrap_or_default();
             remarks.extend(listing_cut(&source, &head, described, when_to_use.as_deref()));
         }
-        for fault in faults {
-            reader.reject(inventory, fault.about(id));
-        }
+        reader.reject_all(inventory, id, faults);
         remarks.extend(KEYS.iter().filter_map(|key| misread(&source, &head, head.get(key)?)));
         remarks.extend(unread_keys(reader, &source, &head));
         remarks.extend(markdown::pasted_name(&source, &head));
@@ -64,6 +60,13 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     reader.report_all(id, remarks);
     plugin_files::declare(reader.machine, inventory, id, (&source, body), |_| false);
     Some(id)
+}
+
+/// The frontmatter of a skill, command or subagent. In UTF-16, ZCode finds none.
+pub fn read_head(source: &Source) -> (Fences, Frontmatter<'_>) {
+    let fences =
+        if source.encoding == Encoding::Utf16 { Fences::Absent } else { Fences::whole_lines(&source.text) };
+    (fences, Frontmatter::read(&source.text, fences, js::is_space))
 }
 
 /// The text that the listing has for a skill, before any cut.
@@ -128,9 +131,8 @@ fn misread<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Option<D
         return None;
     }
     let read = plain_value(field.value);
-    if let Some(problem) = markdown::lost_lines(field) {
-        let patch = markdown::join_lines(head, field, LONGEST_DESCRIPTION);
-        return Some(markdown::misread(source, head, field, problem, read).patch(Safety::Safe, patch));
+    if let Some(draft) = markdown::cut_to_first_line(source, head, field, read, LONGEST_DESCRIPTION) {
+        return Some(draft);
     }
     let comment = (field.key == "name" && read == field.value).then(|| field.value.find(" #"))??;
     let span = head.span(&field.value[field.value[..comment].trim_end().len()..]);
@@ -168,7 +170,7 @@ fn unread_keys<'s>(reader: Reader, source: &'s Source, head: &Frontmatter) -> Ve
         .filter(|field| plain_value(field.value).eq_ignore_ascii_case("true"));
     let still_offered = hiding.map(|field| {
         let draft = rules::SKILL_STILL_OFFERED.at(source, head.line_of(field)).quoting("value", field.value);
-        draft.with("problem", messages::KEY_NEVER_READ).note_if(has_own_files(), messages::HAS_OWN_FILES)
+        draft.problem(messages::KEY_NEVER_READ).note_if(has_own_files(), messages::HAS_OWN_FILES)
     });
     markdown::inert_keys(source, head, &INERT_KEYS).into_iter().chain(still_offered).collect()
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Configs;
-use super::plugins::{Expected, LoadedPlugin};
+use super::plugins::{LoadedPlugin, PathKind};
 use super::{previews, roots, skill_file, switches};
 use crate::base::{Child, Machine, Node, Patch, PathExt};
 use crate::hosts::common::skill_folders::{self, FILE};
@@ -47,11 +47,10 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
             base.under(".agents/skills"),
         );
         let found = skill_folders::find_under(machine, &origin.folder).into_iter();
-        scan.strays.extend(found.map(|path| Stray {
-            why: as_command(reader, base, &path).map_or(Why::OtherAgent(ours.clone()), Why::Converted),
-            path,
-            origin: origin.clone(),
-        }));
+        let why = |path: &Path| {
+            as_command(reader, base, path).map_or(Why::OtherAgent(ours.clone()), Why::Converted)
+        };
+        scan.strays.extend(found.map(|path| why(&path).at(path, &origin)));
         scan.strays.extend(beside_the_root(machine, &Origin::new(scope, &base.join(".zcode"))));
     }
     strays::list(reader, inventory, Kind::Skill, scan.strays, &skill_file::load);
@@ -174,11 +173,7 @@ impl SkillScan {
                 self.strays.extend(skill_folders::near_misses(machine, root, child, origin));
             }
             _ if child.path.file_name().is_some_and(|name| name.to_str().is_none()) => {
-                self.strays.push(Stray {
-                    why: Why::Custom(files::NAME_NOT_UTF8.on(&file).into()),
-                    path: file,
-                    origin: origin.clone(),
-                });
+                self.strays.push(Why::Custom(files::NAME_NOT_UTF8.on(&file).into()).at(file, origin));
             }
             _ => self.load(reader.having_found(&file, node), inventory, &file, origin),
         }
@@ -193,11 +188,7 @@ impl SkillScan {
                 .any(is_linked)
         };
         if origin.plugin.as_deref().is_some_and(is_refused) {
-            self.strays.push(Stray {
-                path: file.to_owned(),
-                origin: origin.clone(),
-                why: Why::PluginPart(messages::LINKS_NOT_FOLLOWED),
-            });
+            self.strays.push(Why::PluginPart(messages::LINKS_NOT_FOLLOWED).at(file, origin));
         } else if !self.was_a_root(reader, inventory, file, origin) {
             self.ids.extend(skill_file::load(reader, inventory, file, origin));
         }
@@ -214,7 +205,7 @@ impl SkillScan {
     fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
         let (machine, default) = (reader.machine, plugin.root().join("skills"));
         let (mut declared, earlier) = (Vec::new(), std::mem::take(&mut self.strays));
-        for (node, folder) in plugin.declared_paths(reader, "skills", Expected::Folder) {
+        for (node, folder) in plugin.declared_paths(reader, "skills", PathKind::Folder) {
             declared.push(folder.clone());
             let before = (self.ids.len(), self.strays.len());
             let is_new = !reader.has_looked_in(Kind::Skill, &folder);
@@ -246,21 +237,17 @@ impl SkillScan {
         }
         for (folder, problem) in unread {
             let found = skill_folders::find_under(machine, &folder).into_iter();
-            self.strays.extend(found.map(|path| Stray {
-                why: match skill_folders::is_left_out(&path, &folder, &declared) {
-                    true => left_out(&path),
-                    false => Why::PluginPart(problem.clone()),
-                },
-                path,
-                origin: plugin.origin.in_folder(&folder),
-            }));
+            let why = |path: &Path| match skill_folders::is_left_out(path, &folder, &declared) {
+                true => left_out(path),
+                false => Why::PluginPart(problem.clone()),
+            };
+            self.strays.extend(found.map(|path| why(&path).at(path, &plugin.origin.in_folder(&folder))));
         }
     }
 }
 
 fn left_out(path: &Path) -> Why {
-    let draft =
-        crate::rules::plugins::PLUGIN_PART_UNREAD.on(path).with("problem", messages::SKILL_NOT_PICKED);
+    let draft = crate::rules::plugins::PLUGIN_PART_UNREAD.on(path).problem(messages::SKILL_NOT_PICKED);
     Why::Custom(draft.info_if(true).into())
 }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::skill_file::read_head;
 use super::subagent_needs::{self, DISPATCH_TOOLS};
 use super::subagent_values::{FieldValue, has_provider, names, text, uncommented, value};
 use crate::base::syntax::frontmatter::Field;
@@ -43,9 +44,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
         Ok(source) => Arc::new(source),
         Err(listed) => return listed,
     };
-    let fences =
-        if source.encoding == Encoding::Utf16 { Fences::Absent } else { Fences::whole_lines(&source.text) };
-    let head = Frontmatter::read(&source.text, fences, js::is_space);
+    let (fences, head) = read_head(&source);
     let [name, description] = ["name", "description"].map(|key| head.get(key).and_then(text));
     let details = Details::Described(markdown::description(
         &source,
@@ -56,11 +55,15 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     if matches!(fences, Fences::Found { .. }) {
         let absent = |key: &'static str, default: Option<&str>| {
             markdown::explain_absent(&source, &head, key, usize::MAX, default, |span| {
-                rules::SUBAGENT_INVALID.at(&source, span).with("problem", messages::no_plain_value(key))
+                rules::SUBAGENT_INVALID.at(&source, span).problem(messages::no_plain_value(key))
             })
         };
-        faults.extend(name.is_none().then(|| absent("name", Some(&path.stem()))));
-        faults.extend(description.is_none().then(|| absent("description", None)));
+        if name.is_none() {
+            faults.push(absent("name", Some(&path.stem())));
+        }
+        if description.is_none() {
+            faults.push(absent("description", None));
+        }
         faults.extend(head.get("mcpServers").and_then(|field| bad_servers(&source, &head, field)));
         let misspelt = markdown::misspelt_keys(&source, &head, &KEYS[2..], &ALIASES);
         let garbled = source.encoding_fault().into_iter().chain(misspelt);
@@ -86,16 +89,14 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
             .encoding_fault()
             .filter(|_| source.encoding == Encoding::Utf16)
             .or(markdown::required(&source, fences));
-        let plain = || rules::SUBAGENT_INVALID.on(path).with("problem", messages::NO_FRONTMATTER);
+        let plain = || rules::SUBAGENT_INVALID.on(path).problem(messages::NO_FRONTMATTER);
         faults.push(
             known_cause
                 .map_or_else(plain, |draft| draft.severity(Severity::Error))
                 .info_if(path.stem().to_ascii_lowercase().starts_with("readme")),
         );
     }
-    for fault in faults {
-        reader.reject(inventory, fault.about(id));
-    }
+    reader.reject_all(inventory, id, faults);
     Some(id)
 }
 
@@ -128,11 +129,8 @@ fn bad_servers<'s>(source: &'s Source, head: &Frontmatter, field: Field) -> Opti
 fn cut_text<'s>(source: &'s Source, head: &Frontmatter, key: &str) -> Option<Draft<'s>> {
     let field = head.get(key)?;
     let read = text(field)?;
-    if let Some(problem) = markdown::lost_lines(field) {
-        return Some(
-            markdown::misread(source, head, field, problem, read)
-                .patch(Safety::Safe, markdown::join_lines(head, field, usize::MAX)),
-        );
+    if let Some(draft) = markdown::cut_to_first_line(source, head, field, read, usize::MAX) {
+        return Some(draft);
     }
     let is_cut = key == "description" && uncommented(field.value) == read && read != field.value;
     let draft = markdown::misread(source, head, field, messages::CUT_AT_COMMENT, read);
@@ -209,7 +207,7 @@ fn discarded<'s>(reader: Reader, source: &'s Source, head: &Frontmatter, origin:
             .with("key", key)
             .quoting("value", word);
         let draft = difference.into_iter().fold(draft, Draft::depending_on);
-        Some(draft.with("problem", problem).hint(suggest::did_you_mean(word, known.iter().copied())))
+        Some(draft.problem(problem).hint(suggest::did_you_mean(word, known.iter().copied())))
     };
     ["model", "permissionMode", "memory", "maxTurns"].into_iter().filter_map(draft).collect()
 }

@@ -20,7 +20,7 @@ pub fn listed<'t>(head: &Frontmatter<'t>, key: &str) -> Vec<&'t str> {
     items.map(|item| cut(item).trim()).filter(|item| !item.is_empty()).collect()
 }
 
-/// `tools`, unless it stands for every tool, less what `disallowedTools` takes away again.
+/// The tools that `tools` names and `disallowedTools` does not. None if it stands for every tool.
 fn required_tools<'t>(head: &Frontmatter<'t>) -> Vec<&'t str> {
     let (mut tools, disallowed) = (listed(head, "tools"), listed(head, "disallowedTools"));
     let has_all = tools.contains(&"*");

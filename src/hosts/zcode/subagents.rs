@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Configs;
-use super::plugins::{Expected, LoadedPlugin};
+use super::plugins::{LoadedPlugin, PathKind};
 use super::{roots, subagent_file};
 use crate::base::{Child, Fences, Machine, PathExt, js};
 use crate::hosts::common;
@@ -40,22 +40,17 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
         let home = if scope == Scope::User { &user } else { &workspace };
         let wrong = [".zcode/agents", ".zcode/agent", ".zcode/subagents", ".agents/agents"]
             .map(|name| base.under(name));
-        for folder in wrong.iter().filter(|folder| **folder != *user.folder && **folder != *workspace.folder)
-        {
-            // Other agents keep theirs in `.agents`.
-            let is_shared = folder.folder().name() == ".agents";
-            let found = unread_in(machine, folder, DEEPEST, home).into_iter();
-            strays.extend(found.map(|stray| {
-                if is_shared {
-                    Stray { why: Why::OtherAgent(home.folder.to_path_buf()), ..stray }
-                } else {
-                    stray
+        let is_own = |folder: &Path| folder == &*user.folder || folder == &*workspace.folder;
+        let theirs = base.join(agents::CLAUDE_FOLDER).join("agents");
+        for folder in wrong.iter().filter(|folder| !is_own(folder)).chain([&theirs]) {
+            for mut stray in unread_in(machine, folder, DEEPEST, home) {
+                // Other agents keep theirs in `.agents` too.
+                if folder.folder().name() != ".zcode" {
+                    stray.why = Why::OtherAgent(home.folder.to_path_buf());
                 }
-            }));
+                strays.push(stray);
+            }
         }
-        let theirs =
-            unread_in(machine, &base.join(agents::CLAUDE_FOLDER).join("agents"), DEEPEST, home).into_iter();
-        strays.extend(theirs.map(|stray| Stray { why: Why::OtherAgent(home.folder.to_path_buf()), ..stray }));
     }
     // Below its top level this folder holds the output of runs.
     strays.extend(unread_in(machine, &configs.cli.join("agents"), 0, &user));
@@ -148,10 +143,7 @@ fn misplaced(path: PathBuf, home: &Origin) -> Stray {
 /// Files under `folder` that read like subagents, and belong in `home`.
 fn unread_in(machine: &Machine, folder: &Path, depth: usize, home: &Origin) -> Vec<Stray> {
     let has_frontmatter = |file: &Child| {
-        let text = machine
-            .read(&file.path)
-            .map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-            .unwrap_or_default();
+        let text = machine.read_text(&file.path).unwrap_or_default();
         matches!(Fences::whole_lines(&text), Fences::Found { head, .. } if head.of(&text).contains("description") || head.of(&text).contains("name"))
     };
     let files = machine
@@ -171,7 +163,7 @@ fn scan_plugin(
     strays: &mut Vec<Stray>,
 ) -> Vec<EntryId> {
     let declared =
-        plugin.declared_paths(reader, "agents", Expected::Folder).into_iter().map(|(_, folder)| folder);
+        plugin.declared_paths(reader, "agents", PathKind::Folder).into_iter().map(|(_, folder)| folder);
     let folders: Vec<_> = std::iter::once(plugin.root().join("agents")).chain(declared).collect();
     let ids: Vec<_> = folders
         .iter()
@@ -181,7 +173,7 @@ fn scan_plugin(
         if plugin.manifest.root.at(&["agents", &inventory[id].name]).is_some() {
             let draft = crate::rules::plugins::PLUGIN_PART_UNREAD
                 .about(inventory, id)
-                .with("problem", messages::HIDDEN_BY_AGENTS_MAP);
+                .problem(messages::HIDDEN_BY_AGENTS_MAP);
             reader.ignore(inventory, draft);
         }
         let (path, opened) =
@@ -207,8 +199,7 @@ fn apply_state_file(reader: Reader, inventory: &mut Inventory, configs: &Configs
     let Some(state) = state.filter(|file| file.parses()) else { return };
     for item in state.root.list("disabledAgentIds") {
         let name = item.str().and_then(|id| id.strip_prefix("user:user:"));
-        let is_named = |id: &EntryId| Some(inventory[*id].name.to_lowercase().as_str()) == name;
-        let named: Vec<_> = ids.iter().copied().filter(is_named).collect();
+        let named = inventory.select(ids, |entry| Some(entry.name.to_lowercase().as_str()) == name);
         common::switch_off(reader, inventory, &named, &state.source, item.span, "disabledAgentIds");
     }
 }

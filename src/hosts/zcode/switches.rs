@@ -103,7 +103,7 @@ impl Switch<'_> {
             .filter(|_| self.is_read());
         let at =
             |rule: &'static crate::rules::Rule, span| rule.at(source, span).kind(kind).with("key", &key_path);
-        let ineffective = |span, problem: Text| at(&rules::SWITCH_INEFFECTIVE, span).with("problem", problem);
+        let ineffective = |span, problem: Text| at(&rules::SWITCH_INEFFECTIVE, span).problem(problem);
         if let Some(misspelt) = value
             .member("enabled")
             .filter(|member| !value.has("enable") && member.value.bool() == Some(false))
@@ -119,7 +119,7 @@ impl Switch<'_> {
             if let Some(template) = value.member("template") {
                 reader.report(
                     at(&rules::SWITCH_INEFFECTIVE, template.key_span)
-                        .with("problem", messages::NO_COMMANDS_IN_CONFIG),
+                        .problem(messages::NO_COMMANDS_IN_CONFIG),
                 );
             }
             return;

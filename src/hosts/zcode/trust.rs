@@ -70,9 +70,10 @@ impl TrustStore {
             let records = file.root.list("records");
             let repeated = records.iter().find(|record| kind == Kind::Hook && !seen.insert(pair(record)));
             let problem = messages::RECORD_REPEATED;
-            faults.extend(repeated.map(|record| {
-                rules::TRUST_STORE_INVALID.at(&file.source, record.span).with("problem", problem)
-            }));
+            faults.extend(
+                repeated
+                    .map(|record| rules::TRUST_STORE_INVALID.at(&file.source, record.span).problem(problem)),
+            );
             let faults = faults.into_iter().map(|fault| fault.depending_on(since)).collect();
             reader.rejected_file(inventory, kind, &origin, faults).blocker
         });

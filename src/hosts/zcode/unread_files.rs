@@ -3,12 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::config::{Configs, FALLBACK_FILE, WORKSPACE_FILE};
-use super::mcp;
-use super::roots;
+use super::{mcp, roots};
 use crate::base::PathExt;
 use crate::hosts::common::other_agents::Own;
-use crate::hosts::common::unread_json::{self, FileContent};
-use crate::hosts::common::{handlers, servers, strays};
+use crate::hosts::common::unread_json::FileContent;
+use crate::hosts::common::{handlers, servers, strays, unread_json};
 use crate::load::Reader;
 use crate::model::{Inventory, Kind, Origin, Scope, Status, agents};
 use crate::rules::{config, messages};

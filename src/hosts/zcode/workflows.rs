@@ -86,7 +86,7 @@ fn check_file(reader: Reader, path: &Path) {
     let misnamed = (!is_valid).then(|| {
         rules::WORKFLOW_INVALID
             .on(path)
-            .with("problem", messages::WORKFLOW_NAME_INVALID)
+            .problem(messages::WORKFLOW_NAME_INVALID)
             .hint(messages::RENAME_WORKFLOW)
     });
     let garbled = source.encoding_fault().filter(|_| source.encoding == Encoding::Utf16);
@@ -99,7 +99,7 @@ fn check_file(reader: Reader, path: &Path) {
 fn header_fault(source: &Source) -> Option<Draft<'_>> {
     let text = source.text.as_str();
     let at = |line: &str| rules::WORKFLOW_INVALID.at(source, Span::locate(text, js::trim(line)));
-    let fault = |line: &str, problem: Text, hint: Text| Some(at(line).with("problem", problem).hint(hint));
+    let fault = |line: &str, problem: Text, hint: Text| Some(at(line).problem(problem).hint(hint));
     let mut lines = text.split_inclusive('\n').skip_while(|line| js::trim(line).is_empty());
     let opening = lines.next().unwrap_or(&text[..0]);
     if js::trim(opening) != OPENING {
@@ -140,13 +140,13 @@ fn header_fault(source: &Source) -> Option<Draft<'_>> {
     Some(match violation.problem {
         Problem::UnknownKey { known } => {
             let known = lang::list(keys(known).map(|key| format!("`{key}`")), known.len());
-            draft.with("problem", messages::unknown_key(subject)).hint(messages::allowed_keys(known))
+            draft.problem(messages::unknown_key(subject)).hint(messages::allowed_keys(known))
         }
-        Problem::MissingKey { key, expected } => draft
-            .with("problem", messages::lacks_key(subject, key))
-            .hint(messages::add_key(key, expected.describe())),
-        Problem::Invalid { expected, .. } => draft
-            .with("problem", messages::value_not_valid(subject))
-            .hint(messages::make_it(expected.describe())),
+        Problem::MissingKey { key, expected } => {
+            draft.problem(messages::lacks_key(subject, key)).hint(messages::add_key(key, expected.describe()))
+        }
+        Problem::Invalid { expected, .. } => {
+            draft.problem(messages::value_not_valid(subject)).hint(messages::make_it(expected.describe()))
+        }
     })
 }

@@ -1,6 +1,5 @@
 //! Which hooks an event fires, and what the host makes of their results.
 
-mod expectation;
 mod run;
 mod trigger;
 
@@ -13,10 +12,9 @@ use serde::Serialize;
 use super::Standing;
 use crate::base::syntax::matcher::{MatchError, Matcher};
 use crate::base::{Machine, template};
-use crate::launch::HookOutcome;
+use crate::launch::{Effect, HookOutcome};
 use crate::model::{Entry, EntryId, Hook, Inventory, Kind, Scope};
-pub use expectation::{Expectation, Expected};
-pub use run::Run;
+pub use run::HookRun;
 pub use trigger::Trigger;
 
 /// One event in one host. Everything here is masked.
@@ -49,7 +47,7 @@ pub struct HookStep {
     pub approved: bool,
     /// Why `--run` left it out although it matches.
     pub skipped: Option<String>,
-    pub run: Option<Run>,
+    pub run: Option<HookRun>,
     /// Nothing but approval can keep it from running.
     #[serde(skip)]
     matches: bool,
@@ -156,4 +154,41 @@ fn is_for_deeper_folder(machine: &Machine, entry: &Entry) -> bool {
     !machine.reads_user()
         && entry.origin.scope == Scope::Workspace
         && first.is_some_and(|first| !entry.host.markers.contains(&first))
+}
+
+enum_with_words! {
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
+    #[serde(rename_all = "lowercase")]
+    pub enum Expected, pub fn id() -> &'static str {
+        #[value(alias = "proceed")]
+        Allow => "allow",
+        #[value(alias = "block")]
+        Deny => "deny",
+        Ask => "ask",
+        Context => "context",
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
+pub struct Expectation {
+    pub expected: Expected,
+    /// Null if a hook that was not run could change it.
+    pub actual: Option<Expected>,
+    pub met: bool,
+}
+
+impl Firing {
+    pub fn hold_against(&mut self, expected: Expected) {
+        let mut effects = self.hooks.iter().flat_map(|step| &step.run).flat_map(|run| &run.effects);
+        let adds_context = effects.any(|effect| matches!(effect, Effect::Context(_)));
+        let actual = match self.outcome {
+            Some(HookOutcome::Block | HookOutcome::Continue) => Some(Expected::Deny),
+            _ if self.hooks.iter().any(|step| step.skipped.is_some()) => None,
+            Some(HookOutcome::Ask) => Some(Expected::Ask),
+            // A call that gains context is allowed as well.
+            _ if adds_context && expected != Expected::Allow => Some(Expected::Context),
+            _ => Some(Expected::Allow),
+        };
+        self.expectation = Some(Expectation { expected, actual, met: actual == Some(expected) });
+    }
 }

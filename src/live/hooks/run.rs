@@ -9,18 +9,19 @@ use serde::Serialize;
 
 use super::{Firing, Trigger};
 use crate::base::{Machine, PathExt, lang, shell};
-use crate::launch::{Effect, HookOutcome, LiveDraft, ParsedReply, Payload, Reply, Sample};
-use crate::live::process::{self, Capture, Keep, Process};
+use crate::launch::{Effect, HookOutcome, ParsedReply, Payload, Reply, Sample};
+use crate::live::process::{Capture, Keep, Process};
 use crate::live::redact::{Redactor, error_line};
-use crate::live::{Standing, held_back, milliseconds_since, progress};
+use crate::live::{Standing, held_back, milliseconds_since, process, progress};
 use crate::model::{Entry, EntryId, Hook, Inventory};
-use crate::rules::{live as rules, messages, scripts};
+use crate::rules::{Draft, live as rules, messages, scripts};
 
 const STDOUT_BYTES: usize = 4 << 20;
 const SHOWN_STDOUT_CHARS: usize = 4_000;
 
 #[derive(Debug, Default, Serialize, JsonSchema)]
-pub struct Run {
+#[schemars(rename = "Run")]
+pub struct HookRun {
     pub exit_code: Option<i32>,
     pub elapsed_ms: u64,
     pub timeout_ms: u64,
@@ -48,7 +49,7 @@ impl Firing {
         machine: &Machine,
         inventory: &Inventory,
         run_untrusted: bool,
-    ) -> io::Result<Vec<(EntryId, LiveDraft)>> {
+    ) -> io::Result<Vec<(EntryId, Draft<'static>)>> {
         let mut chosen = Vec::new();
         for step in self.hooks.iter_mut().filter(|step| step.matches) {
             let entry = &inventory[step.id];
@@ -79,18 +80,18 @@ impl Firing {
                 Some(Job { machine, trigger: &self.trigger, entry, hook: entry.hook()? }.run(&payload))
             },
         );
-        let mut live_drafts = Vec::new();
-        for (id, (run, live_draft)) in
+        let mut drafts = Vec::new();
+        for (id, (run, draft)) in
             chosen.into_iter().zip(results).filter_map(|(id, result)| Some((id, result?)))
         {
-            live_drafts.extend(live_draft.map(|live_draft| (id, live_draft)));
+            drafts.extend(draft.map(|draft| (id, draft)));
             let strongest = run.effects.iter().map(HookOutcome::of).max().unwrap_or(HookOutcome::Proceed);
             self.outcome = self.outcome.max(Some(strongest));
             if let Some(step) = self.hooks.iter_mut().find(|step| step.id == id) {
                 step.run = Some(run);
             }
         }
-        Ok(live_drafts)
+        Ok(drafts)
     }
 }
 
@@ -102,13 +103,13 @@ struct Job<'j> {
 }
 
 impl Job<'_> {
-    fn run(&self, payload: &Payload) -> (Run, Option<LiveDraft>) {
+    fn run(&self, payload: &Payload) -> (HookRun, Option<Draft<'static>>) {
         let runner = self.trigger.runner;
         let timeout_ms = (runner.timeout_ms)(self.trigger.event, self.trigger.subject.as_deref(), self.hook);
         let start = Instant::now();
         let started = (runner.invocation)(self.machine, self.entry, self.hook, payload)
             .and_then(|invocation| process::start(&invocation, self.machine));
-        let mut run = Run { timeout_ms, ..Run::default() };
+        let mut run = HookRun { timeout_ms, ..HookRun::default() };
         let ending = match started {
             Ok(mut process) => {
                 let ending = self.wait(&mut process, payload, &mut run);
@@ -117,7 +118,7 @@ impl Job<'_> {
             }
             Err(problem) => Ending::NotStarted(problem),
         };
-        let ParsedReply { effects, live_draft } = self.judge(&ending, &run);
+        let ParsedReply { effects, draft } = self.judge(&ending, &run);
 
         let redactor = Redactor::for_hook(self.machine, self.hook);
         run.stdout =
@@ -125,39 +126,35 @@ impl Job<'_> {
         let not_found = run.stderr.lines().find(|line| says_not_found(line)).map(|line| redactor.line(line));
         run.stderr = redactor.tail(&run.stderr);
         run.effects = effects.into_iter().map(|effect| effect.masked(|text| redactor.line(text))).collect();
-        let live_draft = live_draft.map(|mut live_draft| {
-            live_draft.problem = redactor.line(&live_draft.problem);
-            if [&rules::HOOK_OUTPUT_DISCARDED, &rules::HOOK_CANNOT_BLOCK]
-                .iter()
-                .any(|rule| rule.id == live_draft.rule.id)
-            {
-                run.discarded = Some(live_draft.problem.clone());
-                return live_draft;
+        let draft = draft.map(|draft| {
+            let problem = redactor.line(&draft.problem_text());
+            let draft = draft.problem(&problem);
+            if [rules::HOOK_OUTPUT_DISCARDED.id, rules::HOOK_CANNOT_BLOCK.id].contains(&draft.rule.id) {
+                run.discarded = Some(problem);
+                return draft;
             }
-            run.failure = Some(live_draft.problem.clone());
+            run.failure = Some(problem);
             let consequence = if self.hook.fails_closed {
                 run.effects = vec![Effect::Block(String::new())];
                 messages::FAILURE_BLOCKS
             } else {
                 messages::FAILURE_ONLY_LOGGED
             };
-            live_draft.with("consequence", consequence).citing(error_line(&run.stderr))
+            draft.with("consequence", consequence).note(error_line(&run.stderr).map(messages::on_stderr))
         });
         // A shell goes on after "not found", so the hook may seem to have worked.
-        let live_draft = match (live_draft, not_found) {
-            (None, Some(line)) => {
-                Some(LiveDraft::new(&scripts::SCRIPT_PROGRAM_MISSING, messages::shell_reported(line)))
+        let draft = match (draft, not_found) {
+            (None, Some(line)) => Some(scripts::SCRIPT_PROGRAM_MISSING.live(messages::shell_reported(line))),
+            (Some(draft), line) if run.failure.is_none() || line != error_line(&run.stderr) => {
+                Some(draft.note(line.map(messages::on_stderr)))
             }
-            (Some(live_draft), line) if run.failure.is_none() || line != error_line(&run.stderr) => {
-                Some(live_draft.citing(line))
-            }
-            (live_draft, _) => live_draft,
+            (draft, _) => draft,
         };
-        (run, live_draft)
+        (run, draft)
     }
 
     /// Feeds the hook, waits as long as the host would, and leaves its raw output in `run`.
-    fn wait(&self, process: &mut Process, payload: &Payload, run: &mut Run) -> Ending {
+    fn wait(&self, process: &mut Process, payload: &Payload, run: &mut HookRun) -> Ending {
         let deadline = process::after(run.timeout_ms);
         let (stdin, line) = (process.stdin.take(), format!("{}\n", serde_json::Value::from(payload.clone())));
         // A hook need not read its input.
@@ -176,13 +173,11 @@ impl Job<'_> {
         ending
     }
 
-    fn judge(&self, ending: &Ending, run: &Run) -> ParsedReply {
+    fn judge(&self, ending: &Ending, run: &HookRun) -> ParsedReply {
         let (event, hook) = (self.trigger.event, self.hook);
         let could_have_blocked = event.can_block && !hook.background && !hook.fails_closed;
         let failure = match ending {
-            Ending::NotStarted(problem) => {
-                LiveDraft::new(&rules::HOOK_RUN_FAILED, problem.clone()).if_unexplained()
-            }
+            Ending::NotStarted(problem) => rules::HOOK_RUN_FAILED.live(problem.clone()).if_unexplained(),
             Ending::TimedOut(held) => {
                 let limit = lang::duration(run.timeout_ms);
                 let problem = match held {
@@ -190,7 +185,7 @@ impl Job<'_> {
                     true => messages::child_holds_output(limit),
                 };
                 let hint = held.then_some(messages::REDIRECT_CHILD);
-                LiveDraft::new(&rules::HOOK_RUN_TIMED_OUT, problem).hint(hint)
+                rules::HOOK_RUN_TIMED_OUT.live(problem).hint(hint)
             }
             Ending::Exited(status) => match status.code() {
                 Some(0 | 2) if hook.background => return ParsedReply::default(),
@@ -204,14 +199,14 @@ impl Job<'_> {
                     };
                     let crash = is_interpreters_complaint(hook, &run.stderr).then(|| {
                         let problem = messages::INTERPRETERS_EXIT_TWO;
-                        LiveDraft::new(rule, problem).if_unexplained()
+                        rule.live(problem).if_unexplained()
                     });
-                    return ParsedReply { live_draft: crash.or(reading.live_draft), ..reading };
+                    return ParsedReply { draft: crash.or(reading.draft), ..reading };
                 }
                 Some(1) if could_have_blocked => {
-                    LiveDraft::new(&rules::HOOK_RUN_EXIT_ONE, process::describe_exit(*status))
+                    rules::HOOK_RUN_EXIT_ONE.live(process::describe_exit(*status))
                 }
-                _ => LiveDraft::new(&rules::HOOK_RUN_FAILED, process::describe_exit(*status)),
+                _ => rules::HOOK_RUN_FAILED.live(process::describe_exit(*status)),
             },
         };
         ParsedReply::default().losing(failure)
@@ -222,9 +217,9 @@ impl Job<'_> {
         let limit = self.hook.max_output_bytes.unwrap_or(runner.output_bytes);
         let kept = &stdout[..stdout.floor_char_boundary(limit.try_into().unwrap_or(usize::MAX))];
         let mut reading = (runner.read)(self.trigger.event, &Reply::Printed((runner.trim)(kept)));
-        if reading.live_draft.is_some() && kept.len() < stdout.trim_end().len() {
+        if reading.draft.is_some() && kept.len() < stdout.trim_end().len() {
             let problem = messages::stdout_cut(limit);
-            reading.live_draft = Some(ParsedReply::discarded(problem, messages::PRINT_LESS));
+            reading.draft = Some(ParsedReply::discarded(problem, messages::PRINT_LESS));
         }
         reading
     }

@@ -1,4 +1,4 @@
-//! The event that is played, and the sample payload for it.
+//! The event that is tried, and the sample payload for it.
 
 use schemars::JsonSchema;
 use serde::{Serialize, Serializer};

@@ -4,23 +4,22 @@ use super::channel::{HttpRefusal, ProbeError};
 use super::handshake::Attempt;
 use super::{ProbeTarget, Workaround};
 use crate::base::{Text, lang};
-use crate::launch::{LiveDraft, Trust};
+use crate::launch::Trust;
 use crate::live::redact::Redactor;
 use crate::model::{Severity, Side, Transport};
 use crate::rules::live::NetworkFailure;
-use crate::rules::{Fact, differences, live as rules, messages};
+use crate::rules::{Draft, Fact, Rule, differences, live as rules, messages};
 
 /// The tools that a connected server loses.
-pub fn lost_tools(attempt: &Attempt, redactor: &Redactor) -> Option<LiveDraft> {
+pub fn lost_tools(attempt: &Attempt, redactor: &Redactor) -> Option<Draft<'static>> {
     const MOST_NAMED: usize = 5;
     if attempt.is_cut {
-        return Some(LiveDraft::new(&rules::MCP_TOOLS_CUT, messages::tools_kept(attempt.tools.len())));
+        return Some(rules::MCP_TOOLS_CUT.live(messages::tools_kept(attempt.tools.len())));
     }
     let names =
         lang::list(attempt.dropped.iter().map(|name| format!("`{}`", redactor.name(name))), MOST_NAMED);
 
-    (!attempt.dropped.is_empty())
-        .then(|| LiveDraft::new(&rules::MCP_TOOL_DROPPED, messages::tools_dropped(names)))
+    (!attempt.dropped.is_empty()).then(|| rules::MCP_TOOL_DROPPED.live(messages::tools_dropped(names)))
 }
 
 pub fn explain(
@@ -29,34 +28,33 @@ pub fn explain(
     fault: &ProbeError,
     workaround: Option<Workaround>,
     redactor: &Redactor,
-) -> LiveDraft {
+) -> Draft<'static> {
     let problem = describe(attempt, fault, redactor);
     let said = what_it_said(fault).map(|text| redactor.line(text)).filter(|text| !text.is_empty());
-    let new = |rule| {
-        let said = said.iter().map(messages::server_said);
-        said.fold(LiveDraft::new(rule, problem.clone()), LiveDraft::note)
-    };
+    let new = |rule: &'static Rule| rule.live(&problem).note(said.as_ref().map(messages::server_said));
     match (workaround, fault) {
         (Some(Workaround::Legacy), _) => {
-            let live_draft = LiveDraft::new(&rules::MCP_NEEDS_LEGACY, problem).at("protocolVersion");
+            let draft = rules::MCP_NEEDS_LEGACY.live(problem).under_key("protocolVersion");
             match target.entry.host.predates(&differences::PROTOCOL_VERSION) {
-                true => live_draft.with("version", differences::PROTOCOL_VERSION.first_new),
-                false => live_draft,
+                true => draft.with("version", differences::PROTOCOL_VERSION.first_new),
+                false => draft,
             }
         }
         (Some(Workaround::Transport(meant)), _) => {
-            LiveDraft::new(&rules::MCP_WRONG_TRANSPORT, problem).at("type").with("meant", meant)
+            rules::MCP_WRONG_TRANSPORT.live(problem).under_key("type").with("meant", meant)
         }
         (_, ProbeError::CannotStart(_)) => cannot_start(target, new(&rules::MCP_CANNOT_START)),
-        (_, ProbeError::Exited(_)) => new(&rules::MCP_EXITED).at("command"),
-        (_, ProbeError::Unreachable(_)) => with_unused_proxy(target, new(&rules::MCP_UNREACHABLE).at("url")),
+        (_, ProbeError::Exited(_)) => new(&rules::MCP_EXITED).under_key("command"),
+        (_, ProbeError::Unreachable(_)) => {
+            with_unused_proxy(target, new(&rules::MCP_UNREACHABLE).under_key("url"))
+        }
         (_, ProbeError::Network(failure)) => network(target, *failure),
         (_, ProbeError::Silent { noise: Some(line) }) if super::message::is_glued(line) => {
             new(&rules::MCP_BAD_ANSWER).hint(messages::MESSAGE_NEEDS_OWN_LINE)
         }
         (_, ProbeError::Silent { .. }) => too_slow(target, attempt, new(&rules::MCP_TOO_SLOW)),
         (_, ProbeError::Status(refusal)) if fault.is_refusal() => {
-            unauthorised(target, refusal, new(&rules::MCP_NEEDS_AUTH).at("url"))
+            unauthorised(target, refusal, new(&rules::MCP_NEEDS_AUTH).under_key("url"))
         }
         (_, ProbeError::Status(refusal)) => {
             let hint = match refusal.status {
@@ -64,7 +62,7 @@ pub fn explain(
                 404 | 405 => messages::CHECK_URL_PATH,
                 _ => Text("", ""),
             };
-            new(&rules::MCP_BAD_ANSWER).at("url").hint(hint)
+            new(&rules::MCP_BAD_ANSWER).under_key("url").hint(hint)
         }
         (_, ProbeError::Rpc { .. } | ProbeError::Unusable(..)) => new(&rules::MCP_BAD_ANSWER),
         (_, ProbeError::ToolWithoutSchema(_)) => new(&rules::MCP_TOOL_WITHOUT_SCHEMA),
@@ -103,47 +101,48 @@ fn what_it_said(fault: &ProbeError) -> Option<&str> {
     }
 }
 
-fn cannot_start(target: ProbeTarget, live_draft: LiveDraft) -> LiveDraft {
+fn cannot_start(target: ProbeTarget, draft: Draft<'static>) -> Draft<'static> {
     let host = target.entry.host;
-    let live_draft = live_draft.at("command").if_unexplained();
+    let draft = draft.under_key("command").if_unexplained();
     match target.transport {
         Transport::Stdio(stdio)
             if host.supplies_since(&stdio.command).is_some_and(|since| !host.predates(since)) =>
         {
             let note = messages::app_may_supply(host.name);
-            live_draft.severity(Severity::Warning).note(note)
+            draft.severity(Severity::Warning).note(note)
         }
-        Transport::Stdio(_) => live_draft,
-        Transport::Http(_) | Transport::Sse(_) => live_draft.at("url"),
+        Transport::Stdio(_) => draft,
+        Transport::Http(_) | Transport::Sse(_) => draft.under_key("url"),
     }
 }
 
-fn network(target: ProbeTarget, failure: NetworkFailure) -> LiveDraft {
+fn network(target: ProbeTarget, failure: NetworkFailure) -> Draft<'static> {
     use NetworkFailure::{NoCommonTls, OddCertificate, OddProxy, ProxyRefused, ProxyUnreachable};
     let may_connect =
         target.client.wire.uses_fetch && matches!(failure, OddCertificate | NoCommonTls | OddProxy);
     let rule = if may_connect { &rules::MCP_NOT_PROBED } else { &rules::MCP_UNREACHABLE };
-    let live_draft = LiveDraft::new(rule, failure.problem())
-        .at("url")
+    let draft = rule
+        .live(failure.problem())
+        .under_key("url")
         .fact_if(true, Fact::Network(failure))
         .fact_if(matches!(failure, OddProxy | ProxyRefused | ProxyUnreachable), Fact::AtProxy);
     match target.route().trust {
-        Trust::Only(file) => live_draft.with("authorities", crate::rules::Value::Path(file)),
-        _ => live_draft,
+        Trust::Only(file) => draft.with("authorities", crate::rules::Value::Path(file)),
+        _ => draft,
     }
 }
 
 /// Says so if the server may be reachable only through the shell's proxy.
-fn with_unused_proxy(target: ProbeTarget, live_draft: LiveDraft) -> LiveDraft {
-    let (Transport::Http(remote) | Transport::Sse(remote)) = target.transport else { return live_draft };
+fn with_unused_proxy(target: ProbeTarget, draft: Draft<'static>) -> Draft<'static> {
+    let (Transport::Http(remote) | Transport::Sse(remote)) = target.transport else { return draft };
     match target.route().unused_proxy.filter(|_| !remote.is_loopback()) {
-        Some(variable) => live_draft.note(messages::proxy_variable_unused(target.entry.host.name, variable)),
-        None => live_draft,
+        Some(variable) => draft.note(messages::proxy_variable_unused(target.entry.host.name, variable)),
+        None => draft,
     }
 }
 
 /// A server that connects, but only after an older release has stopped waiting for it.
-pub fn too_late(target: ProbeTarget, attempt: &Attempt) -> Option<LiveDraft> {
+pub fn too_late(target: ProbeTarget, attempt: &Attempt) -> Option<Draft<'static>> {
     let (difference, wait_ms) = target.client.session_wait_ms?;
     // Tests set this, so that they need not wait.
     let speed = target.machine.variable("ZDIAG_TEST_CLOCK_SPEED").and_then(|speed| speed.parse().ok());
@@ -152,43 +151,40 @@ pub fn too_late(target: ProbeTarget, attempt: &Attempt) -> Option<LiveDraft> {
         return None;
     }
     let problem = messages::ready_too_late(lang::duration(taken_ms), lang::duration(wait_ms));
-    Some(LiveDraft::new(&rules::MCP_TOO_LATE, problem).depending_on(difference))
+    Some(rules::MCP_TOO_LATE.live(problem).depending_on(difference))
 }
 
-fn too_slow(target: ProbeTarget, attempt: &Attempt, live_draft: LiveDraft) -> LiveDraft {
+fn too_slow(target: ProbeTarget, attempt: &Attempt, draft: Draft<'static>) -> Draft<'static> {
     const AMPLE_MS: u64 = 30_000;
-    let live_draft = with_unused_proxy(target, live_draft);
+    let draft = with_unused_proxy(target, draft);
     if let Some((difference, wait_ms)) = target.client.session_wait_ms
         && target.entry.host.predates(difference)
         && attempt.limit_ms >= wait_ms
     {
-        return live_draft.hint(messages::session_waits_only(lang::duration(wait_ms)));
+        return draft.hint(messages::session_waits_only(lang::duration(wait_ms)));
     }
     let Some(key) = target.client.timeout_key.filter(|_| !attempt.is_limit_fixed) else {
-        return live_draft.hint(messages::LIMIT_IS_FIXED);
+        return draft.hint(messages::LIMIT_IS_FIXED);
     };
     let longer = attempt.limit_ms.saturating_mul(4).max(AMPLE_MS);
-    live_draft.at(key).hint(messages::set_limit(key, longer))
+    draft.under_key(key).hint(messages::set_limit(key, longer))
 }
 
-fn unauthorised(target: ProbeTarget, refusal: &HttpRefusal, live_draft: LiveDraft) -> LiveDraft {
-    let headers = match target.transport {
-        Transport::Http(remote) | Transport::Sse(remote) => remote.headers.as_slice(),
-        Transport::Stdio(_) => &[],
-    };
+fn unauthorised(target: ProbeTarget, refusal: &HttpRefusal, draft: Draft<'static>) -> Draft<'static> {
+    let headers = target.transport.remote().map_or(&[][..], |remote| &remote.headers);
     if let Some(origin) = refusal.elsewhere.as_ref().filter(|_| !headers.is_empty()) {
         let note = messages::sent_to_other_origin(origin);
         let hint = messages::TRUST_REDIRECT_TARGET;
-        return live_draft.severity(Severity::Warning).note(note).hint(hint);
+        return draft.severity(Severity::Warning).note(note).hint(hint);
     }
     let is_oauth = refusal.offers_oauth || target.server.declared.node.has("oauth");
     let has_credential = headers.iter().any(|(name, _)| name.eq_ignore_ascii_case("authorization"))
         || (!headers.is_empty() && !is_oauth);
     if has_credential || refusal.status != 401 || !target.client.has_oauth {
-        return live_draft;
+        return draft;
     }
     let host = target.entry.host.name;
-    live_draft
+    draft
         .severity(if is_oauth { Severity::Info } else { Severity::Warning })
         .note(messages::would_sign_in(host))
         .hint(messages::sign_in_from_host(host))

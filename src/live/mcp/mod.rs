@@ -2,7 +2,6 @@
 
 mod channel;
 mod connector;
-mod events;
 mod findings;
 mod handshake;
 mod http;
@@ -16,13 +15,12 @@ mod tls;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::redact::Redactor;
+use super::redact::{Redactor, error_line};
 use super::{Standing, progress};
 use crate::base::Machine;
-use crate::launch::{Client, LiveDraft, Route};
-use crate::live::redact::error_line;
+use crate::launch::{Client, Route};
 use crate::model::{Entry, EntryId, HostId, Inventory, Server, Severity, Transport};
-use crate::rules::live as rules;
+use crate::rules::{Draft, live as rules, messages};
 use channel::ProbeError;
 use handshake::{Attempt, Opening};
 
@@ -70,7 +68,7 @@ pub fn probe(
     ids: &[EntryId],
     client_of: fn(&Entry) -> &'static Client,
     run_untrusted: bool,
-) -> Vec<(Probe, Option<LiveDraft>)> {
+) -> Vec<(Probe, Option<Draft<'static>>)> {
     progress::run_all(
         ids,
         progress::SIDE_BY_SIDE,
@@ -85,7 +83,7 @@ fn probe_one(
     id: EntryId,
     client: &'static Client,
     run_untrusted: bool,
-) -> (Probe, Option<LiveDraft>) {
+) -> (Probe, Option<Draft<'static>>) {
     let entry = &inventory[id];
     let standing = Standing::of(machine, entry);
     let mut probe = Probe {
@@ -107,7 +105,7 @@ fn probe_one(
     let target = entry.server().and_then(|server| {
         Some(ProbeTarget { machine, entry, server, client, transport: server.transport.as_ref()? })
     });
-    let live_draft = match target {
+    let draft = match target {
         _ if standing == Standing::Inactive => None,
         None => {
             probe.reason = Some(tr!("it names nothing to start", "没有可启动的目标"));
@@ -123,7 +121,7 @@ fn probe_one(
         }
         Some(target) => target.probe(&mut probe),
     };
-    (probe, live_draft)
+    (probe, draft)
 }
 
 /// A server, and the host whose part is being played.
@@ -148,7 +146,7 @@ impl ProbeTarget<'_> {
         (self.client.route)(self.machine, self.entry, self.server)
     }
 
-    fn probe(self, probe: &mut Probe) -> Option<LiveDraft> {
+    fn probe(self, probe: &mut Probe) -> Option<Draft<'static>> {
         let redactor = Redactor::for_server(self.machine, self.transport)
             .hiding_login(self.server.network.proxy.as_deref());
         let mut attempt = Attempt::make(self, Opening::of(self));
@@ -166,17 +164,17 @@ impl ProbeTarget<'_> {
             return findings::too_late(self, &attempt).or_else(|| findings::lost_tools(&attempt, &redactor));
         };
         probe.stderr = Some(redactor.tail(&attempt.stderr)).filter(|stderr| !stderr.is_empty());
-        let live_draft = findings::explain(self, &attempt, fault, workaround, &redactor)
-            .citing(probe.stderr.as_deref().and_then(error_line));
-        probe.result = match live_draft.rule.id {
-            id if id == rules::MCP_NEEDS_AUTH.id && live_draft.severity < Severity::Error => {
+        let draft = findings::explain(self, &attempt, fault, workaround, &redactor)
+            .note(probe.stderr.as_deref().and_then(error_line).map(messages::on_stderr));
+        probe.result = match draft.rule.id {
+            id if id == rules::MCP_NEEDS_AUTH.id && draft.severity.is_some_and(|it| it < Severity::Error) => {
                 ProbeResult::NeedsSignIn
             }
             id if id == rules::MCP_NOT_PROBED.id => ProbeResult::Skipped,
             _ => ProbeResult::Failed,
         };
-        probe.reason = Some(live_draft.problem.clone());
-        Some(live_draft)
+        probe.reason = Some(draft.problem_text());
+        Some(draft)
     }
 
     /// Tries the same server in the ways that people usually meant, so that a fix is known to work.

@@ -1,16 +1,17 @@
 //! Reading HTTP responses, each on a thread of its own, and resuming an event stream that the server ends early.
 
+use std::io::Read;
+use std::num::NonZeroUsize;
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 use std::time::Duration;
 
-use sse_core::{MessageEvent, SseEvent};
+use sse_core::{MessageEvent, SseDecoder, SseEvent};
 use ureq::Body;
 use ureq::http::Response;
 
 use super::channel::{MESSAGE_BYTES, ProbeError};
-use super::events;
 use super::http_client::{self, HttpClient, HttpRequest};
 use super::message::{self, Heard};
 use crate::base::Text;
@@ -73,7 +74,7 @@ impl StreamReader {
 
     pub fn events(&mut self, response: Response<Body>) -> ControlFlow<()> {
         let (wire, compressed) = (self.http_client.wire, self.unknown_encoding(&response));
-        events::read(http_client::body(response, wire), wire.has_standard_events, |event| match event {
+        read_events(http_client::body(response, wire), wire.has_standard_events, |event| match event {
             Ok(SseEvent::Message(event)) => self.event(event),
             Ok(SseEvent::Retry(wait_ms)) => {
                 self.retry_ms = Some(wait_ms.into());
@@ -161,5 +162,66 @@ impl StreamReader {
 
     fn tell(&self, arrival: Arrival) -> ControlFlow<()> {
         self.arrivals.send((self.stream, arrival)).map_or(Break(()), Continue)
+    }
+}
+
+/// Large, since a decompressor waits for more input before it hands over what did not fit.
+const CHUNK_BYTES: usize = 1 << 20;
+const LIMIT: NonZeroUsize = NonZeroUsize::new(MESSAGE_BYTES as usize).unwrap();
+
+/// Passes on each event until the stream ends or `take` breaks. An `Err` is framing that may lose the host an event.
+pub fn read_events<B>(
+    mut stream: impl Read,
+    is_standard: bool,
+    mut take: impl FnMut(Result<SseEvent, Text>) -> ControlFlow<B>,
+) -> ControlFlow<B> {
+    let mut decoder = SseDecoder::with_limit(LIMIT);
+    if !is_standard {
+        // Past the start of the stream, a BOM spoils the name of the field that follows it.
+        decoder.next(&mut &b"\n"[..]);
+    }
+    let (mut chunk, mut unread, mut is_first) = (vec![0; CHUNK_BYTES], Vec::new(), true);
+    while let Ok(length @ 1..) = stream.read(&mut chunk) {
+        unread.extend_from_slice(&chunk[..length]);
+        // No host acts on a CR before it has seen whether LF follows.
+        let held = unread.pop_if(|last| *last == b'\r');
+        if !is_standard {
+            if std::mem::take(&mut is_first) && unread.starts_with("\u{feff}".as_bytes()) {
+                take(Err(messages::ANSWER_HAS_BOM))?;
+            }
+            if unread.windows(2).any(|pair| pair[0] == b'\r' && pair[1] != b'\n') {
+                take(Err(messages::EVENTS_END_WITH_CR))?;
+            }
+            unread.retain(|byte| *byte != b'\r');
+        }
+        let mut rest = unread.as_slice();
+        while let Some(event) = decoder.next(&mut rest) {
+            take(event.map_err(|_| messages::ANSWER_TOO_LARGE))?;
+        }
+        unread = Vec::from_iter(held);
+    }
+    match decoder.next(&mut &b"\n\n"[..]) {
+        Some(Ok(SseEvent::Message(_))) if !unread.is_empty() => take(Err(messages::EVENTS_END_WITH_CR)),
+        Some(Ok(SseEvent::Message(_))) => take(Err(messages::EVENT_UNFINISHED)),
+        _ => ControlFlow::Continue(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_end_may_be_split_between_reads() {
+        for is_standard in [true, false] {
+            let stream = "data: a\r".as_bytes().chain("\ndata: b\r\n\r".as_bytes()).chain("\n".as_bytes());
+            let mut data = Vec::new();
+            _ = read_events(stream, is_standard, |event| {
+                let Ok(SseEvent::Message(event)) = event else { return ControlFlow::Break(()) };
+                data.push(event.data);
+                ControlFlow::Continue(())
+            });
+            assert_eq!(data, ["a\nb"]);
+        }
     }
 }

@@ -149,7 +149,7 @@ pub fn plan(plan: &Plan, left: &View, is_written: bool, kept: Option<&Path>) -> 
         rule: finding.rule.id.to_string(),
         severity: finding.severity,
         path: finding.path.to_string_lossy(),
-        fix_safety: finding.autofix.as_ref().map(|autofix| autofix.safety),
+        fix_safety: finding.fix_safety(),
     });
     json!(Fix {
         written: is_written,

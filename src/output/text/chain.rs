@@ -35,8 +35,7 @@ fn section(page: &mut Page, heading: Text, links: &[Link], text: impl Fn(&Link) 
     if links.is_empty() {
         return;
     }
-    page.gap();
-    page.line(heading.get(), PLAIN);
+    page.paragraph(heading.get(), PLAIN);
     let shown = if page.theme.verbose { links.len() } else { MOST_LINKS };
     for link in links.iter().take(shown) {
         let (mark, style) = match link.reference.found {

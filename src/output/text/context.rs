@@ -137,8 +137,7 @@ fn servers(page: &mut Page, view: &View, context: &Context, was_probed: bool) {
                 "工具定义会随每次请求发送；如果 {host} 开启了工具搜索，则起初只发送名称，模型查询后才发送定义。"
             ),
         };
-        page.gap();
-        page.line(&remark, PLAIN);
+        page.paragraph(&remark, PLAIN);
     }
     if context.unmeasured.is_empty() {
         return;
@@ -155,6 +154,5 @@ fn servers(page: &mut Page, view: &View, context: &Context, was_probed: bool) {
             "未计入：{servers}的工具。加 --probe 可连接服务器并统计。"
         ),
     };
-    page.gap();
-    page.line(&remark, DOUBTFUL);
+    page.paragraph(&remark, DOUBTFUL);
 }

@@ -55,8 +55,7 @@ pub fn show(page: &mut Page, view: &View, load: &Load) {
             "Or keep them all, and pay for them in every request: set `{key}` to {enough} in {file}.",
             "也可以全部保留，代价是每次请求都带上完整列表：在 {file} 中把 `{key}` 设为 {enough}。"
         );
-        page.gap();
-        page.line(&other_way, PLAIN);
+        page.paragraph(&other_way, PLAIN);
     }
 }
 

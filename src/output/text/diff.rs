@@ -1,12 +1,10 @@
 //! `zdiag diff` in a terminal, and the words that its Markdown shares.
 
-use std::collections::HashMap;
-use std::hash::Hash;
 use std::path::Path;
 
 use super::findings;
 use super::page::{BAD, BOLD, DIM, DOUBTFUL, PLAIN, Page};
-use crate::base::{Machine, Text, lang, shorten};
+use crate::base::{Machine, Text, grouped, lang, shorten};
 use crate::engine::diff::{ChangeKind, Diff, EntryChange};
 use crate::engine::{FindingState, Health};
 use crate::model::{Difference, Severity};
@@ -74,8 +72,7 @@ pub fn kind(change: &EntryChange) -> String {
 }
 
 pub fn place(machine: &Machine, path: Option<&Path>, line: Option<usize>) -> String {
-    let path = path.map(|path| machine.show(path)).unwrap_or_default();
-    line.map_or(path.clone(), |line| format!("{path}:{line}"))
+    path.map(|path| machine.show_line(path, line)).unwrap_or_default()
 }
 
 /// With two hosts in the comparison, each line has to say whose it is.
@@ -135,16 +132,16 @@ fn outcome(diff: &Diff) -> String {
 pub fn page(page: &mut Page, diff: &Diff) {
     page.line(&heading(diff), BOLD);
     if !diff.differences.is_empty() {
-        title(page, DIFFERENCES);
+        page.paragraph(DIFFERENCES.get(), BOLD);
         diff.differences.iter().for_each(|changed| page.item("  • ", DIM, &difference(changed), PLAIN));
     }
     for (heading, changes) in entry_sections(diff) {
-        title(page, heading);
+        page.paragraph(heading.get(), BOLD);
         let by_cause = grouped(changes.iter(), |change| (&change.cause, change.next_step));
         capped(page, "  ", &by_cause, MOST_GROUPS, |page, alike| entries(page, diff, alike));
     }
     for (heading, findings) in finding_sections(diff) {
-        title(page, heading);
+        page.paragraph(heading.get(), BOLD);
         let by_rule = grouped(findings.iter().copied(), |finding| (&finding.rule, finding.severity));
         capped(page, "  ", &by_rule, MOST_GROUPS, |page, alike| rule(page, diff, alike));
     }
@@ -162,11 +159,6 @@ pub fn page(page: &mut Page, diff: &Diff) {
     page.line(&lang::sentences(&summary(diff), &next), if is_assumed { DOUBTFUL } else { BOLD });
 }
 
-fn title(page: &mut Page, heading: Text) {
-    page.gap();
-    page.line(heading.get(), BOLD);
-}
-
 fn entries(page: &mut Page, diff: &Diff, alike: &[&EntryChange]) {
     capped(page, "    ", alike, MOST_LINES, |page, change| {
         let entry = change.entry;
@@ -174,12 +166,8 @@ fn entries(page: &mut Page, diff: &Diff, alike: &[&EntryChange]) {
         let place = place(diff.machine, entry.path.as_deref(), entry.line);
         let (host, name) = (host_prefix(diff, &entry.host), shorten(&name, LONGEST_NAME));
         let line = tr!("{host}{noun} `{name}`: {kind} · {place}", "{host}{noun} `{name}`：{kind} · {place}");
-        page.item(
-            if change.breaks { "  ✗ " } else { "  • " },
-            if change.breaks { BAD } else { DIM },
-            &line,
-            PLAIN,
-        );
+        let (mark, style) = if change.breaks { ("  ✗ ", BAD) } else { ("  • ", DIM) };
+        page.item(mark, style, &line, PLAIN);
     });
     page.item("    ↳ ", DIM, &alike[0].cause, PLAIN);
     alike[0].next_step.into_iter().for_each(|step| page.item("    → ", DIM, step, PLAIN));
@@ -202,15 +190,4 @@ fn capped<T>(page: &mut Page, indent: &str, items: &[T], most: usize, mut show: 
     let most = if page.theme.verbose { items.len() } else { most };
     items.iter().take(most).for_each(|item| show(page, item));
     page.more(indent, most, items.len());
-}
-
-/// In the order of each group's first item.
-fn grouped<T: Copy, K: Eq + Hash>(items: impl Iterator<Item = T>, key: impl Fn(T) -> K) -> Vec<Vec<T>> {
-    let (mut groups, mut index_of) = (Vec::<Vec<T>>::new(), HashMap::new());
-    for item in items {
-        let index = *index_of.entry(key(item)).or_insert(groups.len());
-        groups.resize(groups.len().max(index + 1), Vec::new());
-        groups[index].push(item);
-    }
-    groups
 }

@@ -104,8 +104,8 @@ pub fn remarks(explanation: &Explanation, host: &'static Profile) -> Vec<String>
 
 fn occurrences(page: &mut Page, explanation: &Explanation, host: &Profile) {
     for occurrence in explanation.occurrences.iter().take(MOST_COPIES) {
-        let (name, file) = (host.name, explanation.view.machine.show(&occurrence.path));
-        let place = occurrence.line.map_or(file.clone(), |line| format!("{file}:{line}"));
+        let (name, place) =
+            (host.name, explanation.view.machine.show_line(&occurrence.path, occurrence.line));
         let line = match explanation.is_read_by(host, &occurrence.path) {
             true => tr!(
                 "{place} names it, but that alone loads nothing.",
@@ -215,7 +215,7 @@ fn copy_line(explanation: &Explanation, entry: &Entry) -> String {
 /// One finding has room for all four parts; several get their cause and fix.
 fn compact_findings(page: &mut Page, explanation: &Explanation, all: &[&Finding]) {
     let (main, notes): (Vec<&Finding>, Vec<_>) =
-        all.iter().partition(|finding| finding.severity > Severity::Info || finding.role != Role::Remark);
+        all.iter().partition(|finding| finding.is_alarm() || finding.role != Role::Remark);
     if !all.is_empty() {
         page.gap();
     }

@@ -46,10 +46,7 @@ impl Cases {
 
 /// Without `-v`, the only notes shown are those on the release, on the session, and on what is not active.
 pub fn is_always_shown(finding: &Finding) -> bool {
-    finding.severity > Severity::Info
-        || is_notice(finding)
-        || tells_of_inactive(finding)
-        || tells_of_session(finding)
+    finding.is_alarm() || is_notice(finding) || tells_of_inactive(finding) || tells_of_session(finding)
 }
 
 /// Whether it says that the answer from the files may not hold for the session.
@@ -64,7 +61,7 @@ fn tells_of_inactive(note: &Finding) -> bool {
 pub fn in_full(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
     if is_notice(group[0]) {
         notices(page, view, group);
-    } else if group[0].severity > Severity::Info || page.theme.verbose {
+    } else if group[0].is_alarm() || page.theme.verbose {
         block(page, view, group, cases);
     } else if tells_of_session(group[0]) {
         session_notes(page, view, group);
@@ -86,7 +83,7 @@ pub fn in_short(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) 
         return notices(page, view, group);
     }
     title(page, first);
-    if first.severity > Severity::Info || tells_of_session(first) {
+    if first.is_alarm() || tells_of_session(first) {
         list(page, view, group, cases);
         return exceptions(page, view, group, "");
     }
@@ -96,15 +93,10 @@ pub fn in_short(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) 
 
 /// Findings of one rule and severity belong together. Each rejected file stands alone.
 pub fn grouped<'r>(findings: &[&'r Finding]) -> Vec<Vec<&'r Finding>> {
-    let mut groups: Vec<Vec<&Finding>> = Vec::new();
-    let mut index_of = std::collections::HashMap::new();
-    for finding in findings {
+    crate::base::grouped(findings.iter().copied(), |finding| {
         let file = (finding.role == Role::RootCause && finding.entries.len() > 1).then_some(&finding.path);
-        let index = *index_of.entry((finding.rule.id, finding.severity, file)).or_insert(groups.len());
-        groups.resize(groups.len().max(index + 1), Vec::new());
-        groups[index].push(finding);
-    }
-    groups
+        (finding.rule.id, finding.severity, file)
+    })
 }
 
 pub fn title(page: &mut Page, finding: &Finding) {
@@ -229,7 +221,7 @@ pub fn is_notice(finding: &Finding) -> bool {
 
 /// Each of `group` has a cause of its own, so none stands for the others.
 pub fn notices(page: &mut Page, view: &View, group: &[&Finding]) {
-    if page.theme.verbose || group[0].severity > Severity::Info {
+    if page.theme.verbose || group[0].is_alarm() {
         return group.chunks(1).for_each(|one| block(page, view, one, Cases::ALL));
     }
     page.gap();

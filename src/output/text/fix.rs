@@ -9,7 +9,7 @@ use super::page::{BAD, BOLD, DIM, DOUBTFUL, GOOD, NOTE, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
 use crate::engine::View;
 use crate::fix::{Changed, Deleted, DiffLine, FixEffect, FixSelection, Plan, TextDiff};
-use crate::model::{self, Entry, Safety, Severity};
+use crate::model::{self, Entry, Safety};
 
 /// Without `-v`, no more of what is left is listed.
 const MOST_LEFT: usize = 20;
@@ -61,13 +61,9 @@ pub fn plan(
     });
     section(page, Text("Held back:", "未应用的修复："), held_back);
     what_is_left(page, left);
-    page.gap();
-    page.line(&outcome(plan, is_written), BOLD);
-    let is_guess = |safety: Safety| safety > selection.safety;
-    let guesses = left.findings.iter().filter(|finding| {
-        selection.covers(finding) && finding.autofix.as_ref().is_some_and(|autofix| is_guess(autofix.safety))
-    });
-    match guesses.count() {
+    page.paragraph(&outcome(plan, is_written), BOLD);
+    let selected = left.findings.iter().filter(|finding| selection.covers(finding));
+    match selected.filter(|finding| finding.fix_safety() > Some(selection.safety)).count() {
         0 => {}
         count => page.line(
             &tr!(
@@ -149,8 +145,7 @@ fn section(page: &mut Page, heading: Text, lines: impl Iterator<Item = String>) 
     let mut lines: Vec<_> = lines.collect();
     lines.dedup();
     if !lines.is_empty() {
-        page.gap();
-        page.line(heading.get(), DOUBTFUL.bold());
+        page.paragraph(heading.get(), DOUBTFUL.bold());
     }
     lines.iter().for_each(|line| page.item("  • ", DIM, line, PLAIN));
 }
@@ -179,7 +174,7 @@ pub fn deletions(file: &Changed) -> Vec<String> {
 
 /// Paths only: in a preview, line numbers would be those of a text that is not on disk.
 fn what_is_left(page: &mut Page, left: &View) {
-    let problems: Vec<_> = left.findings.iter().filter(|finding| finding.severity > Severity::Info).collect();
+    let problems: Vec<_> = left.findings.iter().filter(|finding| finding.is_alarm()).collect();
     if problems.is_empty() {
         return;
     }

@@ -1,18 +1,21 @@
 //! Entries in tables: counts by kind and status, and each kind in its order of precedence.
 
+use std::collections::HashMap;
+use std::path::Path;
+
 use owo_colors::Style;
 
-use super::folding::{self, EntryGroup};
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
 use crate::engine::View;
-use crate::model::{Area, Details, Entry, Import, ImportOutcome, Kind, Status};
+use crate::model::{Area, Details, Entry, EntryId, Import, ImportOutcome, Kind, Status};
+use crate::rules::{Role, Rule};
 
 const LONGEST_NAME: usize = 120;
 const LONGEST_COMMAND: usize = 160;
 /// A longer run of healthy entries is only counted.
 const HEALTHY_NAMES: usize = 6;
-const TROUBLED_NAMES: usize = 20;
+const UNHEALTHY_NAMES: usize = 20;
 
 pub fn style_of(status: Status) -> Style {
     match status {
@@ -36,12 +39,8 @@ pub fn counts(page: &mut Page, view: &View) {
             .chain(Status::ALL.iter().zip(counts).map(figure))
             .collect()
     };
-    let rows: Vec<Vec<Cell>> = Kind::ALL
-        .iter()
-        .zip(&counts)
-        .filter(|(_, counts)| counts.iter().any(|count| *count > 0))
-        .map(row)
-        .collect();
+    let found = Kind::ALL.iter().zip(&counts).filter(|(_, counts)| counts.iter().any(|count| *count > 0));
+    let rows: Vec<Vec<Cell>> = found.map(row).collect();
     let header: Vec<_> =
         std::iter::once(String::new()).chain(Status::ALL.map(|status| status.word().to_string())).collect();
     page.table(Frame::Figures, &header, &rows);
@@ -51,7 +50,7 @@ pub fn counts(page: &mut Page, view: &View) {
 pub fn tables(page: &mut Page, view: &View, area: Area) {
     let mut is_folded = false;
     for kind in area.kinds() {
-        let runs = folding::runs(view, kind, !page.theme.all && !view.is_selection);
+        let runs = runs(view, kind, !page.theme.all && !view.is_selection);
         is_folded |= runs.iter().any(|run| run.entries.len() > 1);
         table(page, view.machine, kind, &runs);
     }
@@ -144,10 +143,7 @@ fn source(machine: &Machine, entry: &Entry) -> Cell {
                 .and(if hook.desktop_only { Text("desktop app only", "仅桌面端").get() } else { "" }, DIM);
         }
         Details::Server(server) => {
-            let target = server
-                .transport
-                .as_ref()
-                .map(|transport| format!("{}: {}", transport.id(), server.shown_target()));
+            let target = entry.transport().map(|way| format!("{}: {}", way.id(), server.shown_target()));
             cell = cell.and(shorten(&target.unwrap_or_default(), LONGEST_COMMAND), DIM);
         }
         Details::Instructions { imports, .. } => {
@@ -158,13 +154,13 @@ fn source(machine: &Machine, entry: &Entry) -> Cell {
     if entry.is_active() { cell } else { cell.and(format!("↳ {}", entry.reason()), style_of(entry.status)) }
 }
 
-fn shared_source(machine: &Machine, EntryGroup { entries, trouble }: &EntryGroup) -> Cell {
+fn shared_source(machine: &Machine, EntryGroup { entries, cause }: &EntryGroup) -> Cell {
     let first = entries[0];
     let mut names: Vec<String> =
         entries.iter().map(|entry| shorten(&entry.label(), LONGEST_NAME).into()).collect();
     names.dedup();
-    let cell = Cell::new(machine.show(folding::holder(first)), PLAIN);
-    if first.is_active() && trouble.is_none() {
+    let cell = Cell::new(machine.show(holder(first)), PLAIN);
+    if first.is_active() && cause.is_none() {
         return if names.len() > HEALTHY_NAMES {
             cell
         } else {
@@ -172,9 +168,9 @@ fn shared_source(machine: &Machine, EntryGroup { entries, trouble }: &EntryGroup
         };
     }
     let is_shared = !first.is_active() && entries.iter().all(|entry| entry.reason() == first.reason());
-    let reason = if is_shared { Some(first.reason()) } else { trouble.map(|rule| rule.title.get()) };
+    let reason = if is_shared { Some(first.reason()) } else { cause.map(|rule| rule.title.get()) };
     let style = if first.is_active() { DOUBTFUL } else { style_of(first.status) };
-    let cell = cell.and(lang::list(names, TROUBLED_NAMES), PLAIN);
+    let cell = cell.and(lang::list(names, UNHEALTHY_NAMES), PLAIN);
     cell.and(reason.map(|reason| format!("↳ {reason}")).unwrap_or_default(), style)
 }
 
@@ -187,4 +183,52 @@ fn import_line(machine: &Machine, import: &Import) -> String {
         ImportOutcome::NotRead => Text(" (not read)", "（未读取）"),
     };
     format!("{}└ @{}{outcome}", "  ".repeat(import.depth - 1), machine.show(&import.path))
+}
+
+/// A table of no more entries than this is never folded.
+const SHORT_TABLE: usize = 20;
+const SHORTEST_RUN: usize = 3;
+
+/// Entries of one folder that fare alike, or one entry alone.
+pub struct EntryGroup<'r> {
+    pub entries: Vec<&'r Entry>,
+    /// What keeps them from being active, or else is wrong with them.
+    pub cause: Option<&'static Rule>,
+}
+
+/// The rows of a kind's table, each at the place of its first entry.
+pub fn runs<'r>(view: &View<'r>, kind: Kind, may_fold: bool) -> Vec<EntryGroup<'r>> {
+    let ids: Vec<EntryId> = view.entries.iter().copied().filter(|id| view.report[*id].kind == kind).collect();
+    if !may_fold || ids.len() <= SHORT_TABLE {
+        let alone = |id| EntryGroup { entries: vec![&view.report[id]], cause: None };
+        return ids.into_iter().map(alone).collect();
+    }
+    let mut causes: HashMap<EntryId, &'static Rule> = HashMap::new();
+    for finding in &view.findings {
+        let explains = |id: &&EntryId| match view.report[**id].is_active() {
+            // What befalls a whole listing sets no entry apart.
+            true => finding.is_alarm() && finding.entries.len() <= SHORT_TABLE,
+            false => finding.role != Role::Remark,
+        };
+        for id in finding.entries.iter().filter(explains) {
+            causes.entry(*id).or_insert(finding.rule);
+        }
+    }
+    let likeness = |id: EntryId| {
+        let entry = &view.report[id];
+        (holder(entry), entry.status as u8, causes.get(&id).map(|rule| rule.id))
+    };
+    let mut counts = HashMap::new();
+    ids.iter().for_each(|id| *counts.entry(likeness(*id)).or_insert(0) += 1);
+    let run_of = |id: &EntryId| (likeness(*id), (counts[&likeness(*id)] < SHORTEST_RUN).then_some(*id));
+    let group = |ids: Vec<EntryId>| EntryGroup {
+        entries: ids.iter().map(|id| &view.report[*id]).collect(),
+        cause: causes.get(&ids[0]).copied(),
+    };
+    crate::base::grouped(ids, run_of).into_iter().map(group).collect()
+}
+
+/// The folder that an entry was found in, or the file that declares it.
+pub fn holder(entry: &Entry) -> &Path {
+    entry.path.as_deref().filter(|_| entry.declaration().is_some()).unwrap_or(&entry.origin.folder)
 }

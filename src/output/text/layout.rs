@@ -44,7 +44,7 @@ pub fn findings(page: &mut Page, view: &View) {
     let is_small = view.report.entries.len() <= SMALL_ENTRIES && problems <= SMALL_PROBLEMS;
     if is_small || page.theme.all {
         for group in &groups {
-            let size = if is_small && group[0].severity > Severity::Info { 1 } else { group.len() };
+            let size = if is_small && group[0].is_alarm() { 1 } else { group.len() };
             group.chunks(size).for_each(|group| findings::in_full(page, view, group, Cases::ALL));
         }
         return;
@@ -83,7 +83,7 @@ fn draw(page: &mut Page, view: &View, groups: &[Vec<&Finding>], layout: Layout, 
     let (shown, hidden) = groups.split_at(layout.groups.min(groups.len()));
     let (full, short) = shown.split_at(layout.tables.min(shown.len()));
     let is_folded = full.len() < groups.len()
-        || full.iter().any(|group| group[0].severity > Severity::Info && group.len() - 1 > layout.cases);
+        || full.iter().any(|group| group[0].is_alarm() && group.len() - 1 > layout.cases);
     let cases = Cases { most: layout.cases, are_clipped: is_folded };
     for (index, group) in full.iter().enumerate() {
         let mut drawn = drawn.borrow_mut();

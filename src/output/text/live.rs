@@ -70,8 +70,7 @@ fn output(page: &mut Page, title: &str, text: &str) {
     if lines.is_empty() {
         return;
     }
-    page.gap();
-    page.line(title, PLAIN);
+    page.paragraph(title, PLAIN);
     let hidden = if page.theme.verbose { 0 } else { lines.len().saturating_sub(OUTPUT_LINES) };
     if hidden > 0 {
         let more = tr!("… {hidden} more above (-v shows them)", "……上面还有 {hidden} 行（-v 显示）");

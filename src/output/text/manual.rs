@@ -85,8 +85,7 @@ pub fn short_guide(page: &mut Page, host: &Profile, area: Area) {
 pub fn guide(page: &mut Page, host: &Profile, area: Area) {
     let complaint =
         COMPLAINTS.iter().find(|(of, _)| *of == area).map_or("", |(_, complaint)| complaint.get());
-    page.gap();
-    page.line(&format!("{} · {complaint}", host.name), BOLD);
+    page.paragraph(&format!("{} · {complaint}", host.name), BOLD);
     page.gap();
     guidance_lines(page, host, area, Text("Precedence: ", "优先级："), |host, kind| {
         guidance::about(host.id, kind).precedence.to_string()
@@ -110,8 +109,7 @@ pub fn overview(page: &mut Page, host: &Profile) {
             causes.fold(Cell::new(format!("zdiag {command}"), BOLD), |cell, cause| cell.and(cause, PLAIN)),
         ]
     };
-    page.gap();
-    page.line(&tr!("{}: from a symptom to its cause", "{}：从症状找原因", host.name), BOLD);
+    page.paragraph(&tr!("{}: from a symptom to its cause", "{}：从症状找原因", host.name), BOLD);
     let headings = [ADVICE_HEADINGS[0].to_string(), tr!("Look here first", "先看这里")];
     page.table(Frame::Ruled(1), &headings, &COMPLAINTS.each_ref().map(row));
     let to_why =
@@ -133,8 +131,7 @@ pub fn explain(page: &mut Page, rule: &Rule) {
         (Text("Wrong", "错误示例"), BAD, rule.example().0),
         (Text("Right", "正确示例"), GOOD, rule.example().1),
     ] {
-        page.gap();
-        page.line(heading.get(), style.bold());
+        page.paragraph(heading.get(), style.bold());
         example.lines().for_each(|line| page.item("  ", PLAIN, line, PLAIN));
     }
 }
@@ -148,8 +145,7 @@ pub fn rule_list(page: &mut Page) {
                 Cell::new(rule.title.get(), PLAIN),
             ]
         };
-        page.gap();
-        page.line(section.get(), BOLD);
+        page.paragraph(section.get(), BOLD);
         page.table(Frame::Keyed, &[], &rules.iter().map(row).collect::<Vec<_>>());
     }
     let pointer = tr!(

@@ -137,8 +137,7 @@ fn list(page: &mut Page, rows: &[&Row], mut most: usize) {
         let (plain, others): (Vec<_>, Vec<_>) =
             rows.iter().copied().partition(|row| row.reason.is_none() && row.warnings.is_empty());
         let counts = grouped(&rows, |row| row.kind).into_iter().map(|rows| rows[0].kind.counted(rows.len()));
-        page.gap();
-        page.line(
+        page.paragraph(
             &capitalised(tr!("{word}: {}", "{word}：{}", lang::list(counts, Kind::ALL.len()))),
             style.bold(),
         );
@@ -182,8 +181,7 @@ fn list(page: &mut Page, rows: &[&Row], mut most: usize) {
             page.item("  • ", DIM, &names(&unexplained), PLAIN);
         }
     }
-    page.gap();
-    page.line(&tr!("Add -v to see every row.", "加 -v 可查看每一项。"), DIM);
+    page.paragraph(&tr!("Add -v to see every row.", "加 -v 可查看每一项。"), DIM);
 }
 
 fn capitalised(mut text: String) -> String {
@@ -269,14 +267,14 @@ fn cells(machine: &Machine, row: &Row) -> Vec<Cell> {
         Kind::Instructions => Text("instructions", "指令文件"),
         kind => kind.noun(),
     };
-    let place = machine.show(&row.path) + &row.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let place = machine.show_line(&row.path, row.line);
     let destination = row.destination.as_deref().filter(|path| *path != row.path);
     let arrow = if Label::of(row) == Label::Present { '=' } else { '→' };
     let mut details = Cell::new(place, DIM);
     details = row.quotes.iter().fold(details, |cell, quote| cell.and(quote, NOTE));
-    details = destination
-        .into_iter()
-        .fold(details, |cell, path| cell.and(format!("{arrow} {}", machine.show(path)), PLAIN));
+    if let Some(path) = destination {
+        details = details.and(format!("{arrow} {}", machine.show(path)), PLAIN);
+    }
     vec![Cell::new(name(row), BOLD).and(noun.get(), DIM), outcome_cell(row), explained(details, row)]
 }
 
@@ -327,8 +325,7 @@ pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
             _ => shorten(name, LONGEST_NAME).into(),
         };
         let names = lang::list(drifted.iter().map(name), MOST_NAMED);
-        page.gap();
-        page.line(
+        page.paragraph(
             &tr!(
                 "These copies in {to} no longer match {from}: {names}. Run `{command}` to see what can be updated.",
                 "{to} 中的这些副本已与 {from} 不一致：{names}。运行 `{command}` 可查看哪些能更新。"
@@ -349,6 +346,5 @@ pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
     if !others.is_empty() {
         line = lang::sentences(&line, &tr!("There is more with {others}.", "{others} 也有可迁移的内容。"));
     }
-    page.gap();
-    page.line(&line, NOTE);
+    page.paragraph(&line, NOTE);
 }

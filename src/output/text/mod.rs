@@ -9,7 +9,6 @@ pub mod explanation;
 pub mod findings;
 pub mod fix;
 pub mod folders;
-mod folding;
 pub mod inventory;
 mod layout;
 pub mod live;
@@ -24,7 +23,7 @@ pub mod verdict;
 use crate::base::{Machine, ScopeFilter, Text, lang};
 use crate::engine::{Suppressor, View};
 use crate::hosts::{Part, Preview};
-use crate::model::{Area, Kind, Profile, Safety, Severity};
+use crate::model::{Area, Profile, Safety, Severity};
 use page::{BOLD, DIM, NOTE, PLAIN};
 pub use page::{Page, Theme};
 
@@ -56,8 +55,7 @@ pub fn heading(machine: &Machine, host: &Profile) -> String {
 /// Runs `section` under each host's heading, on that host's part of the view.
 pub fn by_host(page: &mut Page, view: &View, mut section: impl FnMut(&mut Page, &View, &'static Profile)) {
     for host in &view.report.hosts {
-        page.gap();
-        page.line(&heading(view.machine, host), BOLD);
+        page.paragraph(&heading(view.machine, host), BOLD);
         page.gap();
         section(page, &view.for_host(host), host);
     }
@@ -106,22 +104,15 @@ fn nothing_found(page: &mut Page, view: &View, host: &Profile) {
         .map_or(tr!("files", "文件"), |area| lang::list(area.kinds().map(|kind| kind.plural().get()), 2));
     let heading = tr!("Found no {what} for {}. Looked in:", "没有找到 {} 的{what}。已查找：", host.name);
     page.line(&heading, page::DOUBTFUL);
-    let is_wanted = |kind: Kind| view.area.is_none_or(|area| area == kind.area());
     let mut seen = std::collections::HashSet::new();
-    for place in view
-        .report
-        .places
-        .iter()
-        .filter(|place| place.host == host && is_wanted(place.kind) && seen.insert(&place.path))
-    {
+    for place in view.places().filter(|place| place.host == host && seen.insert(&place.path)) {
         page.item("  ", PLAIN, &view.machine.show(&place.path), PLAIN);
     }
 }
 
 /// The last line: how many findings there are, and what to run next.
 pub fn closing(page: &mut Page, view: &View) {
-    page.gap();
-    page.line(&summary(view, page.theme.verbose), BOLD);
+    page.paragraph(&summary(view, page.theme.verbose), BOLD);
 }
 
 pub fn summary(view: &View, notes_are_shown: bool) -> String {
@@ -166,7 +157,7 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
             "`zdiag fix` 可修复 {safe} 项，加 --unsafe 可再修复 {risky} 项。"
         )),
     });
-    sentences.iter().fold(String::new(), |text, sentence| lang::sentences(&text, sentence))
+    lang::paragraph(sentences.iter())
 }
 
 pub fn stale_baseline(view: &View) -> Option<String> {

@@ -88,7 +88,7 @@ pub fn account(page: &mut Page, explanation: &Explanation, host: &'static Profil
         only.and_then(|entry| uses(view, entry)),
         only.and_then(|entry| program_on_path(view.machine, entry)),
     ];
-    let text = sentences.iter().flatten().fold(String::new(), |text, more| lang::sentences(&text, more));
+    let text = lang::paragraph(sentences.iter().flatten());
     let line =
         only.filter(|entry| entry.uses().is_none_or(|uses| uses == 0)).and_then(|it| listing_line(view, it));
     if !text.is_empty() || line.is_some() {
@@ -167,7 +167,7 @@ fn is_listed_by_name_only(view: &View, skill: &Entry) -> bool {
 
 /// Where this shell finds a server's program, if the desktop app may not, and no session shows that it does.
 fn program_on_path(machine: &Machine, entry: &Entry) -> Option<String> {
-    let Transport::Stdio(stdio) = entry.server()?.transport.as_ref()? else { return None };
+    let Transport::Stdio(stdio) = entry.transport()? else { return None };
     let Program::Found(path) = machine.program(&stdio.command, &stdio.cwd, None) else { return None };
     let is_everywhere =
         path.parent().is_some_and(|folder| SYSTEM_FOLDERS.iter().any(|it| folder.as_os_str() == *it));

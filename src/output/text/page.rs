@@ -46,7 +46,9 @@ impl Cell {
     /// Adds a paragraph, unless it is empty.
     pub fn and(mut self, text: impl AsRef<str>, style: Style) -> Self {
         let text = printable(text.as_ref());
-        self.0.extend((!text.is_empty()).then(|| (text.into(), style)));
+        if !text.is_empty() {
+            self.0.push((text.into(), style));
+        }
         self
     }
 
@@ -134,15 +136,17 @@ impl Page {
         self.item("", PLAIN, text, style);
     }
 
+    /// A line after a gap.
+    pub fn paragraph(&mut self, text: &str, style: Style) {
+        self.gap();
+        self.line(text, style);
+    }
+
     /// Ends a list of which only `shown` of `total` items were printed.
     pub fn more(&mut self, lead: &str, shown: usize, total: usize) {
         if let rest @ 1.. = total.saturating_sub(shown) {
-            self.item(
-                lead,
-                PLAIN,
-                &tr!("… and {rest} more (-v lists them).", "……另有 {rest} 处（-v 全部列出）。"),
-                DIM,
-            );
+            let more = tr!("… and {rest} more (-v lists them).", "……另有 {rest} 处（-v 全部列出）。");
+            self.item(lead, PLAIN, &more, DIM);
         }
     }
 
@@ -222,10 +226,9 @@ impl Page {
         let mut widths: Vec<usize> = Vec::new();
         for row in rows.clone() {
             widths.resize(widths.len().max(row.len()), 1);
-            widths
-                .iter_mut()
-                .zip(row)
-                .for_each(|(width, cell)| *width = cell.width().clamp(*width, self.theme.width));
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = cell.width().clamp(*width, self.theme.width);
+            }
         }
         let borders = if frame.is_bare() { 2 * widths.len() } else { 3 * widths.len() + 1 };
         if let (Frame::Chart(_), [names, figures @ ..]) = (frame, &mut widths[..]) {

@@ -39,7 +39,7 @@ pub fn show(page: &mut Page, view: &View, files: &[Recent]) {
         }
     }
     page.gap();
-    let is_alarm = |finding: &&Finding| finding.severity > Severity::Info && !finding.is_repeat;
+    let is_alarm = |finding: &&Finding| finding.is_alarm() && !finding.is_repeat;
     let (here, all) = (
         view.findings.iter().copied().filter(is_alarm).count(),
         view.report.findings.iter().filter(is_alarm).count(),
@@ -80,9 +80,7 @@ pub fn hosts(file: &Recent) -> Vec<&'static Profile> {
 fn subject(file: &Recent, host: &'static Profile) -> String {
     let mut subjects = file.explanation.subjects_of(host);
     match (subjects.next(), subjects.next()) {
-        (Some(entry), None)
-            if entry.is_active() && matches!(entry.kind, Kind::Skill | Kind::Command | Kind::Subagent) =>
-        {
+        (Some(entry), None) if entry.is_active() && entry.kind.is_prompt() => {
             format!("{} `{}`", entry.kind.noun(), entry.label())
         }
         _ => file.explanation.view.machine.show(&file.path),
@@ -108,8 +106,7 @@ pub fn summary(file: &Recent, host: &'static Profile) -> Summary {
             record,
         );
     }
-    let alarms =
-        view.findings.iter().filter(|finding| finding.severity > Severity::Info && !finding.is_unseen_edit());
+    let alarms = view.findings.iter().filter(|finding| finding.is_alarm() && !finding.is_unseen_edit());
     let alarm = alarms.rev().max_by_key(|finding| (finding.severity, finding.impact()));
     if let Some(entry) = subjects.first().filter(|_| subjects.iter().all(|entry| !entry.is_active())) {
         let verdict = tr!("{} ({}).", "{}（{}）。", entry.status.word(), entry.reason());

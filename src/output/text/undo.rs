@@ -112,8 +112,7 @@ fn list(page: &mut Page, heading: Text, style: Style, lines: &[String]) {
     if lines.is_empty() {
         return;
     }
-    page.gap();
-    page.line(heading.get(), style.bold());
+    page.paragraph(heading.get(), style.bold());
     let shown = if page.theme.all { lines.len() } else { MOST_LINES };
     lines.iter().take(shown).for_each(|line| page.item("  • ", DIM, line, PLAIN));
     page.more("  ", shown, lines.len());

@@ -12,12 +12,7 @@ use crate::rules::{Impact, Rule, observed};
 const VERDICT_WIDTH: usize = 80;
 
 fn count_problems(explanation: &Explanation, host: &Profile) -> usize {
-    explanation
-        .view
-        .findings
-        .iter()
-        .filter(|finding| finding.host == host && finding.severity > Severity::Info)
-        .count()
+    explanation.view.findings.iter().filter(|finding| finding.host == host && finding.is_alarm()).count()
 }
 
 fn count_notes(explanation: &Explanation, host: &Profile) -> usize {
@@ -31,7 +26,7 @@ pub fn is_bystander(explanation: &Explanation, host: &'static Profile) -> bool {
 }
 
 /// Whether `zdiag.toml` or the baseline hides something about it.
-fn is_hushed(explanation: &Explanation, host: &Profile) -> bool {
+fn has_suppressed(explanation: &Explanation, host: &Profile) -> bool {
     super::suppressions(&explanation.view.for_host(host)).next().is_some()
 }
 
@@ -43,9 +38,7 @@ fn is_release_in_doubt(explanation: &Explanation, host: &Profile) -> bool {
 
 fn has_alarm(explanation: &Explanation, host: &Profile, rule: &Rule) -> bool {
     let mut findings = explanation.view.findings.iter();
-    findings.any(|finding| {
-        finding.host == host && finding.rule.id == rule.id && finding.severity > Severity::Info
-    })
+    findings.any(|finding| finding.host == host && finding.rule.id == rule.id && finding.is_alarm())
 }
 
 pub fn is_well(explanation: &Explanation, host: &'static Profile) -> bool {
@@ -53,7 +46,7 @@ pub fn is_well(explanation: &Explanation, host: &'static Profile) -> bool {
         && count_problems(explanation, host) + count_notes(explanation, host) == 0
         && !matches!(explanation.topic, Topic::Unread(..))
         && !is_bystander(explanation, host)
-        && !is_hushed(explanation, host)
+        && !has_suppressed(explanation, host)
         && explanation.health(host).is_none_or(|health| health == Health::Ok)
         && !explanation.lacks_something(host)
         && explanation.subjects_of(host).all(Entry::is_active)
@@ -235,7 +228,7 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                     "{subject}已在 {name} 中加载，但可能无法按预期工作。"
                 ),
             ),
-            (true, 0, 0) if is_hushed(explanation, host) => (
+            (true, 0, 0) if has_suppressed(explanation, host) => (
                 tr!("{subject} loads in {name}.", "{subject}已在 {name} 中加载。"),
                 tr!(
                     "{subject} loads in {name}, with suppressed findings.",

@@ -141,6 +141,11 @@ impl Json {
         }
     }
 
+    /// The items of a list, or any other value as a list of one.
+    pub fn items_or_self(&self) -> &[Self] {
+        self.items().unwrap_or(std::slice::from_ref(self))
+    }
+
     pub fn is_object(&self) -> bool {
         matches!(self.value, Value::Object(_))
     }

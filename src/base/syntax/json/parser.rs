@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::iter::Peekable;
 
-use super::tokens::{self, Token};
-use super::{Json, Member, Value};
-use crate::base::lang::Text;
-use crate::base::syntax::Span;
+use super::{Json, Member};
+use crate::base::json::{Token, Value, tokens};
+use crate::base::{Span, Text};
 
 pub const MAX_DEPTH: usize = 128;
 pub const MAX_VALUES: usize = 1_000_000;

@@ -272,7 +272,7 @@ fn records<'f>(reader: Reader, file: &'f JsonFile) -> Vec<(&'f Json, &'f str, &'
     }
     for member in file.root.entries("plugins") {
         let Some((name, marketplace)) = member.key.rsplit_once('@') else { continue };
-        let items = member.value.items().unwrap_or(std::slice::from_ref(&member.value));
+        let items = member.value.items_or_self();
         records.extend(
             items
                 .iter()

@@ -166,5 +166,5 @@ impl<'f> Listed<'f> {
 
 pub(super) fn invalid(file: &JsonFile, span: Span, problem: Phrase) -> Draft<'_> {
     let hint = messages::CORRECT_CATALOGUE;
-    rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", problem).hint(hint)
+    rules::MARKETPLACE_INVALID.at(&file.source, span).problem(problem).hint(hint)
 }

@@ -81,9 +81,7 @@ fn incompatible<'f>(file: &'f JsonFile, extension: &Json) -> Option<Draft<'f>> {
     let is_outgrown = !range.starts_with('^') && wanted < API;
     (wanted[0] != API[0] || is_outgrown).then(|| {
         let draft = PLUGIN_EXTENSION_REFUSED.at(&file.source, engines.span_of("zcode"));
-        draft
-            .with("problem", messages::api_incompatible(range, &known))
-            .hint(messages::write_api_range(&known))
+        draft.problem(messages::api_incompatible(range, &known)).hint(messages::write_api_range(&known))
     })
 }
 
@@ -96,7 +94,7 @@ fn bad_id<'f>(file: &'f JsonFile, extension: &Json) -> Option<Draft<'f>> {
             if !events.insert(format!("{event}:{}", item.text("id").unwrap_or_default())) {
                 let problem = messages::id_repeated(format!("extension.contributes.{key}[{index}].id"));
                 let draft = PLUGIN_EXTENSION_REFUSED.at(&file.source, item.span_of("id"));
-                return Some(draft.with("problem", problem).hint(messages::GIVE_OWN_ID));
+                return Some(draft.problem(problem).hint(messages::GIVE_OWN_ID));
             }
         }
     }
@@ -106,7 +104,7 @@ fn bad_id<'f>(file: &'f JsonFile, extension: &Json) -> Option<Draft<'f>> {
     let draft = PLUGIN_EXTENSION_REFUSED.at(&file.source, span);
     Some(
         draft
-            .with("problem", messages::event_unknown(file.source.shown(event)))
+            .problem(messages::event_unknown(file.source.shown(event)))
             .hint(messages::DELETE_ACTIVATION_EVENT),
     )
 }
@@ -118,6 +116,6 @@ fn missing_main<'p>(machine: &Machine, plugin: &'p LoadedPlugin, extension: &Jso
         let draft = PLUGIN_EXTENSION_REFUSED.at(source, extension.span_of("main"));
         // What git ignores is built on each machine.
         let draft = draft.info_if(machine.git_ignores(&path));
-        draft.with("problem", messages::main_missing(source.shown(main))).hint(messages::BUILD_MAIN)
+        draft.problem(messages::main_missing(source.shown(main))).hint(messages::BUILD_MAIN)
     })
 }

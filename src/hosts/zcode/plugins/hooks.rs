@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Expected, LoadedPlugin};
+use super::{LoadedPlugin, PathKind};
 use crate::base::syntax::schema::Problem;
 use crate::base::{Json, Member, PathExt, Shape, edit, json, switches};
 use crate::hosts::common::{handlers, violations};
@@ -26,7 +26,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin, li
         if node.is_object() {
             reader.look_in(Kind::Hook, plugin.origin.scope, plugin.manifest.path());
             loader.events(reader, inventory, &plugin.manifest, node, &plugin.origin, INLINE_LAYOUT);
-        } else if let Some(path) = plugin.resolve(reader, "hooks", node, Expected::File) {
+        } else if let Some(path) = plugin.resolve(reader, "hooks", node, PathKind::File) {
             loader.file(reader, inventory, &path, &plugin.origin);
         }
     }
@@ -67,7 +67,7 @@ impl HookLoader {
                 let problem = messages::NO_HOOKS_OBJECT;
                 let draft = draft
                     .with("key", first.map_or("…", |member| &member.key))
-                    .with("problem", problem)
+                    .problem(problem)
                     .with("shape", FILE_LAYOUT);
                 let patch =
                     file.when_sound(|text| edit::nest(text, &file.root, "hooks", handlers::is_event_like));
@@ -85,9 +85,7 @@ impl HookLoader {
                     handlers::list_unread(reader, inventory, file, &found, &origin);
                 }
             }
-            for draft in file.duplicate_keys() {
-                reader.report(draft.kind(Kind::Hook));
-            }
+            reader.report_each(Kind::Hook, file.duplicate_keys());
         });
     }
 

@@ -82,7 +82,7 @@ pub struct LoadedPlugin {
 
 /// What a manifest key's paths must lead to.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Expected {
+pub enum PathKind {
     Folder,
     File,
 }
@@ -196,23 +196,21 @@ impl LoadedPlugin {
     }
 
     pub fn bad_path(&self, key: &str, node: &Json, problem: impl Into<Value>) -> Draft<'_> {
-        let draft = rules::PLUGIN_PATH_INVALID
-            .at(&self.manifest.source, node.span)
-            .with("key", key)
-            .with("problem", problem);
+        let draft =
+            rules::PLUGIN_PATH_INVALID.at(&self.manifest.source, node.span).with("key", key).problem(problem);
         draft.quoting("value", node.str().unwrap_or("…")).about(self.id)
     }
 
     /// Resolves one declared path, reporting it if it leads to nothing usable.
-    pub fn resolve(&self, reader: Reader, key: &str, node: &Json, wanted: Expected) -> Option<PathBuf> {
+    pub fn resolve(&self, reader: Reader, key: &str, node: &Json, wanted: PathKind) -> Option<PathBuf> {
         let (machine, written) = (reader.machine, node.str()?);
         let Some(path) = self.inside(written) else {
             reader.report(self.bad_path(key, node, messages::LEAVES_PLUGIN));
             return None;
         };
         let problem: Value = match (machine.node(&path), wanted) {
-            (Node::Folder, Expected::Folder)
-            | (Node::File { .. }, Expected::File)
+            (Node::Folder, PathKind::Folder)
+            | (Node::File { .. }, PathKind::File)
             | (Node::OutOfReach, _) => return Some(path),
             // `ignore_listed_files` reports these together.
             (Node::File { .. }, _) => return None,
@@ -223,13 +221,13 @@ impl LoadedPlugin {
             _ if written.contains('$') => messages::VARIABLES_NOT_EXPANDED.into(),
             _ => messages::DOES_NOT_EXIST.into(),
         };
-        let severity = if wanted == Expected::File { Severity::Error } else { Severity::Warning };
+        let severity = if wanted == PathKind::File { Severity::Error } else { Severity::Warning };
         reader.report(self.bad_path(key, node, problem).severity(severity));
         None
     }
 
     /// The usable paths that the manifest has under `key`.
-    pub fn declared_paths(&self, reader: Reader, key: &str, wanted: Expected) -> Vec<(&Json, PathBuf)> {
+    pub fn declared_paths(&self, reader: Reader, key: &str, wanted: PathKind) -> Vec<(&Json, PathBuf)> {
         let mut paths = Vec::new();
         for node in self.declared(key) {
             if node.is_object() && key != "commands" {
@@ -289,11 +287,7 @@ impl LoadedPlugin {
 
     pub(super) fn check_unsupported(&self, reader: Reader) {
         for member in NEVER_RUN.iter().filter_map(|key| self.manifest.root.member(key)) {
-            let draft = rules::PLUGIN_PART_UNSUPPORTED
-                .at(&self.manifest.source, member.key_span)
-                .with("key", &member.key)
-                .about(self.id);
-            reader.report(draft);
+            reader.report(self.manifest.at_key(&rules::PLUGIN_PART_UNSUPPORTED, "", member).about(self.id));
         }
     }
 
@@ -314,7 +308,7 @@ impl LoadedPlugin {
         let draft = |path: &Path| {
             rules::PLUGIN_PART_UNREAD
                 .on(path)
-                .with("problem", messages::only_default_and_declared(default))
+                .problem(messages::only_default_and_declared(default))
                 .belongs_at(path, &target)
         };
         unread.map(|path| (path.clone(), draft(&path))).collect()

@@ -4,13 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::catalogue_entry::{Listed, Local, invalid};
-use super::{OFFICIAL, manifest};
+use super::manifest::{self, Listing};
+use super::{LoadedPlugin, OFFICIAL};
 use crate::base::syntax::schema::{open, required};
-use crate::base::{Json, Machine, PathExt, Shape, Span, suggest};
+use crate::base::{Json, Machine, Node, PathExt, Shape, Span, suggest};
 use crate::hosts::common::violations;
 use crate::hosts::zcode::config::Configs;
 use crate::load::{JsonFile, Reader};
-use crate::model::{Inventory, Kind, Origin, Scope, Severity, agents};
+use crate::model::{EntryId, Inventory, Kind, Origin, Scope, Severity, agents};
 use crate::rules::{Draft, Value, messages, plugins as rules};
 
 const CATALOGUES: [&str; 2] = [".claude-plugin/marketplace.json", "marketplace.json"];
@@ -38,7 +39,7 @@ pub fn check_all(reader: Reader, inventory: &mut Inventory, configs: &Configs) -
             let problem = messages::CATALOGUE_NOT_LOOKED_FOR;
             let draft = rules::MARKETPLACE_INVALID
                 .on(&unread)
-                .with("problem", problem)
+                .problem(problem)
                 .with("effect", messages::CANNOT_ADD_MARKETPLACE)
                 .belongs_at(&unread, &root.under(CATALOGUES[0]));
             reader.report(draft.severity(Severity::Warning).hint(messages::move_to(CATALOGUES[0])));
@@ -152,8 +153,7 @@ fn without_plugins<'f>(reader: Reader, file: &'f JsonFile, root: &Path) -> Draft
         (None, None) => messages::ADD_PLUGINS_LIST.into(),
     };
     let span = misspelt.map_or(file.root.span_of("name"), |member| member.key_span);
-    let draft =
-        rules::MARKETPLACE_INVALID.at(&file.source, span).with("problem", messages::CATALOGUE_LISTS_NOTHING);
+    let draft = rules::MARKETPLACE_INVALID.at(&file.source, span).problem(messages::CATALOGUE_LISTS_NOTHING);
     draft.with("effect", messages::NOTHING_TO_INSTALL).hint(hint).severity(Severity::Warning)
 }
 
@@ -205,4 +205,61 @@ fn dependency_faults<'f>(file: &'f JsonFile, entries: &[(&str, &Json)]) -> Vec<D
         }
     }
     drafts
+}
+
+const DEEPEST: usize = 32;
+const MOST_FILES_NAMED: usize = 200;
+const COMPONENT_FOLDERS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
+
+/// The folder that an installed plugin was copied from, if it is on this machine.
+pub fn source_of<'c>(plugin: &LoadedPlugin, catalogues: &'c [Catalogue]) -> Option<&'c Path> {
+    let Listing::Installed(name) = &plugin.listing else { return None };
+    let marketplace = plugin.plugin().id.rsplit('@').next();
+    let of_marketplace = catalogues.iter().filter(|catalogue| catalogue.id.as_deref() == marketplace);
+    Some(&of_marketplace.flat_map(|catalogue| &catalogue.plugins).find(|listed| listed.name == *name)?.root)
+}
+
+pub fn check_installed_copy(
+    reader: Reader,
+    inventory: &mut Inventory,
+    plugin: &LoadedPlugin,
+    catalogues: &[Catalogue],
+) {
+    let Some(source) = source_of(plugin, catalogues) else { return };
+    let (machine, id, copy) = (reader.machine, &plugin.plugin().id, plugin.root());
+    let edited = files(machine, source)
+        .into_iter()
+        .filter(|file| differs(machine, &source.join(file), &copy.join(file)));
+    let is_deleted = |file: &PathBuf| {
+        COMPONENT_FOLDERS.iter().any(|folder| file.starts_with(folder))
+            && !machine.is_taken(&source.join(file))
+    };
+    let deleted = files(machine, copy).into_iter().filter(is_deleted).map(|file| copy.join(file));
+    let mut stale = edited.map(|file| source.join(file)).chain(deleted).take(MOST_FILES_NAMED);
+    let Some(first) = stale.next() else { return };
+    let is_source = |id: &EntryId| inventory[*id].plugin().is_some_and(|plugin| plugin.root == source);
+    let sources: Vec<_> = inventory.of_kind(Kind::Plugin).into_iter().filter(is_source).collect();
+    let draft = rules::PLUGIN_CACHE_STALE.on(&first).with("id", id).path("copy", copy).related(copy);
+    reader.report(stale.fold(draft, |draft, file| draft.related(&file)).about(plugin.id).about_all(sources));
+}
+
+fn files(machine: &Machine, root: &Path) -> Vec<PathBuf> {
+    let is_content = |name: &str| !matches!(name, ".git" | "node_modules" | "__pycache__" | ".DS_Store");
+    let found =
+        machine.walk(root, DEEPEST, |folder| is_content(&folder.name) && !folder.is_link).files.into_iter();
+    found
+        .filter(|(file, _)| is_content(&file.name))
+        .filter_map(|(file, _)| Some(file.path.strip_prefix(root).ok()?.to_owned()))
+        .collect()
+}
+
+fn differs(machine: &Machine, source: &Path, copy: &Path) -> bool {
+    match (machine.node(source), machine.node(copy)) {
+        (Node::File { bytes, .. }, Node::File { bytes: copied, .. }) => {
+            bytes != copied
+                || (bytes <= crate::base::machine::MAX_FILE_BYTES && !machine.same_bytes(source, copy))
+        }
+        (Node::File { .. }, _) => true,
+        _ => false,
+    }
 }

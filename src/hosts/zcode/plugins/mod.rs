@@ -6,10 +6,8 @@ mod extension;
 pub mod hooks;
 mod manifest;
 mod marketplace;
-mod options;
 mod panels;
 pub mod servers;
-mod stale;
 mod switches;
 mod trust;
 
@@ -22,7 +20,7 @@ use crate::load::Reader;
 use crate::model::{Inventory, Kind, Policy, Status};
 use crate::rules::plugins as rules;
 use manifest::Listing;
-pub use manifest::{Expected, LoadedPlugin, manifest_shape};
+pub use manifest::{LoadedPlugin, PathKind, manifest_shape};
 
 /// Every plugin that has a manifest, in loading order, whatever its status.
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<LoadedPlugin> {
@@ -39,17 +37,19 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) ->
         plugins.extend(manifest::load(reader, inventory, configs, candidate, is_off));
     }
     for plugin in plugins.iter().filter(|plugin| plugin.listing == Listing::Unregistered) {
-        let draft =
-            match plugins.iter().find(|copy| stale::source_of(copy, &catalogues) == Some(plugin.root())) {
-                Some(copy) => rules::PLUGIN_SOURCE_NOT_RUN
-                    .about(inventory, plugin.id)
-                    .with("id", &copy.plugin().id)
-                    .path("copy", copy.root()),
-                None => rules::PLUGIN_NOT_REGISTERED
-                    .about(inventory, plugin.id)
-                    .path("target", &configs.user_path)
-                    .note_if(plugin.is_generated, crate::rules::messages::ONLY_THROUGH_MARKETPLACE),
-            };
+        let draft = match plugins
+            .iter()
+            .find(|copy| marketplace::source_of(copy, &catalogues) == Some(plugin.root()))
+        {
+            Some(copy) => rules::PLUGIN_SOURCE_NOT_RUN
+                .about(inventory, plugin.id)
+                .with("id", &copy.plugin().id)
+                .path("copy", copy.root()),
+            None => rules::PLUGIN_NOT_REGISTERED
+                .about(inventory, plugin.id)
+                .path("target", &configs.user_path)
+                .note_if(plugin.is_generated, crate::rules::messages::ONLY_THROUGH_MARKETPLACE),
+        };
         reader.set_status(inventory, Status::Ignored, draft);
     }
     switches::suppress_builtins(reader, inventory, configs, &plugins);
@@ -73,7 +73,7 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) ->
             matches!(entry.status, Status::Disabled | Status::Shadowed) || entry.origin.blocker.is_some();
         plugin.check_unsupported(reader.muted_if(plugin.origin.quiet));
         if inventory[plugin.id].is_active() {
-            stale::check(reader, inventory, plugin, &catalogues);
+            marketplace::check_installed_copy(reader, inventory, plugin, &catalogues);
         }
     }
     plugins

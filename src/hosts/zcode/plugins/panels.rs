@@ -65,7 +65,7 @@ pub fn check<'p>(inventory: &Inventory, plugin: &'p LoadedPlugin) -> Vec<Draft<'
         let server = panel.text("server")?.trim();
         if !servers.contains(&server) {
             let problem = messages::panel_server_unknown(format!("{path}.server"), file.source.shown(server));
-            let draft = at("server").with("problem", problem);
+            let draft = at("server").problem(problem);
             return Some(match suggest::nearest(server, servers.iter().copied()).first() {
                 Some(meant) => draft.hint(suggest::offer(&file.source.shown(meant))),
                 None => draft.hint(messages::NAME_OWN_SERVER),
@@ -73,7 +73,7 @@ pub fn check<'p>(inventory: &Inventory, plugin: &'p LoadedPlugin) -> Vec<Draft<'
         }
         let is_repeated = !ids.insert(panel.text("id")?.trim());
         is_repeated.then(|| {
-            at("id").with("problem", messages::id_repeated(format!("{path}.id"))).hint(messages::GIVE_OWN_ID)
+            at("id").problem(messages::id_repeated(format!("{path}.id"))).hint(messages::GIVE_OWN_ID)
         })
     };
     let of_panels: Vec<_> = ui.list("surfaces").iter().enumerate().filter_map(fault).collect();

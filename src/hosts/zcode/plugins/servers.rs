@@ -4,17 +4,17 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Expected, LoadedPlugin, options};
+use super::{LoadedPlugin, PathKind};
 use crate::base::syntax::json::Value;
 use crate::base::syntax::schema::{FILLED, open, optional, required};
-use crate::base::{Json, Machine, Member, Patch, Shape, json, suggest, template};
+use crate::base::{Json, Machine, Member, Patch, Shape, edit, json, suggest, template};
+use crate::hosts::common::servers::strings_under;
 use crate::hosts::common::{servers, violations};
 use crate::hosts::zcode::config::Configs;
-use crate::hosts::zcode::hook_handler;
-use crate::hosts::zcode::mcp_server;
+use crate::hosts::zcode::{hook_handler, mcp_server};
 use crate::load::{JsonFile, Reader};
 use crate::model::variable::Meaning;
-use crate::model::{EntryId, Found, Inventory, Kind, Origin, Safety, Status};
+use crate::model::{EntryId, Found, Inventory, Kind, Origin, Reference, Safety, Status, Wants};
 use crate::rules::differences::PLUGIN_SECRETS;
 use crate::rules::{Draft, Fact, config, mcp, messages, plugins as rules};
 
@@ -59,7 +59,7 @@ pub fn load(
                 ids.extend(declared);
                 continue;
             }
-            Some(node) => plugin.resolve(reader, "mcpServers", node, Expected::File),
+            Some(node) => plugin.resolve(reader, "mcpServers", node, PathKind::File),
             None => Some(default.clone()),
         };
         if let Some(path) = path.filter(|path| !read.contains(path)) {
@@ -162,14 +162,13 @@ impl ServerLoader<'_> {
         for fault in faults {
             quiet.set_status(inventory, Status::Dropped, fault.about(id));
         }
-        let named =
-            options::references(self.plugin, (file, node), keys, |key| match self.option(key, true) {
-                Filling::Value(_) => Found::Supplied,
-                Filling::Unknown => Found::Elsewhere,
-                _ => Found::Nothing,
-            });
+        let named = references(self.plugin, (file, node), keys, |key| match self.option(key, true) {
+            Filling::Value(_) => Found::Supplied,
+            Filling::Unknown => Found::Elsewhere,
+            _ => Found::Nothing,
+        });
         let is_idle = inventory[id].status == Status::Ignored;
-        let without_default = named.iter().filter_map(|option| options::without_default(self.plugin, option));
+        let without_default = named.iter().filter_map(|option| without_default(self.plugin, option));
         quiet.report_all(id, without_default.map(|draft| draft.info_if(is_idle)));
         inventory.references_mut(id).extend(named);
         let is_expanded =
@@ -220,19 +219,17 @@ impl ServerLoader<'_> {
                         Filling::OnlyInSecrets => faults.push(
                             at(&rules::PLUGIN_SERVER_VALUE_MISSING)
                                 .with("placeholder", format!("${{{body}}}"))
-                                .with("problem", messages::SECRETS_FILE_UNREAD)
+                                .problem(messages::SECRETS_FILE_UNREAD)
                                 .depending_on(&PLUGIN_SECRETS),
                         ),
                         Filling::Refused(problem) => {
-                            let meant = body
-                                .strip_prefix(options::PREFIX)
-                                .and_then(|key| options::meant(self.plugin, key));
+                            let meant = body.strip_prefix(PREFIX).and_then(|key| meant(self.plugin, key));
                             faults.push(
                                 at(&rules::PLUGIN_SERVER_VALUE_MISSING)
                                     .with("placeholder", format!("${{{body}}}"))
-                                    .with("problem", problem)
+                                    .problem(problem)
                                     .fact_if(body.contains("SKILL"), Fact::SkillFolder)
-                                    .meaning(meant.map(|key| format!("${{{}{key}}}", options::PREFIX))),
+                                    .meaning(meant.map(|key| format!("${{{}{key}}}", PREFIX))),
                             );
                         }
                     }
@@ -251,7 +248,7 @@ impl ServerLoader<'_> {
         if SESSION_VARIABLES.contains(&name) {
             return Filling::Refused(messages::NO_SESSION_FOR_SERVERS.into());
         }
-        if let Some(key) = name.strip_prefix(options::PREFIX) {
+        if let Some(key) = name.strip_prefix(PREFIX) {
             return self.option(key, in_secret_field);
         }
         let is_read = name.starts_with("ZCODE_") || (in_secret_field && template::is_identifier(name));
@@ -318,4 +315,62 @@ fn shape_faults<'f>(file: &'f JsonFile, node: &Json, kind: &str, path: &str) -> 
         }
     };
     found.iter().map(explain).collect()
+}
+
+pub const PREFIX: &str = "user_config.";
+const EMPTY: &str = "\"\"";
+const MOST_OPTIONS: usize = 100;
+
+/// Each option under `keys` of a server, once. `found` says where its value comes from.
+pub fn references(
+    plugin: &LoadedPlugin,
+    (file, server): (&JsonFile, &Json),
+    keys: &[&str],
+    found: impl Fn(&str) -> Found,
+) -> Vec<Reference> {
+    let mut references: Vec<Reference> = Vec::new();
+    for key in keys {
+        for (_, value) in strings_under(server, key) {
+            let variables = template::variables(value.str().unwrap_or_default());
+            for name in variables.filter_map(|variable| variable.body.strip_prefix(PREFIX)) {
+                if references.len() < MOST_OPTIONS && references.iter().all(|known| known.written != name) {
+                    let reference =
+                        Reference::new(Wants::PluginOption, "user_config", name, &file.source, value.span);
+                    references.push(Reference {
+                        found: found(name),
+                        meant: meant(plugin, name),
+                        ..reference
+                    });
+                }
+            }
+        }
+    }
+    references
+}
+
+/// The declared option that an undeclared one is a slip for.
+pub fn meant(plugin: &LoadedPlugin, name: &str) -> Option<String> {
+    let declared = plugin.manifest.root.entries("userConfig").map(|member| member.key.as_str());
+    let is_declared = declared.clone().any(|key| key == name);
+    suggest::nearest(name, declared).first().filter(|_| !is_declared).map(|key| key.to_string())
+}
+
+/// Tells a plugin's author of an option that users may skip, and that the server cannot do without.
+pub fn without_default<'p>(plugin: &'p LoadedPlugin, reference: &Reference) -> Option<Draft<'p>> {
+    let manifest = &plugin.manifest;
+    let option = manifest.root.get("userConfig")?.member(&reference.written)?;
+    let required = option.value.flag("required");
+    if reference.found != Found::Elsewhere || required == Some(true) {
+        return None;
+    }
+    let is_text = matches!(option.value.text("type"), None | Some("string" | "directory" | "file"));
+    let may_be_empty = required == Some(false) && is_text;
+    let draft = rules::PLUGIN_OPTION_WITHOUT_DEFAULT
+        .at(&manifest.source, option.key_span)
+        .quoting("option", &option.key);
+    if !may_be_empty {
+        return Some(draft.info_if(required.is_none()));
+    }
+    let patch = manifest.when_sound(|text| Some(edit::insert(text, &option.value, "default", EMPTY)));
+    Some(draft.with("default", EMPTY).patch(Safety::Unsafe, patch))
 }

@@ -93,9 +93,7 @@ fn digest(machine: &Machine, plugin: &LoadedPlugin, root: &str) -> String {
         .collect();
     names.sort_by(|a, b| js::by_units(a, b));
     names.dedup();
-    let text_of = |name: &str| {
-        Some(String::from_utf8_lossy(&machine.read(&plugin.root().under(name)).ok()?).replace("\r\n", "\n"))
-    };
+    let text_of = |name: &str| Some(machine.read_text(&plugin.root().under(name))?.replace("\r\n", "\n"));
     let files: Vec<_> = names.iter().map(|name| json!({"path": name, "text": text_of(name)})).collect();
     crate::base::sha256(json!({"version": 1, "pluginRoot": root, "files": files}).to_string())
 }

@@ -10,7 +10,9 @@ use serde::Deserialize;
 
 use crate::base::{Machine, PathExt};
 use crate::model::{Entry, Scope, Status};
-use crate::records::{self, Backwards, Certainty, Connection, Event, Fact, Failure, HookName, Owner, What};
+use crate::records::{
+    self, Backwards, Certainty, Connection, Failure, HookName, LogEvent, Occurrence, Owner, What,
+};
 
 const DAYS_KEPT: usize = 7;
 /// Every session's lines are read this far back.
@@ -34,12 +36,12 @@ struct Written {
     event: String,
     session_id: Option<String>,
     #[serde(default)]
-    context: Context,
+    context: LogContext,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Context {
+struct LogContext {
     session_id: Option<String>,
     workspace_key: Option<String>,
     working_directory: Option<String>,
@@ -66,7 +68,7 @@ enum Says {
     /// The runtime took its servers' tools, once and for all.
     ToolsTaken,
     ToolsRenewed,
-    Fact(Fact),
+    Occurrence(Occurrence),
 }
 
 /// A session's last runtime.
@@ -156,7 +158,7 @@ impl<'m> Log<'m> {
     }
 
     /// `is_here` says whether a session is of this folder, if that is known.
-    pub fn events(mut self, is_here: impl Fn(&str) -> Option<bool>) -> Vec<Event> {
+    pub fn events(mut self, is_here: impl Fn(&str) -> Option<bool>) -> Vec<LogEvent> {
         self.lines.reverse();
         self.lines.sort_by_key(|line| line.time);
         let (mut events, mut folders) = (Vec::new(), HashMap::new());
@@ -170,7 +172,7 @@ impl<'m> Log<'m> {
                 (Some(Some(true)), _) => Owner::Session,
                 (None, Some(true)) => Owner::Folder,
                 // Any folder's session reads the same file by that path.
-                _ if matches!(says, Says::Fact(Fact::Config(..))) => Owner::Unknown,
+                _ if matches!(says, Says::Occurrence(Occurrence::Config(..))) => Owner::Unknown,
                 (Some(Some(false)), _) | (_, Some(false)) => continue,
                 _ => Owner::Unknown,
             };
@@ -178,7 +180,7 @@ impl<'m> Log<'m> {
                 Some(_) => connections.entry(session).or_default().follow(time, says, &mut events),
                 None => Connections::default().follow(time, says, &mut events),
             };
-            events.extend(fact.map(|fact| Event { time, fact, owner }));
+            events.extend(fact.map(|fact| LogEvent { time, fact, owner }));
         }
         events
     }
@@ -196,7 +198,7 @@ struct Connections {
 
 impl Connections {
     /// The fact of a line, which goes at the end of `events`.
-    fn follow(&mut self, time: Timestamp, says: Says, events: &mut [Event]) -> Option<Fact> {
+    fn follow(&mut self, time: Timestamp, says: Says, events: &mut [LogEvent]) -> Option<Occurrence> {
         match says {
             Says::Started(_) => {
                 self.in_time.retain(|_, connected| time.duration_since(*connected) < START_UP);
@@ -206,20 +208,20 @@ impl Connections {
             Says::ToolsTaken => self.has_taken_tools = self.has_started,
             Says::ToolsRenewed => {
                 for index in self.late.drain() {
-                    if let Fact::Server(_, connection) = &mut events[index].fact {
+                    if let Occurrence::Server(_, connection) = &mut events[index].fact {
                         *connection = Connection::Made;
                     }
                 }
             }
-            Says::Fact(Fact::Server(name, Connection::Made)) => {
+            Says::Occurrence(Occurrence::Server(name, Connection::Made)) => {
                 if self.has_taken_tools && !self.in_time.contains_key(&name) {
                     self.late.insert(events.len());
-                    return Some(Fact::Server(name, Connection::Late));
+                    return Some(Occurrence::Server(name, Connection::Late));
                 }
                 self.in_time.insert(name.clone(), time);
-                return Some(Fact::Server(name, Connection::Made));
+                return Some(Occurrence::Server(name, Connection::Made));
             }
-            Says::Fact(fact) => return Some(fact),
+            Says::Occurrence(fact) => return Some(fact),
         }
         None
     }
@@ -232,13 +234,14 @@ fn parse(line: &[u8]) -> Option<Line> {
             source: context.source.clone()?,
             matcher: context.matcher.clone().unwrap_or_default(),
         };
-        Some(Says::Fact(Fact::Hook(name, what)))
+        Some(Says::Occurrence(Occurrence::Hook(name, what)))
     };
     let config = |what| {
         let key = context.diagnostic_path.clone().unwrap_or_default();
-        Some(Says::Fact(Fact::Config(context.config_path.clone()?, key, what)))
+        Some(Says::Occurrence(Occurrence::Config(context.config_path.clone()?, key, what)))
     };
-    let server = |connection| Some(Says::Fact(Fact::Server(context.mcp_server_name.clone()?, connection)));
+    let server =
+        |connection| Some(Says::Occurrence(Occurrence::Server(context.mcp_server_name.clone()?, connection)));
     let says = match (event.as_str(), context.outcome.as_deref()) {
         (_, Some("cancelled")) => return None,
         ("hook.run.allowed", _) => hook(What::HookRan)?,
@@ -248,7 +251,7 @@ fn parse(line: &[u8]) -> Option<Line> {
         ("config.mcp_server.skipped", _) => config(What::ServerSkipped)?,
         ("mcp.server.connected", _) => server(Connection::Made)?,
         ("mcp.server.failed", _) => server(Connection::Failed(failure(context.error.as_ref())?))?,
-        ("mcp.tool.call", _) => Says::Fact(Fact::CallFailed(context.mcp_server_name?)),
+        ("mcp.tool.call", _) => Says::Occurrence(Occurrence::CallFailed(context.mcp_server_name?)),
         ("mcp.tools.registered", _) => Says::ToolsTaken,
         ("mcp.tools.reregistered" | "mcp.tools.snapshot_applied", _) => Says::ToolsRenewed,
         ("bootstrap.app.startup.completed", _) => Says::Started(context.working_directory?),

@@ -15,7 +15,7 @@ use crate::load::{Journal, Reader};
 use crate::model::{Inventory, Kind, Release};
 use crate::records::{self, Database, History, Recorder, Records, Session, State, Unreadable};
 use log::Log;
-use store::{Reminders, SessionRow, Store};
+use store::{Reminders, SessionRow, SessionStore};
 
 pub static RECORDER: Recorder = Recorder { read, is_same: received::is_same, names_hook: log::names_hook };
 
@@ -73,7 +73,7 @@ fn store_path(machine: &Machine) -> PathBuf {
 
 fn read_store(machine: &Machine, path: &Path, log: &Log) -> Result<Option<Stored>, Unreadable> {
     let Some(database) = Database::open(machine, path)? else { return Ok(None) };
-    let store = Store::new(database)?;
+    let store = SessionStore::new(database)?;
     let (rows, open, runtimes) = (store.sessions(machine)?, store.open_sessions()?, log.runtimes());
     let last_active =
         |row: &SessionRow| runtimes.get(&*row.id).map_or(row.updated, |it| it.started.max(row.updated));
@@ -92,7 +92,7 @@ fn read_store(machine: &Machine, path: &Path, log: &Log) -> Result<Option<Stored
 }
 
 /// The calls in the newest sessions, as far back as all of them can be read.
-fn history(store: &Store, path: &Path, rows: &[SessionRow]) -> rusqlite::Result<Option<History>> {
+fn history(store: &SessionStore, path: &Path, rows: &[SessionRow]) -> rusqlite::Result<Option<History>> {
     let present = rows.iter().filter(|row| !row.is_deleted);
     let mut counted = store.within_limits(present.clone())?;
     let (mut calls, mut kinds) = store.calls(&mut counted)?;

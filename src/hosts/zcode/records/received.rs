@@ -59,12 +59,12 @@ pub fn skills(text: &str, delta: &Value) -> Vec<Item> {
 #[serde(rename_all = "camelCase")]
 struct RequestRecord {
     completed_at: String,
-    request: Request,
+    request: ModelRequest,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Request {
+struct ModelRequest {
     messages: Vec<Message>,
     #[serde(default)]
     tool_names: Vec<String>,
@@ -81,7 +81,7 @@ fn last_request(
     machine: &Machine,
     path: &Path,
     is_wanted: fn(&[u8]) -> bool,
-) -> Option<(Request, Timestamp)> {
+) -> Option<(ModelRequest, Timestamp)> {
     static MAIN_TURN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""main_turn""#).expect("it is valid"));
     let mut file = Backwards::open(machine, path)?;
     while file.bytes_read() <= MOST_REQUEST_BYTES {

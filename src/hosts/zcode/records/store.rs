@@ -27,7 +27,7 @@ const STOPPED: [&str; 5] = ["denied", "rejected", "cancel", "abort", "interrupt"
 const MIGRATIONS: [(&str, Release); 3] =
     [("0023", Release(3, 14, 0)), ("0025", Release(3, 16, 2)), ("0026", Release(3, 18, 0))];
 
-pub struct Store(Database);
+pub struct SessionStore(Database);
 
 pub struct SessionRow {
     pub id: String,
@@ -58,7 +58,7 @@ fn json(row: &Row, index: usize) -> Result<Value> {
     Ok(row.get_ref(index)?.as_bytes().ok().and_then(records::parse).unwrap_or_default())
 }
 
-impl Store {
+impl SessionStore {
     pub fn new(database: Database) -> Result<Self, Unreadable> {
         let is_familiar = database.has("session", &["id", "directory", "time_created", "time_updated"])?
             && database.has("message", &["id", "session_id", "time_created", "data"])?

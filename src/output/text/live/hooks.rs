@@ -4,7 +4,7 @@ use super::{headings, output, time_against};
 use crate::base::{Text, lang, shorten};
 use crate::engine::View;
 use crate::launch::Effect;
-use crate::live::hooks::{Expectation, Firing, HookStep, Run};
+use crate::live::hooks::{Expectation, Firing, HookRun, HookStep};
 use crate::model::{Entry, Profile};
 use crate::output::text::inventory::place;
 use crate::output::text::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, NOTE, PLAIN, Page};
@@ -67,8 +67,7 @@ pub fn show(page: &mut Page, view: &View, firing: &Firing, was_run: bool) {
         return;
     }
     if let Some(payload) = firing.payload.as_ref().filter(|_| page.theme.verbose) {
-        page.gap();
-        page.line(&tr!("The payload on stdin:", "通过 stdin 传入的数据："), PLAIN);
+        page.paragraph(&tr!("The payload on stdin:", "通过 stdin 传入的数据："), PLAIN);
         page.verbatim(&format!("{payload:#}"), DIM);
         page.gap();
     }
@@ -171,7 +170,7 @@ fn result(entry: &Entry, step: &HookStep) -> Cell {
     caveats.filter(|(applies, _)| *applies).fold(cell, |cell, (_, caveat)| cell.and(caveat.get(), DIM))
 }
 
-fn ran(run: &Run) -> Cell {
+fn ran(run: &HookRun) -> Cell {
     let labelled = |word: Text, text: &str| match text {
         "" => word.to_string(),
         _ => tr!("{word}: {text}", "{word}：{text}"),

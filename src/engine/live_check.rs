@@ -26,13 +26,13 @@ pub fn probe(
         |entry| &hosts::of(entry.host).runtime.servers,
         run_untrusted,
     );
-    let (probes, troubles): (_, Vec<_>) = results.into_iter().unzip();
-    let troubles = ids.into_iter().zip(troubles).filter_map(|(id, trouble)| Some((id, trouble?)));
-    (report.conclude(machine, request, troubles), probes)
+    let (probes, drafts): (_, Vec<_>) = results.into_iter().unzip();
+    let drafts = ids.into_iter().zip(drafts).filter_map(|(id, draft)| Some((id, draft?)));
+    (report.conclude(machine, request, drafts), probes)
 }
 
-/// An event to play to the hooks.
-pub struct Play<'p> {
+/// An event to try the hooks on.
+pub struct EventCheck<'p> {
     pub event: &'p str,
     pub subject: Option<&'p str>,
     pub overrides: Payload,
@@ -45,44 +45,48 @@ pub struct Play<'p> {
 }
 
 /// What an event fires in one host, or why that host never sends it.
-pub type Played = (&'static Profile, Result<Firing, String>);
+pub type HostFiring = (&'static Profile, Result<Firing, String>);
 
-pub fn play(machine: &Machine, request: &Request, play: &Play) -> Result<(Report, Vec<Played>), String> {
-    let report = sessions::gather(machine, request, if play.runs { Purpose::Run } else { Purpose::Report });
+pub fn fire(
+    machine: &Machine,
+    request: &Request,
+    check: &EventCheck,
+) -> Result<(Report, Vec<HostFiring>), String> {
+    let report = sessions::gather(machine, request, if check.runs { Purpose::Run } else { Purpose::Report });
     let plan = |host: &&'static Profile| {
         let runner = &hosts::of(host).runtime.hooks;
         let trigger = Trigger::new(
             &report.entries,
             host,
             runner,
-            play.event,
-            play.subject,
-            play.overrides.clone(),
-            play.command,
+            check.event,
+            check.subject,
+            check.overrides.clone(),
+            check.command,
         );
-        (*host, trigger.map(|trigger| Firing::plan(machine, &report.entries, trigger, play.run_untrusted)))
+        (*host, trigger.map(|trigger| Firing::plan(machine, &report.entries, trigger, check.run_untrusted)))
     };
-    let mut played: Vec<Played> = report.hosts.iter().map(plan).collect();
-    if played.iter().all(|(_, firing)| firing.is_err()) {
-        let mut reasons: Vec<_> = played.into_iter().filter_map(|(_, firing)| firing.err()).collect();
+    let mut fired: Vec<HostFiring> = report.hosts.iter().map(plan).collect();
+    if fired.iter().all(|(_, firing)| firing.is_err()) {
+        let mut reasons: Vec<_> = fired.into_iter().filter_map(|(_, firing)| firing.err()).collect();
         reasons.dedup();
-        return Err(reasons.iter().fold(String::new(), |text, reason| lang::sentences(&text, reason)));
+        return Err(lang::paragraph(reasons.iter()));
     }
-    let mut troubles = Vec::new();
-    for firing in played.iter_mut().filter(|_| play.runs).flat_map(|(_, firing)| firing) {
-        let run = firing.run(machine, &report.entries, play.run_untrusted);
-        troubles.extend(
+    let mut drafts = Vec::new();
+    for firing in fired.iter_mut().filter(|_| check.runs).flat_map(|(_, firing)| firing) {
+        let run = firing.run(machine, &report.entries, check.run_untrusted);
+        drafts.extend(
             run.map_err(|error| tr!("cannot write the sample files: {error}", "无法写入示例文件：{error}"))?,
         );
     }
-    if let Some(expected) = play.expected {
+    if let Some(expected) = check.expected {
         // Someone with two hosts may guard only one.
         let any_has_hooks =
-            played.iter().flat_map(|(_, firing)| firing).any(|firing| !firing.hooks.is_empty());
-        let firings = played.iter_mut().flat_map(|(_, firing)| firing);
+            fired.iter().flat_map(|(_, firing)| firing).any(|firing| !firing.hooks.is_empty());
+        let firings = fired.iter_mut().flat_map(|(_, firing)| firing);
         firings
             .filter(|firing| !any_has_hooks || !firing.hooks.is_empty())
             .for_each(|firing| firing.hold_against(expected));
     }
-    Ok((report.conclude(machine, request, troubles), played))
+    Ok((report.conclude(machine, request, drafts), fired))
 }
