@@ -51,6 +51,10 @@ pub enum Risk {
     FailsOpen(String),
     /// The hook that guards it, and does not come along.
     LostGuard(String),
+    /// The hook that guards it under a name which it loses.
+    GuardMisses(String),
+    /// The file of settings that cannot be read, and may limit it.
+    UnreadSettings(String),
     /// The file of the namesake that outranks it, and does not come along.
     Outranked(String),
     NoApproval,
@@ -75,6 +79,8 @@ impl Risk {
             Self::Limit(text)
             | Self::UnknownKey(text)
             | Self::FailsOpen(text)
+            | Self::GuardMisses(text)
+            | Self::UnreadSettings(text)
             | Self::LostGuard(text)
             | Self::Outranked(text)
             | Self::PathNamed(text) => text,
@@ -106,8 +112,19 @@ impl Risk {
                     "{host} 在此不支持 {what}，钩子出错时不会拦截任何操作。"
                 ),
                 Self::LostGuard(_) => {
-                    tr!("The hook that guards it stays behind: {what}.", "负责把关的钩子无法迁移：{what}。")
+                    tr!(
+                        "The hook that guards it would not run in {host}: {what}.",
+                        "负责把关的钩子不会在 {host} 中运行：{what}。"
+                    )
                 }
+                Self::GuardMisses(_) => tr!(
+                    "It gets a new name in {host}, so the hook that guards it would no longer match: {what}.",
+                    "它在 {host} 中会改名，负责把关的钩子将不再匹配：{what}。"
+                ),
+                Self::UnreadSettings(_) => tr!(
+                    "{what} cannot be read, and may have a rule that denies it.",
+                    "无法读取 {what}，其中可能有禁用它的规则。"
+                ),
                 Self::Outranked(_) => tr!(
                     "It would run here in place of the one in {what}, which outranks it and stays behind.",
                     "{what} 中的同名条目优先级更高却无法迁移，它会在本项目中取而代之。"
@@ -159,7 +176,20 @@ impl Gate {
         }
         let option = machine.shell().command("--allow {name}", |_| Some(Argument::Name(shown.to_string())));
         let advice = if risks.iter().all(|risk| matches!(risk, Risk::UnknownKey(_))) {
-            tr!("If it is none, remove it or add `{option}`.", "如果不是限制，请删除它，或加上 `{option}`。")
+            tr!(
+                "Remove it or add `{option}`, if it is not a limit.",
+                "如果不是限制，请删除它，或加上 `{option}`。"
+            )
+        } else if risks.iter().all(|risk| matches!(risk, Risk::LostGuard(_))) {
+            tr!(
+                "Migrate that hook too, or add `{option}` to do without it.",
+                "请一并迁移该钩子；如果可以不要它，请加上 `{option}`。"
+            )
+        } else if risks.iter().all(|risk| matches!(risk, Risk::UnreadSettings(_))) {
+            tr!(
+                "Fix that file and migrate again, or add `{option}`.",
+                "请修正该文件后重新迁移，或加上 `{option}`。"
+            )
         } else {
             tr!("To accept that, add `{option}`.", "如果可以接受，请加上 `{option}`。")
         };

@@ -165,7 +165,9 @@ fn hint(
                 drifted.push((item.kind, secrets::mask(&item.name).into_owned()));
             }
             _ if precheck.has_namesake(item) => {}
-            PrecheckResult::Stays(Reason::PersonalServer | Reason::WouldCommit(_)) => private.push(item.kind),
+            PrecheckResult::Stays(
+                Reason::PersonalServer | Reason::WouldCommit(_) | Reason::MayBeSecret(..),
+            ) => private.push(item.kind),
             PrecheckResult::Stays(_) if !was_asked => {}
             _ if !was_asked && lacks_its_program(target.machine, item) => {}
             _ => lacking.push(item.kind),

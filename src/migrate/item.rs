@@ -22,6 +22,10 @@ pub struct Item {
     pub guards: Option<String>,
     /// For a hook, what it is known by from one run to the next.
     pub hook: Option<HookDigests>,
+    /// The names that a user may give it, shortest first.
+    pub spellings: Vec<String>,
+    /// The first of those that nothing else has, which is what `--allow` and `--keep` call it.
+    pub gate_name: String,
 }
 
 impl Item {
@@ -35,6 +39,8 @@ impl Item {
             notes: Vec::new(),
             guards: None,
             hook: None,
+            spellings: Vec::new(),
+            gate_name: name.into(),
         }
     }
 
@@ -46,15 +52,8 @@ impl Item {
         if let Ok(Content::Plugin(plugin)) = &mut self.content { &mut plugin.parts } else { &mut [] }
     }
 
-    /// What `--allow` and `--keep` call it.
-    pub fn gate_name(&self) -> String {
-        match &self.content {
-            Ok(Content::Hook(Hook {
-                launch: Launch::Shell { line: command, .. } | Launch::Program { program: command, .. },
-                ..
-            })) => crate::fix::gate::hook_name(&self.name, command),
-            _ => self.name.clone(),
-        }
+    pub fn with_parts(&self) -> impl Iterator<Item = &Item> {
+        std::iter::once(self).chain(self.plugin().into_iter().flat_map(|plugin| &plugin.parts))
     }
 }
 

@@ -7,10 +7,12 @@
 mod agent;
 mod destination;
 mod folder;
+mod guards;
 mod hint;
 mod item;
 mod links;
 mod merge;
+mod names;
 mod note;
 mod plan;
 mod planned_write;

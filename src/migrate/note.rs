@@ -83,25 +83,31 @@ impl Note {
                 "已改为命令 {name}，这样仍然只能手动调用。"
             ),
             Self::DescriptionCut => {
-                tr!("The end of its long description moves into its text.", "描述过长，末尾部分已移入正文。")
+                tr!(
+                    "Its description is too long, so the end of it moves into the body.",
+                    "描述过长，末尾部分已移入正文。"
+                )
             }
             Self::PositionsShifted => tr!("Arguments now count from $1.", "参数改为从 $1 开始计数。"),
             Self::PositionsKept => tr!(
-                "$1 is the first argument; recent {from} takes it for the second.",
+                "Check its arguments: $1 is the first one here, but the second in recent releases of {from}.",
                 "$1 是第一个参数；较新的 {from} 会把它当作第二个。"
             ),
             Self::NoEffect(words) => {
-                tr!("No effect in {to}: {}.", "在 {to} 中无效：{}。", lang::list(words, MOST_NAMED))
+                tr!("{to} ignores {}.", "在 {to} 中无效：{}。", lang::list(words, MOST_NAMED))
             }
             Self::Risk(risk) | Self::Allowed(risk) => Risk::describe(std::slice::from_ref(risk), to),
             Self::WhollyDenied(tool) => {
-                tr!("{tool} was partly denied, and now wholly is.", "{tool} 原为部分禁用，现改为完全禁用。")
+                tr!(
+                    "{tool} was partly denied, and is now denied completely.",
+                    "{tool} 原为部分禁用，现改为完全禁用。"
+                )
             }
             Self::SkillsAsked => {
-                tr!("Its prompt now asks for its skills.", "改为在提示词中要求加载它的技能。")
+                tr!("Its prompt now tells it to load its skills.", "改为在提示词中要求加载它的技能。")
             }
             Self::Inherited(names) => tr!(
-                "Set {} where {to} starts; the server inherits it.",
+                "Set {} in the environment that {to} starts in, so that the server inherits it.",
                 "请在启动 {to} 的环境中设置 {}，服务器会继承。",
                 lang::list(names, MOST_NAMED)
             ),
@@ -110,26 +116,28 @@ impl Note {
                 "{to} 传入的是 `{new}` 而不是 `{old}`，命令已相应修改。"
             ),
             Self::OffForAll(key) => tr!(
-                "`{key}` had it off for you here; now it is off for all who use that file.",
+                "`{key}` switched it off only for you or this project. The copy is off wherever its file is used.",
                 "原先 `{key}` 只为你在本项目中禁用它；现在凡是使用该文件的地方都会禁用。"
             ),
-            Self::WasOff(key) => tr!("`{key}` had it off in {from}.", "它在 {from} 中已被 `{key}` 关闭。"),
+            Self::WasOff(key) => {
+                tr!("`{key}` switches it off in {from}.", "它在 {from} 中已被 `{key}` 关闭。")
+            }
             Self::NowEverywhere => tr!("It now applies to every project.", "它现在对所有项目生效。"),
             Self::SignInAgain => tr!("Sign in to it again.", "需要重新登录。"),
             Self::RunsTwice => {
                 tr!(
-                    "You have the same hook, and {to} runs both.",
+                    "Your user config has the same hook, and {to} runs both.",
                     "用户级也有同样的钩子，{to} 会各运行一次。"
                 )
             }
             Self::AlwaysLoaded => {
                 tr!(
-                    "It is now always loaded, under a heading with its paths.",
+                    "It is now always loaded, under a heading that lists its paths.",
                     "它现在总会加载，适用路径写在标题中。"
                 )
             }
             Self::LeftOut(paths) => tr!(
-                "Left out, as private or unreadable: {}.",
+                "Left out because they are private or unreadable: {}.",
                 "以下内容是私有的或无法读取，已跳过：{}。",
                 lang::list(paths.iter().map(|path| machine.show(path)), MOST_NAMED)
             ),
@@ -160,9 +168,11 @@ impl Note {
             ),
             Self::StepsToModel => tr!("The model now runs its !`…` steps.", "其中的 !`…` 步骤改由模型执行。"),
             Self::OutrankedHere(path) => {
-                tr!("In this project {} wins.", "在本项目中以 {} 为准。", machine.show(path))
+                tr!("In this project, {} overrides it.", "在本项目中以 {} 为准。", machine.show(path))
             }
-            Self::NotCompared => tr!("It has the same name, and may differ.", "名称相同，内容可能不同。"),
+            Self::NotCompared => {
+                tr!("{to} has one with the same name, which may be different.", "名称相同，内容可能不同。")
+            }
             Self::Standing(text) | Self::Warning(text) => text.clone(),
         }
     }

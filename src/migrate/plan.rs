@@ -4,15 +4,16 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use super::destination::{Destination, Found};
+use super::guards::Guards;
 use super::item::{Content, Item, ItemLocation};
 use super::precheck::{Facts, Precheck, PrecheckResult};
 use super::record::{self, EarlierCopies, RecordChange};
 use super::row::{CopyState, Pending, Row, RowOutcome};
 use super::sources::{SourceItems, deny_rules};
-use super::staging::{self, PreparedWrite, StagedFiles};
+use super::staging::{self, PreparedWrite, StagedFile, StagedFiles};
 use super::targets::Target;
 use super::trial::{TrialResult, Validator};
-use super::{Agent, Note, Reason, Route, remarks};
+use super::{Agent, Note, Reason, Route, names, remarks};
 use crate::base::machine::ScopeFilter;
 use crate::base::{Machine, PathExt, paths};
 use crate::engine;
@@ -65,13 +66,9 @@ impl MigrationPlan {
     pub fn new(machine: &Machine, request: &MigrationRequest) -> Self {
         let (mut whole, _folders) = (machine.clone(), paths::FolderCache::start());
         whole.scope = ScopeFilter::All;
-        // A user's switch reaches into a project, but a project's has no say over the user's things.
-        let mut source = SourceItems::of(
-            request.route.from,
-            if machine.reads_workspace() { &whole } else { machine },
-            &request.releases,
-        );
-        source.look_below(request.route.from);
+        let read = |machine| SourceItems::of(request.route.from, machine, &request.releases);
+        let mut source =
+            if machine.reads_workspace() { read(&whole) } else { read(machine).with_limits_of(read(&whole)) };
         let copies = record::open(machine);
         if let Err(reason) = &copies {
             let file = crate::fix::state_folder(machine).join(migration::FILE);
@@ -84,9 +81,28 @@ impl MigrationPlan {
             (request.only.is_empty() || request.only.contains(&copy.kind))
                 && if copy.project.is_some() { machine.reads_workspace() } else { machine.reads_user() }
         });
-        let is_in_reach = |item: &&Item| machine.reads_user() || item.location.scope == Scope::Workspace;
-        let items = source.items.iter().filter(is_in_reach).filter(|item| request.covers(item));
-        let mut plan = Self::for_items(&whole, &source, &earlier, items.collect(), request);
+        let is_in_reach = |item: &&Item| match item.location.scope {
+            Scope::Workspace => machine.reads_workspace(),
+            _ => machine.reads_user(),
+        };
+        let items: Vec<_> =
+            source.items.iter().filter(is_in_reach).filter(|item| request.covers(item)).collect();
+        let (given, mut remarks) = (&request.options, Vec::new());
+        let options = MigrationOptions {
+            gate: Gate {
+                allowed: names::resolve("--allow", &given.gate.allowed, &source.items, &[], &mut remarks),
+            },
+            keep: names::resolve("--keep", &given.keep, &source.items, &earlier.orphans, &mut remarks),
+            ..*given
+        };
+        let request = MigrationRequest {
+            options,
+            only: request.only.clone(),
+            releases: request.releases.clone(),
+            ..*request
+        };
+        let mut plan = Self::for_items(&whole, &source, &earlier, items, &request, Guards::of(&source.items));
+        plan.remarks.splice(..0, remarks);
         // A record that cannot be read is left as it is.
         plan.record.retain(|_| copies.is_ok());
         plan
@@ -98,6 +114,7 @@ impl MigrationPlan {
         earlier: &EarlierCopies,
         mut items: Vec<&Item>,
         request: &MigrationRequest,
+        mut guards: Guards,
     ) -> Self {
         let Orphans { rows: orphans, removals, mut record } = Orphans::new(on_disk, earlier, request);
         // What is pruned makes way for the rest.
@@ -123,17 +140,24 @@ impl MigrationPlan {
             assume_trusted,
             gate: &request.options.gate,
         };
+        // An AGENTS.md that held only pruned copies is no original to copy back.
+        items.retain(|item| !removals.get(&item.location.path).is_some_and(StagedFile::is_removed));
         items.sort_by_key(|item| admission_order(item));
         let mut decisions: Vec<_> = items.iter().map(|item| precheck.decide(item, &[])).collect();
         let left = Left::new(items.iter().copied().zip(decisions.iter().map(|(decision, _)| decision)));
-        leave_parts_out(&items, &mut decisions, &left, &precheck, &validator, route.from);
+        leave_parts_out(&items, &mut decisions, &guards, &precheck, &validator, route);
 
         let (mut rows, mut writes, mut owners) = (Vec::new(), Vec::<PreparedWrite>::new(), Vec::new());
         let (mut repeats, mut by_path) = (Vec::new(), HashMap::<PathBuf, Vec<usize>>::new());
-        for (item, (mut decision, mut facts)) in items.into_iter().zip(decisions) {
-            if matches!(&decision, PrecheckResult::Candidate(new) if !new.planned.is_off) {
-                let risks = left.risks_to(item, route.from, machine);
-                match precheck.ask_gate(&item.gate_name(), &risks) {
+        for (item, (mut decision, mut facts)) in items.iter().copied().zip(decisions) {
+            if let PrecheckResult::Candidate(new) = &decision
+                && !new.planned.is_off
+            {
+                let mut risks = left.risks_to(item, route.from, machine);
+                if item.kind == Kind::Mcp {
+                    risks.extend(guards.risks_to(&item.name, &new.planned.name));
+                }
+                match precheck.ask_gate(&item.gate_name, &risks) {
                     Ok(()) => facts.notes.extend(risks.into_iter().map(Note::Risk)),
                     Err(reason) => decision = PrecheckResult::Stays(reason),
                 }
@@ -181,6 +205,27 @@ impl MigrationPlan {
         }
         for (row, original) in repeats {
             (rows[row].result, rows[row].facts.record) = (rows[owners[original]].result.clone(), None);
+        }
+        // Only now is it known which guards work, and the servers that lose one must be decided again.
+        let is_lost = |owner: &Item| {
+            let row = rows.iter().find(|row| std::ptr::eq(row.item, owner));
+            let lacks_guard = |note: &Note| matches!(note, Note::Risk(Risk::LostGuard(_)));
+            match row.map(|row| (&row.result, &row.facts.notes)) {
+                Some((Err(reason), _)) => reason.leaves_a_gap(),
+                Some((Ok((RowOutcome::Off, _)), _)) => true,
+                Some((Ok((RowOutcome::Present, _)), _)) | None => match precheck.decide(owner, &[]).0 {
+                    PrecheckResult::Present(_, id) => {
+                        id.is_some_and(|id| !before[id].is_loaded() || before.cannot_work(id))
+                    }
+                    PrecheckResult::Stays(reason) => reason.leaves_a_gap(),
+                    // With a row, it repeats a hook that is carried.
+                    PrecheckResult::Candidate(_) => row.is_none(),
+                },
+                Some((Ok(_), notes)) => notes.iter().any(lacks_guard),
+            }
+        };
+        if guards.mark_lost(is_lost) {
+            return Self::for_items(on_disk, source, earlier, items, request, guards);
         }
         record.extend(record_changes(&mut rows, earlier));
 
@@ -277,10 +322,10 @@ fn record_changes(rows: &mut [Pending], earlier: &EarlierCopies) -> Vec<RecordCh
 fn leave_parts_out(
     items: &[&Item],
     decisions: &mut [(PrecheckResult, Facts)],
-    left: &Left,
+    guards: &Guards,
     precheck: &Precheck,
     validator: &Validator,
-    from: Agent,
+    route: Route,
 ) {
     let mut left_out = HashMap::<usize, Vec<(usize, Reason)>>::new();
     for _ in 0..MOST_PLUGIN_ROUNDS {
@@ -294,10 +339,12 @@ fn leave_parts_out(
             let (item, parts) = (items[*index], items[*index].plugin().map_or(&[][..], |it| &it.parts));
             for (part, _) in plugin.planned.parts.iter().filter(|(_, part)| part.kind == Kind::Mcp) {
                 let name = &parts[*part].name;
-                let risks = left.lost_guards(&deny_rules::plugin_server(from, &item.name, name));
+                let [server, copy] =
+                    [route.from, route.to()].map(|it| deny_rules::plugin_server(it, &item.name, name));
+                let risks = guards.risks_to(&server, &copy);
                 let refused = precheck
-                    .ask_gate(&item.name, &risks)
-                    .or_else(|_| precheck.ask_gate(&format!("{}:{name}", item.name), &risks));
+                    .ask_gate(&item.gate_name, &risks)
+                    .or_else(|_| precheck.ask_gate(&parts[*part].gate_name, &risks));
                 faults.extend(refused.err().map(|reason| (*part, reason)));
             }
         }
@@ -317,10 +364,9 @@ fn leave_parts_out(
     }
 }
 
-/// What is in use at the source and stays behind, and so no longer guards or outranks the rest.
+/// What is in use at the source and stays behind, and so no longer outranks the rest.
 #[derive(Default)]
 struct Left<'i> {
-    guards: Vec<(&'i Item, &'i str)>,
     by_name: HashMap<(Kind, &'i str), Vec<&'i Item>>,
 }
 
@@ -329,7 +375,6 @@ impl<'i> Left<'i> {
         let mut left = Self::default();
         for (item, decision) in decisions {
             if matches!(decision, PrecheckResult::Stays(reason) if reason.leaves_a_gap()) {
-                left.guards.extend(item.guards.as_deref().map(|matcher| (item, matcher)));
                 left.by_name.entry((item.kind, &item.name)).or_default().push(item);
             }
         }
@@ -345,16 +390,7 @@ impl<'i> Left<'i> {
             _ => false,
         };
         let namesakes = self.by_name.get(&(item.kind, item.name.as_str())).into_iter().flatten();
-        let outranked =
-            namesakes.filter(outranks).map(|other| Risk::Outranked(machine.show(&other.location.path)));
-        outranked
-            .chain(if item.kind == Kind::Mcp { self.lost_guards(&item.name) } else { Vec::new() })
-            .collect()
-    }
-
-    fn lost_guards(&self, server: &str) -> Vec<Risk> {
-        let guards = self.guards.iter().filter(|(_, matcher)| deny_rules::matcher_names(matcher, server));
-        guards.map(|(hook, matcher)| Risk::LostGuard(format!("{} {matcher}", hook.name))).collect()
+        namesakes.filter(outranks).map(|other| Risk::Outranked(machine.show(&other.location.path))).collect()
     }
 }
 

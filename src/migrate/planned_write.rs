@@ -12,6 +12,8 @@ pub struct PlannedWrite {
     pub kind: Kind,
     /// As the target will call it.
     pub name: String,
+    /// What `--allow` calls its original.
+    pub gate_name: String,
     pub scope: Scope,
     /// The file of its entry, or a plugin's folder.
     pub path: PathBuf,
@@ -58,10 +60,7 @@ impl Write {
         match self {
             Self::Text(_, text) | Self::Passage(_, text) => privacy::holds_secret(text),
             Self::Json { value, .. } => {
-                let mut settings =
-                    ["env", "headers"].iter().filter_map(|key| value.get(key)?.as_object()).flatten();
-                settings.any(|(name, value)| !privacy::is_plain_setting(name, value.as_str().unwrap_or_default()))
-                    || !value["oauth"]["clientSecret"].is_null()
+                privacy::doubtful_key(value).is_some()
                     // With its arguments joined, a flag stands beside its value.
                     || privacy::holds_secret(&value.to_string().replace("\",\"", " "))
             }
@@ -83,6 +82,7 @@ impl PlannedWrite {
         Self {
             kind,
             name: name.into(),
+            gate_name: name.into(),
             scope,
             path: path.into(),
             hook: None,

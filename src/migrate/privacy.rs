@@ -1,6 +1,10 @@
 //! Which files are one person's, and which git would hand to everyone.
 
 use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde_json::Value;
 
 use crate::base::paths::resolved;
 use crate::base::{Machine, literals, secrets};
@@ -51,16 +55,68 @@ pub fn holds_secret(text: &str) -> bool {
     !secrets::to_mask(text).is_empty()
 }
 
-/// Whether a variable or a header is plainly no secret: a few words, a small number, a path or a URL.
-pub fn is_plain_setting(name: &str, value: &str) -> bool {
-    let is_word = |word: &str| {
-        let is_upper = !word.contains(char::is_lowercase);
-        let is_capitalised = !word.chars().skip(1).any(char::is_uppercase);
-        (word.len() <= 16 && word.chars().all(char::is_alphabetic) && (is_upper || is_capitalised))
-            || (word.len() <= 5 && word.trim_start_matches('v').chars().all(|c| c.is_ascii_digit()))
-    };
-    value.is_empty()
-        || (!literals::is_secret_name(name)
-            && !holds_secret(&format!("{name}={value}"))
-            && value.split(|c| " -_./\\:,=~".contains(c)).all(is_word))
+/// The first of a server's values that is not known to be harmless, such as `env.DB` or `args[1]`.
+pub fn doubtful_key(server: &Value) -> Option<String> {
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    let mut values = Vec::new();
+    for map in ["env", "headers"] {
+        let members = server[map].as_object().into_iter().flatten();
+        values.extend(members.map(|(name, value)| (format!("{map}.{name}"), name.clone(), text(value))));
+    }
+    let mut flag = String::new();
+    for (index, word) in server["args"].as_array().into_iter().flatten().map(text).enumerate() {
+        let next = if word.starts_with('-') && !word.contains('=') { word.clone() } else { String::new() };
+        let own = std::mem::replace(&mut flag, next);
+        values.push((
+            format!("args[{index}]"),
+            if word.starts_with('-') { String::new() } else { own },
+            word,
+        ));
+    }
+    values.push(("url".into(), String::new(), text(&server["url"])));
+    values.push(("oauth.clientSecret".into(), "secret".into(), text(&server["oauth"]["clientSecret"])));
+    values.into_iter().find(|(_, name, value)| !is_plain(name, value)).map(|(key, ..)| key)
+}
+
+/// Whether the value of a variable, header or flag is plainly no secret: words, small numbers, a path or a URL.
+fn is_plain(name: &str, value: &str) -> bool {
+    static VARIABLE: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\$\{[A-Za-z0-9_:.]+\}|\$[A-Z_]+").expect("the pattern is valid"));
+    let written = VARIABLE.replace_all(value, "");
+    if matches!(written.trim(), "" | "Bearer") {
+        return true;
+    }
+    // These flags often take a password or a token, and otherwise a port, a package or a transport.
+    let may_be_login = matches!(name, "-p" | "-t" | "-k")
+        && !value.contains('/')
+        && !matches!(value, "stdio" | "sse" | "http" | "streamable-http")
+        && value.contains(char::is_alphabetic);
+    if may_be_login || literals::is_secret_name(name) || holds_secret(&format!("{name}={value}")) {
+        return false;
+    }
+    let is_product = ["model", "version", "region"].iter().any(|end| name.to_lowercase().ends_with(end));
+    let mut pieces = written.split(|c: char| c.is_whitespace() || ":=,;|&?\"'()[]{}<>".contains(c));
+    pieces.all(|piece| {
+        // A folder that exists is no secret, whatever its name.
+        let path = Path::new(piece);
+        let existing = path.ancestors().find(|it| it.is_absolute() && it.parent().is_some() && it.exists());
+        let rest = existing.and_then(|it| path.strip_prefix(it).ok()?.to_str()).unwrap_or(piece);
+        are_words(rest, is_product || piece.trim_start_matches('-').contains(['/', '\\', '.', '-']))
+    })
+}
+
+/// In the name of a product or a path, a word may be long or numbered, as `context7` is. Alone, that is a password.
+fn are_words(text: &str, is_name: bool) -> bool {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| {
+        let cased = r"[A-Z]{0,16}|[A-Z]?[a-z]{1,15}|[A-Z]?[a-z]{2,12}([A-Z][a-z]{2,12}){1,3}";
+        Regex::new(&format!(r"^({cased}|[^\x00-\x7f]+|v?[0-9]{{1,5}}|20[0-9]{{6}}|python3|sqlite3)$"))
+            .expect("the pattern is valid")
+    });
+    static IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("^([A-Z]?[a-z]{1,12}[0-9]{1,2}[a-z]?|[0-9]{1,3}[a-zB]|[a-z]{16,20})$")
+            .expect("the pattern is valid")
+    });
+    let others: Vec<_> =
+        text.split(|c| "-_./\\~@+^*".contains(c)).filter(|word| !WORD.is_match(word)).collect();
+    others.is_empty() || (is_name && others.len() <= 2 && others.iter().all(|word| IN_NAME.is_match(word)))
 }

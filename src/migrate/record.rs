@@ -6,7 +6,7 @@ use std::{io, ptr};
 
 use super::item::{Content, Item};
 use super::sources::SourceItems;
-use super::{Reason, Route, folder};
+use super::{Agent, Reason, Route, folder};
 use crate::base::{Machine, PathExt, paths, sha256};
 use crate::fix::{self, Undone, WriteCommand};
 use crate::model::{Kind, Scope};
@@ -96,9 +96,17 @@ impl<'r> EarlierCopies<'r> {
             .iter()
             .filter(|item| item.content.as_ref().is_err_and(Reason::hides_others))
             .collect();
+        // A rule of Cursor's becomes another kind of thing when its frontmatter changes.
+        let readable = source.items.iter().filter(|item| item.content.is_ok());
+        let kinds: HashMap<_, _> = readable.map(|item| (&item.location.path, item.kind)).collect();
+        let has_changed_kind = |copy: &CopyRecord| {
+            route.from == Agent::Cursor && kinds.get(&copy.source).is_some_and(|kind| *kind != copy.kind)
+        };
         let may_be_gone = |copy: &CopyRecord| {
             copy.from == route.from.id()
-                && (source.opened.contains(&copy.source) || !machine.is_taken(&copy.source))
+                && (source.opened.contains(&copy.source)
+                    || !machine.is_taken(&copy.source)
+                    || has_changed_kind(copy))
                 && !unread.iter().any(|item| copy.source.starts_with(&item.location.path))
         };
         for (round, [by_file, by_name, by_matcher, by_command, by_program]) in ROUNDS.into_iter().enumerate()
@@ -167,13 +175,28 @@ pub fn save(machine: &Machine, changes: &[RecordChange]) -> Result<(), String> {
     update(machine, |copies, run| {
         let key = |copy: &CopyRecord| (copy.source.clone(), copy.path.clone(), copy.source_sha256.clone());
         let old: HashSet<_> = changes.iter().flat_map(|change| &change.old).map(key).collect();
+        let host = changes.iter().flat_map(|change| &change.old).map(|old| &old.to).next();
         copies.retain(|copy| {
             if copy.removed {
                 copy.run.is_some_and(|it| it + MOST_RUNS > run)
             } else {
-                !old.contains(&key(copy))
+                Some(&copy.to) != host || !old.contains(&key(copy))
             }
         });
+        // Both hosts read a project's AGENTS.md, so the other's entry for a passage follows this one's.
+        let written = changes.iter().filter(|change| change.is_written);
+        let passages: HashMap<_, _> = written
+            .filter_map(|change| change.old.as_ref().zip(change.new.as_ref()))
+            .filter(|(old, _)| matches!(old.written, Written::Passage { .. }))
+            .map(|(old, new)| (key(old), new))
+            .collect();
+        for copy in copies.iter_mut().filter(|copy| !copy.removed) {
+            if let Some(&new) = passages.get(&key(copy)) {
+                let previous = Some(Box::new(copy.clone()));
+                *copy = CopyRecord { to: copy.to.clone(), run: Some(run), previous, ..new.clone() };
+                forget_oldest(copy, MOST_EARLIER_STATES);
+            }
+        }
         for RecordChange { old, new, is_written } in changes {
             let Some(mut copy) = new.clone() else { continue };
             (copy.run, copy.previous) = match old {

@@ -34,16 +34,16 @@ pub fn on(
     let remarks = [
         still_needed.then(|| {
             tr!(
-                "Some copies still name files in {own_folder}, so keep that folder.",
+                "Keep the {own_folder} folder, because some copies still refer to files in it.",
                 "部分副本仍引用 {own_folder} 中的文件，请保留该目录。"
             )
         }),
-        (!lapsed.is_empty()).then(|| tr!("Approve again: {lapsed}.", "需重新信任：{lapsed}。")),
+        (!lapsed.is_empty()).then(|| tr!("Approve these again: {lapsed}.", "需重新信任：{lapsed}。")),
     ];
     let (machine, files) = (&result.trial.machine, &result.trial.files);
     let closed = files.iter().filter(|(_, file)| file.old.is_some() && file.is_private()).map(|(path, _)| {
         tr!(
-            "{} gains text that was closed to others, so it becomes readable by you alone.",
+            "{} receives private text, so it becomes readable by you alone.",
             "{} 将包含原本他人无法读取的内容，因此改为仅所有者可读。",
             machine.show(path)
         )

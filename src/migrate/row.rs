@@ -95,7 +95,7 @@ impl Row {
         route: Route,
         machine: &Machine,
     ) -> Self {
-        let gone = tr!("{} no longer has its original.", "{} 中已没有它的原件。", route.from.name());
+        let gone = tr!("The original is no longer in {}.", "{} 中已没有它的原件。", route.from.name());
         let keep = machine.shell().command("--keep {name}", |_| Some(Argument::Name(copy.name.clone())));
         let (outcome, reason) = match &removal {
             Some(Ok(())) => (RowOutcome::Removed, None),
@@ -104,7 +104,7 @@ impl Row {
             }
             None if is_edited => {
                 let edited = tr!(
-                    "The copy has been edited, so --prune leaves it.",
+                    "The copy has been edited, so --prune does not remove it.",
                     "副本被改动过，因此 --prune 不会删除它。"
                 );
                 let advice = tr!(

@@ -303,7 +303,10 @@ impl<'l> TrialResult<'l> {
         }
         let (entry, machine) = (&after[id], &self.trial.machine);
         let risks = if planned.kind == Kind::Subagent { gate::in_entry(machine, entry) } else { Vec::new() };
-        self.validator.gate.check(machine, entry.host, &planned.name, &risks).map_err(Reason::Refused)?;
+        self.validator
+            .gate
+            .check(machine, entry.host, &planned.gate_name, &risks)
+            .map_err(Reason::Refused)?;
         let outcome = match (entry.status, entry.winner().map(|winner| &after[winner])) {
             (Status::Active, _)
                 if after.cannot_work(id)

@@ -36,6 +36,7 @@ mod live_stdio;
 mod lsp;
 mod migrate;
 mod migrate_again;
+mod migrate_limits;
 mod migrate_plugins;
 mod migrate_round_trip;
 mod migrate_sequences;

@@ -168,7 +168,7 @@ fn a_skill_takes_its_files_but_not_what_is_private() {
 fn a_long_description_moves_into_the_text() {
     let long = format!("---\ndescription: {}end\n---\nBody.\n", "规则 ".repeat(400));
     let tree = Tree::with(&[("home/.claude/skills/long/SKILL.md", &long)]);
-    assert_row(&migrate(&tree, "claude", &[]), "long", "active", "long description");
+    assert_row(&migrate(&tree, "claude", &[]), "long", "active", "description is too long");
     let copy = tree.read("home/.zcode/skills/long/SKILL.md");
     assert!(copy.matches("规则").count() == 400 && copy.ends_with("end\n\nBody.\n"), "{copy}");
 }
@@ -283,11 +283,11 @@ fn nothing_that_sleeps_is_woken_and_nothing_that_works_is_hidden() {
     ]);
     let plan = migrate(&tree, "claude", &[]);
     assert_row(&plan, "Stop", "stays", "switch on");
-    ["docs", "notes"].into_iter().for_each(|name| assert_row(&plan, name, "stays", "displace"));
+    ["docs", "notes"].into_iter().for_each(|name| assert_row(&plan, name, "stays", "would override"));
     assert_row(&plan, "triage", "active", "");
     assert_eq!(parsed(&tree, USER), asleep);
     tree.write(WORK, ours.replace(r#""sh""#, r#""sh", "enabled": false"#));
-    assert_row(&migrate(&tree, "claude", &[]), "docs", "stays", "displace");
+    assert_row(&migrate(&tree, "claude", &[]), "docs", "stays", "would override");
     tree.write(USER, r#"{"hooks": {"enabled": false}}"#);
     assert_row(&migrate(&tree, "claude", &[]), "Stop", "stays", "enabled");
 }
@@ -347,7 +347,7 @@ fn no_link_leads_a_write_back_to_the_source_or_out_of_the_repository() {
     let plan = migrate(&tree, "claude", &[]);
     ["notes", "CLAUDE.md"].into_iter().for_each(|name| assert_row(&plan, name, "present", ""));
     ["build", "a.md"].into_iter().for_each(|name| assert_row(&plan, name, "stays", "own files"));
-    assert_row(&plan, "triage", "stays", "out of the repository");
+    assert_row(&plan, "triage", "stays", "outside the repository");
     assert_eq!(plan["written"], false);
 }
 
@@ -522,7 +522,7 @@ fn a_plugins_parts_are_converted_and_what_it_loses_is_named() {
             "---\nname: scout\ndescription: >\n  Looks\n  round\ntools: Bash(ls:*)\n---\nLook.\n",
         ),
     ]);
-    assert_row(&migrate(&tree, "claude", &[]), "kit", "stays", "guards it stays behind");
+    assert_row(&migrate(&tree, "claude", &[]), "kit", "stays", "guards it would not run");
     let plan = migrate(&tree, "claude", &["--allow", "kit"]);
     for says in ["Left out: SessionEnd", "scout: Bash(ls:*)"] {
         assert_row(&plan, "kit", "active", says);
@@ -575,7 +575,7 @@ fn opencodes_globs_and_switches_are_followed() {
     let plan = migrate(&tree, "opencode", &[]);
     assert!(tree.read("repo/.zcode/agents/scout.md").contains("disallowedTools: Bash"));
     assert_eq!(tree.read("repo/AGENTS.md"), "<!-- from docs/a.md -->\nOne.\n");
-    assert_row(&plan, "https://example.com/style.md", "stays", "no file");
+    assert_row(&plan, "https://example.com/style.md", "stays", "not match any file");
     assert_row(&plan, "wiki", "off", "");
 }
 

@@ -268,3 +268,33 @@ fn a_long_plan_keeps_to_100_lines_with_what_stays_first() {
     }
     assert!(tree.text(&["migrate", "--from", "claude", "-v"]).contains("zone59"));
 }
+
+#[test]
+fn a_cursor_rule_that_changes_its_kind_leaves_a_copy_to_prune() {
+    let tree =
+        Tree::with(&[("repo/.cursor/rules/db.mdc", "---\ndescription: Database work\n---\nUse SQL.\n")]);
+    migrate(&tree, "cursor", &[]);
+    tree.write("repo/.cursor/rules/db.mdc", "---\nalwaysApply: true\n---\nUse SQL.\n");
+    assert_eq!(row(&migrate(&tree, "cursor", &[]), "db")["copy"], "orphaned");
+    assert_row(&migrate(&tree, "cursor", &["--prune"]), "db", "removed", "");
+    assert!(
+        !tree.path("repo/.zcode/skills/db/SKILL.md").exists()
+            && tree.read("repo/AGENTS.md").contains("Use SQL.")
+    );
+    tree.write("repo/.cursor/rules/db.mdc", "---\ndescription: Database work\n---\nUse SQL.\n");
+    assert_row(&migrate(&tree, "cursor", &["--prune"]), "db.mdc", "removed", "");
+    assert!(!tree.path("repo/AGENTS.md").exists());
+}
+
+#[test]
+fn a_passage_that_both_hosts_read_is_updated_through_either() {
+    let tree = Tree::with(&[("repo/.claude/rules/a.md", "First.\n")]);
+    migrate(&tree, "claude", &[]);
+    migrate(&tree, "claude", &["--to", "riot"]);
+    for (text, host) in [("Second.\n", "zcode"), ("Third.\n", "riot"), ("Fourth.\n", "zcode")] {
+        tree.write("repo/.claude/rules/a.md", text);
+        assert_eq!(row(&migrate(&tree, "claude", &["--to", host]), "a.md")["copy"], "updated");
+    }
+    assert_eq!(tree.run(&["fix", "--undo"]).code, 0);
+    assert_eq!(row(&migrate(&tree, "claude", &["--to", "riot"]), "a.md")["copy"], "updated");
+}

@@ -91,8 +91,8 @@ fn codexs_hooks_come_where_their_input_is_the_same_and_they_were_in_use() {
         ("Bash", "[hooks.state.other]\ntrusted_hash = 'sha256:0'".into(), "stays", "--allow"),
         ("Bash", state("enabled = false"), "stays", "switches it off"),
         ("Bash", "[features]\nhooks = false".into(), "stays", "switches it off"),
-        ("Bash|apply_patch", String::new(), "stays", "other input"),
-        ("", String::new(), "stays", "other input"),
+        ("Bash|apply_patch", String::new(), "stays", "different input"),
+        ("", String::new(), "stays", "different input"),
     ] {
         let group = json!({"matcher": matcher, "hooks": [{"type": "command", "command": "cat"}]});
         let file = json!({"hooks": {"PreToolUse": [group]}}).to_string();

@@ -156,7 +156,7 @@ impl Precheck<'_> {
         if let Some(path) = rivals.iter().find_map(|id| report[*id].path.clone()) {
             return Err(Reason::NameTaken(path));
         }
-        if self.has_similar_hook(planned) && !self.options.gate.allowed.contains(&item.gate_name()) {
+        if self.has_similar_hook(planned) && !self.options.gate.allowed.contains(&item.gate_name) {
             return Ok(Comparison::Conflict(Conflict::SimilarHook(planned.path.clone())));
         }
         self.check_free(new).map(|()| Comparison::Write(CopyState::New))
@@ -230,7 +230,7 @@ impl Precheck<'_> {
     fn has_similar_hook(&self, planned: &PlannedWrite) -> bool {
         let (Some(_), Some((file, keys, new))) = (&planned.hook, planned.value()) else { return false };
         let of_source = || {
-            let choice = PartChoice { gate: &Gate::default(), left: &[] };
+            let choice = PartChoice { gate: &Gate::default(), gate_name: "", left: &[] };
             let hooks = self.source.items.iter().filter(|item| item.kind == Kind::Hook);
             hooks
                 .filter_map(|it| self.target.convert(it, it.location.scope, &choice, &mut Vec::new()).ok())

@@ -182,11 +182,13 @@ impl<'s> Precheck<'s> {
         // What was allowed of a plugin still is until the plugin changes, or the next run would take it out.
         let mut allowed = self.options.gate.allowed.clone();
         allowed.extend(old.iter().filter(|old| old.stamp == stamp).flat_map(|old| old.allowed.clone()));
-        allowed.retain(|name| item.kind == Kind::Plugin && name.split(':').next() == Some(&item.name));
+        allowed.retain(|name| item.kind == Kind::Plugin && item.with_parts().any(|it| it.gate_name == *name));
         allowed.sort();
         allowed.dedup();
-        let choice = PartChoice { gate: &Gate { allowed: allowed.clone() }, left };
+        let choice =
+            PartChoice { gate: &Gate { allowed: allowed.clone() }, gate_name: &item.gate_name, left };
         let mut planned = self.target.convert(item, scope, &choice, &mut facts.notes)?;
+        planned.gate_name.clone_from(&item.gate_name);
         let whole_text = planned.passage().map(sha256);
         if planned.kind == Kind::Instructions && !self.choose_passage(&mut planned, old, &mut facts.notes)? {
             return Ok(PrecheckResult::Present(planned.path, None));
@@ -244,7 +246,7 @@ impl<'s> Precheck<'s> {
                 facts.record = None;
                 return Ok(id.map_or_else(|| present(&new, &new.planned.path), |id| self.present(id)));
             }
-            Comparison::Conflict(_) if self.options.keep.contains(&item.gate_name()) => {
+            Comparison::Conflict(_) if self.options.keep.contains(&item.gate_name) => {
                 // The copy then counts as an edit of the original as it is now.
                 match (&mut record.written, old.map(|old| &old.written)) {
                     (Written::Value { others, .. }, Some(Written::Value { others: known, .. })) => {
@@ -266,14 +268,14 @@ impl<'s> Precheck<'s> {
                     facts.differences = self.destination.differences(&copy.path, &copy.written, &new);
                 }
                 (facts.state, facts.record, facts.earlier_copy) = (Some(CopyState::Conflict), None, None);
-                return Err(Reason::Conflict(conflict, item.gate_name()));
+                return Err(Reason::Conflict(conflict, item.gate_name.clone()));
             }
         }
         let risks: Vec<_> = facts.notes.iter().filter_map(Note::risk).collect();
         choice
             .gate
-            .check(machine, self.target.host, &item.name, &risks)
-            .or_else(|_| self.ask_gate(&item.gate_name(), &risks))?;
+            .check(machine, self.target.host, &item.gate_name, &risks)
+            .or_else(|_| self.ask_gate(&item.gate_name, &risks))?;
         self.check_write(item, &mut new, is_private)?;
         Ok(PrecheckResult::Candidate(new.into()))
     }
@@ -373,7 +375,11 @@ impl<'s> Precheck<'s> {
         let is_kept =
             || scope == Scope::User && files().any(|path| privacy::is_kept_from_dotfiles(machine, path));
         if let Some(path) = committed.filter(|_| is_private || (may_expose && is_secret) || is_kept()) {
-            return Err(Reason::WouldCommit(path));
+            let key = new.planned.value().and_then(|(.., server)| privacy::doubtful_key(server));
+            return Err(match key.filter(|_| !is_private && !is_kept()) {
+                Some(key) => Reason::MayBeSecret(key, path, scope),
+                None => Reason::WouldCommit(path),
+            });
         }
         // A folder inside a copy may have been replaced by a link since.
         let changed = new.files.keys().map(PathBuf::as_path).chain(new.replaces.iter().map(OldPart::path));

@@ -43,7 +43,11 @@ pub fn in_tool_names(server: &str) -> String {
 
 /// A plugin's server, as the names of its tools have it.
 pub fn plugin_server(agent: Agent, plugin: &str, server: &str) -> String {
-    if agent == Agent::Codex { server.into() } else { format!("plugin_{plugin}_{server}") }
+    match agent {
+        Agent::Codex => server.into(),
+        Agent::Host(format) => (format.plugin_server)(plugin, server),
+        _ => format!("plugin_{plugin}_{server}"),
+    }
 }
 
 /// What a pattern such as `mcp__db__*` picks of a server's tools.

@@ -63,9 +63,9 @@ pub fn bytes(machine: &Machine, path: &Path, most: u64) -> Result<Vec<u8>, Reaso
     machine.read_at_most(path, most).map_err(|error| match error {
         ReadError::OutOfReach => Reason::LinksOutside(path.into()),
         ReadError::TooLarge => unreadable(path, None, Text("it is too large", "文件太大")),
-        ReadError::Missing => unreadable(path, None, Text("it leads nowhere", "目标不存在")),
+        ReadError::Missing => unreadable(path, None, Text("it is a broken link", "目标不存在")),
         ReadError::Folder | ReadError::Special => {
-            unreadable(path, None, Text("it is no file", "不是普通文件"))
+            unreadable(path, None, Text("it is not a regular file", "不是普通文件"))
         }
         ReadError::Io(error) => unreadable(path, None, error),
     })
@@ -106,7 +106,7 @@ fn parse(machine: &Machine, location: &ItemLocation, dialect: DataFormat) -> Res
         return Err(fault(mistake.span.start, NOT_JSON));
     }
     if parsed.too_complex || parsed.root.as_ref().is_some_and(|root| !root.is_object()) {
-        return Err(fault(0, Text("it is no object of settings", "内容不是配置对象")));
+        return Err(fault(0, Text("it does not hold a JSON object", "内容不是配置对象")));
     }
     Ok(Data { location: location.clone(), root: parsed.root.unwrap_or(Json::NOTHING), source: Some(source) })
 }
@@ -117,6 +117,8 @@ impl SourceItems<'_> {
         let parsed =
             self.machine.is_taken(&location.path).then(|| parse(self.machine, &location, dialect))?;
         self.opened.extend(parsed.is_ok().then(|| location.path.clone()));
+        let may_limit = parsed.is_err() && !location.path.name().ends_with("mcp.json");
+        self.unread_settings.extend(may_limit.then(|| location.path.clone()));
         self.or_listed(location, parsed)
     }
 

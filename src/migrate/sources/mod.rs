@@ -18,14 +18,15 @@ mod plugins;
 mod prompts;
 mod servers;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use self::files::Data;
 use super::item::{Content, Item, ItemLocation};
-use super::{Agent, Note, Reason};
+use super::{Agent, Note, Reason, names};
 use crate::base::Machine;
 use crate::base::PathExt;
+use crate::fix::gate::Risk;
 use crate::model::{Kind, NamedReleases, Scope};
 
 /// What a source holds.
@@ -36,6 +37,8 @@ pub struct SourceItems<'m> {
     pub folders: Vec<PathBuf>,
     /// The configs that were read whole, so that what has no item is not in them.
     pub opened: HashSet<PathBuf>,
+    /// The files of settings or hooks that cannot be read.
+    unread_settings: Vec<PathBuf>,
     /// Files of instructions that the source is told not to load.
     excludes: Vec<globset::GlobMatcher>,
     /// `None` if everything is read.
@@ -90,13 +93,37 @@ impl<'m> SourceItems<'m> {
             items: Vec::new(),
             folders: Vec::new(),
             opened: HashSet::new(),
+            unread_settings: Vec::new(),
             excludes: Vec::new(),
             glance: None,
         }
     }
 
     pub fn of(agent: Agent, machine: &'m Machine, releases: &NamedReleases) -> Self {
-        Self::empty(machine).read(agent, releases)
+        let mut source = Self::empty(machine).read(agent, releases);
+        source.look_below(agent);
+        source.with_names()
+    }
+
+    /// Takes what a project's rules and hooks say of the user's servers from `whole`, which has read both scopes.
+    pub fn with_limits_of(mut self, whole: SourceItems) -> Self {
+        let key = |item: &Item| (item.kind, item.name.clone(), item.location.path.clone());
+        let indexes: HashMap<_, _> = self.items.iter().map(key).zip(0_usize..).collect();
+        for item in whole.items {
+            if item.location.scope == Scope::Workspace {
+                self.items.extend(item.guards.is_some().then_some(item));
+            } else if matches!(item.content, Ok(Content::Server(_) | Content::Plugin(_)))
+                && let Some(index) = indexes.get(&key(&item))
+            {
+                self.items[*index] = item;
+            }
+        }
+        self.with_names()
+    }
+
+    fn with_names(mut self) -> Self {
+        names::assign(self.machine, &mut self.items);
+        self
     }
 
     /// Without the shared folders, which are no sign that someone uses this agent.
@@ -107,7 +134,7 @@ impl<'m> SourceItems<'m> {
     ) -> Self {
         const MOST_OPENED: usize = 64;
         let glance = Some(Glance { seen, files_left: MOST_OPENED, has_met_known: false });
-        Self { glance, ..Self::empty(machine) }.read(agent, &NamedReleases::new())
+        Self { glance, ..Self::empty(machine) }.read(agent, &NamedReleases::new()).with_names()
     }
 
     /// Whether to read the file of a thing whose path gives it this name. One that is not may be listed.
@@ -134,11 +161,22 @@ impl<'m> SourceItems<'m> {
             Agent::Opencode => opencode::read(&mut self),
             Agent::Host(format) => host::read(&mut self, format, releases),
         }
+        for file in &self.unread_settings {
+            let limit = |item: &mut Item| {
+                if matches!(&item.content, Ok(Content::Server(server)) if !server.is_off) {
+                    item.notes.push(Note::Risk(Risk::UnreadSettings(self.machine.show(file))));
+                }
+            };
+            for item in &mut self.items {
+                limit(item);
+                item.parts_mut().iter_mut().for_each(&limit);
+            }
+        }
         self
     }
 
     /// Names what the agent has below the working folder. This walks the repository.
-    pub fn look_below(&mut self, agent: Agent) {
+    fn look_below(&mut self, agent: Agent) {
         const DEEPEST: usize = 6;
         let (machine, own_folder) = (self.machine, format!(".{}", agent.id()));
         if !machine.in_repository || !machine.reads_workspace() {

@@ -71,6 +71,8 @@ pub struct HostFormat {
     pub longest_instructions: usize,
     pub length_of: fn(&str) -> usize,
     plugins: plugin::PluginFormat,
+    /// What a plugin's server is called in the names of its tools.
+    pub plugin_server: fn(plugin: &str, server: &str) -> String,
     pub expands_imports: bool,
     /// This release fills in `${env:NAME}` in a server's `env`.
     pub fills_env: fn(&Profile) -> bool,
@@ -105,6 +107,8 @@ pub struct Target<'t> {
 /// Which parts of a plugin to carry.
 pub struct PartChoice<'c> {
     pub gate: &'c Gate,
+    /// What the gate calls the whole plugin.
+    pub gate_name: &'c str,
     /// Those that are known not to come, by index.
     pub left: &'c [(usize, Reason)],
 }

@@ -150,9 +150,8 @@ impl Writer<'_> {
         };
         let risks: Vec<_> = notes.iter().filter_map(Note::risk).collect();
         let ask = |gate: &Gate, name: &str| gate.check(self.target.machine, self.target.host, name, &risks);
-        let own_name = format!("{}:{}", self.name, part.gate_name());
-        ask(self.choice.gate, self.name)
-            .or_else(|_| ask(self.choice.gate, &own_name))
+        ask(self.choice.gate, self.choice.gate_name)
+            .or_else(|_| ask(self.choice.gate, &part.gate_name))
             .map_err(Reason::Refused)?;
         match (entry.kind, value) {
             (Kind::Hook, group) => {
@@ -194,9 +193,10 @@ impl Writer<'_> {
             if reason.leaves_a_gap() && part.guards.as_deref().filter(may_fire).is_some() {
                 self.risks([Risk::LostGuard(label(part))]);
             }
+            let named = tr!("{} ({})", "{}（{}）", label(part), part.kind.noun());
             match by_reason.iter_mut().find(|(_, other)| *other == reason) {
-                Some((labels, _)) => labels.push(label(part)),
-                None => by_reason.push((vec![label(part)], reason)),
+                Some((labels, _)) => labels.push(named),
+                None => by_reason.push((vec![named], reason)),
             }
         }
         self.notes

@@ -42,6 +42,7 @@ pub static FORMAT: HostFormat = HostFormat {
         lists_each_skill: false,
         server: plugin_server,
     },
+    plugin_server: |plugin, server| format!("{plugin}--{server}"),
     expands_imports: true,
     fills_env: |host| host.side(&ENV_REFERENCES) == Side::New,
     repeats_hooks: false,
@@ -168,7 +169,7 @@ fn remarks(_: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
     let has = |kind| carried.iter().any(|planned| planned.kind == kind);
     vec![has(Kind::Hook).then(|| {
         tr!(
-            "Riot sets no project variable for a hook's script, and starts it in the project's folder.",
+            "Riot starts hook scripts in the project's folder, and does not set a variable with that path.",
             "Riot 不会为钩子脚本设置项目目录变量，而是直接在项目目录中运行它。"
         )
     })]

@@ -44,6 +44,7 @@ pub static FORMAT: HostFormat = HostFormat {
         lists_each_skill: true,
         server: |writer, server| Ok(compact(server_value(writer, &writer.location.base, server)?)),
     },
+    plugin_server: |plugin, server| format!("plugin_{plugin}_{server}"),
     expands_imports: false,
     fills_env: |_| false,
     repeats_hooks: true,
@@ -208,20 +209,20 @@ fn remarks(host: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
         |write: &Write| matches!(write, Write::Json { value, .. } if value.get("timeoutMs").is_none());
     vec![
         of(Kind::Mcp).flat_map(|server| &server.writes).any(is_untimed).then(|| tr!(
-            "ZCode gives a server {} s for each call; set `timeoutMs` on a slow one.",
+            "Set `timeoutMs` on any slow server. ZCode allows {} s for each call.",
             "ZCode 对服务器的每次调用限时 {} 秒；较慢的服务器请设置 `timeoutMs`。",
             host.server_timeout_ms / 1000
         )),
         has(&["SessionStart", "UserPromptSubmit"]).then(|| tr!(
-            "In ZCode a hook's plain output never reaches the model; print JSON with `additionalContext`.",
+            "Make hooks print JSON with `additionalContext`. ZCode does not show their plain output to the model.",
             "在 ZCode 中，钩子的纯文本输出不会传给模型；请输出带 `additionalContext` 的 JSON。"
         )),
         has(&["PostToolUse", "PostToolUseFailure"]).then(|| tr!(
-            "In ZCode exit 2 after a tool has run tells the model nothing.",
+            "ZCode tells the model nothing when a hook exits with 2 after a tool has run.",
             "在 ZCode 中，工具运行之后的钩子以 2 退出时，模型不会收到任何信息。"
         )),
         has(&["PermissionRequest"]).then(|| tr!(
-            "In ZCode exit 2 on PermissionRequest denies the call.",
+            "ZCode denies the call when a PermissionRequest hook exits with 2.",
             "在 ZCode 中，PermissionRequest 钩子以 2 退出会拒绝该调用。"
         )),
         of(Kind::Hook).next().is_some().then(|| tr!(
@@ -229,7 +230,7 @@ fn remarks(host: &Profile, carried: &[&PlannedWrite]) -> Vec<Option<String>> {
             "ZCode 的子智能体不运行钩子，且钩子收到的对话记录几乎是空的。"
         )),
         of(Kind::Hook).any(|hook| hook.scope == Scope::Workspace).then(|| tr!(
-            "Only ZCode's desktop app runs a workspace's hooks; its terminal never does.",
+            "Use ZCode's desktop app for workspace hooks. ZCode does not run them in a terminal.",
             "只有 ZCode 桌面端会运行工作区钩子，终端版不会。"
         )),
     ]

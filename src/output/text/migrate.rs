@@ -83,7 +83,10 @@ pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
     page.line(&format!("{from} → {}", super::heading(machine, plan.host)), BOLD);
     page.gap();
     if plan.rows.is_empty() {
-        page.line(&tr!("Found nothing of {from}'s to carry.", "没有找到 {from} 中可迁移的内容。"), DOUBTFUL);
+        page.line(
+            &tr!("Found nothing to migrate from {from}.", "没有找到 {from} 中可迁移的内容。"),
+            DOUBTFUL,
+        );
         return;
     }
     let mut rows: Vec<_> = plan.rows.iter().collect();
@@ -197,26 +200,23 @@ fn summary(page: &mut Page, plan: &MigrationPlan, is_written: bool, to: &str) {
     page.line(&capitalised(counts.collect::<Vec<_>>().join(" · ")), PLAIN);
     let files = lang::counted(plan.files.len(), "file", Text("files", "个文件"));
     let closing = match (plan.files.is_empty(), is_written) {
-        (true, _) => tr!("Nothing to write.", "没有需要写入的内容。"),
+        (true, _) => tr!("There is nothing to change.", "没有需要写入的内容。"),
         (false, false) if page.theme.verbose => {
-            tr!(
-                "This would write {files}. Add --write to do it.",
-                "预计写入 {files}。确认无误后请加 --write。"
-            )
+            tr!("Add --write to change {files}.", "将改动 {files}。确认无误后请加 --write。")
         }
         (false, false) => tr!(
-            "This would write {files}. Add --write to do it, or -v to see the diff.",
-            "预计写入 {files}。加 -v 可查看差异，确认无误后请加 --write。"
+            "Add --write to change {files}, or -v to see the diff.",
+            "将改动 {files}。加 -v 可查看差异，确认无误后请加 --write。"
         ),
         (false, true) => tr!(
-            "Wrote {files}. Restart {to} to load them. `zdiag fix --undo` takes them back.",
-            "已写入 {files}，重启 {to} 后生效。可用 `zdiag fix --undo` 撤销。"
+            "Changed {files}. Restart {to} to apply the changes, or run `zdiag fix --undo` to undo them.",
+            "已改动 {files}，重启 {to} 后生效。可用 `zdiag fix --undo` 撤销。"
         ),
     };
     page.line(&closing, BOLD);
     if labels.contains(&Label::AwaitsApproval) {
         let next = tr!(
-            "Approvals are yours to give in {to}; `zdiag why NAME` says where.",
+            "Approve the copies that need it in {to}. Run `zdiag why NAME` to see where.",
             "是否信任需要你在 {to} 中自行确认；`zdiag why 名称` 会说明在哪里操作。"
         );
         page.line(&next, PLAIN);
@@ -305,7 +305,7 @@ fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
         super::fix::diff_lines(page, &diff);
     }
     for (heading, paths) in
-        [(Text("Copied as they are", "原样复制的文件"), copies), (Text("Removed", "删除的文件"), removed)]
+        [(Text("Copied unchanged", "原样复制的文件"), copies), (Text("Removed", "删除的文件"), removed)]
     {
         if !paths.is_empty() {
             page.gap();
@@ -324,7 +324,9 @@ pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
             Kind::Hook => tr!("a {name} hook", "{name} 钩子"),
             _ => shorten(name, LONGEST_NAME).into(),
         };
-        let names = lang::list(drifted.iter().map(name), MOST_NAMED);
+        let mut names: Vec<_> = drifted.iter().map(name).collect();
+        names.dedup();
+        let names = lang::list(names, MOST_NAMED);
         page.paragraph(
             &tr!(
                 "These copies in {to} no longer match {from}: {names}. Run `{command}` to see what can be updated.",
@@ -338,13 +340,13 @@ pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
     let (from, to, command) = (route.from.name(), route.to().name(), route.command());
     let things = lang::list(kinds.iter().map(|(kind, count)| kind.counted(*count)), kinds.len());
     let mut line = tr!(
-        "{from} has what {to} lacks: {things}. `{command}` shows what can be carried over.",
-        "{from} 中有 {to} 缺少的内容：{things}。运行 `{command}` 可查看哪些能迁移。"
+        "Found in {from} only: {things}. Run `{command}` to see what can be copied to {to}.",
+        "仅在 {from} 中找到：{things}。运行 `{command}` 可查看哪些能迁移到 {to}。"
     );
     let others = hints.iter().skip(1).filter(|other| other.route.to() == route.to());
     let others = lang::list(others.map(|other| format!("--from {}", other.route.from.id())), hints.len());
     if !others.is_empty() {
-        line = lang::sentences(&line, &tr!("There is more with {others}.", "{others} 也有可迁移的内容。"));
+        line = lang::sentences(&line, &tr!("Try {others} too.", "{others} 也有可迁移的内容。"));
     }
     page.paragraph(&line, NOTE);
 }
