@@ -76,6 +76,18 @@ fn what_fix_holds_back_is_not_offered() {
 }
 
 #[test]
+fn what_the_gate_refuses_is_not_offered() {
+    let agent = "repo/.zcode/agents/review.md";
+    for (key, offered) in [("color: red", 1), ("readonly: true", 0)] {
+        let tree = Tree::with(&[(agent, &format!("---\ndescription: Helps\n{key}\n---\nWork.\n"))]);
+        let mut editor = Editor::start(&tree);
+        let found = editor.diagnostics(agent);
+        let fixes = found.iter().flat_map(|diagnostic| editor.fixes(agent, diagnostic));
+        assert_eq!(fixes.count(), offered, "{key}");
+    }
+}
+
+#[test]
 fn no_message_repeats_a_secret() {
     let config = r#"{"mcp":{"servers":{"db":{"command":"nowhere --key hunter2hunter2","env":{"K":"hunter2hunter2",},"disabled":false}}}}"#;
     let tree = Tree::with(&[(CONFIG, "{}")]);
