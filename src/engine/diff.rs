@@ -77,16 +77,26 @@ impl<'d> Diff<'d> {
             }
             Severity::Info => false,
         };
+        // Under another name it is not there for whoever used the old one.
+        let kept = |now: EntryId| {
+            comparison.earlier(now).filter(|was| before.entries[was.0].name == after.entries[now.0].name)
+        };
+        let has_stopped = |id: &EntryId| {
+            kept(*id).is_some_and(|was| before.entries[was.0].health.works())
+                && !after.entries[id.0].health.works()
+        };
         let causes = Causes {
             now,
+            told_by_parts: now
+                .report
+                .ids()
+                .filter(has_stopped)
+                .filter_map(|id| now.report.impairs(id))
+                .collect(),
             after,
             alarms: new_findings.iter().filter(could_be_known).map(|finding| &*finding.fingerprint).collect(),
             then_by_file: by_file(before),
             now_by_file: by_file(after),
-        };
-        // Under another name it is not there for whoever used the old one.
-        let kept = |now: EntryId| {
-            comparison.earlier(now).filter(|was| before.entries[was.0].name == after.entries[now.0].name)
         };
         let present = now.report.ids().map(|id| (kept(id).map(|was| &before.entries[was.0]), Some(id)));
         let gone = before.entries.iter().enumerate();
@@ -153,6 +163,8 @@ struct Causes<'d> {
     after: &'d Snapshot<'d>,
     /// The fingerprints of the errors and warnings that are new and shown.
     alarms: HashSet<&'d str>,
+    /// The plugins of which a part has stopped working. That part's change speaks for them.
+    told_by_parts: HashSet<EntryId>,
     then_by_file: ByFile<'d>,
     now_by_file: ByFile<'d>,
 }
@@ -167,8 +179,7 @@ impl<'d> Causes<'d> {
             None => self.rejection(file),
         };
         let is_failing = |id: EntryId| {
-            // A plugin's parts speak for themselves.
-            !report.verdicts[id.0].is_inherited
+            !self.told_by_parts.contains(&id)
                 && finding.is_some_and(|finding| self.alarms.contains(&*finding.fingerprint))
         };
         let breaks = before.is_some_and(|was| was.health.works())

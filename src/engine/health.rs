@@ -59,20 +59,15 @@ pub(super) struct Verdict {
     worst: Option<usize>,
     /// The finding that keeps it from being active.
     decided_by: Option<usize>,
-    /// It owes that impact to one of its parts.
-    pub is_inherited: bool,
     /// The plugin that it is a part of, and makes less healthy.
     impairs: Option<EntryId>,
 }
 
 impl Verdict {
-    /// Whether this is worse than anything so far.
-    fn suffer(&mut self, impact: Impact, finding: Option<usize>) -> bool {
-        let is_worse = impact > self.impact;
-        if is_worse {
+    fn suffer(&mut self, impact: Impact, finding: Option<usize>) {
+        if impact > self.impact {
             (self.impact, self.worst) = (impact, finding);
         }
-        is_worse
     }
 }
 
@@ -131,9 +126,9 @@ fn by_own_findings(report: &Report, verdicts: &mut [Verdict]) {
         for id in &finding.entries {
             let verdict = &mut verdicts[id.0];
             match finding.role {
-                Role::Remark => _ = verdict.suffer(finding.impact(), Some(index)),
+                Role::Remark => verdict.suffer(finding.impact(), Some(index)),
                 // A rejected file's finding also lists what its switches no longer turn off.
-                _ if report[*id].is_active() => _ = verdict.suffer(mild(finding), Some(index)),
+                _ if report[*id].is_active() => verdict.suffer(mild(finding), Some(index)),
                 _ => _ = verdict.decided_by.get_or_insert(index),
             }
         }
@@ -208,8 +203,7 @@ fn by_parts(report: &Report, verdicts: &mut [Verdict]) {
             None => continue,
         };
         verdicts[id.0].impairs = (impact >= Impact::Doubtful).then_some(plugin);
-        let whole = &mut verdicts[plugin.0];
-        whole.is_inherited |= whole.suffer(impact.min(Impact::Breaks), finding);
+        verdicts[plugin.0].suffer(impact.min(Impact::Breaks), finding);
     }
     // A part that is never found has no entry.
     for (index, finding) in

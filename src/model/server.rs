@@ -94,10 +94,19 @@ impl Stdio {
 }
 
 impl Server {
-    /// Tells whether its arguments have changed without showing them. It is made from masked text.
+    /// Tells whether its arguments have changed without showing them. It is made from the names of
+    /// options, packages and files alone, since any other word may be a short password.
     pub fn arguments_digest(&self) -> String {
         let arguments = self.declared.node.list("args").iter().filter_map(|argument| argument.str());
-        crate::base::sha256(self.declared.shown_arguments(arguments).join("\0"))[..16].into()
+        let shown = self.declared.shown_arguments(arguments);
+        let harmless = shown.iter().map(|word| match word.strip_prefix("--") {
+            Some(option) => option.split([' ', '=']).next().unwrap_or_default(),
+            None if word.starts_with('-') => word.get(..2).unwrap_or_default(),
+            None if word.contains(['/', '\\']) && !word.contains("://") => word,
+            None if word.contains("mcp") || [".js", ".ts", ".py"].iter().any(|it| word.ends_with(it)) => word,
+            None => "",
+        });
+        crate::base::sha256(Vec::from_iter(harmless).join("\0"))[..16].into()
     }
 
     /// Its command or URL as written, masked.

@@ -130,6 +130,39 @@ fn a_plugin_is_no_healthier_than_its_parts() {
 }
 
 #[test]
+fn diff_fails_once_for_a_plugin_that_gains_a_broken_part_or_whose_part_breaks() {
+    let server = |command: &str| json!({"mcpServers": {"db": {"command": command}}}).to_string();
+    for (earlier, broken) in [(r#"{"mcpServers": {}}"#.into(), "plugin"), (server("cat"), "mcp")] {
+        let tree = Tree::with(&[
+            (CONFIG, r#"{"plugins": {"dirs": ["{{root}}/home/kit"]}}"#),
+            ("home/kit/.zcode-plugin/plugin.json", r#"{"name": "kit"}"#),
+            ("home/kit/skills/notes/SKILL.md", SKILL),
+            ("home/kit/.mcp.json", &earlier),
+        ]);
+        save(&tree);
+        tree.write("home/kit/.mcp.json", server("no-such-server"));
+        let run = tree.run(&["diff", "{{root}}/good.json", "--json"]);
+        let diff = run.json();
+        let failing = items(&diff["diff"], "entries").iter().filter(|it| it["change"] == "failing");
+        assert_eq!((run.code, failing.map(|it| it["kind"].clone()).collect()), (1, vec![json!(broken)]));
+    }
+}
+
+#[test]
+fn the_digest_of_a_servers_arguments_depends_on_no_password() {
+    let digest = |arguments: &[&str]| {
+        let config = json!({"mcp": {"servers": {"db": {"command": "cat", "args": arguments}}}});
+        let report = Tree::with(&[(CONFIG, &config.to_string())]).json(&[]);
+        items(&report, "entries").iter().find(|it| it["kind"] == "mcp").unwrap()["details"]["args_digest"]
+            .clone()
+    };
+    let with =
+        |word: &str| digest(&["-p", word, &format!("-p{word}"), "admin", word, &format!("--pin={word}")]);
+    assert_eq!(with("hunter2"), with("hunter3"));
+    assert_ne!(digest(&["-y", "@acme/db@1"]), digest(&["-y", "@acme/db@2"]));
+}
+
+#[test]
 fn a_name_is_as_healthy_as_the_copy_in_use_and_an_unknown_one_has_no_health() {
     let tree = Tree::with(&[
         ("home/.zcode/skills/notes/SKILL.md", SKILL),
