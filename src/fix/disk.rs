@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::SkipReason;
-use crate::base::{PathExt, paths};
+use crate::base::{Machine, PathExt, paths};
 
 /// What to put in a file.
 #[derive(Clone, Copy, Debug)]
@@ -218,6 +218,23 @@ pub fn rename(from: &Path, to: &Path) -> Result<(), SkipReason> {
     fs::symlink_metadata(from)?;
     create_folders(to.folder())?;
     Ok(fs::rename(from, to)?)
+}
+
+/// Refuses a move after which git would commit a file, or other users could read it.
+pub fn check_stays_private(machine: &Machine, from: &Path, to: &Path) -> Result<(), SkipReason> {
+    const READ_BY_OTHERS: u32 = 0o044;
+    // Those who may enter every folder on the way, as the bits with which they would read the file.
+    let readers = |path: &Path| {
+        let modes = path.ancestors().skip(1).filter_map(|folder| mode(folder).ok());
+        modes.fold(READ_BY_OTHERS, |readers, mode| readers & ((mode & 0o011) << 2))
+    };
+    if machine.move_unignores(from, to) {
+        Err(SkipReason::Unignores)
+    } else if mode(from).is_ok_and(|mode| mode & readers(to) & !readers(from) != 0) {
+        Err(SkipReason::LeavesPrivateFolder)
+    } else {
+        Ok(())
+    }
 }
 
 #[cfg(unix)]

@@ -104,8 +104,8 @@ impl Edit<'_> {
         {
             return Err(SkipReason::Foreign(name));
         }
-        if self.target().is_some_and(|target| machine.move_unignores(&self.autofix.path, target)) {
-            return Err(SkipReason::Unignores);
+        if let Some(target) = self.target() {
+            disk::check_stays_private(machine, &self.autofix.path, target)?;
         }
         match &target {
             Some(target) if has_outward_link(&self.real, target) => Err(SkipReason::BreaksLink),

@@ -3,7 +3,7 @@
 //! A change is refused if what results can do more than its author allowed. The lists below hold
 //! what is known to be harmless, and every other key counts as a limit.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::base::syntax::document::Document;
@@ -37,6 +37,9 @@ const ON_SUBAGENT: &str = "whentouse examples model effort thoughtlevel reasonin
 const KNOWN_LIMITS: &str = "hooks agent permission permissions scopes isolation disablemodelinvocation";
 /// With `false`, these limit nothing.
 const FLAGS: &str = "once readonly sandbox disablemodelinvocation disablenoninteractive";
+/// Folders in which people keep what they do not want loaded.
+const PUT_ASIDE: &str = "disabled off inactive unused archive archived old backup backups bak deprecated draft \
+    drafts template templates";
 /// A subagent cannot start another, so these grant nothing.
 const DISPATCH_TOOLS: [&str; 2] = ["Agent", "Task"];
 const MOST_NAMED: usize = 6;
@@ -61,6 +64,8 @@ pub enum Risk {
     NoTools,
     /// The file that names a path which would move.
     PathNamed(String),
+    /// The name, such as `disabled`, with which its author keeps it out of use.
+    PutAside(String),
 }
 
 impl Risk {
@@ -83,7 +88,8 @@ impl Risk {
             | Self::UnreadSettings(text)
             | Self::LostGuard(text)
             | Self::Outranked(text)
-            | Self::PathNamed(text) => text,
+            | Self::PathNamed(text)
+            | Self::PutAside(text) => text,
             Self::NoApproval | Self::NoTools => "",
         }
     }
@@ -139,6 +145,10 @@ impl Risk {
                 Self::PathNamed(_) => {
                     tr!("Its present path is named in {what}.", "{what} 中引用了它现在的路径。")
                 }
+                Self::PutAside(_) => tr!(
+                    "The name {what} suggests that it is off on purpose.",
+                    "从名称 {what} 来看，它是被有意停用的。"
+                ),
             }
         };
         let groups = risks.chunk_by(|a, b| std::mem::discriminant(*a) == std::mem::discriminant(*b));
@@ -209,7 +219,15 @@ impl Gate {
             let blocker = was.and_then(|was| was.origin.blocker).map(|it| before.report[it].kind);
             let returns = now.declaration().is_none() && blocker == Some(Kind::Config);
             let starts = starts(before, after, comparison, id) && !returns;
-            let mut risks = if starts { in_entry(after.machine, now) } else { Vec::new() };
+            let asks_less = || {
+                was.is_some_and(|was| {
+                    skips_prompts(after.machine, now) && !skips_prompts(before.machine, was)
+                })
+            };
+            let mut risks = if starts || asks_less() { in_entry(after.machine, now) } else { Vec::new() };
+            if starts {
+                risks.extend(unread_denials(after.machine, now));
+            }
             if let Some(was) = was {
                 risks.extend(deleted_limits(was, now));
                 risks.extend(switch_above(was).filter(|_| starts && !is_in_matcher(was, now)));
@@ -226,16 +244,23 @@ impl Gate {
         after.report.ids().filter(|id| after.report[*id].path.is_some()).filter_map(refusal).collect()
     }
 
-    /// Refuses each of these moves, by the path that it starts at, if other text names that path.
+    /// Refuses each of these moves, by the path that it starts at, if other text names that path or
+    /// its author put the thing aside there.
     pub fn check_moves(&self, now: State, moves: &[(&Path, &Path)]) -> HashMap<PathBuf, Refusal> {
         let Some(host) = now.report.hosts.first().filter(|_| !moves.is_empty()) else {
             return HashMap::new();
         };
-        let refusal = |(from, files): (&Path, BTreeSet<PathBuf>)| {
-            let risks: Vec<_> = files.iter().map(|file| Risk::PathNamed(now.machine.show(file))).collect();
+        let mentions = super::mentions::of_moved_paths(now, moves);
+        let refusal = |&(from, to): &(&Path, &Path)| {
+            let named = mentions.get(from).into_iter().flatten();
+            let left = from.ancestors().take_while(|folder| !to.starts_with(folder));
+            let aside = left.map(|part| part.name()).filter(|name| is_put_aside(name) && *name != to.name());
+            let risks: Vec<_> = (named.map(|file| Risk::PathNamed(now.machine.show(file))))
+                .chain(aside.map(|name| Risk::PutAside(name.into())))
+                .collect();
             Some((from.to_owned(), self.check(now.machine, host, &from.name(), &risks).err()?))
         };
-        super::mentions::of_moved_paths(now, moves).into_iter().filter_map(refusal).collect()
+        moves.iter().filter_map(refusal).collect()
     }
 }
 
@@ -255,6 +280,41 @@ pub(super) fn starts(before: State, after: State, comparison: &Comparison, id: E
         })
 }
 
+fn is_put_aside(name: &str) -> bool {
+    let word = name.trim_start_matches('.').to_lowercase();
+    switches::is_parked(name) || PUT_ASIDE.split(' ').any(|known| known == word)
+}
+
+fn source_of(machine: &Machine, entry: &Entry) -> Option<Source> {
+    let path = entry.path.as_ref()?;
+    Some(Source::new(path.clone(), machine.read(path).ok()?, false))
+}
+
+/// Whether it is a subagent whose mode spares some prompts.
+fn skips_prompts(machine: &Machine, entry: &Entry) -> bool {
+    let source = Some(entry).filter(|it| it.kind == Kind::Subagent).and_then(|it| source_of(machine, it));
+    source.as_ref().and_then(|source| Document::parse(source.without_bom())).is_some_and(|document| {
+        let mode = document.get("permissionMode").and_then(|mode| mode.as_str());
+        matches!(mode, Some("acceptEdits" | "auto" | "bypassPermissions"))
+    })
+}
+
+/// Deny rules in Claude Code's form, which no host reads: those on a server in the same file, and all of
+/// them in a config whose mode spares prompts.
+fn unread_denials(machine: &Machine, entry: &Entry) -> Vec<Risk> {
+    let source = Some(entry).filter(|it| matches!(it.kind, Kind::Config | Kind::Mcp));
+    let root = source.and_then(|it| source_of(machine, it)).and_then(|it| json::parse(it.without_bom()).root);
+    let Some(root) = root else { return Vec::new() };
+    let mode = root.get("permission").and_then(|it| it.text("mode"));
+    let applies = |rule: &&str| match rule.strip_prefix(MCP_PREFIX).and_then(|it| it.split("__").next()) {
+        server if entry.kind == Kind::Mcp => server.is_some_and(|name| name == "*" || name == entry.name),
+        _ => matches!(mode, Some("yolo" | "edit" | "auto")),
+    };
+    let lists = ["permission", "permissions"].into_iter().filter_map(|key| root.get(key));
+    let rules = lists.flat_map(|it| it.list("deny")).filter_map(Json::str).filter(applies);
+    rules.map(|rule| Risk::Limit(format!("deny: {rule}"))).collect()
+}
+
 /// The limits on a loaded entry that its host does not enforce.
 pub fn in_entry(machine: &Machine, entry: &Entry) -> Vec<Risk> {
     if entry.declaration().is_some() {
@@ -262,9 +322,7 @@ pub fn in_entry(machine: &Machine, entry: &Entry) -> Vec<Risk> {
         risks.extend(switch_above(entry));
         return risks;
     }
-    let is_prompt = entry.kind.is_prompt();
-    let read = |path: &PathBuf| Some(Source::new(path.clone(), machine.read(path).ok()?, false));
-    let Some(source) = entry.path.as_ref().filter(|_| is_prompt).and_then(read) else { return Vec::new() };
+    let Some(source) = entry.kind.is_prompt().then(|| source_of(machine, entry)).flatten() else { return Vec::new() };
     let Some(mut document) = Document::parse(source.without_bom()) else { return Vec::new() };
     if matches!(entry.details, Details::Skill { for_model: false, .. }) {
         document.remove("disable-model-invocation");

@@ -18,6 +18,7 @@ pub enum SkipReason {
     Raises(RuleId),
     Idle,
     Unignores,
+    LeavesPrivateFolder,
     /// The name that shows a linked file to be another tool's.
     Foreign(&'static str),
     Unparsable,
@@ -98,6 +99,10 @@ impl fmt::Display for SkipReason {
             Self::Unignores => {
                 tr!("git ignores it here, and would commit it there", "它现在被 git 忽略，移动后会被提交")
             }
+            Self::LeavesPrivateFolder => tr!(
+                "its folder keeps other users out, and they could read it there",
+                "它所在的目录不允许其他用户访问，移动后其他用户就能读取"
+            ),
             Self::Unparsable => tr!("the edit would break its syntax", "修改会破坏文件的语法"),
             Self::Circular => {
                 tr!("the edit would lead back to an earlier state", "修改会让文件退回先前的状态")

@@ -109,6 +109,8 @@ fn take_back(machine: &Machine, store: &mut Store, mut run: Run) -> Undone {
             Err(SkipReason::OutOfScope)
         } else if edited.iter().any(|path| step.path.starts_with(path)) {
             Err(SkipReason::Edited)
+        } else if matches!(&step.action, Action::Move { to, .. } if machine.move_unignores(to, &step.path)) {
+            Err(SkipReason::Unignores)
         } else {
             Ok(())
         }

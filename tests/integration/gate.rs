@@ -73,6 +73,16 @@ fn a_fix_starts_nothing_whose_limit_the_host_ignores_until_it_is_allowed() {
         (agent, nameless("disallowedTools: mcp__db")),
         (agent, nameless("permissionMode: plan")),
         ("repo/.zcode/skills/x/SKILL.md", nameless("zone: a")),
+        (
+            "home/.zcode/agents/x.md",
+            prompt("x", "permission-mode: bypassPermissions\ntools: Bash(git log:*)"),
+        ),
+        (USER, r#"{"permission": {"mode": "yolo", "deny": ["Bash"]},}"#.into()),
+        (
+            USER,
+            r#"{"permission": {"deny": ["mcp__x__drop"]}, "mcp": {"servers": {"x": {"command": "cat"}}},}"#
+                .into(),
+        ),
         (USER, json!({"mcp": {"servers": {"x": {"command": "cat", "zone": "a"}}}}).to_string()),
         (USER, json!({"hooks": {"enabled": true, "Stop": [{"hooks": [handler]}]}}).to_string()),
     ] {
@@ -88,6 +98,38 @@ fn a_fix_starts_nothing_whose_limit_the_host_ignores_until_it_is_allowed() {
         ]);
         assert_ne!(tree.read(path), text);
     }
+}
+
+#[test]
+fn a_fix_moves_nothing_out_of_a_folder_that_puts_it_aside() {
+    for (path, stays) in [
+        ("repo/.zcode/agents/team/x.md", false),
+        ("repo/.zcode/agents/disabled/x.md", true),
+        ("repo/.zcode/skills/_old/x/SKILL.md", true),
+    ] {
+        let tree = Tree::with(&[(path, &prompt("x", "color: red"))]);
+        tree.run(&["fix", "--unsafe", "--write"]);
+        assert_eq!(tree.path(path).exists(), stays, "{path}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_fix_moves_nothing_out_of_a_private_folder() {
+    let path = "repo/.zcode/agents/mine/x.md";
+    let tree = Tree::with(&[(path, &prompt("x", "color: red"))]);
+    tree.chmod("", 0o755).chmod("repo/.zcode/agents/mine", 0o700);
+    assert!(tree.text(&["fix", "--unsafe", "--write"]).contains("other users"));
+    assert!(tree.path(path).exists());
+}
+
+#[test]
+fn an_undo_moves_nothing_back_to_where_git_would_commit_it() {
+    let tree = Tree::with(&[("repo/.zcode/skills/x.md", &prompt("x", "version: 1"))]);
+    tree.run(&["fix", "--unsafe", "--write"]);
+    tree.write("repo/.gitignore", ".zcode/skills/x/\n");
+    assert!(tree.text(&["fix", "--undo"]).contains("git ignores it"));
+    assert!(tree.path("repo/.zcode/skills/x/SKILL.md").exists());
 }
 
 #[test]
