@@ -26,7 +26,7 @@ pub struct Store {
     /// Records of earlier releases that could not be read, with the reason.
     pub unreadable: Vec<(PathBuf, String)>,
     pub interrupt: Deferred,
-    _lock: File,
+    _lock: Lock,
 }
 
 /// One run in the history.
@@ -72,6 +72,15 @@ pub fn unusable(machine: &Machine, error: &io::Error) -> String {
     tr!("cannot use the undo history in {folder}: {error}.", "无法使用 {folder} 中的撤销历史：{error}。")
 }
 
+struct Lock(File);
+
+impl Drop for Lock {
+    // Closing is not enough while a process that another thread is starting has the file open too.
+    fn drop(&mut self) {
+        _ = self.0.unlock();
+    }
+}
+
 impl Store {
     pub fn exists(machine: &Machine) -> bool {
         state_folder(machine).exists()
@@ -93,7 +102,7 @@ impl Store {
             disk::save(&ignore_file, Content::Bytes(b"*\n"))?;
         }
         let (drafts, interrupt) = (Drafts::new(&folder), Deferred::new());
-        let mut store = Self { folder, drafts, unreadable: Vec::new(), interrupt, _lock: lock };
+        let mut store = Self { folder, drafts, unreadable: Vec::new(), interrupt, _lock: Lock(lock) };
         store.discard_next();
         for file in stored::undo::files(&store.folder) {
             store.import(file)?;

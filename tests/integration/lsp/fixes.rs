@@ -97,7 +97,8 @@ fn no_message_repeats_a_secret() {
         assert!(found.iter().flat_map(|diagnostic| editor.fixes(CONFIG, diagnostic)).count() > 0);
         assert!(editor.hover(CONFIG, 0, 30).contains("`db`"));
     }
-    editor.send(format!("{config} hunter2").as_bytes());
     editor.request("textDocument/hover", json!({"position": "hunter2"}));
+    editor.send(format!("{config} hunter2").as_bytes());
+    editor.wait_for(|heard| heard["method"] == "window/showMessage");
     assert!(!json!(editor.heard).to_string().contains("hunter2"));
 }
