@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::conformance::Sample;
 use crate::support::{Tree, contents, items};
 
-/// Previews, writes, runs again and undoes. `inspect` sees the mended tree. Returns the write's report.
+/// Previews, writes, runs again and undoes. `inspect` sees the fixed tree. Returns the write's report.
 fn round_trip(tree: &Tree, arguments: &[&str], level: &[&str], inspect: impl FnOnce(&Tree)) -> Value {
     let run = |command: &[&str]| tree.json(&[command, arguments].concat());
     let original = contents(tree);
@@ -26,11 +26,11 @@ fn round_trip(tree: &Tree, arguments: &[&str], level: &[&str], inspect: impl FnO
     };
     assert_eq!(items(&written, "findings").iter().find(remains), None);
     assert_nothing_dropped(&preview, &written);
-    let mended = contents(tree);
-    assert!(mended != original, "nothing was written");
+    let fixed = contents(tree);
+    assert!(fixed != original, "nothing was written");
     inspect(tree);
     assert_eq!(run(&write)["fix"]["written"], false);
-    assert!(contents(tree) == mended, "a second run changed something");
+    assert!(contents(tree) == fixed, "a second run changed something");
     // The undo record is kept in the home folder.
     let home = arguments.windows(2).find(|pair| pair[0] == "--home").unwrap_or_default();
     let undone = tree.run(&[&["fix", "--undo"], home].concat());
@@ -155,7 +155,7 @@ proptest! {
     })]
 
     #[test]
-    fn a_mended_file_is_what_its_author_would_have_written(
+    fn a_fixed_file_is_what_its_author_would_have_written(
         indent in prop::sample::select(&["", " ", "  ", "    ", "\t"]),
         line_end in prop::sample::select(&["\n", "\r\n"]),
         last in prop::sample::select(&["", "\n", "\n\n"]),

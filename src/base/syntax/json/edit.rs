@@ -264,8 +264,10 @@ fn indent_of(line: &str) -> &str {
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
 
+/// One level of the file's indentation, which is none if its keys start their lines.
 fn indent_unit(text: &str) -> &str {
-    text.split(line_end(text)).map(indent_of).find(|indent| !indent.is_empty()).unwrap_or("  ")
+    let is_content = |line: &&str| !indent_of(line).is_empty() || line.starts_with('"');
+    text.split(line_end(text)).find(is_content).map_or("  ", indent_of)
 }
 
 fn reindent(written: &str, old_gap: &str, new_gap: &str) -> String {
