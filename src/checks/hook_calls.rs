@@ -6,7 +6,7 @@ use super::hook_words::{self, posix_line, value_of};
 use super::launchers;
 use crate::base::posix::{self, Command, CommandList, Operator};
 use crate::base::shell::{self, Dialect, Word};
-use crate::base::{Machine, PathExt, paths};
+use crate::base::{Machine, Node, PathExt, paths};
 use crate::model::Hook;
 
 const INTERPRETERS: [&str; 9] = ["sh", "bash", "zsh", "dash", "node", "python", "python3", "ruby", "perl"];
@@ -51,7 +51,16 @@ impl Call {
         if let Some(at) = argument(&words) {
             words[at] = inside(folder.as_ref(), &words[at]);
         }
-        let argument = argument(&words);
+        // A file that is read into the shell is no program to check, but it must be there.
+        let mut argument = argument(&words);
+        if let [program, file, ..] = &mut words[..]
+            && reads_into_shell(program)
+        {
+            *file = inside(folder.as_ref(), file);
+            let is_named = !file.uncertain && machine.names_a_path(&file.text);
+            argument =
+                (is_named && machine.node(&machine.cwd.under(&file.text)) == Node::Missing).then_some(1);
+        }
         Some(Self {
             words,
             argument,
@@ -146,8 +155,15 @@ fn in_list(machine: &Machine, list: &CommandList) -> Vec<Call> {
             }
             _ => break,
         }
+        if command.words.first().is_some_and(reads_into_shell) {
+            break;
+        }
     }
     calls
+}
+
+fn reads_into_shell(program: &Word) -> bool {
+    matches!(&*program.text, "." | "source")
 }
 
 fn is_silent(command: &Command) -> bool {

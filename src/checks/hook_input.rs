@@ -26,6 +26,14 @@ static MAY_READ_PATH: LazyLock<Regex> = LazyLock::new(|| {
     .unwrap()
 });
 
+/// Node's module of that name.
+static PATH_MODULE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:require\(|import\(|from) ?["']path["']"#).unwrap());
+
+fn may_read_path(text: &str) -> bool {
+    MAY_READ_PATH.is_match(&PATH_MODULE.replace_all(text, ""))
+}
+
 /// The readings in which the key can be replaced without touching a variable of the same name.
 static PLAIN_KEY: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(tool_?[iI]nput\W{1,12}(?:get\W{1,4})?)(file_path|path)\b|(["'])(file_path)(\\?["'])"#)
@@ -43,8 +51,7 @@ pub fn with_own_path_key(
     command: &str,
     foreign: &str,
 ) -> Option<String> {
-    let reads_own =
-        if foreign == "path" { command.contains("file_path") } else { MAY_READ_PATH.is_match(command) };
+    let reads_own = if foreign == "path" { command.contains("file_path") } else { may_read_path(command) };
     if reads_own || !hears(dialect, matcher, &FILE_TOOLS) || hears(dialect, matcher, &SEARCH_TOOLS) {
         return None;
     }
@@ -75,7 +82,7 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
         let other = *other.first().filter(|_| own.is_empty())?;
         let hears =
             |tools: &[&str]| hears(dialect, hook.matcher.as_ref().map_or("", |(text, _)| text), tools);
-        let may_be_right = if other == "path" { hears(&SEARCH_TOOLS) } else { MAY_READ_PATH.is_match(&text) };
+        let may_be_right = if other == "path" { hears(&SEARCH_TOOLS) } else { may_read_path(&text) };
         let draft = rules::HOOK_INPUT_KEY_WRONG.at_command(hook);
         let draft = hook.script.iter().fold(draft, |draft, script| draft.related(script));
         (hears(&FILE_TOOLS) && !may_be_right)

@@ -227,6 +227,7 @@ rules! { Mcp;
         fix if [Plugin]: T("Delete it, and start the server through a script in the plugin that reads the value from a file.", "请删除它，改用插件内的脚本启动服务器，由脚本从文件中读取这个值。"),
         fix if [ZCODE, Has("inherited")]: T("Delete this line, and set `{variable}` before {host} starts; the server inherits it. The desktop app takes no token from `.zshrc` or `.bashrc`: for that, write the value itself, in your user config.", "请删除这一行，并在启动 {host} 之前设置 `{variable}`，服务器会自动继承。桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌：使用桌面端时，请在用户配置中直接写入实际的值。"),
         fix if [ZCODE, Is(Fact::Variable(Meaning::Project))]: T("Write `.` in its place: without `cwd`, the server starts in the project's folder.", "请把它换成 `.`：未设置 `cwd` 时，服务器就在项目目录中启动。"),
+        fix if [Has("moved")]: T("Move it to `env`, the only place where {host} fills in `${env:{variable}}`. If the server takes it only as an argument, start the server through `sh -c` and read the variable there.", "请把它移到 `env` 中，{host} 只在那里替换 `${env:{variable}}`。如果服务器只接受参数形式，请通过 `sh -c` 启动它，并在其中读取该变量。"),
         fix if [Has("reference")]: T("Write `${env:{variable}}`, and add `{variable}` under Settings → Environment Variables.", "请写成 `${env:{variable}}`，并在“设置 → 环境变量”中添加 `{variable}`。"),
         fix if [Personal]: T("Write the value in its place, even a secret: this file is in no project.", "请直接写入实际的值；此文件不属于任何项目，密钥也可以写在这里。"),
         example: (r#""env": { "TOKEN": "${TOKEN}" }"#, "no such line, and TOKEN exported"),

@@ -18,7 +18,7 @@ rules! { Config;
         fix if [Has("prefix")]: T("List each of the server's tools in full, as `{prefix}TOOL`. Run `zdiag mcp --probe` to see their names.", "请逐个写出该服务器各工具的全名，形如 `{prefix}TOOL`。可运行 `zdiag mcp --probe` 查看名称。"),
         fix if [Is(Fact::Allows)]: T("Delete it, and choose to always allow the call when {host} asks. The tool's bare name would allow every call.", "请删除这一项，改在 {host} 询问时选择始终允许。只写工具名会放行它的所有调用。"),
         example: (r#""disallowedTools": ["Bash(rm:*)"]"#, r#""disallowedTools": ["Bash"]"#),
-        label: Some(T("matches no tool", "匹配不到任何工具")),
+        label: Some(T("`{value}` has no effect", "`{value}` 不起作用")),
         check: TRY_THE_TOOL,
         once_per_file: true,
     }

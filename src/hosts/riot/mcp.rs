@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 use super::config::{Config, declare_server, has_blank_command};
 use super::plugin_servers;
 use super::plugins::LoadedPlugin;
+use crate::base::literals;
 use crate::base::{Json, Member, Patch, edit, json};
 use crate::hosts::common::{self, servers};
 use crate::load::{JsonFile, Reader};
@@ -189,7 +190,14 @@ fn remarks<'f>(reader: Reader, file: &'f JsonFile, node: &Json, path: &str) -> V
         .into_iter()
         .map(with_advice)
         .collect();
-    drafts.extend(servers::literal_placeholders(file, node, path, &["args"], is_filled));
+    let with_way_round = |draft: Draft<'f>| {
+        let written = draft.place().map_or("", |(source, span)| span.of(&source.text));
+        let is_secret =
+            REFERENCE.is_match(written) || literals::is_secret_name(written.trim_end_matches(['"', '}']));
+        if has_references && is_secret { draft.with("moved", "env") } else { draft }
+    };
+    let in_arguments = servers::literal_placeholders(file, node, path, &["args"], is_filled);
+    drafts.extend(in_arguments.into_iter().map(with_way_round));
     // An `enabled` of the wrong type has invalidated the file.
     if node.get("enabled").is_none_or(|enabled| enabled.bool().is_some()) {
         drafts.extend(servers::unheeded(file, node, path, true));
