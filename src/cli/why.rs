@@ -7,7 +7,7 @@ use clap::ValueEnum;
 
 use super::{CliError, Exit, Session, areas};
 use crate::base::Node;
-use crate::engine::{Explanation, Recent, Selection, Topic, View};
+use crate::engine::{Explanation, Recent, Selection, Topic, Unchecked, View};
 use crate::migrate::{self, Question};
 use crate::model::Area;
 use crate::output::json;
@@ -56,7 +56,10 @@ pub fn recent(session: &Session) -> Result<Exit, CliError> {
     });
     session.show(
         &view,
-        |page| text::recent::show(page, &view, &files),
+        |page| {
+            text::recent::show(page, &view, &files);
+            text::folders::unchecked(page, machine, &Unchecked::by(machine, &session.request, &report));
+        },
         || json::why::recent_keys(&view, &files),
     )
 }

@@ -322,7 +322,9 @@ pub fn in_entry(machine: &Machine, entry: &Entry) -> Vec<Risk> {
         risks.extend(switch_above(entry));
         return risks;
     }
-    let Some(source) = entry.kind.is_prompt().then(|| source_of(machine, entry)).flatten() else { return Vec::new() };
+    let Some(source) = entry.kind.is_prompt().then(|| source_of(machine, entry)).flatten() else {
+        return Vec::new();
+    };
     let Some(mut document) = Document::parse(source.without_bom()) else { return Vec::new() };
     if matches!(entry.details, Details::Skill { for_model: false, .. }) {
         document.remove("disable-model-invocation");

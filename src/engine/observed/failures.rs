@@ -1,4 +1,4 @@
-//! Failures that the records show, and that neither a later success nor a later edit has cleared.
+//! Failures that the records show, and that nothing later has cleared.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -10,7 +10,7 @@ use super::uses::Calls;
 use super::{Evidence, Scene};
 use crate::base::{Program, Text, lang, suggest};
 use crate::model::{Entry, EntryId, Kind, Transport};
-use crate::records::{Call, Connection, Failure, Occurrence, Owner, What};
+use crate::records::{Call, Connection, Failure, Occurrence, Owner, State, What};
 use crate::rules::guidance::Step;
 use crate::rules::{Draft, Fact, messages, observed as rules};
 
@@ -25,11 +25,12 @@ pub fn findings<'s>(
     log: &[Evidence],
     seen: &HashMap<EntryId, Seen>,
 ) -> Vec<Draft<'s>> {
-    // What the files already explain is told once, and a session that predates an edit ran something else.
+    // What the files already explain is told once, and an open session that predates an edit has its own finding.
+    let is_open = scene.records.session.as_ref().is_some_and(|session| session.state != State::Closed);
     let is_unexplained = |(id, entry): &(EntryId, &Entry)| {
         entry.is_active()
             && !scene.report.cannot_work(*id)
-            && !seen.get(id).is_some_and(|seen| seen.predates_edit())
+            && !seen.get(id).is_some_and(|seen| seen.predates_edit() && (is_open || entry.kind == Kind::Hook))
     };
     let servers = scene.of_kind(Kind::Mcp).filter(is_unexplained);
     let servers =
@@ -66,10 +67,16 @@ fn is_before_newest_session(scene: &Scene, time: Timestamp) -> bool {
 fn connection<'s>(scene: &Scene<'s>, calls: &Calls, id: EntryId) -> Option<Draft<'s>> {
     let entry = &scene.report[id];
     let (time, connection) = connections(scene, entry).next_back()?;
-    if !scene.still_holds(entry, time) || calls.last_success(id) > Some(time) {
+    // The time of a file does not tell whether this server was edited, so a later save only casts doubt.
+    let is_saved_since = !scene.still_holds(entry, time);
+    let is_stale = is_saved_since && (scene.saved(entry).is_none() || is_before_newest_session(scene, time));
+    if is_stale || calls.last_success(id) > Some(time) {
         return None;
     }
-    let draft = |rule| scene.draft(rule, id).with("time", lang::clock(time));
+    let draft = |rule| {
+        let draft = scene.draft(rule, id).with("time", lang::clock(time));
+        draft.note_if(is_saved_since, messages::SAVED_SINCE).info_if(is_saved_since)
+    };
     let failed = || draft(&rules::MCP_CONNECTION_FAILED);
     Some(match (connection, &entry.server()?.transport) {
         (Connection::Made, _) => return None,

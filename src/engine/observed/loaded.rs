@@ -129,6 +129,10 @@ impl<'j, 's> Judge<'j, 's> {
             return None;
         }
         let seen = |loaded| Some(Seen { loaded, basis: Basis::Times });
+        // A plugin may have been switched on since, whatever the time of its own files.
+        if entry.kind == Kind::Plugin && self.have_settings_changed(session.started) {
+            return None;
+        }
         if step == Step::Nothing {
             return seen(Loaded::Current);
         }

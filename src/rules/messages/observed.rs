@@ -25,6 +25,7 @@ phrases! {
     hook_timed_out_at(time): "The log says that it timed out at {time}, and has no success since.", "日志显示它在 {time} 运行超时，此后没有成功的记录。";
     MAY_BE_ANOTHER_HOOK: "The line could also be about another hook of this event.", "该日志也可能指的是同一事件的另一个钩子。";
     NOT_IN_LATER_SESSION: "It has not happened again in the newest session.", "在最新的会话中没有再次出现。";
+    SAVED_SINCE: "Its file has been saved since. If that edit fixed it, the next session clears this note.", "此后该文件又保存过。如果那次修改已解决问题，下一个会话开始后此提示就会消失。";
     STORE_LOCKED: "is locked by another program", "已被其他程序锁定";
     STORE_DENIED: "cannot be opened", "无法打开";
     STORE_DAMAGED: "is damaged", "已损坏";

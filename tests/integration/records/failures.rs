@@ -21,13 +21,15 @@ fn a_failed_server_is_broken_until_a_session_connects() {
 }
 
 #[test]
-fn an_edit_clears_a_failure_and_a_fault_in_the_file_is_told_once() {
+fn a_save_makes_a_failure_a_note_and_a_fault_in_the_file_is_told_once() {
     on_each_release(|tree, zcode, _| {
         zcode.start("repo", 60, BOTH).connect("docs", Some("timed out")).prompt("Go.").close();
         says(tree, &["why", "docs"], &["raise its `timeoutMs`"]);
         tree.save(USER_CONFIG, &with_server("no-such-program"), YESTERDAY);
         assert_eq!(found(tree), ["error mcp-program-missing"]);
         tree.save(USER_CONFIG, &with_server("sh"), 30);
+        assert_eq!(found(tree), ["info mcp-connection-failed"]);
+        zcode.start("repo", 20, BOTH).connect("docs", None).prompt("Go.");
         assert_eq!(found(tree), NONE);
     });
 }
@@ -146,7 +148,10 @@ fn a_save_that_brings_no_new_connection_leaves_a_failure_standing() {
     let mut session = zcode.start("repo", 60, BOTH);
     session.connect("docs", Some("exited")).prompt("Go.");
     tree.save(USER_CONFIG, &with_server("cat"), 30);
-    assert_eq!((loaded(&tree, "docs"), found(&tree)), (Value::Null, vec![]));
+    assert_eq!(
+        (loaded(&tree, "docs"), found(&tree)),
+        (Value::Null, vec!["info mcp-connection-failed".into()])
+    );
     session.at(20).prompt("Again.");
     assert_eq!(found(&tree), FAILED);
 }

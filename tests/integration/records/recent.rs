@@ -54,3 +54,20 @@ fn an_all_clear_says_what_it_rests_on_and_ends_with_a_next_step() {
         ends_with_probe("the files and on ZCode's record");
     });
 }
+
+#[test]
+fn deeper_set_ups_are_named() {
+    let tree = set_up();
+    tree.save("repo/api/.zcode/skills/new/SKILL.md", &skill("new", "New."), 1);
+    says(&tree, &["why"], &["Not checked: the set-up in api"]);
+}
+
+#[test]
+fn a_plugin_that_is_switched_on_later_is_not_said_to_be_loaded() {
+    on_each_release(|tree, zcode, _| {
+        tree.save("home/kit/.zcode-plugin/plugin.json", r#"{"name": "kit"}"#, YESTERDAY);
+        zcode.start("repo", 60, BOTH).prompt("Go.");
+        tree.save(USER_CONFIG, r#"{"plugins": {"dirs": ["{{root}}/home/kit"]}}"#, 5);
+        assert_eq!(loaded(tree, "kit"), Value::Null);
+    });
+}
