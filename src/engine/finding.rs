@@ -107,7 +107,8 @@ pub fn fold_repeats<'f>(findings: impl Iterator<Item = &'f mut Finding>, may_quo
         let mut places: Vec<_> = rest.iter().filter_map(|repeat| place(repeat, own, may_quote)).collect();
         places.dedup();
         let places = lang::list(places, PLACES_NAMED);
-        let sentence = tr!("Likewise in this file: {places}.", "此文件中的同类问题还有：{places}。");
+        let sentence =
+            tr!("The same problem occurs in this file at: {places}.", "此文件中的同类问题还有：{places}。");
         first.cause = lang::sentences(&first.cause, &sentence);
         for repeat in rest {
             repeat.is_repeat = true;

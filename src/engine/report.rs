@@ -170,7 +170,7 @@ impl Report {
                 finding.entries.iter().filter_map(|blocker| lost_with.remove(blocker)).flatten().collect();
             if finding.role == Role::RootCause && !lost.is_empty() {
                 let listed = model::summarise(lost.iter().map(|id| &self.entries[*id]));
-                finding.symptom = tr!("Lost with it: {listed}.", "随之失效的有：{listed}。");
+                finding.symptom = tr!("Not loaded as a result: {listed}.", "随之失效的有：{listed}。");
             }
             finding.entries.extend(lost);
         }

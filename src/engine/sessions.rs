@@ -150,7 +150,8 @@ fn absorb_nested(
     };
     session.findings.retain(|finding| !is_told(finding));
     let shown = machine.show(folder);
-    let sentence = tr!("This is so in a session opened in {shown}.", "此问题出现在从 {shown} 打开的会话中。");
+    let sentence =
+        tr!("This happens in a session opened in {shown}.", "此问题出现在从 {shown} 打开的会话中。");
     for finding in session
         .findings
         .iter_mut()

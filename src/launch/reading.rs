@@ -32,7 +32,7 @@ impl Effect {
     pub fn word(&self) -> Text {
         match self {
             Self::Block(_) => Text("blocks", "拦截"),
-            Self::Continue(_) => Text("makes the model go on", "让模型继续工作"),
+            Self::Continue(_) => Text("makes the model continue", "让模型继续工作"),
             Self::Ask(_) => Text("asks the user", "询问用户"),
             Self::Allow => Text("allows without asking", "直接放行，不再询问"),
             Self::Rewrite => Text("rewrites the tool's input", "改写工具的输入"),
@@ -107,10 +107,8 @@ impl ParsedReply {
 
     /// The object on stdout. Anything else is no reply, for the reason given.
     pub fn parse(stdout: &str) -> Result<Value, Box<Draft<'static>>> {
-        const LOG_TO_STDERR: Text = Text(
-            "Print the JSON alone, and send the rest to stderr.",
-            "请只输出 JSON，其余内容写到 stderr。",
-        );
+        const LOG_TO_STDERR: Text =
+            Text("Print only the JSON, and send the rest to stderr.", "请只输出 JSON，其余内容写到 stderr。");
         let is_object = |line: &str| serde_json::from_str(line).is_ok_and(|value: Value| value.is_object());
         let draft = match serde_json::from_str(stdout) {
             Ok(object @ Value::Object(_)) => return Ok(object),
@@ -121,7 +119,7 @@ impl ParsedReply {
             Err(error) if stdout.starts_with('{') => {
                 let (line, column) = (error.line(), error.column());
                 let problem = tr!(
-                    "stdout is broken JSON (line {line}, column {column})",
+                    "stdout is invalid JSON (line {line}, column {column})",
                     "stdout 不是合法的 JSON（第 {line} 行第 {column} 列）"
                 );
                 Self::discarded(
@@ -149,10 +147,10 @@ enum_with_words! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
     #[serde(rename_all = "kebab-case")]
     pub enum HookOutcome, pub fn word() -> Text {
-        Proceed => Text("carry on as usual", "照常继续"),
+        Proceed => Text("continue as usual", "照常继续"),
         Allow => Text("allow the call without asking", "直接放行该调用，不再询问"),
         Ask => Text("ask the user", "询问用户"),
-        Continue => Text("make the model go on working", "让模型继续工作"),
+        Continue => Text("make the model continue working", "让模型继续工作"),
         Block => Text("block the action", "拦截该操作"),
     }
 }

@@ -27,9 +27,9 @@ enum_with_words! {
         /// A switch turns it off.
         Disabled => Text("disabled", "已禁用"),
         /// It waits for the user's approval in the host.
-        Untrusted => Text("untrusted", "未信任"),
+        Untrusted => Text("untrusted", "未被信任"),
         /// It sits where the host never looks.
-        Ignored => Text("ignored", "未读取"),
+        Ignored => Text("ignored", "未被读取"),
     }
 }
 

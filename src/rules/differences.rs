@@ -48,8 +48,8 @@ differences! { zcode;
         new: T("workspace hooks run once they are trusted", "工作区钩子获得信任后才会运行"),
     }
     PROVIDER_NPM(Config): (3, 10, 1) => (3, 14, 0), "zai-org/feedback#527" {
-        old: T("`npm` in a provider voids the config file", "provider 中的 `npm` 会使配置文件失效"),
-        new: T("`npm` in a provider is passed over", "provider 中的 `npm` 会被忽略"),
+        old: T("`npm` in a provider makes the config file invalid", "provider 中的 `npm` 会使配置文件失效"),
+        new: T("`npm` in a provider is ignored", "provider 中的 `npm` 会被忽略"),
         refuses: config_key("provider.*.npm", None, Some(Safety::Unsafe)),
     }
     PROTOCOL_VERSION(Mcp): (3, 10, 1) => (3, 14, 0), "zai-org/feedback#710" {
@@ -58,7 +58,7 @@ differences! { zcode;
         refuses: server_key("protocolVersion"),
     }
     GUARDED_MODE(Config): (3, 14, 0) => (3, 16, 2), "config/schema.ts" {
-        old: T("the permission mode `guarded` voids the config file", "权限模式 `guarded` 会使配置文件失效"),
+        old: T("the permission mode `guarded` makes the config file invalid", "权限模式 `guarded` 会使配置文件失效"),
         new: T("`guarded` is a permission mode", "可以使用权限模式 `guarded`"),
         refuses: config_key("permission.mode", Some("guarded"), None),
     }
@@ -69,7 +69,7 @@ differences! { zcode;
     }
     APP_TOOLS(Mcp): (3, 14, 0) => (3, 16, 2), "mcp/descriptor.ts" {
         old: T("the model also gets the tools that a server means only for its own app", "服务器仅供自身界面使用的工具也会提供给模型"),
-        new: T("a server may bring an app, and the model does not get the tools that are only for that", "服务器可以自带界面，仅供界面使用的工具不再提供给模型"),
+        new: T("a server may include an app, and the model does not get the tools meant only for that app", "服务器可以自带界面，仅供界面使用的工具不再提供给模型"),
     }
     FLAT_SUBAGENTS(Subagent): (3, 14, 0) => (3, 16, 2), "bootstrap/src/subagents.ts" {
         old: T("subfolders of `agents` are read", "会读取 `agents` 的子文件夹"),
@@ -94,10 +94,10 @@ differences! { zcode;
     }
     ON_ERROR(Hook): (3, 16, 2) => (3, 17, 1), "config/schema.ts" {
         old: T("a hook's `onError` is ignored", "钩子的 `onError` 会被忽略"),
-        new: T("a hook's `onError` is honoured, must be valid, and is covered by trust", "钩子的 `onError` 会生效，取值必须有效，且计入信任范围"),
+        new: T("a hook's `onError` is used, must be valid, and is covered by trust", "钩子的 `onError` 会生效，取值必须有效，且计入信任范围"),
     }
     SERVER_APPROVAL(Mcp): (3, 16, 2) => (3, 17, 1), "app/runtime-config.ts" {
-        old: T("workspace servers connect unasked", "工作区服务器无需批准即可连接"),
+        old: T("workspace servers connect without approval", "工作区服务器无需批准即可连接"),
         new: T("workspace servers wait for approval", "工作区服务器需要批准才能连接"),
     }
     WORKSPACE_KEYS(Config): (3, 16, 2) => (3, 17, 1), "config/project-config.adapter.ts" {
@@ -105,8 +105,8 @@ differences! { zcode;
         new: T("a workspace file sets only servers, hooks, switches and some plugin keys", "工作区配置只能设置服务器、钩子、开关和部分插件键"),
     }
     PLUGIN_FOLDERS_IGNORED(Plugin): (3, 16, 2) => (3, 17, 1), "config/project-config.adapter.ts" {
-        old: T("a workspace's `plugins.dirs` loads unasked", "工作区的 `plugins.dirs` 无需信任即可加载"),
-        new: T("a workspace's `plugins.dirs` no longer loads unasked", "工作区的 `plugins.dirs` 不再自动加载"),
+        old: T("a workspace's `plugins.dirs` loads without approval", "工作区的 `plugins.dirs` 无需信任即可加载"),
+        new: T("a workspace's `plugins.dirs` no longer loads without approval", "工作区的 `plugins.dirs` 不再自动加载"),
     }
     BUNDLED_NODE(Mcp): (3, 16, 2) => (3, 17, 1), "mcp/node-fallback.ts" {
         old: T("the desktop app has no `node`, `npm` or `npx` of its own", "桌面端不自带 `node`、`npm` 和 `npx`"),
@@ -118,7 +118,7 @@ differences! { zcode;
     }
     RELOAD_COMMAND(Command): => (3, 17, 1), "v4/ConversationComposer.tsx" {
         old: T("a command can be called `reload`", "命令可以命名为 `reload`"),
-        new: T("the desktop app takes `/reload` for itself", "`/reload` 由桌面端自己处理"),
+        new: T("the desktop app reserves `/reload`", "`/reload` 由桌面端自己处理"),
     }
     SHELL_STEPS(Command): (3, 16, 2) => (3, 17, 2), "commands/index.ts" {
         old: T("the terminal refuses a command that has a shell step", "终端会拒绝含有 shell 步骤的命令"),
@@ -130,7 +130,7 @@ differences! { zcode;
     }
     PLUGIN_MODE_LIMIT(Subagent): (3, 17, 1) => (3, 17, 2), "bootstrap/src/subagents.ts" {
         old: T("a plugin's subagent can bypass permissions", "插件的子智能体可以绕过权限确认"),
-        new: T("a plugin's subagent can only tighten permissions", "插件的子智能体只能收紧权限"),
+        new: T("a plugin's subagent can only restrict permissions", "插件的子智能体只能收紧权限"),
     }
     PLUGIN_SECRETS(Mcp): (3, 14, 0) => (3, 18, 0), "plugin-secrets.adapter.ts" {
         old: T("a plugin's options come only from the config and its defaults", "插件选项只来自配置文件和默认值"),
@@ -165,7 +165,7 @@ differences! { zcode;
         new: T("there are tools such as `ToolSearch`, `SearchPlugins` and `CreateSession`", "提供 `ToolSearch`、`SearchPlugins`、`CreateSession` 等工具"),
     }
     EMPTY_MATCHER(Config): (3, 17, 1) => (4, 0, 0), "config/schema.ts" {
-        old: T("an empty `matcher` voids the config file", "空的 `matcher` 会使配置文件失效"),
+        old: T("an empty `matcher` makes the config file invalid", "空的 `matcher` 会使配置文件失效"),
         new: T("an empty `matcher` matches everything", "空的 `matcher` 表示匹配全部"),
         refuses: config_key("hooks.events.*.*.matcher", Some(""), Some(Safety::Safe)),
     }
@@ -175,7 +175,7 @@ differences! { zcode;
     }
     SWITCHES_MERGE(Config): (3, 17, 1) => (4, 0, 0), "config/config-merger.ts" {
         old: T("a workspace's skill or command switches replace all of the user's", "工作区的技能或命令开关会整体替换用户的开关"),
-        new: T("the skill and command switches of all files add up", "各配置文件中的技能和命令开关会合并"),
+        new: T("the skill and command switches of all files are combined", "各配置文件中的技能和命令开关会合并"),
     }
     PLUGIN_TRUST(Plugin): (3, 18, 0) => (4, 0, 0), "config/project-config.adapter.ts" {
         old: T("there is no way to trust a workspace's `plugins.dirs`", "工作区的 `plugins.dirs` 无法通过信任来启用"),
@@ -183,15 +183,15 @@ differences! { zcode;
     }
     SCRIPT_DIGEST(Hook): (3, 18, 0) => (4, 0, 0), "workspace-hook-digest.ts" {
         old: T("trust in a hook does not cover its script", "对钩子的信任不包含其脚本内容"),
-        new: T("trust in a hook covers its script, so trust from an older release lapses", "对钩子的信任包含其脚本内容，旧版本中授予的信任因此失效"),
+        new: T("trust in a hook covers its script, so a hook trusted in an older release must be trusted again", "对钩子的信任包含其脚本内容，旧版本中授予的信任因此失效"),
     }
     FAILURE_EVENT(Hook): (3, 18, 0) => (4, 0, 0), "executor/call-runner.ts" {
         old: T("a Bash command that exits non-zero, or an MCP result with `isError`, runs `PostToolUse` and not `PostToolUseFailure`", "Bash 命令以非零状态退出或 MCP 结果带有 `isError` 时，触发的是 `PostToolUse` 而不是 `PostToolUseFailure`"),
         new: T("a Bash command that exits non-zero, or an MCP result with `isError`, runs `PostToolUseFailure` and not `PostToolUse`", "Bash 命令以非零状态退出或 MCP 结果带有 `isError` 时，触发的是 `PostToolUseFailure` 而不是 `PostToolUse`"),
     }
     LIVE_SKILLS(Skill): (3, 18, 0) => (4, 0, 0), "runtime/methods/context.ts" {
-        old: T("the list of skills is fixed when a session starts", "技能列表在会话开始时就已固定"),
-        new: T("the list of skills follows the folders", "技能列表会随目录内容更新"),
+        old: T("the list of skills does not change after a session starts", "技能列表在会话开始时就已固定"),
+        new: T("the list of skills is updated when the folders change", "技能列表会随目录内容更新"),
     }
     LATE_SERVERS(Mcp): (3, 18, 0) => (4, 0, 0), "runtime/methods/mcp.ts" {
         old: T("a server that takes over 15 seconds to connect gives no tools", "连接耗时超过 15 秒的服务器不会提供任何工具"),

@@ -264,11 +264,11 @@ const GENERAL_WORDS: [(&str, Text); 9] = [
     ("verify", Text("Run `zdiag why NAME`.", "运行 `zdiag why NAME`。")),
     ("file", Text("the file", "该文件")),
     ("target", Text("the place that the finding names", "诊断结果给出的位置")),
-    ("winner", Text("the copy that wins", "生效的那一份")),
+    ("winner", Text("the copy that is used", "生效的那一份")),
     (
         "consequence",
         Text(
-            "carries on, unless the hook is set to block on errors",
+            "continues, unless the hook is set to block on errors",
             "会继续执行，除非该钩子被设为出错时拦截",
         ),
     ),
@@ -340,8 +340,8 @@ mod common {
     pub const FILE_INERT: T = T("Nothing in this file takes effect.", "此文件中的内容都不会生效。");
     pub const KEY_INERT: T = T("`{key}` has no effect.", "`{key}` 不起作用。");
     pub const EDITS_LOST: T =
-        T("Edits to this copy of `{name}` change nothing.", "修改这份 `{name}` 不会有任何效果。");
-    pub const SHADOWED_BY: Option<T> = Some(T("{winner} wins", "生效的是 {winner}"));
+        T("Edits to this copy of `{name}` have no effect.", "修改这份 `{name}` 不会有任何效果。");
+    pub const SHADOWED_BY: Option<T> = Some(T("{winner} is used", "生效的是 {winner}"));
     pub const KEEP_ONE: T = T(
         "Edit {winner} instead, or rename or delete one copy.",
         "请改为编辑 {winner}，或将其中一份重命名或删除。",
@@ -351,42 +351,43 @@ mod common {
         "请改为编辑 {winner}，或者修改其中一份的 `name`，或者删除其中一份。",
     );
     pub const ONE_FILE: T = T(
-        "Nothing: a link makes the two one file. To tidy up, remove the link and not what it leads to.",
+        "No change is needed: both paths lead to the same file. To tidy up, remove the link and keep its target.",
         "无需处理：两者通过链接指向同一个文件。如需整理，请删除链接，不要删除它指向的文件。",
     );
     pub const HOOKS_TO_USER: T = T(
-        "This release runs no workspace hooks. Put them under `hooks.events` in ~/.zcode/cli/config.json, with `hooks.enabled` set to `true`; there they run in every project.",
+        "Put them under `hooks.events` in ~/.zcode/cli/config.json, and set `hooks.enabled` to `true`. There they run in every project. This release does not run workspace hooks.",
         "此版本不运行工作区钩子。请把它们写到 ~/.zcode/cli/config.json 的 `hooks.events` 下，并把 `hooks.enabled` 设为 `true`；那里的钩子对所有项目生效。",
     );
     pub const PLACE_TAKEN: T = T(
-        "{target} exists already. Merge this into it, or move this beside it under another name.",
+        "Merge this into {target}, which already exists, or move it to the same folder under another name.",
         "{target} 已存在。请把两者合并，或换个名称再移到它旁边。",
     );
     pub const KEEP_FOR_OTHER_FOLDERS: T = T(
-        "Edit, rename or delete the copy in {winner}. Keep this one, which sessions in other folders use.",
+        "Edit, rename or delete the copy in {winner}. Keep this one, because sessions in other folders use it.",
         "请编辑、重命名或删除 {winner} 中的那一份。这一份请保留，其他目录中的会话还在使用它。",
     );
     pub const WRITE_MEANT: T = T("Write `{meant}` instead.", "请改写为 `{meant}`。");
     pub const INSTALLED_OFF_PATH: T = T(
-        "Add the folder of {installed} to PATH: the program is installed there. In a file that only you use, its full path works too.",
+        "Add the folder of {installed} to PATH: the program is installed there. If only you use this file, you can write the full path instead.",
         "该程序已安装在 {installed}，请把它所在的目录加入 PATH。如果此文件只有你自己使用，也可以写完整路径。",
     );
     pub const FULL_PATH: T = T("Write the full path.", "请写完整路径。");
     pub const INSTALL_ON_PATH: T =
-        T("Install it, in a folder that is on PATH.", "请安装它，并确保它所在的目录在 PATH 中。");
+        T("Install it in a folder that is on PATH.", "请安装它，并确保它所在的目录在 PATH 中。");
     pub const ADD_BRACES: T = T(
-        "Put the variable's name in braces, as `${NAME}`, which {host} fills in itself.",
+        "Put the variable's name in braces, as `${NAME}`, so that {host} fills it in.",
         "请给变量名加上花括号，写成 `${NAME}`，{host} 会自行替换。",
     );
     pub const NO_SUCH_EVENT: T = T(
-        "Delete `{event}`, or move its hooks to one of those events if that does the job.",
+        "Delete `{event}`, or move its hooks to one of those events if one is suitable.",
         "请删除 `{event}`；如果上述某个事件也能满足需要，可把钩子移到那里。",
     );
     pub const MOVE_IT: T = T("Move it to {target}.", "请移动到 {target}。");
     pub const BELONGS_AT: Option<T> = Some(T("belongs at {target}", "应放在 {target}"));
     pub const PROBLEM: Option<T> = Some(T("{problem}", "{problem}"));
     pub const KEY: Option<T> = Some(T("`{key}` has no effect", "`{key}` 不起作用"));
-    pub const NOTHING_TO_DO: T = T("Nothing, if that is what you want.", "如果这是有意为之，则无需处理。");
+    pub const NOTHING_TO_DO: T =
+        T("No change is needed if this is what you want.", "如果这是有意为之，则无需处理。");
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ use super::common::*;
 const FAILS_ON_WINDOWS: T =
     T("The {kind} `{name}` fails on Windows.", "{kind} `{name}` 在 Windows 上会失败。");
 const TRY_IN_CMD: T = T(
-    "Paste the command into cmd.exe, and not into PowerShell or Git Bash.",
+    "Paste the command into cmd.exe, not into PowerShell or Git Bash.",
     "把命令粘贴到 cmd.exe 中试试（不是 PowerShell 或 Git Bash）。",
 );
 
@@ -13,7 +13,7 @@ rules! { Hook;
     WINDOWS_POSIX_SYNTAX(Warning, Doubtful) {
         title: T("POSIX shell syntax does not work under cmd.exe", "POSIX shell 语法在 cmd.exe 中不可用"),
         symptom: FAILS_ON_WINDOWS,
-        cause: T("On Windows, hooks run in cmd.exe, where `{syntax}` means nothing.", "在 Windows 上，钩子由 cmd.exe 执行，而它不支持 `{syntax}`。"),
+        cause: T("On Windows, hooks run in cmd.exe, which does not support `{syntax}`.", "在 Windows 上，钩子由 cmd.exe 执行，而它不支持 `{syntax}`。"),
         fix: T("Move the logic into a script, and run that with `node` or `python`, with no `shell`.", "请把逻辑移入脚本，用 `node` 或 `python` 运行，且不要设置 `shell`。"),
         fix if [ZCODE, Is(Fact::LacksBraces), Is(Fact::Variable(Meaning::Project))]: ADD_BRACES,
         fix if [Plugin, Is(Fact::LacksBraces), Is(Fact::PluginFolder)]: ADD_BRACES,
@@ -34,17 +34,17 @@ rules! { Hook;
         title: T("python3 is not a command on Windows", "Windows 上没有 python3 命令"),
         symptom: FAILS_ON_WINDOWS,
         cause: T("The Windows installer provides `python` and `py`. `python3` is usually a stub that opens the Microsoft Store.", "Windows 安装程序提供的是 `python` 和 `py`；`python3` 通常只是打开 Microsoft Store 的占位程序。"),
-        fix: T("Write `python` in its place.", "请改为 `python`。"),
+        fix: T("Write `python` instead.", "请改为 `python`。"),
         fix if [Unix]: T("Start the script with `uv run`: neither `python` nor `python3` is on every system.", "请改用 `uv run` 启动脚本：`python` 和 `python3` 都不是每个系统都有。"),
         example: ("python3 check.py", "uv run check.py"),
         check: T("Run `where python3` in cmd.exe.", "在 cmd.exe 中运行 `where python3`。"),
     }
     WINDOWS_BASH_IS_WSL(Warning, Doubtful, zcode) {
-        title: T("\"shell\": \"bash\" reaches WSL on Windows", "在 Windows 上 \"shell\": \"bash\" 会进入 WSL"),
+        title: T("\"shell\": \"bash\" starts WSL on Windows", "在 Windows 上 \"shell\": \"bash\" 会进入 WSL"),
         symptom: FAILS_ON_WINDOWS,
-        cause: T("The first `bash` on a Windows PATH is usually WSL's launcher, which sees other paths and programs.", "Windows 的 PATH 中第一个 `bash` 通常是 WSL 的启动器，它看到的路径和程序都不一样。"),
+        cause: T("The first `bash` on a Windows PATH is usually WSL's launcher, which has different paths and programs.", "Windows 的 PATH 中第一个 `bash` 通常是 WSL 的启动器，它看到的路径和程序都不一样。"),
         fix: T("Give `shell` the full path of Git's `bash.exe`.", "请把 `shell` 设为 Git 的 `bash.exe` 的完整路径。"),
-        fix if [Unix]: T("No path to bash suits every system. Delete `shell`, and move the logic into a script for `node` or `python`.", "没有哪个 bash 路径适用于所有系统。请删除 `shell`，把逻辑移入 `node` 或 `python` 脚本。"),
+        fix if [Unix]: T("Delete `shell`, and move the logic into a script for `node` or `python`. No path to bash works on every system.", "没有哪个 bash 路径适用于所有系统。请删除 `shell`，把逻辑移入 `node` 或 `python` 脚本。"),
         example: (r#""shell": "bash""#, r#""shell": "C:/Program Files/Git/bin/bash.exe""#),
         check: T("Run `where bash` in cmd.exe.", "在 cmd.exe 中运行 `where bash`。"),
     }
@@ -62,8 +62,8 @@ rules! { Hook;
     VARIABLE_SHELL_ONLY(Warning, Doubtful, zcode) {
         title: T("the desktop app does not get this shell's token", "桌面端拿不到当前 shell 中的令牌"),
         symptom: T("The {kind} `{name}` works in the terminal, and not in the desktop app.", "{kind} `{name}` 在终端版中正常，在桌面端却不行。"),
-        cause: T("`{variable}` is set in this shell. The desktop app takes PATH from your login shell, but no token or key, so one that is exported in `.zshrc` or `.bashrc` never reaches it.", "`{variable}` 在当前 shell 中已设置。桌面端会从登录 shell 获取 PATH，但不会获取令牌或密钥，因此在 `.zshrc` 或 `.bashrc` 中导出的值它拿不到。"),
-        fix: T("Read the value from a file, or use a plugin option for it. Or quit the app, and start its program from this shell.", "请改为从文件读取该值，或使用插件选项；也可以退出桌面端，再从当前 shell 启动它的程序。"),
+        cause: T("`{variable}` is set in this shell. The desktop app gets PATH from your login shell, but not the tokens or keys that you export in `.zshrc` or `.bashrc`.", "`{variable}` 在当前 shell 中已设置。桌面端会从登录 shell 获取 PATH，但不会获取令牌或密钥，因此在 `.zshrc` 或 `.bashrc` 中导出的值它拿不到。"),
+        fix: T("Read the value from a file, or use a plugin option for it. Or quit the app, and start it from this shell.", "请改为从文件读取该值，或使用插件选项；也可以退出桌面端，再从当前 shell 启动它的程序。"),
         example: ("curl -H \"X-Key: $NOTIFY_TOKEN\" …", "curl -H @$HOME/.notify-header …"),
         label: Some(T("the desktop app lacks `{variable}`", "桌面端没有 `{variable}`")),
         local: true,

@@ -2,7 +2,7 @@
 
 use super::common::*;
 
-const ABOUT_WINDOW: T = T("See which version the desktop app says it is.", "在桌面端查看它的版本号。");
+const ABOUT_WINDOW: T = T("Look up the version number in the desktop app.", "在桌面端查看它的版本号。");
 
 /// These are about the diagnosis itself, so even a short report gives them.
 pub static NOTICES: [&super::Rule; 5] =
@@ -18,10 +18,10 @@ pub fn lacking<'s>(
 
 rules! { Config;
     RELEASE_UNKNOWN(Info, Harmless) {
-        title: T("an older release would treat this set-up differently", "旧版本对这套配置的处理有所不同"),
-        symptom: T("If your {host} is older than {release|the newest}, part of this report does not hold for it.", "如果你的 {host} 低于 {release|最新版}，本报告的部分结论并不适用。"),
+        title: T("an older release would treat this setup differently", "旧版本对这套配置的处理有所不同"),
+        symptom: T("If your {host} is older than {release|the newest}, part of this report does not apply to it.", "如果你的 {host} 低于 {release|最新版}，本报告的部分结论并不适用。"),
         cause: T("No installed {host} was found.", "没有找到已安装的 {host}。"),
-        fix: T("If yours is older, name it with `--{agent}-version`.", "如果你用的是旧版本，请用 `--{agent}-version` 指定。"),
+        fix: T("If yours is older, pass its version with `--{agent}-version`.", "如果你用的是旧版本，请用 `--{agent}-version` 指定。"),
         example: ("zdiag", "zdiag --zcode-version 3.16.2"),
         check: ABOUT_WINDOW,
         needs_reload: false,
@@ -36,7 +36,7 @@ rules! { Config;
     }
     RELEASE_NEWER(Info, Harmless) {
         title: T("this release is newer than any that zdiag knows", "此版本高于 zdiag 已知的最新版本"),
-        symptom: T("What {version|that release} has changed is missing from this report.", "本报告没有考虑 {version|该版本} 中的改动。"),
+        symptom: T("This report does not cover the changes in {version|that release}.", "本报告没有考虑 {version|该版本} 中的改动。"),
         cause: T("zdiag does not know {host} {version|of that release}, and applies the rules of {release|the newest that it knows}.", "zdiag 还不了解 {host} {version|的这个版本}，因此按 {release|已知最新版} 的规则诊断。"),
         fix: T("Update zdiag.", "请更新 zdiag。"),
         example: ("ZCode upgraded, zdiag not", "both upgraded"),
@@ -45,9 +45,9 @@ rules! { Config;
         needs_reload: false,
     }
     RELEASE_NOT_READ(Info, Harmless) {
-        title: T("no source of this release was read", "没有读过此版本的源码"),
+        title: T("this release is older than any that zdiag knows", "没有读过此版本的源码"),
         symptom: T("{host} {release|of that release} may differ from this report in ways that zdiag does not know.", "{host} {release|的这个版本} 可能还有 zdiag 不了解的差异，与本报告不符。"),
-        cause: T("No source older than {version|a later release} was read. This report follows that source and public bug reports.", "没有读过早于 {version|某个较新版本} 的源码。本报告依据的是该版本的源码和公开的问题报告。"),
+        cause: T("zdiag's rules are based on the source code of {version|a later release} and newer, and on public bug reports.", "没有读过早于 {version|某个较新版本} 的源码。本报告依据的是该版本的源码和公开的问题报告。"),
         fix: T("Upgrade to {version|a later release} or later if something does not work as reported.", "如果实际表现与报告不符，请升级到 {version|较新的版本} 及以上。"),
         example: ("ZCode 3.10.1", "ZCode 3.14.0"),
         check: ABOUT_WINDOW,
@@ -57,7 +57,7 @@ rules! { Config;
         title: T("more than one release is in use here", "这里同时存在多个版本"),
         symptom: T("The same file may work in one and not in the other.", "同一个文件可能在一个版本中生效，在另一个中不生效。"),
         cause: T("This report is for {version|the first release found}, according to {source|the most reliable marker}.", "本报告针对 {version|最先找到的版本}（依据：{source|最可靠的标记文件}）。"),
-        fix: T("Bring them to one release, or check the other with `--{agent}-version {other}`.", "请统一为同一个版本，或用 `--{agent}-version {other}` 检查另一个。"),
+        fix: T("Update them to the same release, or check the other with `--{agent}-version {other}`.", "请统一为同一个版本，或用 `--{agent}-version {other}` 检查另一个。"),
         example: ("ZCode.app 3.18.0, CLI 3.16.2", "ZCode.app 3.18.0, CLI 3.18.0"),
         check: ABOUT_WINDOW,
         needs_reload: false,
@@ -66,7 +66,7 @@ rules! { Config;
         title: T("this needs a later release", "此功能需要更高的版本"),
         symptom: T("The {kind} `{name}` has no effect.", "{kind} `{name}` 不起作用。"),
         cause: T("In this release, {behaviour|the feature does not exist yet}.", "在此版本中，{behaviour|该功能尚不存在}。"),
-        fix: T("Do without it until you upgrade.", "升级之前无法使用它。"),
+        fix: T("It cannot be used until you upgrade.", "升级之前无法使用它。"),
         example: ("SessionStart in Riot 0.1.7", "SessionStart in Riot 0.1.17"),
         example_zh: Some(("在 Riot 0.1.7 中使用 SessionStart", "在 Riot 0.1.17 中使用 SessionStart")),
         label: Some(T("needs {host} {version}", "需要 {host} {version}")),
@@ -83,8 +83,8 @@ rules! { Config;
     }
     WORKSPACE_HOOKS_IGNORED(Warning, Breaks, zcode) {
         title: T("this release never runs workspace hooks", "此版本不会运行工作区钩子"),
-        symptom: T("These never fire: {entries}.", "{entries|该文件中的钩子都}不会触发。"),
-        cause: T("{host} passes over `hooks` in a workspace file, and has no way to trust one.", "{host} 会忽略工作区配置中的 `hooks`，也没有办法信任它们。"),
+        symptom: T("These never run: {entries}.", "{entries|该文件中的钩子都}不会触发。"),
+        cause: T("{host} ignores `hooks` in a workspace file, and cannot trust workspace hooks.", "{host} 会忽略工作区配置中的 `hooks`，也没有办法信任它们。"),
         fix: T("Move them to ~/.zcode/cli/config.json, where they run in every folder.", "请把它们移到 ~/.zcode/cli/config.json；在那里它们对所有目录生效。"),
         example: (r#".zcode/config.json: "hooks": {…}"#, r#"~/.zcode/cli/config.json: "hooks": {…}"#),
         check: T("Look for `config_project_hooks_ignored` in ~/.zcode/cli/log.", "在 ~/.zcode/cli/log 的日志中查找 `config_project_hooks_ignored`。"),
@@ -92,12 +92,12 @@ rules! { Config;
     COMMAND_SHELL_STEP_REFUSED(Warning, Doubtful, zcode) {
         title: T("the terminal refuses a command with a shell step", "终端会拒绝含有 shell 步骤的命令"),
         symptom: T("`{name}` fails in the terminal.", "`{name}` 在终端中无法运行。"),
-        cause: T("{host}'s terminal rejects the whole command for one shell step. Only the desktop app runs them.", "只要有一个 shell 步骤，{host} 的终端就会拒绝整条命令；只有桌面端会执行它们。"),
-        fix: T("Ask the model in words to run the command.", "请改用文字让模型运行该命令。"),
+        cause: T("{host}'s terminal rejects any command that contains a shell step. Only the desktop app runs shell steps.", "只要有一个 shell 步骤，{host} 的终端就会拒绝整条命令；只有桌面端会执行它们。"),
+        fix: T("Replace the step with a sentence that asks the model to run the command.", "请改用文字让模型运行该命令。"),
         example: ("Status: !`git status`", "Run `git status`, then …"),
     }
     COMMAND_TAKEN_BY_APP(Warning, Doubtful, zcode) {
-        title: T("the desktop app takes this name for itself", "该名称已被桌面端占用"),
+        title: T("the desktop app reserves this name", "该名称已被桌面端占用"),
         symptom: T("In the desktop app `{name}` restarts the task, and never runs this file.", "在桌面端，`{name}` 会重启任务，而不会运行此文件。"),
         cause: T("The app handles `{name}` before it looks for a command.", "桌面端会先自行处理 `{name}`，不会再查找同名命令。"),
         fix: T("Rename the file, or put it in a subfolder.", "请重命名该文件，或把它放进子文件夹。"),
@@ -108,7 +108,7 @@ rules! { Config;
         title: T("only the desktop app reads the fallback file", "只有桌面端会读取备用文件"),
         symptom: T("Missing in the terminal: {entries}.", "终端中没有：{entries}。"),
         cause: T("{host}'s terminal does not read {file}.", "{host} 的终端不会读取 {file}。"),
-        fix: T("For the terminal, move them under `mcp.servers` in {target|the config file}.", "如需在终端中使用，请把它们移到 {target|配置文件} 的 `mcp.servers` 下。"),
+        fix: T("To use them in the terminal, move them under `mcp.servers` in {target|the config file}.", "如需在终端中使用，请把它们移到 {target|配置文件} 的 `mcp.servers` 下。"),
         example: (r#".agents/mcp.json: "mcpServers": {…}"#, r#".zcode/config.json: "mcp": { "servers": {…} }"#),
     }
     MCP_SECTION_REPLACED(Warning, Breaks, zcode) {
@@ -122,16 +122,16 @@ rules! { Config;
         bears_on_related: true,
     }
     HOOK_MISSES_CALLS(Warning, Doubtful, zcode) {
-        title: T("this release does not send the hook all that it listens for", "此版本不会在钩子期望的所有情况下触发它"),
-        symptom: T("The `{name}` hook does not fire when you expect it to.", "`{name}` 钩子在预期的时机没有触发。"),
+        title: T("the hook misses some events in this release", "此版本不会在钩子期望的所有情况下触发它"),
+        symptom: T("The `{name}` hook does not run when you expect it to.", "`{name}` 钩子在预期的时机没有触发。"),
         cause: T("In this release, {behaviour|the event is not sent in one of the cases that the matcher names}.", "在此版本中，{behaviour|匹配器所列的某种情况不会触发该事件}。"),
-        fix: T("As written, the hook does not cover that case.", "按目前的写法，此钩子无法覆盖这种情况。"),
+        fix: T("Do not rely on the hook for that case.", "按目前的写法，此钩子无法覆盖这种情况。"),
         example: (r#""PostToolUseFailure" for Bash in ZCode 3.18.0"#, r#""PostToolUse", with a check of the exit code"#),
         example_zh: Some((r#"在 ZCode 3.18.0 中对 Bash 使用 "PostToolUseFailure""#, r#"改用 "PostToolUse" 并检查退出码"#)),
-        label: Some(T("needs {host} {version} to fire in every case", "需要 {host} {version} 才能在所有情况下触发")),
+        label: Some(T("needs {host} {version} to run in every case", "需要 {host} {version} 才能在所有情况下触发")),
     }
     SUBAGENT_FILE_MISNAMED(Error, Breaks, zcode) {
-        title: T("a plugin's subagent is not in the file of its name", "插件的子智能体不在与其同名的文件中"),
+        title: T("a plugin subagent's file name does not match its name", "插件的子智能体不在与其同名的文件中"),
         symptom: MISSING,
         cause: T("{host} looks for `{name}` only in {target|agents/NAME.md}.", "{host} 只会在 {target|agents/NAME.md} 中查找 `{name}`。"),
         fix: T("Move the file to {target|that place}.", "请把该文件移到 {target|该位置}。"),
@@ -140,9 +140,9 @@ rules! { Config;
         label: BELONGS_AT,
     }
     COMMAND_TEXT_RUN(Warning, Breaks, zcode) {
-        title: T("ordinary text is taken for a shell step", "普通文本被当成了 shell 步骤"),
+        title: T("ordinary text is read as a shell step", "普通文本被当成了 shell 步骤"),
         symptom: T("`{name}` fails, or runs some of its text in a shell.", "`{name}` 会失败，或把部分正文当作 shell 命令执行。"),
-        cause: T("{host} takes any `!` before a backtick for the start of a shell step. The terminal refuses the command, and the desktop app runs the text up to the next backtick.", "{host} 会把反引号前的任何 `!` 当作 shell 步骤的开头。终端会拒绝整条命令，桌面端则会执行到下一个反引号为止的文本。"),
+        cause: T("{host} reads any `!` before a backtick as the start of a shell step. The terminal refuses the command, and the desktop app runs the text up to the next backtick.", "{host} 会把反引号前的任何 `!` 当作 shell 步骤的开头。终端会拒绝整条命令，桌面端则会执行到下一个反引号为止的文本。"),
         fix: T("Put a space or another character between the `!` and the backtick.", "请在 `!` 和反引号之间加一个空格或其他字符。"),
         example: ("Replace `println!` with `info`.", "Replace `println!()` with `info`."),
     }

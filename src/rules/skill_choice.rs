@@ -5,7 +5,7 @@ use super::common::*;
 rules! { Skill;
     SKILL_DESCRIPTIONS_ALIKE(Info, Doubtful) {
         title: T("skills have nearly the same description", "多个技能的 description 几乎相同"),
-        symptom: T("The model may pick another skill in place of `{name}`.", "模型可能会选用别的技能，而不是 `{name}`。"),
+        symptom: T("The model may pick another skill instead of `{name}`.", "模型可能会选用别的技能，而不是 `{name}`。"),
         cause: T("The model picks a skill by its name and description, and the descriptions of {entries} have nearly the same words.", "模型依据名称和 description 选用技能，而 {entries} 的 description 用词几乎相同。"),
         fix: T("Say in each description when to use that skill and not the others.", "请在每个 description 中写明何时该用这个技能，而不是其他几个。"),
         example: ("description: Review the code for problems   (in two skills)", "description: Use when checking a change for security holes"),
@@ -17,16 +17,16 @@ rules! { Skill;
         title: T("the tool that loads skills is refused", "加载技能的工具被禁用"),
         symptom: T("In the terminal, the model cannot use any skill.", "在终端中，模型无法使用任何技能。"),
         cause: T("The model loads a skill with the tool `Skill`, which is in `permission.disallowedTools`.", "模型通过 `Skill` 工具加载技能，而该工具在 `permission.disallowedTools` 中。"),
-        fix: T("Delete `Skill` from that list, if you want skills.", "如需使用技能，请从该列表中删除 `Skill`。"),
+        fix: T("To use skills, delete `Skill` from that list.", "如需使用技能，请从该列表中删除 `Skill`。"),
         example: (r#""disallowedTools": ["Skill", "WebFetch"]"#, r#""disallowedTools": ["WebFetch"]"#),
         label: Some(T("refuses every skill", "会拒绝所有技能")),
         check: T("In the terminal, ask the agent to use a skill.", "在终端中让智能体使用某个技能。"),
     }
     SKILL_LINK_BROKEN(Warning, Doubtful) {
-        title: T("a skill links to a file that is not there", "技能链接的文件不存在"),
+        title: T("a skill links to a missing file", "技能链接的文件不存在"),
         symptom: T("With `{name}`, the model cannot read `{value}`.", "使用 `{name}` 时，模型读不到 `{value}`。"),
         cause: T("The skill points to `{value}`, which is not in its folder, and not in the project either.", "该技能指向 `{value}`，但它既不在技能目录中，也不在项目中。"),
-        fix: T("Add the file, or correct the path, which starts at the skill's folder.", "请补上该文件，或修正路径（从技能所在的目录算起）。"),
+        fix: T("Add the file, or correct the path. It is relative to the skill's folder.", "请补上该文件，或修正路径（从技能所在的目录算起）。"),
         example: ("[the API](references/apis.md)", "[the API](references/api.md)"),
         label: Some(T("no such file", "文件不存在")),
         check: T("Open the link from your editor.", "在编辑器中打开该链接。"),

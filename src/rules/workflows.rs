@@ -15,7 +15,7 @@ rules! { Config, check: ASK_FOR_LIST, needs_reload: false;
         label: PROBLEM,
     }
     WORKFLOW_MISPLACED(Warning, Breaks, zcode) {
-        title: T("a saved workflow is where it is not read", "工作流放在了不会被读取的位置"),
+        title: T("a saved workflow has the wrong name or place", "工作流放在了不会被读取的位置"),
         symptom: NOT_LISTED,
         cause: T("{host} lists only files called `NAME.dwf.ts` in `.zcode/workflows`, in the folder that it is opened in and in your home folder.", "{host} 只会列出打开的目录和主目录下 `.zcode/workflows` 中名为 `名称.dwf.ts` 的文件。"),
         fix: T("Rename it to {target|`NAME.dwf.ts`}.", "请把它重命名为 {target|`名称.dwf.ts`}。"),
@@ -23,8 +23,8 @@ rules! { Config, check: ASK_FOR_LIST, needs_reload: false;
         example: (".zcode/workflows/release.ts", ".zcode/workflows/release.dwf.ts"),
     }
     WORKFLOW_SHADOWED(Warning, Doubtful, zcode) {
-        title: T("the project's workflow of the same name wins", "被项目中的同名工作流遮蔽"),
-        symptom: T("Edits to this copy change nothing here.", "在此目录下，修改这一份不会有任何效果。"),
+        title: T("a project workflow has the same name", "被项目中的同名工作流遮蔽"),
+        symptom: T("Edits to this copy have no effect here.", "在此目录下，修改这一份不会有任何效果。"),
         cause: T("{host} runs the project's workflow of that name, which is {winner}.", "{host} 运行的是项目中的同名工作流，即 {winner}。"),
         fix: T("Edit {winner} instead, or rename one of the two.", "请改为编辑 {winner}，或重命名其中一个。"),
         example: ("release.dwf.ts (yours and the project's)", "release.dwf.ts and my-release.dwf.ts"),

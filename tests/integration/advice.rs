@@ -68,7 +68,7 @@ fn a_plugin_takes_its_token_from_a_variable() {
         |token| json!({"name": "kit", "mcpServers": {"docs": with_token(&server, token)}}).to_string();
     let mut tree = zcode(&json!({"plugins": {"dirs": ["{{root}}/home/kit"]}}));
     tree.write("home/kit/.zcode-plugin/plugin.json", manifest("old"));
-    assert_fix_says(&tree, "mcp-needs-auth", "name it as `${NAME}`");
+    assert_fix_says(&tree, "mcp-needs-auth", "write it as `${NAME}`");
     tree.env.push(("DOCS_TOKEN".into(), TOKEN.into()));
     assert_connects(tree.write("home/kit/.zcode-plugin/plugin.json", manifest("${DOCS_TOKEN}")));
 }

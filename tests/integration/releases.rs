@@ -139,7 +139,7 @@ fn contrasts(host: &str) -> Vec<Contrast> {
         Contrast("AGENTS.md again", file("repo/AGENTS.md", "Be brief."), &["why", "AGENTS.md"], ["Compacting does not", "or a compaction"]),
         Contrast("no `ToolSearch`", listening("PreToolUse", "ToolSearch"), &[], ["hook-misses-calls", ""]),
         Contrast("exits non-zero", listening("PostToolUseFailure", "Bash"), &["hooks", "--event", "PostToolUseFailure"], ["Up to 3.18.0", ""]),
-        Contrast("skills is fixed", file("repo/.zcode/skills/a/SKILL.md", SKILL), &["guide", "skills"], ["A new skill", "made by hand"]),
+        Contrast("skills does not change", file("repo/.zcode/skills/a/SKILL.md", SKILL), &["guide", "skills"], ["A new skill", "made by hand"]),
         Contrast("15 seconds", case("server-slower-than-the-session"), &["mcp", "--probe"], ["mcp-too-late", ""]),
     ]
 }
@@ -354,7 +354,7 @@ fn a_malformed_version_is_a_usage_error() {
 #[test]
 fn an_old_release_is_told_of_no_approval_and_of_its_own_timing() {
     let text = |release| Tree::with(&[WORKSPACE_SERVER]).text(&["guide", "mcp", "--zcode-version", release]);
-    assert!(text("4.0.0").contains("mcp-untrusted") && text("4.0.0").contains("applies at once"));
+    assert!(text("4.0.0").contains("mcp-untrusted") && text("4.0.0").contains("applies immediately"));
     assert!(!text("3.16.2").contains("approv") && text("3.16.2").contains("when a session starts"));
 }
 

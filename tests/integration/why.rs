@@ -93,7 +93,9 @@ fn the_source_of_an_installed_plugin_points_to_the_update() {
     }
     let text = tree.text(&["why", "p/skills/deploy"]);
     assert!(
-        text.contains("plugins update p@m") && !text.contains("not installed") && !text.contains("at once"),
+        text.contains("plugins update p@m")
+            && !text.contains("not installed")
+            && !text.contains("immediately"),
         "{text}"
     );
     assert!(verdict(&tree, "p/commands/go.md").ends_with("the installed copy runs instead."));

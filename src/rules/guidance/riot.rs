@@ -22,7 +22,7 @@ pub fn about(kind: Kind) -> &'static Guidance {
 
 static SKILLS: Guidance = Guidance {
     precedence: Text(
-        "The first of a name wins: the project's (once trusted), the global ones, plugins' (as `ID:name`), then built-in. Nothing is searched upward.",
+        "If names clash, the first in this order is used: project skills (once trusted), global skills, plugin skills (as `ID:name`), built-in skills. Parent folders are not searched.",
         "同名技能取第一个：项目（需先信任）、全局、插件（名为 `ID:name`）、内置。不会向上查找。",
     ),
     verify: Text("Look in Settings → Skills.", "查看“设置 → 技能”。"),
@@ -39,7 +39,7 @@ static SKILLS: Guidance = Guidance {
 
 static COMMANDS: Guidance = Guidance {
     precedence: Text(
-        "The first of a name wins: built-in, the project's (once trusted), the global ones, plugins', then skills. `git/pr.md` is typed `/git:pr`.",
+        "If names clash, the first in this order is used: built-in commands, project commands (once trusted), global commands, plugin commands, skills. Type `git/pr.md` as `/git:pr`.",
         "同名命令取第一个：内置、项目（需先信任）、全局、插件、技能。`git/pr.md` 要输入为 `/git:pr`。",
     ),
     verify: Text("Type `/` in the input box and look for it.", "在输入框中输入 `/`，查看是否列出。"),
@@ -55,7 +55,7 @@ static COMMANDS: Guidance = Guidance {
 
 static MCP: Guidance = Guidance {
     precedence: Text(
-        "Servers come from the `mcpServers` list in config.json, and from plugins as `ID--key`. A project has none of its own.",
+        "Servers come from the `mcpServers` list in config.json, and from plugins as `ID--key`. A project cannot declare servers.",
         "服务器来自 config.json 的 `mcpServers` 数组和插件（名为 `ID--key`）；项目不能自带服务器。",
     ),
     verify: Text("Look in Settings → MCP.", "查看“设置 → MCP”。"),
@@ -71,7 +71,7 @@ static MCP: Guidance = Guidance {
 
 static HOOKS: Guidance = Guidance {
     precedence: Text(
-        "Hooks are always on, add up and run side by side: the global ones, the project's (once trusted), and plugins'.",
+        "Hooks are always on. Global hooks, project hooks (once trusted) and plugin hooks all run, in parallel.",
         "钩子始终启用、相互叠加且并行运行：全局、项目（需先信任）、插件。",
     ),
     verify: Text("Look in Settings → Hooks.", "查看“设置 → 钩子”。"),
@@ -109,7 +109,7 @@ static SUBAGENTS: Guidance = Guidance {
 
 static INSTRUCTIONS: Guidance = Guidance {
     precedence: Text(
-        "The global AGENTS.md, then the opened folder's, or else its CLAUDE.md. `@./path` imports a file, four levels deep.",
+        "Riot reads the global AGENTS.md, then the opened folder's AGENTS.md, or its CLAUDE.md if there is none. `@./path` imports a file, up to four levels deep.",
         "先注入全局的 AGENTS.md，再注入所打开目录的 AGENTS.md（没有则用 CLAUDE.md）。`@./路径` 可导入文件，最多 4 层。",
     ),
     verify: Text("Run `zdiag agents --print`.", "运行 `zdiag agents --print`。"),
@@ -124,11 +124,11 @@ static INSTRUCTIONS: Guidance = Guidance {
 
 static CONFIG: Guidance = Guidance {
     precedence: Text(
-        "One config.json, in ~/.config/riot (%APPDATA%\\riot on Windows, ~/Library/Application Support/riot on macOS; XDG_CONFIG_HOME moves it).",
+        "There is one config.json, in ~/.config/riot (%APPDATA%\\riot on Windows, ~/Library/Application Support/riot on macOS). XDG_CONFIG_HOME changes the location.",
         "只有一个 config.json，位于 ~/.config/riot（Windows 上是 %APPDATA%\\riot，macOS 上是 ~/Library/Application Support/riot；XDG_CONFIG_HOME 可改变位置）。",
     ),
     verify: Text(
-        "See whether Settings shows it, or a config.json.bak has appeared.",
+        "Check whether Settings shows it, and whether a config.json.bak has appeared.",
         "查看设置页是否显示其内容，以及是否出现了 config.json.bak。",
     ),
     homes: CONFIG_FILE,

@@ -83,19 +83,19 @@ static HOSTS: [(HostId, &[Timing]); 2] = [(HostId("zcode"), ZCODE), (HostId("rio
 static ZCODE: &[Timing] = {
     use {If::*, Kind::*, Step::*};
     &[
-        row(&[Hook], &[In(File::Used)], Nothing, T("An edit to a hook's script applies at once: it is started afresh for each event.", "修改钩子脚本会立即生效：每次触发事件都会重新启动脚本。")),
+        row(&[Hook], &[In(File::Used)], Nothing, T("An edit to a hook's script applies immediately, because the script is started again for each event.", "修改钩子脚本会立即生效：每次触发事件都会重新启动脚本。")),
         row(&[Hook], &[], Reload, T("Hooks are read when a session starts or resumes.", "钩子在会话开始或恢复时读取。")),
         row(&[Skill], &[In(File::Used)], Nothing, T("An edit applies the next time the model opens the file.", "模型下次打开该文件时，修改即会生效。")),
         row(&[Skill], &[In(File::Listing), Before(&LIVE_SKILLS)], Reload, T("Skills are listed when a session starts or resumes.", "技能列表在会话开始或恢复时生成。")),
-        row(&[Skill], &[In(File::Listing)], NewSession, T("A line that lost its description is not sent again, even on a resume.", "丢失了描述的条目不会重新发送，恢复会话也不会。")),
+        row(&[Skill], &[In(File::Listing)], NewSession, T("A skill that was listed without its description is not listed again, even when the session resumes.", "丢失了描述的条目不会重新发送，恢复会话也不会。")),
         row(&[Skill], &[Before(&LIVE_SKILLS)], Reload, T("An edit to a skill's body applies the next time it is loaded. A new skill, `name` or `description` is read when a session starts or resumes.", "修改技能正文会在下次加载时生效；新增的技能以及 `name` 或 `description` 的修改，在会话开始或恢复时读取。")),
-        row(&[Skill], &[In(File::New)], Nothing, T("Send your next prompt, which lists a new skill. If the model still lacks it, type /reload or resume the session.", "发送下一条消息时，新技能就会被列出。如果模型仍然没有它，请输入 /reload 或恢复会话。")),
-        row(&[Skill], &[], Reload, T("An edit to a skill's body applies the next time it is loaded. An edited `name` or `description`, or a SKILL.md made by hand, waits for the next scan.", "修改技能正文会在下次加载时生效；修改 `name` 或 `description`，或手动新建 SKILL.md，要等到下次扫描。")),
-        row(&[Command], &[], Nothing, T("An edit applies at once: the file is read each time the command runs.", "修改立即生效：每次运行命令都会重新读取文件。")),
+        row(&[Skill], &[In(File::New)], Nothing, T("Send another prompt, so that the new skill is listed. If the model still does not have it, type /reload or resume the session.", "发送下一条消息时，新技能就会被列出。如果模型仍然没有它，请输入 /reload 或恢复会话。")),
+        row(&[Skill], &[], Reload, T("An edit to a skill's body applies the next time it is loaded. An edited `name` or `description`, or a SKILL.md made by hand, applies after the next scan of the skill folders.", "修改技能正文会在下次加载时生效；修改 `name` 或 `description`，或手动新建 SKILL.md，要等到下次扫描。")),
+        row(&[Command], &[], Nothing, T("An edit applies immediately: the file is read each time the command runs.", "修改立即生效：每次运行命令都会重新读取文件。")),
         row(&[Mcp], &[In(File::Used)], Reload, T("A running server keeps the code that it started with.", "正在运行的服务器仍使用启动时的代码。")),
         row(&[Mcp], &[Before(&LIVE_SERVERS)], Reload, T("Servers are read when a session starts or resumes, and one that takes over 15 seconds to connect gives no tools.", "服务器在会话开始或恢复时读取；连接耗时超过 15 秒的服务器不会提供任何工具。")),
-        row(&[Mcp], &[In(File::InPlugin)], Reload, T("A plugin's own files are not watched.", "插件自身的文件不会被监视。")),
-        row(&[Mcp], &[], Nothing, T("An edit applies at once. A workspace server then needs a new approval.", "修改立即生效。工作区服务器在修改后需要重新批准。")),
+        row(&[Mcp], &[In(File::InPlugin)], Reload, T("Changes to a plugin's own files are not detected.", "插件自身的文件不会被监视。")),
+        row(&[Mcp], &[], Nothing, T("An edit applies immediately, but an edited workspace server must be approved again.", "修改立即生效。工作区服务器在修改后需要重新批准。")),
         row(&[Subagent], &[In(File::InPlugin)], Reload, T("A plugin's subagents are read when a session starts or resumes.", "插件的子智能体在会话开始或恢复时读取。")),
         row(&[Subagent], &[Before(&LIVE_SUBAGENTS)], Reload, T("Subagents are read when a session starts or resumes.", "子智能体在会话开始或恢复时读取。")),
         row(&[Subagent], &[OnlyTerminal(true)], Reload, T("The terminal reads subagents when a session starts or resumes.", "终端版在会话开始或恢复时读取子智能体。")),
@@ -103,10 +103,10 @@ static ZCODE: &[Timing] = {
         row(&[Subagent], &[], ReloadInTerminal, T("The desktop app applies an edited subagent on the next turn.", "桌面端会在下一轮对话应用修改后的子智能体。")),
         row(&[Instructions], &[Before(&INSTRUCTIONS_REREAD)], Reload, T("Compacting does not read AGENTS.md again; it is read when a session starts or resumes.", "AGENTS.md 在会话开始或恢复时读取；压缩上下文不会重新读取它。")),
         row(&[Instructions], &[], Reload, T("AGENTS.md is read at a session's start, a resume or a compaction.", "AGENTS.md 在会话开始、恢复或压缩上下文时读取。")),
-        row(&[Plugin], &[Before(&LIVE_SERVERS)], Reload, T("An installed plugin needs `zcode plugins update`. Plugins are read when a session starts or resumes.", "已安装的插件需要运行 `zcode plugins update`。插件在会话开始或恢复时读取。")),
-        row(&[Plugin], &[], Reload, T("An installed plugin needs `zcode plugins update`. Its skills, commands and servers follow its switch at once; hooks, subagents and new trust are read when a session starts or resumes.", "已安装的插件需要运行 `zcode plugins update`。技能、命令和服务器随开关立即生效；钩子、子智能体和新的信任在会话开始或恢复时读取。")),
+        row(&[Plugin], &[Before(&LIVE_SERVERS)], Reload, T("An edit to an installed plugin needs `zcode plugins update`. Plugins are read when a session starts or resumes.", "已安装的插件需要运行 `zcode plugins update`。插件在会话开始或恢复时读取。")),
+        row(&[Plugin], &[], Reload, T("An edit to an installed plugin needs `zcode plugins update`. Turning a plugin on or off applies immediately to its skills, commands and servers. Its hooks, subagents and trust are read when a session starts or resumes.", "已安装的插件需要运行 `zcode plugins update`。技能、命令和服务器随开关立即生效；钩子、子智能体和新的信任在会话开始或恢复时读取。")),
         row(&[Config], &[Before(&LIVE_SERVERS)], Reload, T("The config is read when a session starts or resumes.", "配置在会话开始或恢复时读取。")),
-        row(&[Config], &[], Reload, T("Servers and switches apply at once. Hooks and most other settings are read when a session starts or resumes.", "服务器和开关立即生效；钩子和其他大多数设置在会话开始或恢复时读取。")),
+        row(&[Config], &[], Reload, T("Servers and switches apply immediately. Hooks and most other settings are read when a session starts or resumes.", "服务器和开关立即生效；钩子和其他大多数设置在会话开始或恢复时读取。")),
     ]
 };
 
@@ -116,8 +116,8 @@ static RIOT: &[Timing] = {
     &[
         row(&[Skill, Command, Hook], &[], Nothing, T("An edit applies on the next turn.", "修改会在下一轮对话生效。")),
         row(&[Mcp], &[In(File::Used)], Restart, T("A running server keeps the code that it started with.", "正在运行的服务器仍使用启动时的代码。")),
-        row(&[Mcp, Plugin, Config], &[Before(&riot::RELOAD_TOOL)], Restart, T("An edit to config.json needs a restart. A save in Settings before that overwrites it.", "修改 config.json 后需要重启；在此之前于设置页保存会覆盖你的修改。")),
-        row(&[Mcp, Plugin, Config], &[], Restart, T("config.json is read when Riot starts, and by the ReloadConfig tool. A save in Settings before that overwrites an edit.", "config.json 在 Riot 启动或使用 ReloadConfig 工具时读取；在此之前于设置页保存会覆盖你的修改。")),
+        row(&[Mcp, Plugin, Config], &[Before(&riot::RELOAD_TOOL)], Restart, T("An edit to config.json needs a restart. If you save in Settings before that, your edit is lost.", "修改 config.json 后需要重启；在此之前于设置页保存会覆盖你的修改。")),
+        row(&[Mcp, Plugin, Config], &[], Restart, T("config.json is read when Riot starts, and by the ReloadConfig tool. If you save in Settings before that, your edit is lost.", "config.json 在 Riot 启动或使用 ReloadConfig 工具时读取；在此之前于设置页保存会覆盖你的修改。")),
         row(&[Subagent], &[], Nothing, T("Subagents are built in, and get no AGENTS.md.", "子智能体都是内置的，且不会收到 AGENTS.md。")),
         row(&[Instructions], &[], NewSession, T("AGENTS.md is read for a session's first message and after a compaction.", "AGENTS.md 在会话的第一条消息和压缩上下文之后读取。")),
     ]
@@ -170,7 +170,7 @@ impl Step {
             ],
             (Self::ReloadInTerminal, _) => [
                 T("In the terminal, restart ZCode and resume the session.", "终端版需要重启 ZCode 并恢复会话。"),
-                T("In the terminal, then restart ZCode and resume the session.", "终端版随后需要重启 ZCode 并恢复会话。"),
+                T("Then, in the terminal, restart ZCode and resume the session.", "终端版随后需要重启 ZCode 并恢复会话。"),
             ],
             (Self::NewSession, _) => [
                 T("Start a new session, or compact this one.", "请新建会话，或压缩当前会话的上下文。"),

@@ -22,7 +22,7 @@ pub fn about(kind: Kind) -> &'static Guidance {
 
 static SKILLS: Guidance = Guidance {
     precedence: Text(
-        "The first of a name wins: `skills.roots`, then the user's, then the workspace's from the working folder up, then plugins. In each folder `.zcode` comes before `.agents`.",
+        "If names clash, the first in this order is used: `skills.roots`, user skills, workspace skills (from the working folder up), plugin skills. In each folder `.zcode` comes before `.agents`.",
         "同名技能取第一个：`skills.roots`、用户、工作区（从工作目录逐级向上）、插件。同一目录下 `.zcode` 优先于 `.agents`。",
     ),
     verify: Text("Run `zcode skills list --verbose`.", "运行 `zcode skills list --verbose`。"),
@@ -40,7 +40,7 @@ static SKILLS: Guidance = Guidance {
 
 static COMMANDS: Guidance = Guidance {
     precedence: Text(
-        "The first of a name wins: built-in, the user's, the workspace's from the working folder up, then plugins. `review/code.md` is typed `/review:code`.",
+        "If names clash, the first in this order is used: built-in commands, user commands, workspace commands (from the working folder up), plugin commands. Type `review/code.md` as `/review:code`.",
         "同名命令取第一个：内置、用户、工作区（从工作目录逐级向上）、插件。`review/code.md` 要输入为 `/review:code`。",
     ),
     verify: Text("Run `zcode commands list --verbose`.", "运行 `zcode commands list --verbose`。"),
@@ -56,11 +56,11 @@ static COMMANDS: Guidance = Guidance {
 
 static MCP: Guidance = Guidance {
     precedence: Text(
-        "The user's server replaces the workspace's of the same name, whole. `.agents/mcp.json` counts only while the config file beside it has no server. Plugins' servers run as `plugin:NAME:KEY`.",
+        "A user server completely replaces a workspace server with the same name. `.agents/mcp.json` is read only if the config file beside it has no servers. Plugin servers are named `plugin:NAME:KEY`.",
         "用户的服务器会完全覆盖工作区的同名服务器。只有对应的配置文件中没有服务器时才读取 `.agents/mcp.json`。插件的服务器以 `plugin:NAME:KEY` 为名运行。",
     ),
     verify: Text(
-        "Type `/mcp list` in a session; Settings reads more leniently.",
+        "Run `/mcp list` in a session. Settings can show servers that are not loaded.",
         "在会话中输入 `/mcp list`；设置页的解析更宽松，不能以它为准。",
     ),
     homes: CONFIG_FILES,
@@ -79,7 +79,7 @@ static MCP: Guidance = Guidance {
 
 static HOOKS: Guidance = Guidance {
     precedence: Text(
-        "Hooks add up, and run one by one: the user's, the workspace's (in the desktop app only), then plugins'.",
+        "All hooks run, one at a time, in this order: user hooks, workspace hooks (in the desktop app only), plugin hooks.",
         "钩子会叠加并依次运行：用户、工作区（仅桌面端）、插件。",
     ),
     verify: Text(
@@ -100,7 +100,7 @@ static HOOKS: Guidance = Guidance {
 
 static PLUGINS: Guidance = Guidance {
     precedence: Text(
-        "The first of an id wins: the user's `plugins.dirs`, the workspace's, built-in, then installed. For on/off switches the workspace outranks the user.",
+        "If ids clash, the first in this order is used: the user's `plugins.dirs`, the workspace's `plugins.dirs`, built-in plugins, installed plugins. A workspace's on/off switch overrides the user's.",
         "同一 id 取第一个：用户的 `plugins.dirs`、工作区的、内置、已安装。启用开关则是工作区优先于用户。",
     ),
     verify: Text("Run `zcode plugins list`.", "运行 `zcode plugins list`。"),
@@ -116,7 +116,7 @@ static PLUGINS: Guidance = Guidance {
 
 static SUBAGENTS: Guidance = Guidance {
     precedence: Text(
-        "The workspace's subagent outranks the user's, and the user's a built-in. Only the working folder counts, not its parents.",
+        "A workspace subagent overrides a user subagent, which overrides a built-in one. Parent folders are not searched.",
         "子智能体的优先级为：工作区、用户、内置。只读取工作目录，不向上查找。",
     ),
     verify: Text("Ask the agent which subagents it has.", "询问智能体它有哪些子智能体。"),
@@ -126,7 +126,7 @@ static SUBAGENTS: Guidance = Guidance {
 
 static INSTRUCTIONS: Guidance = Guidance {
     precedence: Text(
-        "Two files are injected: ~/.zcode/AGENTS.md first, then the nearest AGENTS.md from the working folder up to the git root.",
+        "The model gets two files: ~/.zcode/AGENTS.md first, then the nearest AGENTS.md from the working folder up to the git root.",
         "最多注入两个文件：先是 ~/.zcode/AGENTS.md，再是从工作目录到 git 根目录之间最近的 AGENTS.md。",
     ),
     verify: Text("Run `zdiag agents --print`.", "运行 `zdiag agents --print`。"),
@@ -141,7 +141,7 @@ static INSTRUCTIONS: Guidance = Guidance {
 
 static CONFIG: Guidance = Guidance {
     precedence: Text(
-        "~/.zcode/cli/config.json, then `zcode.json` and `.zcode/config.json` in each folder from the git root down. Later files win, except for MCP servers, where the user does.",
+        "ZCode reads ~/.zcode/cli/config.json, then `zcode.json` and `.zcode/config.json` in each folder from the git root down. Later files override earlier ones, except that the user's MCP servers come first.",
         "先读 ~/.zcode/cli/config.json，再从 git 根目录起逐级读取 `zcode.json` 和 `.zcode/config.json`。后读的优先；只有 MCP 服务器是用户优先。",
     ),
     verify: Text(

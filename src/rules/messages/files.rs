@@ -1,16 +1,16 @@
 //! Phrases about files, folders and switches, and about what was saved, pasted or checked out.
 
 phrases! {
-    FIX_SCRIPT_FIRST: "First mend its `#!` line and line ends, or it will be misread once it can run.", "请先修正它的 `#!` 行和换行符，否则加上可执行权限后会被错误解析。";
+    FIX_SCRIPT_FIRST: "First fix its `#!` line and line endings, or it will be misread once it can run.", "请先修正它的 `#!` 行和换行符，否则加上可执行权限后会被错误解析。";
     STARTS_WITH_BOM: "It starts with a BOM.", "它以 BOM 开头。";
     TOO_MANY_LINKED_FILES: "has links that lead to too many files", "中的链接指向的文件过多";
     EXACT_INSTRUCTIONS_NAME: "The name must be exactly `AGENTS.md`.", "文件名必须正好是 `AGENTS.md`。";
     bytes(count): "{count} bytes", "{count} 字节";
     CONFIG_SET_ASIDE: "At its next start Riot renames it to config.json.bak, and runs with no provider.", "Riot 下次启动时会把它改名为 config.json.bak，并在没有任何模型服务的状态下运行。";
     characters(count): "{count} characters", "{count} 个字符";
-    ZCODE_MANNER: "That is how ZCode writes it.", "这是 ZCode 的写法。";
+    ZCODE_MANNER: "That is ZCode's format.", "这是 ZCode 的写法。";
     too_many_imports(most): "leads to {most} imports or more", "的导入数达到了 {most} 个";
-    own_folder_is(own): "Yours are in {own}, not in ~/.riot.", "用户级目录位于 {own}，而不是 ~/.riot。";
+    own_folder_is(own): "Your user files belong in {own}, not in ~/.riot.", "用户级目录位于 {own}，而不是 ~/.riot。";
     REPOSITORY_ROOT: "the repository's root", "仓库根目录";
     RIOTS_OWN_CONFIG: "Riot's own config.json", "Riot 自己的 config.json";
     SWITCH_SHAPE: "A switch is `\"/abs/path/FILE.md\": {\"enable\": false}`.", "开关应写成 `\"/绝对路径/FILE.md\": {\"enable\": false}`。";
@@ -22,7 +22,7 @@ phrases! {
     SWITCH_NEEDS_FILE: "the key must name the file, not its folder", "键必须指向文件，而不是它所在的文件夹";
     SWITCH_NEEDS_LINK: "the key must name the link, not its target", "键必须指向链接本身，而不是它的目标";
     RECORD_REPEATED: "a record is repeated", "存在重复的记录";
-    approvals_invalid(file): "No approval counts while {file} is broken.", "只要 {file} 处于损坏状态，所有信任记录都不会生效。";
+    approvals_invalid(file): "No approval applies while {file} is invalid.", "只要 {file} 处于损坏状态，所有信任记录都不会生效。";
     ALSO_NOT_UTF8: "The file is also not UTF-8; it may be GBK.", "此外，该文件不是 UTF-8 编码，可能是 GBK。";
     over_mebibytes(size): "is over {size} MiB", "超过 {size} MiB";
     IS_A_FOLDER as Phrase: "it is a folder", "它是一个文件夹";
@@ -34,14 +34,14 @@ phrases! {
     NUMBER_TOO_LARGE: "the number is too large", "数字过大";
     or_restore_link(file): "To keep it a link, turn on Developer Mode on Windows, run `git config core.symlinks true`, delete it and run `git checkout -- {file}`.", "如需保留链接，请在 Windows 上开启开发者模式，运行 `git config core.symlinks true`，删除该文件后再运行 `git checkout -- {file}`。";
     holds_invisible(code): "it holds the invisible character {code}", "其中含有不可见字符 {code}";
-    in_quotes(quote): "the quotes round it ({quote}) are part of it", "两端的引号（{quote}）也成了值的一部分";
-    curly_quote(quote): "a curly quote ({quote}) is an ordinary character", "弯引号（{quote}）只会被当作普通字符";
+    in_quotes(quote): "the quotes around it ({quote}) are part of it", "两端的引号（{quote}）也成了值的一部分";
+    curly_quote(quote): "a curly quote ({quote}) does not work as a quote", "弯引号（{quote}）只会被当作普通字符";
     HAS_OUTER_SPACE: "it starts or ends with white space", "它的开头或结尾有空白字符";
     full_width(found): "`{found}` is a full-width character", "`{found}` 是全角字符";
     TYPE_IN_ASCII: "Type it again with the input method set to half-width.", "请把输入法切换到半角后重新输入。";
     RETYPE_IT: "Delete that character, or type the value again by hand.", "请删除该字符，或手动重新输入。";
-    DROP_QUOTES: "Remove those quotes; a space needs none here.", "请去掉这对引号；即使含有空格，这里也不需要引号。";
-    STRAIGHTEN_QUOTES: "Type straight quotes in place of the curly ones.", "请把弯引号改为英文直引号。";
+    DROP_QUOTES: "Remove those quotes. They are not needed here, even with a space.", "请去掉这对引号；即使含有空格，这里也不需要引号。";
+    STRAIGHTEN_QUOTES: "Replace the curly quotes with straight ones.", "请把弯引号改为英文直引号。";
     DROP_SPACE: "Delete that white space.", "请删除这些空白字符。";
     as_written(problem): "As written, {problem}.", "注意，{problem}。";
     name_holds_invisible(code): "The file's name holds the invisible character {code}.", "文件名中含有不可见字符 {code}。";

@@ -24,7 +24,7 @@ fn an_open_session_lacks_an_edit_until_it_is_resumed() {
         );
         let step = if release == Release::V3_11 { "Restart ZCode and resume" } else { "Type /reload" };
         for arguments in [&["doctor"][..], &["agents"], &["report"], &["why", "AGENTS.md"], &["why"]] {
-            let text = says(tree, arguments, &["has the earlier text", step]);
+            let text = says(tree, arguments, &["has the old text", step]);
             assert!(!text.contains("new session") && !text.contains("all is well"), "{text}");
         }
 
@@ -113,7 +113,7 @@ fn a_command_or_a_hooks_script_needs_nothing() {
         zcode.start("repo", 60, BOTH).prompt("Go.");
         tree.save("home/stop.sh", "cat\n", 5).save("repo/.zcode/commands/review.md", "Review.\n", 5);
         assert_eq!((loaded(tree, "review"), found(tree)), (json!("current"), vec![]));
-        assert!(!says(tree, &["why", "{{root}}/home/stop.sh"], &["applies at once"]).contains("resume"));
+        assert!(!says(tree, &["why", "{{root}}/home/stop.sh"], &["applies immediately"]).contains("resume"));
     });
 }
 
@@ -179,7 +179,7 @@ fn a_record_that_lacks_an_unchanged_file_is_believed() {
             (json!("missing"), vec!["warning record-disagrees".into()])
         );
         assert!(
-            !says(tree, &["why", "deploy"], &["has not changed", "Believe the record"])
+            !says(tree, &["why", "deploy"], &["has not changed", "the record is correct"])
                 .contains("all is well")
         );
     });
@@ -215,7 +215,7 @@ fn hover_tells_of_a_saved_edit_and_not_of_an_unsaved_one() {
         tree.save(AGENTS, "Use spaces.\n", 30);
         let mut editor = crate::lsp::editor::Editor::start(tree);
         editor.type_in(AGENTS, "Use spaces.\n");
-        assert!(editor.hover(AGENTS, 0, 0).contains("has the earlier text"));
+        assert!(editor.hover(AGENTS, 0, 0).contains("has the old text"));
         assert!(editor.type_in(DEPLOY, &skill("deploy", "Unsaved.")).is_empty());
         assert!(editor.hover(DEPLOY, 0, 0).contains("Called once"));
     });
@@ -231,7 +231,7 @@ fn riot_needs_a_new_session_for_agents_md() {
     assert_eq!((loaded(&tree, "AGENTS.md"), found(&tree)), (json!("current"), vec![]));
     tree.save(AGENTS, "Use spaces.\n", 30);
     assert_eq!(found(&tree), OUTDATED);
-    says(&tree, &["why"], &["has the earlier text", "Start a new session"]);
+    says(&tree, &["why"], &["has the old text", "Start a new session"]);
 }
 
 #[test]
@@ -253,7 +253,7 @@ fn a_skill_that_loads_from_where_zdiag_never_looks_is_believed() {
         tree.save(elsewhere, &skill("lint", "Lint it."), YESTERDAY);
         zcode.start("repo", 60, &[AGENTS, DEPLOY, elsewhere]).prompt("Go.");
         assert_eq!(found(tree), ["info record-disagrees"]);
-        says(tree, &["doctor"], &["tools/lint/SKILL.md: By zdiag's rules this is ignored"]);
+        says(tree, &["doctor"], &["tools/lint/SKILL.md: zdiag expects this to be ignored"]);
         for target in ["lint", "tools/lint/SKILL.md"] {
             says(tree, &["why", target], &["has loaded it"]);
         }

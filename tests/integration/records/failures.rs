@@ -13,7 +13,11 @@ fn a_failed_server_is_broken_until_a_session_connects() {
         let docs = entry(tree, "docs");
         assert_eq!((&docs["observed"]["loaded"], &docs["health"]), (&json!("missing"), &json!("broken")));
         for arguments in [&["doctor"][..], &["mcp"], &["report"], &["why", "docs"], &["why"]] {
-            says(tree, arguments, &["failed to connect", "PATH is not this shell's", "Write the full path"]);
+            says(
+                tree,
+                arguments,
+                &["failed to connect", "does not use this shell's PATH", "Write the full path"],
+            );
         }
         session.resume(30, BOTH).connect("docs", None).connect_in_settings("docs", Some("exited"));
         assert_eq!((loaded(tree, "docs"), found(tree)), (json!("current"), vec![]));
@@ -24,7 +28,7 @@ fn a_failed_server_is_broken_until_a_session_connects() {
 fn a_save_makes_a_failure_a_note_and_a_fault_in_the_file_is_told_once() {
     on_each_release(|tree, zcode, _| {
         zcode.start("repo", 60, BOTH).connect("docs", Some("timed out")).prompt("Go.").close();
-        says(tree, &["why", "docs"], &["raise its `timeoutMs`"]);
+        says(tree, &["why", "docs"], &["increase its `timeoutMs`"]);
         tree.save(USER_CONFIG, &with_server("no-such-program"), YESTERDAY);
         assert_eq!(found(tree), ["error mcp-program-missing"]);
         tree.save(USER_CONFIG, &with_server("sh"), 30);
