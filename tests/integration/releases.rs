@@ -124,7 +124,7 @@ fn contrasts(host: &str) -> Vec<Contrast> {
         Contrast("its own app", with_app_tool, &["mcp", "--probe", "--json"], ["mcp__index__draw", ""]),
         Contrast("subfolders", file("home/.zcode/agents/team/a.md", &subagent("")), &[], ["subagent a active", "subagent a ignored"]),
         Contrast("`auto` or `plan`", file("home/.zcode/agents/a.md", &subagent("permissionMode: acceptEdits\n")), &[], ["subagent-value-ignored", ""]),
-        Contrast("subagents are read when", file("home/.zcode/agents/a.md", &subagent("")), &["why", "a"], ["read when a session starts", "on the next turn"]),
+        Contrast("edited subagent is read", file("home/.zcode/agents/a.md", &subagent("")), &["why", "a"], ["read when a session starts", "on the next turn"]),
         Contrast("`workflow`", file("repo/.zcode/commands/workflow.md", "Go."), &[], ["", "command workflow shadowed"]),
         Contrast("no `node`", case("older-desktop-brings-no-node"), &["--json"], ["mcp-program-missing", "mcp-node-missing"]),
         Contrast("`agents/NAME.md`", case("older-plugin-subagent-named-unlike-its-file"), &[], ["code-reviewer dropped", "code-reviewer active"]),
