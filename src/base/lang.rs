@@ -119,6 +119,13 @@ pub fn append(sentence: &mut String, more: &str) {
     sentence.push_str(more);
 }
 
+/// A word as it follows a Chinese one, which is with a space if it starts with a Latin letter.
+pub fn spaced(word: impl fmt::Display) -> String {
+    let word = word.to_string();
+    let needs_space = Lang::current() == Lang::Zh && word.starts_with(|c: char| c.is_ascii_alphabetic());
+    if needs_space { format!(" {word}") } else { word }
+}
+
 /// A count with its noun: `one` is English singular, `many` the English plural and the Chinese.
 pub fn counted(count: usize, one: &str, many: Text) -> String {
     match (Lang::current(), count) {

@@ -35,7 +35,7 @@ pub fn with_view(
     if !named.entries.is_empty() {
         return show(&named);
     }
-    let nouns = lang::list(area.kinds().map(|kind| kind.plural().get()), 2);
+    let nouns = lang::spaced(lang::list(area.kinds().map(|kind| kind.plural().get()), 2));
     let Some(name) = only.name.as_deref().filter(|_| !whole.listed().any(|entry| only.names(entry))) else {
         let statuses = only
             .statuses
@@ -159,7 +159,7 @@ fn previews(
             if view.findings.iter().any(|finding| finding.severity > Severity::Info) {
                 page.gap();
                 let pointer = tr!(
-                    "There are problems too: run `zdiag {}`.",
+                    "Run `zdiag {}` to see the problems that were found.",
                     "另外还存在问题，请运行 `zdiag {}`。",
                     area.id()
                 );

@@ -86,7 +86,7 @@ fn upgrade(mut session: Session, target: Option<&str>) -> Result<Exit, CliError>
         match installed {
             Some(installed) if target < installed => {
                 return Err(tr!(
-                    "--upgrade {target}: this is {installed} already",
+                    "--upgrade {target}: {installed} is already installed",
                     "--upgrade {target}：当前版本已是 {installed}"
                 )
                 .into());
@@ -94,7 +94,7 @@ fn upgrade(mut session: Session, target: Option<&str>) -> Result<Exit, CliError>
             None if target < newest => {
                 let key = host.version_key();
                 return Err(tr!(
-                    "--upgrade {target}: the present release is not known; name it with --{key}",
+                    "--upgrade {target}: the installed release is not known; give it with --{key}",
                     "--upgrade {target}：无法确定当前版本，请用 --{key} 指定"
                 )
                 .into());

@@ -74,5 +74,5 @@ pub fn undo(session: &Session) -> Result<Exit, CliError> {
         return Ok(Exit::Clean);
     }
     let changes = lang::counted(undone.refused.len(), "change", Text("changes", "处修改"));
-    Err(tr!("{changes} could not be taken back", "有 {changes}未能撤销").into())
+    Err(tr!("{changes} could not be undone", "有 {changes}未能撤销").into())
 }

@@ -167,7 +167,7 @@ fn read_input(path: &Path) -> Result<Payload, CliError> {
         Ok(Value::Object(payload)) => Ok(payload),
         Ok(_) => Err(fail(tr!("it must hold one JSON object", "内容必须是一个 JSON 对象"))),
         Err(error) if inline.is_some_and(|text| !text.contains('"')) => Err(fail(tr!(
-            "it is not JSON: {error}. If the shell took the double quotes out, use --command or a file",
+            "it is not JSON: {error}. If your shell removed the double quotes, use --command or a file",
             "不是合法的 JSON：{error}。如果双引号被 shell 去掉了，请改用 --command 或文件"
         ))),
         Err(error) => Err(fail(tr!("it is not JSON: {error}", "不是合法的 JSON：{error}"))),

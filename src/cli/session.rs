@@ -48,7 +48,7 @@ impl Session {
         let cwd = match &options.directory {
             Some(directory) => folder("-C", directory)?,
             None if started_in.is_dir() => started_in.clone(),
-            None => return Err(tr!("the current folder is gone", "当前目录已不存在").into()),
+            None => return Err(tr!("the current folder no longer exists", "当前目录已不存在").into()),
         };
         let home = options.home.as_deref().map(|home| {
             if scope == ScopeFilter::Workspace { Ok(started_in.under(home)) } else { folder("--home", home) }
@@ -199,7 +199,7 @@ fn start_folder() -> Result<PathBuf, String> {
         return Ok(folder.clone());
     }
     let folder = std::env::current_dir()
-        .map_err(|error| tr!("the current folder is gone: {error}", "当前目录已不存在：{error}"))?;
+        .map_err(|error| tr!("the current folder no longer exists: {error}", "当前目录已不存在：{error}"))?;
     Ok(FIRST.get_or_init(|| folder).clone())
 }
 

@@ -27,7 +27,7 @@ struct RunOutput {
 pub fn run(command: &Command, options: &Options) -> Result<Exit, CliError> {
     if !only_reads(command) {
         return Err(tr!(
-            "--watch goes with doctor, why, context and the area commands, without --probe, --run or --input",
+            "--watch works only with doctor, why, context and listing commands such as skills, and not with --probe, --run or --input",
             "--watch 只能用于 doctor、why、context 以及 skills、mcp 等分类命令，且不能与 --probe、--run 或 --input 同时使用"
         )
         .into());
@@ -108,7 +108,7 @@ fn draw(frame: &RunOutput, count: usize, options: &Options) -> io::Result<()> {
     _ = writeln!(
         io::stderr(),
         "{}",
-        Text("\nWatching for changes. Ctrl+C stops.", "\n正在监视文件变化，按 Ctrl+C 退出。")
+        Text("\nWatching for changes. Press Ctrl+C to stop.", "\n正在监视文件变化，按 Ctrl+C 退出。")
     );
     Ok(())
 }

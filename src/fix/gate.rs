@@ -109,12 +109,12 @@ impl Risk {
                 ),
                 Self::UnknownKey(_) => {
                     tr!(
-                        "{host} does not read {what}, which may be a limit.",
+                        "{host} does not read {what}, which may be a restriction.",
                         "{host} 不读取 {what}，而这可能是一项限制。"
                     )
                 }
                 Self::FailsOpen(_) => tr!(
-                    "{host} does not honour {what} here, so a hook that fails would block nothing.",
+                    "{host} does not support {what} here, so a hook that fails would block nothing.",
                     "{host} 在此不支持 {what}，钩子出错时不会拦截任何操作。"
                 ),
                 Self::LostGuard(_) => {
@@ -132,7 +132,7 @@ impl Risk {
                     "无法读取 {what}，其中可能有禁用它的规则。"
                 ),
                 Self::Outranked(_) => tr!(
-                    "It would run here in place of the one in {what}, which outranks it and stays behind.",
+                    "It would run here instead of the one in {what}, which takes precedence but cannot be migrated.",
                     "{what} 中的同名条目优先级更高却无法迁移，它会在本项目中取而代之。"
                 ),
                 Self::NoApproval => tr!(
@@ -143,7 +143,7 @@ impl Risk {
                     tr!("A subagent would be left with no tool.", "子智能体将没有任何可用的工具。")
                 }
                 Self::PathNamed(_) => {
-                    tr!("Its present path is named in {what}.", "{what} 中引用了它现在的路径。")
+                    tr!("Its current path is used in {what}.", "{what} 中引用了它现在的路径。")
                 }
                 Self::PutAside(_) => tr!(
                     "The name {what} suggests that it is off on purpose.",
@@ -187,7 +187,7 @@ impl Gate {
         let option = machine.shell().command("--allow {name}", |_| Some(Argument::Name(shown.to_string())));
         let advice = if risks.iter().all(|risk| matches!(risk, Risk::UnknownKey(_))) {
             tr!(
-                "Remove it or add `{option}`, if it is not a limit.",
+                "Remove it or add `{option}`, if it is not a restriction.",
                 "如果不是限制，请删除它，或加上 `{option}`。"
             )
         } else if risks.iter().all(|risk| matches!(risk, Risk::LostGuard(_))) {

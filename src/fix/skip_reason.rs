@@ -83,16 +83,16 @@ impl fmt::Display for SkipReason {
                 tr!("the edit is not safe for {thing}. {why}", "修改对 {thing} 不安全。{why}")
             }
             Self::Blocks(hook, rule) => tr!(
-                "the edit would start {hook}, whose script could block every call; mend {rule} first",
+                "the edit would start {hook}, whose script could block every call; fix {rule} first",
                 "修改会让 {hook}开始运行，而它的脚本可能拦截所有调用；请先修复 {rule}"
             ),
             Self::Raises(rule) => tr!("the edit would cause {rule}", "修改会引发 {rule}"),
             Self::Foreign(name) => tr!(
-                "through a link it is also another tool's ({name})",
+                "another tool ({name}) shares it through a link",
                 "该文件通过链接与其他工具共用（{name}）"
             ),
             Self::Together(file, reason) => {
-                tr!("it stays whole because of {file} ({reason})", "因 {file} 而整体保留（{reason}）")
+                tr!("all of it is kept because of {file} ({reason})", "因 {file} 而整体保留（{reason}）")
             }
             Self::System(message) => message.clone(),
             Self::Idle => tr!("the edit would change nothing for the agent", "修改对智能体没有任何影响"),
@@ -105,26 +105,26 @@ impl fmt::Display for SkipReason {
             ),
             Self::Unparsable => tr!("the edit would break its syntax", "修改会破坏文件的语法"),
             Self::Circular => {
-                tr!("the edit would lead back to an earlier state", "修改会让文件退回先前的状态")
+                tr!("the edit would reverse an earlier fix", "修改会让文件退回先前的状态")
             }
             Self::Lossy => tr!("it cannot be re-encoded without loss", "无法无损地转换编码"),
             Self::BreaksLink => tr!("moving it would break a link", "移动会使链接失效"),
-            Self::Outside => tr!("it lies outside the repository", "它位于仓库之外"),
+            Self::Outside => tr!("it is outside the repository", "它位于仓库之外"),
             Self::OutOfScope => tr!("it is outside the chosen --scope", "它不在 --scope 指定的范围内"),
             Self::NameNotUnicode => tr!("its path is not valid Unicode", "路径不是有效的 Unicode"),
             Self::ReadOnly => tr!("it is read-only", "文件是只读的"),
             Self::FolderReadOnly => tr!("its folder is read-only", "所在目录是只读的"),
-            Self::HardLinked => tr!("replacing it would cut its hard links", "替换文件会断开它的硬链接"),
+            Self::HardLinked => tr!("replacing it would break its hard links", "替换文件会断开它的硬链接"),
             Self::Edited => tr!("it has been changed in the meantime", "它在此期间被改动过"),
             Self::OtherOwner => tr!("it belongs to another user", "它属于其他用户"),
-            Self::DeadLink => tr!("a link on the way to it leads nowhere", "路径中有一个失效的链接"),
+            Self::DeadLink => tr!("its path contains a broken link", "路径中有一个失效的链接"),
             Self::Added => tr!("it has been added in the meantime", "它是在此期间新增的"),
-            Self::Names => tr!("that file has been edited, and names it", "该文件被改动过，并且引用了它"),
+            Self::Names => tr!("that file has been edited, and refers to it", "该文件被改动过，并且引用了它"),
             Self::OriginalLost => {
                 tr!("its saved original is missing or damaged", "保存的原始内容已丢失或损坏")
             }
             Self::Gone => tr!("it is no longer there", "它已不存在"),
-            Self::Taken => tr!("something else is in the way", "目标位置已被占用"),
+            Self::Taken => tr!("something else already exists at that path", "目标位置已被占用"),
             Self::Relinked => {
                 tr!("its path now leads elsewhere through a link", "该路径现在通过链接指向别处")
             }

@@ -71,7 +71,7 @@ fn unreadable(machine: &Machine, file: &Path, reason: &str) -> String {
     }
     sentences(
         &problem,
-        &tr!("Move {folder} away to reach earlier runs.", "如需撤销更早的运行，请先移走 {folder}。"),
+        &tr!("Move {folder} elsewhere to undo earlier runs.", "如需撤销更早的运行，请先移走 {folder}。"),
     )
 }
 
@@ -84,7 +84,7 @@ fn nothing_to_undo(machine: &Machine, elsewhere: Option<&Path>) -> String {
     let shown = machine.show_from_home(project);
     let advice = if project.is_dir() {
         tr!(
-            "Run `{command}` to take back the last run, which was made from {shown}.",
+            "Run `{command}` to undo the last run, which was made from {shown}.",
             "最近一次运行是在 {shown} 中进行的，可用 `{command}` 撤销。"
         )
     } else {

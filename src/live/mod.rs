@@ -37,12 +37,12 @@ impl Standing {
 fn held_back(entry: &Entry) -> String {
     if crate::rules::differences::starts_unasked(entry) {
         return tr!(
-            "it comes with the repository; --run-untrusted starts it",
+            "it comes from the repository; add --run-untrusted to start it",
             "它来自仓库；加 --run-untrusted 才会运行"
         );
     }
     tr!(
-        "{} would ask for approval first; --run-untrusted starts it anyway",
+        "{} would ask for approval first; add --run-untrusted to start it anyway",
         "{} 会先要求批准；加 --run-untrusted 可强制运行",
         entry.host.name
     )

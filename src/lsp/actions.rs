@@ -184,5 +184,5 @@ pub fn write(
     let project = folder.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     let project = |_: &str| Some(crate::base::paste::Argument::Path(project.clone()));
     let undo = session.machine.shell().command("zdiag -C {project} fix --undo", project);
-    Ok(tr!("Changed {names}. Run `{undo}` to take it back.", "已修改 {names}。可用 `{undo}` 撤销。"))
+    Ok(tr!("Changed {names}. Run `{undo}` to undo this.", "已修改 {names}。可用 `{undo}` 撤销。"))
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::base::Text;
+use crate::base::{Text, lang};
 
 // Its JSON name, the word for one, and the word for several.
 enum_with_words! {
@@ -37,7 +37,7 @@ impl Kind {
 
     pub fn counted(self, count: usize) -> String {
         let noun = if count == 1 { self.noun() } else { self.plural() };
-        tr!("{count} {noun}", "{count} 个{noun}").replace("个MCP", "个 MCP")
+        tr!("{count} {}", "{count} 个{}", lang::spaced(noun))
     }
 
     /// Whether each entry of it is one Markdown file below a root.

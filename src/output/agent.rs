@@ -16,13 +16,13 @@ const LONGEST_FIELD: usize = 600;
 const MOST_UNITS: usize = 4_500;
 
 const IS_BLOCKED: Text = Text(
-    "This edit has no effect, because of a problem that was there before it.",
+    "This edit has no effect, because of an existing problem.",
     "这次修改不会生效，原因是此前就存在的问题。",
 );
 const HAS_BROKEN: Text =
     Text("This edit has caused a problem in ZCode's set-up.", "这次修改使 ZCode 的配置出现了问题。");
 const HAS_UNCOVERED: Text = Text(
-    "This edit has mended one problem. Another shows now, which may be older.",
+    "This edit fixed one problem and revealed another, which may be older.",
     "这次修改解决了一个问题，随后出现的另一个问题可能早已存在。",
 );
 const IS_ASTRAY: Text = Text(
@@ -55,7 +55,7 @@ pub fn after_edit(machine: &Machine, impact: &EditImpact) -> Option<String> {
     };
     let lines = listed(findings.iter().map(describe), findings.len(), MOST_FINDINGS);
     Some(tr!(
-        "zdiag: {lead} {IS_DATA}\n{lines}\nMend it if that is part of your task; otherwise tell the user. `zdiag why PATH` says more.",
+        "zdiag: {lead} {IS_DATA}\n{lines}\nFix it if that is part of your task; otherwise tell the user. Run `zdiag why PATH` for details.",
         "zdiag：{lead}{IS_DATA}\n{lines}\n如果属于当前任务，请修复；否则请告知用户。详情可运行 `zdiag why PATH`。"
     ))
 }
@@ -74,7 +74,7 @@ pub fn at_start(machine: &Machine, findings: &[Finding]) -> Option<String> {
     let lines = listed(errors.iter().map(describe), errors.len(), MOST_AT_START);
     (!errors.is_empty()).then(|| {
         tr!(
-            "zdiag: Part of ZCode's set-up does not work. {IS_DATA}\n{lines}\nMention it to the user once, and change nothing unasked. `zdiag` gives the fixes.",
+            "zdiag: Part of ZCode's set-up does not work. {IS_DATA}\n{lines}\nMention it to the user once, and change nothing unless asked. Run `zdiag` to see the fixes.",
             "zdiag：ZCode 的部分配置没有生效。{IS_DATA}\n{lines}\n向用户提醒一次即可，未经要求不要改动。修复方法可运行 `zdiag` 查看。"
         )
     })

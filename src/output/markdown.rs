@@ -147,7 +147,7 @@ pub fn entry_card(machine: &Machine, report: &Report, id: EntryId) -> String {
 pub fn session_note(machine: &Machine) -> String {
     let folder = code(machine, &machine.show_from_home(&machine.cwd));
     tr!(
-        "This is so only in a session opened in {folder} or below.",
+        "This applies only to a session opened in {folder} or below.",
         "以上只适用于在 {folder} 或其子目录中打开的会话。"
     )
 }

@@ -73,6 +73,11 @@ fn in_text(text: &str) -> Vec<Span> {
     tokens.map(|token| Span::locate(text, token)).chain(secrets::by_name_or_url(text)).collect()
 }
 
+fn in_server_url(url: &str) -> Vec<Span> {
+    let parts = secrets::credentials_and_rest(url).into_iter().flatten();
+    parts.flat_map(|part| secrets::less_variable_names(url, part)).collect()
+}
+
 fn in_string(role: StringRole, key: &str, value: &str) -> Vec<Span> {
     match role {
         StringRole::Secret => secrets::whole(value),
@@ -81,13 +86,13 @@ fn in_string(role: StringRole, key: &str, value: &str) -> Vec<Span> {
             let (program, rest) =
                 value.trim_start().split_once(char::is_whitespace).unwrap_or((value, &value[value.len()..]));
             let rest = secrets::less_variable_names(value, Span::locate(value, rest.trim_start()));
-            let url = if program.contains("://") { secrets::in_server_url(value) } else { Vec::new() };
+            let url = if program.contains("://") { in_server_url(value) } else { Vec::new() };
             [rest, url, in_text(value)].concat()
         }
         StringRole::Server => {
-            [in_string(StringRole::ServerCommand, key, value), secrets::in_server_url(value)].concat()
+            [in_string(StringRole::ServerCommand, key, value), in_server_url(value)].concat()
         }
-        StringRole::Url => secrets::in_server_url(value),
+        StringRole::Url => in_server_url(value),
         StringRole::Text => [secrets::named_argument(key, value), in_text(value)].concat(),
     }
 }

@@ -125,7 +125,7 @@ fn an_older_fault_is_told_only_if_it_makes_the_edit_useless() {
     assert_eq!(edit(&tree, USER_CONFIG, &servers(r#", "new": {"url": "https://db.invalid/mcp"}"#)), "");
     for (name, text) in [(CONFIG, VOID), (SKILL, NAMELESS)] {
         let told = edit(&tree, name, &format!("{text}\n"));
-        assert!(told.contains("was there before") && rules(&told).len() == 1, "{told}");
+        assert!(told.contains("an existing problem") && rules(&told).len() == 1, "{told}");
     }
 }
 
@@ -306,5 +306,5 @@ fn a_repair_is_not_blamed_for_what_it_uncovers() {
     let tree = Tree::with(&[(USER_CONFIG, r#"{"mcp": {"servers": {"a": {"command": "nope"}}},}"#)]);
     let said = edit(&tree, USER_CONFIG, r#"{"mcp": {"servers": {"a": {"command": "nope"}}}}"#);
     assert_eq!(rules(&said), ["mcp-program-missing"]);
-    assert!(said.contains("This edit has mended one problem."), "{said}");
+    assert!(said.contains("This edit fixed one problem"), "{said}");
 }

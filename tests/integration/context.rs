@@ -193,7 +193,7 @@ fn a_switch_goes_where_it_has_the_last_word_and_spares_a_plugin_with_hooks() {
 fn identical_copies_are_named_within_the_budget_too() {
     let tree = with_skills(".zcode/skills", 2);
     support::copy(&tree.path("home/.zcode/skills"), &tree.path("home/.agents/skills"));
-    assert!(tree.text(&["context"]).contains("Switch off 2 identical copies"));
+    assert!(tree.text(&["context"]).contains("Disable 2 identical copies"));
     assert_eq!(follow(&tree), ["switch-off identical-copy"]);
     assert_eq!(active_skills(&tree).len(), 2);
 }

@@ -228,11 +228,11 @@ fn an_upgrade_from_or_to_an_unknown_release_is_no_all_clear() {
         (&json!("assumed"), &json!([]))
     );
     let said = |more: &[&str]| tree.run_at_width(&[&["diff", "--upgrade"], more].concat(), Some(140)).stdout;
-    assert!(said(&[]).contains("is not known"));
+    assert!(said(&[]).contains("could not detect it"));
     assert!(said(&["99.0.0", "--zcode-version", "4.0.0"]).contains("nothing to compare"));
     assert!(
         said(&["3.19.1", "--zcode-version", "3.17.1"])
-            .contains("Not all that the later release does is known")
+            .contains("Some behaviour of the later release is not known")
     );
 }
 
@@ -253,4 +253,13 @@ fn misuse_is_named() {
         let run = tree.run(&[&["diff"], arguments].concat());
         assert!(run.code == 2 && run.stderr.contains(complaint), "{arguments:?}: {}", run.stderr);
     }
+}
+
+#[test]
+fn a_change_of_a_servers_endpoint_is_an_edit() {
+    let config = |url| json!({"mcp": {"servers": {"docs": {"type": "http", "url": url}}}}).to_string();
+    let tree = saved(&[(USER, &config("https://h.io/sse"))]);
+    tree.write(USER, config("https://h.io/mcp"));
+    let (changes, _) = since(&tree);
+    assert!(changes.iter().any(|change| change.starts_with("docs edited")), "{changes:?}");
 }

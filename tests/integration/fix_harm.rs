@@ -31,7 +31,10 @@ fn assert_held_back(tree: &Tree, reason: &str) {
     assert!(!reasons.is_empty() && reasons.iter().all(|given| given.contains(reason)), "{}", report["fix"]);
     assert_eq!(report["fix"]["written"], false);
     assert!(items(&tree.json(&["doctor"]), "findings").iter().all(|finding| finding["fixable"] == false));
-    assert!(!tree.text(&["doctor", "-v"]).contains("can mend") && !tree.text(&["fix"]).contains("can mend"));
+    assert!(
+        !tree.text(&["doctor", "-v"]).contains("to fix this")
+            && !tree.text(&["fix"]).contains("--unsafe to fix")
+    );
 }
 
 #[test]
@@ -111,7 +114,7 @@ fn the_summary_names_what_starts_and_what_is_deleted() {
         json!(["the key `Notification` with its value", "1 comment", "1 hook (Notification)"])
     );
     let text = tree.text(&["fix", "--unsafe"]);
-    assert!(text.contains("Starts to run:\n  • hook PreToolUse (Bash): echo guard\n\nDeleted:\n"), "{text}");
+    assert!(text.contains("Now runs:\n  • hook PreToolUse (Bash): echo guard\n\nDeleted:\n"), "{text}");
 }
 
 #[test]

@@ -67,7 +67,7 @@ fn why_calls_all_well_only_if_the_last_run_was() {
         tree.write(LOG, guard(LATER, earlier, source) + &guard(LATEST, later, source));
         tree.json(&["why", "PreToolUse"])["why"][0]["verdict"].to_string()
     };
-    assert!(verdict("hook.run.allowed", "hook.run.failed").contains("log has a failure"));
+    assert!(verdict("hook.run.allowed", "hook.run.failed").contains("log shows a failure"));
     assert!(verdict("hook.run.failed", "hook.run.allowed").contains("all is well"));
 }
 

@@ -49,7 +49,6 @@ fn doctor_fits_with_hundreds_of_findings_in_two_hosts() {
     for index in 0..110 {
         tree.write(&format!("home/shop/.zcode/skills/bad-{index}/SKILL.md"), NAMELESS);
         tree.write(&format!("home/shop/.riot/skills/bad-{index}/SKILL.md"), "No frontmatter.");
-        // Each void file is a group of its own.
         tree.write(
             &format!("home/shop/part-{index}/.zcode/config.json"),
             r#"{"mcp": {"servers": {"a": {"command": "cat"}}}, "hooks": 1}"#,
@@ -62,11 +61,28 @@ fn doctor_fits_with_hundreds_of_findings_in_two_hosts() {
 }
 
 #[test]
-fn a_small_set_up_gets_a_table_for_each_finding() {
+fn a_small_set_up_gets_a_table_for_each_cause() {
     let tree = large::empty();
-    (0..10).for_each(|index| _ = tree.write(&format!("home/.zcode/skills/s{index}/SKILL.md"), NAMELESS));
+    (0..9).for_each(|index| _ = tree.write(&format!("home/.zcode/skills/s{index}/SKILL.md"), NAMELESS));
+    tree.write("home/.zcode/skills/other/SKILL.md", "---\nname: other\n---\nSteps.\n");
     let text = read(&tree, &[]);
-    assert_eq!((text.matches("Symptom").count(), text.contains("--all")), (10, false));
+    assert_eq!((text.matches("Symptom").count(), text.contains("--all")), (2, false), "{text}");
+    assert!((0..9).all(|index| text.contains(&format!("s{index}/SKILL.md"))), "{text}");
+}
+
+#[test]
+fn one_cause_in_24_files_fits_in_40_lines() {
+    let rejected = r#"{"mcp": {"servers": {"a": {"command": "cat"}}}, "hooks": 1}"#;
+    for (path, content) in [(".zcode/skills/s§/SKILL.md", NAMELESS), ("p§/.zcode/config.json", rejected)] {
+        let tree = Tree::new();
+        for index in 0..24 {
+            tree.write(&format!("repo/{}", path.replace('§', &index.to_string())), content);
+        }
+        for lang in ["en", "zh"] {
+            let text = tree.text(&["--scope", "workspace", "--lang", lang]);
+            assert!(text.lines().count() <= 40 && text.contains("--all"), "{text}");
+        }
+    }
 }
 
 #[test]
@@ -122,5 +138,5 @@ fn a_choice_by_status_is_no_all_clear() {
     let arguments = ["skills", "--status", "active"];
     assert!(tree.text(&arguments).contains("No problems found.\n"));
     tree.write("home/.zcode/skills/bad/SKILL.md", "---\ndescription: Nameless\n---\n");
-    assert!(tree.text(&arguments).ends_with("others have some.\n"));
+    assert!(tree.text(&arguments).ends_with("other entries do.\n"));
 }

@@ -365,7 +365,7 @@ fn an_old_release_is_no_leave_to_start_a_repositorys_server() {
     let tree = Tree::with(&[(WORKSPACE, config), ("repo/zdiag.toml", "zcode-version = \"3.16.2\"")]);
     assert_eq!(chosen(&tree, &["mcp", "--probe"]), "4.0.0 assumed");
     let probe = &tree.json(&["mcp", "--probe", "--zcode-version", "3.16.2"])["probes"][0];
-    assert!(said(probe, "reason", "comes with the repository") && !tree.path("repo/started").exists());
+    assert!(said(probe, "reason", "comes from the repository") && !tree.path("repo/started").exists());
     tree.run(&["mcp", "--probe", "--zcode-version", "3.16.2", "--run-untrusted"]);
     assert!(tree.path("repo/started").exists());
 }

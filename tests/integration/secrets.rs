@@ -55,3 +55,20 @@ fn an_old_baseline_still_hides_what_it_hid() {
     });
     assert_eq!(hidden.iter().sum::<u64>(), items(&baseline, "findings").len() as u64);
 }
+
+#[test]
+fn harmless_parts_of_a_server_stay_readable() {
+    for (url, shown) in [
+        ("https://h.io/api/v1/mcp", "https://h.io/api/v1/mcp"),
+        ("https://h.io/mcp/hunter/sse?k=swordfish", "https://h.io/mcp/***/sse?***"),
+        ("https://mcp:api@h.io/sse", "https://***@h.io/sse"),
+        ("https://h.io?mcp", "https://h.io?***"),
+        ("https://h.io/${env:TOKEN}/mcp", "https://h.io/${env:TOKEN}/mcp"),
+        ("https://h.io/${env:-hunter}", "https://h.io/${env***}"),
+        ("https://h.io/${env:Zq8fakeFAKE1234567890x}", "https://h.io/${env***}"),
+    ] {
+        let config = serde_json::json!({"mcp": {"servers": {"a": {"type": "http", "url": url}}}});
+        let report = Tree::with(&[("home/.zcode/cli/config.json", &config.to_string())]).json(&["mcp"]);
+        assert!(report.to_string().contains(&format!(r#""target":"{shown}""#)), "{report}");
+    }
+}

@@ -110,6 +110,27 @@ fn what_is_not_active_has_its_next_step_without_verbose() {
 }
 
 #[test]
+fn every_table_has_the_width_of_the_page() {
+    let tree = demo_at_home();
+    for command in ["doctor"].iter().chain(&AREAS) {
+        let text = on_screen(&tree, &[command]);
+        let mut boxed = text.lines().filter(|line| line.starts_with(['┌', '│', '├', '└']));
+        assert!(boxed.all(|line| line.width() == 80), "{text}");
+    }
+}
+
+#[test]
+fn still_nothing_lists_only_what_is_not_ruled_out() {
+    let skill = "---\nname: deploy\ndescription: Use when deploying.\n---\nSteps.\n";
+    for (scope, depends_on_folder) in [("home", false), ("repo", true)] {
+        let text =
+            Tree::with(&[(&format!("{scope}/.zcode/skills/deploy/SKILL.md"), skill)]).text(&["skills"]);
+        assert!(text.contains("the model does not use it") && !text.contains("[skill-"), "{text}");
+        assert_eq!(text.contains("is open in another folder"), depends_on_folder, "{text}");
+    }
+}
+
+#[test]
 fn finding_nothing_says_where_it_looked() {
     let text = Tree::new().text(&[]);
     assert!(

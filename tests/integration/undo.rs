@@ -90,7 +90,7 @@ fn a_copied_folder_that_was_edited_or_added_to_stays_whole() {
         let (code, answer) = undo(&tree);
         assert_eq!((code, counts(&answer)), (2, [0, 0, 2]), "{name}");
         assert!(contents(&tree) == before, "{name}");
-        assert_eq!(tree.text(UNDO).matches("stays whole").count(), 1);
+        assert_eq!(tree.text(UNDO).matches("all of it is kept").count(), 1);
     }
 }
 

@@ -156,7 +156,7 @@ fn it_sees_a_program_arrive_and_become_executable() {
 fn it_never_goes_with_what_writes_or_starts_something() {
     for command in ["fix --write", "mcp --probe", "hooks --event Stop --run", "lsp", "explain"] {
         let run = Tree::new().run(&command.split(' ').chain(["--watch"]).collect::<Vec<_>>());
-        assert!(run.code == 2 && run.stderr.contains("--watch goes with"), "{command}: {}", run.stderr);
+        assert!(run.code == 2 && run.stderr.contains("--watch works only with"), "{command}: {}", run.stderr);
     }
 }
 
@@ -165,7 +165,7 @@ fn it_never_goes_with_what_writes_or_starts_something() {
 #[test]
 fn it_outlives_its_own_folder() {
     for (cwd, arguments, gone) in
-        [("work/app", &[][..], "folder is gone"), ("", &["-C", "work/app"], "no such folder")]
+        [("work/app", &[][..], "folder no longer exists"), ("", &["-C", "work/app"], "no such folder")]
     {
         let mut tree = Tree::new();
         tree.folder("work/app");

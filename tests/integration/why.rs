@@ -107,7 +107,7 @@ fn the_source_of_an_installed_plugin_points_to_the_update() {
         assert_eq!(problems(&tree.json(&["why", target])), ["plugin-cache-stale"], "{target}");
     }
     for file in [".claude-plugin/marketplace.json", "~/.zcode/cli/plugins/known_marketplaces.json"] {
-        assert!(verdict(&tree, file).starts_with("For ZCode, no fault shows"), "{file}");
+        assert!(verdict(&tree, file).starts_with("No problem was found"), "{file}");
     }
 }
 
@@ -118,7 +118,7 @@ fn a_file_without_entries_may_still_be_read() {
     for path in ["~/.zcode/v2/agents-state.json", ".zcode/skills"] {
         let run = tree.run(&["why", path, "--host", "all"]);
         assert!(
-            run.code == 0 && run.stdout.starts_with("For ZCode, no fault") && !run.stdout.contains("Riot"),
+            run.code == 0 && run.stdout.starts_with("No problem was found") && !run.stdout.contains("Riot"),
             "{path}"
         );
     }
@@ -135,7 +135,7 @@ fn all_is_well_only_if_everything_in_it_is() {
         (ZCODE_SKILL, SKILL),
     ]);
     assert!(verdict(&tree, ".zcode/config.json").ends_with("with 1 entry not in use."));
-    assert_eq!(verdict(&tree, ".zcode"), "2 of the 3 entries here are active in ZCode.");
+    assert_eq!(verdict(&tree, ".zcode"), "ZCode loads 2 of the 3 entries here (not `db`).");
     let text = tree.text(&["why", "db", "--assume-trusted"]);
     assert!(!text.contains("all is well") && text.contains("1 suppressed by zdiag.toml"), "{text}");
 }

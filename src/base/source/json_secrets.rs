@@ -47,7 +47,7 @@ pub fn in_string(role: StringRole, key: &str, value: &str) -> Vec<Span> {
         StringRole::Url => secrets::in_server_url(value),
         StringRole::Text => [secrets::named_argument(key, value), secrets::by_name_or_url(value)].concat(),
     };
-    [found, secrets::by_shape(key, value)].concat()
+    secrets::less_scoped_names(value, [found, secrets::by_shape(key, value)].concat())
 }
 
 pub fn find(text: &str, encoding: Encoding, masks: &'static Masks) -> Secrets {

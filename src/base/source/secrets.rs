@@ -27,7 +27,7 @@ pub fn written_out(text: &str) -> Vec<Literal<'_>> {
 
 /// Everything in free text that is never shown.
 pub fn to_mask(text: &str) -> Vec<Span> {
-    [by_name_or_url(text), by_shape("", text)].concat()
+    less_scoped_names(text, [by_name_or_url(text), by_shape("", text)].concat())
 }
 
 /// The secrets that their look or setting gives away in a value that `name`, which may be empty, stands before.
@@ -52,7 +52,7 @@ pub fn by_name_or_url(text: &str) -> Vec<Span> {
 /// What is never shown of a hook's argument, which follows the argument `flag`.
 pub fn in_argument(flag: &str, argument: &str) -> Vec<Span> {
     let shaped = by_shape(if flag.starts_with('-') { flag } else { "" }, argument);
-    [named_argument(flag, argument), by_name_or_url(argument), shaped].concat()
+    less_scoped_names(argument, [named_argument(flag, argument), by_name_or_url(argument), shaped].concat())
 }
 
 /// A program's arguments, masked.
@@ -81,8 +81,32 @@ pub fn mask_ranges(text: &str, ranges: Vec<Span>) -> Cow<'_, str> {
     blank_out(text, Span::new(0, text.len()), merged(ranges).into_iter()).into()
 }
 
-/// In a server's URL everything but the scheme and host is secret, since tokens turn up in paths.
+/// Tokens turn up in paths, so a server's URL shows only its scheme, its host and the usual words of an endpoint.
 pub fn in_server_url(url: &str) -> Vec<Span> {
+    let [credentials, rest] = credentials_and_rest(url);
+    let parts =
+        credentials.into_iter().chain(rest.into_iter().flat_map(|rest| less_endpoint_words(url, rest)));
+    less_scoped_names(url, parts.flat_map(|part| less_variable_names(url, part)).collect())
+}
+
+/// `rest`, which follows a URL's host, without the words such as `api` or `v1` that its path starts and ends with.
+fn less_endpoint_words(url: &str, rest: Span) -> Vec<Span> {
+    const WORDS: [&str; 9] = ["", "api", "mcp", "sse", "http", "stream", "messages", "rpc", "readonly"];
+    let is_version = |word: &str| {
+        word.strip_prefix('v').is_some_and(|number| number.len() <= 2 && number.parse::<u8>().is_ok())
+    };
+    if !url[..rest.start].ends_with('/') {
+        return vec![rest];
+    }
+    let (path, query) =
+        rest.of(url).split_once(['?', '#']).map_or((rest.of(url), None), |(a, b)| (a, Some(b)));
+    let unknown = path.split('/').filter(|word| !WORDS.contains(word) && !is_version(word));
+    let middle = unknown.map(|word| Span::locate(url, word)).reduce(|first, last| first.through(last));
+    middle.into_iter().chain(query.map(|query| Span::locate(url, query))).collect()
+}
+
+/// A server URL's credentials, and all that follows its host. The fingerprints of 0.1.0 depend on it.
+pub fn credentials_and_rest(url: &str) -> [Option<Span>; 2] {
     let start = url.find("://").filter(|at| !url[..*at].contains(['/', '?'])).map_or(0, |at| at + 3);
     let path = url[start..].find(['/', '?', '#']).map_or(url.len(), |at| start + at);
     // A password may itself hold a slash, so the credentials run to the last `@` if a colon precedes it.
@@ -90,7 +114,7 @@ pub fn in_server_url(url: &str) -> Vec<Span> {
     let user_end = user_end.filter(|end| *end < path || url[start..path].contains(':'));
     let credentials = user_end.or(url[..path].rfind('@')).map(|end| Span::new(start.min(end), end));
     let rest = (path + 1 < url.len()).then(|| Span::new(path + 1, url.len()));
-    credentials.into_iter().chain(rest).flat_map(|part| less_variable_names(url, part)).collect()
+    [credentials, rest]
 }
 
 /// In a server's command everything after the first word is secret but for paths, as is a value that this word assigns.
@@ -107,12 +131,12 @@ pub fn in_server_command(command: &str) -> Vec<Span> {
             found.extend(less_variable_names(command, span));
         }
     }
-    found
+    less_scoped_names(command, found)
 }
 
 /// A value in a section such as `env` or `args` is secret, unless it is plainly a path.
 pub fn in_secret_section(name: &str, value: &str) -> Vec<Span> {
-    if is_plain_path(name, value) { to_mask(value) } else { whole(value) }
+    if is_plain_path(name, value) { to_mask(value) } else { less_scoped_names(value, whole(value)) }
 }
 
 /// Whether a value starts from a folder or names a script, and neither it nor its name hints at a secret.
@@ -164,6 +188,23 @@ pub fn less_variable_names(text: &str, span: Span) -> Vec<Span> {
     parts.push(Span::new(at, span.end));
     parts.retain(|part| !part.is_empty());
     parts
+}
+
+/// `spans` without the `:NAME` of each `${env:NAME}` and `${input:NAME}`, which is not a default value.
+pub(super) fn less_scoped_names(text: &str, mut spans: Vec<Span>) -> Vec<Span> {
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+            && !shapes::looks_generated(name)
+            && shapes::in_text(name).is_empty()
+    };
+    spans.retain(|span| {
+        let is_scoped = ["${env", "${input"].iter().any(|start| text[..span.start].ends_with(start));
+        !(is_scoped
+            && text[span.end..].starts_with('}')
+            && span.of(text).strip_prefix(':').is_some_and(is_name))
+    });
+    spans
 }
 
 pub(super) fn merged(mut ranges: Vec<Span>) -> Vec<Span> {
@@ -300,9 +341,10 @@ mod tests {
     }
 
     #[test]
-    fn a_server_url_keeps_only_its_host() {
+    fn a_server_url_keeps_its_host_and_endpoint_words() {
         let shown = |url| mask_ranges(url, in_server_url(url)).into_owned();
-        assert_eq!(shown("https://u:p@h.io:8/t/x?y"), "https://***@h.io:8/***");
+        assert_eq!(shown("https://u:p@h.io:8/t/x?y"), "https://***@h.io:8/***?***");
+        assert_eq!(shown("https://h.io/api/v1/a/mcp/b/sse"), "https://h.io/api/v1/***/sse");
         assert_eq!(shown("localhost:3000/abc"), "localhost:3000/***");
         assert_eq!(shown("https://h.io/${TOKEN}"), "https://h.io/${TOKEN}");
     }

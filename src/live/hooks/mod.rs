@@ -114,7 +114,7 @@ fn skip_reason(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<St
     };
     if is_for_deeper_folder(machine, entry) {
         return Some(tr!(
-            "it belongs to a deeper folder, which -C selects",
+            "it belongs to a subfolder; use -C to check that folder",
             "它属于某个子目录，可用 -C 指定"
         ));
     }
@@ -124,7 +124,7 @@ fn skip_reason(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<St
     {
         let (host, version) = (entry.host.name, added.first_new);
         return Some(tr!(
-            "{host} sends `{subject}` only from {version} on",
+            "{host} sends `{subject}` only in {version} and later",
             "{host} 从 {version} 起才会触发 `{subject}`"
         ));
     }
@@ -135,7 +135,7 @@ fn skip_reason(machine: &Machine, entry: &Entry, trigger: &Trigger) -> Option<St
             Some(tr!("its matcher is not a valid pattern", "matcher 不是合法的正则表达式"))
         }
         Err(MatchError::GaveUp) => {
-            Some(tr!("its matcher is too long or slow to try", "matcher 过长或匹配太慢，无法判断"))
+            Some(tr!("its matcher is too long or too slow to test", "matcher 过长或匹配太慢，无法判断"))
         }
     }
 }

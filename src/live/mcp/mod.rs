@@ -108,7 +108,7 @@ fn probe_one(
     let draft = match target {
         _ if standing == Standing::Inactive => None,
         None => {
-            probe.reason = Some(tr!("it names nothing to start", "没有可启动的目标"));
+            probe.reason = Some(tr!("it has no command or URL", "没有可启动的目标"));
             None
         }
         Some(target) if target.server.is_withheld => {

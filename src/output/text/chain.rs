@@ -11,14 +11,14 @@ const MOST_LINKS: usize = 8;
 pub fn show(page: &mut Page, explanation: &Explanation, host: &'static Profile) {
     let (machine, report) = (explanation.view.machine, explanation.view.report);
     let has_one_subject = explanation.subjects_of(host).count() == 1;
-    section(page, Text("It names:", "它引用了："), &explanation.needs(host), |link| {
+    section(page, Text("It refers to:", "它引用了："), &explanation.needs(host), |link| {
         let (name, end) = (written(link.reference), destination(machine, report, link));
         match has_one_subject || link.depth > 0 {
             true => format!("{name} → {end}"),
             false => format!("{} → {name} → {end}", report[link.holder].label()),
         }
     });
-    section(page, Text("It is named by:", "引用它的有："), &explanation.needed_by(host), |link| {
+    section(page, Text("These refer to it:", "引用它的有："), &explanation.needed_by(host), |link| {
         let (holder, reference) = (&report[link.holder], link.reference);
         let (noun, label, name) = (holder.kind.noun(), holder.label(), written(reference));
         let place = format!("{}:{}", machine.show(&reference.source.path), reference.line());
@@ -70,12 +70,12 @@ pub fn destination(machine: &Machine, report: &Report, link: &Link) -> String {
             let outcome = match () {
                 () if link.holds || !report[*id].is_active() => "",
                 () if link.has_broken_target(report) => Text(", but cannot work", "，但无法工作").get(),
-                () => Text(", but this is no tool's name", "，但这不是任何工具的名称").get(),
+                () => Text(", but no tool has this name", "，但这不是任何工具的名称").get(),
             };
             steps.join(" → ") + outcome
         }
         (Found::File(path), Wants::PluginFile) => {
-            tr!("not filled in, so {} is not found", "不会被替换，因此找不到 {}", machine.show(path))
+            tr!("not expanded, so {} is not found", "不会被替换，因此找不到 {}", machine.show(path))
         }
         (Found::File(path), _) if link.holds => machine.show(path),
         (Found::File(_), _) => lost(tr!("looked for in the project", "会在项目目录中查找")),
@@ -87,7 +87,7 @@ pub fn destination(machine: &Machine, report: &Report, link: &Link) -> String {
         (_, Wants::Path) => tr!("no such file", "文件不存在"),
         (_, wants) => {
             let noun = wants.kind().map_or(Text("tool", "工具"), |kind| kind.noun());
-            lost(tr!("no such {noun}", "没有这个{noun}").replace("个MCP", "个 MCP"))
+            lost(tr!("no such {}", "没有这个{}", crate::base::lang::spaced(noun)))
         }
     }
 }

@@ -34,7 +34,7 @@ pub fn show(page: &mut Page, view: &View, contexts: &[Context], was_probed: bool
     page.line(&method, DIM);
     if view.report.findings.iter().any(|finding| finding.severity == Severity::Error) {
         let pointer = tr!(
-            "There are errors too, and what does not load is not counted: run `zdiag`.",
+            "Run `zdiag` to see the errors. Anything that does not load is not counted here.",
             "配置中还有错误，未能加载的内容没有计入。请运行 `zdiag` 查看。"
         );
         page.line(&pointer, DOUBTFUL);
@@ -120,7 +120,7 @@ fn parts(view: &View, load: &Load, is_whole: bool) -> Vec<(String, Size)> {
             rest.into_iter().map(|(_, size)| size).sum(),
         ));
     }
-    parts.extend(load.deferred.map(|size| (tr!("later, if all are looked up", "若全部查询，另需"), size)));
+    parts.extend(load.deferred.map(|size| (tr!("added if all are looked up", "若全部查询，另需"), size)));
     parts
 }
 
@@ -133,7 +133,7 @@ fn servers(page: &mut Page, view: &View, context: &Context, was_probed: bool) {
                 "{host} 起初只列出工具名称，模型查询某个工具后才发送其定义。"
             ),
             false => tr!(
-                "Tool definitions go with every request. Where {host}'s tool search is on, only their names do, until the model looks one up.",
+                "Tool definitions are sent with every request. If {host}'s tool search is on, only their names are sent until the model looks one up.",
                 "工具定义会随每次请求发送；如果 {host} 开启了工具搜索，则起初只发送名称，模型查询后才发送定义。"
             ),
         };
@@ -146,7 +146,7 @@ fn servers(page: &mut Page, view: &View, context: &Context, was_probed: bool) {
     let names = lang::list(context.unmeasured.iter().map(|id| view.report[*id].full_name()), SERVERS_NAMED);
     let remark = match was_probed {
         true => tr!(
-            "Not counted: the tools of {servers} that did not connect ({names}). `zdiag mcp --probe` says why.",
+            "Not counted: the tools of {servers} that did not connect ({names}). Run `zdiag mcp --probe` to see why.",
             "未计入：{servers}未能连接（{names}）。`zdiag mcp --probe` 可查看原因。"
         ),
         false => tr!(

@@ -32,11 +32,11 @@ pub fn show(page: &mut Page, view: &View, load: &Load) {
             "带上描述时，技能列表需要 {needed} 个字符，而预算只有 {limit}，因此模型只能看到技能名称。"
         );
         page.line(&problem, BAD);
-        page.line(&tr!("This brings it to {left}:", "按以下步骤可降到 {left}："), PLAIN);
+        page.line(&tr!("These steps reduce it to {left}:", "按以下步骤可降到 {left}："), PLAIN);
     } else {
         page.line(
             &tr!(
-                "The skill listing fits its budget, but repeats itself:",
+                "The skill listing fits its budget, but has duplicates:",
                 "技能列表没有超出预算，但其中有重复："
             ),
             PLAIN,
@@ -52,7 +52,7 @@ pub fn show(page: &mut Page, view: &View, load: &Load) {
         let (file, enough) =
             (view.machine.show(file), budget.needed.next_multiple_of(BUDGET_STEP) + BUDGET_STEP);
         let other_way = tr!(
-            "Or keep them all, and pay for them in every request: set `{key}` to {enough} in {file}.",
+            "To keep them all, set `{key}` to {enough} in {file}. Every request then includes the whole listing.",
             "也可以全部保留，代价是每次请求都带上完整列表：在 {file} 中把 `{key}` 设为 {enough}。"
         );
         page.paragraph(&other_way, PLAIN);
@@ -85,27 +85,27 @@ fn instruction(view: &View, step: &[Cut]) -> String {
     let copies = lang::counted(step.len(), "identical copy", Text("identical copies", "份完全相同的副本"));
     let what = match (&step[0].action, step[0].reason) {
         (Remedy::RemoveLink(_), _) => tr!(
-            "Delete the links behind {copies}, since a switch would turn the original off too",
+            "Delete the links that create {copies}, because disabling a link disables the original too",
             "删除链接，去掉 {copies}（用开关会把原件一起关掉）"
         ),
         (Remedy::Shorten(length), _) => tr!(
             "Shorten the description of {things} to {length} characters, `when_to_use` included",
             "把 {things}的描述（含 `when_to_use`）缩短到 {length} 个字符"
         ),
-        (_, CutReason::IdenticalCopy) => tr!("Switch off {copies}", "关闭 {copies}"),
+        (_, CutReason::IdenticalCopy) => tr!("Disable {copies}", "禁用 {copies}"),
         (_, CutReason::Shadowed) => {
-            tr!("Switch off {things}, listed though shadowed", "关闭 {things}（已被遮蔽，却仍占用列表）")
+            tr!("Disable {things}, shadowed but still listed", "禁用 {things}（已被遮蔽，却仍占用列表）")
         }
         (_, CutReason::Unused) => tr!(
-            "Switch off {things} never called in this folder, unless another project uses them",
-            "关闭 {things}（在此目录中从未被调用；其他项目要用的请保留）"
+            "Disable {things} never called in this folder, unless another project uses them",
+            "禁用 {things}（在此目录中从未被调用；其他项目要用的请保留）"
         ),
         _ if kind == Kind::Plugin => {
-            tr!("Switch off {things} with nothing but skills", "关闭 {things}（其中只有技能）")
+            tr!("Disable {things} containing only skills", "禁用 {things}（其中只有技能）")
         }
         _ => tr!(
-            "Switch off {things}: the longest, or any that you never use",
-            "关闭 {things}（以下是最长的，也可改为关闭你用不到的）"
+            "Disable {things}: the longest, or any that you never use",
+            "禁用 {things}（以下是最长的，也可改为禁用你用不到的）"
         ),
     };
     tr!("{what} (saves {saved})", "{what}，节省 {saved}")
@@ -154,20 +154,20 @@ fn switches(page: &mut Page, view: &View, cuts: &[Cut]) {
         };
         if view.report.entries.iter().any(is_rejected) {
             let warning = tr!(
-                "No switch works while {file} is rejected; `zdiag` says how to mend it.",
+                "Fix {file} first: nothing can be disabled while it is rejected. Run `zdiag` to see how.",
                 "{file} 目前无法加载，其中的开关都不会生效。请先运行 `zdiag` 并按提示修复。"
             );
             page.line(&warning, DOUBTFUL);
         }
         if page.theme.all || count <= SWITCHES {
             page.line(
-                &tr!("To switch off, merge this into {file}:", "关闭方法：把以下内容合并到 {file}："),
+                &tr!("To disable them, merge this into {file}:", "禁用方法：把以下内容合并到 {file}："),
                 PLAIN,
             );
             page.verbatim(&document(&keys), PLAIN);
         } else {
             let pointer = tr!(
-                "Add --all to print the {count} switches, ready to merge into {file}. The first is:",
+                "Add --all to print all {count} settings to merge into {file}. The first is:",
                 "加 --all 可输出全部 {count} 个开关，合并到 {file} 即可。第一个是："
             );
             page.line(&pointer, PLAIN);

@@ -58,7 +58,7 @@ pub fn finding_sections<'d>(diff: &'d Diff) -> impl Iterator<Item = (Text, &'d [
 pub fn kind(change: &EntryChange) -> String {
     let status = change.entry.status.word();
     match (change.kind, change.before) {
-        (ChangeKind::Vanished, _) => tr!("vanished (was {status})", "已消失（原为{status}）"),
+        (ChangeKind::Vanished, _) => tr!("gone (was {status})", "已消失（原为{status}）"),
         (ChangeKind::Winner, _) => tr!("shadowed by another copy", "遮蔽它的副本变了"),
         (ChangeKind::Failing, _) => tr!("loads, but cannot work", "仍会加载，但无法正常工作"),
         (ChangeKind::Repaired, _) => tr!("works again", "已恢复正常"),
@@ -86,7 +86,7 @@ pub fn summary(diff: &Diff) -> String {
     if let Some(key) = diff.upgrade_of.filter(|host| host.installs.is_empty()).map(|host| host.version_key())
     {
         return tr!(
-            "The installed release is not known, so the newest was assumed and nothing was compared. Name yours with `--{key}`.",
+            "Give your release with `--{key}`. zdiag could not detect it, so nothing was compared.",
             "无法确定已安装的版本，只能假定为最新版，因此没有进行比较。请用 `--{key}` 指定你的版本。"
         );
     }
@@ -94,13 +94,15 @@ pub fn summary(diff: &Diff) -> String {
         && then.release == now.release
     {
         return tr!(
-            "Both sides get the rules of {}, so there is nothing to compare.",
+            "Both releases follow the rules of {}, so there is nothing to compare.",
             "两边都按 {} 的规则诊断，没有可比较的内容。",
             now.release
         );
     }
     let caveat = match diff.new_findings.iter().any(|finding| is_notice(finding)) {
-        true => Text("Not all that the later release does is known.", "较高版本的部分行为尚未确认。").get(),
+        true => {
+            Text("Some behaviour of the later release is not known.", "较高版本的部分行为尚未确认。").get()
+        }
         false => "",
     };
     lang::sentences(&outcome(diff), caveat)
@@ -151,9 +153,9 @@ pub fn page(page: &mut Page, diff: &Diff) {
         (_, Some(_)) => {
             let flags =
                 diff.after.hosts.iter().map(|host| format!(" --{}-version {}", host.id, host.release));
-            tr!("`zdiag{}` has the details.", "详见 `zdiag{}`。", flags.collect::<String>())
+            tr!("Run `zdiag{}` for details.", "详见 `zdiag{}`。", flags.collect::<String>())
         }
-        _ => tr!("`zdiag` has the details.", "详见 `zdiag`。"),
+        _ => tr!("Run `zdiag` for details.", "详见 `zdiag`。"),
     };
     let is_assumed = diff.upgrade_of.is_some_and(|host| host.installs.is_empty());
     page.line(&lang::sentences(&summary(diff), &next), if is_assumed { DOUBTFUL } else { BOLD });

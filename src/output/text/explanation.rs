@@ -108,7 +108,7 @@ fn occurrences(page: &mut Page, explanation: &Explanation, host: &Profile) {
             (host.name, explanation.view.machine.show_line(&occurrence.path, occurrence.line));
         let line = match explanation.is_read_by(host, &occurrence.path) {
             true => tr!(
-                "{place} names it, but that alone loads nothing.",
+                "{place} mentions it, but that does not load it.",
                 "{place} 提到了它，但仅仅提到并不会加载它。"
             ),
             false => tr!(
@@ -123,7 +123,7 @@ fn occurrences(page: &mut Page, explanation: &Explanation, host: &Profile) {
 /// The nearest names, or else the command that lists them all.
 pub fn offer(nearest: &[String], command: &str) -> String {
     match nearest {
-        [] => tr!("`zdiag {command}` lists what there is.", "用 `zdiag {command}` 可列出现有条目。"),
+        [] => tr!("Run `zdiag {command}` to see what exists.", "用 `zdiag {command}` 可列出现有条目。"),
         _ => tr!(
             "Did you mean {}?",
             "你要找的是不是 {}？",
@@ -149,6 +149,7 @@ pub fn timings(explanation: &Explanation, host: &'static Profile) -> Vec<String>
 
 pub fn proper_place(host: &Profile, kind: Kind) -> String {
     let ([own, shared], plural) = (guidance::about(host.id, kind).homes, kind.plural());
+    let plural = lang::spaced(plural);
     match kind {
         Kind::Hook | Kind::Mcp | Kind::Plugin if own == shared => {
             tr!("It runs only the {plural} declared in {own}.", "它只运行 {own} 中声明的{plural}。")
@@ -157,16 +158,17 @@ pub fn proper_place(host: &Profile, kind: Kind) -> String {
             "It runs only the {plural} declared in {own} or {shared}.",
             "它只运行 {own} 或 {shared} 中声明的{plural}。"
         ),
-        _ if own == shared => tr!("Its {plural} go in {own}.", "{plural}应放在 {own}。"),
+        _ if own == shared => tr!("Put {plural} in {own}.", "请把{plural}放在 {own}。"),
         _ => tr!(
-            "Its {plural} go in {own} (yours) or {shared} (the project's).",
-            "{plural}应放在 {own}（用户级）或 {shared}（工作区）。"
+            "Put {plural} in {own} (for you) or {shared} (for the project).",
+            "请把{plural}放在 {own}（用户级）或 {shared}（工作区）。"
         ),
     }
 }
 
 fn search_order(page: &mut Page, explanation: &Explanation, host: &'static Profile, kind: Kind) {
-    let (machine, name, release, plural) = (explanation.view.machine, host.name, host.release, kind.plural());
+    let (machine, name, release, plural) =
+        (explanation.view.machine, host.name, host.release, lang::spaced(kind.plural()));
     let heading = tr!(
         "{name} (rules of {release}) looks for {plural} in this order:",
         "{name}（按 {release} 的规则）按以下顺序查找{plural}："

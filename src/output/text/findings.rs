@@ -1,13 +1,13 @@
 //! Findings in blocks: one table for each rule, and a line for each further case of it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::excerpt;
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, NOTE, PLAIN, Page, without_long_commands};
-use crate::base::lang;
+use crate::base::{Text, lang};
 use crate::engine::{Finding, View};
 use crate::model::{self, Safety, Severity};
 use crate::output::{advice, location};
@@ -17,6 +17,8 @@ use crate::rules::releases::NOTICES;
 const BULLET: &str = "  • ";
 const MOST_EXCEPTIONS: usize = 3;
 const MOST_NOTE_STEPS: usize = 5;
+/// Up to this many rejected files of one rule get a table each.
+const MOST_FILES_APART: usize = 3;
 const HEADINGS_AND_BORDERS: usize = 14;
 
 pub fn style_of(severity: Severity) -> Style {
@@ -91,10 +93,16 @@ pub fn in_short(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) 
     page.clipped(BULLET, DIM, &model::summarise(entries));
 }
 
-/// Findings of one rule and severity belong together. Each rejected file stands alone.
+/// Findings of one rule and severity belong together. A rejected file stands alone, unless there are many.
 pub fn grouped<'r>(findings: &[&'r Finding]) -> Vec<Vec<&'r Finding>> {
+    let rejects_file = |finding: &Finding| finding.role == Role::RootCause && finding.entries.len() > 1;
+    let mut files: HashMap<_, HashSet<_>> = HashMap::new();
+    for finding in findings.iter().filter(|finding| rejects_file(finding)) {
+        files.entry(finding.rule.id).or_default().insert(&finding.path);
+    }
     crate::base::grouped(findings.iter().copied(), |finding| {
-        let file = (finding.role == Role::RootCause && finding.entries.len() > 1).then_some(&finding.path);
+        let is_apart = rejects_file(finding) && files[&finding.rule.id].len() <= MOST_FILES_APART;
+        let file = is_apart.then_some(&finding.path);
         (finding.rule.id, finding.severity, file)
     })
 }
@@ -111,7 +119,8 @@ pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
     title(page, first);
     match (&first.excerpt, first.position()) {
         (Some(shown), Some(at)) if !is_notice(first) => {
-            excerpt::draw(page, &location(view.machine, first), at.line, shown, &first.label)
+            let label = if rows_repeat_label(first) { "" } else { first.label.as_str() };
+            excerpt::draw(page, &location(view.machine, first), at.line, shown, label)
         }
         _ => page.item("   ╭─ ", DIM, &location(view.machine, first), PLAIN),
     }
@@ -123,7 +132,7 @@ pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
     }
     if let (Some(autofix), Some(fix)) = (&first.autofix, rows.last_mut()) {
         let flag = if autofix.safety == Safety::Safe { "" } else { " --unsafe" };
-        let offer = tr!("`zdiag fix{flag}` can mend this.", "`zdiag fix{flag}` 可自动修复。");
+        let offer = tr!("Run `zdiag fix{flag}` to fix this.", "运行 `zdiag fix{flag}` 可自动修复。");
         let (offer, long) =
             without_long_commands(&offer, page.theme.width.saturating_sub(HEADINGS_AND_BORDERS));
         fix[1] = fix[1].clone().and(offer, DIM);
@@ -134,13 +143,25 @@ pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
     if rest.is_empty() {
         return;
     }
+    let places = lang::counted(rest.len(), "more place", Text("more places", "处"));
     if cases.most == 0 {
-        page.line(&tr!("Likewise in {} more.", "同类问题还有 {} 处。", rest.len()), PLAIN);
+        page.line(&tr!("The same problem occurs in {places}.", "同类问题还有 {places}。"), PLAIN);
     } else {
-        page.line(&tr!("Likewise ({} more):", "同类问题还有 {} 处：", rest.len()), PLAIN);
+        page.line(&tr!("The same problem occurs in {places}:", "同类问题还有 {places}："), PLAIN);
         list(page, view, rest, cases);
     }
     exceptions(page, view, group, &first.particulars);
+}
+
+/// Whether the title and the rows give every name and number in the label, or else all of its words.
+fn rows_repeat_label(finding: &Finding) -> bool {
+    let rows = advice(finding).map(|(_, text)| text).chain([finding.rule.title.get()]);
+    let rows = rows.collect::<Vec<_>>().join(" ").to_lowercase();
+    let label = finding.label.to_lowercase();
+    let quoted = label.split('`').skip(1).step_by(2);
+    let numbers = label.split(|c: char| !c.is_ascii_digit());
+    let facts: Vec<_> = quoted.chain(numbers).filter(|fact| !fact.is_empty()).collect();
+    if facts.is_empty() { rows.contains(&label) } else { facts.iter().all(|fact| rows.contains(fact)) }
 }
 
 /// What holds for only some of a group, rarest first, less what has been `told`. It may be the worst of it.

@@ -16,11 +16,11 @@ const MOST_LEFT: usize = 20;
 const LONGEST_COMMAND: usize = 200;
 
 const EFFECTS: [(FixEffect, Style, Text); 6] = [
-    (FixEffect::Revived, GOOD, Text("Back to life: ", "恢复生效：")),
-    (FixEffect::AwaitsApproval, DOUBTFUL, Text("Awaits approval: ", "等待信任：")),
-    (FixEffect::ApprovalLapsed, DOUBTFUL, Text("Approve again: ", "需重新信任：")),
+    (FixEffect::Revived, GOOD, Text("Now loads: ", "现在可加载：")),
+    (FixEffect::AwaitsApproval, DOUBTFUL, Text("Needs approval: ", "等待信任：")),
+    (FixEffect::ApprovalLapsed, DOUBTFUL, Text("Needs approval again: ", "需重新信任：")),
     (FixEffect::Shadowed, DOUBTFUL, Text("Now shadowed: ", "将被遮蔽：")),
-    (FixEffect::SwitchedOff, DOUBTFUL, Text("Switched off: ", "将被禁用：")),
+    (FixEffect::SwitchedOff, DOUBTFUL, Text("Now disabled: ", "将被禁用：")),
     (FixEffect::Renamed, NOTE, Text("New name: ", "新名称：")),
 ];
 
@@ -51,7 +51,7 @@ pub fn plan(
             shorten(&runs, LONGEST_COMMAND)
         )
     });
-    section(page, Text("Starts to run:", "开始运行："), starts);
+    section(page, Text("Now runs:", "开始运行："), starts);
     let deleted = plan.changed.values().filter(|file| !file.deleted.is_empty()).map(|file| {
         tr!("{}: {}", "{}：{}", plan.machine.show(&file.path), lang::list(deletions(file), usize::MAX))
     });
@@ -59,7 +59,7 @@ pub fn plan(
     let held_back = plan.held_back.iter().map(|held| {
         tr!("{} ({}): {}", "{}（{}）：{}", plan.machine.show(&held.path), held.rule.id, held.skip_reason)
     });
-    section(page, Text("Held back:", "未应用的修复："), held_back);
+    section(page, Text("Not fixed:", "未应用的修复："), held_back);
     what_is_left(page, left);
     page.paragraph(&outcome(plan, is_written), BOLD);
     let selected = left.findings.iter().filter(|finding| selection.covers(finding));
@@ -67,7 +67,7 @@ pub fn plan(
         0 => {}
         count => page.line(
             &tr!(
-                "--unsafe can mend {count} more, by guessing, deleting text or moving files.",
+                "Add --unsafe to fix {count} more. Those fixes guess, delete text or move files.",
                 "加 --unsafe 可再修复 {count} 项（需要推测意图、删除内容或移动文件）。"
             ),
             PLAIN,
@@ -75,8 +75,10 @@ pub fn plan(
     }
     earlier_originals(page, &plan.machine, kept);
     if !plan.is_complete {
-        let unfinished =
-            tr!("There is more to mend than one run takes on.", "待修复的内容较多，一次未能处理完。");
+        let unfinished = tr!(
+            "Run this command again after writing: one run cannot fix everything.",
+            "一次未能全部修复，请在写入后再运行一次。"
+        );
         page.line(&unfinished, DOUBTFUL);
     }
 }
@@ -179,8 +181,11 @@ fn what_is_left(page: &mut Page, left: &View) {
         return;
     }
     page.gap();
-    let heading =
-        tr!("Left ({}); `zdiag` explains each:", "剩余 {} 个问题（运行 `zdiag` 查看详情）：", problems.len());
+    let heading = tr!(
+        "Remaining problems ({}). Run `zdiag` for details:",
+        "剩余 {} 个问题（运行 `zdiag` 查看详情）：",
+        problems.len()
+    );
     page.line(&heading, BOLD);
     let most = if page.theme.verbose { problems.len() } else { MOST_LEFT };
     for finding in problems.iter().take(most) {
@@ -199,11 +204,11 @@ fn outcome(plan: &Plan, is_written: bool) -> String {
     match (plan.changed.is_empty(), is_written) {
         (true, _) => tr!("Nothing to change.", "没有可应用的修复。"),
         (false, false) => tr!(
-            "This would mend {findings} in {files}. Add --write to apply it.",
+            "This would fix {findings} in {files}. Add --write to apply it.",
             "以上修改可修复 {files}中的 {findings}。加 --write 才会写入。"
         ),
         (false, true) => tr!(
-            "Mended {findings} in {files}. Run `zdiag why` to see what an open session needs. `zdiag fix --undo` takes them back.",
+            "Fixed {findings} in {files}. Run `zdiag why` to see whether an open session needs a reload. Run `zdiag fix --undo` to undo the changes.",
             "已修复 {files}中的 {findings}。运行 `zdiag why` 可查看已打开的会话是否需要重新加载。可用 `zdiag fix --undo` 撤销。"
         ),
     }

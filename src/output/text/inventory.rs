@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use owo_colors::Style;
+use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, PLAIN, Page};
 use crate::base::{Machine, Text, lang, shorten};
@@ -26,24 +27,22 @@ pub fn style_of(status: Status) -> Style {
     }
 }
 
+/// A line for each kind that has entries, with the statuses that occur.
 pub fn counts(page: &mut Page, view: &View) {
     let mut counts = [[0; Status::ALL.len()]; Kind::ALL.len()];
     for entry in view.listed().filter(|entry| entry.path.is_some()) {
         counts[entry.kind as usize][entry.status as usize] += 1;
     }
-    let row = |(kind, counts): (&Kind, &[usize; Status::ALL.len()])| {
-        let figure = |(status, count): (&Status, &usize)| {
-            if *count == 0 { Cell::new("-", DIM) } else { Cell::new(count.to_string(), style_of(*status)) }
-        };
-        std::iter::once(Cell::new(kind.plural().get(), PLAIN))
-            .chain(Status::ALL.iter().zip(counts).map(figure))
-            .collect()
-    };
     let found = Kind::ALL.iter().zip(&counts).filter(|(_, counts)| counts.iter().any(|count| *count > 0));
-    let rows: Vec<Vec<Cell>> = found.map(row).collect();
-    let header: Vec<_> =
-        std::iter::once(String::new()).chain(Status::ALL.map(|status| status.word().to_string())).collect();
-    page.table(Frame::Figures, &header, &rows);
+    let widest = found.clone().map(|(kind, _)| kind.plural().get().width()).max().unwrap_or(0);
+    for (kind, counts) in found {
+        let present = Status::ALL.iter().zip(counts).filter(|(_, count)| **count > 0);
+        let parts: Vec<_> = present
+            .map(|(status, count)| (tr!("{count} {}", "{count} 个{}", status.word()), style_of(*status)))
+            .collect();
+        let name = kind.plural().get();
+        page.styled_list(&format!("{name}{}", " ".repeat(widest - name.width() + 2)), &parts);
+    }
 }
 
 /// A table for each of an area's kinds.
@@ -56,7 +55,7 @@ pub fn tables(page: &mut Page, view: &View, area: Area) {
     }
     if is_folded {
         let pointer = tr!(
-            "--all lists each one; --status or a pattern such as \"git*\" lists some.",
+            "Add --all to list each one, or filter with --status or a pattern like \"git*\".",
             "加 --all 可逐个列出；也可用 --status 或 \"git*\" 这样的通配符筛选。"
         );
         page.line(&pointer, DIM);
@@ -180,7 +179,7 @@ fn import_line(machine: &Machine, import: &Import) -> String {
         ImportOutcome::Repeated => Text(" (already included)", "（已导入过）"),
         ImportOutcome::Missing => Text(" (missing)", "（缺失）"),
         ImportOutcome::TooDeep => Text(" (too deep)", "（层级过深）"),
-        ImportOutcome::NotRead => Text(" (not read)", "（未读取）"),
+        ImportOutcome::NotRead => Text(" (not read)", "（未被读取）"),
     };
     format!("{}└ @{}{outcome}", "  ".repeat(import.depth - 1), machine.show(&import.path))
 }

@@ -16,11 +16,13 @@ const FEWEST_LINES: usize = 30;
 const CLOSING_LINES: usize = 6;
 /// A host's heading and its counts.
 const OPENING_LINES: usize = 12;
-/// Up to these sizes a set-up is small, and each finding gets its table however long that makes it.
+/// Up to these sizes a set-up is small, and each cause gets its table however long that makes it.
 const SMALL_ENTRIES: usize = 100;
 const SMALL_PROBLEMS: usize = 10;
-/// Past this many, a few cases of each rule say as much as all.
-const LISTED_PROBLEMS: usize = 25;
+/// In a small set-up, more findings than this with the same cause share a table.
+const MOST_REPEATED_TABLES: usize = 2;
+/// The numbers of a rule's cases to try listing. A few say as much as all.
+const CASES: [usize; 3] = [5, 2, 0];
 
 #[derive(Clone, Copy)]
 struct Layout {
@@ -44,8 +46,12 @@ pub fn findings(page: &mut Page, view: &View) {
     let is_small = view.report.entries.len() <= SMALL_ENTRIES && problems <= SMALL_PROBLEMS;
     if is_small || page.theme.all {
         for group in &groups {
-            let size = if is_small && group[0].is_alarm() { 1 } else { group.len() };
-            group.chunks(size).for_each(|group| findings::in_full(page, view, group, Cases::ALL));
+            let is_split = is_small && group[0].is_alarm();
+            let by_cause = crate::base::grouped(group.iter().copied(), |it| is_split.then_some(&it.cause));
+            for alike in by_cause {
+                let size = if is_split && alike.len() <= MOST_REPEATED_TABLES { 1 } else { alike.len() };
+                alike.chunks(size).for_each(|group| findings::in_full(page, view, group, Cases::ALL));
+            }
         }
         return;
     }
@@ -55,7 +61,7 @@ pub fn findings(page: &mut Page, view: &View) {
         draw(&mut trial, view, &groups, *layout, &drawn);
         trial.height() < room
     };
-    let layout = choose(groups.len(), problems, fits);
+    let layout = choose(groups.len(), fits);
     draw(page, view, &groups, layout, &drawn);
 }
 
@@ -68,13 +74,14 @@ fn room(page: &Page, view: &View) -> usize {
     (MOST_LINES.saturating_sub(taken) / (1 + sharers.count())).max(FEWEST_LINES)
 }
 
-/// The fullest layout that `fits`. A line for every finding comes before a second table.
-fn choose(groups: usize, problems: usize, fits: impl Fn(&Layout) -> bool) -> Layout {
-    let mut caps = (problems <= LISTED_PROBLEMS).then_some(usize::MAX).into_iter().chain([5, 2, 0]);
+/// The fullest layout that `fits`. Listing more cases comes before a second table.
+fn choose(groups: usize, fits: impl Fn(&Layout) -> bool) -> Layout {
     let with_every_group =
         |cases| (1..=groups).map(|tables| Layout { tables, groups, cases }).take_while(&fits).last();
     let bare = |groups| Layout { tables: 1, groups, cases: 0 };
-    caps.find_map(with_every_group)
+    CASES
+        .into_iter()
+        .find_map(with_every_group)
         .or_else(|| (1..groups).map(bare).take_while(&fits).last())
         .unwrap_or(bare(1))
 }
@@ -100,11 +107,11 @@ fn draw(page: &mut Page, view: &View, groups: &[Vec<&Finding>], layout: Layout, 
     page.gap();
     short.iter().for_each(|group| findings::in_short(page, view, group, cases));
     if let rest @ 1.. = hidden.iter().map(Vec::len).sum::<usize>() {
-        page.line(&tr!("… and {rest} more of other rules.", "……其他规则另有 {rest} 处。"), DIM);
+        page.line(&tr!("… and {rest} more from other rules.", "……其他规则另有 {rest} 处。"), DIM);
     }
     page.gap();
     let pointer = tr!(
-        "--all shows the rest, and `zdiag why PATH` one file's findings in full.",
+        "Add --all to see the rest, or run `zdiag why PATH` for details on one file.",
         "加 --all 可显示其余内容；`zdiag why PATH` 可查看单个文件的详情。"
     );
     page.line(&pointer, DIM);

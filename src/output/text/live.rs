@@ -34,7 +34,7 @@ pub fn evidence(page: &mut Page, view: &View, host: &Profile, evidence: &[&Evide
             Some(entry) => Cell::new(entry.label(), PLAIN).and(inventory::place(view.machine, entry), DIM),
             None => Cell::new(view.machine.show(Path::new(&line.path)), PLAIN),
         };
-        let doubt = Text("probably: the log does not say for sure", "推测：日志无法确定是哪一个");
+        let doubt = Text("probably this one: the log does not say which", "推测：日志无法确定是哪一个");
         let about = about
             .and(line.key.as_deref().unwrap_or_default(), DIM)
             .and(if line.certain { "" } else { doubt.get() }, DIM);

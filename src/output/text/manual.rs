@@ -1,4 +1,4 @@
-//! The rule catalogue as pages: `guide`, `explain`, and the short table of a quiet subcommand.
+//! The rule catalogue as pages: `guide` and `explain`.
 
 use super::findings;
 use super::page::{BAD, BOLD, Cell, DIM, Frame, GOOD, PLAIN, Page};
@@ -7,23 +7,24 @@ use crate::model::{Area, Kind, Profile};
 use crate::output::ADVICE_HEADINGS;
 use crate::rules::{self, Rule, guidance};
 
-const RULES_IN_SHORT_GUIDE: usize = 3;
-
 /// The complaints that people arrive with.
 pub const COMPLAINTS: [(Area, Text); 7] = [
     (Area::Skills, Text("A skill is missing, or never triggers", "技能找不到，或从不触发")),
     (
         Area::Commands,
-        Text("A /command is missing, or runs other text", "斜杠命令找不到，或运行的不是预期内容"),
+        Text("A /command is missing, or runs the wrong prompt", "斜杠命令找不到，或运行的不是预期内容"),
     ),
     (Area::Mcp, Text("An MCP server will not connect, or has no tools", "MCP 服务器连不上，或没有工具")),
     (Area::Hooks, Text("A hook does not fire", "钩子不触发")),
-    (Area::Plugins, Text("A plugin is not listed, or lacks a part", "插件不显示，或缺少部分内容")),
+    (Area::Plugins, Text("A plugin is not listed, or part of it is missing", "插件不显示，或缺少部分内容")),
     (
         Area::Agents,
         Text("An edit to AGENTS.md or a subagent changes nothing", "修改 AGENTS.md 或子智能体后没有效果"),
     ),
-    (Area::Config, Text("Servers, hooks and switches vanish together", "服务器、钩子和开关同时失效")),
+    (
+        Area::Config,
+        Text("Servers, hooks and settings all stop working at once", "服务器、钩子和开关同时失效"),
+    ),
 ];
 
 /// An area's usual causes, each with the kind that it is told for.
@@ -35,20 +36,22 @@ fn rows(parts: [Cell; 4]) -> impl Iterator<Item = Vec<Cell>> {
     ADVICE_HEADINGS.into_iter().zip(parts).map(|(heading, cell)| vec![Cell::new(heading.get(), BOLD), cell])
 }
 
-fn causes_table(page: &mut Page, host: &Profile, causes: impl Iterator<Item = (Kind, &'static Rule)>) {
-    let block = |(kind, rule): (Kind, &Rule)| {
-        let [symptom, _, check, fix] = rule.general_advice(Some(host.id), Some(kind));
-        let cause = format!("[{}] {}", rule.id, rule.title);
-        // Where the fix depends on the case, an example stands in for it.
-        let is_vague = rule.fix.0.contains("{meant") || rule.fix.0.contains("once");
-        let fix = if is_vague {
-            tr!("Not `{}` but `{}`.", "应把 `{}` 改为 `{}`。", rule.example().0, rule.example().1)
-        } else {
-            fix
-        };
-        rows([symptom, cause, check, fix].map(|text| Cell::new(text, PLAIN)))
+/// One table, with a symptom, a cause, a check and a fix for each cause.
+pub fn causes_table(page: &mut Page, causes: impl Iterator<Item = [String; 4]>) {
+    let cells = causes.flat_map(|parts| rows(parts.map(|text| Cell::new(text, PLAIN))));
+    page.table(Frame::Ruled(ADVICE_HEADINGS.len()), &[], &cells.collect::<Vec<_>>());
+}
+
+fn general_advice(host: &Profile, kind: Kind, rule: &Rule) -> [String; 4] {
+    let [symptom, _, check, fix] = rule.general_advice(Some(host.id), Some(kind));
+    // Where the fix depends on the case, an example stands in for it.
+    let is_vague = rule.fix.0.contains("{meant") || rule.fix.0.contains("once");
+    let fix = if is_vague {
+        tr!("Change `{}` to `{}`.", "把 `{}` 改为 `{}`。", rule.example().0, rule.example().1)
+    } else {
+        fix
     };
-    page.table(Frame::Ruled(ADVICE_HEADINGS.len()), &[], &causes.flat_map(block).collect::<Vec<_>>());
+    [symptom, format!("[{}] {}", rule.id, rule.title), check, fix]
 }
 
 fn guidance_lines(
@@ -65,21 +68,8 @@ fn guidance_lines(
 
 pub const TIMING: Text = Text("Timing: ", "生效时机：");
 
-pub fn short_guide(page: &mut Page, host: &Profile, area: Area) {
-    page.gap();
+pub fn timing(page: &mut Page, host: &Profile, area: Area) {
     guidance_lines(page, host, area, TIMING, guidance::usual_timing);
-    page.gap();
-    let heading = tr!(
-        "Still nothing? The usual causes (more in `zdiag guide {}`):",
-        "仍然没有效果？常见原因如下（更多见 `zdiag guide {}`）：",
-        area.id()
-    );
-    page.line(&heading, PLAIN);
-    let per_kind = RULES_IN_SHORT_GUIDE.div_ceil(area.kinds().count());
-    let causes = area
-        .kinds()
-        .flat_map(|kind| usual_causes(host, area).filter(move |(of, _)| *of == kind).take(per_kind));
-    causes_table(page, host, causes);
 }
 
 pub fn guide(page: &mut Page, host: &Profile, area: Area) {
@@ -90,11 +80,12 @@ pub fn guide(page: &mut Page, host: &Profile, area: Area) {
     guidance_lines(page, host, area, Text("Precedence: ", "优先级："), |host, kind| {
         guidance::about(host.id, kind).precedence.to_string()
     });
-    guidance_lines(page, host, area, TIMING, guidance::usual_timing);
+    timing(page, host, area);
     page.gap();
-    causes_table(page, host, usual_causes(host, area));
+    let advice = |(kind, rule)| general_advice(host, kind, rule);
+    causes_table(page, usual_causes(host, area).map(advice));
     let pointer = tr!(
-        "`zdiag explain RULE` has more on the rule in brackets.",
+        "Run `zdiag explain RULE` to read more about a rule in brackets.",
         "方括号中是规则名，详见 `zdiag explain RULE`。"
     );
     page.line(&pointer, DIM);
@@ -112,11 +103,13 @@ pub fn overview(page: &mut Page, host: &Profile) {
     page.paragraph(&tr!("{}: from a symptom to its cause", "{}：从症状找原因", host.name), BOLD);
     let headings = [ADVICE_HEADINGS[0].to_string(), tr!("Look here first", "先看这里")];
     page.table(Frame::Ruled(1), &headings, &COMPLAINTS.each_ref().map(row));
-    let to_why =
-        tr!("For one file or name: `zdiag why NAME|PATH`.", "排查某个文件或名称：`zdiag why NAME|PATH`。");
+    let to_why = tr!(
+        "Run `zdiag why NAME|PATH` to check one name or file.",
+        "排查某个文件或名称：`zdiag why NAME|PATH`。"
+    );
     page.line(&to_why, PLAIN);
     let to_guide = tr!(
-        "For the full tables: `zdiag guide AREA`, such as `zdiag guide hooks`.",
+        "Run `zdiag guide AREA` for a full table, for example `zdiag guide hooks`.",
         "完整的排查表：`zdiag guide AREA`，例如 `zdiag guide hooks`。"
     );
     page.line(&to_guide, PLAIN);
@@ -149,7 +142,7 @@ pub fn rule_list(page: &mut Page) {
         page.table(Frame::Keyed, &[], &rules.iter().map(row).collect::<Vec<_>>());
     }
     let pointer = tr!(
-        "`zdiag explain RULE` shows one, with an example.",
+        "Run `zdiag explain RULE` to see one rule, with an example.",
         "用 `zdiag explain RULE` 可查看某条规则的说明和示例。"
     );
     page.line(&pointer, DIM);

@@ -15,6 +15,7 @@ pub mod live;
 pub mod manual;
 pub mod migrate;
 pub mod observed;
+mod open_causes;
 pub mod page;
 pub mod recent;
 pub mod undo;
@@ -44,7 +45,7 @@ pub fn heading(machine: &Machine, host: &Profile) -> String {
     match machine.scope {
         ScopeFilter::All => {}
         ScopeFilter::User => parts.push(tr!("user scope only", "仅用户级")),
-        ScopeFilter::Workspace => parts.push(tr!("workspace only, taken as trusted", "仅工作区，视为已信任")),
+        ScopeFilter::Workspace => parts.push(tr!("workspace only, assumed trusted", "仅工作区，视为已信任")),
     }
     if machine.targets != [machine.os] {
         parts.push(tr!("for {}", "目标系统：{}", lang::list(machine.targets.iter().map(|os| os.name()), 3)));
@@ -74,7 +75,7 @@ pub fn doctor(page: &mut Page, view: &View) {
     all_clear(page, view);
 }
 
-/// One area's entries and findings, or its troubleshooting table if there is nothing to report.
+/// One area's entries and findings, and the causes that remain if there is nothing to report.
 pub fn area(page: &mut Page, view: &View, area: Area) {
     by_host(page, view, |page, view, host| {
         if view.entries.is_empty() {
@@ -83,25 +84,37 @@ pub fn area(page: &mut Page, view: &View, area: Area) {
         inventory::tables(page, view, area);
         findings::all(page, view);
         if view.findings.iter().all(|finding| finding.severity == Severity::Info) {
-            manual::short_guide(page, view.report.running(host), area);
+            open_causes::show(page, view, host, area);
         }
     });
     closing(page, view);
-    all_clear(page, view);
+    if is_clear(view) {
+        let guide = tr!(
+            "Run `zdiag guide {}` to see the common causes.",
+            "运行 `zdiag guide {}` 可查看常见原因。",
+            area.id()
+        );
+        page.line(&lang::sentences(&observed::basis(view, &view.report.hosts), &guide), DIM);
+    }
 }
 
 /// After a report without errors or warnings: what that rests on, and what could still find one.
 pub fn all_clear(page: &mut Page, view: &View) {
-    let is_clear = view.findings.iter().all(|finding| finding.severity == Severity::Info);
-    if is_clear && !view.hides_alarms && view.listed().any(|entry| entry.is_active()) {
+    if is_clear(view) {
         observed::all_clear(page, view, &view.report.hosts, view.listed());
     }
+}
+
+fn is_clear(view: &View) -> bool {
+    let has_no_alarm = view.findings.iter().all(|finding| finding.severity == Severity::Info);
+    has_no_alarm && !view.hides_alarms && view.listed().any(|entry| entry.is_active())
 }
 
 fn nothing_found(page: &mut Page, view: &View, host: &Profile) {
     let what = view
         .area
         .map_or(tr!("files", "文件"), |area| lang::list(area.kinds().map(|kind| kind.plural().get()), 2));
+    let what = lang::spaced(what);
     let heading = tr!("Found no {what} for {}. Looked in:", "没有找到 {} 的{what}。已查找：", host.name);
     page.line(&heading, page::DOUBTFUL);
     let mut seen = std::collections::HashSet::new();
@@ -137,7 +150,7 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
                 tr!("Nothing was found to check.", "没有找到可检查的内容。")
             }
             (_, true) if view.hides_alarms => {
-                tr!("No problems among these; others have some.", "所选条目没有问题，但其他条目存在问题。")
+                tr!("These have no problems, but other entries do.", "所选条目没有问题，但其他条目存在问题。")
             }
             (_, true) => tr!("No problems found.", "未发现问题。"),
             (0, false) => tr!("No errors or warnings; {counted}{more}.", "没有错误或警告；{counted}{more}。"),
@@ -148,13 +161,14 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
     sentences.extend(folders::skipped(view));
     sentences.extend(match (view.count_fixable(Safety::Safe), view.count_fixable(Safety::Unsafe)) {
         (0, 0) => None,
-        (safe, 0) => Some(tr!("`zdiag fix` can mend {safe}.", "`zdiag fix` 可修复 {safe} 项。")),
-        (0, risky) => {
-            Some(tr!("`zdiag fix --unsafe` can mend {risky}.", "`zdiag fix --unsafe` 可修复 {risky} 项。"))
-        }
+        (safe, 0) => Some(tr!("Run `zdiag fix` to fix {safe}.", "运行 `zdiag fix` 可修复 {safe} 项。")),
+        (0, risky) => Some(tr!(
+            "Run `zdiag fix --unsafe` to fix {risky}.",
+            "运行 `zdiag fix --unsafe` 可修复 {risky} 项。"
+        )),
         (safe, risky) => Some(tr!(
-            "`zdiag fix` can mend {safe}, and {risky} more with --unsafe.",
-            "`zdiag fix` 可修复 {safe} 项，加 --unsafe 可再修复 {risky} 项。"
+            "Run `zdiag fix` to fix {safe}, and add --unsafe to fix {risky} more.",
+            "运行 `zdiag fix` 可修复 {safe} 项，加 --unsafe 可再修复 {risky} 项。"
         )),
     });
     lang::paragraph(sentences.iter())
@@ -176,9 +190,9 @@ fn suppressions(view: &View) -> impl Iterator<Item = String> + use<> {
     let (settings, baseline) =
         (view.count_suppressed(Suppressor::Settings), view.count_suppressed(Suppressor::Baseline));
     let by_settings = (settings > 0)
-        .then(|| tr!("{settings} suppressed by zdiag.toml.", "{settings} 项被 zdiag.toml 屏蔽。"));
+        .then(|| tr!("{settings} suppressed by zdiag.toml.", "{settings} 项被 zdiag.toml 隐藏。"));
     let by_baseline =
-        (baseline > 0).then(|| tr!("{baseline} suppressed by the baseline.", "{baseline} 项被基线屏蔽。"));
+        (baseline > 0).then(|| tr!("{baseline} suppressed by the baseline.", "{baseline} 项被基线隐藏。"));
     by_settings.into_iter().chain(by_baseline)
 }
 

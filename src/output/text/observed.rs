@@ -27,10 +27,10 @@ pub fn loading(view: &View, host: &Profile, entries: &[&Entry]) -> Option<String
     if !entries.is_empty() && states.clone().all(|loaded| loaded == Some(Loaded::Current)) {
         return Some(match session.state {
             State::Closed => tr!(
-                "The last session, which started at {time}, had it.",
+                "The last session, which started at {time}, loaded it.",
                 "最近一次会话（开始于 {time}）加载了它。"
             ),
-            _ => tr!("The session that started at {time} has it.", "{time} 开始的会话已加载它。"),
+            _ => tr!("The session that started at {time} has loaded it.", "{time} 开始的会话已加载它。"),
         });
     }
     let is_newer = |entry: &&Entry| {
@@ -39,7 +39,7 @@ pub fn loading(view: &View, host: &Profile, entries: &[&Entry]) -> Option<String
     };
     (session.state == State::Closed && entries.iter().any(is_newer)).then(|| {
         tr!(
-            "The last session started at {time}, before this edit. The next one will have it.",
+            "The last session started at {time}, before this edit. The next one will load it.",
             "最近一次会话开始于 {time}，早于这次修改。下一个会话就会加载它。"
         )
     })
@@ -111,7 +111,7 @@ pub fn account(page: &mut Page, explanation: &Explanation, host: &'static Profil
         }) {
             let timing = guidance::timing(view.report.running(host), Kind::Skill, File::Listing);
             let cause = tr!(
-                "The session got only its name, because the listing was over its budget; see `zdiag context`.",
+                "The session got only its name, because the listing was over its budget. Run `zdiag context` for details.",
                 "由于技能列表超出预算，该会话只收到了它的名称；详见 `zdiag context`。"
             );
             page.line(&lang::sentences(&cause, &timing.text(view.report.running(host))), PLAIN);
@@ -177,7 +177,7 @@ fn program_on_path(machine: &Machine, entry: &Entry) -> Option<String> {
     let path = machine.show_from_home(&path);
     (is_searched && !is_everywhere && is_in_doubt).then(|| {
         tr!(
-            "This shell finds its program at {path}. The desktop app has a PATH of its own, taken when it starts: quit and reopen it after you change PATH, or write the full path in `command`.",
+            "This shell finds its program at {path}. The desktop app reads its own PATH when it starts. Restart it after you change PATH, or write the full path in `command`.",
             "当前 shell 在 {path} 找到了它的程序。桌面端的 PATH 是启动时另行获取的：修改 PATH 后请退出并重新打开桌面端，或在 `command` 中写完整路径。"
         )
     })
@@ -211,17 +211,17 @@ pub fn basis(view: &View, hosts: &[&'static Profile]) -> String {
     let has_looked = |host: &&Profile| view.report.records_of(host).is_some_and(|it| it.unreadable.is_none());
     match records.join(Text(" and ", " 和 ").get()) {
         records if !records.is_empty() => {
-            tr!("This rests on the files and on {records}.", "以上依据配置文件和 {records}。")
+            tr!("This is based on the files and on {records}.", "以上依据配置文件和 {records}。")
         }
         _ if hosts.iter().all(has_looked) => tr!(
-            "This rests on the files alone: no session is recorded in this folder.",
+            "This is based on the files alone: no session is recorded in this folder.",
             "以上仅依据配置文件：此目录没有会话记录。"
         ),
         _ if hosts.iter().any(|host| view.report.records_of(host).is_some()) => tr!(
-            "This rests on the files alone: the record of sessions cannot be read.",
+            "This is based on the files alone: the session records cannot be read.",
             "以上仅依据配置文件：无法读取会话记录。"
         ),
-        _ => tr!("This rests on the files alone.", "以上仅依据配置文件。"),
+        _ => tr!("This is based on the files alone.", "以上仅依据配置文件。"),
     }
 }
 
@@ -250,7 +250,7 @@ pub fn next_step<'e>(machine: &Machine, entries: impl Iterator<Item = &'e Entry>
         Some((Kind::Command, command)) => {
             let command = run("zdiag commands {name} --args TEXT", command);
             tr!(
-                "Run `{command}` to see the prompt that it becomes.",
+                "Run `{command}` to see the prompt that it expands to.",
                 "可运行 `{command}` 查看它展开后的提示词。"
             )
         }

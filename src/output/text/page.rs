@@ -1,6 +1,6 @@
 //! Laying out text for a terminal. Everything put on a page is made printable first.
 
-use comfy_table::{CellAlignment, ContentLineStyle, LineStyle, Table, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentLineStyle, LineStyle, Table, Width, presets};
 use owo_colors::{OwoColorize, Style};
 use textwrap::core::{Word, break_words};
 use textwrap::wrap_algorithms::wrap_first_fit;
@@ -75,15 +75,13 @@ pub enum Frame {
     Named,
     /// A box with a line after every so many rows.
     Ruled(usize),
-    /// No lines, and numbers to the right.
-    Figures,
-    /// As `Figures`, with bars in this column. Only the names in the first give way.
+    /// No lines, numbers to the right, and bars in this column. Only the names in the first give way.
     Chart(usize),
 }
 
 impl Frame {
     fn is_bare(self) -> bool {
-        matches!(self, Self::Figures | Self::Chart(_))
+        matches!(self, Self::Chart(_))
     }
 }
 
@@ -166,6 +164,17 @@ impl Page {
         self.commands(&commands);
     }
 
+    /// A list after a lead. Its parts keep their styles if it fits on one line.
+    pub fn styled_list(&mut self, lead: &str, parts: &[(String, Style)]) {
+        let plain = lang::list(parts.iter().map(|(text, _)| text), parts.len());
+        if lead.width() + plain.width() > self.theme.width {
+            return self.item(lead, PLAIN, &plain, PLAIN);
+        }
+        let painted = parts.iter().map(|(text, style)| self.paint(&printable(text), *style));
+        let line = format!("{}{}", printable(lead), lang::list(painted, parts.len()));
+        self.raw(&line);
+    }
+
     /// Each on one line however long, since half a command may do something else.
     pub fn commands(&mut self, commands: &[String]) {
         commands.iter().for_each(|command| self.verbatim(&format!("  {}", printable(command)), BOLD));
@@ -190,7 +199,7 @@ impl Page {
         let widths = self.column_widths(frame, rows.iter().chain([&header]));
         let mut table = Table::new();
         table.load_style(match frame {
-            Frame::Figures | Frame::Chart(_) => presets::NOTHING,
+            Frame::Chart(_) => presets::NOTHING,
             _ => presets::UTF8_FULL_CONDENSED
                 .header_lines(ContentLineStyle::new('│', '│', '│'))
                 .header_separator(LineStyle::new('├', '─', '┼', '┤'))
@@ -209,15 +218,18 @@ impl Page {
             }
             _ => _ = table.add_rows(rows.iter().map(|row| render(row))),
         }
-        for (index, column) in table.column_iter_mut().enumerate().skip(1) {
-            if frame.is_bare() && frame != Frame::Chart(index) {
+        for (index, (column, width)) in table.column_iter_mut().zip(&widths).enumerate() {
+            if !frame.is_bare() {
+                let padded = u16::try_from(width + 2).unwrap_or(u16::MAX);
+                column.set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(padded)));
+            } else if index > 0 && frame != Frame::Chart(index) {
                 column.set_cell_alignment(CellAlignment::Right);
             }
         }
         self.raw(&table.trim_fmt());
     }
 
-    /// Each column's natural width, with the widest narrowed until the table fits.
+    /// Each column's natural width, with the widest narrowed until the table fits. A box fills the page.
     fn column_widths<'c>(
         &self,
         frame: Frame,
@@ -256,6 +268,10 @@ impl Page {
                 break;
             };
             widths[widest] -= 1;
+        }
+        let spare = self.theme.width.saturating_sub(widths.iter().sum::<usize>() + borders);
+        if let Some(last) = widths.last_mut().filter(|_| !frame.is_bare()) {
+            *last += spare;
         }
         widths
     }

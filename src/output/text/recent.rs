@@ -49,13 +49,13 @@ pub fn show(page: &mut Page, view: &View, files: &[Recent]) {
     }
     if all > here {
         page.line(
-            &tr!("Other files have problems: run `zdiag`.", "其他文件存在问题，请运行 `zdiag`。"),
+            &tr!("Run `zdiag` to see the problems in other files.", "其他文件存在问题，请运行 `zdiag`。"),
             BOLD,
         );
     } else if here > 0 {
         page.line(
             &tr!(
-                "Run `zdiag why NAME` for the whole answer on one.",
+                "Run `zdiag why NAME` for details on one of these.",
                 "运行 `zdiag why NAME` 可查看某一项的完整说明。"
             ),
             BOLD,

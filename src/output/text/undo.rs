@@ -17,7 +17,7 @@ pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
     for run in &undone.passed_over {
         let run = name(machine, run);
         let skipped = tr!(
-            "Skipping {run}: the rest of it still cannot be taken back.",
+            "Skipping {run}: the rest of it still cannot be undone.",
             "跳过{run}：其余的修改仍然无法撤销。"
         );
         page.line(&skipped, DOUBTFUL);
@@ -26,11 +26,11 @@ pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
     let lines = |steps: &[Step], new_file: Text| -> Vec<String> {
         steps.iter().map(|step| describe(machine, step, new_file)).collect()
     };
-    let restored = lines(&undone.restored, Text("removed, as it was new", "新建的文件，已删除"));
+    let restored = lines(&undone.restored, Text("removed, because it was a new file", "新建的文件，已删除"));
     list(page, Text("Restored:", "已还原："), GOOD, &restored);
     let unchanged =
-        lines(&undone.unchanged, Text("a new file, which is not there", "新建的文件，已不在此处"));
-    list(page, Text("Nothing to take back:", "无需撤销："), PLAIN, &unchanged);
+        lines(&undone.unchanged, Text("a new file that is already gone", "新建的文件，已不在此处"));
+    list(page, Text("Nothing to undo:", "无需撤销："), PLAIN, &unchanged);
     list(page, Text("Not restored:", "未还原："), BAD, &refusals(machine, &undone.refused));
     page.gap();
     let mut place = |lead: Text, path: &Path| {
@@ -41,17 +41,17 @@ pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
         place(Text("The originals that were not restored are in:", "未还原的原始内容保存在："), &originals);
     }
     if let Some(kept) = &undone.kept {
-        place(Text("What the undo removed or overwrote is kept in:", "被撤销删除或覆盖的文件保存在："), kept);
+        place(Text("The files that the undo removed or overwrote are saved in:", "被撤销删除或覆盖的文件保存在："), kept);
     }
     if let Some(next) = undone.next.as_ref().map(|run| name(machine, run)) {
         let again = if undone.refused.is_empty() {
             tr!(
-                "Run `zdiag fix --undo` again to take back {next}.",
+                "Run `zdiag fix --undo` again to undo {next}.",
                 "再次运行 `zdiag fix --undo` 可撤销{next}。"
             )
         } else {
             tr!(
-                "Run `zdiag fix --undo` to try the rest again. If nothing has changed by then, it takes back {next} instead.",
+                "Run `zdiag fix --undo` to try the rest again. If nothing has changed by then, it undoes {next} instead.",
                 "再次运行 `zdiag fix --undo` 可重试其余的修改；如果届时情况没有变化，则改为撤销{next}。"
             )
         };
@@ -86,7 +86,7 @@ fn describe(machine: &Machine, step: &Step, new_file: Text) -> String {
             tr!("{path} ({new_file})", "{path}（{new_file}）")
         }
         Action::Write { .. } | Action::Delete { .. } | Action::Link { .. } => path,
-        Action::Chmod { .. } => tr!("{path} (its mode)", "{path}（权限）"),
+        Action::Chmod { .. } => tr!("{path} (permissions)", "{path}（权限）"),
         Action::Move { to, .. } => tr!("{path} (from {})", "{path}（从 {} 移回）", machine.show(to)),
     }
 }

@@ -73,17 +73,15 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
             );
         }
         (Topic::Wanted(target), _) => {
-            let noun = kinds.first().map_or(Text("entry", "条目"), |kind| kind.noun());
+            let noun = lang::spaced(kinds.first().map_or(Text("entry", "条目"), |kind| kind.noun()));
             return tr!(
-                "`{target}` is named, but {name} has no such {noun} here.",
+                "A file refers to `{target}`, but {name} has no such {noun} here.",
                 "有文件引用了 `{target}`，但 {name} 在这里找不到这个{noun}。"
-            )
-            .replace("个MCP", "个 MCP");
+            );
         }
         (Topic::Elsewhere(target), _) => {
-            let noun = kinds[0].noun();
-            return tr!("{name} has no {noun} `{target}`.", "{name} 中没有名为 `{target}` 的{noun}。")
-                .replace("的MCP", "的 MCP");
+            let noun = lang::spaced(kinds[0].noun());
+            return tr!("{name} has no {noun} `{target}`.", "{name} 中没有名为 `{target}` 的{noun}。");
         }
         (Topic::Undeclared(event), _) if kinds == [Kind::Hook] => {
             return tr!(
@@ -104,18 +102,34 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
             return match explanation.view.for_host(host).findings.first() {
                 Some(note) => tr!("{path}: {}.", "{path}：{}。", note.rule.title),
                 None => {
-                    tr!("For {name}, no fault shows in {path}.", "按 {name} 的规则，{path} 中未发现错误。")
+                    tr!(
+                        "No problem was found in {path} for {name}.",
+                        "按 {name} 的规则，{path} 中未发现错误。"
+                    )
                 }
             };
         }
-        (_, None) => return tr!("For {name}, this has {problems}.", "按 {name} 的规则，这里有 {problems}。"),
+        (_, None) => return tr!("This has {problems} in {name}.", "按 {name} 的规则，这里有 {problems}。"),
         (_, Some(entry)) if is_one_thing => entry,
         (_, Some(_)) => {
             let (total, working) = (subjects.len(), active.len());
-            let state = tr!(
-                "{working} of the {total} entries here are active in {name}",
-                "这里的 {total} 个条目中有 {working} 个在 {name} 中生效"
-            );
+            let idle =
+                subjects.iter().filter(|entry| !entry.is_active()).map(|it| format!("`{}`", it.label()));
+            let state = match working {
+                0 => tr!(
+                    "None of the {total} entries here is active in {name}",
+                    "这里的 {total} 个条目都没有在 {name} 中生效"
+                ),
+                _ if working == total => tr!(
+                    "All {total} entries here are active in {name}",
+                    "这里的 {total} 个条目都已在 {name} 中生效"
+                ),
+                _ => tr!(
+                    "{name} loads {working} of the {total} entries here (not {})",
+                    "这里的 {total} 个条目中有 {working} 个在 {name} 中生效（未生效：{}）",
+                    lang::list(idle, 1)
+                ),
+            };
             return if count_problems(explanation, host) == 0 {
                 tr!("{state}.", "{state}。")
             } else {
@@ -126,6 +140,7 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
     let (noun, label) = (entry.kind.noun(), entry.label());
     let subject = match &explanation.topic {
         Topic::Part(path) => {
+            let noun = lang::spaced(noun);
             tr!("`{}` belongs to the {noun} `{label}`, which", "`{}` 属于{noun} `{label}`，它", path.name())
         }
         Topic::Holder(_) => tr!("This {noun}, `{label}`,", "{noun} `{label}` "),
@@ -176,7 +191,7 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
             (true, 1, _) if has_alarm(explanation, host, &observed::HOOK_FAILED_IN_SESSION) => (
                 tr!("{subject} loads, but has failed.", "{subject}已加载，但有失败记录。"),
                 tr!(
-                    "{subject} loads, but {name}'s log has a failure.",
+                    "{subject} loads, but {name}'s log shows a failure.",
                     "{subject}已加载，但 {name} 的日志中有失败记录。"
                 ),
             ),
@@ -189,11 +204,11 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
             ),
             (true, 0, 0) if explanation.lacks_something(host) => (
                 tr!(
-                    "{subject} loads, but may lack what it names.",
+                    "{subject} loads, but something it needs may be missing.",
                     "{subject}已加载，但它引用的内容可能缺失。"
                 ),
                 tr!(
-                    "{subject} loads in {name}, but may lack what it names.",
+                    "{subject} loads in {name}, but something it needs may be missing.",
                     "{subject}已在 {name} 中加载，但它引用的内容可能缺失。"
                 ),
             ),
@@ -232,7 +247,7 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
                 tr!("{subject} loads in {name}.", "{subject}已在 {name} 中加载。"),
                 tr!(
                     "{subject} loads in {name}, with suppressed findings.",
-                    "{subject}已在 {name} 中加载，但有被屏蔽的问题。"
+                    "{subject}已在 {name} 中加载，但有被隐藏的问题。"
                 ),
             ),
             (true, 0, 0) if count_notes(explanation, host) > 0 => {
@@ -283,8 +298,9 @@ fn in_other_folder(explanation: &Explanation, host: &Profile) -> String {
     let (name, noun, label) = (host.name, first.kind.noun(), &first.label);
     match first.place {
         OtherPlace::Folder | OtherPlace::Faulty => tr!(
-            "Opened here, {name} does not load the {noun} `{label}`.",
-            "在此目录打开时，{name} 不会加载{noun} `{label}`。"
+            "{name} does not load the {} `{label}` in this folder.",
+            "在此目录打开时，{name} 不会加载{} `{label}`。",
+            lang::spaced(noun)
         ),
         OtherPlace::Plugin => tr!(
             "The {noun} `{label}` is in a plugin that is not installed.",
@@ -295,7 +311,6 @@ fn in_other_folder(explanation: &Explanation, host: &Profile) -> String {
             "{noun} `{label}` 位于主检出目录中，此工作树里没有它。"
         ),
     }
-    .replace("载MCP", "载 MCP")
 }
 
 fn without_entry(explanation: &Explanation, host: &Profile, path: &Path) -> String {
@@ -321,13 +336,16 @@ fn without_entry(explanation: &Explanation, host: &Profile, path: &Path) -> Stri
             )
         }
         PathRole::OtherSession(_) => {
-            tr!("Opened here, {name} does not read {path}.", "在此目录打开时，{name} 不会读取 {path}。")
+            tr!(
+                "{name} does not read {path} when opened in this folder.",
+                "在此目录打开时，{name} 不会读取 {path}。"
+            )
         }
         PathRole::LacksSkillFile => {
             tr!("{path} has no SKILL.md, so it is not a skill.", "{path} 中没有 SKILL.md，因此不算技能。")
         }
         PathRole::InSkippedFolder(folder) => tr!(
-            "{name} never reads {path}: it does not enter `{folder}`.",
+            "{name} never reads {path}: it skips `{folder}`.",
             "{name} 不会读取 {path}：它不会进入 `{folder}`。"
         ),
         PathRole::NotMarkdown => {

@@ -30,7 +30,7 @@ fn an_open_session_lacks_an_edit_until_it_is_resumed() {
 
         session.resume(10, BOTH);
         assert_eq!((loaded(tree, "AGENTS.md"), found(tree)), (json!("current"), vec![]));
-        assert!(!says(tree, &["why", "AGENTS.md"], &["all is well", "has it."]).contains(step));
+        assert!(!says(tree, &["why", "AGENTS.md"], &["all is well", "has loaded it."]).contains(step));
         session.prompt("And again.");
         assert_eq!((loaded(tree, "AGENTS.md"), found(tree)), (json!("current"), vec![]));
     });
@@ -123,7 +123,7 @@ fn a_closed_session_raises_nothing() {
         zcode.start("repo", 60, BOTH).prompt("Go.").close();
         tree.save(AGENTS, "Use spaces.\n", 30);
         assert_eq!((loaded(tree, "AGENTS.md"), found(tree)), (json!("outdated"), vec![]));
-        says(tree, &["why", "AGENTS.md"], &["The next one will have it."]);
+        says(tree, &["why", "AGENTS.md"], &["The next one will load it."]);
     });
 }
 

@@ -124,7 +124,7 @@ fn a_program_on_this_shells_path_alone_is_pointed_out() {
     tree.save(USER_CONFIG, &with_server("notes"), 5).write("home/.nvm/bin/notes", "#!/bin/sh\n");
     tree.chmod("home/.nvm/bin/notes", 0o755);
     tree.env.push(("PATH".into(), "{{root}}/home/.nvm/bin".into()));
-    says(&tree, &["why", "docs"], &["~/.nvm/bin/notes", "quit and reopen"]);
+    says(&tree, &["why", "docs"], &["~/.nvm/bin/notes", "Restart it after"]);
 }
 
 #[test]

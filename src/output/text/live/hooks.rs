@@ -52,7 +52,7 @@ pub fn verdict(firing: &Firing) -> Option<String> {
             "预期为 {expected}，但 {host} 中的结果是 {actual}{why}。"
         ),
         None => tr!(
-            "Expected {expected} in {host}, but a hook was skipped; --run-untrusted runs it.",
+            "Expected {expected} in {host}, but a hook was skipped. Add --run-untrusted to run it.",
             "预期为 {expected}，但 {host} 中有钩子被跳过；加 --run-untrusted 可运行它。"
         ),
     })
@@ -107,7 +107,7 @@ pub fn show(page: &mut Page, view: &View, firing: &Firing, was_run: bool) {
         None if was_run => page.line(&tr!("Nothing was run.", "没有运行任何钩子。"), PLAIN),
         None if firing.hooks.iter().any(|step| step.fires) => page.line(
             &tr!(
-                "Nothing was run; --run tries them on a sample payload.",
+                "Nothing was run. Add --run to try them on a sample payload.",
                 "没有运行任何钩子；加 --run 可用示例数据试运行。"
             ),
             DIM,
@@ -125,7 +125,7 @@ fn title(firing: &Firing) -> String {
     let (firing_count, total) = (firing.hooks.iter().filter(|step| step.fires).count(), firing.hooks.len());
     let manner = match (firing_count, firing.parallel) {
         (0 | 1, _) => Text("", ""),
-        (_, true) => Text(", side by side", "，并行运行"),
+        (_, true) => Text(", in parallel", "，并行运行"),
         (_, false) => Text(", one after another", "，依次运行"),
     };
     if total == 0 {
@@ -136,7 +136,8 @@ fn title(firing: &Firing) -> String {
         "{event}: {firing_count} of {hooks} would fire{manner}.",
         "{event}：{hooks}中有 {firing_count} 个会触发{manner}。"
     );
-    let assumed = trigger.subject_assumed.then(|| tr!("--tool picks another.", "可用 --tool 另行指定。"));
+    let assumed =
+        trigger.subject_assumed.then(|| tr!("Use --tool to choose another.", "可用 --tool 另行指定。"));
     lang::sentences(&sentence, &assumed.unwrap_or_default())
 }
 
@@ -182,7 +183,7 @@ fn ran(run: &HookRun) -> Cell {
     let lost = run.discarded.iter().map(|why| (labelled(Text("discarded", "被丢弃"), why), DOUBTFUL));
     let mut lines: Vec<_> = failed.chain(effects).chain(lost).collect();
     if lines.is_empty() {
-        lines.push((tr!("no objection", "未拦截"), GOOD));
+        lines.push((tr!("does not block", "未拦截"), GOOD));
     }
     let exit =
         run.exit_code.filter(|_| run.failure.is_none()).map(|code| tr!("exit {code} · ", "退出码 {code} · "));
