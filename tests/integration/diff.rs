@@ -246,7 +246,7 @@ fn misuse_is_named() {
         (&["other.json"], "is not a report"),
         (&["other.json", "--upgrade"], "cannot be used with"),
         (&["--upgrade", "soon"], "three numbers"),
-        (&["--upgrade", "3.9.2"], "3.16.2 already"),
+        (&["--upgrade", "3.9.2"], "3.16.2 is already installed"),
         (&["--upgrade", "0.1.7", "--host", "riot"], "--riot-version"),
         (&["--upgrade", "--format", "sarif"], "markdown only"),
     ] {

@@ -170,7 +170,7 @@ fn a_server_stays_with_whatever_limits_or_outranks_it() {
         (json!({"permissions": {"ask": ["mcp__db"]}}), json!({}), &["stays"], "permissions.ask"),
         (json!({"deniedMcpServers": [{"serverName": "db"}]}), json!({}), &["off"], "deniedMcpServers"),
         (json!({"hooks": {"PreToolUse": guard}}), json!({}), &["stays"], "guards it"),
-        (json!({}), local, &["stays", "stays"], "outranks it"),
+        (json!({}), local, &["stays", "stays"], "takes precedence"),
         (json!({"permissions": {"deny": ["mcp__wiki__drop", "Bash(*)"]}}), json!({}), &["active"], ""),
     ] {
         let state = json!({"mcpServers": {"db": {"command": "cat"}}, "projects": projects});

@@ -38,14 +38,31 @@ fn a_release_is_no_secret() {
 #[test]
 fn it_keeps_to_its_length_and_counts_what_it_leaves_out() {
     let tree = Tree::new();
-    let void = r#"{"mcp": {"servers": {"a": {"command": "cat"}}}, "hooks": 1}"#;
-    for index in 0..60 {
+    let config =
+        |hooks| format!(r#"{{"mcp": {{"servers": {{"a": {{"command": "cat"}}}}}}, "hooks": {hooks}}}"#);
+    let mistakes = [
+        "1",
+        r#"{"events": {"Nope": []}}"#,
+        "{},",
+        "{} /* c */",
+        r#"{"a": "\q"}"#,
+        "{“a”: 1}",
+        "{'a': 1}",
+        r#"{"Stop": []}"#,
+    ];
+    let rejected = [mistakes.map(config).to_vec(), vec![format!("\u{feff}{}", config("{}"))]].concat();
+    for (index, text) in rejected.iter().cycle().take(3 * rejected.len()).enumerate() {
         let folder = format!("{}{index}/", "long_name_".repeat(5)).repeat(4);
-        tree.write(&format!("repo/{folder}.zcode/config.json"), void);
+        tree.write(&format!("repo/{folder}.zcode/config.json"), text);
     }
     let text = report(&tree, &["--scope", "workspace", "--host", "all"]);
-    // Each file has a note too.
-    let left_out = 120 - text.matches("- **error**").count();
+    let count = |item: &str| {
+        item.split_once(" × ")
+            .map_or(1, |(_, rest)| rest.split(':').next().unwrap().parse::<usize>().unwrap())
+    };
+    let shown: usize = text.lines().filter(|line| line.starts_with("- **")).map(count).sum();
+    let all = tree.json(&["--scope", "workspace", "--host", "all"]);
+    let left_out = all["findings"].as_array().unwrap().len() - shown;
     assert!(text.ends_with(&format!("- … and {left_out} more\n")), "{text}");
     report(&tree, &["--scope", "workspace", "--lang", "zh"]);
 }

@@ -41,14 +41,17 @@ pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
         place(Text("The originals that were not restored are in:", "未还原的原始内容保存在："), &originals);
     }
     if let Some(kept) = &undone.kept {
-        place(Text("The files that the undo removed or overwrote are saved in:", "被撤销删除或覆盖的文件保存在："), kept);
+        place(
+            Text(
+                "The files that the undo removed or overwrote are saved in:",
+                "被撤销删除或覆盖的文件保存在：",
+            ),
+            kept,
+        );
     }
     if let Some(next) = undone.next.as_ref().map(|run| name(machine, run)) {
         let again = if undone.refused.is_empty() {
-            tr!(
-                "Run `zdiag fix --undo` again to undo {next}.",
-                "再次运行 `zdiag fix --undo` 可撤销{next}。"
-            )
+            tr!("Run `zdiag fix --undo` again to undo {next}.", "再次运行 `zdiag fix --undo` 可撤销{next}。")
         } else {
             tr!(
                 "Run `zdiag fix --undo` to try the rest again. If nothing has changed by then, it undoes {next} instead.",

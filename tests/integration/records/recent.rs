@@ -46,7 +46,9 @@ fn an_all_clear_says_what_it_rests_on_and_ends_with_a_next_step() {
     on_each_release(|tree, zcode, _| {
         let ends_with_probe = |basis| {
             for arguments in [&["doctor"][..], &["mcp"], &["why", "docs"]] {
-                assert!(says(tree, arguments, &[basis]).ends_with("--probe` to try connecting."));
+                // `mcp` gives the step in its table of causes, and ends with the guide.
+                let end = if arguments == ["mcp"] { "common causes." } else { "--probe` to try connecting." };
+                assert!(says(tree, arguments, &[basis, "--probe`"]).ends_with(end));
             }
         };
         ends_with_probe("the files alone");

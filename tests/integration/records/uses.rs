@@ -118,7 +118,7 @@ fn context_counts_zcodes_memory_as_it_is_cut_and_only_while_it_is_on() {
     assert_eq!(memory_size(&tree), Some(200 * 7 - 1));
     says(&tree, &["context"], &["MEMORY.md"]);
     let file = tree.path(&format!("home/.zcode/cli/memories/projects/repo-{key}/memory/MEMORY.md"));
-    says(&tree, &["why", file.to_str().unwrap()], &["no fault"]);
+    says(&tree, &["why", file.to_str().unwrap()], &["No problem was found"]);
     tree.write("home/.zcode/v2/setting.json", r#"{"memoryEnabled": false}"#);
     assert_eq!(memory_size(&tree), None);
     tree.write("home/.zcode/v2/setting.json", r#"{"memoryEnabled": true}"#);
