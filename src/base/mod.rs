@@ -3,6 +3,14 @@
 #[macro_use]
 pub mod lang;
 
+/// A regular expression that is compiled the first time it is used.
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static COMPILED: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
+        COMPILED.get_or_init(|| regex::Regex::new($pattern).expect("the pattern is valid"))
+    }};
+}
+
 pub mod machine;
 pub mod source;
 pub mod syntax;

@@ -10,7 +10,7 @@ use super::session::print;
 use super::{CliError, Exit, Session};
 use crate::base::Text;
 use crate::engine::diff::Diff;
-use crate::engine::{self, Report, Snapshot, State};
+use crate::engine::{self, Diagnosis, Report, Snapshot};
 use crate::model::Profile;
 use crate::output::{json, markdown, text};
 use crate::{hosts, stored};
@@ -49,7 +49,7 @@ pub fn run(session: Session, arguments: &DiffArgs) -> Result<Exit, CliError> {
 fn since(session: &Session, path: &Path) -> Result<Exit, CliError> {
     let machine = &session.machine;
     let report = session.diagnose(machine);
-    let now = State { machine, report: &report };
+    let now = Diagnosis { machine, report: &report };
     let before = stored::report::read(path, now, &session.request)?;
     show(session, &Diff::new(&before, &Snapshot::of(now), now, None))
 }
@@ -104,7 +104,7 @@ fn upgrade(mut session: Session, target: Option<&str>) -> Result<Exit, CliError>
         }
     }
     let (machine, upgraded) = (&session.machine, engine::diagnose(&session.machine, &session.request));
-    let [then, now] = [&present, &upgraded].map(|report| State { machine, report });
+    let [then, now] = [&present, &upgraded].map(|report| Diagnosis { machine, report });
     let [before, after] = [then, now].map(Snapshot::of);
     let diff = Diff::new(&before, &after, now, Some(&present));
     show(&session, &Diff { upgrade_of: Some(present.hosts[0]), ..diff })

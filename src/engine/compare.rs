@@ -13,12 +13,12 @@ use crate::model::{EntryId, Severity};
 
 /// A report, and the machine whose overlay it was made on.
 #[derive(Clone, Copy)]
-pub struct State<'s> {
+pub struct Diagnosis<'s> {
     pub machine: &'s Machine,
     pub report: &'s Report,
 }
 
-impl State<'_> {
+impl Diagnosis<'_> {
     /// A path before any move, by which two states can be compared.
     pub fn home(&self, path: &Path) -> PathBuf {
         self.machine.overlay.before_moves(path)
@@ -35,7 +35,7 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    pub fn of(before: State, after: State) -> Self {
+    pub fn of(before: Diagnosis, after: Diagnosis) -> Self {
         Self::new(&Snapshot::of(before), &Snapshot::of(after))
     }
 

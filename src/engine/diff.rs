@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::compare::{Edit, edits};
-use super::{Comparison, EntryState, Finding, FindingState, Health, Report, Snapshot, State};
+use super::{Comparison, Diagnosis, EntryState, Finding, FindingState, Health, Report, Snapshot};
 use crate::base::{Machine, Text, lang, shorten};
 use crate::model::{Difference, EntryId, Kind, Profile, Release, Severity, Side, Status};
 use crate::rules::releases;
@@ -60,7 +60,12 @@ pub enum ChangeKind {
 
 impl<'d> Diff<'d> {
     /// `after` is the snapshot of `now`. `earlier` is the report behind `before`, unless that was stored.
-    pub fn new(before: &'d Snapshot, after: &'d Snapshot, now: State<'d>, earlier: Option<&Report>) -> Self {
+    pub fn new(
+        before: &'d Snapshot,
+        after: &'d Snapshot,
+        now: Diagnosis<'d>,
+        earlier: Option<&Report>,
+    ) -> Self {
         let comparison = Comparison::new(before, after);
         let is_shown =
             |report: Option<&Report>, index: usize| report.is_none_or(|it| index < it.findings.len());
@@ -159,7 +164,7 @@ fn by_file<'d>(side: &'d Snapshot) -> ByFile<'d> {
 }
 
 struct Causes<'d> {
-    now: State<'d>,
+    now: Diagnosis<'d>,
     after: &'d Snapshot<'d>,
     /// The fingerprints of the errors and warnings that are new and shown.
     alarms: HashSet<&'d str>,
@@ -236,7 +241,7 @@ impl<'d> Causes<'d> {
     }
 
     fn why_vanished(&self, entry: &EntryState, file: (&'d str, &'d Path)) -> String {
-        let State { machine, report } = self.now;
+        let Diagnosis { machine, report } = self.now;
         let is_read =
             self.now_in(file).next().is_some() || report.consulted.iter().any(|(_, path)| path == file.1);
         match self.now_in(file).find(|id| report[*id].kind == entry.kind && entry.line.is_none()) {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::{Comparison, Finding, Report, Request, State, diagnose};
+use super::{Comparison, Diagnosis, Finding, Report, Request, diagnose};
 use crate::base::{Encoding, Machine, Source};
 use crate::model::{Entry, Kind};
 use crate::rules::{Role, files};
@@ -41,7 +41,8 @@ impl<'r> EditImpact<'r> {
             return Self::default();
         }
         let before = diagnose(&undone(machine, file, original), request);
-        let comparison = Comparison::of(State { machine, report: &before }, State { machine, report: after });
+        let comparison =
+            Comparison::of(Diagnosis { machine, report: &before }, Diagnosis { machine, report: after });
         let fresh: HashSet<_> =
             comparison.new_findings.iter().map(|index| &after.finding(*index).fingerprint).collect();
         let (new, mut in_the_way): (Vec<_>, Vec<_>) =

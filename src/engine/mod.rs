@@ -28,7 +28,7 @@ mod wording;
 
 pub use anonymizer::Anonymizer;
 pub use chain::Link;
-pub use compare::{Comparison, Edit, State};
+pub use compare::{Comparison, Diagnosis, Edit};
 pub use context::Context;
 pub use edit_impact::EditImpact;
 pub use explanation::{Explanation, Topic};

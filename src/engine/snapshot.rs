@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-use super::{Finding, Health, Request, State};
+use super::{Diagnosis, Finding, Health, Request};
 use crate::base::Machine;
 use crate::model::{Details, Entry, EntryId, Kind, Scope, Severity, Status};
 use crate::rules;
@@ -145,8 +145,8 @@ impl Snapshot<'static> {
 }
 
 impl<'s> Snapshot<'s> {
-    pub fn of(state: State<'s>) -> Self {
-        let State { machine, report } = state;
+    pub fn of(state: Diagnosis<'s>) -> Self {
+        let Diagnosis { machine, report } = state;
         let host = |host: &&crate::model::Profile| HostState {
             id: host.id.to_string(),
             name: host.name.into(),
@@ -164,12 +164,12 @@ impl<'s> Snapshot<'s> {
     }
 }
 
-fn moved_from(state: State, path: &Path) -> Option<PathBuf> {
+fn moved_from(state: Diagnosis, path: &Path) -> Option<PathBuf> {
     (!state.machine.overlay.moves().is_empty()).then(|| state.home(path))
 }
 
 impl<'s> EntryState<'s> {
-    fn of(state: State<'s>, id: EntryId) -> Self {
+    fn of(state: Diagnosis<'s>, id: EntryId) -> Self {
         let (report, entry) = (state.report, &state.report[id]);
         Self {
             id: report.stable_id(id).into(),
@@ -227,7 +227,7 @@ impl<'s> EntryDetails<'s> {
 }
 
 impl<'s> FindingState<'s> {
-    fn of(state: State<'s>, finding: &'s Finding) -> Self {
+    fn of(state: Diagnosis<'s>, finding: &'s Finding) -> Self {
         Self {
             rule: finding.rule.id.to_string(),
             severity: finding.severity,

@@ -10,7 +10,7 @@ use super::edit::{self, Edit};
 use super::{FixSelection, SkipReason, gate};
 use crate::base::syntax::matcher::Matcher;
 use crate::base::{Position, Source, secrets};
-use crate::engine::{Comparison, Finding, Report, State};
+use crate::engine::{Comparison, Diagnosis, Finding, Report};
 use crate::model::{self, Change, Entry, EntryId, Safety, Status};
 use crate::rules::{Impact, Role};
 
@@ -22,8 +22,8 @@ pub struct Harm {
 
 /// One pass of edits, tried out.
 pub struct Trial<'t> {
-    pub before: State<'t>,
-    pub after: State<'t>,
+    pub before: Diagnosis<'t>,
+    pub after: Diagnosis<'t>,
     pub comparison: Comparison,
     pub edits: &'t [Edit<'t>],
     pub selection: &'t FixSelection,
@@ -153,7 +153,7 @@ impl Trial<'_> {
 }
 
 /// What was loaded and is now dropped, ignored or gone.
-pub fn losses(before: State, after: State, comparison: &Comparison) -> Vec<Harm> {
+pub fn losses(before: Diagnosis, after: Diagnosis, comparison: &Comparison) -> Vec<Harm> {
     let has_moved = before.machine.overlay.moves().len() < after.machine.overlay.moves().len();
     let is_lost = |was: &EntryId| {
         comparison.later(*was).is_none_or(|now| {

@@ -12,7 +12,7 @@ use crate::base::{
     Fences, Frontmatter, Json, Machine, Member, PathExt, Source, json, lang, secrets, shorten, suggest,
     switches,
 };
-use crate::engine::{Comparison, State};
+use crate::engine::{Comparison, Diagnosis};
 use crate::model::{Details, Entry, EntryId, Found, Kind, MCP_PREFIX, Profile, Scope, Status, Wants};
 
 // Keys are compared in lower case, without `-` and `_`.
@@ -209,8 +209,8 @@ impl Gate {
     /// The entries of `after` for which edits are refused.
     pub fn check_edits(
         &self,
-        before: State,
-        after: State,
+        before: Diagnosis,
+        after: Diagnosis,
         comparison: &Comparison,
     ) -> Vec<(EntryId, Refusal)> {
         let refusal = |id: EntryId| {
@@ -246,7 +246,7 @@ impl Gate {
 
     /// Refuses each of these moves, by the path that it starts at, if other text names that path or
     /// its author put the thing aside there.
-    pub fn check_moves(&self, now: State, moves: &[(&Path, &Path)]) -> HashMap<PathBuf, Refusal> {
+    pub fn check_moves(&self, now: Diagnosis, moves: &[(&Path, &Path)]) -> HashMap<PathBuf, Refusal> {
         let Some(host) = now.report.hosts.first().filter(|_| !moves.is_empty()) else {
             return HashMap::new();
         };
@@ -270,7 +270,7 @@ pub fn hook_name(event: &str, command: &str) -> String {
 }
 
 /// Whether an entry of `after` works and did not, or is a hook that runs on other tools.
-pub(super) fn starts(before: State, after: State, comparison: &Comparison, id: EntryId) -> bool {
+pub(super) fn starts(before: Diagnosis, after: Diagnosis, comparison: &Comparison, id: EntryId) -> bool {
     let now = &after.report[id];
     now.is_loaded()
         && comparison.earlier(id).is_none_or(|was| {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::base::PathExt;
-use crate::engine::State;
+use crate::engine::Diagnosis;
 use crate::model::Kind;
 
 const LARGEST_BYTES: u64 = 1 << 20;
@@ -21,7 +21,7 @@ static PATH: LazyLock<Regex> =
 
 /// For each move, by the path that it starts at, the files that would no longer find that path.
 pub fn of_moved_paths<'m>(
-    now: State,
+    now: Diagnosis,
     moves: &[(&'m Path, &'m Path)],
 ) -> BTreeMap<&'m Path, BTreeSet<PathBuf>> {
     let mut by_ending = HashMap::<PathBuf, Vec<_>>::new();
@@ -58,7 +58,7 @@ pub fn of_moved_paths<'m>(
 }
 
 /// Each entry's file, each hook's script, and the text files of the skills that load.
-fn texts(now: State) -> BTreeSet<PathBuf> {
+fn texts(now: Diagnosis) -> BTreeSet<PathBuf> {
     let mut files = BTreeSet::new();
     for entry in now.report.entries.iter() {
         let Some(path) = &entry.path else { continue };

@@ -11,7 +11,7 @@ use super::halving::{Attempt, by_halves};
 use super::{SkipReason, TextDiff};
 use crate::base::machine::Overlay;
 use crate::base::{Machine, PathExt};
-use crate::engine::{Comparison, Finding, Report, State};
+use crate::engine::{Comparison, Diagnosis, Finding, Report};
 use crate::model::{EntryId, Fix, Safety};
 use crate::rules::Rule;
 
@@ -88,7 +88,7 @@ pub struct Plan {
 impl Plan {
     pub fn new(machine: &Machine, selection: &FixSelection, diagnose: impl Fn(&Machine) -> Report) -> Self {
         let mut before = diagnose(machine);
-        let start = State { machine, report: &before };
+        let start = Diagnosis { machine, report: &before };
         let mut planner = Planner::new(start, &diagnose, true);
         let end = planner.run(selection, None);
         let Planner { mut originals, mut changed, held_back, diagnoses_left, .. } = planner;
@@ -103,7 +103,7 @@ impl Plan {
         changed.retain(|_, file| file.contents.is_some() || file.made_executable || file.moved_to.is_some());
         let (mut affected, mut starts) = Default::default();
         if let Some(after) = &after {
-            let comparison = Comparison::of(start, State { machine: &edited, report: after });
+            let comparison = Comparison::of(start, Diagnosis { machine: &edited, report: after });
             affected = effect::affected(&before, after, &comparison);
             starts = effect::starts(&before, after, &comparison);
             name_deleted_entries(&before, &comparison, &mut changed);
@@ -135,7 +135,7 @@ fn name_deleted_entries(before: &Report, comparison: &Comparison, changed: &mut 
 
 /// Leaves each finding its edit only if `fix` would make it, and marks it unsafe if that takes `--unsafe`.
 pub fn confirm_fixes(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&Machine) -> Report) {
-    let start = State { machine, report };
+    let start = Diagnosis { machine, report };
     let offered: Vec<_> =
         (0..report.findings.len()).filter(|at| report.findings[*at].autofix.is_some()).collect();
     let mut planner = Planner::new(start, diagnose, false);
@@ -146,7 +146,7 @@ pub fn confirm_fixes(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&
         }
         end = planner.run(&FixSelection { safety, rules: Vec::new(), gate: Default::default() }, end);
         let Some((machine, report)) = &end else { continue };
-        let comparison = Comparison::of(start, State { machine, report });
+        let comparison = Comparison::of(start, Diagnosis { machine, report });
         for (index, least) in offered.iter().zip(&mut confirmed) {
             let is_left =
                 comparison.later_finding(*index).is_some_and(|now| report.finding(now).autofix.is_some());
@@ -164,7 +164,7 @@ type Edited = (Machine, Report);
 
 struct Planner<'p> {
     diagnose: &'p dyn Fn(&Machine) -> Report,
-    start: State<'p>,
+    start: Diagnosis<'p>,
     /// Each file's bytes when they were first read, by real path.
     originals: BTreeMap<PathBuf, Vec<u8>>,
     changed: BTreeMap<PathBuf, Changed>,
@@ -176,7 +176,7 @@ struct Planner<'p> {
 }
 
 impl<'p> Planner<'p> {
-    fn new(start: State<'p>, diagnose: &'p dyn Fn(&Machine) -> Report, may_be_written: bool) -> Self {
+    fn new(start: Diagnosis<'p>, diagnose: &'p dyn Fn(&Machine) -> Report, may_be_written: bool) -> Self {
         let diagnoses_left = if may_be_written { MOST_DIAGNOSES } else { MOST_DIAGNOSES_TO_CONFIRM };
         let (originals, changed, held_back, visited) = Default::default();
         Self { diagnose, start, originals, changed, held_back, visited, diagnoses_left, may_be_written }
@@ -186,7 +186,7 @@ impl<'p> Planner<'p> {
     fn run(&mut self, selection: &FixSelection, mut reached: Option<Edited>) -> Option<Edited> {
         let mut is_worth_retrying = false;
         while self.diagnoses_left > 0 {
-            let now = reached.as_ref().map_or(self.start, |(machine, report)| State { machine, report });
+            let now = reached.as_ref().map_or(self.start, |(machine, report)| Diagnosis { machine, report });
             let refused: HashSet<_> = self.held_back.iter().map(|held| &held.fingerprint).collect();
             let open = now.report.findings.iter();
             let open =
@@ -206,7 +206,7 @@ impl<'p> Planner<'p> {
     }
 
     /// The next state, or `None` if edits of the pass had to be held back.
-    fn advance(&mut self, now: State, mut pass: Vec<Edit>, selection: &FixSelection) -> Option<Edited> {
+    fn advance(&mut self, now: Diagnosis, mut pass: Vec<Edit>, selection: &FixSelection) -> Option<Edited> {
         let linked = if pass[0].target().is_some() { linked_entries(now) } else { BTreeSet::new() };
         let moves: Vec<_> =
             pass.iter().filter_map(|edit| Some((&*edit.autofix.path, edit.target()?))).collect();
@@ -225,7 +225,7 @@ impl<'p> Planner<'p> {
             return Some((pinned, report));
         }
         self.visited.insert(digest(&pinned.overlay));
-        by_halves(&pass, &mut |edits| self.attempt(State { machine: &pinned, ..now }, edits, selection))
+        by_halves(&pass, &mut |edits| self.attempt(Diagnosis { machine: &pinned, ..now }, edits, selection))
     }
 
     /// Copies a file into the overlay. Its patches are taken from the diagnosis that follows, so
@@ -240,7 +240,7 @@ impl<'p> Planner<'p> {
     }
 
     /// Tries the edits together. If they do harm, it holds back those that are surely at fault.
-    fn attempt(&mut self, now: State, edits: &[Edit], selection: &FixSelection) -> Attempt<Edited> {
+    fn attempt(&mut self, now: Diagnosis, edits: &[Edit], selection: &FixSelection) -> Attempt<Edited> {
         if edits.is_empty() || self.diagnoses_left == 0 {
             return Attempt::Settled;
         }
@@ -260,7 +260,7 @@ impl<'p> Planner<'p> {
 
     /// Holds back each edit that alone bears on a harm, if the harm goes with it. This finds any
     /// number of them in one diagnosis. False if it finds none.
-    fn blame(&mut self, now: State, edits: &[Edit], selection: &FixSelection, harms: &[Harm]) -> bool {
+    fn blame(&mut self, now: Diagnosis, edits: &[Edit], selection: &FixSelection, harms: &[Harm]) -> bool {
         let mut bearing: HashMap<_, BTreeSet<usize>> = HashMap::new();
         for (index, edit) in edits.iter().enumerate() {
             for finding in &edit.findings {
@@ -286,14 +286,19 @@ impl<'p> Planner<'p> {
         !suspects.is_empty()
     }
 
-    fn try_out(&mut self, now: State, edits: &[Edit], selection: &FixSelection) -> Result<Edited, Vec<Harm>> {
+    fn try_out(
+        &mut self,
+        now: Diagnosis,
+        edits: &[Edit],
+        selection: &FixSelection,
+    ) -> Result<Edited, Vec<Harm>> {
         let of_no_entry = |skip_reason| vec![Harm { subject: Default::default(), skip_reason }];
         let machine = edit::apply(now.machine, edits).map_err(of_no_entry)?;
         if self.visited.contains(&digest(&machine.overlay)) {
             return Err(of_no_entry(SkipReason::Circular));
         }
         let report = self.diagnose(&machine);
-        let after = State { machine: &machine, report: &report };
+        let after = Diagnosis { machine: &machine, report: &report };
         let mut harms =
             Trial { before: now, after, comparison: Comparison::of(now, after), edits, selection }.harms();
         if harms.is_empty() && !self.changed.is_empty() {
@@ -333,7 +338,7 @@ impl<'p> Planner<'p> {
 }
 
 /// Each entry's real path, with the path that its host finds it by.
-fn linked_entries<'s>(now: State<'s>) -> BTreeSet<(PathBuf, &'s Path)> {
+fn linked_entries<'s>(now: Diagnosis<'s>) -> BTreeSet<(PathBuf, &'s Path)> {
     let paths = now.report.entries.iter().filter_map(|entry| entry.path.as_deref());
     paths.filter_map(|path| Some((now.machine.real_path(path)?, path))).collect()
 }

@@ -6,8 +6,7 @@ mod sample;
 
 use std::path::{Path, PathBuf};
 
-use crate::base::schema::Shape;
-use crate::base::{Machine, Os};
+use crate::base::{Machine, Os, Shape};
 use crate::model::{Difference, Entry, Event, Hook, Profile, Server, Stdio};
 pub use reading::{Effect, HookOutcome, ParsedReply, Reply};
 pub use route::{Route, Trust, is_in_domain};

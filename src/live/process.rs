@@ -9,8 +9,7 @@ use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use crate::base::Machine;
-use crate::base::machine::{Program, ScopeFilter};
+use crate::base::{Machine, Program, ScopeFilter};
 use crate::launch::Invocation;
 
 const POLL: Duration = Duration::from_millis(4);

@@ -71,12 +71,11 @@ impl SharedFile {
     /// The text from each line that has this digest on, of at most `count` lines.
     fn passages(&self, first_line_sha256: &str, count: usize) -> impl Iterator<Item = String> {
         let (lines, starts) = self.lines.get_or_init(|| {
-            let (lines, mut starts) =
-                (Vec::from_iter(merge::lines(&self.text).map(String::from)), HashMap::<_, Vec<_>>::new());
-            lines
-                .iter()
-                .enumerate()
-                .for_each(|(index, line)| starts.entry(sha256(line)).or_default().push(index));
+            let lines = Vec::from_iter(merge::lines(&self.text).map(String::from));
+            let mut starts = LineIndexes::new();
+            for (index, line) in lines.iter().enumerate() {
+                starts.entry(sha256(line)).or_default().push(index);
+            }
             (lines, starts)
         });
         let starts = starts.get(first_line_sha256).into_iter().flatten();
@@ -108,7 +107,7 @@ impl<'d> Destination<'d> {
 
     pub fn file(&self, path: &Path) -> Rc<SharedFile> {
         let read = || {
-            let text = String::from_utf8_lossy(&self.machine.read(path).unwrap_or_default()).into();
+            let text = self.machine.read_text(path).unwrap_or_default();
             Rc::new(SharedFile { text, ..SharedFile::default() })
         };
         self.files.borrow_mut().entry(path.into()).or_insert_with(read).clone()
@@ -130,12 +129,8 @@ impl<'d> Destination<'d> {
                 let (sha256, strangers) =
                     (merge::digest(value), planned.hook.iter().flat_map(|_| self.strangers(file, keys)));
                 let others = strangers.map(|it| merge::digest(&it)).filter(|it| *it != sha256).collect();
-                Written::Value {
-                    keys: keys.into(),
-                    id: value["id"].as_str().map(String::from),
-                    sha256,
-                    others,
-                }
+                let id = value["id"].as_str().map(String::from);
+                Written::Value { keys: keys.into(), id, sha256, others }
             }
             (_, listing) => Written::Files {
                 files: files
@@ -155,11 +150,8 @@ impl<'d> Destination<'d> {
             Written::Value { keys, sha256, .. } => {
                 let file = self.file(path);
                 if file.values(keys).iter().any(|value| merge::digest(value) == *sha256) {
-                    Found::Untouched(vec![OldPart::Value {
-                        file: path.into(),
-                        keys: keys.clone(),
-                        digest: sha256.clone(),
-                    }])
+                    let (file, keys, digest) = (path.into(), keys.clone(), sha256.clone());
+                    Found::Untouched(vec![OldPart::Value { file, keys, digest }])
                 } else if self.edited_value(path, written).is_some() {
                     Found::Edited(Vec::new())
                 } else {
@@ -178,6 +170,11 @@ impl<'d> Destination<'d> {
                 }
             }
         }
+    }
+
+    /// Whether the copy is there, edited or not.
+    pub fn has(&self, path: &Path, written: &Written) -> bool {
+        !matches!(self.find(path, written, &StagedFiles::new()), Found::Missing)
     }
 
     /// What stands in the place of a value that is no longer as it was written.
@@ -231,11 +228,8 @@ impl<'d> Destination<'d> {
                 parts.extend(listed_in.iter().filter_map(|(file, keys)| {
                     let listing =
                         self.file(file).values(keys).into_iter().find(|it| staging::lists(it, path))?;
-                    Some(OldPart::Value {
-                        file: file.clone(),
-                        keys: keys.clone(),
-                        digest: merge::digest(&listing),
-                    })
+                    let digest = merge::digest(&listing);
+                    Some(OldPart::Value { file: file.clone(), keys: keys.clone(), digest })
                 }));
                 if added.is_empty() { Found::Untouched(parts) } else { Found::Edited(added) }
             }

@@ -13,8 +13,7 @@ use super::planned_write::{PlannedWrite, Write};
 use super::sources::files;
 use super::staging::{NewContent, StagedFile, StagedFiles};
 use super::{Note, Reason, privacy};
-use crate::base::machine::{Child, Machine, Node};
-use crate::base::{PathExt, hex, paths};
+use crate::base::{Child, Machine, Node, PathExt, hex, paths};
 use crate::model::{Kind, Scope};
 
 const DEEPEST: usize = 32;

@@ -24,12 +24,8 @@ impl<'i> Guards<'i> {
                 owner.with_parts().filter(|it| it.content.as_ref().err().is_none_or(|it| it.leaves_a_gap()))
             {
                 let matcher = hook.guards.as_deref().filter(|matcher| matcher.contains("mcp_"));
-                guards.extend(matcher.map(|matcher| Guard {
-                    owner,
-                    event: &hook.name,
-                    matcher,
-                    is_lost: false,
-                }));
+                let event = hook.name.as_str();
+                guards.extend(matcher.map(|matcher| Guard { owner, event, matcher, is_lost: false }));
             }
         }
         Self(guards)

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::Path;
 
-use super::destination::{Destination, Found};
+use super::destination::Destination;
 use super::item::{Content, Item, Server, Transport};
 use super::precheck::{Precheck, PrecheckResult};
 use super::record::{self, EarlierCopies};
@@ -81,18 +81,12 @@ pub fn hints(
             |item: &Item| settings.level(machine, &OTHER_AGENTS_FILE, &item.location.path) == Some(None);
         // A plugin's own `.mcp.json` is a part of it, and no set-up of another agent.
         let is_plugins = |item: &Item| {
-            let mut parts = report
-                .entries
-                .iter()
-                .filter(|entry| entry.kind == Kind::Mcp && entry.origin.plugin.is_some());
-            item.kind == Kind::Mcp && parts.any(|entry| entry.path.as_ref() == Some(&item.location.path))
+            let mut parts = report.entries.iter().filter(|it| it.origin.plugin.is_some());
+            item.kind == Kind::Mcp
+                && parts.any(|it| it.kind == Kind::Mcp && it.path.as_ref() == Some(&item.location.path))
         };
-        let items: Vec<_> = source
-            .items
-            .iter()
-            .filter(is_asked)
-            .filter(|item| !is_hushed(item) && !is_plugins(item))
-            .collect();
+        let asked = source.items.iter().filter(is_asked);
+        let items: Vec<_> = asked.filter(|item| !is_hushed(item) && !is_plugins(item)).collect();
         for host in &report.hosts {
             let Some(route) = Route::new(from, host) else { continue };
             let mut earlier = EarlierCopies::new(machine, &copies, route, &source);
@@ -121,13 +115,8 @@ fn known_names(report: &Report) -> HashSet<(Kind, String)> {
         {
             let folder =
                 entry.path.as_deref().filter(|_| entry.kind == Kind::Skill).map(|path| path.folder().name());
-            names.extend(
-                folder
-                    .map(String::from)
-                    .into_iter()
-                    .chain([entry.name.clone()])
-                    .map(|name| (entry.kind, name)),
-            );
+            names.extend(folder.map(|name| (entry.kind, String::from(name))));
+            names.insert((entry.kind, entry.name.clone()));
         }
         names
     };
@@ -175,8 +164,7 @@ fn hint(
     }
     let destination = Destination::new(target.machine, &earlier.values);
     for copy in earlier.orphans.iter().filter(|copy| !earlier.is_shared(copy)) {
-        let is_there =
-            !matches!(destination.find(&copy.path, &copy.written, &Default::default()), Found::Missing);
+        let is_there = destination.has(&copy.path, &copy.written);
         drifted.extend(is_there.then(|| (copy.kind, secrets::mask(&copy.name).into_owned())));
     }
     // Whoever has migrated has seen how to carry these, and chosen not to.

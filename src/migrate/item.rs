@@ -57,6 +57,15 @@ impl Item {
     }
 }
 
+/// Visits each item, and then each of its parts with the name of their plugin.
+pub fn visit_all(items: &mut [Item], mut visit: impl FnMut(&mut Item, Option<&str>)) {
+    for item in items {
+        let name = item.name.clone();
+        visit(item, None);
+        item.parts_mut().iter_mut().for_each(|part| visit(part, Some(&name)));
+    }
+}
+
 /// Where an item stands, and whose it is.
 #[derive(Clone, Debug)]
 pub struct ItemLocation {
@@ -86,6 +95,10 @@ impl ItemLocation {
     /// Every file that its text comes from.
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
         std::iter::once(&self.path).chain(&self.pasted)
+    }
+
+    pub fn with_path(&self, path: &Path) -> Self {
+        Self { path: path.into(), ..self.clone() }
     }
 
     pub fn personal(self) -> Self {

@@ -1,17 +1,10 @@
 //! Relative links in Markdown text that moves to another folder.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use crate::base::{PathExt, paths, prompt};
-
-/// What opens an inline link or a link's definition, then its path.
-static LINK: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?m)(\]\(|^ {0,3}\[[^\]^\n]+\]: +)(?:<([^>#\n]+)|([^\s()<>#?]+))")
-        .expect("the pattern is valid")
-});
 
 /// Gives each link outside code the path that `new_path` has for its target, if it has one. The links start
 /// in `folder`, but for Cursor's `mdc:` links, which start in `base`.
@@ -42,5 +35,7 @@ pub fn rebased(
             None => format!("{}{}", &found[1], new.replace(' ', "%20")),
         })
     };
-    LINK.replace_all(text, |found: &Captures| rebase(found).unwrap_or_else(|| found[0].into())).into()
+    // What opens an inline link or a link's definition, then its path.
+    let link = regex!(r"(?m)(\]\(|^ {0,3}\[[^\]^\n]+\]: +)(?:<([^>#\n]+)|([^\s()<>#?]+))");
+    link.replace_all(text, |found: &Captures| rebase(found).unwrap_or_else(|| found[0].into())).into()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::item::{Content, Hook, Item};
+use super::item::{Content, Hook, Item, visit_all};
 use crate::base::{Machine, lang, secrets, sha256};
 use crate::fix::gate;
 use crate::model::Launch;
@@ -29,24 +29,21 @@ fn spellings(machine: &Machine, item: &Item, prefix: &str) -> Vec<String> {
     ]
 }
 
-fn for_each(items: &mut [Item], mut visit: impl FnMut(&mut Item, &str)) {
-    // No option helps a thing that cannot be converted.
-    for item in items.iter_mut().filter(|item| item.content.is_ok()) {
-        visit(item, "");
-        let prefix = format!("{}:", item.name);
-        item.parts_mut().iter_mut().filter(|part| part.content.is_ok()).for_each(|part| visit(part, &prefix));
-    }
-}
-
 pub fn assign(machine: &Machine, items: &mut [Item]) {
     let mut counts = HashMap::<String, usize>::new();
-    for_each(items, |item, prefix| {
-        item.spellings = spellings(machine, item, prefix);
-        item.spellings.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+    visit_all(items, |item, plugin| {
+        // No option helps a thing that cannot be converted.
+        if item.content.is_ok() {
+            item.spellings =
+                spellings(machine, item, &plugin.map(|name| format!("{name}:")).unwrap_or_default());
+            item.spellings.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+        }
     });
-    for_each(items, |item, _| {
-        let own = item.spellings.iter().find(|name| counts[*name] == 1).or(item.spellings.last());
-        item.gate_name = own.cloned().unwrap_or_default();
+    visit_all(items, |item, _| {
+        if item.content.is_ok() {
+            let own = item.spellings.iter().find(|name| counts[*name] == 1).or(item.spellings.last());
+            item.gate_name = own.cloned().unwrap_or_default();
+        }
     });
 }
 

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Reason, Route};
-use crate::base::Machine;
-use crate::base::lang;
+use crate::base::{Machine, lang};
 use crate::fix::gate::Risk;
 
 const MOST_NAMED: usize = 12;
@@ -55,6 +54,10 @@ pub enum Note {
 }
 
 impl Note {
+    pub fn limit(written: impl Into<String>) -> Self {
+        Self::Risk(Risk::Limit(written.into()))
+    }
+
     pub fn risk(&self) -> Option<Risk> {
         if let Self::Risk(risk) = self { Some(risk.clone()) } else { None }
     }

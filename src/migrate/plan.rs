@@ -14,8 +14,7 @@ use super::staging::{self, PreparedWrite, StagedFile, StagedFiles};
 use super::targets::Target;
 use super::trial::{TrialResult, Validator};
 use super::{Agent, Note, Reason, Route, names, remarks};
-use crate::base::machine::ScopeFilter;
-use crate::base::{Machine, PathExt, paths};
+use crate::base::{Machine, PathExt, ScopeFilter, paths};
 use crate::engine;
 use crate::fix::gate::{Gate, Risk};
 use crate::model::{Entry, Kind, NamedReleases, Profile, Scope};
@@ -292,13 +291,8 @@ impl Orphans {
                 let new = Some(CopyRecord { removed: true, ..copy.clone() });
                 orphans.record.push(RecordChange { old, new, is_written: true });
             }
-            orphans.rows.push(Row::of_orphan(
-                copy,
-                matches!(found, Found::Edited(_)),
-                removal,
-                request.route,
-                machine,
-            ));
+            let is_edited = matches!(found, Found::Edited(_));
+            orphans.rows.push(Row::of_orphan(copy, is_edited, removal, request.route, machine));
         }
         orphans
     }
@@ -365,20 +359,17 @@ fn leave_parts_out(
 }
 
 /// What is in use at the source and stays behind, and so no longer outranks the rest.
-#[derive(Default)]
-struct Left<'i> {
-    by_name: HashMap<(Kind, &'i str), Vec<&'i Item>>,
-}
+struct Left<'i>(HashMap<(Kind, &'i str), Vec<&'i Item>>);
 
 impl<'i> Left<'i> {
     fn new<'d>(decisions: impl Iterator<Item = (&'i Item, &'d PrecheckResult)>) -> Self {
-        let mut left = Self::default();
+        let mut by_name = HashMap::<_, Vec<_>>::new();
         for (item, decision) in decisions {
             if matches!(decision, PrecheckResult::Stays(reason) if reason.leaves_a_gap()) {
-                left.by_name.entry((item.kind, &item.name)).or_default().push(item);
+                by_name.entry((item.kind, item.name.as_str())).or_default().push(item);
             }
         }
-        left
+        Self(by_name)
     }
 
     fn risks_to(&self, item: &Item, from: Agent, machine: &Machine) -> Vec<Risk> {
@@ -389,7 +380,7 @@ impl<'i> Left<'i> {
             (Kind::Skill | Kind::Command, Agent::Claude) => narrowness(other) < narrowness(item),
             _ => false,
         };
-        let namesakes = self.by_name.get(&(item.kind, item.name.as_str())).into_iter().flatten();
+        let namesakes = self.0.get(&(item.kind, item.name.as_str())).into_iter().flatten();
         namesakes.filter(outranks).map(|other| Risk::Outranked(machine.show(&other.location.path))).collect()
     }
 }

@@ -101,6 +101,16 @@ impl PlannedWrite {
         })
     }
 
+    /// The file in the copied folder that `copy` stands for.
+    pub fn original_of(&self, copy: &Path) -> Option<PathBuf> {
+        self.folder().and_then(|(from, to)| Some(from.join(copy.strip_prefix(to).ok()?)))
+    }
+
+    /// The files and folders that it writes.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.writes.iter().filter(|write| !matches!(write, Write::Omit(_))).map(Write::path)
+    }
+
     /// The server, hook or listing that it puts in a config, with the file and the keys.
     pub fn value(&self) -> Option<(&Path, &[String], &Value)> {
         match self.writes.last()? {

@@ -1,9 +1,7 @@
 //! Which files are one person's, and which git would hand to everyone.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde_json::Value;
 
 use crate::base::paths::resolved;
@@ -80,9 +78,7 @@ pub fn doubtful_key(server: &Value) -> Option<String> {
 
 /// Whether the value of a variable, header or flag is plainly no secret: words, small numbers, a path or a URL.
 fn is_plain(name: &str, value: &str) -> bool {
-    static VARIABLE: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$\{[A-Za-z0-9_:.]+\}|\$[A-Z_]+").expect("the pattern is valid"));
-    let written = VARIABLE.replace_all(value, "");
+    let written = regex!(r"\$\{[A-Za-z0-9_:.]+\}|\$[A-Z_]+").replace_all(value, "");
     if matches!(written.trim(), "" | "Bearer") {
         return true;
     }
@@ -107,16 +103,10 @@ fn is_plain(name: &str, value: &str) -> bool {
 
 /// In the name of a product or a path, a word may be long or numbered, as `context7` is. Alone, that is a password.
 fn are_words(text: &str, is_name: bool) -> bool {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| {
-        let cased = r"[A-Z]{0,16}|[A-Z]?[a-z]{1,15}|[A-Z]?[a-z]{2,12}([A-Z][a-z]{2,12}){1,3}";
-        Regex::new(&format!(r"^({cased}|[^\x00-\x7f]+|v?[0-9]{{1,5}}|20[0-9]{{6}}|python3|sqlite3)$"))
-            .expect("the pattern is valid")
-    });
-    static IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new("^([A-Z]?[a-z]{1,12}[0-9]{1,2}[a-z]?|[0-9]{1,3}[a-zB]|[a-z]{16,20})$")
-            .expect("the pattern is valid")
-    });
+    let cased = r"[A-Z]{0,16}|[A-Z]?[a-z]{1,15}|[A-Z]?[a-z]{2,12}([A-Z][a-z]{2,12}){1,3}";
+    let plain = regex!(&format!(r"^({cased}|[^\x00-\x7f]+|v?[0-9]{{1,5}}|20[0-9]{{6}}|python3|sqlite3)$"));
+    let in_name = regex!("^([A-Z]?[a-z]{1,12}[0-9]{1,2}[a-z]?|[0-9]{1,3}[a-zB]|[a-z]{16,20})$");
     let others: Vec<_> =
-        text.split(|c| "-_./\\~@+^*".contains(c)).filter(|word| !WORD.is_match(word)).collect();
-    others.is_empty() || (is_name && others.len() <= 2 && others.iter().all(|word| IN_NAME.is_match(word)))
+        text.split(|c| "-_./\\~@+^*".contains(c)).filter(|word| !plain.is_match(word)).collect();
+    others.is_empty() || (is_name && others.len() <= 2 && others.iter().all(|word| in_name.is_match(word)))
 }

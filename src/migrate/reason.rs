@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::Route;
-use crate::base::Machine;
-use crate::base::lang::{self, Text};
 use crate::base::paste::Argument;
+use crate::base::{Machine, Text, lang};
 use crate::fix::gate::Refusal;
 use crate::model::Scope;
 

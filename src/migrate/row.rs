@@ -188,25 +188,13 @@ impl Pending<'_> {
         let (item, reason) = (self.item, self.result.as_ref().err());
         let notes = |are_warnings: bool| {
             let applies = |note: &&Note| **note != Note::RunsTwice || route.format.repeats_hooks;
-            let mut notes: Vec<_> = self
-                .facts
-                .notes
-                .iter()
-                .filter(applies)
-                .filter(|note| note.is_warning() == are_warnings)
-                .collect();
-            let mut seen = Vec::new();
-            notes.retain(|note| {
-                !seen.contains(note) && {
-                    seen.push(*note);
-                    true
+            let mut notes = Vec::new();
+            for note in self.facts.notes.iter().filter(applies) {
+                if reason.is_none() && note.is_warning() == are_warnings && !notes.contains(&note) {
+                    notes.push(note);
                 }
-            });
-            notes
-                .into_iter()
-                .filter(|_| reason.is_none())
-                .map(|note| masked(&note.words(route, machine)))
-                .collect()
+            }
+            notes.into_iter().map(|note| masked(&note.words(route, machine))).collect()
         };
         Row {
             kind: item.kind,

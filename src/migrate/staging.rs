@@ -9,15 +9,14 @@ use super::planned_write::{Merge, PlannedWrite, Write};
 use super::sources::files;
 use super::{Note, Reason, folder, privacy};
 use crate::base::machine::{MAX_FILE_BYTES, Machine, Node};
-use crate::base::source::{Encoding, Source};
-use crate::base::{paths, sha256};
+use crate::base::{Encoding, Source, paths, sha256};
 use crate::fix::{self, Content, FileChange, LinkChange, TextDiff, WriteCommand};
 use crate::model::{Kind, Scope};
 
 /// Stands before a link's target, where a file has its digest.
 const LINK: &str = "-> ";
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub enum NewContent {
     Text(String),
     /// What the file that it is copied from holds.
@@ -25,11 +24,12 @@ pub enum NewContent {
         sha256: String,
     },
     Link(PathBuf),
+    #[default]
     Removed,
 }
 
 /// A file that the migration makes, changes or removes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct StagedFile {
     /// The digest of what is there. `None` if it is new.
     pub old: Option<String>,
@@ -51,17 +51,7 @@ pub struct StagedFile {
 
 impl StagedFile {
     pub fn of(new: NewContent) -> Self {
-        Self {
-            old: None,
-            old_text: String::new(),
-            new,
-            copied_from: None,
-            folder: None,
-            is_executable: false,
-            is_secret: false,
-            is_user_config: false,
-            is_too_readable: false,
-        }
+        Self { new, ..Self::default() }
     }
 
     /// Whether it is made, or closed, so that its owner alone can read it.
@@ -202,7 +192,7 @@ impl PreparedWrite {
         let mut too_readable = Vec::new();
         for write in &planned.writes {
             let path = write.path();
-            let own = planned.folder().and_then(|(from, to)| Some(from.join(path.strip_prefix(to).ok()?)));
+            let own = planned.original_of(path);
             let is_too_readable = || {
                 let mut originals = original.files().chain(own.as_ref().filter(|own| **own != original.path));
                 originals.any(|original| privacy::is_more_readable(path, original))
@@ -226,14 +216,8 @@ impl PreparedWrite {
             }
         }
         files.values_mut().for_each(|file| file.folder = planned.folder().map(|(_, to)| to.into()));
-        Ok(Self {
-            planned,
-            files,
-            replaces: Vec::new(),
-            original: original.path.clone(),
-            is_secret: false,
-            too_readable,
-        })
+        let original = original.path.clone();
+        Ok(Self { planned, files, replaces: Vec::new(), original, is_secret: false, too_readable })
     }
 
     /// Whether its converted texts hold a secret, in which case they are written for their owner alone.
@@ -283,8 +267,7 @@ impl PreparedWrite {
 
     pub fn check_writable(&self) -> Result<(), Reason> {
         let changed = self.files.iter().filter(|(_, file)| file.old.is_some()).map(|(path, _)| &**path);
-        let targets =
-            self.planned.writes.iter().filter(|write| !matches!(write, Write::Omit(_))).map(Write::path);
+        let targets = self.planned.paths();
         let is_new_or_shared = |path: &&Path| !path.exists() || self.additions().any(|it| it.path() == *path);
         let old = self.replaces.iter().map(OldPart::path);
         changed.chain(targets.filter(is_new_or_shared)).chain(old).try_for_each(check_writable)
@@ -337,10 +320,8 @@ impl PreparedWrite {
         for (path, file) in &self.files {
             let removed = files.get(path).and_then(|removed| removed.old.clone());
             let is_too_readable = file.is_secret;
-            staged.insert(
-                path.clone(),
-                StagedFile { old: removed.or(file.old.clone()), is_too_readable, ..file.clone() },
-            );
+            let old = removed.or(file.old.clone());
+            staged.insert(path.clone(), StagedFile { old, is_too_readable, ..file.clone() });
         }
         files.extend(staged);
         Ok(())
@@ -431,11 +412,8 @@ fn as_on_disk(machine: &Machine, path: &Path) -> Result<StagedFile, Reason> {
         Encoding::Other(offset) => offset,
         Encoding::Utf16 => 0,
         _ => {
-            return Ok(StagedFile {
-                old,
-                old_text: source.text.clone(),
-                ..StagedFile::of(NewContent::Text(source.text))
-            });
+            let old_text = source.text.clone();
+            return Ok(StagedFile { old, old_text, ..StagedFile::of(NewContent::Text(source.text)) });
         }
     };
     Err(Reason::BrokenDestination(path.into(), Some(source.position(offset).line)))

@@ -7,7 +7,7 @@ use super::planned_write::{PlannedWrite, Write};
 use super::staging::{self, OldPart, PreparedWrite, StagedFiles};
 use super::{Reason, RowOutcome};
 use crate::base::{Machine, PathExt};
-use crate::engine::{Comparison, Finding, Report, State};
+use crate::engine::{Comparison, Diagnosis, Finding, Report};
 use crate::fix::gate::{self, Gate};
 use crate::fix::halving::{Attempt, by_halves};
 use crate::model::{self, Entry, EntryId, Kind, Scope, Severity, Status};
@@ -187,8 +187,8 @@ impl<'l> TrialResult<'l> {
     pub fn new(validator: &'l Validator, trial: &'l MigrationTrial) -> Self {
         let (before, after) = (validator.before, &trial.report);
         let comparison = Comparison::of(
-            State { machine: validator.machine, report: before },
-            State { machine: &trial.machine, report: after },
+            Diagnosis { machine: validator.machine, report: before },
+            Diagnosis { machine: &trial.machine, report: after },
         );
         let mut by_name = HashMap::<_, Vec<_>>::new();
         after.ids().for_each(|id| by_name.entry(after[id].name.as_str()).or_default().push(id));

@@ -152,13 +152,13 @@ pub enum Occurrence {
     Hook(HookName, What),
     /// A file, and the key path of what is wrong in it.
     Config(PathBuf, String, What),
-    Server(String, Connection),
+    Server(String, LoggedConnection),
     /// A call to a tool of this server failed.
     CallFailed(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Connection {
+pub enum LoggedConnection {
     Made,
     /// The session had already taken its tools.
     Late,

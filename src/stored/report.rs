@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use super::fingerprints;
 use crate::base::{MASK, Text, secrets};
-use crate::engine::{EntryDetails, EntryState, Health, Report, Request, Snapshot, State};
+use crate::engine::{Diagnosis, EntryDetails, EntryState, Health, Report, Request, Snapshot};
 use crate::model::Status;
 use crate::rules::{self, Impact};
 
@@ -19,7 +19,7 @@ struct Stored {
 }
 
 /// The report at `path`, in the terms of the diagnosis that it is to be compared with.
-pub fn read(path: &Path, now: State, request: &Request) -> Result<Snapshot<'static>, String> {
+pub fn read(path: &Path, now: Diagnosis, request: &Request) -> Result<Snapshot<'static>, String> {
     let Stored { zdiag_version, snapshot: mut stored } = super::read_json(path, Text("the report", "报告"))?;
     if zdiag_version.as_deref() != Some("0.1.0") {
         leave_out_observations(&mut stored, now.report);

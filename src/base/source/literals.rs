@@ -7,8 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::names::{self, SecretKind, Weight};
-use crate::base::machine::paths;
-use crate::base::syntax::{Span, template};
+use crate::base::{Span, paths, template};
 
 const LOGIN_FLAGS: [&str; 2] = ["-u ", "--user "];
 const SHORTEST_SECRET: usize = 12;

@@ -10,7 +10,7 @@ use super::uses::Calls;
 use super::{Evidence, Scene};
 use crate::base::{Program, Text, lang, suggest};
 use crate::model::{Entry, EntryId, Kind, Transport};
-use crate::records::{Call, Connection, Failure, Occurrence, Owner, State, What};
+use crate::records::{Call, Failure, LoggedConnection, Occurrence, Owner, State, What};
 use crate::rules::guidance::Step;
 use crate::rules::{Draft, Fact, messages, observed as rules};
 
@@ -44,7 +44,7 @@ pub fn findings<'s>(
 pub fn connections<'s>(
     scene: &Scene<'s>,
     entry: &'s Entry,
-) -> impl DoubleEndedIterator<Item = (Timestamp, Connection)> {
+) -> impl DoubleEndedIterator<Item = (Timestamp, LoggedConnection)> {
     let is_shared =
         entry.declaration().is_some_and(|declared| declared.node.text("isolation") == Some("workspace"));
     let name = entry.full_name();
@@ -79,9 +79,9 @@ fn connection<'s>(scene: &Scene<'s>, calls: &Calls, id: EntryId) -> Option<Draft
     };
     let failed = || draft(&rules::MCP_CONNECTION_FAILED);
     Some(match (connection, &entry.server()?.transport) {
-        (Connection::Made, _) => return None,
-        (Connection::Late, _) => draft(&rules::MCP_CONNECTED_LATE),
-        (Connection::Failed(Failure::ProgramNotFound), Some(Transport::Stdio(stdio))) => {
+        (LoggedConnection::Made, _) => return None,
+        (LoggedConnection::Late, _) => draft(&rules::MCP_CONNECTED_LATE),
+        (LoggedConnection::Failed(Failure::ProgramNotFound), Some(Transport::Stdio(stdio))) => {
             match scene.machine.program(&stdio.command, &stdio.cwd, stdio.search_path()) {
                 Program::Found(path) if !scene.machine.names_a_path(&stdio.command) => {
                     failed().note(messages::LOGGED_NOT_FOUND).with("program", &*path.to_string_lossy())
@@ -89,13 +89,13 @@ fn connection<'s>(scene: &Scene<'s>, calls: &Calls, id: EntryId) -> Option<Draft
                 _ => failed(),
             }
         }
-        (Connection::Failed(Failure::TimedOut), _) => {
+        (LoggedConnection::Failed(Failure::TimedOut), _) => {
             failed().note(messages::LOGGED_TIMEOUT).fact_if(true, Fact::TimedOut)
         }
-        (Connection::Failed(Failure::Unauthorized), Some(Transport::Http(_) | Transport::Sse(_))) => {
+        (LoggedConnection::Failed(Failure::Unauthorized), Some(Transport::Http(_) | Transport::Sse(_))) => {
             failed().note(messages::LOGGED_UNAUTHORIZED).fact_if(true, Fact::Unauthorized)
         }
-        (Connection::Failed(_), _) => failed(),
+        (LoggedConnection::Failed(_), _) => failed(),
     })
 }
 

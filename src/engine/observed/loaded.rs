@@ -12,7 +12,7 @@ use super::uses::{Calls, tool_prefix};
 use crate::base::PathExt;
 use crate::hosts;
 use crate::model::{Details, Entry, EntryId, Kind, Loaded, Status};
-use crate::records::{self, Connection, Item, Occurrence, Received, Session};
+use crate::records::{self, Item, LoggedConnection, Occurrence, Received, Session};
 use crate::rules::guidance::{self, File, Step};
 use crate::rules::skills::SKILL_LISTING_OVER_BUDGET;
 
@@ -34,7 +34,7 @@ pub enum Basis {
     /// The record is not what the unchanged file should give.
     Contradiction,
     /// The log says how its connection went, which has findings of its own.
-    Connection,
+    LoggedConnection,
 }
 
 impl Seen {
@@ -245,7 +245,7 @@ impl<'j, 's> Judge<'j, 's> {
             let has_its_name = |(_, other): (_, &Entry)| {
                 !std::ptr::eq(other, entry) && other.full_name() == entry.full_name()
             };
-            let is_connected = matches!(last, Some((_, Connection::Made)));
+            let is_connected = matches!(last, Some((_, LoggedConnection::Made)));
             let is_contradicted =
                 is_connected && !scene.of_kind(Kind::Mcp).any(has_its_name) && self.has_never_changed(entry);
             return seen(Loaded::Current, Basis::Contradiction).filter(|_| is_contradicted);
@@ -260,11 +260,11 @@ impl<'j, 's> Judge<'j, 's> {
                 seen(if logs_others { Loaded::Missing } else { Loaded::Outdated }, Basis::Times)
             }
             _ if by_times.is_some_and(Seen::predates_edit) => by_times,
-            Some((time, Connection::Late | Connection::Failed(_))) if !has_worked => {
-                seen(Loaded::Missing, Basis::Connection).filter(|_| scene.still_holds(entry, time))
+            Some((time, LoggedConnection::Late | LoggedConnection::Failed(_))) if !has_worked => {
+                seen(Loaded::Missing, Basis::LoggedConnection).filter(|_| scene.still_holds(entry, time))
             }
-            Some(_) if by_times.is_some() => seen(Loaded::Current, Basis::Connection),
-            _ if has_worked && last_success >= Some(saved) => seen(Loaded::Current, Basis::Connection),
+            Some(_) if by_times.is_some() => seen(Loaded::Current, Basis::LoggedConnection),
+            _ if has_worked && last_success >= Some(saved) => seen(Loaded::Current, Basis::LoggedConnection),
             _ => self.unlogged_server(id, by_times.filter(|_| saved <= session.started)?),
         }
     }
@@ -277,10 +277,11 @@ impl<'j, 's> Judge<'j, 's> {
             None => Some(by_times).filter(|_| !self.session.is_start_known()),
             Some(tools) if tools.iter().any(|tool| tool.starts_with(&prefix)) => Some(by_times),
             Some(_) => {
-                let has_failed =
-                    connections(scene, entry).next_back().is_some_and(|(_, last)| last != Connection::Made);
+                let has_failed = connections(scene, entry)
+                    .next_back()
+                    .is_some_and(|(_, last)| last != LoggedConnection::Made);
                 let is_explained = has_failed || scene.report.cannot_work(id);
-                let basis = if is_explained { Basis::Connection } else { Basis::Contradiction };
+                let basis = if is_explained { Basis::LoggedConnection } else { Basis::Contradiction };
                 Some(Seen { loaded: Loaded::Missing, basis }).filter(|_| scene.machine.reads_workspace())
             }
         }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::plugins::LoadedPlugin;
+use super::plugins::RiotPlugin;
 use super::{Folders, frontmatter, trust};
 use crate::base::{Fences, PathExt, Source, Span, prompt};
 use crate::hosts::common::strays::{self, Stray};
@@ -16,7 +16,7 @@ pub const BUILT_IN: [&str; 2] = ["compact", "fork"];
 const DEFAULT_DESCRIPTION_LENGTH: usize = 60;
 const INERT_KEYS: [&str; 5] = ["name", "allowed-tools", "model", "context", "when_to_use"];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[RiotPlugin]) {
     let (mut ids, mut strays) = (Vec::new(), Vec::new());
     for origin in folders.each("commands") {
         ids.extend(scan(reader, inventory, &origin, &mut strays));

@@ -1,6 +1,6 @@
 //! A plugin's keys for Riot alone: its platforms, and what it adds to the agent's shell.
 
-use super::plugins::{self, LoadedPlugin};
+use super::plugins::{self, RiotPlugin};
 use crate::base::syntax::schema::Shape::{List, Str};
 use crate::base::syntax::schema::{STRING_MAP, STRINGS, open, optional, required};
 use crate::base::{Json, Machine, Os, PathExt, Shape, json};
@@ -17,7 +17,7 @@ const SHAPE: Shape = open(&[
 ]);
 
 /// They come from the first manifest that has them, or else from a file of their own.
-pub fn apply(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
+pub fn apply(reader: Reader, inventory: &mut Inventory, plugin: &RiotPlugin) {
     let in_manifest =
         plugin.manifests.iter().find_map(|file| Some((file, file.root.at(&["extensions", "dev.riot"])?)));
     if let Some((file, node)) = in_manifest {
@@ -32,7 +32,7 @@ pub fn apply(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
 fn read(
     reader: Reader,
     inventory: &mut Inventory,
-    plugin: &LoadedPlugin,
+    plugin: &RiotPlugin,
     file: &JsonFile,
     node: &Json,
     path: &str,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::plugins::{self, LoadedPlugin};
+use super::plugins::{self, RiotPlugin};
 use super::{Folders, serde_rules, trust};
 use crate::base::syntax::matcher::Flavor;
 use crate::base::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str};
@@ -97,7 +97,7 @@ const NOT_BLANK: Shape =
     Scalar(|node, _| node.str().is_some_and(|text| !text.trim().is_empty()), messages::NOT_BLANK);
 const RUNNABLE_COMMAND: Shape = open(&[required("command", NOT_BLANK)]);
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[RiotPlugin]) {
     for origin in folders.global.iter().chain(&folders.project) {
         reader.look_in(Kind::Hook, origin.scope, &origin.folder.join(FILE));
         let ids = from_file(reader, inventory, &origin.folder.join(FILE), origin);

@@ -7,9 +7,8 @@ use regex::{Captures, Regex};
 
 use super::config::{Config, declare_server, has_blank_command};
 use super::plugin_servers;
-use super::plugins::LoadedPlugin;
-use crate::base::literals;
-use crate::base::{Json, Member, Patch, edit, json};
+use super::plugins::RiotPlugin;
+use crate::base::{Json, Member, Patch, edit, json, literals};
 use crate::hosts::common::{self, servers};
 use crate::load::{JsonFile, Reader};
 use crate::model::{Declaration, EntryId, Inventory, Origin, Policy, Safety, Server, Side, Transport};
@@ -43,12 +42,7 @@ fn fnv_1a(bytes: &[u8]) -> u64 {
         .fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3))
 }
 
-pub fn discover(
-    reader: Reader,
-    inventory: &mut Inventory,
-    config: Option<&Config>,
-    plugins: &[LoadedPlugin],
-) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Config>, plugins: &[RiotPlugin]) {
     let own = config.map(|config| from_config(reader, inventory, config)).unwrap_or_default();
     let repeated = servers::resolve(reader, inventory, &own, Policy::LastWins);
     for (loser, source) in repeated.into_iter().zip(config.iter().cycle().map(|config| &config.json.source)) {

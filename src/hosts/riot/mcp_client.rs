@@ -3,10 +3,9 @@
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::base::Machine;
-use crate::base::json::{self, Json};
 use crate::base::schema::Shape::{self, Any, List, OrNull, Scalar, Str};
 use crate::base::schema::{open, optional, required};
+use crate::base::{Json, Machine, json};
 use crate::launch::{Carrier, Route, Wire, is_in_domain};
 use crate::model::Profile;
 use crate::rules::messages;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::config::{self, Config};
-use super::plugins::LoadedPlugin;
+use super::plugins::RiotPlugin;
 use super::{extension, manifest, serde_rules};
 use crate::base::{Json, PathExt, lang, schema};
 use crate::hosts::common::{self, violations};
@@ -15,7 +15,7 @@ use crate::model::{
 use crate::rules::differences::riot::PLUGINS;
 use crate::rules::{Fact, messages, plugins as rules, releases};
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Config>) -> Vec<LoadedPlugin> {
+pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Config>) -> Vec<RiotPlugin> {
     let machine = reader.machine;
     let store = super::config_folder(machine).join("plugins");
     reader.protect([store.clone()]);
@@ -108,7 +108,7 @@ fn load_listed(
     record: &Json,
     id: &str,
     root: &Path,
-) -> Option<LoadedPlugin> {
+) -> Option<RiotPlugin> {
     let (source, is_off) = (&config.json.source, record.flag("enabled") == Some(false));
     reader.look_in(Kind::Plugin, Scope::User, root);
     if !reader.machine.is_folder(root) {
@@ -138,7 +138,7 @@ fn load(
     root: &Path,
     listed_id: Option<&str>,
     origin: &Origin,
-) -> Option<LoadedPlugin> {
+) -> Option<RiotPlugin> {
     let data = super::config_folder(reader.machine).join("plugin-data");
     let describe = |name: &str| {
         let id = listed_id.unwrap_or(name);
@@ -182,7 +182,7 @@ fn load(
         return None;
     };
     let origin = Origin { scope: Scope::Plugin, plugin: Some(plugin.clone()), ..origin.clone() };
-    let loaded = LoadedPlugin { id, plugin, manifests, origin };
+    let loaded = RiotPlugin { id, plugin, manifests, origin };
     extension::apply(reader, inventory, &loaded);
     Some(loaded)
 }

@@ -1,6 +1,6 @@
 //! The MCP servers of a Riot plugin, which must keep to the plugin's own folder.
 
-use super::plugins::{self, LoadedPlugin};
+use super::plugins::{self, RiotPlugin};
 use super::{manifest, serde_rules};
 use crate::base::syntax::schema::Shape::{Any, OneOf, Scalar, Str, Strict};
 use crate::base::syntax::schema::{FILLED, Field, STRING_MAP, STRINGS, open, optional, required};
@@ -44,7 +44,7 @@ fn is_allowed_url(text: &str) -> bool {
     })
 }
 
-pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) -> Vec<EntryId> {
+pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &RiotPlugin) -> Vec<EntryId> {
     let mut ids = Vec::new();
     for path in plugin.paths(reader, "mcpServers", &["mcp.json", ".mcp.json"]) {
         reader.look_in(Kind::Mcp, plugin.origin.scope, &path);
@@ -62,7 +62,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) ->
 fn from_value<'f>(
     reader: Reader,
     inventory: &mut Inventory,
-    plugin: &LoadedPlugin,
+    plugin: &RiotPlugin,
     file: &'f JsonFile,
     top: &Json,
     mut faults: Vec<Draft<'f>>,
@@ -100,7 +100,7 @@ fn from_value<'f>(
 
 struct ServerLoader<'a, 'f> {
     machine: &'a Machine,
-    plugin: &'a LoadedPlugin,
+    plugin: &'a RiotPlugin,
     file: &'f JsonFile,
     is_strict: bool,
 }

@@ -16,7 +16,7 @@ const UNSUPPORTED_PATHS: [&str; 5] =
 const UNSUPPORTED_KEYS: [&str; 7] =
     ["lspServers", "outputStyles", "monitors", "themes", "dependencies", "variables", "experimental"];
 
-pub struct LoadedPlugin {
+pub struct RiotPlugin {
     pub id: EntryId,
     pub plugin: Arc<Plugin>,
     /// The first gives the identity.
@@ -55,7 +55,7 @@ pub fn fills(used: &common::plugin_files::Use) -> bool {
     used.braced && ROOT_VARIABLES.contains(&used.name)
 }
 
-impl LoadedPlugin {
+impl RiotPlugin {
     /// The manifests whose keys add components. Those of the standard one do not.
     fn declared(&self, key: &str) -> impl Iterator<Item = (&JsonFile, &Json)> {
         let foreign = self.manifests.iter().filter(|file| file.path().folder() != self.plugin.root);

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::plugins::{self, LoadedPlugin};
+use super::plugins::{self, RiotPlugin};
 use super::{Folders, commands, frontmatter, trust};
 use crate::base::{Encoding, Fences, Frontmatter, Patch, Source};
 use crate::hosts::common::skill_folders::{self, FILE};
@@ -34,7 +34,7 @@ pub const BUILT_IN: [&str; 14] = [
 const HIDING_KEY: &str = "disable-model-invocation";
 const INERT_KEYS: [&str; 4] = ["allowed-tools", "model", "context", "when_to_use"];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[RiotPlugin]) {
     let (mut ids, mut strays) = (Vec::new(), Vec::new());
     for origin in folders.each("skills") {
         ids.extend(scan(reader, inventory, &origin, &mut strays));

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::config::Configs;
-use super::plugins::{LoadedPlugin, PathKind};
+use super::plugins::{PathKind, ZcodePlugin};
 use super::{command_file, roots, switches};
 use crate::base::{Member, PathExt, Text};
 use crate::hosts::common::strays::{self, Stray, Why};
@@ -19,7 +19,7 @@ pub const RESERVED: [&str; 28] = [
     "language", "plugin", "target", "variant", "compress", "plan",
 ];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
     let mut scan = CommandScan::default();
     for origin in roots::standard(machine, "commands") {
@@ -93,7 +93,7 @@ impl CommandScan {
         }
     }
 
-    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
+    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &ZcodePlugin) {
         let machine = reader.machine;
         self.root(reader, inventory, &plugin.origin.in_folder(&plugin.root().join("commands")));
         for (_, folder) in plugin.declared_paths(reader, "commands", PathKind::Folder) {
@@ -115,7 +115,7 @@ impl CommandScan {
         &mut self,
         reader: Reader,
         inventory: &mut Inventory,
-        plugin: &LoadedPlugin,
+        plugin: &ZcodePlugin,
         member: &Member,
     ) {
         let (node, name) = (&member.value, member.key.trim_start_matches('/').to_lowercase());

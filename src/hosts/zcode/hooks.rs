@@ -3,7 +3,7 @@
 use super::config::{ConfigFile, Configs};
 use super::hook_handler::{self, Limits};
 use super::hook_trust::{self, Declared};
-use super::plugins::{self, LoadedPlugin};
+use super::plugins::{self, ZcodePlugin};
 use crate::base::{Json, PathExt, edit};
 use crate::hosts::common::{self, handlers};
 use crate::load::Reader;
@@ -11,7 +11,7 @@ use crate::model::{EntryId, Inventory, Kind, Safety, Scope, Status};
 use crate::rules::differences::{EMPTY_MATCHER, WORKSPACE_HOOKS};
 use crate::rules::{hooks as rules, messages, releases};
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
     let user_limits = Limits::of(configs.valid_user().and_then(section).into_iter());
     let workspace_limits = Limits::of(configs.valid().filter_map(section));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::config::{ConfigFile, Configs, FALLBACK_FILE, WORKSPACE_FILE};
-use super::plugins::{self, LoadedPlugin};
+use super::plugins::{self, ZcodePlugin};
 use super::{mcp_server, mcp_trust};
 use crate::base::syntax::switches::is_parked;
 use crate::base::{Json, Member, Patch, PathExt, Span, edit, json, paths, schema, suggest};
@@ -26,7 +26,7 @@ pub fn tool_name(server: &str, tool: &str) -> String {
     format!("mcp__{}__{}", part(server), part(tool))
 }
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
     // Highest first: the user, the workspace's fallback, its files from the last read, then plugins.
     let mut ids = Vec::new();
@@ -73,9 +73,9 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, pl
 }
 
 /// ZCode's own `node_repl` replaces any other while a plugin that needs it is on.
-fn yield_to_builtin(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], plugins: &[LoadedPlugin]) {
+fn yield_to_builtin(reader: Reader, inventory: &mut Inventory, ids: &[EntryId], plugins: &[ZcodePlugin]) {
     const NAME: &str = "node_repl";
-    let needs_it = |plugin: &LoadedPlugin| {
+    let needs_it = |plugin: &ZcodePlugin| {
         let official = plugin.plugin().id.strip_suffix(super::OFFICIAL);
         inventory[plugin.id].is_active() && matches!(official, Some("browser-use@" | "computer-use@"))
     };

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Configs;
-use super::plugins::{LoadedPlugin, PathKind};
+use super::plugins::{PathKind, ZcodePlugin};
 use super::{previews, roots, skill_file, switches};
 use crate::base::{Child, Machine, Node, Patch, PathExt};
 use crate::hosts::common::skill_folders::{self, FILE};
@@ -16,7 +16,7 @@ use crate::rules::{files, messages, skills as rules};
 
 const SKIPPED_FOLDERS: [&str; 7] = ["dist", "build", "out", "target", "vendor", "coverage", "__pycache__"];
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
     let mut scan = SkillScan::default();
     let mut origins = configured_roots(reader, configs);
@@ -202,7 +202,7 @@ impl SkillScan {
             && self.ids.iter().any(|id| inventory[*id].path.as_deref() == Some(file))
     }
 
-    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin) {
+    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &ZcodePlugin) {
         let (machine, default) = (reader.machine, plugin.root().join("skills"));
         let (mut declared, earlier) = (Vec::new(), std::mem::take(&mut self.strays));
         for (node, folder) in plugin.declared_paths(reader, "skills", PathKind::Folder) {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::config::Configs;
-use super::plugins::{LoadedPlugin, PathKind};
+use super::plugins::{PathKind, ZcodePlugin};
 use super::{roots, subagent_file};
 use crate::base::{Child, Fences, Machine, PathExt, js};
 use crate::hosts::common;
@@ -15,7 +15,7 @@ use crate::rules::{messages, releases, subagents as rules};
 
 const DEEPEST: usize = 8;
 
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
     let user = Origin::new(Scope::User, &configs.store.join("agents"));
     let workspace = Origin::new(Scope::Workspace, &machine.cwd.under(".zcode/agents"));
@@ -159,7 +159,7 @@ fn unread_in(machine: &Machine, folder: &Path, depth: usize, home: &Origin) -> V
 fn scan_plugin(
     reader: Reader,
     inventory: &mut Inventory,
-    plugin: &LoadedPlugin,
+    plugin: &ZcodePlugin,
     strays: &mut Vec<Stray>,
 ) -> Vec<EntryId> {
     let declared =

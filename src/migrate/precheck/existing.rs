@@ -74,13 +74,8 @@ impl Precheck<'_> {
         // Its new form may be one that the host has already.
         if let (Some(_), Some((file, keys, value))) = (&new.planned.hook, new.planned.value()) {
             let is_own = |other: &Value| matches!(&old.written, Written::Value { sha256, .. } if *sha256 == merge::digest(other));
-            if self
-                .destination
-                .file(file)
-                .values(keys)
-                .iter()
-                .any(|it| runs(it) == runs(value) && !is_own(it))
-            {
+            let values = self.destination.file(file).values(keys);
+            if values.iter().any(|it| runs(it) == runs(value) && !is_own(it)) {
                 return Err(Reason::NameTaken(file.into()));
             }
         }
@@ -102,9 +97,7 @@ impl Precheck<'_> {
             return Ok(Comparison::Keep(CopyState::Current));
         }
         let is_plain_copy = |path: &Path| {
-            let original =
-                planned.folder().and_then(|(from, to)| Some(from.join(path.strip_prefix(to).ok()?)));
-            machine.same_bytes(path, original.as_ref().unwrap_or(&item.location.path))
+            machine.same_bytes(path, planned.original_of(path).as_ref().unwrap_or(&item.location.path))
         };
         // An earlier release converted less of a plugin, so files that are still the original's are no edit.
         if let (Kind::Plugin, Some((from, to))) = (planned.kind, planned.folder())
@@ -182,10 +175,8 @@ impl Precheck<'_> {
 
     /// Whether the copy that `record` describes is there, exactly.
     fn is_written(&self, record: &CopyRecord) -> bool {
-        matches!(
-            self.destination.find(&record.path, &record.written, &StagedFiles::new()),
-            Found::Untouched(_)
-        )
+        let found = self.destination.find(&record.path, &record.written, &StagedFiles::new());
+        matches!(found, Found::Untouched(_))
     }
 
     /// The files in a folder, if there are any and each is as it would be written or is `also_fine`.
@@ -219,11 +210,8 @@ impl Precheck<'_> {
             }
             _ => false,
         };
-        new.planned
-            .writes
-            .iter()
-            .find(is_taken)
-            .map_or(Ok(()), |write| Err(Reason::NameTaken(write.path().into())))
+        let taken = new.planned.writes.iter().find(is_taken);
+        taken.map_or(Ok(()), |write| Err(Reason::NameTaken(write.path().into())))
     }
 
     /// Whether the host has a hook that may be a copy of an earlier version of this one.

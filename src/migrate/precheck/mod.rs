@@ -7,13 +7,13 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use self::existing::{Comparison, files_digest};
-use super::destination::{Destination, Found};
+use super::destination::Destination;
 use super::item::{Content, Item};
 use super::planned_write::{PlannedWrite, Write};
 use super::record::{self, EarlierCopies};
 use super::row::CopyState;
 use super::sources::SourceItems;
-use super::staging::{OldPart, PreparedWrite, StagedFiles};
+use super::staging::{OldPart, PreparedWrite};
 use super::targets::{PartChoice, Target};
 use super::{MigrationOptions, Note, Reason, privacy};
 use crate::base::syntax::line_end;
@@ -159,9 +159,7 @@ impl<'s> Precheck<'s> {
         let earlier = self.earlier.of(item);
         let is_there = |old: &&CopyRecord| match &old.written {
             Written::Files { files, .. } => files.keys().any(|name| machine.is_taken(&old.path.under(name))),
-            written => {
-                !matches!(self.destination.find(&old.path, written, &StagedFiles::new()), Found::Missing)
-            }
+            written => self.destination.has(&old.path, written),
         };
         let old = earlier.filter(is_there);
         facts.earlier_copy = old.map(|old| old.path.clone());
@@ -193,14 +191,9 @@ impl<'s> Precheck<'s> {
         if planned.kind == Kind::Instructions && !self.choose_passage(&mut planned, old, &mut facts.notes)? {
             return Ok(PrecheckResult::Present(planned.path, None));
         }
-        let mut new = PreparedWrite::new(
-            machine,
-            planned,
-            &item.location,
-            is_compared,
-            self.options.needs_modes,
-            &mut facts.notes,
-        )?;
+        let (location, needs_modes) = (&item.location, self.options.needs_modes);
+        let mut new =
+            PreparedWrite::new(machine, planned, location, is_compared, needs_modes, &mut facts.notes)?;
         let (path, written) = self.destination.describe(&new);
         let source_sha256 = whole_text.unwrap_or_else(|| match &written {
             Written::Value { keys, sha256: value, .. } => {
@@ -332,11 +325,8 @@ impl<'s> Precheck<'s> {
     }
 
     fn length_of(&self, path: &Path) -> usize {
-        *self
-            .lengths
-            .borrow_mut()
-            .entry(path.into())
-            .or_insert_with(|| self.size(&self.destination.file(path).text))
+        let mut lengths = self.lengths.borrow_mut();
+        *lengths.entry(path.into()).or_insert_with(|| self.size(&self.destination.file(path).text))
     }
 
     /// Fails if the host would cut a passage off. The first in a file is as well cut here as at the source.
@@ -347,11 +337,8 @@ impl<'s> Precheck<'s> {
             .iter()
             .map(|old| if let OldPart::Passage { text, .. } = old { self.size(text) } else { 0 });
         let (freed, limit) = (freed.sum::<usize>(), self.target.route.format.longest_instructions);
-        let crlf = if line_end(&self.destination.file(path).text).len() > 1 {
-            passage.lines().count() + 2
-        } else {
-            0
-        };
+        let is_crlf = line_end(&self.destination.file(path).text).len() > 1;
+        let crlf = if is_crlf { passage.lines().count() + 2 } else { 0 };
         let (others, needed) = (self.length_of(path).saturating_sub(freed), self.size(passage) + crlf + 2);
         if others > 2 && others + needed > limit && needed > freed + crlf + 2 {
             return Err(Reason::NoRoom(path.clone(), limit));
@@ -364,10 +351,8 @@ impl<'s> Precheck<'s> {
     fn check_write(&self, item: &Item, new: &mut PreparedWrite, is_private: bool) -> Result<(), Reason> {
         let (machine, scope) = (self.target.machine, new.planned.scope);
         let files = || item.location.files();
-        let written =
-            new.planned.writes.iter().filter(|write| !matches!(write, Write::Omit(_))).map(Write::path);
-        written.clone().try_for_each(|path| self.check_destination(path, &new.planned))?;
-        let committed = written.clone().find(|path| machine.git_would_commit(path)).map(Path::to_owned);
+        new.planned.paths().try_for_each(|path| self.check_destination(path, &new.planned))?;
+        let committed = new.planned.paths().find(|path| machine.git_would_commit(path)).map(Path::to_owned);
         // A secret that is committed at the source is no more private for being copied.
         let may_expose =
             committed.is_some() && (scope == Scope::User || !files().all(|it| machine.git_shares(it)));
@@ -418,12 +403,8 @@ impl<'s> Precheck<'s> {
     }
 
     fn namesakes(&self, kind: Kind, name: &str) -> impl Iterator<Item = EntryId> {
-        self.by_name
-            .get(name)
-            .into_iter()
-            .flatten()
-            .copied()
-            .filter(move |id| self.target.report[*id].kind == kind)
+        let ids = self.by_name.get(name).into_iter().flatten().copied();
+        ids.filter(move |id| self.target.report[*id].kind == kind)
     }
 
     /// Whether the target has anything by this item's name, however unlike it.

@@ -7,11 +7,9 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::deny_rules::{self, Coverage};
 use super::files::{self, Data, DataFormat};
 use super::instructions::Imports;
-use super::servers::Placeholders;
 use super::{Layer, SourceItems, claude_plugins, claude_state, prompts};
 use crate::base::{Json, PathExt, paths};
-use crate::fix::gate::Risk;
-use crate::migrate::item::{Content, Item, ItemLocation, Subagent};
+use crate::migrate::item::{Content, Item, ItemLocation, Subagent, visit_all};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope, agents};
 
@@ -55,10 +53,7 @@ pub fn read(reading: &mut SourceItems) {
     instructions_above(reading);
     for base in reading.machine.levels() {
         let location = ItemLocation::new(Scope::Workspace, base, &base.join(agents::CLAUDE_SERVERS));
-        if let Some(data) = reading.data(location, DataFormat::Json) {
-            reading.servers(&data, "mcpServers", Placeholders::Dollar);
-            reading.leave_settings(&data, &["mcpServers"]);
-        }
+        reading.server_file(location, DataFormat::Json);
     }
     let projects = claude_state::read(reading, &state);
     for data in &settings {
@@ -141,12 +136,8 @@ fn instructions(reading: &mut SourceItems, layer: &Layer) {
     for (location, document, patterns) in rules {
         // A rule for some files may become a pointer, so no other text can count on what it imports.
         let own = &mut if patterns.is_empty() { None } else { Some(imports.clone()) };
-        reading.rule(
-            location,
-            document.map(|it| it.body),
-            &patterns,
-            Some(own.as_mut().unwrap_or(&mut imports)),
-        );
+        let imports = own.as_mut().unwrap_or(&mut imports);
+        reading.rule(location, document.map(|it| it.body), &patterns, Some(imports));
     }
 }
 
@@ -208,23 +199,17 @@ fn apply_permissions(reading: &mut SourceItems, data: &Data) {
         let key = format!("permissions.{list}");
         for rule in data.root.get("permissions").map(|node| node.strings(list)).unwrap_or_default() {
             reading.limit_servers(data, &key, &rule, |name| deny_rules::mcp_coverage(&rule, name));
-            let apply = |item: &mut Item, plugin: &str| {
-                if picks(&rule, item.kind, &item.name)
-                    || picks(&rule, item.kind, &format!("{plugin}:{}", item.name))
-                {
+            visit_all(&mut reading.items, |item, plugin| {
+                let full_name = format!("{}:{}", plugin.unwrap_or_default(), item.name);
+                if picks(&rule, item.kind, &item.name) || picks(&rule, item.kind, &full_name) {
                     match &mut item.content {
                         // The rule binds the model, and the user may still type the name.
                         Ok(Content::Skill(skill)) if denies => skill.is_manual = true,
                         Ok(Content::Subagent(_)) if denies => item.switch_off(&key),
-                        _ => item.notes.push(Note::Risk(Risk::Limit(format!("{key}: {rule}")))),
+                        _ => item.notes.push(Note::limit(format!("{key}: {rule}"))),
                     }
                 }
-            };
-            for item in &mut reading.items {
-                let name = item.name.clone();
-                apply(item, "");
-                item.parts_mut().iter_mut().for_each(|part| apply(part, &name));
-            }
+            });
         }
     }
 }
@@ -258,7 +243,7 @@ fn limit_unprompted_subagents(reading: &mut SourceItems, settings: &[Data]) {
             && let Some("bypassPermissions" | "acceptEdits" | "auto") =
                 subagent.document.text("permissionMode").as_deref()
         {
-            item.notes.extend(limits.iter().map(|limit| Note::Risk(Risk::Limit(limit.clone()))));
+            item.notes.extend(limits.iter().map(|limit| Note::limit(limit.clone())));
         }
     }
 }

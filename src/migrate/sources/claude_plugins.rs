@@ -48,11 +48,8 @@ pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) 
         listed.insert(plugin.key.as_str());
     }
     for data in settings.iter().rev() {
-        for plugin in data
-            .root
-            .entries(SWITCHES)
-            .filter(|plugin| !plugin.key.ends_with(SKILLS_MARKET) && listed.insert(&plugin.key))
-        {
+        let plugins = data.root.entries(SWITCHES).filter(|plugin| !plugin.key.ends_with(SKILLS_MARKET));
+        for plugin in plugins.filter(|plugin| listed.insert(&plugin.key)) {
             let reason = match plugin.value.bool() {
                 Some(false) => Reason::Off(SWITCHES.into()),
                 _ if user.is_some_and(|user| user.scope == data.location.scope) => Reason::NoManifest,
@@ -68,22 +65,16 @@ fn open(machine: &Machine, root: &Path, id: &str, installed: &Data) -> Result<Pl
     const CATALOGUE_KEYS: [&str; 4] = ["source", "strict", "category", "tags"];
     let mut folder = PluginFolder::open(machine, root, &[MANIFEST])?;
     let (name, market) = id.split_once('@').unwrap_or_default();
-    let catalogue = installed
-        .location
-        .path
-        .folder()
-        .under(format!("marketplaces/{market}/.claude-plugin/marketplace.json"));
+    let own = format!("marketplaces/{market}/.claude-plugin/marketplace.json");
+    let catalogue = installed.location.path.folder().under(own);
     if folder.name().is_none()
         && let Ok(catalogue) = plugins::read_json(machine, &catalogue)
         && let Some(entry) =
             catalogue["plugins"].as_array().into_iter().flatten().find(|it| it["name"] == name)
     {
         folder.replaces_skills = matches!(entry["source"].as_str(), Some("." | "./"));
-        let keys = entry
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(key, _)| !CATALOGUE_KEYS.contains(&key.as_str()));
+        let members = entry.as_object().into_iter().flatten();
+        let keys = members.filter(|(key, _)| !CATALOGUE_KEYS.contains(&key.as_str()));
         folder.manifest = keys.map(|(key, value)| (key, value.clone())).collect();
     }
     Ok(folder)

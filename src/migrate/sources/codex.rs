@@ -2,19 +2,14 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::files::{self, Data, DataFormat};
 use super::plugins::PluginFolder;
 use super::servers::Placeholders;
 use super::{Layer, SourceItems, codex_hooks, servers};
-use crate::base::Machine;
-use crate::base::PathExt;
-use crate::base::switches;
+use crate::base::{Machine, PathExt, switches};
 use crate::fix::gate;
-use crate::migrate::item::{Content, Item, Transport};
+use crate::migrate::item::{Content, Item, Transport, visit_all};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Launch, Scope};
 
@@ -177,28 +172,23 @@ fn config(reading: &mut SourceItems, data: &Data) {
                 && (switch.text("name") == Some(name)
                     || path.as_ref().is_some_and(|path| own.iter().any(|own| machine.same_file(own, path))))
         };
-        for item in &mut reading.items {
-            let name = item.name.clone();
-            let parts =
-                item.parts_mut().iter_mut().filter(|part| is_meant(part, &format!("{name}:{}", part.name)));
-            parts.for_each(|part| part.switch_off("skills.config"));
-            if is_meant(item, &name) {
+        visit_all(&mut reading.items, |item, plugin| {
+            if is_meant(item, &plugin.map_or(item.name.clone(), |plugin| format!("{plugin}:{}", item.name))) {
                 item.switch_off("skills.config");
             }
-        }
+        });
     }
 }
 
 /// A skill's policy lies in a file of its own, and a prompt may name its arguments.
 fn refine(machine: &Machine, item: &mut Item) {
-    static NAMED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\$+[A-Z][A-Z0-9_]*").expect("the pattern is valid"));
     match &mut item.content {
         Ok(Content::Skill(skill)) => {
             skill.is_manual |= is_manual(machine, item.location.path.folder());
         }
         Ok(Content::Command(command)) => {
-            let found = NAMED.find_iter(&command.prompt.document.body).map(|found| found.as_str());
+            let named = regex!(r"\$+[A-Z][A-Z0-9_]*");
+            let found = named.find_iter(&command.prompt.document.body).map(|found| found.as_str());
             let names: std::collections::BTreeSet<_> = found
                 .filter(|name| *name != "$ARGUMENTS" && !name.starts_with("$$"))
                 .map(String::from)
@@ -212,7 +202,6 @@ fn refine(machine: &Machine, item: &mut Item) {
 /// A policy that is there and cannot be read may forbid anything.
 fn is_manual(machine: &Machine, skill: &Path) -> bool {
     let path = skill.under("agents/openai.yaml");
-    let read =
-        || yaml_serde::from_str::<serde_json::Value>(files::source(machine, &path).ok()?.without_bom()).ok();
+    let read = || yaml_serde::from_str::<serde_json::Value>(&files::text(machine, &path).ok()?).ok();
     machine.is_taken(&path) && read().is_none_or(|it| it["policy"]["allow_implicit_invocation"] == false)
 }

@@ -4,7 +4,6 @@ use super::SourceItems;
 use super::files::Data;
 use super::hooks::{self, Handler};
 use crate::base::{Json, Os};
-use crate::fix::gate::Risk;
 use crate::migrate::item::Content;
 use crate::migrate::{Note, Reason};
 use crate::model::{Launch, MCP_PREFIX, Scope};
@@ -43,11 +42,7 @@ pub fn read(reading: &mut SourceItems, data: &Data, file: &str, configs: &[Data]
         } else if item.location.scope == Scope::User && !state.is_some_and(|state| state.has("trusted_hash"))
         {
             // A host asks before it runs a project's hook. Older releases of Codex asked for none, and kept no state.
-            item.notes.push(if states.is_empty() {
-                Note::TrustUnknown
-            } else {
-                Note::Risk(Risk::Limit("hooks.state".into()))
-            });
+            item.notes.push(if states.is_empty() { Note::TrustUnknown } else { Note::limit("hooks.state") });
         }
     }
 }

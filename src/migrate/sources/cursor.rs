@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::files::{self, DataFormat};
-use super::servers::Placeholders;
 use super::{Layer, SourceItems, deny_rules, prompts};
 use crate::base::PathExt;
 use crate::migrate::item::{Content, Prompt, Skill, Subagent};
@@ -24,10 +23,7 @@ pub fn read(reading: &mut SourceItems) {
                 reading.subagents(&folder("agents"), limits);
             });
         }
-        if let Some(data) = reading.data(layer.file("mcp.json"), DataFormat::Jsonc) {
-            reading.servers(&data, "mcpServers", Placeholders::Dollar);
-            reading.leave_settings(&data, &["mcpServers"]);
-        }
+        reading.server_file(layer.file("mcp.json"), DataFormat::Jsonc);
         if let Some(data) = reading.data(layer.file("hooks.json"), DataFormat::Jsonc) {
             reading.foreign_hooks(&data);
         }
@@ -64,8 +60,7 @@ fn project_files(reading: &mut SourceItems, layer: &Layer) {
     let machine = reading.machine;
     let text = |name: &str| {
         let path = layer.base.join(name);
-        let text = machine.is_taken(&path).then(|| files::source(machine, &path))?;
-        Some((layer.at(&path), text.map(|source| source.without_bom().to_owned())))
+        machine.is_taken(&path).then(|| (layer.at(&path), files::text(machine, &path)))
     };
     reading.instructions(layer.at(&layer.base.join("AGENTS.md")), None);
     reading.borrow(|reading| reading.claude_instructions(layer.at(&layer.base.join("CLAUDE.md"))));

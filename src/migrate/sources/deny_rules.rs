@@ -1,8 +1,7 @@
 //! Rules that forbid or ask by a tool's name, and what they mean for a server.
 
 use super::SourceItems;
-use crate::fix::gate::Risk;
-use crate::migrate::item::Item;
+use crate::migrate::item::visit_all;
 use crate::migrate::{Agent, Note};
 use crate::model::Kind;
 
@@ -77,20 +76,15 @@ impl SourceItems<'_> {
         rule: &str,
         covers: impl Fn(&str) -> Coverage,
     ) {
-        let limit = |item: &mut Item, name: &str| match covers(name) {
-            _ if item.kind != Kind::Mcp => {}
-            Coverage::None => {}
-            Coverage::All if !key.ends_with("ask") => item.switch_off_in(data, key),
-            _ => item.notes.push(Note::Risk(Risk::Limit(format!("{key}: {rule}")))),
-        };
-        for item in &mut self.items {
-            let name = item.name.clone();
-            limit(item, &name);
-            for part in item.parts_mut() {
-                let full_name = plugin_server(Agent::Claude, &name, &part.name);
-                limit(part, &full_name);
+        visit_all(&mut self.items, |item, plugin| {
+            let name = plugin.map_or(item.name.clone(), |it| plugin_server(Agent::Claude, it, &item.name));
+            match covers(&name) {
+                _ if item.kind != Kind::Mcp => {}
+                Coverage::None => {}
+                Coverage::All if !key.ends_with("ask") => item.switch_off_in(data, key),
+                _ => item.notes.push(Note::limit(format!("{key}: {rule}"))),
             }
-        }
+        });
     }
 }
 

@@ -3,13 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::SourceItems;
-use crate::base::PathExt;
-use crate::base::lang::{self, Text};
 use crate::base::machine::{MAX_FILE_BYTES, Machine, ReadError};
-use crate::base::source::{Encoding, Source};
-use crate::base::syntax::Span;
 use crate::base::syntax::document::Document;
 use crate::base::syntax::json::{self, FaultKind, Json};
+use crate::base::{Encoding, PathExt, Source, Span, Text, lang};
 use crate::migrate::item::ItemLocation;
 use crate::migrate::{Reason, privacy};
 use crate::model::Kind;
@@ -81,6 +78,11 @@ pub fn source(machine: &Machine, path: &Path) -> Result<Source, Reason> {
     }
 }
 
+/// Without a byte order mark.
+pub fn text(machine: &Machine, path: &Path) -> Result<String, Reason> {
+    Ok(source(machine, path)?.without_bom().into())
+}
+
 pub fn document(machine: &Machine, path: &Path) -> Result<Document, Reason> {
     Document::parse(source(machine, path)?.without_bom()).ok_or_else(|| {
         unreadable(path, Some(1), Text("its frontmatter is never closed", "frontmatter 没有闭合"))
@@ -133,7 +135,7 @@ impl SourceItems<'_> {
         let lost = walk.unreadable.iter().map(|(path, error)| (path, unreadable(path, None, error)));
         let whole = walk.gave_up.then_some(Reason::TooLarge);
         for (path, reason) in lost.chain(whole.map(|reason| (&folder.path, reason))) {
-            self.or_listed::<()>(ItemLocation { path: path.clone(), ..folder.clone() }, Err(reason));
+            self.or_listed::<()>(folder.with_path(path), Err(reason));
         }
         let has_extension = |path: &PathBuf| {
             extensions.iter().any(|wanted| path.extension().is_some_and(|it| it.eq_ignore_ascii_case(wanted)))
@@ -150,12 +152,7 @@ impl SourceItems<'_> {
         reason: &Reason,
     ) {
         for path in self.files(folder, extensions) {
-            self.add(
-                kind,
-                &path.stem(),
-                ItemLocation { path: path.clone(), ..folder.clone() },
-                Err(reason.clone()),
-            );
+            self.add(kind, &path.stem(), folder.with_path(&path), Err(reason.clone()));
         }
     }
 
@@ -168,13 +165,8 @@ impl SourceItems<'_> {
         let grants = grants.map(|member| format!("permissions.{}", member.key));
         let names: Vec<_> =
             keys.into_iter().filter(|key| *key != "env").cloned().chain(grants).chain(env).collect();
-        let quotes = (!names.is_empty()).then(|| lang::list(&names, names.len()));
-        self.leave(
-            &data.location.path.name(),
-            data.location.clone(),
-            Reason::Setting,
-            Vec::from_iter(quotes),
-        );
+        let quotes = Vec::from_iter((!names.is_empty()).then(|| lang::list(&names, names.len())));
+        self.leave(&data.location.path.name(), data.location.clone(), Reason::Setting, quotes);
     }
 
     /// Quotes each rule under `permissions` that forbids or asks.

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::SourceItems;
 use super::files::Data;
-use crate::base::syntax::json::Json;
-use crate::base::syntax::switches;
-use crate::base::{Machine, Os, PathExt, secrets};
+use crate::base::{Json, Machine, Os, PathExt, secrets, switches};
 use crate::fix::gate;
 use crate::migrate::item::{Content, Hook, Item, ItemLocation};
 use crate::migrate::{Note, Reason, record};

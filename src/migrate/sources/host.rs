@@ -2,30 +2,33 @@
 
 use std::path::Path;
 
-use super::files::{self, Data, DataFormat};
+use super::files::{Data, DataFormat};
 use super::instructions::Imports;
 use super::servers::Placeholders;
-use super::{SourceItems, deny_rules, hooks, plugins, prompts, servers};
-use crate::base::PathExt;
+use super::{SourceItems, deny_rules, hooks, plugins, servers};
+use crate::base::{Machine, PathExt};
 use crate::engine::{self, Report, Request};
 use crate::fix::gate;
-use crate::migrate::item::{Content, Hook, ItemLocation, Plugin, Prompt};
+use crate::migrate::item::{Content, Hook, ItemLocation, Plugin};
 use crate::migrate::targets::HostFormat;
 use crate::migrate::{Note, Reason, record};
 use crate::model::{Entry, Kind, Launch, NamedReleases, Scope, Status};
 
 const DENIED: &str = "permission.disallowedTools";
 
+/// A host, and what the engine has found in it.
+struct SourceHost<'s> {
+    format: &'s HostFormat,
+    report: &'s Report,
+}
+
 pub fn read(reading: &mut SourceItems, format: &HostFormat, releases: &NamedReleases) {
     let machine = reading.machine;
-    let report = engine::diagnose(
-        machine,
-        &Request { hosts: vec![format.host.newest], releases: releases.clone(), ..Request::default() },
-    );
-    let roots = report
-        .places
-        .iter()
-        .filter(|place| matches!(place.kind, Kind::Skill | Kind::Command | Kind::Subagent));
+    let request =
+        Request { hosts: vec![format.host.newest], releases: releases.clone(), ..Request::default() };
+    let report = engine::diagnose(machine, &request);
+    let is_prompt = |kind| matches!(kind, Kind::Skill | Kind::Command | Kind::Subagent);
+    let roots = report.places.iter().filter(|place| is_prompt(place.kind));
     reading.folders.extend(roots.map(|place| place.path.clone()));
     let mut configs = Vec::new();
     for entry in report.entries.iter() {
@@ -46,7 +49,7 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, releases: &NamedRele
             // The index of a host's own notes means nothing without them.
             _ if entry.kind == Kind::Instructions && entry.name == "MEMORY.md" => {}
             _ if entry.kind == Kind::Config => configs.extend(config(reading, entry, location)),
-            _ => list(reading, format, &report, entry, location),
+            _ => list(reading, &SourceHost { format, report: &report }, entry, location),
         }
     }
     for data in &configs {
@@ -65,21 +68,17 @@ pub fn read(reading: &mut SourceItems, format: &HostFormat, releases: &NamedRele
     }
 }
 
-fn list(
-    reading: &mut SourceItems,
-    format: &HostFormat,
-    report: &Report,
-    entry: &Entry,
-    location: ItemLocation,
-) {
+fn list(reading: &mut SourceItems, host: &SourceHost, entry: &Entry, location: ItemLocation) {
     let count = reading.items.len();
     if entry.is_loaded() || (entry.status, entry.kind) == (Status::Disabled, Kind::Mcp) {
-        carry(reading, format, report, entry, location);
+        carry(reading, host, entry, location);
     } else {
         reading.add(entry.kind, &entry.name, location, Err(Reason::UnusedAtSource(entry.reason().into())));
     }
     for item in &mut reading.items[count..] {
-        item.quotes.extend(quote(entry));
+        if let Some(hook) = entry.hook() {
+            item.quotes.extend(hooks::quote(hook.shown_matcher().as_deref(), Some(&hook.shown_line())));
+        }
         item.hook = entry.hook().map(|hook| record::hook_digests(entry.matcher(), &hook.line()));
         if (entry.status, entry.kind) == (Status::Disabled, Kind::Mcp) {
             item.switch_off("enabled");
@@ -89,18 +88,18 @@ fn list(
 
 /// With the parts that the host finds in it.
 fn plugin(
-    reading: &SourceItems,
-    format: &HostFormat,
-    report: &Report,
+    machine: &Machine,
+    host: &SourceHost,
     root: &Path,
     listed: &ItemLocation,
 ) -> Result<Plugin, Reason> {
-    let mut parts = SourceItems::empty(reading.machine);
-    for entry in report.entries.iter().filter(|it| it.kind != Kind::Plugin && it.status != Status::Ignored) {
+    let mut parts = SourceItems::empty(machine);
+    let entries = host.report.entries.iter();
+    for entry in entries.filter(|it| it.kind != Kind::Plugin && it.status != Status::Ignored) {
         if let Some(path) =
             entry.path.as_deref().filter(|_| entry.origin.plugin.as_ref().is_some_and(|it| it.root == root))
         {
-            list(&mut parts, format, report, entry, ItemLocation::new(listed.scope, &listed.base, path));
+            list(&mut parts, host, entry, ItemLocation::new(listed.scope, &listed.base, path));
         }
     }
     for part in &mut parts.items {
@@ -108,13 +107,9 @@ fn plugin(
             *line = servers::with_claudes_variables(line);
         }
     }
-    let manifest = plugins::read_json(reading.machine, &listed.path)?;
-    Ok(Plugin {
-        root: root.into(),
-        manifest_path: listed.path.relative_to(root),
-        manifest,
-        parts: parts.items,
-    })
+    let manifest = plugins::read_json(machine, &listed.path)?;
+    let manifest_path = listed.path.relative_to(root);
+    Ok(Plugin { root: root.into(), manifest_path, manifest, parts: parts.items })
 }
 
 /// The file, if it is in force.
@@ -129,26 +124,13 @@ fn denied_tools(data: &Data) -> Vec<String> {
     data.root.get("permission").map(|node| node.strings("disallowedTools")).unwrap_or_default()
 }
 
-fn quote(entry: &Entry) -> Vec<String> {
-    entry
-        .hook()
-        .map(|hook| hooks::quote(hook.shown_matcher().as_deref(), Some(&hook.shown_line())))
-        .unwrap_or_default()
-}
-
-fn carry(
-    reading: &mut SourceItems,
-    format: &HostFormat,
-    report: &Report,
-    entry: &Entry,
-    location: ItemLocation,
-) {
+fn carry(reading: &mut SourceItems, host: &SourceHost, entry: &Entry, location: ItemLocation) {
     let machine = reading.machine;
     if let Some(server) = entry.server().filter(|_| entry.origin.plugin.is_some()) {
         reading.server(&entry.name, location, &server.declared.node, Placeholders::InPlugin);
     } else if let Some(server) = entry.server() {
         let placeholders =
-            if (format.fills_env)(entry.host) { Placeholders::InEnv } else { Placeholders::None };
+            if (host.format.fills_env)(entry.host) { Placeholders::InEnv } else { Placeholders::None };
         reading.server(&entry.name, location, &server.declared.node, placeholders);
     } else if let Some(hook) = entry.hook() {
         let carried = Hook {
@@ -165,21 +147,18 @@ fn carry(
         item.guards = hooks::GUARD_EVENTS.contains(&entry.name.as_str()).then(|| entry.matcher().into());
     } else if let Some(own) = entry.plugin() {
         let content = match location.scope {
-            Scope::User => plugin(reading, format, report, &own.root, &location).map(Content::Plugin),
+            Scope::User => plugin(machine, host, &own.root, &location).map(Content::Plugin),
             _ => Err(Reason::ProjectPlugin),
         };
         reading.add(Kind::Plugin, &entry.name, location, content);
     } else if entry.kind == Kind::Skill {
         reading.skill(location, false);
     } else if entry.kind == Kind::Command {
-        let document = files::document(machine, &location.path);
-        let prompt = document.map(|document| Prompt { document, counts_from_zero: false });
-        reading.command(entry.name.split(':').map(String::from).collect(), location, prompt);
+        reading.command_file(entry.name.split(':').map(String::from).collect(), location, false);
     } else if entry.kind == Kind::Subagent {
-        let document = files::document(machine, &location.path);
-        reading.subagent(location.path.stem().into(), location, document, prompts::listed_tools);
+        reading.subagent_file(location);
     } else {
         let mut imports = Imports::beside([location.path.clone()]);
-        reading.instructions(location, format.expands_imports.then_some(&mut imports));
+        reading.instructions(location, host.format.expands_imports.then_some(&mut imports));
     }
 }

@@ -4,12 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use super::{SourceItems, files};
-use crate::base::PathExt;
-use crate::base::syntax::{Patch, Span, prompt};
-use crate::base::{Machine, paths};
+use crate::base::{Machine, Patch, PathExt, Span, paths, prompt};
 use crate::migrate::destination::MARK;
 use crate::migrate::item::{Content, Instructions, ItemLocation};
-use crate::migrate::{Agent, Note, Reason, links, privacy};
+use crate::migrate::{Note, Reason, links, privacy};
 use crate::model::{Kind, Scope};
 
 const DEEPEST: usize = 5;
@@ -110,26 +108,17 @@ impl SourceItems<'_> {
         self.instructions(location, Some(&mut imports));
     }
 
-    /// A main file in a folder below the working folder, which the source reads for work in there.
-    pub(super) fn nested_instructions(&mut self, location: ItemLocation, agent: Agent) {
-        if agent == Agent::Claude && super::claude::is_excluded(self, &location) {
-            return;
-        }
-        self.instructions(location, None);
-    }
-
     /// Whether the source reads `fallback`, for want of an AGENTS.md in `folder`. One that a migration has
     /// made from it does not count.
     pub(super) fn falls_back(&self, folder: &Path, fallback: &str) -> bool {
-        let text =
-            self.machine.read(&folder.join("AGENTS.md")).map(|it| String::from_utf8_lossy(&it).into_owned());
-        text.ok().is_none_or(|text| text.trim().is_empty() || text.contains(&format!("{MARK}{fallback} -->")))
+        let text = self.machine.read_text(&folder.join("AGENTS.md"));
+        text.is_none_or(|text| text.trim().is_empty() || text.contains(&format!("{MARK}{fallback} -->")))
     }
 
     /// A main file of instructions, if it exists. Without `imports`, an `@path` is plain text.
     pub(super) fn instructions(&mut self, location: ItemLocation, imports: Option<&mut Imports>) {
         if self.machine.is_taken(&location.path) {
-            let text = files::source(self.machine, &location.path).map(|source| source.without_bom().into());
+            let text = files::text(self.machine, &location.path);
             self.add_text(location, text, None, imports);
         }
     }

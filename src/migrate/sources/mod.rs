@@ -22,10 +22,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use self::files::Data;
-use super::item::{Content, Item, ItemLocation};
+use super::item::{Content, Item, ItemLocation, visit_all};
 use super::{Agent, Note, Reason, names};
-use crate::base::Machine;
-use crate::base::PathExt;
+use crate::base::{Machine, PathExt};
 use crate::fix::gate::Risk;
 use crate::model::{Kind, NamedReleases, Scope};
 
@@ -162,15 +161,11 @@ impl<'m> SourceItems<'m> {
             Agent::Host(format) => host::read(&mut self, format, releases),
         }
         for file in &self.unread_settings {
-            let limit = |item: &mut Item| {
+            visit_all(&mut self.items, |item, _| {
                 if matches!(&item.content, Ok(Content::Server(server)) if !server.is_off) {
                     item.notes.push(Note::Risk(Risk::UnreadSettings(self.machine.show(file))));
                 }
-            };
-            for item in &mut self.items {
-                limit(item);
-                item.parts_mut().iter_mut().for_each(&limit);
-            }
+            });
         }
         self
     }
@@ -196,14 +191,12 @@ impl<'m> SourceItems<'m> {
                     _ => child.name == "AGENTS.md",
                 };
                 if depth > 0 && is_read_there {
-                    self.nested_instructions(location(), agent);
+                    if agent != Agent::Claude || !claude::is_excluded(self, &location()) {
+                        self.instructions(location(), None);
+                    }
                 } else if depth > 0 && child.name == own_folder {
-                    self.add(
-                        Kind::Config,
-                        &child.name,
-                        location(),
-                        Err(Reason::SetUpInSubfolder(folder.clone())),
-                    );
+                    let reason = Reason::SetUpInSubfolder(folder.clone());
+                    self.add(Kind::Config, &child.name, location(), Err(reason));
                 } else if child.is_plain_folder
                     && depth < DEEPEST
                     && !child.name.starts_with('.')
@@ -239,14 +232,11 @@ impl<'m> SourceItems<'m> {
         }
         let own = self.items.len();
         read(self);
-        let borrowed = self.items.split_off(own);
+        let mut borrowed = self.items.split_off(own);
         let key = |item: &Item| (item.kind, item.name.clone(), item.location.base.clone());
         let names: HashSet<_> = self.items.iter().map(key).collect();
-        self.items.extend(
-            borrowed
-                .into_iter()
-                .filter(|item| item.kind == Kind::Instructions || !names.contains(&key(item))),
-        );
+        borrowed.retain(|item| item.kind == Kind::Instructions || !names.contains(&key(item)));
+        self.items.extend(borrowed);
     }
 
     /// The folder that a variable names, if it is set.

@@ -10,10 +10,8 @@ use super::files::{self, Data, DataFormat};
 use super::opencode_agents::Action;
 use super::servers::{self, Placeholders};
 use super::{Layer, SourceItems, instructions, opencode_agents};
-use crate::base::Machine;
 use crate::base::syntax::document::Document;
-use crate::base::syntax::json::{Json, Member};
-use crate::base::{PathExt, paths, prompt};
+use crate::base::{Json, Machine, Member, PathExt, paths, prompt};
 use crate::migrate::item::{Content, Instructions, Item, ItemLocation, Prompt};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
@@ -55,11 +53,8 @@ pub fn read(reading: &mut SourceItems) {
         let first = is_users_main.then(|| layer.folder.join("config.json"));
         let last = reading.folder_in("OPENCODE_CONFIG").filter(|_| is_users_main);
         let folders = (!layer.is_user()).then_some(&layer.base).into_iter().chain([&layer.folder]);
-        for path in first
-            .into_iter()
-            .chain(folders.flat_map(|folder| CONFIGS.map(|name| folder.join(name))))
-            .chain(last)
-        {
+        let usual = folders.flat_map(|folder| CONFIGS.map(|name| folder.join(name)));
+        for path in first.into_iter().chain(usual).chain(last) {
             if let Some(data) = reading.data(layer.at(&path), DataFormat::Jsonc) {
                 config(reading, layer, &data);
                 configs.push(data);
@@ -98,10 +93,8 @@ fn shared_files(reading: &mut SourceItems, layer: &Layer) {
 fn skill_paths(reading: &mut SourceItems, configs: &[Data]) {
     let machine = reading.machine;
     let listed = |key: &'static str| {
-        configs
-            .iter()
-            .rev()
-            .find_map(|data| Some((data, data.root.get("skills").filter(|it| it.has(key))?.strings(key))))
+        let data = configs.iter().rfind(|data| data.root.get("skills").is_some_and(|it| it.has(key)))?;
+        Some((data, data.root.get("skills")?.strings(key)))
     };
     if let Some((data, urls)) = listed("urls") {
         reading.leave("skills.urls", data.at_key("skills"), Reason::Setting, urls);
@@ -174,10 +167,8 @@ fn config(reading: &mut SourceItems, layer: &Layer, data: &Data) {
         {
             let text = format!("If the project has `{written}`, read it before you start, and follow it.");
             let pointer = Content::Instructions(Instructions { text, is_rule: true, patterns: Vec::new() });
-            reading
-                .add(Kind::Instructions, &written, data.at_key("instructions"), Ok(pointer))
-                .notes
-                .push(Note::BecomesPointer);
+            let item = reading.add(Kind::Instructions, &written, data.at_key("instructions"), Ok(pointer));
+            item.notes.push(Note::BecomesPointer);
             continue;
         }
         let paths = matching(machine, &machine.expand_home(&layer.base, &written));
@@ -186,10 +177,9 @@ fn config(reading: &mut SourceItems, layer: &Layer, data: &Data) {
             reading.add(Kind::Instructions, &written, location, Err(Reason::NoSuchFile));
         }
         for path in paths {
-            let text =
-                instructions::may_paste(machine, &data.location, &path).then_some(()).ok_or(Reason::Personal);
-            let text = text.and_then(|()| files::source(machine, &path));
-            reading.rule(layer.at(&path), text.map(|source| source.without_bom().into()), &[], None);
+            let may_paste = instructions::may_paste(machine, &data.location, &path);
+            let text = if may_paste { files::text(machine, &path) } else { Err(Reason::Personal) };
+            reading.rule(layer.at(&path), text, &[], None);
         }
     }
     for key in ["permission", "tools"] {
@@ -227,9 +217,8 @@ fn inline(
         return Err(Reason::Needs("{env:…}".into()));
     }
     let (mut body, mut rest) = (String::new(), written);
-    while let Some((before, name, after)) = rest
-        .split_once("{file:")
-        .and_then(|(before, it)| it.split_once('}').map(|(name, after)| (before, name, after)))
+    while let Some((before, inside)) = rest.split_once("{file:")
+        && let Some((name, after)) = inside.split_once('}')
     {
         let path = machine.expand_home(location.path.folder(), name);
         if !instructions::may_paste(machine, location, &path) {

@@ -3,7 +3,6 @@
 use serde_json::{Map, Value};
 
 use super::deny_rules::{self, Coverage};
-use crate::fix::gate::Risk;
 use crate::migrate::item::Subagent;
 use crate::migrate::{Note, Reason};
 
@@ -51,7 +50,7 @@ pub struct PermissionRule {
 
 impl PermissionRule {
     pub fn risk(&self) -> Note {
-        Note::Risk(Risk::Limit(self.written.clone()))
+        Note::limit(self.written.clone())
     }
 }
 
@@ -79,12 +78,8 @@ pub fn rules(holder: &Value) -> Vec<PermissionRule> {
     for (permission, rule) in &merged {
         let mut push = |pattern: &str, path: String, rule: &Value| {
             let written = format!("{path}: {}", rule.as_str().map_or(rule.to_string(), String::from));
-            rules.push(PermissionRule {
-                permission: permission.clone(),
-                pattern: pattern.into(),
-                action: action(rule),
-                written,
-            });
+            let (permission, pattern) = (permission.clone(), pattern.into());
+            rules.push(PermissionRule { permission, pattern, action: action(rule), written });
         };
         match rule.as_object() {
             Some(patterns) => {
@@ -112,40 +107,32 @@ pub fn deciding<'r>(rules: &'r [PermissionRule], permission: &str, on: &str) -> 
     })
 }
 
-/// The last rule that covers everything, then the later ones that cover a part.
-fn in_force(
-    rules: &[PermissionRule],
-    covers: impl Fn(&str) -> Coverage,
-) -> (Option<&PermissionRule>, Vec<&PermissionRule>) {
-    let whole =
-        rules.iter().rposition(|rule| covers(&rule.permission) == Coverage::All && rule.pattern == "*");
-    let later = rules[whole.map_or(0, |at| at + 1)..].iter();
-    (whole.map(|at| &rules[at]), later.filter(|rule| covers(&rule.permission) != Coverage::None).collect())
-}
-
 /// The rule that denies all of it, or else those that limit it.
 fn judge(
     rules: &[PermissionRule],
     covers: impl Fn(&str) -> Coverage,
 ) -> Result<Vec<Note>, (&PermissionRule, bool)> {
-    match in_force(rules, covers) {
-        (Some(whole), parts) if whole.action == Action::Deny => {
-            Err((whole, parts.iter().any(|rule| rule.action != Action::Deny)))
-        }
-        (whole, parts) => Ok(whole
-            .into_iter()
-            .chain(parts)
-            .filter(|it| it.action != Action::Allow)
-            .map(PermissionRule::risk)
-            .collect()),
+    // In force are the last rule that covers everything, and the later ones that cover a part.
+    let last = rules.iter().rposition(|it| covers(&it.permission) == Coverage::All && it.pattern == "*");
+    let later = rules[last.map_or(0, |at| at + 1)..].iter();
+    let mut parts = later.filter(|rule| covers(&rule.permission) != Coverage::None);
+    let whole = last.map(|at| &rules[at]);
+    if let Some(whole) = whole.filter(|rule| rule.action == Action::Deny) {
+        return Err((whole, parts.any(|rule| rule.action != Action::Deny)));
     }
+    let limits = whole.into_iter().chain(parts).filter(|rule| rule.action != Action::Allow);
+    Ok(limits.map(PermissionRule::risk).collect())
+}
+
+/// Whether a permission is one of OpenCode's own, and so names no server's tool.
+fn is_own(permission: &str) -> bool {
+    permission == OUTSIDE || TOOLS.iter().any(|(known, _)| *known == permission)
 }
 
 /// The limits on a server's tools, or the rule that denies them all.
 pub fn on_server(rules: &[PermissionRule], name: &str) -> Result<Vec<Note>, String> {
     let prefix = deny_rules::in_tool_names(name) + "_";
-    let is_own =
-        |permission: &str| permission == OUTSIDE || TOOLS.iter().any(|(known, _)| *known == permission);
+
     let covers = |it: &str| if is_own(it) { Coverage::None } else { deny_rules::coverage(it, &prefix) };
     judge(rules, covers).map_err(|(rule, _)| rule.written.clone())
 }
@@ -198,16 +185,12 @@ pub fn limit(
             }
         }
     }
-    notes.extend(
-        all.iter()
-            .filter(|it| it.permission == OUTSIDE && it.action == Action::Deny)
-            .map(PermissionRule::risk),
-    );
+    let outside = all.iter().filter(|it| it.permission == OUTSIDE && it.action == Action::Deny);
+    notes.extend(outside.map(PermissionRule::risk));
     match others {
         Ok(risks) => {
             // The config's own rules for a server's tools are judged with that server.
-            let is_known =
-                |name: &str| name == OUTSIDE || name == "*" || TOOLS.iter().any(|(known, _)| *known == name);
+            let is_known = |name: &str| name == "*" || is_own(name);
             let on_servers =
                 own.iter().filter(|rule| rule.action != Action::Allow && !is_known(&rule.permission));
             notes.extend(risks.into_iter().chain(on_servers.map(PermissionRule::risk)));

@@ -31,12 +31,8 @@ impl PluginFolder {
             None if machine.is_folder(root) => json!({}),
             None => return Err(Reason::NoManifest),
         };
-        Ok(Self {
-            root: root.into(),
-            manifest_path: found.unwrap_or(&manifests[0]),
-            manifest,
-            replaces_skills: false,
-        })
+        let manifest_path = found.unwrap_or(&manifests[0]);
+        Ok(Self { root: root.into(), manifest_path, manifest, replaces_skills: false })
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -53,11 +49,8 @@ impl PluginFolder {
     fn paths(&self, key: &str, usual: &str, replace: bool) -> Vec<PathBuf> {
         let usual = (!replace || self.manifest[key].is_null()).then_some(usual);
         let mut paths = Vec::new();
-        for path in usual
-            .into_iter()
-            .chain(self.listed(key).iter().filter_map(Value::as_str))
-            .map(|it| self.root.under(it))
-        {
+        let listed = self.listed(key).iter().filter_map(Value::as_str);
+        for path in usual.into_iter().chain(listed).map(|it| self.root.under(it)) {
             paths.extend((path.starts_with(&self.root) && !paths.contains(&path)).then_some(path));
         }
         paths
@@ -80,10 +73,8 @@ impl SourceItems<'_> {
     ) -> &mut Item {
         let name = folder.as_ref().ok().and_then(PluginFolder::name).unwrap_or(name).to_owned();
         let content = folder.and_then(|folder| {
-            if self
-                .glance
-                .is_some_and(|glance| (glance.seen)(Kind::Plugin, &name, &folder.root) != Seen::Changed)
-            {
+            let seen = self.glance.map(|glance| (glance.seen)(Kind::Plugin, &name, &folder.root));
+            if seen.is_some_and(|seen| seen != Seen::Changed) {
                 return Err(Reason::NotOpened);
             }
             let mut parts = SourceItems::empty(self.machine);
@@ -92,23 +83,17 @@ impl SourceItems<'_> {
                 read_hooks(&mut parts, &data);
             }
             // A file of hooks that cannot be read may hold a guard.
-            parts
-                .items
-                .iter_mut()
-                .filter(|it| it.kind == Kind::Config)
-                .for_each(|it| it.guards = Some(String::new()));
+            for unread in parts.items.iter_mut().filter(|it| it.kind == Kind::Config) {
+                unread.guards = Some(String::new());
+            }
             for data in parts.configs_of(&folder, &location, "mcpServers", ".mcp.json") {
                 let names: Vec<_> = data.root.entries("mcpServers").map(|server| &server.key).collect();
                 parts.items.retain(|earlier| earlier.kind != Kind::Mcp || !names.contains(&&earlier.name));
                 parts.servers(&data, "mcpServers", Placeholders::InPlugin);
             }
             let PluginFolder { root, manifest_path, manifest, .. } = folder;
-            Ok(Content::Plugin(Plugin {
-                root,
-                manifest_path: manifest_path.into(),
-                manifest,
-                parts: parts.items,
-            }))
+            let manifest_path = manifest_path.into();
+            Ok(Content::Plugin(Plugin { root, manifest_path, manifest, parts: parts.items }))
         });
         self.add(Kind::Plugin, &name, location, content)
     }
@@ -124,26 +109,17 @@ impl SourceItems<'_> {
                 self.skills(&at(&path), true);
             }
         }
-        let prompt = |document| Prompt { document, counts_from_zero: true };
+
         for path in folder.paths("commands", "commands", true) {
             if machine.is_file(&path) {
-                self.command(
-                    vec![path.stem().into()],
-                    at(&path),
-                    files::document(machine, &path).map(prompt),
-                );
+                self.command_file(vec![path.stem().into()], at(&path), true);
             } else {
                 self.commands(&at(&path), true);
             }
         }
         for path in folder.paths("agents", "agents", true) {
             if machine.is_file(&path) {
-                self.subagent(
-                    path.stem().into(),
-                    at(&path),
-                    files::document(machine, &path),
-                    prompts::listed_tools,
-                );
+                self.subagent_file(at(&path));
             } else {
                 self.subagents(&at(&path), prompts::listed_tools);
             }
@@ -165,7 +141,8 @@ impl SourceItems<'_> {
                 document.set_value("description", description.clone());
             }
             let path = inside.unwrap_or_else(|| folder.root.under(folder.manifest_path));
-            self.command(vec![name.clone()], at(&path), document.map(prompt));
+            let prompt = document.map(|document| Prompt { document, counts_from_zero: true });
+            self.command(vec![name.clone()], at(&path), prompt);
         }
     }
 
@@ -182,10 +159,8 @@ impl SourceItems<'_> {
             Some(_) => Data::of_value(location, &value),
             None => Data::of_value(location, &json!({key: value})),
         };
-        let files = folder
-            .paths(key, usual, false)
-            .into_iter()
-            .filter_map(|path| self.data(at(&path), DataFormat::Json));
+        let paths = folder.paths(key, usual, false);
+        let files = paths.into_iter().filter_map(|path| self.data(at(&path), DataFormat::Json));
         let inline = folder.listed(key).iter().filter(|value| value.is_object());
         let manifest = at(&folder.root.under(folder.manifest_path));
         let files = files.map(|data| wrapped(data.location, data.root.plain()));

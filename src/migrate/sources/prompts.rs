@@ -52,7 +52,7 @@ impl SourceItems<'_> {
             for child in children.into_iter().flatten().filter(|child| !child.name.starts_with('.')) {
                 let path = child.path.join(SKILL_FILE);
                 if machine.is_taken(&path) || (child.is_link && !machine.is_folder(&child.path)) {
-                    let location = ItemLocation { path, ..folder.clone() };
+                    let location = folder.with_path(&path);
                     if self.opens(Kind::Skill, &child.name, &location) {
                         self.skill(location, counts_from_zero);
                     }
@@ -66,12 +66,8 @@ impl SourceItems<'_> {
                         self.skill(ItemLocation { path: file.path, ..folder.clone() }, counts_from_zero);
                     }
                 } else if let Some(path) = near_miss(machine, &child, depth) {
-                    self.add(
-                        Kind::Skill,
-                        &child.path.stem(),
-                        ItemLocation { path, ..folder.clone() },
-                        Err(Reason::UnreadAtSource),
-                    );
+                    let location = folder.with_path(&path);
+                    self.add(Kind::Skill, &child.path.stem(), location, Err(Reason::UnreadAtSource));
                 } else if child.is_plain_folder && depth < DEEPEST {
                     pending.push((child.path, depth + 1));
                 }
@@ -110,27 +106,22 @@ impl SourceItems<'_> {
 
     pub(super) fn commands(&mut self, folder: &ItemLocation, counts_from_zero: bool) {
         for path in self.files(folder, &["md"]) {
-            let (parts, location) = (parts(&folder.path, &path), ItemLocation { path, ..folder.clone() });
+            let (parts, location) = (parts(&folder.path, &path), folder.with_path(&path));
             if self.opens(Kind::Command, &parts.join(":"), &location) {
-                let document = files::document(self.machine, &location.path);
-                self.command(parts, location, document.map(|document| Prompt { document, counts_from_zero }));
+                self.command_file(parts, location, counts_from_zero);
             }
         }
     }
 
-    pub(super) fn command(
-        &mut self,
-        parts: Vec<String>,
-        location: ItemLocation,
-        prompt: Result<Prompt, Reason>,
-    ) -> &mut Item {
+    pub(super) fn command_file(&mut self, parts: Vec<String>, file: ItemLocation, counts_from_zero: bool) {
+        let document = files::document(self.machine, &file.path);
+        self.command(parts, file, document.map(|document| Prompt { document, counts_from_zero }));
+    }
+
+    pub(super) fn command(&mut self, parts: Vec<String>, at: ItemLocation, prompt: Result<Prompt, Reason>) {
         let name = parts.join(":");
-        self.add(
-            Kind::Command,
-            &name,
-            location,
-            prompt.map(|prompt| Content::Command(Command { prompt, parts })),
-        )
+        let content = prompt.map(|prompt| Content::Command(Command { prompt, parts }));
+        self.add(Kind::Command, &name, at, content);
     }
 
     /// In Claude Code a skill takes its name from a command.
@@ -148,11 +139,7 @@ impl SourceItems<'_> {
 
     pub(super) fn subagents(&mut self, folder: &ItemLocation, limits: PromptLimits) {
         for path in self.files(folder, &["md"]) {
-            if !self.opens(
-                Kind::Subagent,
-                &path.stem(),
-                &ItemLocation { path: path.clone(), ..folder.clone() },
-            ) {
+            if !self.opens(Kind::Subagent, &path.stem(), &folder.with_path(&path)) {
                 continue;
             }
             let document = files::document(self.machine, &path);
@@ -163,8 +150,13 @@ impl SourceItems<'_> {
             // Subfolders are flattened, where only a subagent's name is sure to be its own.
             let name = document.as_ref().ok().and_then(|document| document.text("name"));
             let stem = name.filter(|_| path.folder() != folder.path).unwrap_or(path.stem().into());
-            self.subagent(stem, ItemLocation { path, ..folder.clone() }, document, limits);
+            self.subagent(stem, folder.with_path(&path), document, limits);
         }
+    }
+
+    pub(super) fn subagent_file(&mut self, location: ItemLocation) {
+        let document = files::document(self.machine, &location.path);
+        self.subagent(location.path.stem().into(), location, document, listed_tools);
     }
 
     pub(super) fn subagent(

@@ -2,16 +2,12 @@
 //! or keeps its server behind. No variable's value is ever read.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::SourceItems;
-use super::files::Data;
+use super::files::{Data, DataFormat};
 use crate::base::syntax::json::{Json, Member, Value};
-use crate::base::syntax::{shell, switches, template};
-use crate::base::{Machine, PathExt};
-use crate::fix::gate::{self, Risk};
+use crate::base::{Machine, PathExt, shell, switches, template};
+use crate::fix::gate;
 use crate::migrate::item::{Content, Item, ItemLocation, Pairs, Server, Transport};
 use crate::migrate::{Note, Reason};
 use crate::model::{Kind, Scope};
@@ -65,6 +61,13 @@ pub enum Placeholders {
 }
 
 impl SourceItems<'_> {
+    /// A file that holds only `mcpServers`.
+    pub(super) fn server_file(&mut self, location: ItemLocation, dialect: DataFormat) {
+        let Some(data) = self.data(location, dialect) else { return };
+        self.servers(&data, "mcpServers", Placeholders::Dollar);
+        self.leave_settings(&data, &["mcpServers"]);
+    }
+
     /// Each server in the map under `key`.
     pub(super) fn servers(&mut self, data: &Data, key: &str, placeholders: Placeholders) {
         if data.root.get(key).is_some_and(|map| !map.is_object() && !map.is_null()) {
@@ -99,7 +102,7 @@ impl SourceItems<'_> {
                         } else if gate::in_key(Kind::Mcp, member).is_some()
                             || SETTINGS.contains(&member.key.as_str())
                         {
-                            item.notes.push(Note::Risk(Risk::Limit(path)));
+                            item.notes.push(Note::limit(path));
                         }
                     }
                 }
@@ -165,11 +168,9 @@ impl SourceItems<'_> {
 
 /// With a plugin's folders under the names that every host knows.
 pub fn with_claudes_variables(text: &str) -> String {
-    static OWN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\$(?:\{(?:ZCODE_|CURSOR_)?PLUGIN_(ROOT|DATA)\}|(?:ZCODE_|CURSOR_)?PLUGIN_(ROOT|DATA)\b)")
-            .expect("the pattern is valid")
-    });
-    OWN.replace_all(text, "$${CLAUDE_PLUGIN_${1}${2}}").into()
+    regex!(r"\$(?:\{(?:ZCODE_|CURSOR_)?PLUGIN_(ROOT|DATA)\}|(?:ZCODE_|CURSOR_)?PLUGIN_(ROOT|DATA)\b)")
+        .replace_all(text, "$${CLAUDE_PLUGIN_${1}${2}}")
+        .into()
 }
 
 fn declares(table: &Json) -> bool {
@@ -178,16 +179,16 @@ fn declares(table: &Json) -> bool {
 
 /// Later values replace earlier ones, but objects are merged key by key.
 pub fn merged(values: impl IntoIterator<Item = serde_json::Value>) -> serde_json::Value {
-    fn merge(old: &mut serde_json::Value, new: serde_json::Value) {
+    use serde_json::Value;
+    fn merge(old: &mut Value, new: Value) {
         match (old, new) {
-            (serde_json::Value::Object(old), serde_json::Value::Object(new)) => {
-                new.into_iter()
-                    .for_each(|(key, value)| merge(old.entry(key).or_insert(serde_json::Value::Null), value));
+            (Value::Object(old), Value::Object(new)) => {
+                new.into_iter().for_each(|(key, value)| merge(old.entry(key).or_insert(Value::Null), value));
             }
             (old, new) => *old = new,
         }
     }
-    let mut all = serde_json::Value::Null;
+    let mut all = Value::Null;
     values.into_iter().for_each(|value| merge(&mut all, value));
     all
 }
@@ -277,12 +278,8 @@ impl ServerReader<'_> {
         let command = self.resolve(&words.remove(0), |_| false)?;
         let args = words.iter().map(|word| self.resolve(word, is_filled_later)).collect::<Result<_, _>>()?;
         let cwd = node.text("cwd").filter(|cwd| !cwd.is_empty());
-        Ok(Transport::Stdio {
-            command,
-            args,
-            cwd: cwd.map(|cwd| self.resolve(cwd, |_| false)).transpose()?,
-            env,
-        })
+        let cwd = cwd.map(|cwd| self.resolve(cwd, |_| false)).transpose()?;
+        Ok(Transport::Stdio { command, args, cwd, env })
     }
 
     fn remote(&mut self, is_sse: bool, unused: &mut Vec<String>) -> Result<Transport, Reason> {
@@ -307,7 +304,7 @@ impl ServerReader<'_> {
             Some(scopes) if !oauth.iter().any(|(key, _)| key == "scope") => {
                 oauth.push(("scope".into(), scopes.join(" ")))
             }
-            _ => self.notes.push(Note::Risk(Risk::Limit("scopes".into()))),
+            _ => self.notes.push(Note::limit("scopes")),
         }
         self.notes.extend((!oauth.is_empty()).then_some(Note::SignInAgain));
         let mut resolved = |pairs: Pairs| -> Result<Pairs, Reason> {
@@ -354,11 +351,10 @@ impl ServerReader<'_> {
     }
 
     fn resolve(&mut self, text: &str, is_filled_later: impl Fn(&str) -> bool) -> Result<String, Reason> {
-        if matches!(self.placeholders, Placeholders::None | Placeholders::InEnv) {
-            return Ok(text.into());
-        }
-        if self.placeholders == Placeholders::InPlugin {
-            return self.in_one_syntax(text);
+        match self.placeholders {
+            Placeholders::None | Placeholders::InEnv => return Ok(text.into()),
+            Placeholders::InPlugin => return self.in_one_syntax(text),
+            Placeholders::Dollar | Placeholders::Braces => {}
         }
         let mut needed = None;
         let resolved = template::expand(&self.in_one_syntax(text)?, |body| {

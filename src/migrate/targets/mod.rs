@@ -1,7 +1,6 @@
 //! Writing the neutral model in a host's dialect. Nothing here decides whether the result loads: the
 //! engine is asked that afterwards.
 
-mod arguments;
 mod instructions;
 mod plugin;
 mod prompts;
@@ -11,7 +10,9 @@ mod zcode;
 
 use std::path::{Path, PathBuf};
 
-use super::item::{Content, Hook, Item, ItemLocation, Plugin, Server};
+use serde_json::json;
+
+use super::item::{Content, Hook, Item, ItemLocation, Plugin, Server, Transport};
 use super::planned_write::{self, PlannedWrite, Write};
 use super::{Agent, Note, Reason, Route};
 use crate::base::Machine;
@@ -248,6 +249,18 @@ fn seconds(milliseconds: u64) -> serde_json::Value {
         (milliseconds / 1000).into()
     } else {
         (milliseconds as f64 / 1000.0).into()
+    }
+}
+
+/// How a server is reached, in the keys that every host reads.
+fn transport_value(transport: &Transport) -> serde_json::Value {
+    match transport {
+        Transport::Stdio { command, args, env, cwd } => {
+            json!({"type": "stdio", "command": command, "args": args, "env": object(env), "cwd": cwd})
+        }
+        Transport::Remote { is_sse, url, headers, .. } => {
+            json!({"type": if *is_sse { "sse" } else { "http" }, "url": url, "headers": object(headers)})
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{Writer, arguments, file_name};
+use regex::{Captures, Regex};
+
+use super::{Writer, file_name};
 use crate::base::syntax::document::Document;
 use crate::base::{PathExt, prompt};
 use crate::fix::gate;
@@ -90,7 +92,7 @@ impl Writer<'_> {
         }
         self.risks(gate::in_frontmatter(Kind::Skill, self.scope, &unenforced));
         let takes_arguments = !format.skills_take_arguments && document.body.contains("$ARGUMENTS");
-        let takes_positions = arguments::counts_from_zero(&skill.prompt);
+        let takes_positions = counts_from_zero(&skill.prompt);
         let runs_steps = !prompt::shell_steps(&document.body).is_empty();
         self.note_inert(
             &document,
@@ -125,7 +127,7 @@ impl Writer<'_> {
 
     fn command_document(&mut self, prompt: &Prompt) -> Result<Document, Reason> {
         let mut prompt = prompt.clone();
-        self.notes.extend(arguments::count_from_one(&mut prompt));
+        self.notes.extend(count_from_one(&mut prompt));
         let mut document = prompt.document;
         if document.body.trim().is_empty() {
             return Err(Reason::Empty);
@@ -198,5 +200,71 @@ impl Writer<'_> {
         let keys = document.keys().filter(|key| INERT_KEYS.contains(key));
         let in_body = in_body.into_iter().filter_map(|(is_used, word)| is_used.then_some(word));
         self.no_effect(keys.chain(in_body).map(String::from).collect());
+    }
+}
+
+/// An escaped `$`, the `$0` of a script or an awk program, `$ARGUMENTS[N]`, an amount such as `$5.50`, or `$name`.
+fn placeholder() -> &'static Regex {
+    let others = r#"\\\$|\bawk\b[^'\n]*'[^']*'|\b(?:dir|base)name "?\$0"#;
+    let ours = r"\$ARGUMENTS\[([0-9]{1,2})\]|\$([0-9]+(?:[.,][0-9]+)?)|\$([A-Za-z_][A-Za-z0-9_]*)";
+    regex!(&format!("{others}|{ours}"))
+}
+
+fn digit(found: &Captures) -> Option<usize> {
+    found.get(2).filter(|it| it.len() == 1)?.as_str().parse().ok()
+}
+
+/// The position that a placeholder stands for, from 0. `names` are those that the prompt declares.
+fn index(found: &Captures, names: &[String]) -> Option<usize> {
+    let named = || names.iter().position(|name| Some(name.as_str()) == found.get(3).map(|it| it.as_str()));
+    found.get(1).and_then(|it| it.as_str().parse().ok()).or_else(|| digit(found)).or_else(named)
+}
+
+/// With only `$1`, `$2`… it was most likely written when Claude Code counted from 1.
+fn counts_from_zero(prompt: &Prompt) -> bool {
+    let names = prompt.document.words("arguments").unwrap_or_default();
+    let shows_it =
+        |found: Captures| index(&found, &names).is_some() && digit(&found).is_none_or(|it| it == 0);
+    prompt.counts_from_zero && placeholder().captures_iter(&prompt.document.body).any(shows_it)
+}
+
+/// Claude Code counts arguments from 0 and can name them; both hosts count from 1.
+fn count_from_one(prompt: &mut Prompt) -> Option<Note> {
+    let body = &prompt.document.body;
+    if !counts_from_zero(prompt) {
+        let has_positions = placeholder().captures_iter(body).any(|found| digit(&found).is_some());
+        return (prompt.counts_from_zero && has_positions).then_some(Note::PositionsKept);
+    }
+    let names = prompt.document.words("arguments").unwrap_or_default();
+    let shifted = |found: &Captures| {
+        index(found, &names).map_or(found[0].to_owned(), |index| format!("${}", index + 1))
+    };
+    prompt.document.body = placeholder().replace_all(body, shifted).into();
+    prompt.document.remove("arguments");
+    Some(Note::PositionsShifted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::syntax::document::Document;
+
+    fn converted(text: &str) -> String {
+        let mut prompt = Prompt { document: Document::parse(text).unwrap(), counts_from_zero: true };
+        count_from_one(&mut prompt);
+        prompt.document.render()
+    }
+
+    #[test]
+    fn positions_move_only_where_counting_from_zero_is_evident() {
+        for (text, want) in [
+            ("$0 to $1, for $100 or $1.50, \\$2", "$1 to $2, for $100 or $1.50, \\$2"),
+            ("$ARGUMENTS[1] of $ARGUMENTS", "$2 of $ARGUMENTS"),
+            ("---\narguments: [issue, branch]\n---\n$branch $issue $issues", "$2 $1 $issues"),
+            ("awk '{print $0}' $1; dirname $0", "awk '{print $0}' $1; dirname $0"),
+            ("$1 and $2 cost $0.50", "$1 and $2 cost $0.50"),
+        ] {
+            assert_eq!(converted(text), want);
+        }
     }
 }

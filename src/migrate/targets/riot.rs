@@ -1,13 +1,11 @@
 //! Riot's config files: servers, hooks and plugins.
 
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use serde_json::{Value, json};
 
 use super::plugin::PluginFormat;
-use super::{HostFormat, Writer, compact, file_name, object};
+use super::{HostFormat, Writer, compact, file_name, object, transport_value};
 use crate::base::shell::{self, Dialect};
 use crate::base::{Os, PathExt};
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
@@ -53,12 +51,6 @@ const LONGEST_TIMEOUT_SECONDS: u64 = 600;
 /// The variables that Riot hands on to a server.
 const PASSED_ON: [&str; 2] = ["PATH", "HOME"];
 
-/// Riot sets no such variable, and runs every hook in the project's folder.
-static PROJECT_VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-    let name = "(?:CLAUDE|ZCODE)_PROJECT_DIR";
-    Regex::new(&format!(r"\$\{{{name}\}}|\${name}\b|%{name}%")).expect("the pattern is valid")
-});
-
 /// It must exist: Riot throws away a config that has no providers.
 fn config_file(writer: &Writer) -> Result<PathBuf, Reason> {
     let file = writer.folder().join("config.json");
@@ -103,7 +95,10 @@ fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
     let matcher = writer.matcher(hook)?;
     let matcher =
         matcher.as_deref().map(|matcher| matcher.split('|').map(renamed).collect::<Vec<_>>().join("|"));
-    let in_project = |text: &str| PROJECT_VARIABLE.replace_all(text, ".").into_owned();
+    // Riot sets no such variable, and runs every hook in the project's folder.
+    let name = "(?:CLAUDE|ZCODE)_PROJECT_DIR";
+    let variable = regex!(&format!(r"\$\{{{name}\}}|\${name}\b|%{name}%"));
+    let in_project = |text: &str| variable.replace_all(text, ".").into_owned();
     let line = match &hook.launch {
         _ if hook.is_background => return Err(Reason::Needs("async".into())),
         Launch::Shell { shell: Some(_), .. } => return Err(Reason::Needs("shell".into())),
@@ -120,8 +115,7 @@ fn hook(writer: &mut Writer, hook: &Hook) -> Result<PlannedWrite, Reason> {
         json!({"matcher": matcher, "hooks": [{"type": "command", "command": line, "timeout": seconds}]});
     let file = writer.folder().join("hooks.json");
     // Beside a `hooks` key, Riot reads nothing else of the file.
-    let text =
-        machine.read(&file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned()).unwrap_or_default();
+    let text = machine.read_text(&file).unwrap_or_default();
     let is_wrapped = crate::base::syntax::json::parse(&text).root.is_some_and(|root| root.has("hooks"));
     let keys = ["hooks", writer.name];
     let writes = vec![Write::json(&file, &keys[usize::from(!is_wrapped)..], Merge::Push, compact(group))];
@@ -149,15 +143,10 @@ fn plugin(writer: &mut Writer, plugin: &Plugin) -> Result<PlannedWrite, Reason> 
 
 /// Unlike the user's own, a plugin's server may be remote or have a folder. No variable of the user's is filled in.
 fn plugin_server(_: &mut Writer, server: &Server) -> Result<Value, Reason> {
-    let value = compact(match &server.transport {
-        Transport::Stdio { command, args, env, cwd } => {
-            json!({"type": "stdio", "command": command, "args": args, "env": object(env), "cwd": cwd})
-        }
-        Transport::Remote { oauth, .. } if !oauth.is_empty() => return Err(Reason::Needs("oauth".into())),
-        Transport::Remote { is_sse, url, headers, .. } => {
-            json!({"type": if *is_sse { "sse" } else { "http" }, "url": url, "headers": object(headers)})
-        }
-    });
+    if matches!(&server.transport, Transport::Remote { oauth, .. } if !oauth.is_empty()) {
+        return Err(Reason::Needs("oauth".into()));
+    }
+    let value = compact(transport_value(&server.transport));
     let text = value.to_string();
     let named = text.split("${").skip(1).filter_map(|rest| rest.split(['}', ':']).next());
     let withheld = server.inherited.iter().map(String::as_str).filter(|name| !PASSED_ON.contains(name));

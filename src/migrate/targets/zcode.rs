@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::plugin::PluginFormat;
-use super::{HostFormat, Target, Writer, compact, file_name, object, seconds};
-use crate::base::PathExt;
-use crate::base::syntax::json;
+use super::{HostFormat, Target, Writer, compact, file_name, object, seconds, transport_value};
+use crate::base::{PathExt, json};
 use crate::fix::gate::Risk;
 use crate::migrate::item::{Hook, Plugin, Server, Transport};
 use crate::migrate::planned_write::{Merge, PlannedWrite, Write};
@@ -78,8 +77,8 @@ fn server_file(writer: &Writer) -> (PathBuf, PathBuf) {
         return (fallback, near.clone());
     }
     let has_servers = |path: &Path| {
-        let text = machine.read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        text.is_ok_and(|text| json::parse(&text).root.is_some_and(|root| root.has("mcp")))
+        let text = machine.read_text(path);
+        text.is_some_and(|text| json::parse(&text).root.is_some_and(|root| root.has("mcp")))
     };
     let levels = if is_user { Vec::new() } else { machine.levels() };
     let last_first =
@@ -93,20 +92,19 @@ fn server_value(writer: &mut Writer, base: &Path, server: &Server) -> Result<Val
     if let Some(name) = server.references.first() {
         return Err(Reason::Variable(name.clone()));
     }
-    let mut value = match &server.transport {
-        Transport::Stdio { command, args, env, cwd } => {
-            let cwd = working_folder(writer, base, cwd.as_deref(), std::iter::once(command).chain(args));
-            json!({"type": "stdio", "command": command, "args": args, "env": object(env), "cwd": cwd})
+    let mut value = transport_value(&server.transport);
+    match &server.transport {
+        Transport::Stdio { command, args, cwd, .. } => {
+            let words = std::iter::once(command).chain(args);
+            value["cwd"] = working_folder(writer, base, cwd.as_deref(), words).into();
         }
-        Transport::Remote { is_sse, url, headers, oauth } => {
-            let mut oauth = object(oauth);
-            if let Some(keys) = oauth.as_object_mut().filter(|keys| !keys.is_empty()) {
+        Transport::Remote { oauth, .. } => {
+            value["oauth"] = object(oauth);
+            if let Some(keys) = value["oauth"].as_object_mut().filter(|keys| !keys.is_empty()) {
                 keys.entry("type").or_insert("authorization_code".into());
             }
-            let word = if *is_sse { "sse" } else { "http" };
-            json!({"type": word, "url": url, "headers": object(headers), "oauth": oauth})
         }
-    };
+    }
     value["timeoutMs"] = server.timeout_ms.into();
     if server.always_loads && writer.target.host.predates(&ALWAYS_LOAD) {
         writer.notes.push(Note::NoEffect(vec!["alwaysLoad".into()]));

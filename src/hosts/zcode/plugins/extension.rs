@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::LoadedPlugin;
+use super::ZcodePlugin;
 use super::panels::TITLE;
 use crate::base::syntax::schema::Shape::{Any, List, OneOf, Scalar, Str, Strict};
 use crate::base::syntax::schema::{Problem, STRINGS, keys, open, optional, required};
@@ -51,7 +51,7 @@ fn stays_inside(path: &str) -> bool {
 }
 
 /// ZCode stops at the first fault, and looks at the version before anything else.
-pub fn check<'p>(machine: &Machine, plugin: &'p LoadedPlugin) -> Option<Draft<'p>> {
+pub fn check<'p>(machine: &Machine, plugin: &'p ZcodePlugin) -> Option<Draft<'p>> {
     let file = &plugin.manifest;
     let extension = file.root.get("extension")?;
     let violation = |shape: &Shape| {
@@ -109,7 +109,7 @@ fn bad_id<'f>(file: &'f JsonFile, extension: &Json) -> Option<Draft<'f>> {
     )
 }
 
-fn missing_main<'p>(machine: &Machine, plugin: &'p LoadedPlugin, extension: &Json) -> Option<Draft<'p>> {
+fn missing_main<'p>(machine: &Machine, plugin: &'p ZcodePlugin, extension: &Json) -> Option<Draft<'p>> {
     let (source, main) = (&plugin.manifest.source, extension.text("main")?);
     let path = plugin.root().under(main.replace('\\', "/"));
     (machine.node(&path) == Node::Missing).then(|| {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{LoadedPlugin, PathKind};
+use super::{PathKind, ZcodePlugin};
 use crate::base::syntax::schema::Problem;
 use crate::base::{Json, Member, PathExt, Shape, edit, json, switches};
 use crate::hosts::common::{handlers, violations};
@@ -18,7 +18,7 @@ const FILE_LAYOUT: &str = r#"{"hooks": {"Stop": […]}}"#;
 const INLINE_LAYOUT: &str = r#""hooks": {"Stop": […]}"#;
 
 /// Lists a plugin's hooks. True if it is active and has a valid group, which wakes the user's hooks.
-pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &LoadedPlugin, limits: Limits) -> bool {
+pub fn load(reader: Reader, inventory: &mut Inventory, plugin: &ZcodePlugin, limits: Limits) -> bool {
     let mut loader =
         HookLoader { limits, is_generated: plugin.is_generated, has_valid_group: false, read: Vec::new() };
     loader.file(reader, inventory, &plugin.root().under(DEFAULT_FILE), &plugin.origin);

@@ -69,7 +69,7 @@ pub struct Candidate {
     pub generated: Option<JsonFile>,
 }
 
-pub struct LoadedPlugin {
+pub struct ZcodePlugin {
     pub id: EntryId,
     pub manifest: JsonFile,
     /// What its components inherit.
@@ -97,7 +97,7 @@ pub fn load(
     configs: &Configs,
     candidate: Candidate,
     is_off: bool,
-) -> Option<LoadedPlugin> {
+) -> Option<ZcodePlugin> {
     let Candidate { root, marketplace, listing, origin, generated } = candidate;
     let is_generated = generated.is_some();
     let describe = |name: &str| {
@@ -156,7 +156,7 @@ pub fn load(
     }
     let scope = if origin.scope == Scope::Builtin { Scope::Builtin } else { Scope::Plugin };
     let origin = Origin { scope, plugin: Some(plugin.clone()), ..origin };
-    Some(LoadedPlugin { id, manifest, origin, is_generated, listing, plugin })
+    Some(ZcodePlugin { id, manifest, origin, is_generated, listing, plugin })
 }
 
 /// A value's items, through any nesting of lists.
@@ -164,7 +164,7 @@ pub fn flatten(node: &Json) -> Vec<&Json> {
     node.items().map_or(vec![node], |items| items.iter().flat_map(flatten).collect())
 }
 
-impl LoadedPlugin {
+impl ZcodePlugin {
     pub fn plugin(&self) -> &Plugin {
         &self.plugin
     }

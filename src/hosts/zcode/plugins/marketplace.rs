@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::catalogue_entry::{Listed, Local, invalid};
 use super::manifest::{self, Listing};
-use super::{LoadedPlugin, OFFICIAL};
+use super::{OFFICIAL, ZcodePlugin};
 use crate::base::syntax::schema::{open, required};
 use crate::base::{Json, Machine, Node, PathExt, Shape, Span, suggest};
 use crate::hosts::common::violations;
@@ -212,7 +212,7 @@ const MOST_FILES_NAMED: usize = 200;
 const COMPONENT_FOLDERS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
 
 /// The folder that an installed plugin was copied from, if it is on this machine.
-pub fn source_of<'c>(plugin: &LoadedPlugin, catalogues: &'c [Catalogue]) -> Option<&'c Path> {
+pub fn source_of<'c>(plugin: &ZcodePlugin, catalogues: &'c [Catalogue]) -> Option<&'c Path> {
     let Listing::Installed(name) = &plugin.listing else { return None };
     let marketplace = plugin.plugin().id.rsplit('@').next();
     let of_marketplace = catalogues.iter().filter(|catalogue| catalogue.id.as_deref() == marketplace);
@@ -222,7 +222,7 @@ pub fn source_of<'c>(plugin: &LoadedPlugin, catalogues: &'c [Catalogue]) -> Opti
 pub fn check_installed_copy(
     reader: Reader,
     inventory: &mut Inventory,
-    plugin: &LoadedPlugin,
+    plugin: &ZcodePlugin,
     catalogues: &[Catalogue],
 ) {
     let Some(source) = source_of(plugin, catalogues) else { return };

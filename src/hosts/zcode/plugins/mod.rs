@@ -20,10 +20,10 @@ use crate::load::Reader;
 use crate::model::{Inventory, Kind, Policy, Status};
 use crate::rules::plugins as rules;
 use manifest::Listing;
-pub use manifest::{LoadedPlugin, PathKind, manifest_shape};
+pub use manifest::{PathKind, ZcodePlugin, manifest_shape};
 
 /// Every plugin that has a manifest, in loading order, whatever its status.
-pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<LoadedPlugin> {
+pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) -> Vec<ZcodePlugin> {
     let catalogues = marketplace::check_all(reader, inventory, configs);
     let mut plugins = Vec::new();
     for candidate in candidates::list(reader, inventory, configs, &catalogues) {
@@ -55,7 +55,7 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs) ->
     switches::suppress_builtins(reader, inventory, configs, &plugins);
     let ids: Vec<_> = plugins.iter().map(|plugin| plugin.id).collect();
     for shadowing in inventory.contest(&ids, Policy::FirstWins) {
-        let is_expected = |plugin: &LoadedPlugin| {
+        let is_expected = |plugin: &ZcodePlugin| {
             (plugin.id == shadowing.loser && plugin.listing == Listing::Builtin)
                 || (plugin.id == shadowing.winner && plugin.listing == Listing::Assumed)
         };
@@ -84,7 +84,7 @@ pub fn is_plugin(machine: &Machine, folder: &Path) -> bool {
 }
 
 /// Checks what plugins add to the desktop app. Their servers must have been listed.
-pub fn check_app_parts(reader: Reader, inventory: &Inventory, plugins: &[LoadedPlugin]) {
+pub fn check_app_parts(reader: Reader, inventory: &Inventory, plugins: &[ZcodePlugin]) {
     for plugin in plugins.iter().filter(|plugin| !plugin.origin.quiet && plugin.manifest.parses()) {
         let drafts =
             panels::check(inventory, plugin).into_iter().chain(extension::check(reader.machine, plugin));

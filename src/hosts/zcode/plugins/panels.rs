@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::LoadedPlugin;
+use super::ZcodePlugin;
 use crate::base::syntax::schema::Shape::{Any, List, OneOf, Scalar, Str};
 use crate::base::syntax::schema::{open, optional, required};
 use crate::base::{Json, Shape, suggest};
@@ -45,7 +45,7 @@ fn is_id(id: &str) -> bool {
 }
 
 /// The first fault of each panel.
-pub fn check<'p>(inventory: &Inventory, plugin: &'p LoadedPlugin) -> Vec<Draft<'p>> {
+pub fn check<'p>(inventory: &Inventory, plugin: &'p ZcodePlugin) -> Vec<Draft<'p>> {
     let file = &plugin.manifest;
     let Some(ui) = file.root.get("ui") else { return Vec::new() };
     let first_violation = |shape: &Shape, node: &Json, path: &str| {

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{LoadedPlugin, PathKind};
+use super::{PathKind, ZcodePlugin};
 use crate::base::syntax::json::Value;
 use crate::base::syntax::schema::{FILLED, open, optional, required};
 use crate::base::{Json, Machine, Member, Patch, Shape, edit, json, suggest, template};
@@ -44,7 +44,7 @@ pub fn load(
     reader: Reader,
     inventory: &mut Inventory,
     configs: &Configs,
-    plugin: &LoadedPlugin,
+    plugin: &ZcodePlugin,
     secrets: Option<&JsonFile>,
 ) -> Vec<EntryId> {
     let loader = ServerLoader { machine: reader.machine, configs, plugin, secrets, keys: RefCell::default() };
@@ -79,7 +79,7 @@ pub fn load(
 struct ServerLoader<'a> {
     machine: &'a Machine,
     configs: &'a Configs,
-    plugin: &'a LoadedPlugin,
+    plugin: &'a ZcodePlugin,
     secrets: Option<&'a JsonFile>,
     /// The keys met so far. A server that one of them replaces is never validated.
     keys: RefCell<HashSet<String>>,
@@ -323,7 +323,7 @@ const MOST_OPTIONS: usize = 100;
 
 /// Each option under `keys` of a server, once. `found` says where its value comes from.
 pub fn references(
-    plugin: &LoadedPlugin,
+    plugin: &ZcodePlugin,
     (file, server): (&JsonFile, &Json),
     keys: &[&str],
     found: impl Fn(&str) -> Found,
@@ -349,14 +349,14 @@ pub fn references(
 }
 
 /// The declared option that an undeclared one is a slip for.
-pub fn meant(plugin: &LoadedPlugin, name: &str) -> Option<String> {
+pub fn meant(plugin: &ZcodePlugin, name: &str) -> Option<String> {
     let declared = plugin.manifest.root.entries("userConfig").map(|member| member.key.as_str());
     let is_declared = declared.clone().any(|key| key == name);
     suggest::nearest(name, declared).first().filter(|_| !is_declared).map(|key| key.to_string())
 }
 
 /// Tells a plugin's author of an option that users may skip, and that the server cannot do without.
-pub fn without_default<'p>(plugin: &'p LoadedPlugin, reference: &Reference) -> Option<Draft<'p>> {
+pub fn without_default<'p>(plugin: &'p ZcodePlugin, reference: &Reference) -> Option<Draft<'p>> {
     let manifest = &plugin.manifest;
     let option = manifest.root.get("userConfig")?.member(&reference.written)?;
     let required = option.value.flag("required");

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::manifest::Listing;
-use super::{LoadedPlugin, OFFICIAL};
+use super::{OFFICIAL, ZcodePlugin};
 use crate::base::{Member, edit, json, suggest};
 use crate::hosts::common;
 use crate::hosts::zcode::config::{ConfigFile, Configs};
@@ -48,7 +48,7 @@ pub fn suppress_builtins(
     reader: Reader,
     inventory: &mut Inventory,
     configs: &Configs,
-    plugins: &[LoadedPlugin],
+    plugins: &[ZcodePlugin],
 ) {
     let Some(file) = configs.setter(&["plugins", "suppressedBuiltins"]) else { return };
     for item in file.json.root.get("plugins").map_or(&[][..], |plugins| plugins.list("suppressedBuiltins")) {
@@ -60,7 +60,7 @@ pub fn suppress_builtins(
     }
 }
 
-pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
+pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let listed: Vec<_> = plugins.iter().filter(|plugin| plugin.is_listed()).collect();
     let ids = listed.iter().map(|plugin| plugin.id).collect::<Vec<_>>();
     configs.apply_master_switch(reader, inventory, "plugins", "enabled", &ids);
@@ -101,7 +101,7 @@ fn apply_to(
     reader: Reader,
     inventory: &mut Inventory,
     configs: &Configs,
-    plugin: &LoadedPlugin,
+    plugin: &ZcodePlugin,
     switch: Option<(&ConfigFile, &Member)>,
 ) {
     let id = &plugin.plugin().id;
@@ -140,7 +140,7 @@ fn apply_to(
     }
 }
 
-fn may_be_built_in(id: &str, plugins: &[LoadedPlugin]) -> bool {
+fn may_be_built_in(id: &str, plugins: &[ZcodePlugin]) -> bool {
     // Until ZCode has unpacked its built-ins, nobody can tell which exist.
     let are_unpacked = plugins.iter().any(|plugin| plugin.listing == Listing::Builtin);
     let is_standard = ON_BY_DEFAULT
@@ -150,7 +150,7 @@ fn may_be_built_in(id: &str, plugins: &[LoadedPlugin]) -> bool {
     id.ends_with(&format!("@{OFFICIAL}")) && (is_standard || !are_unpacked)
 }
 
-fn reference(file: &ConfigFile, switch: &Member, plugins: &[LoadedPlugin]) -> Reference {
+fn reference(file: &ConfigFile, switch: &Member, plugins: &[ZcodePlugin]) -> Reference {
     let id = canonical(&switch.key);
     let found = if may_be_built_in(&id, plugins) { Found::Elsewhere } else { Found::Nothing };
     Reference {
@@ -159,7 +159,7 @@ fn reference(file: &ConfigFile, switch: &Member, plugins: &[LoadedPlugin]) -> Re
     }
 }
 
-fn check_key(reader: Reader, file: &ConfigFile, member: &Member, plugins: &[LoadedPlugin]) {
+fn check_key(reader: Reader, file: &ConfigFile, member: &Member, plugins: &[ZcodePlugin]) {
     let (key, json) = (canonical(&member.key), &file.json);
     let ids = || {
         plugins
@@ -168,7 +168,7 @@ fn check_key(reader: Reader, file: &ConfigFile, member: &Member, plugins: &[Load
             .map(|plugin| plugin.plugin().id.as_str())
     };
     // An install whose manifest has another name has a finding of its own.
-    let is_recorded = |plugin: &LoadedPlugin| matches!(&plugin.listing, Listing::Installed(name) if key.split('@').next() == Some(name) && *name != plugin.plugin().name);
+    let is_recorded = |plugin: &ZcodePlugin| matches!(&plugin.listing, Listing::Installed(name) if key.split('@').next() == Some(name) && *name != plugin.plugin().name);
     let by_name: Vec<_> = ids().filter(|id| id.split('@').next() == key.split('@').next()).collect();
     let is_bare = !key.contains('@');
     let is_harmless = member.value.bool() == Some(false) && (!is_bare || by_name.is_empty());

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::LoadedPlugin;
+use super::ZcodePlugin;
 use super::manifest::Listing;
 use crate::base::syntax::schema::{FILLED, required};
 use crate::base::{Json, Machine, PathExt, Shape, js};
@@ -21,7 +21,7 @@ const RECORD: Shape = Shape::Strict(&[
 ]);
 const STORE: Shape = Shape::Strict(&[VERSION, required("records", Shape::List(&RECORD))]);
 
-pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[LoadedPlugin]) {
+pub fn apply(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
     let listed = plugins.iter().filter(|plugin| plugin.listing == Listing::WorkspaceFolder);
     if reader.host.predates(&PLUGIN_TRUST) {
@@ -49,7 +49,7 @@ fn without_trust<'p>(
     reader: Reader,
     inventory: &mut Inventory,
     configs: &Configs,
-    plugins: impl Iterator<Item = &'p LoadedPlugin> + Clone,
+    plugins: impl Iterator<Item = &'p ZcodePlugin> + Clone,
 ) {
     plugins.clone().for_each(|plugin| inventory.mark_unapproved(plugin.id));
     for file in &configs.workspace {
@@ -78,7 +78,7 @@ fn without_trust<'p>(
     }
 }
 
-fn digest(machine: &Machine, plugin: &LoadedPlugin, root: &str) -> String {
+fn digest(machine: &Machine, plugin: &ZcodePlugin, root: &str) -> String {
     let declared = ["hooks", "mcpServers"]
         .into_iter()
         .flat_map(|key| plugin.declared(key))

@@ -11,7 +11,7 @@ use serde::Deserialize;
 use crate::base::{Machine, PathExt};
 use crate::model::{Entry, Scope, Status};
 use crate::records::{
-    self, Backwards, Certainty, Connection, Failure, HookName, LogEvent, Occurrence, Owner, What,
+    self, Backwards, Certainty, Failure, HookName, LogEvent, LoggedConnection, Occurrence, Owner, What,
 };
 
 const DAYS_KEPT: usize = 7;
@@ -209,17 +209,17 @@ impl Connections {
             Says::ToolsRenewed => {
                 for index in self.late.drain() {
                     if let Occurrence::Server(_, connection) = &mut events[index].fact {
-                        *connection = Connection::Made;
+                        *connection = LoggedConnection::Made;
                     }
                 }
             }
-            Says::Occurrence(Occurrence::Server(name, Connection::Made)) => {
+            Says::Occurrence(Occurrence::Server(name, LoggedConnection::Made)) => {
                 if self.has_taken_tools && !self.in_time.contains_key(&name) {
                     self.late.insert(events.len());
-                    return Some(Occurrence::Server(name, Connection::Late));
+                    return Some(Occurrence::Server(name, LoggedConnection::Late));
                 }
                 self.in_time.insert(name.clone(), time);
-                return Some(Occurrence::Server(name, Connection::Made));
+                return Some(Occurrence::Server(name, LoggedConnection::Made));
             }
             Says::Occurrence(fact) => return Some(fact),
         }
@@ -249,8 +249,8 @@ fn parse(line: &[u8]) -> Option<Line> {
         ("hook.run.failed" | "hook.run.async_failed", _) => hook(What::HookFailed)?,
         ("config.file.invalid", _) => config(What::FileInvalid)?,
         ("config.mcp_server.skipped", _) => config(What::ServerSkipped)?,
-        ("mcp.server.connected", _) => server(Connection::Made)?,
-        ("mcp.server.failed", _) => server(Connection::Failed(failure(context.error.as_ref())?))?,
+        ("mcp.server.connected", _) => server(LoggedConnection::Made)?,
+        ("mcp.server.failed", _) => server(LoggedConnection::Failed(failure(context.error.as_ref())?))?,
         ("mcp.tool.call", _) => Says::Occurrence(Occurrence::CallFailed(context.mcp_server_name?)),
         ("mcp.tools.registered", _) => Says::ToolsTaken,
         ("mcp.tools.reregistered" | "mcp.tools.snapshot_applied", _) => Says::ToolsRenewed,
