@@ -3,12 +3,14 @@
 #[macro_use]
 pub mod lang;
 
-/// A regular expression that is compiled the first time it is used.
+/// A regular expression that is compiled the first time it is used. With `bytes`, it searches bytes.
 macro_rules! regex {
-    ($pattern:expr) => {{
-        static COMPILED: std::sync::OnceLock<regex::Regex> = std::sync::OnceLock::new();
-        COMPILED.get_or_init(|| regex::Regex::new($pattern).expect("the pattern is valid"))
+    (bytes, $pattern:expr) => { regex!(@ regex::bytes::Regex, $pattern) };
+    (@ $type:ty, $pattern:expr) => {{
+        static COMPILED: std::sync::OnceLock<$type> = std::sync::OnceLock::new();
+        COMPILED.get_or_init(|| <$type>::new($pattern).expect("the pattern is valid"))
     }};
+    ($pattern:expr) => { regex!(@ regex::Regex, $pattern) };
 }
 
 pub mod machine;

@@ -49,12 +49,8 @@ fn answer(options: &Options) -> Option<String> {
             if !(zcode::may_matter(&here, &file) && here.is_file(&file)) {
                 return None;
             }
-            after_edit(
-                options,
-                open_in(options, zcode::folder_for(&here, &file))?,
-                &file,
-                zcode::original(input),
-            )
+            let session = open_in(options, zcode::folder_for(&here, &file))?;
+            after_edit(options, session, &file, zcode::original(input))
         }
     };
     Some(call.reply(&context?))

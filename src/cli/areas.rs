@@ -37,12 +37,8 @@ pub fn with_view(
     }
     let nouns = lang::spaced(lang::list(area.kinds().map(|kind| kind.plural().get()), 2));
     let Some(name) = only.name.as_deref().filter(|_| !whole.listed().any(|entry| only.names(entry))) else {
-        let statuses = only
-            .statuses
-            .iter()
-            .map(|status| status.word().get())
-            .collect::<Vec<_>>()
-            .join(&tr!(" or ", "或"));
+        let words: Vec<_> = only.statuses.iter().map(|status| status.word().get()).collect();
+        let statuses = words.join(&tr!(" or ", "或"));
         let none = tr!("Nothing here is {statuses}.", "没有状态为“{statuses}”的条目。");
         return session.show(&named, |page| page.line(&none, page::PLAIN), Map::new);
     };
@@ -108,16 +104,11 @@ pub fn prompt(session: &Session, only: &Selection, typed: &str) -> Result<Exit, 
             preview.parts.splice(..0, caveat.map(Part::Remark));
             (title, preview)
         };
-        let from_files = view.listed().filter(|entry| {
+        let mut from_files = view.listed().filter(|entry| {
             entry.path.is_some() && (entry.kind == Kind::Command || host.skills_are_commands)
         });
-        from_files
-            .clone()
-            .find(|entry| entry.is_active())
-            .or(from_files.clone().next())
-            .map(expand)
-            .into_iter()
-            .collect()
+        let active = from_files.clone().find(|entry| entry.is_active());
+        Vec::from_iter(active.or(from_files.next()).map(expand))
     })
 }
 
@@ -126,14 +117,8 @@ pub fn instructions(session: &Session, only: &Selection) -> Result<Exit, CliErro
         let injected = view.listed().filter(|entry| {
             entry.is_active() && matches!(entry.details, Details::Instructions { order: Some(_), .. })
         });
-        injected
-            .map(|entry| {
-                (
-                    text::inventory::place(view.machine, entry),
-                    (hosts::of(host).instructions)(view.machine, entry),
-                )
-            })
-            .collect()
+        let (machine, preview) = (view.machine, hosts::of(host).instructions);
+        injected.map(|entry| (text::inventory::place(machine, entry), preview(machine, entry))).collect()
     })
 }
 

@@ -92,16 +92,12 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
     let mut view = area.named(event);
     let is_general = |ids: &[_]| ids.iter().all(|id| report[*id].kind != Kind::Hook);
     let own: Vec<_> = std::mem::take(&mut view.findings);
-    view.findings = area
-        .findings
-        .iter()
-        .copied()
-        .filter(|finding| {
-            finding.role == Role::RootCause
-                || is_general(&finding.entries)
-                || own.iter().any(|other| std::ptr::eq(*other, *finding))
-        })
-        .collect();
+    view.findings = area.findings.clone();
+    view.findings.retain(|finding| {
+        finding.role == Role::RootCause
+            || is_general(&finding.entries)
+            || own.iter().any(|other| std::ptr::eq(*other, *finding))
+    });
     let evidence = view.log();
     let section = |page: &mut text::Page, view: &View, host: &'static Profile| {
         for (_, play) in plays.iter().filter(|(other, _)| *other == host) {
@@ -121,10 +117,9 @@ pub fn hooks(session: &Session, only: &Selection, arguments: &EventArgs) -> Resu
     let unmet: Vec<_> =
         firings.iter().filter(|firing| firing.expectation.is_some_and(|it| !it.met)).collect();
     if session.format != Format::Text {
-        unmet
-            .iter()
-            .filter_map(|firing| live::hooks::verdict(firing))
-            .for_each(|line| super::complain(&line));
+        for line in unmet.iter().filter_map(|firing| live::hooks::verdict(firing)) {
+            super::complain(&line);
+        }
     }
     Ok(if unmet.is_empty() { outcome } else { Exit::Findings })
 }

@@ -76,6 +76,8 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
         .into());
     }
     session.request.hosts = vec![to];
+    let mut releases = session.request.settings.releases.clone();
+    releases.extend(session.request.releases.clone());
     let request = MigrationRequest {
         route,
         to,
@@ -88,14 +90,7 @@ pub fn run(mut session: Session, arguments: &MigrateArgs) -> Result<Exit, CliErr
             needs_modes: arguments.write || session.format != Format::Text || session.theme.verbose,
         },
         assume_trusted: session.request.assume_trusted,
-        releases: session
-            .request
-            .settings
-            .releases
-            .clone()
-            .into_iter()
-            .chain(session.request.releases.clone())
-            .collect(),
+        releases,
     };
     let plan = MigrationPlan::new(&session.machine, &request);
     let is_written = arguments.write && !plan.files.is_empty();

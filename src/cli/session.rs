@@ -58,20 +58,12 @@ impl Session {
         machine.plugin_folders =
             options.plugin.iter().map(|plugin| folder("--plugin", plugin)).collect::<Result<_, _>>()?;
         machine.set_target_os(&options.os);
-        let is_chosen = |id: &str| {
-            options
-                .host
-                .as_deref()
-                .is_some_and(|word| word.eq_ignore_ascii_case(id) || word.eq_ignore_ascii_case("all"))
-        };
+        let is_named = |name: &str| options.host.as_deref().is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let known = hosts::ALL.iter().map(|host| host.newest);
         Ok(Self {
             machine,
             request: Request {
-                hosts: hosts::ALL
-                    .iter()
-                    .map(|host| host.newest)
-                    .filter(|host| is_chosen(host.id.0))
-                    .collect(),
+                hosts: known.filter(|host| is_named(host.id.0) || is_named("all")).collect(),
                 assume_trusted: options.assume_trusted,
                 releases: releases(options)?,
                 ..Request::default()

@@ -114,7 +114,8 @@ enum_with_words! {
     /// A part of an entry that is compared.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
     #[serde(rename_all = "kebab-case")]
-    pub enum Field, pub fn noun() -> Text {
+    #[schemars(rename = "Field")]
+    pub enum Detail, pub fn noun() -> Text {
         Matcher => Text("matcher", "matcher "),
         /// A hook's command line, or a server's program.
         Command => Text("command", "命令"),
@@ -129,7 +130,7 @@ enum_with_words! {
 /// A part of an entry that differs.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Edit {
-    pub field: Field,
+    pub field: Detail,
     /// As it was and as it is, masked. Null for a server's arguments, which no report holds.
     pub values: Option<[String; 2]>,
 }
@@ -140,17 +141,20 @@ pub fn edits(was: &EntryState, now: &EntryState) -> Vec<Edit> {
         let is_url = details.target.as_ref().is_some_and(|target| target.contains("://"));
         let line = details.command.iter().chain(&details.target).chain(&details.args).cloned();
         [
-            (Field::Matcher, details.command.as_ref().map(|_| details.matcher.clone().unwrap_or_default())),
-            (if is_url { Field::Url } else { Field::Command }, line.reduce(|line, word| line + " " + &word)),
-            (Field::Arguments, details.args_digest.clone()),
-            (Field::Timeout, details.timeout_ms.map(|ms| format!("{ms} ms"))),
-            (Field::Description, details.description.as_deref().map(String::from)),
+            (Detail::Matcher, details.command.as_ref().map(|_| details.matcher.clone().unwrap_or_default())),
+            (
+                if is_url { Detail::Url } else { Detail::Command },
+                line.reduce(|line, word| line + " " + &word),
+            ),
+            (Detail::Arguments, details.args_digest.clone()),
+            (Detail::Timeout, details.timeout_ms.map(|ms| format!("{ms} ms"))),
+            (Detail::Description, details.description.as_deref().map(String::from)),
         ]
     });
-    let edit = |((field, old), (_, new)): ((Field, Option<String>), (Field, Option<String>))| {
+    let edit = |((field, old), (_, new)): ((Detail, Option<String>), (Detail, Option<String>))| {
         let values = [old?, new?];
         (values[0] != values[1])
-            .then(|| Edit { field, values: (field != Field::Arguments).then_some(values) })
+            .then(|| Edit { field, values: (field != Detail::Arguments).then_some(values) })
     };
     old.into_iter().zip(new).filter_map(edit).collect()
 }

@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex};
 use serde::de::DeserializeOwned;
@@ -79,11 +78,9 @@ pub fn lines_with<'b>(block: &'b [u8], pattern: &Regex) -> Vec<&'b [u8]> {
 
 /// JSON as JavaScript writes it, where half of a surrogate pair may stand alone. That half is read as U+FFFD.
 pub fn parse<T: DeserializeOwned>(json: &[u8]) -> Option<T> {
-    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)").expect("it is a valid pattern")
-    });
+    let escapes = regex!(bytes, r"(?i-u)\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)");
     let replace = |escape: &Captures| if escape.get(1).is_some() { br"\ufffd" } else { &escape[0] }.to_vec();
-    serde_json::from_slice(json).or_else(|_| serde_json::from_slice(&ESCAPES.replace_all(json, replace))).ok()
+    serde_json::from_slice(json).or_else(|_| serde_json::from_slice(&escapes.replace_all(json, replace))).ok()
 }
 
 #[cfg(test)]

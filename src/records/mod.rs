@@ -18,6 +18,8 @@ pub use lines::{Backwards, lines_with, parse};
 
 /// Uses are counted in this many of a folder's sessions, from the newest.
 pub const MOST_SESSIONS: usize = 300;
+/// A server may connect this long before its session is logged as started.
+pub const START_UP: SignedDuration = SignedDuration::from_secs(5);
 /// A session with no record of its end counts as open for this long after its last activity.
 const PROBABLY_OPEN_FOR: SignedDuration = SignedDuration::from_hours(8);
 

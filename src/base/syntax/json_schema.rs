@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::schema::{Field, Shape};
+use super::schema::{Property, Shape};
 
 /// Makes a whole document of a schema.
 pub fn document(title: &str, mut schema: Value) -> Value {
@@ -57,7 +57,7 @@ pub fn of(shape: &Shape) -> Value {
     }
 }
 
-fn object(fields: &[Field], rest: Option<Value>) -> Value {
+fn object(fields: &[Property], rest: Option<Value>) -> Value {
     let properties: Map<_, _> = fields.iter().map(|field| (field.key.into(), of(&field.shape))).collect();
     let required: Vec<_> = fields.iter().filter(|field| field.required).map(|field| field.key).collect();
     let parts = [

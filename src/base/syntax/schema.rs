@@ -19,9 +19,9 @@ pub enum Shape {
     List(&'static Shape),
     FilledList(&'static Shape),
     /// Known fields, and the shape of every other key's value.
-    Object(&'static [Field], &'static Shape),
+    Object(&'static [Property], &'static Shape),
     /// Known fields and no others.
-    Strict(&'static [Field]),
+    Strict(&'static [Property]),
     /// An object whose shape is chosen by the string under one of its keys.
     Tagged(&'static str, &'static [(&'static str, Shape)]),
     OrNull(&'static Shape),
@@ -63,7 +63,7 @@ fn is_whole(node: &Json, least: f64) -> bool {
 }
 
 /// An object whose unknown keys are ignored.
-pub const fn open(fields: &'static [Field]) -> Shape {
+pub const fn open(fields: &'static [Property]) -> Shape {
     Shape::Object(fields, &Shape::Any)
 }
 
@@ -72,21 +72,21 @@ pub const fn map(values: &'static Shape) -> Shape {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Field {
+pub struct Property {
     pub key: &'static str,
     pub shape: Shape,
     pub required: bool,
 }
 
-pub const fn optional(key: &'static str, shape: Shape) -> Field {
-    Field { key, shape, required: false }
+pub const fn optional(key: &'static str, shape: Shape) -> Property {
+    Property { key, shape, required: false }
 }
 
-pub const fn required(key: &'static str, shape: Shape) -> Field {
-    Field { key, shape, required: true }
+pub const fn required(key: &'static str, shape: Shape) -> Property {
+    Property { key, shape, required: true }
 }
 
-pub fn keys(fields: &'static [Field]) -> impl Iterator<Item = &'static str> + Clone {
+pub fn keys(fields: &'static [Property]) -> impl Iterator<Item = &'static str> + Clone {
     fields.iter().map(|field| field.key)
 }
 
@@ -104,7 +104,7 @@ pub struct Violation<'j> {
 #[derive(Clone, Copy, Debug)]
 pub enum Problem {
     Invalid { expected: Shape, required: bool },
-    UnknownKey { known: &'static [Field] },
+    UnknownKey { known: &'static [Property] },
     MissingKey { key: &'static str, expected: Shape },
 }
 
@@ -248,7 +248,7 @@ impl<'j> SchemaCheck<'_, 'j> {
 
     fn object(
         &mut self,
-        fields: &'static [Field],
+        fields: &'static [Property],
         rest: Option<&Shape>,
         node: &'j Json,
         path: &str,

@@ -5,12 +5,12 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::loaded::{START_UP, Seen};
+use super::loaded::Seen;
 use super::uses::Calls;
 use super::{Evidence, Scene};
 use crate::base::{Program, Text, lang, suggest};
 use crate::model::{Entry, EntryId, Kind, Transport};
-use crate::records::{Call, Failure, LoggedConnection, Occurrence, Owner, State, What};
+use crate::records::{Call, Failure, LoggedConnection, Occurrence, Owner, START_UP, State, What};
 use crate::rules::guidance::Step;
 use crate::rules::{Draft, Fact, messages, observed as rules};
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::Scene;
 use super::failures::connections;
@@ -15,9 +15,6 @@ use crate::model::{Details, Entry, EntryId, Kind, Loaded, Status};
 use crate::records::{self, Item, LoggedConnection, Occurrence, Received, Session};
 use crate::rules::guidance::{self, File, Step};
 use crate::rules::skills::SKILL_LISTING_OVER_BUDGET;
-
-/// A server may connect this long before its session is logged as started.
-pub const START_UP: SignedDuration = SignedDuration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Seen {
@@ -34,7 +31,7 @@ pub enum Basis {
     /// The record is not what the unchanged file should give.
     Contradiction,
     /// The log says how its connection went, which has findings of its own.
-    LoggedConnection,
+    Connection,
 }
 
 impl Seen {
@@ -238,7 +235,7 @@ impl<'j, 's> Judge<'j, 's> {
     fn server(&self, id: EntryId, last_success: Option<Timestamp>) -> Option<Seen> {
         let (scene, session) = (self.scene, self.session);
         let entry = &scene.report[id];
-        let is_of_runtime = |time: Timestamp| session.started.duration_since(time) < START_UP;
+        let is_of_runtime = |time: Timestamp| session.started.duration_since(time) < records::START_UP;
         let last = connections(scene, entry).next_back().filter(|(time, _)| is_of_runtime(*time));
         let seen = |loaded, basis| Some(Seen { loaded, basis });
         if !entry.is_active() {
@@ -261,10 +258,10 @@ impl<'j, 's> Judge<'j, 's> {
             }
             _ if by_times.is_some_and(Seen::predates_edit) => by_times,
             Some((time, LoggedConnection::Late | LoggedConnection::Failed(_))) if !has_worked => {
-                seen(Loaded::Missing, Basis::LoggedConnection).filter(|_| scene.still_holds(entry, time))
+                seen(Loaded::Missing, Basis::Connection).filter(|_| scene.still_holds(entry, time))
             }
-            Some(_) if by_times.is_some() => seen(Loaded::Current, Basis::LoggedConnection),
-            _ if has_worked && last_success >= Some(saved) => seen(Loaded::Current, Basis::LoggedConnection),
+            Some(_) if by_times.is_some() => seen(Loaded::Current, Basis::Connection),
+            _ if has_worked && last_success >= Some(saved) => seen(Loaded::Current, Basis::Connection),
             _ => self.unlogged_server(id, by_times.filter(|_| saved <= session.started)?),
         }
     }
@@ -281,7 +278,7 @@ impl<'j, 's> Judge<'j, 's> {
                     .next_back()
                     .is_some_and(|(_, last)| last != LoggedConnection::Made);
                 let is_explained = has_failed || scene.report.cannot_work(id);
-                let basis = if is_explained { Basis::LoggedConnection } else { Basis::Contradiction };
+                let basis = if is_explained { Basis::Connection } else { Basis::Contradiction };
                 Some(Seen { loaded: Loaded::Missing, basis }).filter(|_| scene.machine.reads_workspace())
             }
         }

@@ -24,7 +24,7 @@ pub fn findings<'s>(scene: &Scene<'s>, seen: &HashMap<EntryId, Seen>) -> Vec<Dra
         let entry = &scene.report[id];
         let is_unseen =
             entry.is_active() && seen.loaded != Loaded::Current && judge.session.state != State::Closed;
-        if seen.basis == Basis::Contradiction || (is_unseen && seen.basis != Basis::LoggedConnection) {
+        if seen.basis == Basis::Contradiction || (is_unseen && seen.basis != Basis::Connection) {
             files.entry((entry.path.as_deref(), seen.basis == Basis::Contradiction)).or_default().push(id);
         }
     }

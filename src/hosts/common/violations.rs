@@ -1,7 +1,7 @@
 //! Saying what is wrong with a JSON value, and what to write instead.
 
 use crate::base::syntax::json::Value;
-use crate::base::syntax::schema::{Field, Problem, Violation};
+use crate::base::syntax::schema::{Problem, Property, Violation};
 use crate::base::{Json, Member, Patch, Shape, Text, edit, json, schema, suggest, switches};
 use crate::load::JsonFile;
 use crate::model::{Kind, Safety};
@@ -87,7 +87,7 @@ fn hook_hint(violation: &Violation, expected: Shape) -> Option<Text> {
 }
 
 /// How to be rid of an unknown key without losing what it was written for.
-fn keeping_hint(member: &Member, known: &'static [Field]) -> Text {
+fn keeping_hint(member: &Member, known: &'static [Property]) -> Text {
     let knows = |key| schema::keys(known).any(|known| known == key);
     match (switches::is_off(member), knows("matcher")) {
         _ if switches::is_parked(&member.key) => config::NO_PARKING,
@@ -102,7 +102,7 @@ fn keeping_hint(member: &Member, known: &'static [Field]) -> Text {
 pub fn misspelt_keys<'f>(
     file: &'f JsonFile,
     object: &Json,
-    fields: &'static [Field],
+    fields: &'static [Property],
     path: &str,
 ) -> Vec<Draft<'f>> {
     let misspelt = |member: &Member| {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::config_schema::{self, FIELDS, OLD_FIELDS};
 use super::serde_rules;
-use crate::base::syntax::schema::{Field, Violation, open};
+use crate::base::syntax::schema::{Property, Violation, open};
 use crate::base::{Encoding, Json, Member, Patch, Span, json};
 use crate::hosts::common::{servers, violations};
 use crate::load::{JsonFile, Reader};
@@ -68,7 +68,7 @@ fn parse<'f>(reader: Reader, file: &'f JsonFile) -> (Json, bool, Vec<Draft<'f>>)
     (root, false, faults)
 }
 
-fn parse_as<'f>(reader: Reader, file: &'f JsonFile, fields: &'static [Field]) -> (Json, Vec<Draft<'f>>) {
+fn parse_as<'f>(reader: Reader, file: &'f JsonFile, fields: &'static [Property]) -> (Json, Vec<Draft<'f>>) {
     let shape = open(fields);
     let root = serde_rules::as_read(file.text(), &file.root, &shape);
     let wrong = if file.has_root() { shape.check(file.text(), &root, "") } else { Vec::new() };

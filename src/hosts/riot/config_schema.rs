@@ -3,7 +3,7 @@
 use super::serde_rules::{NUMBER, U16, U32, U64};
 use crate::base::Shape;
 use crate::base::syntax::schema::Shape::{Any, Bool, List, OneOf, OrNull, Str, StringOr, Tagged};
-use crate::base::syntax::schema::{Field, STRING_MAP, STRINGS, open, optional, required};
+use crate::base::syntax::schema::{Property, STRING_MAP, STRINGS, open, optional, required};
 use crate::model::Difference;
 use crate::rules::differences::riot::{LATER_SETTINGS, PLUGINS};
 
@@ -50,7 +50,7 @@ const SERVER: Shape = open(&[
     optional("env", STRING_MAP),
     optional("enabled", Bool),
 ]);
-const KIND: Field = optional("kind", Any);
+const KIND: Property = optional("kind", Any);
 const GIT: Shape = open(&[
     KIND,
     required("url", Str),
@@ -76,7 +76,7 @@ const PROMPT: Shape = open(&[required("id", Str), optional("title", Str), option
 const REMOTE: Shape =
     open(&[optional("enabled", Bool), optional("bind", OneOf(&["loopback", "lan"])), optional("port", U16)]);
 
-pub const FIELDS: &[Field] = &[
+pub const FIELDS: &[Property] = &[
     required("providers", List(&PROVIDER)),
     required("activeProvider", Str),
     required("activeModel", Str),
@@ -100,7 +100,7 @@ pub const FIELDS: &[Field] = &[
 ];
 
 /// The first shape, for one model, which Riot converts if the file does not fit `FIELDS`.
-pub const OLD_FIELDS: &[Field] = &[
+pub const OLD_FIELDS: &[Property] = &[
     required("provider", Str),
     required("model", Str),
     required("baseUrl", Str),

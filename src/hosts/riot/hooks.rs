@@ -6,7 +6,7 @@ use super::plugins::{self, RiotPlugin};
 use super::{Folders, serde_rules, trust};
 use crate::base::syntax::matcher::Flavor;
 use crate::base::syntax::schema::Shape::{List, OneOf, OrNull, Scalar, Str};
-use crate::base::syntax::schema::{Field, open, optional, required};
+use crate::base::syntax::schema::{Property, open, optional, required};
 use crate::base::{Json, Machine, Member, Patch, PathExt, Shape, Text, edit, json, lang, switches};
 use crate::hosts::common::handlers::{self, Handler};
 use crate::hosts::common::violations;
@@ -83,7 +83,7 @@ const WHOLE_SECONDS: Shape = Scalar(|_, written| written.parse::<u64>().is_ok(),
 const HANDLER: Shape =
     open(&[optional("type", Str), optional("command", Str), optional("timeout", OrNull(&WHOLE_SECONDS))]);
 const GROUPS: Shape = List(&open(&[optional("matcher", Str), optional("hooks", List(&HANDLER))]));
-const EVENTS: &[Field] = &[
+const EVENTS: &[Property] = &[
     optional("PreToolUse", GROUPS),
     optional("PostToolUse", GROUPS),
     optional("Stop", GROUPS),

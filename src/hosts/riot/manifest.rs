@@ -84,7 +84,7 @@ pub fn is_only_standard(machine: &Machine, root: &Path) -> bool {
 }
 
 fn standard_says(machine: &Machine, root: &Path, text: &str) -> bool {
-    machine.read(&root.join(NAMES[0])).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(text))
+    machine.read_text(&root.join(NAMES[0])).is_some_and(|manifest| manifest.contains(text))
 }
 
 /// What is wrong with the manifest that gives the identity.

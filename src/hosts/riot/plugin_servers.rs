@@ -3,7 +3,7 @@
 use super::plugins::{self, RiotPlugin};
 use super::{manifest, serde_rules};
 use crate::base::syntax::schema::Shape::{Any, OneOf, Scalar, Str, Strict};
-use crate::base::syntax::schema::{FILLED, Field, STRING_MAP, STRINGS, open, optional, required};
+use crate::base::syntax::schema::{FILLED, Property, STRING_MAP, STRINGS, open, optional, required};
 use crate::base::{Json, Machine, Member, PathExt, Shape, edit, json};
 use crate::hosts::common::{servers, violations};
 use crate::load::{JsonFile, Reader};
@@ -12,7 +12,7 @@ use crate::rules::{Draft, config, mcp as rules, messages};
 
 const TYPE: Shape = open(&[optional("type", OneOf(&["stdio", "http", "streamable-http", "sse"]))]);
 const REQUIRED_TYPE: Shape = open(&[required("type", OneOf(&["stdio", "http", "streamable-http", "sse"]))]);
-const STDIO: &[Field] = &[
+const STDIO: &[Property] = &[
     optional("type", Any),
     required("command", FILLED),
     optional("args", STRINGS),
@@ -20,7 +20,7 @@ const STDIO: &[Field] = &[
     optional("cwd", Str),
 ];
 const URL: Shape = Scalar(|node, _| node.str().is_some_and(is_allowed_url), messages::SECURE_URL);
-const REMOTE: &[Field] = &[optional("type", Any), required("url", URL), optional("headers", STRING_MAP)];
+const REMOTE: &[Property] = &[optional("type", Any), required("url", URL), optional("headers", STRING_MAP)];
 /// What a strict file's `cwd` must start with.
 const CWD_STARTS: [&str; 5] =
     ["./", "${PLUGIN_ROOT}", "${PLUGIN_DATA}", "${CLAUDE_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_DATA}"];

@@ -2,10 +2,8 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use regex::bytes::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -110,9 +108,7 @@ fn session(listed: Listed, written: Timestamp, transcript: Transcript) -> Option
 
 /// Its calls come newest first. A message of an older release has no time, and gets `written`.
 fn transcript(machine: &Machine, path: &Path, written: Timestamp, left: &mut u64) -> Transcript {
-    static WANTED: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#""Skill"|"mcp__|"is_error": ?true|"kind": ?"memory""#).expect("it is a valid pattern")
-    });
+    let wanted = regex!(bytes, r#""Skill"|"mcp__|"is_error": ?true|"kind": ?"memory""#);
     let (mut found, mut errors) = (Transcript::default(), HashMap::new());
     let Some(mut file) = Backwards::open(machine, path) else { return found };
     while *left > 0
@@ -120,7 +116,7 @@ fn transcript(machine: &Machine, path: &Path, written: Timestamp, left: &mut u64
     {
         *left = left.saturating_sub(block.len() as u64);
         found.has_messages |= memchr::memmem::find(block, br#""message""#).is_some();
-        for line in records::lines_with(block, &WANTED).into_iter().filter_map(records::parse::<Value>) {
+        for line in records::lines_with(block, wanted).into_iter().filter_map(records::parse::<Value>) {
             let message = &line["message"];
             let time =
                 message["meta"]["created_at_ms"].as_i64().and_then(|ms| Timestamp::from_millisecond(ms).ok());

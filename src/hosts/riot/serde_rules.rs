@@ -1,7 +1,7 @@
 //! How serde reads Riot's JSON files, where that is not what a shape says.
 
 use crate::base::json::{self, Json, Member, Value};
-use crate::base::syntax::schema::Field;
+use crate::base::syntax::schema::Property;
 use crate::base::{Encoding, Shape, Span};
 use crate::load::JsonFile;
 use crate::rules::{Draft, config, files, messages};
@@ -29,7 +29,7 @@ pub fn as_read(text: &str, node: &Json, shape: &Shape) -> Json {
             Value::Object(members.iter().map(read).collect())
         }
         (Shape::Object(fields @ [_, ..], _), Value::Array(items)) if items.len() <= fields.len() => {
-            let named = |(field, item): (&Field, &Json)| Member {
+            let named = |(field, item): (&Property, &Json)| Member {
                 key: field.key.into(),
                 key_span: item.span,
                 value: as_read(text, item, &field.shape),
@@ -44,7 +44,7 @@ pub fn as_read(text: &str, node: &Json, shape: &Shape) -> Json {
     Json { value, ..*node }
 }
 
-fn field<'f>(fields: &'f [Field], key: &str) -> Option<&'f Field> {
+fn field<'f>(fields: &'f [Property], key: &str) -> Option<&'f Property> {
     fields.iter().find(|field| field.key == key)
 }
 

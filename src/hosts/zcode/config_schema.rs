@@ -5,19 +5,19 @@ use crate::base::syntax::schema::Shape::{
     Any, Bool, FilledList, List, Object, OneOf, Stated, Str, Strict, Tagged,
 };
 use crate::base::syntax::schema::{
-    FILLED, Field, PLAIN_VALUE, POSITIVE, STRING_MAP, STRINGS, WHOLE, WHOLE_POSITIVE, map, open, optional,
+    FILLED, PLAIN_VALUE, POSITIVE, Property, STRING_MAP, STRINGS, WHOLE, WHOLE_POSITIVE, map, open, optional,
     required,
 };
 use crate::rules::messages;
 
 pub const SWITCH: Shape = open(&[optional("enable", Bool)]);
 pub const FOLDERS: Shape = List(&FILLED);
-const ENABLED_PLUGINS: Field = optional("enabledPlugins", map(&Bool));
+const ENABLED_PLUGINS: Property = optional("enabledPlugins", map(&Bool));
 
-const GIT_REF: Field = optional("ref", FILLED);
-const GIT_PATH: Field = optional("path", FILLED);
-const SPARSE_PATHS: Field = optional("sparsePaths", List(&FILLED));
-const SOURCE_TAG: Field = required("source", Any);
+const GIT_REF: Property = optional("ref", FILLED);
+const GIT_PATH: Property = optional("path", FILLED);
+const SPARSE_PATHS: Property = optional("sparsePaths", List(&FILLED));
+const SOURCE_TAG: Property = required("source", Any);
 const LOCAL_SOURCE: Shape = Strict(&[SOURCE_TAG, required("path", FILLED)]);
 const MARKETPLACE_SOURCE: Shape = Tagged(
     "source",
@@ -78,11 +78,11 @@ const HOOK_SETTINGS: Shape = Strict(&[
     optional("maxOutputBytes", POSITIVE),
     optional("events", EVENTS),
 ]);
-const HOOKS: Field = optional("hooks", HOOK_SETTINGS);
+const HOOKS: Property = optional("hooks", HOOK_SETTINGS);
 /// A bad server loses only itself, so servers are checked elsewhere.
-const MCP: Field = optional("mcp", open(&[]));
-const SKILL: Field = optional("skill", map(&SWITCH));
-const COMMAND: Field = optional("command", map(&SWITCH));
+const MCP: Property = optional("mcp", open(&[]));
+const SKILL: Property = optional("skill", map(&SWITCH));
+const COMMAND: Property = optional("command", map(&SWITCH));
 
 const PERMISSION: Shape = open(&[
     optional("mode", OneOf(&["plan", "build", "edit", "yolo", "guarded", "auto"])),
@@ -136,7 +136,7 @@ const PLUGINS: Shape = open(&[
     optional("extraKnownMarketplaces", map(&Strict(&[required("source", MARKETPLACE_SOURCE)]))),
 ]);
 
-pub const USER_FIELDS: &[Field] = &[
+pub const USER_FIELDS: &[Property] = &[
     optional("$schema", Str),
     optional("permission", PERMISSION),
     optional("storage", open(&[optional("dir", FILLED), optional("sessionDbPath", FILLED)])),
@@ -158,7 +158,7 @@ pub const USER_FIELDS: &[Field] = &[
 
 /// What is left of a workspace file once the user-only keys are removed.
 /// Under `skills` only switches remain, and they are checked by key.
-pub const WORKSPACE_FIELDS: &[Field] = &[
+pub const WORKSPACE_FIELDS: &[Property] = &[
     optional("skills", open(&[])),
     optional("plugins", open(&[ENABLED_PLUGINS, optional("dirs", Any)])),
     MCP,
@@ -168,13 +168,13 @@ pub const WORKSPACE_FIELDS: &[Field] = &[
 ];
 
 /// The fields of an object's shape.
-pub fn fields_of(shape: Shape) -> &'static [Field] {
+pub fn fields_of(shape: Shape) -> &'static [Property] {
     match shape {
         Object(fields, _) | Strict(fields) => fields,
         _ => &[],
     }
 }
 
-pub fn section(fields: &'static [Field], key: &str) -> Option<&'static [Field]> {
+pub fn section(fields: &'static [Property], key: &str) -> Option<&'static [Property]> {
     fields.iter().find(|field| field.key == key).map(|field| fields_of(field.shape))
 }

@@ -2,14 +2,14 @@
 
 use serde_json::Value;
 
-use crate::base::syntax::schema::{Field, open, optional, required};
+use crate::base::syntax::schema::{Property, open, optional, required};
 use crate::base::{Shape, json};
 use crate::launch::{Effect, ParsedReply, Reply};
 use crate::model::Event;
 use crate::rules::{Draft, live as rules, messages};
 
 const PERMISSIONS: Shape = Shape::OneOf(&["allow", "ask", "deny"]);
-const CONTEXT: Field = optional("additionalContext", Shape::Str);
+const CONTEXT: Property = optional("additionalContext", Shape::Str);
 const CONTEXT_ONLY: Shape = open(&[CONTEXT]);
 const RULE: Shape = open(&[required("toolName", Shape::Str), optional("ruleContent", Shape::Str)]);
 const UPDATES: Shape = Shape::List(&open(&[

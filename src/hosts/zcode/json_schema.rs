@@ -88,7 +88,7 @@ fn server(host: &Profile) -> Value {
 }
 
 /// A key that a migration throws away may hold anything.
-fn migrated(fields: &'static [schema::Field]) -> Value {
+fn migrated(fields: &'static [schema::Property]) -> Value {
     let mut server = of(&Shape::Strict(fields));
     let is_overruled = json!({"anyOf": [
         having("enable", json!({"const": false})),

@@ -2,7 +2,7 @@
 
 use crate::base::syntax::schema::Shape::{Any, Bool, OneOf, Str, Strict, Tagged};
 use crate::base::syntax::schema::{
-    FILLED, Field, POSITIVE, Problem, STRING_MAP, STRINGS, Violation, optional, required,
+    FILLED, POSITIVE, Problem, Property, STRING_MAP, STRINGS, Violation, optional, required,
 };
 use crate::base::{Json, Member, Patch, Shape, edit, json, schema, suggest, switches};
 use crate::hosts::common::{refused_keys, servers, violations};
@@ -59,7 +59,7 @@ macro_rules! fields {
     };
 }
 
-pub const STDIO: &[Field] = fields![
+pub const STDIO: &[Property] = fields![
     required("command", FILLED),
     optional("cwd", FILLED),
     optional("args", STRINGS),
@@ -67,7 +67,7 @@ pub const STDIO: &[Field] = fields![
     optional("environment", STRING_MAP),
     optional("http_headers", Any)
 ];
-pub const REMOTE: &[Field] = fields![
+pub const REMOTE: &[Property] = fields![
     required("url", FILLED),
     optional("headers", STRING_MAP),
     optional("http_headers", STRING_MAP),

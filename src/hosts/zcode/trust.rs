@@ -1,7 +1,7 @@
 //! What the three trust stores have in common.
 
 use super::config::Configs;
-use crate::base::syntax::schema::{Field, required};
+use crate::base::syntax::schema::{Property, required};
 use crate::base::{Json, Shape};
 use crate::hosts::common::violations;
 use crate::load::Reader;
@@ -21,10 +21,10 @@ pub fn is_digest(text: &str) -> bool {
     text.len() == 64 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 pub const TIME: Shape = Shape::Scalar(|node, _| node.str().is_some_and(is_utc_time), messages::UTC_TIME);
-pub const VERSION: Field =
+pub const VERSION: Property =
     required("schemaVersion", Shape::Scalar(|node, _| node.number() == Some(1.0), messages::VERSION_ONE));
-pub const IDENTITY: Field = required("workspaceIdentity", NOT_BLANK);
-pub const GRANTED: Field = required("grantedAt", TIME);
+pub const IDENTITY: Property = required("workspaceIdentity", NOT_BLANK);
+pub const GRANTED: Property = required("grantedAt", TIME);
 
 fn is_utc_time(text: &str) -> bool {
     let pattern: String = text.chars().map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();

@@ -6,7 +6,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 
 use super::channel::{Channel, ProbeError};
-use super::http::Connection;
+use super::http::HttpChannel;
 use super::listing::Tool;
 use super::stdio::Pipes;
 use super::{ProbeTarget, listing};
@@ -104,8 +104,8 @@ impl Dialogue<'_> {
             (None, Transport::Stdio(stdio)) => {
                 Box::new(Pipes::open(machine, &(client.invocation)(machine, server, stdio), client.wire)?)
             }
-            (None, Transport::Http(remote)) => Box::new(Connection::streamable(self.target, remote)?),
-            (None, Transport::Sse(remote)) => Box::new(Connection::sse(self.target, remote, deadline)?),
+            (None, Transport::Http(remote)) => Box::new(HttpChannel::streamable(self.target, remote)?),
+            (None, Transport::Sse(remote)) => Box::new(HttpChannel::sse(self.target, remote, deadline)?),
         };
         Ok(self.channel.insert(channel))
     }

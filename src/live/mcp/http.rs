@@ -23,7 +23,7 @@ const ACCEPTED: u16 = 202;
 /// The stream that a GET opens. Those of requests are numbered from 1.
 const LISTENER: usize = 0;
 
-pub struct Connection {
+pub struct HttpChannel {
     http_client: HttpClient,
     is_strict: bool,
     /// Where the older transport posts.
@@ -36,7 +36,7 @@ pub struct Connection {
     is_listening: bool,
 }
 
-impl Connection {
+impl HttpChannel {
     pub fn streamable(target: ProbeTarget, remote: &Remote) -> Result<Self, ProbeError> {
         let (feed, arrivals) = Inbox::open();
         Ok(Self {
@@ -136,7 +136,7 @@ impl Connection {
     }
 }
 
-impl Channel for Connection {
+impl Channel for HttpChannel {
     fn send(&mut self, message: &Value, deadline: Instant) -> Result<(), ProbeError> {
         let url = self.endpoint.as_ref().unwrap_or(&self.http_client.url);
         let (response, url) = self.http_client.call(HttpRequest::Post(message), url, deadline)?;
@@ -183,7 +183,7 @@ impl Channel for Connection {
     }
 }
 
-impl Drop for Connection {
+impl Drop for HttpChannel {
     /// Ends the session, which the server would otherwise keep.
     fn drop(&mut self) {
         if self.http_client.session.is_some() {

@@ -191,6 +191,7 @@ impl<'m> SourceItems<'m> {
                     _ => child.name == "AGENTS.md",
                 };
                 if depth > 0 && is_read_there {
+                    // The source reads a main file down there for work in that folder.
                     if agent != Agent::Claude || !claude::is_excluded(self, &location()) {
                         self.instructions(location(), None);
                     }

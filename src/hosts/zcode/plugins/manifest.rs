@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::syntax::schema::Shape::{Bool, OneOf, Stated, Str};
-use crate::base::syntax::schema::{Field, PLAIN_VALUE, map, open, optional, required};
+use crate::base::syntax::schema::{PLAIN_VALUE, Property, map, open, optional, required};
 use crate::base::{Json, Machine, Node, PathExt, Shape, js, lang, paths};
 use crate::hosts::common::strays::Loader;
 use crate::hosts::common::violations;
@@ -37,7 +37,7 @@ const OPTIONS: Shape = map(&OPTION);
 
 /// What a manifest must be for this release to load the plugin.
 pub fn manifest_shape(host: &Profile) -> Shape {
-    const FIELDS: &[Field] = &[required("name", NAME), optional("userConfig", OPTIONS)];
+    const FIELDS: &[Property] = &[required("name", NAME), optional("userConfig", OPTIONS)];
     open(if host.side(&OPTIONS_VALIDATED) == Side::New { FIELDS } else { &FIELDS[..1] })
 }
 

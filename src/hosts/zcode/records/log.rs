@@ -2,10 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use jiff::{SignedDuration, Timestamp};
-use regex::bytes::Regex;
+use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::base::{Machine, PathExt};
@@ -14,19 +12,13 @@ use crate::records::{
     self, Backwards, Certainty, Failure, HookName, LogEvent, LoggedConnection, Occurrence, Owner, What,
 };
 
+const EVENTS: &str = r"hook\.run\.|config\.file\.invalid|config\.mcp_server\.|mcp\.server\.connected|mcp\.server\.failed|mcp\.tool\.call|mcp\.tools\.|startup\.completed|resident_deactivated";
 const DAYS_KEPT: usize = 7;
 /// Every session's lines are read this far back.
 const TAIL_BYTES: u64 = 8 << 20;
 /// One session's lines are followed this far back.
 const MOST_BYTES: u64 = 256 << 20;
 const MOST_LINES: usize = 50_000;
-/// A server may connect just before the line that ends the start-up.
-const START_UP: SignedDuration = SignedDuration::from_secs(5);
-
-static EVENTS: LazyLock<Regex> = LazyLock::new(|| {
-    let names = r"hook\.run\.|config\.file\.invalid|config\.mcp_server\.|mcp\.server\.connected|mcp\.server\.failed|mcp\.tool\.call|mcp\.tools\.|startup\.completed|resident_deactivated";
-    Regex::new(names).expect("it is a valid pattern")
-});
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -131,8 +123,8 @@ impl<'m> Log<'m> {
         let is_wanted =
             |text: &&[u8]| session.is_none_or(|id| memchr::memmem::find(text, id.as_bytes()).is_some());
         if is_wanted(&block) {
-            self.lines
-                .extend(records::lines_with(block, &EVENTS).into_iter().filter(is_wanted).filter_map(parse));
+            let lines = records::lines_with(block, regex!(bytes, EVENTS));
+            self.lines.extend(lines.into_iter().filter(is_wanted).filter_map(parse));
         }
         true
     }
@@ -201,7 +193,7 @@ impl Connections {
     fn follow(&mut self, time: Timestamp, says: Says, events: &mut [LogEvent]) -> Option<Occurrence> {
         match says {
             Says::Started(_) => {
-                self.in_time.retain(|_, connected| time.duration_since(*connected) < START_UP);
+                self.in_time.retain(|_, connected| time.duration_since(*connected) < records::START_UP);
                 (self.has_started, self.has_taken_tools) = (true, false);
             }
             Says::Closed => *self = Self::default(),

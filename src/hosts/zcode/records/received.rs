@@ -1,10 +1,8 @@
 //! The instruction files and the skill listing as ZCode sends them, read back and set beside the files.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use regex::bytes::Regex;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -82,10 +80,10 @@ fn last_request(
     path: &Path,
     is_wanted: fn(&[u8]) -> bool,
 ) -> Option<(ModelRequest, Timestamp)> {
-    static MAIN_TURN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""main_turn""#).expect("it is valid"));
+    let main_turn = regex!(bytes, r#""main_turn""#);
     let mut file = Backwards::open(machine, path)?;
     while file.bytes_read() <= MOST_REQUEST_BYTES {
-        let mut lines = records::lines_with(file.block()?, &MAIN_TURN).into_iter();
+        let mut lines = records::lines_with(file.block()?, main_turn).into_iter();
         if let Some(line) = lines.find(|line| is_wanted(line)) {
             let RequestRecord { completed_at, request } = records::parse(line)?;
             return Some((request, completed_at.parse().ok()?));
@@ -102,9 +100,8 @@ pub fn tools_since(machine: &Machine, path: &Path, start: Timestamp) -> Option<V
 
 /// The instructions and the skills of the last request that was recorded whole.
 pub fn in_requests(machine: &Machine, path: &Path) -> Option<(Received, Option<Received>)> {
-    static PARTIAL: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#""messagesKind": ?"(delta|tail)""#).expect("it is valid"));
-    let (request, time) = last_request(machine, path, |line| !PARTIAL.is_match(line))?;
+    let is_whole = |line: &[u8]| !regex!(bytes, r#""messagesKind": ?"(delta|tail)""#).is_match(line);
+    let (request, time) = last_request(machine, path, is_whole)?;
     let texts = request.messages.iter().flat_map(|message| {
         let parts = message.content.as_array().into_iter().flatten().map(|part| &part["text"]);
         parts.chain([&message.content]).filter_map(Value::as_str)

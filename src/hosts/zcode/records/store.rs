@@ -1,10 +1,8 @@
 //! ZCode's session store. Every query but the last resort of `sessions` goes by an index to one folder's rows.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use regex::bytes::Regex;
 use rusqlite::{Result, Row, Statement, params};
 use serde_json::Value;
 
@@ -165,18 +163,17 @@ impl SessionStore {
         end: Timestamp,
         bytes_left: &mut usize,
     ) -> Result<Option<Vec<Usage<'s>>>> {
-        static CALL: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(r#""tool": ?"(Skill"|Agent"|Task"|mcp__)"#).expect("it is valid"));
         let mut query = self.0.prepare(
             "select p.data, m.time_created from message m cross join part p on p.message_id = m.id
             where m.session_id = ?1 and m.time_created < ?2 and octet_length(p.data) < 4194304",
         )?;
+        let call = regex!(bytes, r#""tool": ?"(Skill"|Agent"|Task"|mcp__)"#);
         let (mut rows, mut found) = (query.query(params![session, end.as_millisecond()])?, Vec::new());
         while let Some(row) = rows.next()? {
             let data = row.get_ref(0)?.as_bytes().unwrap_or_default();
             let Some(left) = bytes_left.checked_sub(data.len()) else { return Ok(None) };
             *bytes_left = left;
-            if CALL.is_match(data) {
+            if call.is_match(data) {
                 let part = json(row, 0)?;
                 let [id, tool, status] = [&part["callID"], &part["tool"], &part["state"]["status"]]
                     .map(|value| value.as_str().unwrap_or_default().to_owned());
