@@ -12,7 +12,7 @@ rules! { Command;
     COMMAND_SHADOWED(Warning, Doubtful) {
         title: T("another command has the same name", "被同名命令遮蔽"),
         symptom: EDITS_LOST,
-        cause: T("{host} runs the first one that it finds, which is {winner}.", "{host} 运行第一个同名命令，即 {winner}。"),
+        cause: T("{host} runs the first command that it finds with that name, which is {winner|another copy}.", "{host} 运行第一个同名命令，即 {winner}。"),
         fix: KEEP_ONE,
         fix if [LinkedToWinner]: ONE_FILE,
         fix if [UsedElsewhere]: KEEP_FOR_OTHER_FOLDERS,

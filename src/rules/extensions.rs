@@ -2,7 +2,10 @@
 
 use super::common::*;
 
-const REST_LOADS: T = T("The rest of the plugin still loads.", "插件的其余部分不受影响。");
+const REST_LOADS: T = T(
+    "Correct this in the plugin's manifest. The rest of the plugin still loads.",
+    "请在插件清单中改正。插件的其余部分不受影响。",
+);
 const LOOK_IN_APP: T =
     T("Look for it in the desktop app, with the plugin on.", "启用该插件后，在桌面端查找它。");
 

@@ -122,7 +122,7 @@ rules! { Config;
     LINK_DANGLING(Warning, Doubtful) {
         title: T("a symbolic link is broken", "链接指向的目标不存在"),
         symptom: T("The linked file or folder is not loaded.", "缺少该链接本应提供的内容。"),
-        cause: T("The target of {file} does not exist, and {host} ignores it without a warning.", "{file} 的目标已不存在，{host} 会静默跳过它。"),
+        cause: T("The target of {file|the link} does not exist, and {host} ignores the link without a warning.", "{file} 的目标已不存在，{host} 会静默跳过它。"),
         fix: T("Point the link at the right place, or delete it.", "请让链接指向正确的位置，或删除它。"),
         example: ("deploy -> ../old/deploy", "deploy -> ../kit/deploy"),
         check: LIST_IT,

@@ -92,7 +92,7 @@ rules! { Hook;
         title: T("hooks are nested at the wrong level", "钩子的嵌套层级有误"),
         symptom: T("The hooks under `{key}` never run.", "`{key}` 下的钩子不会触发。"),
         cause: T("{host} ignores `{key}`: {problem|a level is missing or extra, as when a handler is not inside a group's `hooks` list}.", "{host} 会忽略 `{key}`：{problem|少了或多了一层，例如钩子没有放在分组的 `hooks` 列表中}。"),
-        fix: T("Use the structure `{shape}`.", "请写成 `{shape}` 的结构。"),
+        fix: T("Use the structure `{shape|that the finding shows}`.", "请写成 `{shape}` 的结构。"),
         example: (r#"{ "hooks": { "events": { "Stop": […] } } }"#, r#"{ "hooks": { "Stop": [{ "hooks": […] }] } }"#),
         label: PROBLEM,
     }
@@ -100,7 +100,7 @@ rules! { Hook;
         title: T("the hook has an invalid value", "钩子因值有误而被丢弃"),
         symptom: T("The hook never runs.", "该钩子不会触发。"),
         cause: T("{problem|A key of the hook is missing, or holds a value that is not valid for it}. {host} drops this hook and loads the rest of the file.", "{problem|钩子缺少某个键，或某个键的值无效}。{host} 会跳过它，文件的其余部分不受影响。"),
-        fix: T("The hook will load when the value is corrected.", "把值改对之后，钩子即可加载。"),
+        fix: T("Correct every invalid value. The hook will load when none is left.", "把值改对之后，钩子即可加载。"),
         example: (r#"{ "type": "prompt", "prompt": "Done?" }"#, r#"{ "type": "command", "command": "./done.sh" }"#),
         label: PROBLEM,
     }
@@ -163,7 +163,7 @@ rules! { Hook;
     HOOK_MATCHER_IGNORED(Warning, Doubtful) {
         title: T("this event ignores its matcher", "此事件会忽略 matcher"),
         symptom: T("The `{name}` hook runs on every `{name}` event.", "`{name}` 钩子每次都会触发。"),
-        cause: T("{host} does not test `{matcher}` on `{name}`.", "在 `{name}` 事件中，{host} 不会用 `{matcher}` 做任何匹配。"),
+        cause: T("{host} ignores the matcher `{matcher}` for the `{name}` event.", "在 `{name}` 事件中，{host} 不会用 `{matcher}` 做任何匹配。"),
         fix: T("Remove the `matcher`, and test the input inside the script.", "请删除 `matcher`，改在脚本中判断输入。"),
         example: (r#""Stop": [{ "matcher": "deploy", … }]"#, r#""Stop": [{ "hooks": […] }]"#),
         check: WHICH_FIRE,
@@ -351,7 +351,7 @@ rules! { Hook;
     HOOK_PATH_FOLLOWS_CD(Info, Doubtful, zcode) {
         title: T("the hook's path breaks after the agent changes folder", "智能体切换目录后，钩子的路径会失效"),
         symptom: T("The `{name}` hook works at first, and fails after a `cd`.", "`{name}` 钩子起初正常，执行 `cd` 之后就会失败。"),
-        cause: T("{problem|A relative path and `ZCODE_PROJECT_DIR` both follow the session's current folder}. If a script is missing, Python and dash exit 2, which blocks the action.", "{problem|相对路径和 `ZCODE_PROJECT_DIR` 都会跟随会话的当前目录}。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
+        cause: T("{problem|A relative path and `ZCODE_PROJECT_DIR` both follow the session's current folder}. If a script is missing, Python and the dash shell exit 2, which blocks the action.", "{problem|相对路径和 `ZCODE_PROJECT_DIR` 都会跟随会话的当前目录}。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
         fix: T("Write the path as `\"$(git rev-parse --show-toplevel)/{rooted|PATH}\"`.", "请把路径写成 `\"$(git rev-parse --show-toplevel)/{rooted|PATH}\"`。"),
         fix if [OutsideGit]: FULL_PATH,
         fix if [Windows]: T("In a `\"type\": \"command\"` hook, write `git -c \"alias.run=!COMMAND\" run`. Git then starts the command at the repository's root, where the script is `{rooted}`.", "可以让 git 在仓库根目录下启动它（脚本路径相应写成 `{rooted}`）：在 `\"type\": \"command\"` 的钩子中写 `git -c \"alias.run=!原命令\" run`。"),
@@ -401,7 +401,7 @@ rules! { Hook;
     HOOK_INPUT_KEY_WRONG(Warning, Doubtful) {
         title: T("the hook looks for the file under another agent's key", "钩子按其他智能体的键名读取文件路径"),
         symptom: T("The `{name}` hook runs but does not get the file's path. If it should block actions, it allows all of them.", "`{name}` 钩子会运行，但始终读不到文件路径，因此起不到拦截作用。"),
-        cause: T("The hook reads `{key}`, but {host}'s Read, Write and Edit send the file as `{meant|another key}`.", "钩子读取的是 `{key}`，而 {host} 的 Read、Write 和 Edit 通过 `{meant|另一个键}` 传递文件路径。"),
+        cause: T("The hook reads `{key}`, but {host}'s Read, Write and Edit tools send the file's path in `{meant|another key}`.", "钩子读取的是 `{key}`，而 {host} 的 Read、Write 和 Edit 通过 `{meant|另一个键}` 传递文件路径。"),
         fix: T("Read `{meant|the agent's own key}` instead of `{key}`, or read both if other agents run this hook too.", "请改为读取 `{meant|智能体自己的键}`，不要读取 `{key}`；如果其他智能体也运行此钩子，可两者都读。"),
         example: ("jq -r .tool_input.file_path", "jq -r '.tool_input.file_path // .tool_input.path'"),
         label: Some(T("reads `{key}`, but gets `{meant}`", "读取 `{key}`，实际传入的是 `{meant}`")),

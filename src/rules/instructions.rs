@@ -15,7 +15,7 @@ rules! { Instructions;
     INSTRUCTIONS_SHADOWED(Warning, Doubtful) {
         title: T("another instruction file is used instead", "被另一个指令文件遮蔽"),
         symptom: RULES_MISSED,
-        cause: T("{host} gives the model only one project file. In this folder, that is {winner}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
+        cause: T("{host} gives the model only one project file. In this folder, that is {winner|another file}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
         fix: T("Tell the model in {winner} to read `{import|this file}` too, or copy its rules there. Keep this file, because sessions in other folders use it.", "请在 {winner} 中写明还要阅读 `{import|此文件}`，或把其中的规则复制过去。此文件请保留，其他目录中的会话还在使用它。"),
         fix if [RIOT]: T("To use both, add the line `@./CLAUDE.md` to {winner}.", "如需两者都生效，请在 {winner} 中加一行 `@./CLAUDE.md`。"),
         example: ("AGENTS.md and web/AGENTS.md, opened in web", "web/AGENTS.md says: read ../AGENTS.md first"),
@@ -76,7 +76,7 @@ rules! { Instructions;
     IMPORT_MISSING(Warning, Doubtful, riot) {
         title: T("an imported file cannot be read", "导入的文件无法读取"),
         symptom: IMPORT_MISSED,
-        cause: T("There is no readable UTF-8 file at {target}, and {host} skips the import without a warning. The path includes everything up to the next white space.", "{target} 不是可读的 UTF-8 文件，{host} 会静默跳过这次导入。路径会一直延续到下一个空白字符。"),
+        cause: T("There is no readable UTF-8 file at {target|the imported path}, and {host} skips the import without a warning. The path includes everything up to the next white space.", "{target|导入的路径} 不是可读的 UTF-8 文件，{host} 会静默跳过这次导入。路径会一直延续到下一个空白字符。"),
         fix: T("Correct the path, and put a space after it. It is relative to this file's folder.", "请修正路径（从此文件所在目录算起），并在其后留一个空格。"),
         fix if [With(&messages::IMPORT_NOT_UTF8)]: T("Save {target} as UTF-8.", "请把 {target} 另存为 UTF-8。"),
         example: ("@./docs/sytle.md", "@./docs/style.md"),

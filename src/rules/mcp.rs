@@ -26,7 +26,7 @@ rules! { Mcp;
         title: T("the server has an invalid or unknown key", "服务器因键或值有误而被丢弃"),
         symptom: MISSING,
         cause: T("{problem|A key of the server is missing or unknown, or holds a value that is not valid for it}. {host} drops this server and loads the rest of the file.", "{problem|服务器缺少某个键、含有未知的键，或某个键的值无效}。{host} 会跳过该服务器，文件的其余部分不受影响。"),
-        fix: T("The server will load when its keys are corrected.", "键和值都改对之后，服务器即可加载。"),
+        fix: T("Correct every invalid key. The server will load when none is left.", "键和值都改对之后，服务器即可加载。"),
         example: (r#""db": { "command": "db-mcp", "disabled": false }"#, r#""db": { "command": "db-mcp", "enabled": true }"#),
         label: PROBLEM,
     }
@@ -63,7 +63,7 @@ rules! { Mcp;
     MCP_FALLBACK_HIDDEN(Warning, Breaks, zcode) {
         title: T("the fallback file is shadowed by a config file", "备用文件被配置文件遮蔽"),
         symptom: SERVERS_MISSING,
-        cause: T("{host} reads {file} only if {target} has no valid server. Even a disabled server there counts.", "只有当 {target} 中没有有效的服务器时，{host} 才读取 {file}。只要有一个（即使已禁用），整个文件都会被屏蔽。"),
+        cause: T("{host} reads {file} only if {target|the config file of the same scope (user or workspace)} has no valid server. That file has one. A server counts even when it is disabled.", "只有当 {target} 中没有有效的服务器时，{host} 才读取 {file}。只要有一个（即使已禁用），整个文件都会被屏蔽。"),
         fix: T("Move these servers under `mcp.servers` in {target}.", "请把这些服务器移到 {target} 的 `mcp.servers` 下。"),
         example: ("servers in both .agents/mcp.json and .zcode/config.json", "all servers in .zcode/config.json"),
         example_zh: Some((".agents/mcp.json 和 .zcode/config.json 中都有服务器", "所有服务器都写在 .zcode/config.json 中")),
@@ -72,7 +72,7 @@ rules! { Mcp;
     MCP_SHADOWED(Warning, Doubtful) {
         title: T("another server has the same name", "被同名服务器遮蔽"),
         symptom: EDITS_LOST,
-        cause: T("`{name}` is also declared in {winner}, which completely replaces this one.", "{winner} 中也声明了 `{name}`，会完全覆盖这里的声明。"),
+        cause: T("`{name}` is also declared in {winner|another file}, and that declaration completely replaces this one.", "{winner} 中也声明了 `{name}`，会完全覆盖这里的声明。"),
         fix: KEEP_ONE,
         fix if [With(&messages::BUILT_IN_ONE)]: T("Rename this server, or delete it and use the built-in one.", "请重命名该服务器，或删除它并使用内置的那个。"),
         fix if [UsedElsewhere]: KEEP_FOR_OTHER_FOLDERS,
@@ -151,7 +151,7 @@ rules! { Mcp;
         cause: T("The plugin's server has the full name `{other}`, so both run.", "插件中的服务器实际名为 `{other}`。"),
         fix: T("To replace the plugin's server, rename yours to `{other}`.", "如需替换它，请把你的服务器命名为 `{other}`。"),
         example: (r#""notes": {…}"#, r#""plugin:tools:notes": {…}"#),
-        guide: Some(T("ZCode's own guide says that a config server replaces it, but both run.", "ZCode 官方指南称配置中的服务器会替换它，但实际上两者都会运行。")),
+        guide: Some(T("ZCode's own guide wrongly says that a server in a config file replaces the plugin's server.", "ZCode 官方指南称配置中的服务器会替换它，但实际上两者都会运行。")),
     }
     MCP_PROGRAM_MISSING(Error, Breaks) {
         title: T("the server's program is not found", "找不到服务器的程序"),
@@ -175,7 +175,7 @@ rules! { Mcp;
     MCP_NODE_MISSING(Info, Harmless, zcode) {
         title: T("Node.js is not on PATH", "PATH 中没有 Node.js"),
         symptom: T("`{name}` may connect in the desktop app only.", "`{name}` 可能只在桌面端能连接。"),
-        cause: T("`{program}` is not on PATH. The desktop app supplies its own; the terminal supplies at most `node`.", "PATH 中没有 `{program}`。桌面端会自带一份，终端版最多只提供 `node`。"),
+        cause: T("`{program}` is not on PATH. The desktop app has its own copy of it. In the terminal, ZCode may provide `node`, but no other program.", "PATH 中没有 `{program}`。桌面端会自带一份，终端版最多只提供 `node`。"),
         fix: T("Install Node.js to use it in the terminal too.", "如需在终端中使用，请安装 Node.js。"),
         fix if [With(&messages::OWN_PATH_REPLACES_INHERITED)]: DROP_OWN_PATH,
         example: ("npx, without Node.js installed", "npx, with Node.js on PATH"),
@@ -209,8 +209,8 @@ rules! { Mcp;
     MCP_REQUEST_REFUSED(Error, Breaks, zcode) {
         title: T("the server's url or a header cannot be sent", "服务器的 url 或请求头无法发送"),
         symptom: NO_TOOLS,
-        cause: T("{host} sends `{name}` no request: {problem|its `url` holds a login, or a header holds a character such as Chinese}.", "{host} 不会向 `{name}` 发送任何请求：{problem|`url` 中含有登录信息，或请求头中含有中文等字符}。"),
-        fix: T("Remove the user name and password from the URL, and send them in the `Authorization` header. Its value is `Basic`, a space, and `NAME:PASSWORD` in base64.", "请把登录信息从 URL 中删掉，改用 `Authorization` 请求头：`Basic`、一个空格，再加上 `用户名:密码` 的 base64 编码。"),
+        cause: T("{host} cannot send any request to `{name}`: {problem|its `url` contains a user name or password, or a header contains a character that is not allowed there, such as a Chinese one}.", "{host} 不会向 `{name}` 发送任何请求：{problem|`url` 中含有登录信息，或请求头中含有中文等字符}。"),
+        fix: T("Remove the user name and password from the URL, and send them in the `Authorization` header. Its value is `Basic`, a space, and `USER:PASSWORD` in base64.", "请把登录信息从 URL 中删掉，改用 `Authorization` 请求头：`Basic`、一个空格，再加上 `用户名:密码` 的 base64 编码。"),
         fix if [Has("header")]: T("Write the value of `{header}` in ASCII. If it is a placeholder, replace it with the real value.", "请只用 ASCII 字符填写 `{header}` 的值；如果现在写的是占位文字，请换成实际的值。"),
         example: (r#""headers": { "X-Team": "研发" }"#, r#""headers": { "X-Team": "research" }"#),
         check: PROBE,

@@ -17,7 +17,7 @@ rules! { Plugin;
         title: T("the plugin's manifest is invalid", "清单有误，整个插件被丢弃"),
         symptom: MISSING,
         cause: T("{problem|A key of the manifest is missing, or holds a value that is not valid for it}. As a result, {host} rejects the plugin.", "{problem|清单缺少某个键，或某个键的值无效}。{host} 因此拒绝该插件。"),
-        fix: T("The plugin will load when its manifest is corrected.", "清单改对之后，插件即可加载。"),
+        fix: T("Correct every mistake in the manifest. The plugin will load when none is left.", "清单改对之后，插件即可加载。"),
         example: (r#"{ "name": "Team Tools" }"#, r#"{ "name": "team-tools" }"#),
         label: PROBLEM,
     }
@@ -48,7 +48,7 @@ rules! { Plugin;
     PLUGIN_SHADOWED(Warning, Doubtful) {
         title: T("another plugin has the same id", "被相同 id 的插件遮蔽"),
         symptom: EDITS_LOST,
-        cause: T("Only the first plugin with this id is used, even if it is turned off. That is {winner}.", "同一 id 只采用第一个插件（即使它已关闭），即 {winner}。"),
+        cause: T("Only the first plugin with this id is used, even if it is turned off. The first one is {winner|another copy}.", "同一 id 只采用第一个插件（即使它已关闭），即 {winner}。"),
         fix: T("Remove one of the two from the list, or change its `name`.", "请从配置中移除其中一个，或修改它的 `name`。"),
         example: (r#""dirs": ["/dev/tools-old", "/dev/tools"]"#, r#""dirs": ["/dev/tools"]"#),
         label: SHADOWED_BY,
@@ -155,7 +155,7 @@ rules! { Plugin;
     PLUGIN_PART_UNREAD(Warning, Doubtful, zcode) {
         title: T("part of the plugin is not read", "插件的部分内容放在了不会被读取的位置"),
         symptom: T("Missing from the plugin: {file}.", "插件中缺少：{file}。"),
-        cause: T("{host} does not read it, because {problem|it is not in the default place or declared in the manifest, or a declaration hides it}.", "{host} 不会读取它，因为{problem|它既不在默认位置也未在清单中声明，或被某项声明遮蔽}。"),
+        cause: T("{host} does not read it, because {problem|it is neither in the default place nor declared in the manifest, or the manifest declares something else in its place}.", "{host} 不会读取它，因为{problem|它既不在默认位置也未在清单中声明，或被某项声明遮蔽}。"),
         fix: T("Put the real file in the plugin's standard place, or declare it in the manifest.", "请把真实文件放到插件的标准位置，或在清单中声明它。"),
         fix if [With(&messages::DEFAULT_SKILLS_REPLACED)]: T("Add its folder to the manifest's `skills`, or delete that key to load all of `skills/`.", "请把它的目录加入清单的 `skills`；或删除该键，加载整个 `skills/` 目录。"),
         fix if [With(&messages::SKILL_NOT_PICKED)]: T("To load it, add its folder to the manifest's `skills`. No change is needed if you left it out on purpose.", "如果是有意排除的，则无需处理；否则请把它的目录加入清单的 `skills`。"),
@@ -179,7 +179,7 @@ rules! { Plugin;
     PLUGIN_SERVER_VALUE_MISSING(Error, Breaks, zcode) {
         title: T("a plugin server's placeholder cannot be filled", "插件服务器的占位符无法填充"),
         symptom: MISSING,
-        cause: T("`{key}` uses `{placeholder}`, and {host} drops the server because {problem|it has no value, or may not be used there}.", "`{key}` 使用了 `{placeholder}`，{host} 丢弃了该服务器，因为{problem|它没有值，或不能用在那里}。"),
+        cause: T("`{key}` uses `{placeholder}`, and {host} drops the server because {problem|the placeholder has no value, or is not allowed in that key}.", "`{key}` 使用了 `{placeholder}`，{host} 丢弃了该服务器，因为{problem|它没有值，或不能用在那里}。"),
         fix: T("Declare the option under `userConfig`, and give it a `default` or a value in the plugin's settings.", "请在 `userConfig` 下声明该选项，并给它一个 `default`，或在插件设置中填写。"),
         fix if [Has("meant")]: WRITE_MEANT,
         fix if [With(&messages::NO_SESSION_FOR_SERVERS), Is(Fact::SkillFolder)]: T("Replace the variable with `${CLAUDE_PLUGIN_ROOT}`, followed by the path to the skill's folder.", "请改为从 `${CLAUDE_PLUGIN_ROOT}` 写起，一直写到技能所在的目录。"),
@@ -202,7 +202,7 @@ rules! { Plugin;
         title: T("the marketplace catalogue has a mistake", "插件市场清单有误"),
         symptom: T("{effect|Adding the marketplace, or installing from it, fails.}", "{effect|添加该插件市场或从中安装时会失败。}"),
         cause: T("{problem|The catalogue is in the wrong place, or one of its keys is missing, misplaced or not valid}.", "{problem|插件市场清单的位置不对，或其中某个键缺失、位置不对或无效}。"),
-        fix: T("Refresh the marketplace after you correct the catalogue.", "改正后请刷新该插件市场。"),
+        fix: T("Correct the catalogue (marketplace.json). Refresh the marketplace after that.", "改正后请刷新该插件市场。"),
         example: (r#""pluginRoot": "plugins""#, r#""metadata": { "pluginRoot": "plugins" }"#),
         label: PROBLEM,
         needs_reload: false,
@@ -210,15 +210,15 @@ rules! { Plugin;
     MARKETPLACE_REFRESH_FAILED(Info, Harmless, zcode) {
         title: T("a marketplace's last refresh failed", "插件市场上次刷新失败"),
         symptom: T("`{id}` offers old versions.", "`{id}` 提供的是旧版本。"),
-        cause: T("`lastRefreshFailure` is recorded for it. Clones use `ZCODE_HTTP_PROXY` and not `http_proxy`.", "该插件市场有 `lastRefreshFailure` 记录。克隆时使用的是 `ZCODE_HTTP_PROXY`，而不是 `http_proxy`。"),
-        fix: T("Refresh it again in Settings.", "请在设置中再次刷新。"),
+        cause: T("ZCode recorded a failed refresh in `lastRefreshFailure`. When it clones a marketplace, it takes the proxy from `ZCODE_HTTP_PROXY` and ignores `http_proxy`.", "该插件市场有 `lastRefreshFailure` 记录。克隆时使用的是 `ZCODE_HTTP_PROXY`，而不是 `http_proxy`。"),
+        fix: T("Refresh it again in Settings. If you need a proxy, set `ZCODE_HTTP_PROXY` first.", "请在设置中再次刷新。如需使用代理，请先设置 `ZCODE_HTTP_PROXY`。"),
         example: ("http_proxy=…", "ZCODE_HTTP_PROXY=…"),
     }
     PLUGIN_PATH_RELATIVE(Warning, Breaks) {
         title: T("a plugin names its own file by a relative path", "插件用相对路径引用了自己的文件"),
         symptom: T("The {kind} `{name}` fails, except in a session opened in the plugin's own folder.", "除非会话就在插件自己的目录中打开，否则{kind} `{name}` 无法运行。"),
         cause: T("`{key}` names `{value}`, which is in the plugin, but {host} starts the {kind} in the user's project.", "`{key}` 指定的 `{value}` 位于插件中，但 {host} 是在用户的项目目录中启动该{kind}的。"),
-        fix: T("Write `{meant|the path from the plugin's root variable}` instead.", "请改写为 `{meant|以插件根目录变量开头的路径}`。"),
+        fix: T("Write `{meant|a path that starts with the variable for the plugin's folder}` instead.", "请改写为 `{meant|以插件根目录变量开头的路径}`。"),
         example: (r#""args": ["./start.sh"]"#, r#""args": ["${CLAUDE_PLUGIN_ROOT}/start.sh"]"#),
         label: Some(T("looked for in the user's project", "会在用户的项目中查找")),
         check: T("Run `zdiag --plugin DIR` from any other folder.", "在其他任意目录中运行 `zdiag --plugin DIR`。"),
@@ -270,7 +270,7 @@ rules! { Plugin;
         title: T("one of the plugin's keys for Riot is invalid", "插件中供 Riot 使用的键有误"),
         symptom: KEY_INERT,
         cause: T("{problem|A key under `dev.riot` holds a value that is not valid for it}. {host} skips it, and loads the rest of the plugin.", "{problem|`dev.riot` 下某个键的值无效}。{host} 会跳过它，插件的其余部分照常加载。"),
-        fix: T("The key will apply when its value is corrected.", "改正该值之后，这个键即可生效。"),
+        fix: T("Correct this value, so that the key takes effect.", "改正该值之后，这个键即可生效。"),
         example: (r#""pathPrepend": "./bin""#, r#""pathPrepend": ["./bin"]"#),
         label: PROBLEM,
     }

@@ -14,7 +14,7 @@ rules! { Hook;
         title: T("POSIX shell syntax does not work under cmd.exe", "POSIX shell 语法在 cmd.exe 中不可用"),
         symptom: FAILS_ON_WINDOWS,
         cause: T("On Windows, hooks run in cmd.exe, which does not support `{syntax}`.", "在 Windows 上，钩子由 cmd.exe 执行，而它不支持 `{syntax}`。"),
-        fix: T("Move the logic into a script, and run that with `node` or `python`, with no `shell`.", "请把逻辑移入脚本，用 `node` 或 `python` 运行，且不要设置 `shell`。"),
+        fix: T("Move the logic into a script, and run that with `node` or `python`. Do not set the `shell` key.", "请把逻辑移入脚本，用 `node` 或 `python` 运行，且不要设置 `shell`。"),
         fix if [ZCODE, Is(Fact::LacksBraces), Is(Fact::Variable(Meaning::Project))]: ADD_BRACES,
         fix if [Plugin, Is(Fact::LacksBraces), Is(Fact::PluginFolder)]: ADD_BRACES,
         example: (r#"node "$HOME/check.js" 2>/dev/null"#, "node scripts/check.js"),

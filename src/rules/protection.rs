@@ -63,7 +63,7 @@ rules! { Config;
         title: T("memory gives a read-only subagent Write and Edit", "memory 让只读的子智能体获得了 Write 和 Edit"),
         symptom: T("`{name}` can change files, although its `tools` do not say so.", "`{name}` 可以修改文件，尽管它的 `tools` 中没有这样写。"),
         cause: T("While memory is on, `memory` makes {host} add {added|Write and Edit} to `tools`, for any file and not only its notes.", "记忆功能开启时，`memory` 会让 {host} 把 {added|Write 和 Edit} 加入 `tools`，且不限于它自己的记忆文件。"),
-        fix: T("Add `disallowedTools: Write, Edit` so that it only reads its memory, or delete `memory`. If it may write, list `Write` in `tools`.", "请添加 `disallowedTools: Write, Edit`，让它只能读取记忆，或删除 `memory`。如果允许它写入，请把 `Write` 列入 `tools`。"),
+        fix: T("Add `disallowedTools: Write, Edit` so that it only reads its memory, or delete `memory`. If you want it to write files, list `Write` in `tools`.", "请添加 `disallowedTools: Write, Edit`，让它只能读取记忆，或删除 `memory`。如果允许它写入，请把 `Write` 列入 `tools`。"),
         example: ("tools: Read, Grep\nmemory: project", "tools: Read, Grep\nmemory: project\ndisallowedTools: Write, Edit"),
         label: Some(T("adds {added}", "会加入 {added}")),
         check: ASK_FOR_TOOLS,

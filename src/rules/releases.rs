@@ -19,8 +19,8 @@ pub fn lacking<'s>(
 rules! { Config;
     RELEASE_UNKNOWN(Info, Harmless) {
         title: T("an older release would treat this setup differently", "旧版本对这套配置的处理有所不同"),
-        symptom: T("If your {host} is older than {release|the newest}, part of this report does not apply to it.", "如果你的 {host} 低于 {release|最新版}，本报告的部分结论并不适用。"),
-        cause: T("No installed {host} was found.", "没有找到已安装的 {host}。"),
+        symptom: T("If you use a release of {host} that is older than {release|the newest one}, part of this report does not apply to it.", "如果你的 {host} 低于 {release|最新版}，本报告的部分结论并不适用。"),
+        cause: T("zdiag did not find {host} on this machine, so it does not know your release.", "没有找到已安装的 {host}。"),
         fix: T("If yours is older, pass its version with `--{agent}-version`.", "如果你用的是旧版本，请用 `--{agent}-version` 指定。"),
         example: ("zdiag", "zdiag --zcode-version 3.16.2"),
         check: ABOUT_WINDOW,
@@ -30,14 +30,14 @@ rules! { Config;
         title: T("it is not known what this release does here", "尚不清楚此版本在这里的行为"),
         symptom: T("{host} may not treat {file} as this report says.", "{host} 对 {file} 的处理可能与本报告不同。"),
         cause: T("What {release|this release} does is not confirmed.", "{release|此版本} 的行为尚未确认。"),
-        fix: T("Try it in {host}, or upgrade to {version|the first release that is known} or later.", "请在 {host} 中实际试一下，或升级到 {version|行为已确认的版本} 及以上。"),
+        fix: T("Try it in {host}, or upgrade to {version|the release that the finding names} or later.", "请在 {host} 中实际试一下，或升级到 {version|行为已确认的版本} 及以上。"),
         example: ("ZCode 3.17.0", "ZCode 3.17.1"),
         needs_reload: false,
     }
     RELEASE_NEWER(Info, Harmless) {
         title: T("this release is newer than any that zdiag knows", "此版本高于 zdiag 已知的最新版本"),
         symptom: T("This report does not cover the changes in {version|that release}.", "本报告没有考虑 {version|该版本} 中的改动。"),
-        cause: T("zdiag does not know {host} {version|of that release}, and applies the rules of {release|the newest that it knows}.", "zdiag 还不了解 {host} {version|的这个版本}，因此按 {release|已知最新版} 的规则诊断。"),
+        cause: T("zdiag does not know how {host} {version|in this release} behaves, so it applies the rules of {release|the newest release that it knows}.", "zdiag 还不了解 {host} {version|的这个版本}，因此按 {release|已知最新版} 的规则诊断。"),
         fix: T("Update zdiag.", "请更新 zdiag。"),
         example: ("ZCode upgraded, zdiag not", "both upgraded"),
         example_zh: Some(("只升级了 ZCode", "ZCode 和 zdiag 都已升级")),
@@ -46,9 +46,9 @@ rules! { Config;
     }
     RELEASE_NOT_READ(Info, Harmless) {
         title: T("this release is older than any that zdiag knows", "没有读过此版本的源码"),
-        symptom: T("{host} {release|of that release} may differ from this report in ways that zdiag does not know.", "{host} {release|的这个版本} 可能还有 zdiag 不了解的差异，与本报告不符。"),
-        cause: T("zdiag's rules are based on the source code of {version|a later release} and newer, and on public bug reports.", "没有读过早于 {version|某个较新版本} 的源码。本报告依据的是该版本的源码和公开的问题报告。"),
-        fix: T("Upgrade to {version|a later release} or later if something does not work as reported.", "如果实际表现与报告不符，请升级到 {version|较新的版本} 及以上。"),
+        symptom: T("{host} {release|in this release} may differ from this report in ways that zdiag does not know.", "{host} {release|的这个版本} 可能还有 zdiag 不了解的差异，与本报告不符。"),
+        cause: T("zdiag's rules are based on the source code of {version|the oldest release that it knows} and newer ones, and on public bug reports.", "没有读过早于 {version|某个较新版本} 的源码。本报告依据的是该版本的源码和公开的问题报告。"),
+        fix: T("Upgrade to {version|the oldest release that zdiag knows} or later if something does not work as reported.", "如果实际表现与报告不符，请升级到 {version|较新的版本} 及以上。"),
         example: ("ZCode 3.10.1", "ZCode 3.14.0"),
         check: ABOUT_WINDOW,
         needs_reload: false,
@@ -56,7 +56,7 @@ rules! { Config;
     RELEASES_DIFFER(Info, Harmless) {
         title: T("more than one release is in use here", "这里同时存在多个版本"),
         symptom: T("The same file may work in one and not in the other.", "同一个文件可能在一个版本中生效，在另一个中不生效。"),
-        cause: T("This report is for {version|the first release found}, according to {source|the most reliable marker}.", "本报告针对 {version|最先找到的版本}（依据：{source|最可靠的标记文件}）。"),
+        cause: T("This report is for {version|the first release found}, according to {source|the most reliable record of the version}.", "本报告针对 {version|最先找到的版本}（依据：{source|最可靠的标记文件}）。"),
         fix: T("Update them to the same release, or check the other with `--{agent}-version {other}`.", "请统一为同一个版本，或用 `--{agent}-version {other}` 检查另一个。"),
         example: ("ZCode.app 3.18.0, CLI 3.16.2", "ZCode.app 3.18.0, CLI 3.18.0"),
         check: ABOUT_WINDOW,
@@ -66,7 +66,7 @@ rules! { Config;
         title: T("this needs a later release", "此功能需要更高的版本"),
         symptom: T("The {kind} `{name}` has no effect.", "{kind} `{name}` 不起作用。"),
         cause: T("In this release, {behaviour|the feature does not exist yet}.", "在此版本中，{behaviour|该功能尚不存在}。"),
-        fix: T("It cannot be used until you upgrade.", "升级之前无法使用它。"),
+        fix: T("To use it, upgrade first.", "如需使用，请先升级。"),
         example: ("SessionStart in Riot 0.1.7", "SessionStart in Riot 0.1.17"),
         example_zh: Some(("在 Riot 0.1.7 中使用 SessionStart", "在 Riot 0.1.17 中使用 SessionStart")),
         label: Some(T("needs {host} {version}", "需要 {host} {version}")),
@@ -83,8 +83,8 @@ rules! { Config;
     }
     WORKSPACE_HOOKS_IGNORED(Warning, Breaks, zcode) {
         title: T("this release never runs workspace hooks", "此版本不会运行工作区钩子"),
-        symptom: T("These never run: {entries}.", "{entries|该文件中的钩子都}不会触发。"),
-        cause: T("{host} ignores `hooks` in a workspace file, and cannot trust workspace hooks.", "{host} 会忽略工作区配置中的 `hooks`，也没有办法信任它们。"),
+        symptom: T("These never run: {entries|the hooks in this file}.", "{entries|该文件中的钩子都}不会触发。"),
+        cause: T("{host} ignores `hooks` in a workspace file, and gives you no way to trust workspace hooks.", "{host} 会忽略工作区配置中的 `hooks`，也没有办法信任它们。"),
         fix: T("Move them to ~/.zcode/cli/config.json, where they run in every folder.", "请把它们移到 ~/.zcode/cli/config.json；在那里它们对所有目录生效。"),
         example: (r#".zcode/config.json: "hooks": {…}"#, r#"~/.zcode/cli/config.json: "hooks": {…}"#),
         check: T("Look for `config_project_hooks_ignored` in ~/.zcode/cli/log.", "在 ~/.zcode/cli/log 的日志中查找 `config_project_hooks_ignored`。"),
@@ -106,7 +106,7 @@ rules! { Config;
     }
     MCP_FALLBACK_DESKTOP_ONLY(Info, Harmless, zcode) {
         title: T("only the desktop app reads the fallback file", "只有桌面端会读取备用文件"),
-        symptom: T("Missing in the terminal: {entries}.", "终端中没有：{entries}。"),
+        symptom: T("Missing in the terminal: {entries|the MCP servers in this file}.", "终端中没有：{entries}。"),
         cause: T("{host}'s terminal does not read {file}.", "{host} 的终端不会读取 {file}。"),
         fix: T("To use them in the terminal, move them under `mcp.servers` in {target|the config file}.", "如需在终端中使用，请把它们移到 {target|配置文件} 的 `mcp.servers` 下。"),
         example: (r#".agents/mcp.json: "mcpServers": {…}"#, r#".zcode/config.json: "mcp": { "servers": {…} }"#),
@@ -124,7 +124,7 @@ rules! { Config;
     HOOK_MISSES_CALLS(Warning, Doubtful, zcode) {
         title: T("the hook misses some events in this release", "此版本不会在钩子期望的所有情况下触发它"),
         symptom: T("The `{name}` hook does not run when you expect it to.", "`{name}` 钩子在预期的时机没有触发。"),
-        cause: T("In this release, {behaviour|the event is not sent in one of the cases that the matcher names}.", "在此版本中，{behaviour|匹配器所列的某种情况不会触发该事件}。"),
+        cause: T("In this release, {behaviour|the hook does not run in one of the cases that its matcher lists}.", "在此版本中，{behaviour|匹配器所列的某种情况不会触发该事件}。"),
         fix: T("Do not rely on the hook for that case.", "按目前的写法，此钩子无法覆盖这种情况。"),
         example: (r#""PostToolUseFailure" for Bash in ZCode 3.18.0"#, r#""PostToolUse", with a check of the exit code"#),
         example_zh: Some((r#"在 ZCode 3.18.0 中对 Bash 使用 "PostToolUseFailure""#, r#"改用 "PostToolUse" 并检查退出码"#)),

@@ -6,7 +6,7 @@ rules! { Skill;
     SKILL_DESCRIPTIONS_ALIKE(Info, Doubtful) {
         title: T("skills have nearly the same description", "多个技能的 description 几乎相同"),
         symptom: T("The model may pick another skill instead of `{name}`.", "模型可能会选用别的技能，而不是 `{name}`。"),
-        cause: T("The model picks a skill by its name and description, and the descriptions of {entries} have nearly the same words.", "模型依据名称和 description 选用技能，而 {entries} 的 description 用词几乎相同。"),
+        cause: T("The model picks a skill by its name and description, and the descriptions of {entries|these skills} have nearly the same words.", "模型依据名称和 description 选用技能，而 {entries} 的 description 用词几乎相同。"),
         fix: T("Say in each description when to use that skill and not the others.", "请在每个 description 中写明何时该用这个技能，而不是其他几个。"),
         example: ("description: Review the code for problems   (in two skills)", "description: Use when checking a change for security holes"),
         example_zh: Some(("description: 审查代码中的问题（两个技能相同）", "description: 检查改动是否有安全漏洞时使用")),

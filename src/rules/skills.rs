@@ -13,7 +13,7 @@ rules! { Skill;
     SKILL_SHADOWED(Warning, Doubtful) {
         title: T("another skill has the same name", "被同名技能遮蔽"),
         symptom: EDITS_LOST,
-        cause: T("{host} loads the first skill that it finds with that `name`, which is {winner}.", "{host} 加载第一个具有该 `name` 的技能，即 {winner}。"),
+        cause: T("{host} loads the first skill that it finds with that `name`, which is {winner|another copy}.", "{host} 加载第一个具有该 `name` 的技能，即 {winner}。"),
         fix: KEEP_ONE_NAME,
         fix if [LinkedToWinner]: ONE_FILE,
         fix if [UsedElsewhere]: KEEP_FOR_OTHER_FOLDERS,
@@ -97,7 +97,7 @@ rules! { Skill;
         example: ("description: (260 characters)\nwhen_to_use: When releasing.", "description: Ships the service.\nwhen_to_use: When releasing."),
         example_zh: Some(("description: （260 个字符）\nwhen_to_use: When releasing.", "description: Ships the service.\nwhen_to_use: When releasing.")),
         check: LISTING,
-        guide: Some(T("ZCode's own guide says that it is shown beside the description, but the two share the limit.", "ZCode 官方指南称它会在 description 之外单独显示，但实际上两者共用这一额度。")),
+        guide: Some(T("ZCode's own guide says that `when_to_use` is shown beside the description, but the two share the limit.", "ZCode 官方指南称它会在 description 之外单独显示，但实际上两者共用这一额度。")),
     }
     SKILL_LISTING_OVER_BUDGET(Warning, Doubtful, zcode) {
         title: T("the list of skills is too long to include descriptions", "技能过多，所有描述都被省略"),
@@ -140,7 +140,7 @@ rules! { Skill;
     SKILL_SLASH_NAME_TAKEN(Info, Harmless, riot) {
         title: T("a command has the same name as the skill", "技能的 /名称 被同名命令占用"),
         symptom: T("`/{name}` runs the command and not the skill.", "`/{name}` 运行的是命令，而不是该技能。"),
-        cause: T("Commands come before skills in the `/` menu, and {winner} is also called `{name}`.", "在 `/` 菜单中命令优先于技能，而 {winner} 也叫 `{name}`。"),
+        cause: T("Commands come before skills in the `/` menu, and {winner|a command} is also called `{name}`.", "在 `/` 菜单中命令优先于技能，而 {winner} 也叫 `{name}`。"),
         fix: T("Rename the command or the skill, so that you can use both.", "如需两者都能用 `/` 调用，请重命名其中一个。"),
         example: ("commands/wipe.md and skills/wipe/", "commands/wipe-cache.md and skills/wipe/"),
         example_zh: Some(("commands/wipe.md 和 skills/wipe/", "commands/wipe-cache.md 和 skills/wipe/")),
@@ -148,7 +148,7 @@ rules! { Skill;
     BODY_EMPTY(Error, Breaks) {
         title: T("the file has no body", "文件没有正文"),
         symptom: T("`{name}` is missing, or gives the model no task.", "找不到 `{name}`，或它没有给模型任何任务。"),
-        cause: T("Only the body of a {kind} is sent to the model as its task. The `description` is not used for that.", "只有正文会发送给模型，而这个{kind}没有正文；`description` 不会代替正文发送。"),
+        cause: T("This {kind} has no text below its frontmatter. The model gets only that text as its task, not the `description`.", "只有正文会发送给模型，而这个{kind}没有正文；`description` 不会代替正文发送。"),
         fix: T("Write the instructions below the frontmatter.", "请在 frontmatter 下方写上指令。"),
         example: ("---\ndescription: Review the diff\n---", "---\ndescription: Review the diff\n---\nReview $ARGUMENTS."),
     }

@@ -60,7 +60,7 @@ rules! { Subagent;
         title: T("the subagent gets more tools than intended", "子智能体获得的工具比预期的多"),
         symptom: T("`{name}` can do more than its `tools` suggest.", "`{name}` 实际拥有的权限比 `tools` 中写的更大。"),
         cause: T("{host} reads `{value}` in `tools` as {meaning|more than it seems to allow, such as all of Bash for `Bash(git:*)`}.", "{host} 把 `tools` 中的 `{value}` 理解为{meaning|比字面更宽的权限，例如 `Bash(git:*)` 等于整个 Bash}。"),
-        fix: T("Remove the tool from `tools`, or write only its name to allow every use. A hook cannot restrict it, because hooks do not run for subagents.", "请把该工具从 `tools` 中去掉；如果可以完全放开，则只写工具名。子智能体不运行钩子，因此无法用钩子来限制。"),
+        fix: T("Remove the tool from `tools`, or write only its name if you want to allow every use of it. A hook cannot restrict it, because hooks do not run for subagents.", "请把该工具从 `tools` 中去掉；如果可以完全放开，则只写工具名。子智能体不运行钩子，因此无法用钩子来限制。"),
         fix if [With(&messages::EVERY_TOOL)]: T("List at least one tool that it may use.", "请列出允许它使用的工具，至少一个。"),
         example: ("tools: Read, Bash(git:*)", "tools: Read, Grep"),
         check: ASK_FOR_TOOLS,
@@ -90,7 +90,7 @@ rules! { Subagent;
         title: T("the subagent's tools do not include its server's tools", "tools 中没有列出该服务器的工具"),
         symptom: T("`{name}` never sees the tools of `{value}`.", "`{name}` 看不到 `{value}` 的工具。"),
         cause: T("`mcpServers` names `{value}`, but the subagent gets only the tools in `tools`, and none of them is from that server.", "`mcpServers` 中写有 `{value}`，但它不会向 `tools` 列表添加任何内容，而该列表中没有这个服务器的工具。"),
-        fix: T("Add each tool that it needs to `tools`, as `{prefix}TOOL`. Run `zdiag mcp --probe` to see their names.", "请把需要的工具逐个加入 `tools`，形如 `{prefix}TOOL`；可用 `zdiag mcp --probe` 查看名称。"),
+        fix: T("Add each tool that it needs to `tools`, as `{prefix|mcp__SERVER__}TOOL`. Run `zdiag mcp --probe` to see their names.", "请把需要的工具逐个加入 `tools`，形如 `{prefix|mcp__SERVER__}TOOL`；可用 `zdiag mcp --probe` 查看名称。"),
         example: ("tools: Read\nmcpServers: [finder]", "tools: Read, mcp__finder__search\nmcpServers: [finder]"),
         check: ASK_FOR_TOOLS,
     }

@@ -10,7 +10,7 @@ rules! { Config, check: ASK_FOR_LIST, needs_reload: false;
         title: T("a saved workflow is rejected", "已保存的工作流被拒绝"),
         symptom: NOT_LISTED,
         cause: T("{problem|Its name is not valid, or its `/* zcode-workflow` header is missing or has a mistake}, so {host} rejects the workflow.", "{problem|它的名称无效，或 `/* zcode-workflow` 头部注释缺失、有误}，{host} 因此拒绝该工作流。"),
-        fix: T("Other workflows are not affected.", "其他工作流不受影响。"),
+        fix: T("Correct only this file. Other workflows are not affected.", "只需改正这个文件，其他工作流不受影响。"),
         example: ("/* zcode-workflow\nname: release\n*/", "/* zcode-workflow\ndescription: Cut a release\n*/"),
         label: PROBLEM,
     }
@@ -25,7 +25,7 @@ rules! { Config, check: ASK_FOR_LIST, needs_reload: false;
     WORKFLOW_SHADOWED(Warning, Doubtful, zcode) {
         title: T("a project workflow has the same name", "被项目中的同名工作流遮蔽"),
         symptom: T("Edits to this copy have no effect here.", "在此目录下，修改这一份不会有任何效果。"),
-        cause: T("{host} runs the project's workflow of that name, which is {winner}.", "{host} 运行的是项目中的同名工作流，即 {winner}。"),
+        cause: T("{host} runs the project's workflow of that name, which is {winner|a file in the project's `.zcode/workflows`}.", "{host} 运行的是项目中的同名工作流，即 {winner}。"),
         fix: T("Edit {winner} instead, or rename one of the two.", "请改为编辑 {winner}，或重命名其中一个。"),
         example: ("release.dwf.ts (yours and the project's)", "release.dwf.ts and my-release.dwf.ts"),
         example_zh: Some(("release.dwf.ts（用户目录和项目中各有一份）", "release.dwf.ts 和 my-release.dwf.ts")),
