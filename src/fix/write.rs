@@ -337,7 +337,7 @@ mod tests {
         let changed = BTreeMap::from([(real.clone(), file)]);
         write(&machine, WriteCommand::Fix, &changed).unwrap();
         assert_eq!((fs::read_to_string(&real).unwrap(), disk::mode(&real).unwrap()), ("Go.".into(), 0o600));
-        assert!(write(&machine, WriteCommand::Fix, &changed).unwrap_err().contains("in the way"));
+        assert!(write(&machine, WriteCommand::Fix, &changed).unwrap_err().contains("already exists"));
         assert!(undo::undo(&machine).unwrap().refused.is_empty() && !machine.cwd.join(".zcode").exists());
     }
 

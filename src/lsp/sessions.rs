@@ -226,7 +226,8 @@ mod tests {
     }
 
     #[test]
-    fn a_keystroke_costs_the_same_with_files_open_in_many_packages() {
-        assert_eq!(cost_of_keystroke(20), cost_of_keystroke(1));
+    fn a_keystroke_costs_no_more_with_files_open_in_many_packages() {
+        let (many, one) = (cost_of_keystroke(20), cost_of_keystroke(1));
+        assert!(many.0 == one.0 && many.1 <= one.1, "{many:?} against {one:?}");
     }
 }

@@ -151,7 +151,7 @@ fn a_file_of_a_deeper_folder_is_judged_by_a_session_there() {
     let tree = Tree::with(&[(name, SOUND), (USER_SKILL, "---\nname: x\n---\n")]);
     let mut editor = Editor::start(&tree);
     editor.type_in(name, SOUND);
-    assert!(editor.hover(name, 1, 0).contains("only in a session opened in"));
+    assert!(editor.hover(name, 1, 0).contains("only to a session opened in"));
     assert_eq!(rules(&editor.type_in(name, NAMELESS)), ["skill-name-missing"]);
     assert_eq!(rules(&editor.diagnostics(USER_SKILL)), ["skill-description-missing"]);
 }
