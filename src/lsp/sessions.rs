@@ -33,7 +33,10 @@ impl FolderSession {
     ) -> Result<Self, String> {
         let (mut machine, request, complaint) = setup(folder, prepare)?;
         let report = engine::with_records(&machine, &request, || engine::diagnose(&machine, &request));
-        let steps = std::mem::take(&mut machine.access_log).take();
+        let mut steps = std::mem::take(&mut machine.access_log).take();
+        // The records are read on another thread, so the order says nothing.
+        steps.sort_unstable();
+        steps.dedup();
         Ok(Self { machine, request, report, complaint, is_for_a_file: false, steps })
     }
 
@@ -226,8 +229,7 @@ mod tests {
     }
 
     #[test]
-    fn a_keystroke_costs_no_more_with_files_open_in_many_packages() {
-        let (many, one) = (cost_of_keystroke(20), cost_of_keystroke(1));
-        assert!(many.0 == one.0 && many.1 <= one.1, "{many:?} against {one:?}");
+    fn a_keystroke_costs_the_same_with_files_open_in_many_packages() {
+        assert_eq!(cost_of_keystroke(20), cost_of_keystroke(1));
     }
 }
