@@ -77,7 +77,10 @@ fn in_options(text: &str) -> Vec<Span> {
     static PATTERNS: [OnceLock<Regex>; OPTIONS.len()] = [const { OnceLock::new() }; OPTIONS.len()];
     let mut found = Vec::new();
     for ((programs, lead), compiled) in OPTIONS.iter().zip(&PATTERNS) {
-        if programs.split(',').any(|program| text.contains(program)) {
+        let option = lead.trim_start_matches(['…', ' ']).get(..2).filter(|start| start.starts_with('-'));
+        if option.is_none_or(|option| text.contains(option))
+            && programs.split(',').any(|program| text.contains(program))
+        {
             let compile = || {
                 let gap = r"(?:[ \t]|\\\r?\n)";
                 let lead = lead.replace(' ', gap).replace('…', &format!(r"(?:{gap}+[^ \t\r\n;|&]+)*?{gap}+"));
