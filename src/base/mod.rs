@@ -16,6 +16,7 @@ macro_rules! regex {
 pub mod machine;
 pub mod source;
 pub mod syntax;
+pub mod threads;
 pub mod watch;
 
 pub use lang::{Lang, Text};

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use foldhash::fast::RandomState;
+
 use super::Setup;
-use crate::model::{Details, Entry, EntryId};
+use crate::base::threads;
+use crate::model::{Details, Entry, EntryId, Kind};
 use crate::rules::{Draft, skill_choice as rules};
 
 /// The model sees no more of a description.
@@ -119,8 +122,9 @@ impl Skill<'_> {
 }
 
 pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
-    let skill = |id: EntryId| {
-        let entry = &setup.inventory[id];
+    let inventory = setup.inventory;
+    let skill = |&id: &EntryId| {
+        let entry = &inventory[id];
         let Details::Skill { description, when_to_use, for_model: true } = &entry.details else {
             return None;
         };
@@ -129,7 +133,7 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
         let words = is_listed.then(|| Words::of(text.take(LISTED_CHARACTERS)))?;
         (words.hashes.len() >= FEWEST_WORDS).then_some(Skill { id, entry, description, words })
     };
-    let skills: Vec<_> = setup.inventory.ids().filter_map(skill).collect();
+    let skills: Vec<_> = threads::map(&inventory.of_kind(Kind::Skill), skill).into_iter().flatten().collect();
     let draft = |mut group: Vec<&Skill>| {
         // It sits on a file that the user can edit.
         group.sort_by_key(|skill| (!skill.entry.should_check, skill.entry.origin.plugin.is_some()));
@@ -143,16 +147,19 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
 
 /// Each skill joins the first earlier one that it rivals. Two such texts share one of the rarest quarter of their words.
 fn groups<'g, 's>(skills: &'g [Skill<'s>]) -> Vec<Vec<&'g Skill<'s>>> {
-    let mut counts: HashMap<u64, u32> = HashMap::new();
+    let mut counts: HashMap<u64, u32, RandomState> = HashMap::default();
     for hash in skills.iter().flat_map(|skill| &skill.words.hashes) {
         *counts.entry(*hash).or_default() += 1;
     }
-    let (mut having, mut groups) = (HashMap::<u64, Vec<usize>>::new(), BTreeMap::new());
-    for (index, skill) in skills.iter().enumerate() {
+    let rare_words = |skill: &Skill| {
         let mut rare: Vec<_> = skill.words.hashes.iter().map(|hash| (counts[hash], *hash)).collect();
         rare.sort_unstable();
         rare.truncate(rare.len() / 4 + 1);
         rare.retain(|(count, _)| *count > 1);
+        rare
+    };
+    let (mut having, mut groups) = (HashMap::<u64, Vec<usize>, RandomState>::default(), BTreeMap::new());
+    for (index, (skill, rare)) in skills.iter().zip(threads::map(skills, rare_words)).enumerate() {
         let lists = rare.iter().filter_map(|(_, hash)| having.get(hash));
         let mut earlier = lists.flat_map(|list| list.iter().rev().take(MOST_COMPARED)).copied();
         match earlier.find(|other| skill.rivals(&skills[*other])) {

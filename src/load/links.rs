@@ -5,7 +5,7 @@ use std::path::Path;
 use super::Reader;
 use crate::base::machine::LinkText;
 use crate::model::{Inventory, Kind, Scope, Status};
-use crate::rules::{Draft, Value, encoding, messages};
+use crate::rules::{Draft, Value, encoding, files, messages};
 
 /// How far above a place a link may stand for it, as `.zcode` does for `.zcode/cli/config.json`.
 const LEVELS: usize = 3;
@@ -81,6 +81,11 @@ impl Reader<'_> {
 
     /// Reports the links that have set off no finding, those that stand for a hook's script included.
     pub fn report_links(self, inventory: &Inventory) {
+        for (kind, link) in self.journal.unfollowed.take() {
+            if !self.journal.findings.has(&files::OUTSIDE_REPOSITORY, &link) {
+                self.report(files::OUTSIDE_REPOSITORY.on(&link).kind(kind));
+            }
+        }
         let should_check = inventory.iter().filter(|entry| entry.should_check);
         let scripts =
             should_check.filter_map(|entry| self.machine.link_as_text(entry.hook()?.script.as_deref()?));

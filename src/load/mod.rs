@@ -3,6 +3,7 @@
 pub mod home_paths;
 mod json_file;
 mod links;
+mod parallel;
 pub mod pasting;
 mod reading;
 mod statuses;
@@ -31,8 +32,10 @@ pub struct Journal {
     /// Where each value ends whose stray characters have been reported.
     pasted: RefCell<HashSet<(PathBuf, usize)>>,
     links: RefCell<Vec<links::TextLink>>,
-    /// Spares asking again, for each skill, whether the folders above it are links.
-    plain_folder: RefCell<PathBuf>,
+    /// The links out of the repository that a workspace-only run has not followed.
+    unfollowed: RefCell<Vec<(Kind, PathBuf)>>,
+    /// The folder last asked about, and whether it leads outside the repository.
+    last_folder: RefCell<(PathBuf, bool)>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +45,16 @@ pub struct Reader<'r> {
     pub assume_trusted: bool,
     journal: &'r Journal,
     is_muted: bool,
-    found: Option<(&'r Path, Node)>,
+    found: Option<Found<'r>>,
+}
+
+/// What a scan has learnt of a file, so that reading it need not ask again.
+#[derive(Clone, Copy)]
+pub struct Found<'f> {
+    pub path: &'f Path,
+    pub node: Node,
+    /// A folder above it, with no link between the two.
+    pub folder: &'f Path,
 }
 
 impl<'r> Reader<'r> {
@@ -55,9 +67,8 @@ impl<'r> Reader<'r> {
         Self { is_muted: self.is_muted || muted, ..self }
     }
 
-    /// A reader that need not ask again what `path` leads to.
-    pub fn having_found(self, path: &'r Path, node: Node) -> Self {
-        Self { found: Some((path, node)), ..self }
+    pub fn having_found(self, found: Found<'r>) -> Self {
+        Self { found: Some(found), ..self }
     }
 
     pub fn muted(self) -> Self {

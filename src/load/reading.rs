@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{JsonFile, Reader};
+use super::{Found, JsonFile, Reader};
 use crate::base::machine::{MAX_FILE_BYTES, ReadError};
-use crate::base::{Encoding, Json, Patch, Source, Span, json};
+use crate::base::{Encoding, Json, Node, Patch, PathExt, Source, Span, json};
 use crate::model::{Change, Kind, Safety};
 use crate::rules::{Draft, Value, encoding, files, messages};
 
@@ -18,11 +18,10 @@ pub enum Unread {
 
 impl Reader<'_> {
     pub fn read(self, kind: Kind, path: &Path) -> Result<Source, Unread> {
-        let node = match self.found {
-            Some((found, node)) if found.as_os_str() == path.as_os_str() => node,
-            _ => self.machine.node(path),
-        };
-        let problem: Value = match self.machine.read_found(path, node, MAX_FILE_BYTES) {
+        let found = self.found.filter(|found| found.path.as_os_str() == path.as_os_str());
+        let found =
+            found.unwrap_or_else(|| Found { path, node: self.machine.node(path), folder: path.folder() });
+        let problem: Value = match self.machine.read_found(path, found.node, MAX_FILE_BYTES) {
             Ok(bytes) => {
                 if let Some(spelt) = self.machine.other_spelling(path) {
                     self.report(files::NAME_CASE_DIFFERS.on(&spelt).kind(kind).path("wanted", path));
@@ -30,9 +29,7 @@ impl Reader<'_> {
                 if let Some(link) = self.machine.link_in(path, &bytes) {
                     self.note_link(kind, link);
                 }
-                let private =
-                    self.machine.leads_outside_past(path, &mut self.journal.plain_folder.borrow_mut());
-                return Ok(Source::new(path.to_owned(), bytes, private));
+                return Ok(Source::new(path.to_owned(), bytes, self.leads_outside(found)));
             }
             Err(ReadError::Missing) => return Err(Unread::Missing),
             Err(ReadError::TooLarge) => {
@@ -47,6 +44,18 @@ impl Reader<'_> {
             Err(ReadError::Io(error)) => error.into(),
         };
         Err(Unread::Failed(files::FILE_UNREADABLE.on(path).kind(kind).problem(problem).into()))
+    }
+
+    /// Neighbours share one answer, which spares each file a look at every folder above it.
+    fn leads_outside(self, Found { path, node, folder }: Found) -> bool {
+        if matches!(node, Node::File { is_linked: true, .. }) {
+            return self.machine.leads_outside(path);
+        }
+        let mut last = self.journal.last_folder.borrow_mut();
+        if last.0.as_os_str() != folder.as_os_str() {
+            *last = (folder.into(), self.machine.leads_outside(folder));
+        }
+        last.1
     }
 
     pub fn read_json(self, kind: Kind, path: &Path) -> Result<JsonFile, Unread> {
@@ -113,11 +122,11 @@ impl Reader<'_> {
     pub fn note_if_outside(self, kind: Kind, path: &Path) {
         let machine = self.machine;
         if !machine.reads_user()
+            && !self.is_muted
             && machine.leads_outside(path)
             && let Some(link) = path.ancestors().take_while(|part| machine.leads_outside(part)).last()
-            && !self.journal.findings.has(&files::OUTSIDE_REPOSITORY, link)
         {
-            self.report(files::OUTSIDE_REPOSITORY.on(link).kind(kind));
+            self.journal.unfollowed.borrow_mut().push((kind, link.into()));
         }
     }
 }

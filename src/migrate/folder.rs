@@ -100,7 +100,7 @@ pub fn copy(
         let is_private = if is_shared { privacy::is_kept_from_git } else { privacy::is_kept_from_dotfiles };
         let would_leak = (is_shared && privacy::lies_outside(machine, path))
             || (is_private(machine, path) && machine.git_would_commit(&copy));
-        let (Node::File { executable, bytes }, false) = (machine.node(path), would_leak) else {
+        let (Node::File { executable, bytes, .. }, false) = (machine.node(path), would_leak) else {
             left_out.borrow_mut().push(path.clone());
             continue;
         };

@@ -91,6 +91,15 @@ impl Inventory {
         id
     }
 
+    /// Takes over entries that name no others yet. Their findings are now numbered from `first_finding`.
+    pub fn append(&mut self, mut other: Self, first_finding: usize) {
+        other
+            .decisions_mut()
+            .filter_map(|decision| decision.cause.as_mut())
+            .for_each(|cause| *cause += first_finding);
+        self.entries.extend(other.entries);
+    }
+
     /// Gives an entry `status` because of what has happened to a file or plugin.
     pub fn block(&mut self, id: EntryId, blocker: EntryId, status: Status) {
         let Entry { kind, status: theirs, decision, .. } = &self[blocker];

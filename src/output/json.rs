@@ -5,21 +5,23 @@ pub mod diff;
 pub mod fix;
 pub mod manual;
 pub mod migrate;
+mod preview;
 pub mod why;
+mod writer;
 
 use std::borrow::Cow;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
 use schemars::{JsonSchema, Schema};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::base::is_unprintable;
 use crate::engine::{self, Evidence, Health, Suppressor, View};
-use crate::hosts::{Part, Preview};
 use crate::live::hooks::Firing;
 use crate::live::mcp::Probe;
 use crate::model::{self, EntryId, ImportOutcome, Kind, ReleaseSource, Safety, Scope, Severity, Status};
+pub use preview::preview;
+pub use writer::write_value;
 
 pub const SCHEMA_VERSION: u32 = 1;
 
@@ -269,45 +271,6 @@ pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Va
     write_value(out, &report)
 }
 
-/// Writes a value that is bound for standard output.
-pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    // Windows PowerShell decodes what is redirected in the console's code page, which only ASCII survives.
-    let is_escaped = if io::stdout().is_terminal() { is_unprintable } else { |c| c > '~' };
-    serde_json::to_writer_pretty(Escaping { out: &mut *out, is_escaped }, value)?;
-    writeln!(out)
-}
-
-/// Writes some characters of JSON's strings as `\u` escapes.
-struct Escaping<W> {
-    out: W,
-    is_escaped: fn(char) -> bool,
-}
-
-impl<W: Write> Write for Escaping<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.write_all(bytes).map(|()| bytes.len())
-    }
-
-    /// serde_json never splits a character between writes.
-    #[inline]
-    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
-        if bytes.iter().copied().fold(0, u8::max) <= b'~' {
-            return self.out.write_all(bytes);
-        }
-        let (text, mut written) = (String::from_utf8_lossy(bytes), 0);
-        for (at, character) in text.match_indices(self.is_escaped) {
-            self.out.write_all(text[written..at].as_bytes())?;
-            character.encode_utf16().try_for_each(|unit| write!(self.out, "\\u{unit:04x}"))?;
-            written = at + character.len();
-        }
-        self.out.write_all(text[written..].as_bytes())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.out.flush()
-    }
-}
-
 fn host(host: &model::Profile) -> Host {
     let install = |install: &model::Install| Install {
         release: install.release.to_string(),
@@ -409,27 +372,6 @@ fn finding<'r>(view: &View<'r>, finding: &'r engine::Finding) -> Finding<'r> {
     }
 }
 
-/// What the model gets.
-#[derive(Serialize, JsonSchema)]
-struct ModelText {
-    host: model::HostId,
-    title: String,
-    text: String,
-    /// What zdiag has to say about it, such as where it is cut.
-    remarks: Vec<String>,
-}
-
-pub fn preview(host: &model::Profile, (title, preview): (String, Preview)) -> Value {
-    let (mut texts, mut remarks) = (Vec::new(), Vec::new());
-    for part in preview.parts {
-        match part {
-            Part::Text(text) => texts.push(text),
-            Part::Remark(remark) => remarks.push(remark),
-        }
-    }
-    serde_json::json!(ModelText { host: host.id, title, text: texts.join("\n"), remarks })
-}
-
 /// Each is printed with `schema_version` alone, in place of a report.
 const DOCUMENTS: [&str; 3] = ["rules", "guides", "undo"];
 
@@ -455,7 +397,7 @@ pub(super) struct Additions<'r> {
     /// From `hooks --event`.
     events: Vec<Firing>,
     /// From `--listing`, `--args` and `--print`.
-    previews: Vec<ModelText>,
+    previews: Vec<preview::ModelText>,
     /// From `context`.
     context: Vec<context::Context<'r>>,
     /// From `fix`.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::{Draft, Rule, RuleId, files};
-use crate::model::Difference;
+use crate::model::{Difference, EntryId};
 
 /// Past this, more findings of one rule in one file teach nobody anything.
 pub const MAX_FINDINGS_PER_RULE_AND_FILE: usize = 1_000;
@@ -60,6 +60,19 @@ impl Findings {
             raised.push(Raised { draft: draft.detach(is_shown), role, is_shown });
         }
         number
+    }
+
+    /// Takes over findings on other files, and returns the number of the first. `new_id` renumbers their entries.
+    pub fn append(&self, other: Self, new_id: impl Fn(EntryId) -> EntryId) -> usize {
+        let (mut raised, mut more) = (self.raised.borrow_mut(), other.raised.into_inner());
+        for Raised { draft, .. } in &mut more {
+            let ids = draft.entries.iter_mut().chain(draft.filed_under.iter_mut().flatten());
+            ids.for_each(|id| *id = new_id(*id));
+        }
+        self.tally.borrow_mut().extend(other.tally.into_inner());
+        let first = raised.len();
+        raised.extend(more);
+        first
     }
 
     pub fn has(&self, rule: &Rule, path: &Path) -> bool {

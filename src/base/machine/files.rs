@@ -18,6 +18,8 @@ pub enum Node {
     File {
         bytes: u64,
         executable: bool,
+        /// The path's last part is a link to it.
+        is_linked: bool,
     },
     Folder,
     /// A FIFO, socket or device.
@@ -54,16 +56,21 @@ impl Machine {
         if self.is_out_of_reach(&on_disk) {
             return Node::OutOfReach;
         }
-        match fs::metadata(self.overlay.holder(&on_disk)) {
+        let holder = self.overlay.holder(&on_disk);
+        let own = fs::symlink_metadata(holder);
+        let is_linked = own.as_ref().is_ok_and(fs::Metadata::is_symlink);
+        match if is_linked { fs::metadata(holder) } else { own } {
             Ok(found) if found.is_dir() => Node::Folder,
             Ok(found) if found.is_file() => Node::File {
                 bytes: found.len(),
                 executable: has_execute_bit(&found) || self.overlay.made_executable(&on_disk),
+                is_linked,
             },
             Ok(_) => Node::Special,
             Err(_) if let Some(bytes) = self.overlay.new_content(&on_disk) => Node::File {
                 bytes: bytes.len() as u64,
                 executable: cfg!(not(unix)) || self.overlay.made_executable(&on_disk),
+                is_linked,
             },
             Err(_) if self.overlay.makes_folder(path) => Node::Folder,
             Err(error) if error.kind() == io::ErrorKind::NotFound => Node::Missing,
@@ -125,20 +132,10 @@ impl Machine {
 
     /// Whether a workspace path resolves, through a link, to somewhere outside the repository.
     pub fn leads_outside(&self, path: &Path) -> bool {
-        self.leads_outside_past(path, &mut PathBuf::new())
-    }
-
-    /// As [`Self::leads_outside`], for a run of neighbours: `plain` keeps a folder that no link leads to.
-    pub fn leads_outside_past(&self, path: &Path, plain: &mut PathBuf) -> bool {
         let Some(path) = self.on_disk(path) else { return false };
         let inside = path.strip_prefix(&self.root).ok().filter(|_| self.is_not_the_users(&path));
-        let Some(depth) = inside.map(|inside| inside.components().count()) else { return false };
-        let known = [plain.as_os_str(), plain.folder().as_os_str()];
-        let mut parts = path.ancestors().take(depth).take_while(|part| !known.contains(&part.as_os_str()));
-        let Some(link) = parts.find(|part| part.is_symlink()) else {
-            path.folder().clone_into(plain);
-            return false;
-        };
+        let depth = inside.map_or(0, |inside| inside.components().count());
+        let Some(link) = path.ancestors().take(depth).find(|part| part.is_symlink()) else { return false };
         let root = paths::real(&self.root).unwrap_or_else(|_| self.root.clone());
         // A link whose target is absent here may still point outside, as it will on another machine.
         let target = paths::real(link)
@@ -342,10 +339,8 @@ mod tests {
         let (_folder, machine) = testing::machine(Os::THIS, &[("repo/s/a/x", ""), ("home/b/x", "")]);
         std::os::unix::fs::symlink(machine.home.join("b"), machine.root.join("s/b")).unwrap();
         std::os::unix::fs::symlink(&machine.home, machine.root.join("t")).unwrap();
-        let mut plain = PathBuf::new();
-        let outside = ["s/a/x", "s/b/x", "t/b/x", "t/b/x", "s/a/x"]
-            .map(|path| machine.leads_outside_past(&machine.root.join(path), &mut plain));
-        assert_eq!(outside, [false, true, true, true, false]);
+        let outside = ["s/a/x", "s/b/x", "t/b/x"].map(|path| machine.leads_outside(&machine.root.join(path)));
+        assert_eq!(outside, [false, true, true]);
     }
 
     #[test]

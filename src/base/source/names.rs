@@ -20,18 +20,19 @@ pub enum Weight {
 }
 
 /// The fingerprints of 0.1.0 depend on which words weigh more than a hint, so a new word is a hint.
-const WORDS: [(&str, SecretKind, Weight); 6] = [
-    ("password secret", Password, Alarm),
-    ("passwd _pass", Password, Mask),
-    ("token key authorization", Token, Alarm),
-    ("cookie credential", Token, Mask),
-    ("passphrase passcode pass pwd pw 密码 密碼 口令", Password, Hint),
-    ("pat auth bearer credentials 密钥 秘钥 私钥 密鑰 金鑰 令牌 凭证 凭据 授权码", Token, Hint),
+const WORDS: [(&[&str], SecretKind, Weight); 7] = [
+    (&["password", "secret"], Password, Alarm),
+    (&["passwd", "_pass"], Password, Mask),
+    (&["token", "key", "authorization"], Token, Alarm),
+    (&["cookie", "credential"], Token, Mask),
+    (&["passphrase", "passcode", "pass", "pwd", "pw", "密码", "密碼", "口令"], Password, Hint),
+    (&["pat", "auth", "bearer", "credentials"], Token, Hint),
+    (&["密钥", "秘钥", "私钥", "密鑰", "金鑰", "令牌", "凭证", "凭据", "授权码"], Token, Hint),
 ];
 
 /// The words of at least this kind and weight.
 pub fn words(kind: SecretKind, weight: Weight) -> impl Iterator<Item = &'static str> {
-    WORDS.into_iter().filter(move |it| it.1 >= kind && it.2 >= weight).flat_map(|it| it.0.split(' '))
+    WORDS.iter().filter(move |it| it.1 >= kind && it.2 >= weight).flat_map(|it| it.0).copied()
 }
 
 /// The lower-case words of `SECRET_KEY_BASE` or `apiKeyProd`, less their numbers.

@@ -17,6 +17,10 @@ pub fn length(text: &str) -> usize {
 
 /// The longest start of `text` that fits in `units` UTF-16 units.
 pub fn prefix(text: &str, units: usize) -> &str {
+    // No character has more units than bytes.
+    if text.len() <= units {
+        return text;
+    }
     let mut used = 0;
     let end = text.find(|c: char| {
         used += c.len_utf16();

@@ -8,6 +8,7 @@ pub mod other_agents;
 pub mod plugin_files;
 pub mod plugin_sources;
 pub mod refused_keys;
+pub mod scan;
 pub mod servers;
 pub mod skill_folders;
 pub mod skill_links;

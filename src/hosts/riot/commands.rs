@@ -5,8 +5,8 @@ use std::path::Path;
 use super::plugins::RiotPlugin;
 use super::{Folders, frontmatter, trust};
 use crate::base::{Fences, PathExt, Source, Span, prompt};
-use crate::hosts::common::strays::{self, Stray};
-use crate::hosts::common::{command_files, markdown, plugin_files};
+use crate::hosts::common::scan::Scan;
+use crate::hosts::common::{command_files, markdown, plugin_files, strays};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Severity};
 use crate::rules::differences::riot::FORK_COMMAND;
@@ -17,20 +17,21 @@ const DEFAULT_DESCRIPTION_LENGTH: usize = 60;
 const INERT_KEYS: [&str; 5] = ["name", "allowed-tools", "model", "context", "when_to_use"];
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[RiotPlugin]) {
-    let (mut ids, mut strays) = (Vec::new(), Vec::new());
+    let mut scan = Scan::default();
     for origin in folders.each("commands") {
-        ids.extend(scan(reader, inventory, &origin, &mut strays));
+        scan_root(&mut scan, reader, inventory, &origin);
     }
     for plugin in plugins {
         let reader = reader.muted_if(plugin.origin.quiet);
         for path in plugin.paths(reader, "commands", &["commands"]) {
             if !reader.machine.is_file(&path) {
-                ids.extend(scan(reader, inventory, &plugin.origin.in_folder(&path), &mut strays));
-            } else if !ids.iter().any(|id| inventory[*id].path.as_ref() == Some(&path)) {
-                ids.extend(load(reader, inventory, &path, &plugin.origin.in_folder(path.folder())));
+                scan_root(&mut scan, reader, inventory, &plugin.origin.in_folder(&path));
+            } else if !scan.ids.iter().any(|id| inventory[*id].path.as_ref() == Some(&path)) {
+                scan.ids.extend(load(reader, inventory, &path, &plugin.origin.in_folder(path.folder())));
             }
         }
     }
+    let Scan { ids, strays } = scan;
     trust::hold_back(reader, inventory, &ids);
     let clashes = |id: &EntryId| is_reserved(reader, &inventory[*id].name, &inventory.path(*id));
     let reserved: Vec<_> = ids.iter().copied().filter(clashes).collect();
@@ -47,19 +48,18 @@ pub fn is_reserved(reader: Reader, name: &str, file: &Path) -> bool {
     }
 }
 
-fn scan(reader: Reader, inventory: &mut Inventory, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
+fn scan_root(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
     if !reader.look_in(Kind::Command, origin.scope, &origin.folder) {
-        return Vec::new();
+        return;
     }
-    let mut ids = Vec::new();
-    for (file, _) in command_files::walk(reader, &origin.folder) {
+    let files = command_files::walk(reader, &origin.folder);
+    scan.each(reader, inventory, origin, &files, |scan, reader, inventory, (file, _)| {
         if file.path.extension().is_some_and(|extension| extension == "md") {
-            ids.extend(load(reader, inventory, &file.path, origin));
+            scan.ids.extend(load(reader, inventory, &file.path, origin));
         } else if !command_files::list_other_format(reader, inventory, &file.path, origin) {
-            strays.extend(command_files::misplaced(file.path.clone(), file.path.folder(), origin));
+            scan.strays.extend(command_files::misplaced(file.path.clone(), file.path.folder(), origin));
         }
-    }
-    ids
+    });
 }
 
 pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) -> Option<EntryId> {

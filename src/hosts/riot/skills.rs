@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::plugins::{self, RiotPlugin};
 use super::{Folders, commands, frontmatter, trust};
-use crate::base::{Encoding, Fences, Frontmatter, Patch, Source};
+use crate::base::{Encoding, Fences, Frontmatter, Node, Patch, Source};
+use crate::hosts::common::scan::Scan;
 use crate::hosts::common::skill_folders::{self, FILE};
-use crate::hosts::common::strays::{self, Stray};
-use crate::hosts::common::{self, markdown, plugin_files};
-use crate::load::{EncodingFaults, Reader};
+use crate::hosts::common::{self, markdown, plugin_files, strays};
+use crate::load::{EncodingFaults, Found, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Severity};
 use crate::rules::differences::riot::PLUGINS;
 use crate::rules::{Draft, messages, skills as rules};
@@ -35,23 +35,26 @@ const HIDING_KEY: &str = "disable-model-invocation";
 const INERT_KEYS: [&str; 4] = ["allowed-tools", "model", "context", "when_to_use"];
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, folders: &Folders, plugins: &[RiotPlugin]) {
-    let (mut ids, mut strays) = (Vec::new(), Vec::new());
+    let mut scan = Scan::default();
     for origin in folders.each("skills") {
-        ids.extend(scan(reader, inventory, &origin, &mut strays));
+        scan_root(&mut scan, reader, inventory, &origin);
     }
+    let mut strays = std::mem::take(&mut scan.strays);
     for pack in folders.global.iter().flat_map(|global| packs(reader, global)) {
         if reader.predates(&PLUGINS, &pack.folder) {
-            ids.extend(scan(reader, inventory, &pack, &mut Vec::new()));
+            scan_root(&mut scan, reader, inventory, &pack);
         }
     }
+    scan.strays.clear();
     for plugin in plugins {
         let reader = reader.muted_if(plugin.origin.quiet);
-        let (folders, mut found) = (plugin.paths(reader, "skills", &["skills"]), Vec::new());
+        let folders = plugin.paths(reader, "skills", &["skills"]);
         for folder in &folders {
-            ids.extend(scan(reader, inventory, &plugin.origin.in_folder(folder), &mut found));
+            scan_root(&mut scan, reader, inventory, &plugin.origin.in_folder(folder));
         }
-        strays.extend(found.into_iter().map(|stray| skill_folders::unless_left_out(stray, &folders)));
+        strays.extend(scan.strays.drain(..).map(|stray| skill_folders::unless_left_out(stray, &folders)));
     }
+    let ids = scan.ids;
     trust::hold_back(reader, inventory, &ids);
     super::resolve(reader, inventory, &ids, &rules::SKILL_SHADOWED);
     check_slash_names(reader, inventory, &ids);
@@ -68,29 +71,29 @@ fn packs(reader: Reader, global: &Origin) -> Vec<Origin> {
         .collect()
 }
 
-fn scan(reader: Reader, inventory: &mut Inventory, origin: &Origin, strays: &mut Vec<Stray>) -> Vec<EntryId> {
+fn scan_root(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
     let (machine, root) = (reader.machine, &*origin.folder);
-    let mut ids = Vec::new();
-    for child in common::open_root(reader, Kind::Skill, origin).unwrap_or_default() {
+    let children = common::open_root(reader, Kind::Skill, origin).unwrap_or_default();
+    scan.each(reader, inventory, origin, &children, |scan, reader, inventory, child| {
         let file = child.path.join(FILE);
         if child.is_link {
             common::check_link(reader, Kind::Skill, &child.path);
         }
-        if machine.is_file(&file)
-            && origin.plugin.as_ref().is_some_and(|plugin| plugins::leaves(machine, plugin, &file))
-        {
+        let node = machine.node(&file);
+        let is_skill = matches!(node, Node::File { .. });
+        if is_skill && origin.plugin.as_ref().is_some_and(|plugin| plugins::leaves(machine, plugin, &file)) {
             let unread = load(reader.muted(), inventory, &file, origin);
             reader.ignore(inventory, crate::rules::plugins::PLUGIN_LINK_OUTSIDE.on(&file).about_all(unread));
-        } else if machine.is_file(&file) {
-            ids.extend(load(reader, inventory, &file, origin));
+        } else if is_skill {
+            let found = Found { path: &file, node, folder: if child.is_link { &child.path } else { root } };
+            scan.ids.extend(load(reader.having_found(found), inventory, &file, origin));
         } else if child.name == FILE {
-            strays.push(skill_folders::misplaced(child.path, root, origin));
+            scan.strays.push(skill_folders::misplaced(child.path.clone(), root, origin));
         } else if !matches!(child.name.as_str(), "node_modules" | ".git") {
             common::check_link(reader, Kind::Skill, &file);
-            strays.extend(skill_folders::near_misses(machine, root, &child, origin));
+            scan.strays.extend(skill_folders::near_misses(machine, root, child, origin));
         }
-    }
-    ids
+    });
 }
 
 pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) -> Option<EntryId> {

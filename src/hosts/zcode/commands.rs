@@ -6,6 +6,7 @@ use super::config::Configs;
 use super::plugins::{PathKind, ZcodePlugin};
 use super::{command_file, roots, switches};
 use crate::base::{Member, PathExt, Text};
+use crate::hosts::common::scan::Scan;
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{command_files, markdown};
 use crate::load::Reader;
@@ -21,12 +22,12 @@ pub const RESERVED: [&str; 28] = [
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
-    let mut scan = CommandScan::default();
+    let mut scan = Scan::default();
     for origin in roots::standard(machine, "commands") {
-        scan.root(reader, inventory, &origin);
+        scan_root(&mut scan, reader, inventory, &origin);
     }
     for plugin in plugins {
-        scan.plugin(reader.muted_if(plugin.origin.quiet), inventory, plugin);
+        scan_plugin(&mut scan, reader.muted_if(plugin.origin.quiet), inventory, plugin);
     }
     switches::apply(reader, inventory, configs, Kind::Command, &scan.ids);
     let may_clash = |id: &EntryId| {
@@ -69,80 +70,69 @@ pub fn guide_on(entry: &Entry) -> Option<Text> {
     (entry.kind == Kind::Command && has_capitals).then_some(messages::GUIDE_ON_UPPER_CASE)
 }
 
-#[derive(Default)]
-struct CommandScan {
-    ids: Vec<EntryId>,
-    strays: Vec<Stray>,
+fn scan_root(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
+    if !reader.look_in(Kind::Command, origin.scope, &origin.folder) {
+        return;
+    }
+    let files = command_files::walk(reader, &origin.folder);
+    scan.each(reader, inventory, origin, &files, |scan, reader, inventory, (file, depth)| {
+        let is_markdown = file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
+        if is_markdown && *depth <= DEEPEST {
+            scan.ids.extend(command_file::load(reader, inventory, &file.path, origin));
+        } else if !command_files::name(&origin.folder, &file.path).starts_with(['_', '.'])
+            && !command_files::list_other_format(reader, inventory, &file.path, origin)
+        {
+            scan.strays.extend(misplaced(file.path.clone(), *depth, origin));
+        }
+    });
 }
 
-impl CommandScan {
-    fn root(&mut self, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
-        if !reader.look_in(Kind::Command, origin.scope, &origin.folder) {
-            return;
-        }
-        for (file, depth) in command_files::walk(reader, &origin.folder) {
-            let is_markdown =
-                file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
-            if is_markdown && depth <= DEEPEST {
-                self.ids.extend(command_file::load(reader, inventory, &file.path, origin));
-            } else if !command_files::name(&origin.folder, &file.path).starts_with(['_', '.'])
-                && !command_files::list_other_format(reader, inventory, &file.path, origin)
-            {
-                self.strays.extend(misplaced(file.path, depth, origin));
-            }
-        }
+fn scan_plugin(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, plugin: &ZcodePlugin) {
+    let machine = reader.machine;
+    scan_root(scan, reader, inventory, &plugin.origin.in_folder(&plugin.root().join("commands")));
+    for (_, folder) in plugin.declared_paths(reader, "commands", PathKind::Folder) {
+        scan_root(scan, reader, inventory, &plugin.origin.in_folder(&folder));
     }
+    plugin.ignore_listed_files(reader, inventory, "commands", &command_file::load);
+    for member in plugin.manifest.root.entries("commands") {
+        scan_generated(scan, reader, inventory, plugin, member);
+    }
+    let beside = plugin.manifest_folder().join("commands");
+    let found = command_files::in_wrong_folder(machine, &beside, plugin.root(), &plugin.origin).into_iter();
+    scan.strays.extend(found.map(|stray| Stray { why: Why::PluginPart(messages::BESIDE_MANIFEST), ..stray }));
+}
 
-    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &ZcodePlugin) {
-        let machine = reader.machine;
-        self.root(reader, inventory, &plugin.origin.in_folder(&plugin.root().join("commands")));
-        for (_, folder) in plugin.declared_paths(reader, "commands", PathKind::Folder) {
-            self.root(reader, inventory, &plugin.origin.in_folder(&folder));
-        }
-        plugin.ignore_listed_files(reader, inventory, "commands", &command_file::load);
-        for member in plugin.manifest.root.entries("commands") {
-            self.generated(reader, inventory, plugin, member);
-        }
-        let beside = plugin.manifest_folder().join("commands");
-        let found =
-            command_files::in_wrong_folder(machine, &beside, plugin.root(), &plugin.origin).into_iter();
-        self.strays
-            .extend(found.map(|stray| Stray { why: Why::PluginPart(messages::BESIDE_MANIFEST), ..stray }));
-    }
-
-    /// A command written out in the manifest, for which ZCode generates a file.
-    fn generated(
-        &mut self,
-        reader: Reader,
-        inventory: &mut Inventory,
-        plugin: &ZcodePlugin,
-        member: &Member,
-    ) {
-        let (node, name) = (&member.value, member.key.trim_start_matches('/').to_lowercase());
-        let folder = plugin.plugin().data.join("generated-commands");
-        let file =
-            node.text("source").and_then(|source| plugin.inside(source)).and_then(|path| reader.peek(&path));
-        let text = file.as_ref().map(|file| file.text.as_str()).or(node.text("content"));
-        let body = text
-            .map(|text| &text[crate::base::syntax::frontmatter::Fences::whole_lines(text).body_start()..]);
-        let description =
-            node.text("description").unwrap_or(command_file::first_line(body.unwrap_or_default()));
-        let details = Details::Described(markdown::description(
-            file.as_ref().unwrap_or(&plugin.manifest.source),
-            description,
-        ));
-        let path = folder.under(format!("{}.md", name.replace(['/', '\\'], ":")));
-        let origin = plugin.origin.in_folder(&folder);
-        let id = reader.add(inventory, Kind::Command, &name, &path, &origin, details);
-        self.ids.push(id);
-        let problem: crate::rules::Value = match (node.has("source"), node.has("content")) {
-            (true, true) | (false, false) => messages::SOURCE_OR_CONTENT.into(),
-            _ if text.is_none() => messages::SOURCE_NOT_IN_PLUGIN.into(),
-            _ if !command_file::is_valid_name(&name) => messages::COMMAND_NAME_INVALID.into(),
-            _ => return,
-        };
-        let draft =
-            plugin.bad_path("commands", node, problem).with("value", &member.key).severity(Severity::Error);
-        reader.reject(inventory, draft.about(id));
-    }
+/// A command written out in the manifest, for which ZCode generates a file.
+fn scan_generated(
+    scan: &mut Scan,
+    reader: Reader,
+    inventory: &mut Inventory,
+    plugin: &ZcodePlugin,
+    member: &Member,
+) {
+    let (node, name) = (&member.value, member.key.trim_start_matches('/').to_lowercase());
+    let folder = plugin.plugin().data.join("generated-commands");
+    let file =
+        node.text("source").and_then(|source| plugin.inside(source)).and_then(|path| reader.peek(&path));
+    let text = file.as_ref().map(|file| file.text.as_str()).or(node.text("content"));
+    let body =
+        text.map(|text| &text[crate::base::syntax::frontmatter::Fences::whole_lines(text).body_start()..]);
+    let description = node.text("description").unwrap_or(command_file::first_line(body.unwrap_or_default()));
+    let details = Details::Described(markdown::description(
+        file.as_ref().unwrap_or(&plugin.manifest.source),
+        description,
+    ));
+    let path = folder.under(format!("{}.md", name.replace(['/', '\\'], ":")));
+    let origin = plugin.origin.in_folder(&folder);
+    let id = reader.add(inventory, Kind::Command, &name, &path, &origin, details);
+    scan.ids.push(id);
+    let problem: crate::rules::Value = match (node.has("source"), node.has("content")) {
+        (true, true) | (false, false) => messages::SOURCE_OR_CONTENT.into(),
+        _ if text.is_none() => messages::SOURCE_NOT_IN_PLUGIN.into(),
+        _ if !command_file::is_valid_name(&name) => messages::COMMAND_NAME_INVALID.into(),
+        _ => return,
+    };
+    let draft =
+        plugin.bad_path("commands", node, problem).with("value", &member.key).severity(Severity::Error);
+    reader.reject(inventory, draft.about(id));
 }

@@ -6,10 +6,11 @@ use super::config::Configs;
 use super::plugins::{PathKind, ZcodePlugin};
 use super::{previews, roots, skill_file, switches};
 use crate::base::{Child, Machine, Node, Patch, PathExt};
+use crate::hosts::common::scan::Scan;
 use crate::hosts::common::skill_folders::{self, FILE};
 use crate::hosts::common::strays::{self, Stray, Why};
 use crate::hosts::common::{self};
-use crate::load::Reader;
+use crate::load::{Found, Reader};
 use crate::model::{EntryId, Inventory, Kind, Origin, Safety, agents};
 use crate::rules::differences::{SKILL_SCAN_STOPS, SKILLS_FIELD_REPLACES};
 use crate::rules::{files, messages, skills as rules};
@@ -18,16 +19,16 @@ const SKIPPED_FOLDERS: [&str; 7] = ["dist", "build", "out", "target", "vendor", 
 
 pub fn discover(reader: Reader, inventory: &mut Inventory, configs: &Configs, plugins: &[ZcodePlugin]) {
     let machine = reader.machine;
-    let mut scan = SkillScan::default();
+    let mut scan = Scan::default();
     let mut origins = configured_roots(reader, configs);
     origins.extend(roots::standard(machine, "skills"));
     // A rejected file's roots come last, so that they never stand in for one that is read.
     origins.sort_by_key(|origin| origin.blocker.is_some());
     for origin in origins {
-        scan.root(reader, inventory, &origin);
+        scan_root(&mut scan, reader, inventory, &origin);
     }
     for plugin in plugins {
-        scan.plugin(reader.muted_if(plugin.origin.quiet), inventory, plugin);
+        scan_plugin(&mut scan, reader.muted_if(plugin.origin.quiet), inventory, plugin);
     }
     configs.apply_master_switch(reader, inventory, "features", "skill", &scan.ids);
     configs.apply_master_switch(reader, inventory, "skills", "enabled", &scan.ids);
@@ -98,151 +99,145 @@ fn configured_roots(reader: Reader, configs: &Configs) -> Vec<Origin> {
     origins
 }
 
-#[derive(Default)]
-struct SkillScan {
-    ids: Vec<EntryId>,
-    strays: Vec<Stray>,
+fn scan_root(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
+    let (machine, root) = (reader.machine, &*origin.folder);
+    let Some(mut children) = common::open_root(reader, Kind::Skill, origin) else { return };
+    // Roots may overlap, and a skill in two of them is listed once.
+    let is_listed = |folder: &Path, other_root: &Path| {
+        reader.has_looked_in(Kind::Skill, other_root)
+            && scan.ids.iter().any(|id| inventory[*id].path == Some(folder.join(FILE)))
+    };
+    let (is_new, first) = (!is_listed(root, root.folder()), scan.ids.len());
+    children.retain(|child| !is_listed(&child.path, &child.path));
+    if machine.is_file(&root.join(FILE)) {
+        if is_new {
+            load(scan, reader, inventory, &root.join(FILE), origin);
+        }
+        let holds_more = || children.iter().any(|child| machine.is_file(&child.path.join(FILE)));
+        if origin.plugin.is_some() && (!holds_more() || reader.is_since(&SKILL_SCAN_STOPS, &root.join(FILE)))
+        {
+            return;
+        }
+    }
+    let culprits = scan.each(reader, inventory, origin, &children, |scan, reader, inventory, child| {
+        scan_child(scan, reader, inventory, child, origin)
+    });
+    for culprit in culprits.into_iter().flatten() {
+        let draft = rules::SKILL_ROOT_ABORTED
+            .on(&culprit)
+            .path("root", root)
+            .about_all(scan.ids[first..].iter().copied());
+        reader.reject(inventory, draft);
+    }
 }
 
-impl SkillScan {
-    fn root(&mut self, reader: Reader, inventory: &mut Inventory, origin: &Origin) {
-        let (machine, root) = (reader.machine, &*origin.folder);
-        let Some(children) = common::open_root(reader, Kind::Skill, origin) else { return };
-        let first = self.ids.len();
-        if machine.is_file(&root.join(FILE)) {
-            self.load(reader, inventory, &root.join(FILE), origin);
-            let holds_more = || children.iter().any(|child| machine.is_file(&child.path.join(FILE)));
-            if origin.plugin.is_some()
-                && (!holds_more() || reader.is_since(&SKILL_SCAN_STOPS, &root.join(FILE)))
-            {
-                return;
-            }
-        }
-        let culprits: Vec<_> =
-            children.iter().filter_map(|child| self.child(reader, inventory, child, origin)).collect();
-        for culprit in culprits {
-            let draft = rules::SKILL_ROOT_ABORTED
-                .on(&culprit)
-                .path("root", root)
-                .about_all(self.ids[first..].iter().copied());
-            reader.reject(inventory, draft);
-        }
+/// Returns the link or folder at fault if this child makes ZCode abandon the root.
+fn scan_child(
+    scan: &mut Scan,
+    reader: Reader,
+    inventory: &mut Inventory,
+    child: &Child,
+    origin: &Origin,
+) -> Option<PathBuf> {
+    let (machine, root, file) = (reader.machine, &*origin.folder, child.path.join(FILE));
+    let is_skipped = SKIPPED_FOLDERS.contains(&child.name.as_str());
+    if matches!(child.name.as_str(), "node_modules" | ".git") {
+        return None;
     }
-
-    /// Returns the link or folder at fault if this child makes ZCode abandon the root.
-    fn child(
-        &mut self,
-        reader: Reader,
-        inventory: &mut Inventory,
-        child: &Child,
-        origin: &Origin,
-    ) -> Option<std::path::PathBuf> {
-        let (machine, root, file) = (reader.machine, &*origin.folder, child.path.join(FILE));
-        let is_skipped = SKIPPED_FOLDERS.contains(&child.name.as_str());
-        if matches!(child.name.as_str(), "node_modules" | ".git") {
-            return None;
-        }
-        let is_hidden = child.name.starts_with('.') && child.name != ".system";
-        if (is_skipped || is_hidden) && machine.is_file(&file) {
-            let draft = rules::SKILL_FOLDER_SKIPPED.on(&file).with("folder", &child.name);
-            // A leading dot is how people park a skill.
-            let draft = match is_hidden {
-                true => draft.note(messages::DOT_FOLDERS_SKIPPED).info_if(true),
-                false => draft
-                    .note(messages::GUIDE_ON_SKIPPED_FOLDERS)
-                    .belongs_at(&child.path, &root.join(format!("{}-skill", child.name))),
-            };
-            self.strays.push(Stray { path: file, origin: origin.clone(), why: Why::Custom(draft.into()) });
-            return None;
-        }
-        let is_entered = !is_skipped && !is_hidden;
-        let node = if is_entered && (child.is_plain_folder || child.is_link) {
-            machine.node(&file)
-        } else {
-            Node::Missing
+    let is_hidden = child.name.starts_with('.') && child.name != ".system";
+    if (is_skipped || is_hidden) && machine.is_file(&file) {
+        let draft = rules::SKILL_FOLDER_SKIPPED.on(&file).with("folder", &child.name);
+        // A leading dot is how people park a skill.
+        let draft = match is_hidden {
+            true => draft.note(messages::DOT_FOLDERS_SKIPPED).info_if(true),
+            false => draft
+                .note(messages::GUIDE_ON_SKIPPED_FOLDERS)
+                .belongs_at(&child.path, &root.join(format!("{}-skill", child.name))),
         };
-        match node {
-            Node::Blocked(_) if origin.plugin.is_some() && child.is_link => {}
-            Node::Blocked(_) => return Some(if machine.is_link(&file) { file } else { child.path.clone() }),
-            Node::Missing => {
-                if is_entered {
-                    let link =
-                        if child.is_link && !machine.is_folder(&child.path) { &child.path } else { &file };
-                    common::check_link(reader, Kind::Skill, link);
-                }
-                self.strays.extend(skill_folders::near_misses(machine, root, child, origin));
-            }
-            _ if child.path.file_name().is_some_and(|name| name.to_str().is_none()) => {
-                self.strays.push(Why::Custom(files::NAME_NOT_UTF8.on(&file).into()).at(file, origin));
-            }
-            _ => self.load(reader.having_found(&file, node), inventory, &file, origin),
-        }
-        None
+        scan.strays.push(Stray { path: file, origin: origin.clone(), why: Why::Custom(draft.into()) });
+        return None;
     }
+    let is_entered = !is_skipped && !is_hidden;
+    let node = if is_entered && (child.is_plain_folder || child.is_link) {
+        machine.node(&file)
+    } else {
+        Node::Missing
+    };
+    match node {
+        Node::Blocked(_) if origin.plugin.is_some() && child.is_link => {}
+        Node::Blocked(_) => return Some(if machine.is_link(&file) { file } else { child.path.clone() }),
+        Node::Missing => {
+            if is_entered {
+                let link = if child.is_link && !machine.is_folder(&child.path) { &child.path } else { &file };
+                common::check_link(reader, Kind::Skill, link);
+            }
+            scan.strays.extend(skill_folders::near_misses(machine, root, child, origin));
+        }
+        _ if child.path.file_name().is_some_and(|name| name.to_str().is_none()) => {
+            scan.strays.push(Why::Custom(files::NAME_NOT_UTF8.on(&file).into()).at(file, origin));
+        }
+        _ => {
+            let found = Found { path: &file, node, folder: if child.is_link { &child.path } else { root } };
+            load(scan, reader.having_found(found), inventory, &file, origin);
+        }
+    }
+    None
+}
 
-    fn load(&mut self, reader: Reader, inventory: &mut Inventory, file: &Path, origin: &Origin) {
-        let is_linked = |part: &Path| reader.machine.is_link(part);
-        let is_refused = |plugin: &crate::model::Plugin| {
-            file.ancestors()
-                .take_while(|part| part.starts_with(&origin.folder) && *part != plugin.root)
-                .any(is_linked)
+fn load(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, file: &Path, origin: &Origin) {
+    let is_linked = |part: &Path| reader.machine.is_link(part);
+    let is_refused = |plugin: &crate::model::Plugin| {
+        file.ancestors()
+            .take_while(|part| part.starts_with(&origin.folder) && *part != plugin.root)
+            .any(is_linked)
+    };
+    if origin.plugin.as_deref().is_some_and(is_refused) {
+        scan.strays.push(Why::PluginPart(messages::LINKS_NOT_FOLLOWED).at(file, origin));
+    } else {
+        scan.ids.extend(skill_file::load(reader, inventory, file, origin));
+    }
+}
+
+fn scan_plugin(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, plugin: &ZcodePlugin) {
+    let (machine, default) = (reader.machine, plugin.root().join("skills"));
+    let (mut declared, earlier) = (Vec::new(), std::mem::take(&mut scan.strays));
+    for (node, folder) in plugin.declared_paths(reader, "skills", PathKind::Folder) {
+        declared.push(folder.clone());
+        let before = (scan.ids.len(), scan.strays.len());
+        let is_new = !reader.has_looked_in(Kind::Skill, &folder);
+        scan_root(scan, reader, inventory, &plugin.origin.in_folder(&folder));
+        let is_here = |id: &EntryId| inventory.path(*id).starts_with(&folder);
+        if is_new && before == (scan.ids.len(), scan.strays.len()) && !scan.ids.iter().any(is_here) {
+            let draft = plugin
+                .bad_path("skills", node, messages::HOLDS_NO_SKILL)
+                .severity(crate::model::Severity::Warning);
+            reader.report(draft);
+        }
+    }
+    plugin.ignore_listed_files(reader, inventory, "skills", &skill_file::load);
+    let found = std::mem::replace(&mut scan.strays, earlier).into_iter();
+    scan.strays.extend(found.map(|stray| skill_folders::unless_left_out(stray, &declared)));
+    let mut unread = vec![(plugin.manifest_folder().join("skills"), messages::BESIDE_MANIFEST)];
+    let is_replaced = plugin.manifest.root.has("skills") && {
+        let is_unread = |child: &Child| {
+            let file = child.path.join(FILE);
+            machine.is_file(&file) && !declared.contains(&default) && !declared.contains(&child.path)
         };
-        if origin.plugin.as_deref().is_some_and(is_refused) {
-            self.strays.push(Why::PluginPart(messages::LINKS_NOT_FOLLOWED).at(file, origin));
-        } else if !self.was_a_root(reader, inventory, file, origin) {
-            self.ids.extend(skill_file::load(reader, inventory, file, origin));
-        }
+        !machine.children(&default).iter().any(is_unread)
+            || reader.is_since(&SKILLS_FIELD_REPLACES, plugin.manifest.path())
+    };
+    if is_replaced {
+        unread.push((default, messages::DEFAULT_SKILLS_REPLACED));
+    } else {
+        scan_root(scan, reader, inventory, &plugin.origin.in_folder(&default));
     }
-
-    /// Whether overlapping roots have already listed this file.
-    fn was_a_root(&self, reader: Reader, inventory: &Inventory, file: &Path, origin: &Origin) -> bool {
-        let other_root =
-            if file.folder() == &*origin.folder { file.folder().folder() } else { file.folder() };
-        reader.has_looked_in(Kind::Skill, other_root)
-            && self.ids.iter().any(|id| inventory[*id].path.as_deref() == Some(file))
-    }
-
-    fn plugin(&mut self, reader: Reader, inventory: &mut Inventory, plugin: &ZcodePlugin) {
-        let (machine, default) = (reader.machine, plugin.root().join("skills"));
-        let (mut declared, earlier) = (Vec::new(), std::mem::take(&mut self.strays));
-        for (node, folder) in plugin.declared_paths(reader, "skills", PathKind::Folder) {
-            declared.push(folder.clone());
-            let before = (self.ids.len(), self.strays.len());
-            let is_new = !reader.has_looked_in(Kind::Skill, &folder);
-            self.root(reader, inventory, &plugin.origin.in_folder(&folder));
-            let is_here = |id: &EntryId| inventory.path(*id).starts_with(&folder);
-            if is_new && before == (self.ids.len(), self.strays.len()) && !self.ids.iter().any(is_here) {
-                let draft = plugin
-                    .bad_path("skills", node, messages::HOLDS_NO_SKILL)
-                    .severity(crate::model::Severity::Warning);
-                reader.report(draft);
-            }
-        }
-        plugin.ignore_listed_files(reader, inventory, "skills", &skill_file::load);
-        let found = std::mem::replace(&mut self.strays, earlier).into_iter();
-        self.strays.extend(found.map(|stray| skill_folders::unless_left_out(stray, &declared)));
-        let mut unread = vec![(plugin.manifest_folder().join("skills"), messages::BESIDE_MANIFEST)];
-        let is_replaced = plugin.manifest.root.has("skills") && {
-            let is_unread = |child: &Child| {
-                let file = child.path.join(FILE);
-                machine.is_file(&file) && !declared.contains(&default) && !declared.contains(&child.path)
-            };
-            !machine.children(&default).iter().any(is_unread)
-                || reader.is_since(&SKILLS_FIELD_REPLACES, plugin.manifest.path())
+    for (folder, problem) in unread {
+        let found = skill_folders::find_under(machine, &folder).into_iter();
+        let why = |path: &Path| match skill_folders::is_left_out(path, &folder, &declared) {
+            true => left_out(path),
+            false => Why::PluginPart(problem.clone()),
         };
-        if is_replaced {
-            unread.push((default, messages::DEFAULT_SKILLS_REPLACED));
-        } else {
-            self.root(reader, inventory, &plugin.origin.in_folder(&default));
-        }
-        for (folder, problem) in unread {
-            let found = skill_folders::find_under(machine, &folder).into_iter();
-            let why = |path: &Path| match skill_folders::is_left_out(path, &folder, &declared) {
-                true => left_out(path),
-                false => Why::PluginPart(problem.clone()),
-            };
-            self.strays.extend(found.map(|path| why(&path).at(path, &plugin.origin.in_folder(&folder))));
-        }
+        scan.strays.extend(found.map(|path| why(&path).at(path, &plugin.origin.in_folder(&folder))));
     }
 }
 

@@ -1,0 +1,35 @@
+//! Sharing a long list among the processor's cores.
+
+use std::sync::LazyLock;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Below this many files, waking a thread costs more than it saves.
+const SHORTEST_RUN: usize = 32;
+/// The work is mostly the system's, which more threads do not speed up.
+const MOST_THREADS: usize = 8;
+/// Threads that finish early take over the runs that are left.
+const RUNS_PER_THREAD: usize = 8;
+
+/// Started only for a long list. `None` if the system allows no more threads.
+static POOL: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    ThreadPoolBuilder::new().num_threads(cores.min(MOST_THREADS)).use_current_thread().build().ok()
+});
+
+pub fn are_worth_it<T>(items: &[T]) -> bool {
+    items.len() >= 2 * SHORTEST_RUN
+}
+
+/// Splits `items` into runs, and gives what `work` makes of each, in order.
+pub fn map_runs<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    let Some(pool) = are_worth_it(items).then(|| POOL.as_ref()).flatten() else { return vec![work(items)] };
+    let length = SHORTEST_RUN.max(items.len() / (pool.current_num_threads() * RUNS_PER_THREAD));
+    pool.install(|| items.par_chunks(length).map(&work).collect())
+}
+
+/// What `work` makes of each item, in order.
+pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    map_runs(items, |run| Vec::from_iter(run.iter().map(&work))).into_iter().flatten().collect()
+}
