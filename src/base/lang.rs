@@ -126,6 +126,11 @@ pub fn spaced(word: impl fmt::Display) -> String {
     if needs_space { format!(" {word}") } else { word }
 }
 
+pub fn capitalised(mut text: String) -> String {
+    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+    text
+}
+
 /// A count with its noun: `one` is English singular, `many` the English plural and the Chinese.
 pub fn counted(count: usize, one: &str, many: Text) -> String {
     match (Lang::current(), count) {

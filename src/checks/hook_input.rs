@@ -1,11 +1,8 @@
 //! Hooks that look for a tool's file under another agent's key.
 
-use std::sync::LazyLock;
-
-use regex::{Captures, Regex};
+use regex::Captures;
 
 use super::Setup;
-use crate::base::Source;
 use crate::base::syntax::matcher::Matcher;
 use crate::model::{FILE_TOOLS, HookDialect, Subject};
 use crate::rules::{Draft, hooks as rules};
@@ -15,30 +12,19 @@ const LONGEST_SCRIPT: u64 = 256 << 10;
 const SEARCH_TOOLS: [&str; 2] = ["Grep", "Glob"];
 
 /// A key taken from the tool's input in jq, Python or JavaScript, or matched in the JSON's text.
-static READ_FROM_INPUT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?:tool_?[iI]nput\W{1,12}(?:get\W{1,4})?(path)\b|[."'{] ?(file_path)\b)"#).unwrap()
-});
+const READ_FROM_INPUT: &str = r#"(?:tool_?[iI]nput\W{1,12}(?:get\W{1,4})?(path)\b|[."'{] ?(file_path)\b)"#;
 /// As above, in any way that could be such a reading.
-static MAY_READ_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r#"["']path\\?["']|(?:[iI]nput|args|params|\bti)\??\.path\b|[|(/] ?\.path\b|[{,] ?path ?[,}:]"#,
-    )
-    .unwrap()
-});
-
+const MAY_READ_PATH: &str =
+    r#"["']path\\?["']|(?:[iI]nput|args|params|\bti)\??\.path\b|[|(/] ?\.path\b|[{,] ?path ?[,}:]"#;
 /// Node's module of that name.
-static PATH_MODULE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?:require\(|import\(|from) ?["']path["']"#).unwrap());
+const PATH_MODULE: &str = r#"(?:require\(|import\(|from) ?["']path["']"#;
+/// The readings in which the key can be replaced without touching a variable of the same name.
+const PLAIN_KEY: &str =
+    r#"(tool_?[iI]nput\W{1,12}(?:get\W{1,4})?)(file_path|path)\b|(["'])(file_path)(\\?["'])"#;
 
 fn may_read_path(text: &str) -> bool {
-    MAY_READ_PATH.is_match(&PATH_MODULE.replace_all(text, ""))
+    regex!(MAY_READ_PATH).is_match(&regex!(PATH_MODULE).replace_all(text, ""))
 }
-
-/// The readings in which the key can be replaced without touching a variable of the same name.
-static PLAIN_KEY: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(tool_?[iI]nput\W{1,12}(?:get\W{1,4})?)(file_path|path)\b|(["'])(file_path)(\\?["'])"#)
-        .unwrap()
-});
 
 fn hears(dialect: &HookDialect, matcher: &str, tools: &[&str]) -> bool {
     Matcher::new(matcher, dialect.flavor).count(tools).is_ok_and(|count| count > 0)
@@ -55,7 +41,7 @@ pub fn with_own_path_key(
     if reads_own || !hears(dialect, matcher, &FILE_TOOLS) || hears(dialect, matcher, &SEARCH_TOOLS) {
         return None;
     }
-    let changed = PLAIN_KEY.replace_all(command, |found: &Captures| {
+    let changed = regex!(PLAIN_KEY).replace_all(command, |found: &Captures| {
         let parts = found.iter().skip(1).flatten().map(|part| part.as_str());
         parts.map(|part| if part == foreign { dialect.path_key } else { part }).collect::<String>()
     });
@@ -67,16 +53,14 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
     setup.each(|entry| {
         let hook = entry.hook().filter(|_| entry.should_check)?;
         dialect.event(&entry.name).filter(|event| event.subject == Subject::Tool)?;
-        let script = hook.script.as_ref().and_then(|path| {
-            Some(
-                Source::new(path.clone(), setup.machine.read_at_most(path, LONGEST_SCRIPT).ok()?, false).text,
-            )
-        });
+        let script =
+            hook.script.as_ref().and_then(|it| Some(setup.machine.source_at_most(it, LONGEST_SCRIPT)?.text));
         let text = [hook.command(), &hook.arguments().join(" "), &script.unwrap_or_default()].join("\n");
         if !text.contains("path") {
             return None;
         }
-        let read = READ_FROM_INPUT.captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2)));
+        let read =
+            regex!(READ_FROM_INPUT).captures_iter(&text).filter_map(|found| found.get(1).or(found.get(2)));
         let (own, other): (Vec<_>, Vec<_>) =
             read.map(|key| key.as_str()).partition(|key| *key == dialect.path_key);
         let other = *other.first().filter(|_| own.is_empty())?;

@@ -1,13 +1,12 @@
 //! What a host makes of a hook that does nothing but print, or that opens with a banner.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use super::hook_words::{parsed, words};
 use super::{ScriptFiles, Setup, guards, hook_calls};
 use crate::base::posix::{Command, CommandList, Operator};
 use crate::base::syntax::shell::Word;
-use crate::base::{Machine, Os, PathExt, Source};
+use crate::base::{Machine, Os, PathExt};
 use crate::launch::{Reply, Runner};
 use crate::model::{Entry, Hook, Launch};
 use crate::rules::{Draft, messages};
@@ -80,10 +79,6 @@ impl Printer<'_> {
         only_adds.then(|| {
             r#"{"hookSpecificOutput": {"hookEventName": "Stop", "additionalContext": "text"}}"#.into()
         })
-    }
-
-    fn read(&self, path: &Path) -> Option<String> {
-        Some(Source::new(path.into(), self.machine.read(path).ok()?, false).text)
     }
 
     fn of_script(&self) -> Option<String> {
@@ -174,17 +169,13 @@ impl Printer<'_> {
             ["printf", "%s" | "%s\\n", text] => line(&[text]),
             ["printf", format, _, ..] if format.ends_with("\\n") => prose(format),
             ["printf", text] if !text.contains('%') => line(&[text.trim_end_matches("\\n")]),
-            ["cat", ref files @ ..] if is_known => files
+            ["cat", ref files @ ..] if is_known && !files.is_empty() => files
                 .iter()
-                .map(|file| self.read(&self.machine.cwd.under(file)))
-                .collect::<Option<_>>()
-                .filter(|_| !files.is_empty()),
+                .map(|file| Some(self.machine.source(&self.machine.cwd.under(file))?.text))
+                .collect(),
             ["git", "status" | "log" | "diff", ref options @ ..] => {
-                let has_other_use = |option: &&str| {
-                    ["{", "--output", "--exit-code", "--quiet", "--check"]
-                        .iter()
-                        .any(|part| option.contains(part))
-                };
+                let other_uses = ["{", "--output", "--exit-code", "--quiet", "--check"];
+                let has_other_use = |option: &&str| other_uses.iter().any(|part| option.contains(part));
                 (!options.iter().any(has_other_use)).then(|| PROSE.into())
             }
             _ => None,

@@ -43,8 +43,7 @@ impl<'h> HookCall<'_, 'h> {
         let is_expected =
             |draft: &Draft| call.is_optional && expected.iter().any(|rule| rule.id == draft.rule.id);
         let soften = |draft: Draft<'h>| if is_expected(&draft) { draft.info_if(true) } else { draft };
-        drafts = drafts.into_iter().map(soften).collect();
-        drafts
+        drafts.into_iter().map(soften).collect()
     }
 
     fn cut_path(&self, words: &[Word]) -> Option<Draft<'h>> {
@@ -113,11 +112,8 @@ impl<'h> HookCall<'_, 'h> {
         }
         let found = machine.program(program, &machine.cwd, None);
         if is_direct && let Some(patch) = split_command(machine, declared, program, &found) {
-            return vec![
-                self.at(&rules::HOOK_COMMAND_UNSPLIT)
-                    .quoting("value", self.hook.command())
-                    .patch(Safety::Safe, patch),
-            ];
+            let draft = self.at(&rules::HOOK_COMMAND_UNSPLIT).quoting("value", self.hook.command());
+            return vec![draft.patch(Safety::Safe, patch)];
         }
         if depends_on_machine(machine, program, &machine.cwd) {
             return Vec::from_iter(self.unverified(program));

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::hook_words::value_of;
 use crate::base::posix::{self, CommandList};
 use crate::base::shell::{self, Dialect};
-use crate::base::{Machine, PathExt, Source};
+use crate::base::{Machine, PathExt};
 use crate::model::Hook;
 use crate::model::variable::PLUGIN_ROOT;
 
@@ -44,7 +44,7 @@ impl ScriptFiles {
     /// `None` for a file that is too large to be parsed.
     fn read(&self, machine: &Machine, key: Key) -> Option<Rc<ScriptFile>> {
         let read = |(path, _): &Key| {
-            let text = Source::new(path.clone(), machine.read_at_most(path, LARGEST_BYTES).ok()?, false).text;
+            let text = machine.source_at_most(path, LARGEST_BYTES)?.text;
             let is_shell = match text.lines().next().and_then(|line| line.strip_prefix("#!")) {
                 Some(line) => line.split(' ').any(shell::is_posix_shell),
                 None => path.name().ends_with(".sh"),

@@ -43,10 +43,7 @@ pub fn with_place_off_path<'s>(machine: &Machine, draft: Draft<'s>, program: &st
         Program::Found(path) => Some(path),
         _ => None,
     });
-    match found {
-        Some(path) => draft.path("installed", &path),
-        None => draft,
-    }
+    found.iter().fold(draft, |draft, path| draft.path("installed", path))
 }
 
 impl<'s> Script<'_, 's> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::base::posix::{self, CommandList};
-use crate::base::{Encoding, Machine, Node, Os, Patch, PathExt, Source, Span, shell};
+use crate::base::{Encoding, Machine, Os, Patch, PathExt, Source, Span, shell};
 use crate::model::{Change, Safety, Severity};
 use crate::rules::{Draft, Rule, files, messages, scripts as rules};
 
@@ -98,11 +98,8 @@ impl<'s> Script<'_, 's> {
 
     /// `None` for a binary, and where only Windows matters.
     fn read(&self) -> Option<Source> {
-        let machine = self.machine;
-        let is_small = matches!(machine.node(self.path), Node::File { bytes, .. } if bytes <= LARGEST_SCRIPT);
-        let bytes =
-            (is_small && machine.targets != [Os::Windows]).then(|| machine.read(self.path).ok())??;
-        let source = Source::new(self.path.to_owned(), bytes, false);
+        let source = (self.machine.targets != [Os::Windows])
+            .then(|| self.machine.source_at_most(self.path, LARGEST_SCRIPT))??;
         (source.text.starts_with("#!") || !source.text.contains('\0')).then_some(source)
     }
 

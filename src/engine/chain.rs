@@ -103,7 +103,7 @@ impl<'r> Explanation<'r> {
     pub fn needs(&self, host: &'static Profile) -> Vec<Link<'r>> {
         const MOST_LINKS: usize = 500;
         let report = self.view.report;
-        let holders = self.subjects.iter().copied().filter(|id| report[*id].host == host);
+        let holders = self.subject_ids(host);
         let mut seen = HashSet::new();
         let named =
             holders.flat_map(|id| notable_references(&report[id]).map(move |reference| (id, reference)));
@@ -134,7 +134,7 @@ impl<'r> Explanation<'r> {
             report[*id].host == host
                 && seen.insert((&reference.source.path, reference.line(), reference.name()))
         };
-        let link = |(holder, reference): (EntryId, &'r Reference)| Link {
+        let link = |(holder, reference)| Link {
             holder,
             reference,
             depth: 0,

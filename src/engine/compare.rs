@@ -42,7 +42,7 @@ impl Comparison {
     pub fn new(before: &Snapshot, after: &Snapshot) -> Self {
         let mut entries = Pairing::new(before.entries.len(), after.entries.len());
         // An edit may change a name, a matcher or a command, so entries of one file are matched by less and less.
-        for round in 0..ENTRY_ROUNDS.len() {
+        for round in ENTRY_ROUNDS {
             // Among equals, what is loaded pairs with what is loaded.
             for is_strict in [true, false] {
                 entries.pair_by(&before.entries, &after.entries, |entry| {
@@ -87,6 +87,7 @@ impl Comparison {
     }
 }
 
+/// Whether a round compares an entry's name, its command line, its matcher and its place in its file.
 const ENTRY_ROUNDS: [[bool; 4]; 7] = [
     [true, true, true, true],
     [true, true, true, false],
@@ -97,17 +98,12 @@ const ENTRY_ROUNDS: [[bool; 4]; 7] = [
     [false; 4],
 ];
 
-/// Its name, command line, matcher and place in its file, with more and more of them left out.
-fn entry_likeness<'e>(entry: &'e EntryState, round: usize) -> impl Eq + Hash + use<'e> {
-    let EntryState { name, key_path, details, .. } = entry;
-    let [has_name, has_line, has_matcher, has_place] = ENTRY_ROUNDS[round];
-    let line = has_line.then_some((&details.command, &details.args));
-    (
-        has_name.then_some(&**name),
-        line,
-        has_matcher.then_some(&details.matcher),
-        has_place.then_some(*key_path),
-    )
+fn entry_likeness<'e>(entry: &'e EntryState, round: [bool; 4]) -> impl Eq + Hash + use<'e> {
+    let (EntryState { name, key_path, details, .. }, [has_name, has_line, has_matcher, has_place]) =
+        (entry, round);
+    let (line, place) =
+        (has_line.then_some((&details.command, &details.args)), has_place.then_some(*key_path));
+    (has_name.then_some(&**name), line, has_matcher.then_some(&details.matcher), place)
 }
 
 enum_with_words! {
@@ -139,13 +135,11 @@ pub struct Edit {
 pub fn edits(was: &EntryState, now: &EntryState) -> Vec<Edit> {
     let [old, new] = [was, now].map(|EntryState { details, .. }| {
         let is_url = details.target.as_ref().is_some_and(|target| target.contains("://"));
+        let runs = if is_url { Detail::Url } else { Detail::Command };
         let line = details.command.iter().chain(&details.target).chain(&details.args).cloned();
         [
             (Detail::Matcher, details.command.as_ref().map(|_| details.matcher.clone().unwrap_or_default())),
-            (
-                if is_url { Detail::Url } else { Detail::Command },
-                line.reduce(|line, word| line + " " + &word),
-            ),
+            (runs, line.reduce(|line, word| line + " " + &word)),
             (Detail::Arguments, details.args_digest.clone()),
             (Detail::Timeout, details.timeout_ms.map(|ms| format!("{ms} ms"))),
             (Detail::Description, details.description.as_deref().map(String::from)),

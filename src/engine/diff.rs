@@ -90,14 +90,10 @@ impl<'d> Diff<'d> {
             kept(*id).is_some_and(|was| before.entries[was.0].health.works())
                 && !after.entries[id.0].health.works()
         };
+        let stopped = now.report.ids().filter(has_stopped);
         let causes = Causes {
             now,
-            told_by_parts: now
-                .report
-                .ids()
-                .filter(has_stopped)
-                .filter_map(|id| now.report.impairs(id))
-                .collect(),
+            told_by_parts: stopped.filter_map(|id| now.report.impairs(id)).collect(),
             after,
             alarms: new_findings.iter().filter(could_be_known).map(|finding| &*finding.fingerprint).collect(),
             then_by_file: by_file(before),
@@ -202,7 +198,7 @@ impl<'d> Causes<'d> {
             _ if !edits.is_empty() => ChangeKind::Edited,
             _ => return None,
         };
-        let edited = edits.iter().fold(String::new(), |text, edit| lang::sentences(&text, &describe(edit)));
+        let edited = lang::paragraph(edits.iter().map(describe));
         let (cause, next_step) = match (kind, finding, id.map(|id| &report[id])) {
             (ChangeKind::Edited, ..) => (String::new(), None),
             (ChangeKind::Repaired, ..) => (tr!("The earlier fault is gone.", "此前的问题已消除。"), None),
@@ -216,16 +212,8 @@ impl<'d> Causes<'d> {
                 (None, None) => (self.why_appeared(file).to_string(), None),
             },
         };
-        Some(EntryChange {
-            kind,
-            entry,
-            before,
-            after,
-            edits,
-            cause: lang::sentences(&edited, &cause),
-            next_step,
-            breaks,
-        })
+        let cause = lang::sentences(&edited, &cause);
+        Some(EntryChange { kind, entry, before, after, edits, cause, next_step, breaks })
     }
 
     fn now_in(&self, file: (&'d str, &'d Path)) -> impl Iterator<Item = EntryId> {
@@ -275,16 +263,8 @@ fn describe(Edit { field, values }: &Edit) -> String {
 /// Nothing is broken if the same thing now works from another file, as after a move or a plugin's update.
 fn excuse_moves<'d>(machine: &Machine, changes: &mut [EntryChange<'d>]) {
     let key = |entry: &'d EntryState| {
-        let details = &entry.details;
-        (
-            &entry.host,
-            entry.kind,
-            &entry.name,
-            &entry.plugin,
-            &details.command,
-            &details.args,
-            &details.matcher,
-        )
+        let EntryState { host, kind, name, plugin, details, .. } = entry;
+        (host, kind, name, plugin, &details.command, &details.args, &details.matcher)
     };
     let arrived = changes.iter().filter_map(|change| change.after).filter(|entry| entry.health.works());
     let arrived: HashMap<_, _> = arrived.map(|entry| (key(entry), entry)).collect();

@@ -63,14 +63,12 @@ impl<'r> Explanation<'r> {
             Topic::Unknown(..) | Topic::Undeclared(_) | Topic::Wanted(_) => true,
             _ => false,
         };
-        let mut occurrences =
-            if is_unexplained { occurrences::elsewhere(machine, report, name) } else { Vec::new() };
-        occurrences.retain(|occurrence| name == target || occurrence.kind == Kind::Command);
-        let other_sessions = if is_unexplained {
-            other_sessions::having(machine, request, report, target)
-        } else {
-            Vec::new()
-        };
+        let (mut occurrences, mut other_sessions) = (Vec::new(), Vec::new());
+        if is_unexplained {
+            occurrences = occurrences::elsewhere(machine, report, name);
+            occurrences.retain(|occurrence| name == target || occurrence.kind == Kind::Command);
+            other_sessions = other_sessions::having(machine, request, report, target);
+        }
         if !other_sessions.is_empty() && matches!(topic, Topic::Unknown(..) | Topic::Unread(..)) {
             topic = Topic::OtherFolder(target.into());
         } else if !occurrences.is_empty() && matches!(topic, Topic::Unknown(..) | Topic::Unread(..)) {
@@ -80,11 +78,8 @@ impl<'r> Explanation<'r> {
         let askers =
             if let Topic::Wanted(name) = &topic { chain::asking_for(report, name) } else { Vec::new() };
         let is_upstream = chain::causes_upstream(report, &subjects);
-        let causes: HashSet<_> = subjects
-            .iter()
-            .filter_map(|id| report.cause_of_health(*id))
-            .map(|cause| &cause.fingerprint)
-            .collect();
+        let causes = subjects.iter().filter_map(|id| report.cause_of_health(*id));
+        let causes: HashSet<_> = causes.map(|cause| &cause.fingerprint).collect();
         let is_at_path = |finding: &Finding| match &topic {
             _ if is_upstream(finding) || causes.contains(&finding.fingerprint) => true,
             Topic::Wanted(_) => askers.iter().any(|(_, reference)| chain::is_at(finding, reference)),
@@ -132,13 +127,10 @@ impl<'r> Explanation<'r> {
     /// Whether a subject is a hook before tools that subagents pass by, and no finding says so.
     pub fn lacks_word_on_subagents(&self, host: &'static Profile) -> bool {
         let mut subjects = self.subjects_of(host).filter(|entry| entry.is_loaded());
+        let is_told = self.view.findings.iter().any(|it| it.rule.id == protection::GUARD_SKIPS_SUBAGENTS.id);
         host.hooks.skips_subagents
-            && subjects.any(|entry| entry.hook().is_some() && entry.name == "PreToolUse")
-            && !self
-                .view
-                .findings
-                .iter()
-                .any(|finding| finding.rule.id == protection::GUARD_SKIPS_SUBAGENTS.id)
+            && !is_told
+            && subjects.any(|it| it.hook().is_some() && it.name == "PreToolUse")
     }
 
     fn purpose(&self, host: &Profile) -> Option<Text> {
@@ -168,8 +160,12 @@ impl<'r> Explanation<'r> {
         if involved.is_empty() { report.hosts.iter().copied().filter(knows_it).collect() } else { involved }
     }
 
+    pub fn subject_ids(&self, host: &'static Profile) -> impl Iterator<Item = EntryId> + Clone {
+        self.subjects.iter().copied().filter(move |id| self.view.report[*id].host == host)
+    }
+
     pub fn subjects_of(&self, host: &'static Profile) -> impl Iterator<Item = &'r Entry> + Clone {
-        self.subjects.iter().map(|id| &self.view.report[*id]).filter(move |entry| entry.host == host)
+        self.subject_ids(host).map(|id| &self.view.report[id])
     }
 
     /// The kinds that the explanation is about. A config file stands for everything in it.
@@ -207,16 +203,9 @@ impl<'r> Explanation<'r> {
     /// The worst health among the subjects. A copy that is not in use does not count beside one that is.
     pub fn health(&self, host: &'static Profile) -> Option<Health> {
         let (report, kinds) = (self.view.report, self.kinds(host));
-        let subjects = self
-            .subjects
-            .iter()
-            .copied()
-            .filter(|id| report[*id].host == host && kinds.contains(&report[*id].kind));
-        let in_use: HashSet<_> = subjects
-            .clone()
-            .filter(|id| report[*id].is_active())
-            .filter_map(|id| rivalry(&report[id]))
-            .collect();
+        let subjects = self.subject_ids(host).filter(|id| kinds.contains(&report[*id].kind));
+        let in_use: HashSet<_> =
+            self.subjects_of(host).filter(|it| it.is_active()).filter_map(rivalry).collect();
         let is_spare =
             |entry: &Entry| !entry.is_active() && rivalry(entry).is_some_and(|key| in_use.contains(&key));
         // Hiding a skill is no fault, but someone who asks why it does nothing must not hear "ok".

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::Report;
-use crate::base::{Json, Machine, PathExt, Source, json};
+use crate::base::{Json, Machine, PathExt, json};
 use crate::model::{Kind, agents};
 use crate::rules::observed;
 
-const SUBFOLDERS: [(&str, Kind); 7] = [
+/// The names that agents give their folders of skills, commands and subagents.
+pub const SUBFOLDERS: [(&str, Kind); 7] = [
     ("skills", Kind::Skill),
     ("skill", Kind::Skill),
     ("commands", Kind::Command),
@@ -37,20 +38,12 @@ pub struct Occurrence {
 
 /// A file or folder of that name, just where a host looks for such things.
 pub fn in_own_places(machine: &Machine, report: &Report, name: &str) -> Option<PathBuf> {
-    let roots = report.places.iter().filter(|place| SUBFOLDERS.iter().any(|(_, kind)| *kind == place.kind));
+    let roots = report.places.iter().filter(|place| place.kind.is_prompt());
     let (name, is_typed) = name.strip_prefix('/').map_or((name, false), |name| (name, true));
-    roots
-        .filter(|place| !is_typed || place.kind == Kind::Command)
-        .flat_map(|place| called(machine, &place.path, name))
-        .next()
-        .or_else(|| {
-            report
-                .consulted
-                .iter()
-                .map(|(_, file)| file)
-                .find(|file| !is_typed && is_called(file, name))
-                .cloned()
-        })
+    let roots = roots.filter(|place| !is_typed || place.kind == Kind::Command);
+    let used =
+        report.consulted.iter().map(|(_, file)| file).filter(|file| !is_typed && is_called(file, name));
+    roots.flat_map(|place| called(machine, &place.path, name)).chain(used.cloned()).next()
 }
 
 /// Whether a file that has no entry, such as a saved workflow, is used under this name.
@@ -101,8 +94,7 @@ fn called(machine: &Machine, folder: &Path, name: &str) -> Vec<PathBuf> {
 }
 
 fn in_file(machine: &Machine, path: &Path, name: &str) -> Vec<Occurrence> {
-    let Ok(bytes) = machine.read(path) else { return Vec::new() };
-    let source = Source::new(path.into(), bytes, true);
+    let Some(source) = machine.source(path) else { return Vec::new() };
     let occurrence = |kind, line| Occurrence { kind, path: path.into(), line };
     if path.extension().is_some_and(|ending| ending == "toml") {
         let table = source.without_bom().parse::<toml::Table>().unwrap_or_default();

@@ -93,14 +93,8 @@ fn in_checkout(
                 entries.chain(files.map(|file| (file, Kind::Config, file.name().into(), place)))
             {
                 if path.starts_with(folder) && seen.insert((host.id, path.clone())) {
-                    found.push(OtherSession {
-                        host,
-                        folder: folder.clone(),
-                        kind,
-                        label,
-                        path: path.clone(),
-                        place,
-                    });
+                    let (folder, path) = (folder.clone(), path.clone());
+                    found.push(OtherSession { host, folder, kind, label, path, place });
                 }
             }
         }

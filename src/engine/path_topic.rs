@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::occurrences::SUBFOLDERS;
 use super::{Report, Topic};
-use crate::base::{Machine, PathExt, Text};
+use crate::base::{Machine, PathExt, Text, paths};
 use crate::hosts;
 use crate::model::{Entry, EntryId, Kind, Profile};
-
-const SCRIPT_EXTENSIONS: [&str; 12] =
-    ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "ps1", "cmd", "bat"];
 
 /// What a path that has no entry is to one host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,10 +88,9 @@ fn session_of<'p>(machine: &Machine, host: &Profile, path: &'p Path) -> Option<&
 fn has_telling_name(machine: &Machine, path: &Path) -> bool {
     const FILES: [&str; 7] =
         ["skill.md", "agents.md", "claude.md", "mcp.json", ".mcp.json", "hooks.json", "plugin.json"];
-    const FOLDERS: [&str; 7] = ["skills", "skill", "commands", "command", "prompts", "agents", "agent"];
     let (name, folder) = (path.name().to_lowercase(), path.folder().name().to_lowercase());
     FILES.contains(&name.as_str())
-        || (name.ends_with(".md") && FOLDERS.contains(&folder.as_str()))
+        || (name.ends_with(".md") && SUBFOLDERS.iter().any(|(known, _)| *known == folder))
         || machine.is_file(&path.join("SKILL.md"))
 }
 
@@ -189,8 +186,6 @@ fn uses(machine: &Machine, entry: &Entry, path: &Path, is_it: &dyn Fn(&Path) -> 
 fn kinds_like(machine: &Machine, path: &Path) -> Vec<Kind> {
     let (name, folder) = (path.name().to_lowercase(), path.folder().name().to_lowercase());
     let is_json = name.contains(".json");
-    let is_script =
-        name.rsplit_once('.').is_some_and(|(_, extension)| SCRIPT_EXTENSIONS.contains(&extension));
     match name.as_str() {
         _ if name.starts_with("skill")
             || folder.starts_with("skill")
@@ -209,7 +204,7 @@ fn kinds_like(machine: &Machine, path: &Path) -> Vec<Kind> {
         _ if name.ends_with(".md") || machine.is_folder(path) => {
             vec![Kind::Skill, Kind::Command, Kind::Instructions]
         }
-        _ if name.contains("hook") || folder.contains("hook") || is_script => vec![Kind::Hook],
+        _ if name.contains("hook") || folder.contains("hook") || paths::is_script(&name) => vec![Kind::Hook],
         _ => Vec::new(),
     }
 }

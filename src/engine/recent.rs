@@ -40,16 +40,10 @@ impl<'r> Recent<'r> {
         let files = files.into_iter().filter(|(_, path, plugin)| {
             machine.is_file(path) && plugin.is_none_or(|root| plugins.insert(root))
         });
-        let explained = |(saved, path, _): (_, &Path, _)| Self {
-            path: path.into(),
-            saved,
-            explanation: Explanation::about(
-                machine,
-                request,
-                report,
-                &path.to_string_lossy(),
-                Some(path.into()),
-            ),
+        let explained = |(saved, path, _): (_, &Path, _)| {
+            let explanation =
+                Explanation::about(machine, request, report, &path.to_string_lossy(), Some(path.into()));
+            Self { path: path.into(), saved, explanation }
         };
         files.take(MOST_FILES).map(explained).collect()
     }
@@ -57,12 +51,8 @@ impl<'r> Recent<'r> {
 
 fn files_of(entry: &Entry) -> impl Iterator<Item = &Path> {
     let script = entry.hook().and_then(|hook| hook.script.as_deref());
-    entry
-        .path
-        .as_deref()
-        .into_iter()
-        .chain(script)
-        .chain(entry.imports().iter().map(|import| import.path.as_path()))
+    let imports = entry.imports().iter().map(|import| import.path.as_path());
+    entry.path.as_deref().into_iter().chain(script).chain(imports)
 }
 
 fn plugin_of(entry: &Entry) -> Option<&Path> {

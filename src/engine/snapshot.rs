@@ -130,14 +130,15 @@ impl Snapshot<'static> {
                 finding.title = title.get().into();
             }
             if is_asked(&finding.host) && is_in_scope(&finding.path) {
-                let repeats = std::mem::take(&mut finding.repeats).into_iter().map(
-                    |StoredRepeat { line, fingerprint }| FindingState {
+                let repeats = std::mem::take(&mut finding.repeats);
+                stored.findings.push(finding.clone());
+                for StoredRepeat { line, fingerprint } in repeats {
+                    stored.findings.push(FindingState {
                         line,
                         fingerprint: fingerprint.into(),
                         ..finding.clone()
-                    },
-                );
-                stored.findings.extend([finding.clone()].into_iter().chain(repeats));
+                    });
+                }
             }
         }
         stored
@@ -194,6 +195,10 @@ impl<'s> EntryState<'s> {
     /// Its file before any move.
     pub fn home(&self) -> Option<&Path> {
         self.moved_from.as_deref().or(self.path.as_deref())
+    }
+
+    pub fn place(&self, machine: &Machine) -> String {
+        self.path.as_ref().map(|path| machine.show_line(path, self.line)).unwrap_or_default()
     }
 
     /// The name as people type it.

@@ -137,6 +137,10 @@ impl<'r> View<'r> {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
 
+    pub fn has_alarms(&self) -> bool {
+        self.findings.iter().any(|finding| finding.is_alarm())
+    }
+
     pub fn count_fixable(&self, safety: Safety) -> usize {
         self.findings.iter().filter(|finding| finding.fix_safety() == Some(safety)).count()
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Request;
 use super::advice::Case;
-use crate::base::lang::sentences;
+use crate::base::lang::{paragraph, sentences};
 use crate::base::syntax::paste::{self, Argument};
 use crate::base::{Machine, Text, shorten};
 use crate::engine::Finding;
@@ -50,9 +50,9 @@ impl Wording<'_> {
             self.request.settings.level(self.machine, rule, &draft.path).flatten().unwrap_or(usual_severity);
         let (caveat, upgrade) = self.about_the_release(&draft);
         draft.notes.extend(caveat.map(Value::from));
-        let notes = draft.notes.iter().map(|note| self.sentence(note, &draft));
-        let particulars = notes.fold(String::new(), |text, note| sentences(&text, &note));
-        let cause = sentences(&self.fill(rule.cause, &draft), &particulars);
+        let particulars = paragraph(draft.notes.iter().map(|note| self.sentence(note, &draft)));
+        let guide = rule.guide_for(Some(self.host.id)).map(|guide| self.fill(guide, &draft));
+        let cause = paragraph([&self.fill(rule.cause, &draft), &particulars, &guide.unwrap_or_default()]);
         let file = File::fixed_by(rule, &draft.path, draft.entries.first().map(|id| &self.inventory[*id]));
         let reload = guidance::reload(self.host, kind, file)
             .filter(|_| severity > Severity::Info && rule.needs_reload);
@@ -74,13 +74,10 @@ impl Wording<'_> {
             range: location.as_ref().map(|location| location.range),
             label: if label.is_empty() { self.hint(&draft) } else { label },
             symptom: self.fill(rule.symptom, &draft),
-            cause: sentences(
-                &cause,
-                &rule.guide_for(Some(self.host.id)).map(|guide| self.fill(guide, &draft)).unwrap_or_default(),
-            ),
+            cause,
             particulars,
             check: self.fill(rule.check_for(kind, role == Role::RootCause), &draft),
-            fix: sentences(&sentences(&edit, reload.map_or("", Text::get)), &upgrade),
+            fix: paragraph([&*edit, reload.map_or("", Text::get), &upgrade]),
             remedy: sentences(&edit, &upgrade),
             identity: format!("{name}{}\0{quote}", line.unwrap_or_default()),
             covered_hook,

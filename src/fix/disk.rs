@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::SkipReason;
-use crate::base::{Machine, PathExt, paths};
+use crate::base::{Machine, PathExt, hex, paths};
 
 /// What to put in a file.
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +109,7 @@ fn stream(mut from: impl Read, mut to: impl Write) -> io::Result<String> {
     let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 64 << 10]);
     loop {
         match from.read(&mut buffer) {
-            Ok(0) => return Ok(hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect()),
+            Ok(0) => return Ok(hex(&hasher.finalize())),
             Ok(length) => {
                 hasher.update(&buffer[..length]);
                 to.write_all(&buffer[..length])?;
@@ -220,14 +220,24 @@ pub fn rename(from: &Path, to: &Path) -> Result<(), SkipReason> {
     Ok(fs::rename(from, to)?)
 }
 
+/// Who but the owner may enter each of these folders, as the bits with which they would read a file there.
+fn readers<'p>(folders: impl Iterator<Item = &'p Path>) -> u32 {
+    folders
+        .filter_map(|folder| mode(folder).ok())
+        .fold(0o044, |readers, mode| readers & ((mode & 0o011) << 2))
+}
+
+/// Whether others than its owner could read `copy`, which may be new, and cannot read `original`.
+pub fn is_more_readable(copy: &Path, original: &Path) -> bool {
+    let (copy, original) = (paths::resolved(copy), paths::resolved(original));
+    let own_folders = original.ancestors().skip(1).take_while(|folder| !copy.starts_with(folder));
+    let [theirs, ours] = [&copy, &original].map(|path| mode(path).unwrap_or(0o777));
+    cfg!(unix) && theirs & 0o044 & !(ours & readers(own_folders)) != 0
+}
+
 /// Refuses a move after which git would commit a file, or other users could read it.
 pub fn check_stays_private(machine: &Machine, from: &Path, to: &Path) -> Result<(), SkipReason> {
-    const READ_BY_OTHERS: u32 = 0o044;
-    // Those who may enter every folder on the way, as the bits with which they would read the file.
-    let readers = |path: &Path| {
-        let modes = path.ancestors().skip(1).filter_map(|folder| mode(folder).ok());
-        modes.fold(READ_BY_OTHERS, |readers, mode| readers & ((mode & 0o011) << 2))
-    };
+    let readers = |path: &Path| readers(path.ancestors().skip(1));
     if machine.move_unignores(from, to) {
         Err(SkipReason::Unignores)
     } else if mode(from).is_ok_and(|mode| mode & readers(to) & !readers(from) != 0) {

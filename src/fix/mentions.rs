@@ -2,9 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::base::PathExt;
 use crate::engine::Diagnosis;
@@ -16,8 +13,7 @@ const TEXTS: [&str; 13] =
     ["md", "txt", "json", "yaml", "yml", "toml", "sh", "ps1", "cmd", "py", "js", "mjs", "ts"];
 
 /// A word with a slash, or after an `@`. A variable at its start ends in `}` or `%`, or keeps its `$`.
-static PATH: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"@[\w.~/\\-]+|[\w.$~-]*[/\\][\w./\\-]*").expect("the pattern is valid"));
+const PATH: &str = r"@[\w.~/\\-]+|[\w.$~-]*[/\\][\w./\\-]*";
 
 /// For each move, by the path that it starts at, the files that would no longer find that path.
 pub fn of_moved_paths<'m>(
@@ -30,10 +26,10 @@ pub fn of_moved_paths<'m>(
             by_ending.entry(ending.into()).or_default().push((*from, *to));
         }
     }
-    let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+    let (paths, mut found) = (regex!(PATH), BTreeMap::<_, BTreeSet<_>>::new());
     for file in texts(now) {
         let Ok(bytes) = now.machine.read_at_most(&file, LARGEST_BYTES) else { continue };
-        for word in PATH.find_iter(&String::from_utf8_lossy(&bytes)) {
+        for word in paths.find_iter(&String::from_utf8_lossy(&bytes)) {
             let word = word.as_str().trim_start_matches('@').trim_end_matches('.');
             let (is_rooted, climbs) = (word.starts_with(['/', '\\', '$', '~']), word.starts_with(".."));
             let names = word.split(['/', '\\']).filter(|name| !matches!(*name, "" | "." | ".." | "~"));

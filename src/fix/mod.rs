@@ -17,7 +17,7 @@ mod undo;
 mod write;
 
 pub use diff::{DiffLine, TextDiff};
-pub use disk::{Content, check_writable, digest};
+pub use disk::{Content, check_writable, digest, is_more_readable};
 pub use edit::Deleted;
 pub use effect::FixEffect;
 pub use plan::{Changed, FixSelection, HeldBack, Plan, confirm_fixes};

@@ -258,19 +258,11 @@ impl<'m> Writer<'m> {
         self.store.drafts.clear();
         let runs: Vec<_> = self.store.runs(self.machine).into_iter().flatten().collect();
         let (this, earlier) = runs.split_first()?;
-        for step in this
-            .record
-            .steps
-            .iter()
-            .filter(|step| matches!(step.action, Action::Delete { .. } | Action::Link { .. }))
-        {
-            let is_in_group =
-                |folder: &&Path| step.group.as_ref().is_some_and(|group| folder.starts_with(group));
-            step.path
-                .ancestors()
-                .skip(1)
-                .take_while(is_in_group)
-                .for_each(|folder| _ = fs::remove_dir(folder));
+        for step in &this.record.steps {
+            if let (Action::Delete { .. } | Action::Link { .. }, Some(group)) = (&step.action, &step.group) {
+                let folders = step.path.ancestors().skip(1).take_while(|folder| folder.starts_with(group));
+                folders.for_each(|folder| _ = fs::remove_dir(folder));
+            }
         }
         let previous = earlier.iter().find(|run| run.record.belongs_to(self.machine));
         let unrestored = previous.filter(|run| run.record.undo_tried).and_then(Run::unrestored);

@@ -122,10 +122,7 @@ impl Preview {
 
     /// Reads a file to show, or remarks on why it is not shown.
     pub fn open(&mut self, machine: &Machine, path: Option<&Path>) -> Option<Source> {
-        let source = path.and_then(|path| {
-            Some(Source::new(path.into(), machine.read(path).ok()?, machine.leads_outside(path)))
-        });
-        match source {
+        match path.and_then(|path| machine.source(path)) {
             Some(source) if source.private => self.withhold(),
             Some(source) if source.encoding == Encoding::Utf16 => self.remark(messages::UTF16_GARBAGE),
             Some(source) => return Some(source),

@@ -1,11 +1,9 @@
 //! Places as the protocol counts them: from 0, in UTF-16 units, with a lone carriage return ending a line too.
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use lsp_types::{Position, Range, TextEdit};
-use regex::Regex;
 use similar::{Algorithm, DiffTag};
 
 use crate::base::source;
@@ -56,9 +54,8 @@ fn advance(at: Position, token: &str) -> Position {
 
 /// The least edits that turn one text into another, so that the cursor stays and no secret is repeated.
 pub fn edits(old: &str, new: &str) -> Vec<TextEdit> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(?s)\r\n|[0-9A-Za-z_]+|.").unwrap());
-    let [old, new] =
-        [old, new].map(|text| TOKEN.find_iter(text).map(|token| token.as_str()).collect::<Vec<_>>());
+    let token = regex!(r"(?s)\r\n|[0-9A-Za-z_]+|.");
+    let [old, new] = [old, new].map(|text| token.find_iter(text).map(|it| it.as_str()).collect::<Vec<_>>());
     let deadline = Some(Instant::now() + DIFF_TIME);
     let (mut at, mut edits) = (Position::default(), Vec::new());
     for step in similar::capture_diff_slices_deadline(Algorithm::Myers, &old, &new, deadline) {

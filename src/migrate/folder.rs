@@ -131,7 +131,7 @@ pub fn copy(
         let file = StagedFile {
             copied_from: Some(path.clone()),
             is_executable: executable,
-            is_secret: holds_secret || privacy::is_more_readable(&copy, path),
+            is_secret: holds_secret || crate::fix::is_more_readable(&copy, path),
             ..StagedFile::of(NewContent::Copy { sha256 })
         };
         copies.borrow_mut().insert(copy, file);

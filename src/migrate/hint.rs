@@ -49,17 +49,11 @@ pub fn hints(
     let (mut hints, known) = (Vec::new(), OnceCell::new());
     let mut copies = machine.reads_user().then(|| record::open(machine).ok()).flatten().unwrap_or_default();
     copies.retain(|copy| report.hosts.iter().any(|host| host.id.0 == copy.to));
-    // A plugin's folder changes with its version, so it goes by its name.
     let mut stamps = HashMap::<_, Vec<_>>::new();
     for copy in &copies {
-        let key = if copy.kind == Kind::Plugin { Path::new(&copy.name) } else { &copy.source };
-        stamps.entry(key).or_default().push(copy.stamp.as_deref());
+        stamps.entry(key(copy.kind, &copy.name, &copy.source)).or_default().push(copy.stamp.as_deref());
     }
-    let seen = |kind, name: &str, path: &Path| match stamps.get(if kind == Kind::Plugin {
-        Path::new(name)
-    } else {
-        path
-    }) {
+    let seen = |kind, name: &str, path: &Path| match stamps.get(key(kind, name, path)) {
         Some(stamps) => {
             let now = record::stamp_at(machine, path);
             if stamps.iter().all(|stamp| *stamp == Some(&now)) { Seen::Known } else { Seen::Changed }
@@ -104,6 +98,11 @@ pub fn hints(
         (!hint.route.is_to_default(), std::cmp::Reverse(hint.kinds.values().sum::<usize>()))
     });
     hints
+}
+
+/// What a copy is known by. A plugin's folder changes with its version, so it goes by its name.
+fn key<'k>(kind: Kind, name: &'k str, path: &'k Path) -> &'k Path {
+    if kind == Kind::Plugin { Path::new(name) } else { path }
 }
 
 /// What every host has, by name and by a skill's folder.

@@ -99,13 +99,9 @@ pub struct Slot<'j> {
     shares_group: bool,
 }
 
-fn at<'j>(root: &'j Json, keys: &[String]) -> Option<&'j Json> {
-    keys.iter().try_fold(root, |node, key| node.get(key))
-}
-
 /// The value under `keys`, or each of those in the list there.
 pub fn slots<'j>(root: &'j Json, keys: &[String]) -> Vec<Slot<'j>> {
-    let Some(found) = at(root, keys) else { return Vec::new() };
+    let Some(found) = root.at(keys) else { return Vec::new() };
     let whole = |node: &'j Json, list| Slot { value: node.plain(), node, list, shares_group: false };
     let Some(items) = found.items() else { return vec![whole(found, None)] };
     let of_item = |item: &'j Json| match item.list(HANDLERS) {
@@ -142,7 +138,7 @@ pub fn replace_value(
             Patch::replace(span, "")
         }
         _ => {
-            let object = at(&root, above).ok_or(MergeError::Taken)?;
+            let object = root.at(above).ok_or(MergeError::Taken)?;
             edit::remove(object, object.member(last).ok_or(MergeError::Taken)?)
         }
     };

@@ -32,23 +32,6 @@ pub fn is_kept_from_dotfiles(machine: &Machine, path: &Path) -> bool {
     machine.git_ignores_where_it_lies(path) == Some(true) || is_hidden_from_git(machine, path)
 }
 
-/// Whether others than its owner could read `copy`, which may be new, and cannot read `original`.
-/// Windows has no modes to tell by.
-pub fn is_more_readable(copy: &Path, original: &Path) -> bool {
-    const READ_BY_OTHERS: u32 = 0o044;
-    #[cfg(unix)]
-    let mode =
-        |path: &Path| path.metadata().map_or(0o777, |found| std::os::unix::fs::MetadataExt::mode(&found));
-    #[cfg(not(unix))]
-    let mode = |_: &Path| 0o777_u32;
-    let (copy, original) = (resolved(copy), resolved(original));
-    // A folder that cannot be entered closes what is in it.
-    let own_folders = original.ancestors().skip(1).take_while(|folder| !copy.starts_with(folder));
-    let readers =
-        own_folders.fold(mode(&original), |readers, folder| readers & ((mode(folder) & 0o011) << 2));
-    mode(&copy) & READ_BY_OTHERS & !readers != 0
-}
-
 pub fn holds_secret(text: &str) -> bool {
     !secrets::to_mask(text).is_empty()
 }

@@ -16,7 +16,6 @@ use crate::stored::migration::{CopyRecord, FILE, HookDigests, Record, Written};
 const MOST_EARLIER_STATES: usize = 10;
 /// The undo history holds no more.
 const MOST_RUNS: u64 = 500;
-const SCRIPT_ENDINGS: &str = "sh bash zsh py js mjs cjs ts rb pl ps1 cmd bat";
 
 /// The copies of the user's things and of this project's.
 pub fn open(machine: &Machine) -> Result<Vec<CopyRecord>, Reason> {
@@ -31,9 +30,7 @@ pub fn open(machine: &Machine) -> Result<Vec<CopyRecord>, Reason> {
 pub fn script_name(command: &str) -> Option<&str> {
     let words = command.split_whitespace().map(|word| word.trim_matches(['"', '\'', ';']));
     let is_script = |(index, word): &(usize, &str)| {
-        let has_ending =
-            word.rsplit_once('.').is_some_and(|(_, end)| SCRIPT_ENDINGS.split(' ').any(|it| it == end));
-        has_ending || (*index == 0 && word.contains(['/', '\\']) && !word.contains("/bin/"))
+        paths::is_script(word) || (*index == 0 && word.contains(['/', '\\']) && !word.contains("/bin/"))
     };
     words.enumerate().find(is_script)?.1.rsplit(['/', '\\']).next()
 }

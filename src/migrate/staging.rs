@@ -7,7 +7,7 @@ use super::item::ItemLocation;
 use super::merge::{self, MergeError};
 use super::planned_write::{Merge, PlannedWrite, Write};
 use super::sources::files;
-use super::{Note, Reason, folder, privacy};
+use super::{Note, Reason, folder};
 use crate::base::machine::{MAX_FILE_BYTES, Machine, Node};
 use crate::base::{Encoding, Source, paths, sha256};
 use crate::fix::{self, Content, FileChange, LinkChange, TextDiff, WriteCommand};
@@ -195,7 +195,7 @@ impl PreparedWrite {
             let own = planned.original_of(path);
             let is_too_readable = || {
                 let mut originals = original.files().chain(own.as_ref().filter(|own| **own != original.path));
-                originals.any(|original| privacy::is_more_readable(path, original))
+                originals.any(|original| fix::is_more_readable(path, original))
             };
             match write {
                 Write::Text(_, text) => {
@@ -234,11 +234,8 @@ impl PreparedWrite {
     /// Makes this an update of `old`, which leaves alone the files that are right as they are.
     pub fn replace(&mut self, machine: &Machine, old: Vec<OldPart>) -> Result<(), Reason> {
         for part in old {
-            let OldPart::File { path, digest, .. } = &part else {
-                self.replaces.push(part);
-                continue;
-            };
-            let Some(file) = self.files.get_mut(path) else {
+            let (OldPart::File { path, digest, .. }, Some(file)) = (&part, self.files.get_mut(part.path()))
+            else {
                 self.replaces.push(part);
                 continue;
             };

@@ -33,9 +33,7 @@ pub fn document(view: &View) -> String {
 }
 
 fn nothing_found(view: &View, host: &Profile) -> String {
-    let places = view.report.places.iter();
-    let places =
-        places.filter(|place| place.host == host && view.area.is_none_or(|area| area == place.kind.area()));
+    let places = view.places().filter(|place| place.host == host);
     let items: BTreeSet<_> =
         places.map(|place| format!("\n- {}", code(view.machine, &view.machine.show(&place.path)))).collect();
     tr!("Nothing was found. Looked in:\n", "没有找到任何内容。已查找：\n") + &String::from_iter(items)
@@ -44,16 +42,15 @@ fn nothing_found(view: &View, host: &Profile) -> String {
 fn entries(view: &View) -> String {
     let machine = view.machine;
     let line = |entry: &Entry| {
-        row([
+        [
             entry.kind.noun().to_string(),
             code(machine, &entry.label()),
             entry.status.word().to_string(),
             entry.path.as_deref().map(|path| code(machine, &machine.show(path))).unwrap_or_default(),
             prose(machine, if entry.is_active() { "" } else { entry.reason() }),
-        ])
+        ]
     };
-    let head = [row(ENTRY_HEADINGS), row(ENTRY_HEADINGS.map(|_| "---"))];
-    head.into_iter().chain(view.listed().map(line)).collect::<Vec<_>>().join("\n")
+    table(ENTRY_HEADINGS, view.listed().map(line))
 }
 
 fn finding(machine: &Machine, finding: &Finding) -> String {
@@ -84,32 +81,19 @@ pub fn rule_catalogue() -> String {
 
 pub fn rule_page(rule: &Rule) -> String {
     let host = rule.only_for.map(|host| format!(", {}", guidance::of(host).0)).unwrap_or_default();
-    format!(
-        "### {}\n\n*{}{host}*: {}\n\n{}",
-        rule.id,
-        rule.severity.word(),
-        escape(rule.title.get()),
-        rule_help(rule)
-    )
+    let (id, severity, title) = (rule.id, rule.severity.word(), escape(rule.title.get()));
+    format!("### {id}\n\n*{severity}{host}*: {title}\n\n{}", rule_help(rule))
 }
 
 /// A rule's four parts and its example, as the manual has them.
 pub fn rule_help(rule: &Rule) -> String {
-    let parts = rule.general_advice(None, None);
-    let items: Vec<_> = ADVICE_HEADINGS
-        .iter()
-        .zip(parts)
-        .map(|(heading, text)| format!("- **{heading}**: {}", escape(&text)))
-        .collect();
-    let marked = |mark: &str, example: &str| {
-        example.lines().map(|line| format!("{mark} {line}\n")).collect::<String>()
-    };
-    format!(
-        "{}\n\n```diff\n{}{}```\n",
-        items.join("\n"),
-        marked("-", rule.example().0),
-        marked("+", rule.example().1)
-    )
+    let parts = ADVICE_HEADINGS.iter().zip(rule.general_advice(None, None));
+    let items: String =
+        parts.map(|(heading, text)| format!("- **{heading}**: {}\n", escape(&text))).collect();
+    let marked =
+        |(mark, example): (char, &str)| String::from_iter(example.lines().map(|it| format!("{mark} {it}\n")));
+    let [wrong, right] = [('-', rule.example().0), ('+', rule.example().1)].map(marked);
+    format!("{items}\n```diff\n{wrong}{right}```\n")
 }
 
 /// What an editor shows of the entry under the cursor.
@@ -150,6 +134,10 @@ pub fn session_note(machine: &Machine) -> String {
         "This applies only to a session opened in {folder} or below.",
         "以上只适用于在 {folder} 或其子目录中打开的会话。"
     )
+}
+
+fn table<const N: usize>(headings: [Text; N], rows: impl Iterator<Item = [String; N]>) -> String {
+    [row(headings), row(["---"; N])].into_iter().chain(rows.map(row)).collect::<Vec<_>>().join("\n")
 }
 
 pub(super) fn row<T: std::fmt::Display>(cells: impl IntoIterator<Item = T>) -> String {

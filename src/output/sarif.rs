@@ -50,16 +50,15 @@ fn level(severity: Severity) -> &'static str {
 
 fn descriptor(rule: &Rule) -> Value {
     let parts = rule.general_advice(None, None);
-    let help: Vec<_> = ADVICE_HEADINGS
+    let help = ADVICE_HEADINGS
         .iter()
         .zip(&parts)
-        .map(|(heading, text)| tr!("{heading}: {text}", "{heading}：{text}"))
-        .collect();
+        .map(|(heading, text)| tr!("{heading}: {text}", "{heading}：{text}"));
     json!({
         "id": rule.id.to_string(),
         "shortDescription": {"text": rule.title.get()},
         "fullDescription": {"text": parts[1]},
-        "help": {"text": help.join("\n"), "markdown": super::markdown::rule_help(rule)},
+        "help": {"text": help.collect::<Vec<_>>().join("\n"), "markdown": super::markdown::rule_help(rule)},
         "defaultConfiguration": {"level": level(rule.severity)},
     })
 }
@@ -92,15 +91,8 @@ fn literal(text: &str) -> String {
 
 fn location(machine: &Machine, path: &Path, range: Option<(Position, Position)>) -> Value {
     // Code scanning wants a region even for a whole file.
-    let whole_file = json!({"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 1});
-    let region = range.map_or(whole_file, |(start, end)| {
-        json!({
-            "startLine": start.line,
-            "startColumn": start.column,
-            "endLine": end.line,
-            "endColumn": end.column,
-        })
-    });
+    let (start, end) = range.unwrap_or((Position::START, Position::START));
+    let region = json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column});
     json!({"artifactLocation": artifact(machine, &committed_path(machine, path)), "region": region})
 }
 

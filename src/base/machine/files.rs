@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::access_log::Access;
 use super::paths::{self, PathExt};
 use super::{Machine, Os};
+use crate::base::Source;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
@@ -145,6 +146,15 @@ impl Machine {
 
     pub fn read(&self, path: &Path) -> Result<Vec<u8>, ReadError> {
         self.read_at_most(path, MAX_FILE_BYTES)
+    }
+
+    /// The file as its author sees it. Nothing in it is shown if a link takes it out of the repository.
+    pub fn source(&self, path: &Path) -> Option<Source> {
+        self.source_at_most(path, MAX_FILE_BYTES)
+    }
+
+    pub fn source_at_most(&self, path: &Path, most_bytes: u64) -> Option<Source> {
+        Some(Source::new(path.into(), self.read_at_most(path, most_bytes).ok()?, self.leads_outside(path)))
     }
 
     /// Bytes that are not UTF-8 read as U+FFFD.

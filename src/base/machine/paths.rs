@@ -108,6 +108,12 @@ pub fn has_drive(text: &str) -> bool {
     matches!(text.as_bytes(), [letter, b':', b'\\' | b'/', ..] if letter.is_ascii_alphabetic())
 }
 
+/// Whether a file's name has the extension of a script.
+pub fn is_script(name: &str) -> bool {
+    let extensions = ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "rb", "pl", "ps1", "cmd", "bat"];
+    name.rsplit_once('.').is_some_and(|(_, extension)| extensions.contains(&extension))
+}
+
 /// Absolute on some system.
 pub fn looks_absolute(text: &str) -> bool {
     text.starts_with(['/', '\\']) || has_drive(text)

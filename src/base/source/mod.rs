@@ -29,6 +29,10 @@ pub struct Position {
     pub column: usize,
 }
 
+impl Position {
+    pub const START: Self = Self { line: 1, column: 1 };
+}
+
 /// One masked line, split around the text at fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Excerpt {
@@ -101,13 +105,12 @@ impl Source {
 
     pub fn position(&self, offset: usize) -> Position {
         let bytes = self.text.as_bytes();
-        let start = Position { line: 1, column: 1 };
         let index = offset / CHECKPOINT_BYTES;
         if index == 0 {
-            return advance(start, &bytes[..offset]);
+            return advance(Position::START, &bytes[..offset]);
         }
         let checkpoints = self.checkpoints.get_or_init(|| {
-            let ends = bytes.chunks(CHECKPOINT_BYTES).scan(start, |at, chunk| {
+            let ends = bytes.chunks(CHECKPOINT_BYTES).scan(Position::START, |at, chunk| {
                 *at = advance(*at, chunk);
                 Some(*at)
             });

@@ -1,7 +1,5 @@
 //! Hook matchers: everything, a list of whole names, or a regular expression.
 
-use std::sync::LazyLock;
-
 use regex_lite::{Captures, Regex};
 
 pub const LONGEST_PATTERN: usize = 4096;
@@ -63,8 +61,7 @@ fn count_javascript(pattern: &str, subjects: &[&str]) -> Result<usize, MatchErro
     const SHARED: &str = r"\{\d+,?\d*\}|\\[bB1-9]|\\k<\w+>";
     const CHARACTER: &str =
         r"\\(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|c[a-zA-Z]|.)|\[(?:\\.|[^\]\\])*\]|[{}\]]";
-    static TOKEN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(&format!("(?s){SHARED}|({CHARACTER})")).expect("it is valid"));
+    let tokens = regex!(@ Regex, &format!("(?s){SHARED}|({CHARACTER})"));
     let pieces = pattern.split('{').zip(pattern.split('{').skip(1));
     let counts =
         pieces.filter(|(before, _)| before.trim_end_matches(char::is_numeric).ends_with([')', '>', '\\']));
@@ -76,7 +73,7 @@ fn count_javascript(pattern: &str, subjects: &[&str]) -> Result<usize, MatchErro
     }
     regress::Regex::new(pattern).map_err(|_| MatchError::Invalid)?;
     let others = subjects.iter().flat_map(|subject| subject.chars()).filter(|c| !c.is_ascii());
-    let spelt_out = TOKEN.replace_all(pattern, |token: &Captures| {
+    let spelt_out = tokens.replace_all(pattern, |token: &Captures| {
         let Some(Ok(class)) = token.get(1).map(|class| regress::Regex::new(class.as_str())) else {
             return token[0].into();
         };

@@ -41,25 +41,24 @@ pub(super) fn is_put_aside(name: &str) -> bool {
 }
 
 fn source_of(machine: &Machine, entry: &Entry) -> Option<Source> {
-    let path = entry.path.as_ref()?;
-    Some(Source::new(path.clone(), machine.read(path).ok()?, false))
+    machine.source(entry.path.as_ref()?)
+}
+
+/// Whether a subagent's `permissionMode` spares some prompts.
+pub fn spares_prompts(mode: Option<&str>) -> bool {
+    matches!(mode, Some("acceptEdits" | "auto" | "bypassPermissions"))
 }
 
 /// Whether it is a subagent whose mode spares some prompts.
 pub(super) fn skips_prompts(machine: &Machine, entry: &Entry) -> bool {
     let source = Some(entry).filter(|it| it.kind == Kind::Subagent).and_then(|it| source_of(machine, it));
-    source.as_ref().and_then(|source| Document::parse(source.without_bom())).is_some_and(|document| {
-        let mode = document.get("permissionMode").and_then(|mode| mode.as_str());
-        matches!(mode, Some("acceptEdits" | "auto" | "bypassPermissions"))
-    })
+    let document = source.as_ref().and_then(|source| Document::parse(source.without_bom()));
+    document.is_some_and(|it| spares_prompts(it.get("permissionMode").and_then(|mode| mode.as_str())))
 }
 
 /// Deny rules in Claude Code's form, which no host reads: those on a server in the same file, and all of
-/// them in a config whose mode spares prompts.
-pub(super) fn unread_denials(machine: &Machine, entry: &Entry) -> Vec<Risk> {
-    let source = Some(entry).filter(|it| matches!(it.kind, Kind::Config | Kind::Mcp));
-    let root = source.and_then(|it| source_of(machine, it)).and_then(|it| json::parse(it.without_bom()).root);
-    let Some(root) = root else { return Vec::new() };
+/// them in a config whose mode spares prompts. `root` is what the entry's file holds.
+pub(super) fn unread_denials(root: &Json, entry: &Entry) -> Vec<Risk> {
     let mode = root.get("permission").and_then(|it| it.text("mode"));
     let applies = |rule: &&str| match rule.strip_prefix(MCP_PREFIX).and_then(|it| it.split("__").next()) {
         server if entry.kind == Kind::Mcp => server.is_some_and(|name| name == "*" || name == entry.name),
@@ -154,9 +153,7 @@ fn limits_nothing(key: &str, member: &Member) -> bool {
     let is_harmless_value = match key {
         "agent" => matches!(value.str(), Some("general-purpose" | "general" | "build")),
         "mode" => matches!(value.str(), Some("subagent" | "all")),
-        "permissionmode" => {
-            matches!(value.str(), Some("default" | "acceptEdits" | "auto" | "bypassPermissions"))
-        }
+        "permissionmode" => value.str() == Some("default") || spares_prompts(value.str()),
         "defaulttoolsapprovalmode" => is_grant(value),
         "tools" => value.is_object() && value.members().all(only_grants),
         "hooks" | "permission" | "permissions" => is_empty,

@@ -9,13 +9,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::base::syntax::paste::Argument;
-use crate::base::{Machine, PathExt, secrets};
+use crate::base::{Machine, PathExt, json, secrets};
 use crate::engine::{Comparison, Diagnosis};
 use crate::model::{EntryId, Kind, Profile};
 use limits::{
     deleted_limits, has_no_tools, is_in_matcher, is_put_aside, skips_prompts, switch_above, unread_denials,
 };
-pub use limits::{in_entry, in_frontmatter, in_key, in_tool_lists};
+pub use limits::{in_entry, in_frontmatter, in_key, in_tool_lists, spares_prompts};
 pub use risk::Risk;
 
 /// Why the gate refuses one thing, and how to overrule it.
@@ -75,6 +75,7 @@ impl Gate {
         after: Diagnosis,
         comparison: &Comparison,
     ) -> Vec<(EntryId, Refusal)> {
+        let mut configs = HashMap::new();
         let refusal = |id: EntryId| {
             let (was, now) = (comparison.earlier(id).map(|was| &before.report[was]), &after.report[id]);
             // What a rejected config file took down comes back with it, as it was before that broke.
@@ -87,8 +88,11 @@ impl Gate {
                 })
             };
             let mut risks = if starts || asks_less() { in_entry(after.machine, now) } else { Vec::new() };
-            if starts {
-                risks.extend(unread_denials(after.machine, now));
+            if let (true, Kind::Config | Kind::Mcp, Some(path)) = (starts, now.kind, &now.path) {
+                let read = || json::parse(after.machine.source(path)?.without_bom()).root;
+                risks.extend(
+                    configs.entry(path).or_insert_with(read).iter().flat_map(|it| unread_denials(it, now)),
+                );
             }
             if let Some(was) = was {
                 risks.extend(deleted_limits(was, now));

@@ -112,6 +112,6 @@ impl Risk {
             }
         };
         let groups = risks.chunk_by(|a, b| std::mem::discriminant(*a) == std::mem::discriminant(*b));
-        groups.map(sentence).reduce(|all, next| lang::sentences(&all, &next)).unwrap_or_default()
+        lang::paragraph(groups.map(sentence))
     }
 }

@@ -2,9 +2,6 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use crate::base::syntax::document::Document;
 use crate::base::{Child, Json, Machine, Node, PathExt, lang, secrets};
@@ -145,10 +142,7 @@ fn before_renaming(command: &Entry) -> String {
 /// Whether `own` says all that `theirs` does, in its description and its body. What differs from agent to agent
 /// does not count: other keys, quotes, the placeholders for arguments, links' paths, and `@path` imports.
 fn is_within(reader: Reader, theirs: &Path, own: &Path) -> bool {
-    static DIALECT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"\$\{?[A-Za-z0-9_]+\}?(?:\[[0-9]+\])?|(?:^| )@[^ ]+|\]\([^)]*\)|\]: [^ ]+"#)
-            .expect("the pattern is valid")
-    });
+    const DIALECT: &str = r#"\$\{?[A-Za-z0-9_]+\}?(?:\[[0-9]+\])?|(?:^| )@[^ ]+|\]\([^)]*\)|\]: [^ ]+"#;
     let Some((own, theirs)) = reader.peek(own).zip(reader.peek(theirs)) else { return false };
     if own.text == theirs.text {
         return true;
@@ -166,5 +160,8 @@ fn is_within(reader: Reader, theirs: &Path, own: &Path) -> bool {
     let after = |rest: &str, piece: &str| rest.find(piece.trim()).map(|at| at + piece.trim().len());
     is_described_alike
         && (own.contains(&theirs)
-            || DIALECT.split(&theirs).try_fold(0, |at, piece| Some(at + after(&own[at..], piece)?)).is_some())
+            || regex!(DIALECT)
+                .split(&theirs)
+                .try_fold(0, |at, piece| Some(at + after(&own[at..], piece)?))
+                .is_some())
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::strays::{Stray, Why};
-use crate::base::{Child, Fences, Frontmatter, Machine, PathExt, Source, js, stray_chars};
+use crate::base::{Child, Fences, Frontmatter, Machine, PathExt, js, stray_chars};
 use crate::model::Origin;
 use crate::rules::skills as rules;
 
@@ -92,8 +92,7 @@ pub fn unless_left_out(stray: Stray, declared: &[PathBuf]) -> Stray {
 }
 
 fn describes_skill(machine: &Machine, path: &Path) -> bool {
-    machine.read(path).is_ok_and(|bytes| {
-        let source = Source::new(path.to_owned(), bytes, false);
+    machine.source(path).is_some_and(|source| {
         let head = Frontmatter::read(&source.text, Fences::whole_lines(&source.text), js::is_space);
         head.get("name").is_some() && head.get("description").is_some()
     })

@@ -1,7 +1,6 @@
 //! The servers in Riot's `config.json`, and how they stand to plugins' servers.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
@@ -131,8 +130,9 @@ fn add(
 }
 
 /// `${env:NAME}`, as the name in it.
-static REFERENCE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\$\{env:([A-Za-z_][A-Za-z0-9_]*)\}").unwrap());
+fn reference() -> &'static Regex {
+    regex!(r"\$\{env:([A-Za-z_][A-Za-z0-9_]*)\}")
+}
 
 /// Fills in the variables of Riot's Settings. If one is not set the server is never started, and the drafts say so.
 fn fill_references<'f>(
@@ -143,7 +143,7 @@ fn fill_references<'f>(
     server: &mut Server,
 ) -> Vec<Draft<'f>> {
     let Some(Transport::Stdio(stdio)) = &mut server.transport else { return Vec::new() };
-    if !stdio.env.iter().any(|(_, value)| REFERENCE.is_match(value))
+    if !stdio.env.iter().any(|(_, value)| reference().is_match(value))
         || reader.predates(&ENV_REFERENCES, file.path())
     {
         return Vec::new();
@@ -153,7 +153,7 @@ fn fill_references<'f>(
     let store: HashMap<String, String> = serde_json::from_slice(&store).unwrap_or_default();
     let mut unset = Vec::new();
     for (key, value) in &mut stdio.env {
-        let filled = REFERENCE.replace_all(value, |found: &Captures| {
+        let filled = reference().replace_all(value, |found: &Captures| {
             let set = store.get(&format!("env:{}", &found[1])).filter(|value| !value.is_empty());
             if set.is_none() && unset.len() < MAX_FINDINGS_PER_RULE_AND_FILE {
                 let span = node.get("env").map_or(node.span, |env| env.span_of(key));
@@ -171,11 +171,12 @@ fn fill_references<'f>(
 
 fn remarks<'f>(reader: Reader, file: &'f JsonFile, node: &Json, path: &str) -> Vec<Draft<'f>> {
     let has_references = !reader.host.predates(&ENV_REFERENCES);
-    let is_filled =
-        |key: &str, body: &str| key == "env" && has_references && REFERENCE.is_match(&format!("${{{body}}}"));
+    let is_filled = |key: &str, body: &str| {
+        key == "env" && has_references && reference().is_match(&format!("${{{body}}}"))
+    };
     let with_advice = |draft: Draft<'f>| match reader.host.side(&ENV_REFERENCES) {
         Side::New => draft.with("reference", "env"),
-        _ if draft.place().is_some_and(|(source, span)| REFERENCE.is_match(span.of(&source.text))) => {
+        _ if draft.place().is_some_and(|(source, span)| reference().is_match(span.of(&source.text))) => {
             draft.depending_on(&ENV_REFERENCES)
         }
         _ => draft,
@@ -187,7 +188,7 @@ fn remarks<'f>(reader: Reader, file: &'f JsonFile, node: &Json, path: &str) -> V
     let with_way_round = |draft: Draft<'f>| {
         let written = draft.place().map_or("", |(source, span)| span.of(&source.text));
         let is_secret =
-            REFERENCE.is_match(written) || literals::is_secret_name(written.trim_end_matches(['"', '}']));
+            reference().is_match(written) || literals::is_secret_name(written.trim_end_matches(['"', '}']));
         if has_references && is_secret { draft.with("moved", "env") } else { draft }
     };
     let in_arguments = servers::literal_placeholders(file, node, path, &["args"], is_filled);

@@ -4,7 +4,7 @@ use super::frontmatter::{self, LONGEST_TEXT};
 use super::imports::{self, Piece};
 use super::skills::LISTED_LENGTH;
 use super::{memory, plugins};
-use crate::base::{Fences, Machine, PathExt, Source, prompt, template};
+use crate::base::{Fences, Machine, PathExt, prompt, template};
 use crate::hosts::Preview;
 use crate::load::{Journal, Reader};
 use crate::model::{Budget, Details, Entry, EntryId, Inventory, Kind, Load, Profile, Size, Unit};
@@ -106,7 +106,7 @@ pub fn loads(machine: &Machine, host: &'static Profile, inventory: &Inventory) -
 fn instructions_load(machine: &Machine, inventory: &Inventory, id: EntryId) -> Option<Load> {
     let Details::Instructions { order: Some(_), .. } = inventory[id].details else { return None };
     let path = inventory.path(id);
-    let source = Source::new(path.clone(), machine.read(&path).ok()?, machine.leads_outside(&path));
+    let source = machine.source(&path)?;
     if memory::is_index(&inventory[id]) {
         let size = memory::lines(&source.text).map(|line| Size::of(&format!("{line}\n"))).sum();
         return Some(Load::new(Kind::Instructions, vec![(id, size)]));

@@ -131,8 +131,8 @@ fn unread(
         if !has_workspace_file {
             // Another agent still needs this file, so it is never moved.
             let path = folder.join("CLAUDE.md");
-            let source = machine.read(&path).map(|bytes| Source::new(path.clone(), bytes, false));
-            let has_imports = source.is_ok_and(|source| !imports(machine, &source).is_empty());
+            let has_imports =
+                machine.source(&path).is_some_and(|source| !imports(machine, &source).is_empty());
             let draft =
                 instruction_files::misplaced(&path, &target).note_if(has_imports, messages::HAS_IMPORTS);
             let why = Why::Custom(draft.into());

@@ -63,7 +63,7 @@ pub fn load(machine: &Machine, host: &Profile, configs: &Configs) -> Option<Load
     let slug = super::slug(&machine.cwd.name(), LONGEST_SLUG).unwrap_or("project".into());
     let path =
         configs.cli.under(format!("memories/projects/{slug}-{}/memory/MEMORY.md", &hash[..HASH_DIGITS]));
-    let source = Source::new(path.clone(), machine.read(&path).ok()?, true);
+    let source = machine.source(&path)?;
     let body = without_comments(&source.text[Fences::whole_lines(&source.text).body_start()..]);
     let lines: String = js::trim(&body).split_inclusive('\n').take(MOST_LINES).collect();
     Load::of_memory(path, Size::of(js::prefix(js::trim(&lines), MOST_CHARACTERS)))

@@ -240,8 +240,7 @@ fn limit_unprompted_subagents(reading: &mut SourceItems, settings: &[Data]) {
     );
     for item in reading.items.iter_mut().filter(|item| item.location.scope == Scope::User) {
         if let Ok(Content::Subagent(subagent)) = &item.content
-            && let Some("bypassPermissions" | "acceptEdits" | "auto") =
-                subagent.document.text("permissionMode").as_deref()
+            && crate::fix::gate::spares_prompts(subagent.document.text("permissionMode").as_deref())
         {
             item.notes.extend(limits.iter().map(|limit| Note::limit(limit.clone())));
         }

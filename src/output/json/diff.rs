@@ -96,16 +96,9 @@ struct Finding<'d> {
 
 impl<'d> Document<'d> {
     pub fn of(diff: &'d Diff) -> Self {
-        let hosts = diff.after.hosts.iter().map(|host| Host {
-            id: &host.id,
-            before: diff
-                .before
-                .hosts
-                .iter()
-                .find(|then| then.id == host.id)
-                .map(|then| then.release.as_str()),
-            after: &host.release,
-        });
+        let before = |id: &str| Some(diff.before.hosts.iter().find(|then| then.id == id)?.release.as_str());
+        let hosts =
+            diff.after.hosts.iter().map(|it| Host { id: &it.id, before: before(&it.id), after: &it.release });
         let release_changes = diff.differences.iter().map(|changed| ReleaseChange {
             since: changed.first_new.to_string(),
             behaviour: changed.new.get(),

@@ -126,7 +126,7 @@ struct UndoRun<'u> {
 struct UndoStep<'u> {
     path: Cow<'u, str>,
     /// What had been done to it.
-    #[schemars(extend("enum" = ["write", "chmod", "move", "create", "delete"]))]
+    #[schemars(extend("enum" = ["write", "chmod", "move", "create", "delete", "link"]))]
     action: &'static str,
     /// Why it was refused.
     reason: Option<String>,

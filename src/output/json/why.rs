@@ -109,8 +109,7 @@ pub fn keys(explanation: &Explanation) -> Map<String, Value> {
 pub fn recent_keys(view: &View, files: &[Recent]) -> Map<String, Value> {
     let of_host = |file: &Recent, host: &'static Profile| {
         let recent::Summary { verdict, advice, .. } = recent::summary(file, host);
-        let subjects = file.explanation.subjects.iter().filter(|id| view.report[**id].host == host);
-        let subjects = subjects.map(|id| view.report.stable_id(*id)).collect();
+        let subjects = file.explanation.subject_ids(host).map(|id| view.report.stable_id(id)).collect();
         let (path, saved) = (file.path.to_string_lossy(), file.saved.to_string());
         json!(RecentFile { host: host.id, path, saved, subjects, verdict, advice })
     };
@@ -129,7 +128,6 @@ pub fn recent_keys(view: &View, files: &[Recent]) -> Map<String, Value> {
 fn answers(explanation: &Explanation, hosts: Vec<&'static Profile>) -> Vec<Value> {
     let report = explanation.view.report;
     let of_host = |host: &'static Profile| {
-        let subjects = explanation.subjects.iter().filter(|id| report[**id].host == host);
         let kinds = explanation.kinds(host);
         let places = kinds
             .iter()
@@ -156,7 +154,7 @@ fn answers(explanation: &Explanation, hosts: Vec<&'static Profile>) -> Vec<Value
                 .health(host)
                 .filter(|health| *health != Health::Ok || !verdict::is_bystander(explanation, host)),
             faulty_parts: explanation.faulty_parts(host).into_iter().map(|id| report.stable_id(id)).collect(),
-            subjects: subjects.map(|id| report.stable_id(*id)).collect(),
+            subjects: explanation.subject_ids(host).map(|id| report.stable_id(id)).collect(),
             looked_in: places.collect(),
             names: explanation.needs(host).iter().map(|link| naming(explanation, link)).collect(),
             named_by: explanation.needed_by(host).iter().map(|link| naming(explanation, link)).collect(),

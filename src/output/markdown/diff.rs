@@ -1,6 +1,6 @@
 //! `zdiag diff` as Markdown, for a bug report or a pull request.
 
-use super::{code, escape, prose, row};
+use super::{code, escape, prose, table};
 use crate::base::{Text, lang};
 use crate::engine::FindingState;
 use crate::engine::diff::{Diff, EntryChange};
@@ -20,7 +20,7 @@ pub fn document(diff: &Diff) -> String {
             escape(&(words::host_prefix(diff, &entry.host) + entry.kind.noun().get())),
             code(machine, &entry.label()),
             words::kind(change),
-            code(machine, &words::place(machine, entry.path.as_deref(), entry.line)),
+            code(machine, &entry.place(machine)),
             prose(machine, &lang::sentences(&change.cause, change.next_step.unwrap_or_default())),
         ]
     };
@@ -29,7 +29,7 @@ pub fn document(diff: &Diff) -> String {
             finding.severity.word().to_string(),
             code(machine, &finding.rule),
             escape(&(words::host_prefix(diff, &finding.host) + &finding.title)),
-            code(machine, &words::place(machine, Some(&finding.path), finding.line)),
+            code(machine, &machine.show_line(&finding.path, finding.line)),
         ]
     };
     let mut blocks =
@@ -39,21 +39,11 @@ pub fn document(diff: &Diff) -> String {
             diff.differences.iter().map(|changed| format!("\n- {}", escape(&words::difference(changed))));
         blocks.push(format!("## {}\n{}", words::DIFFERENCES, String::from_iter(items)));
     }
-    blocks.extend(
-        words::entry_sections(diff).map(|(title, all)| table(title, ENTRY_HEADINGS, all.iter().map(entry))),
-    );
-    blocks.extend(
-        words::finding_sections(diff)
-            .map(|(title, all)| table(title, FINDING_HEADINGS, all.iter().map(finding))),
-    );
+    for (title, all) in words::entry_sections(diff) {
+        blocks.extend([format!("## {title}"), table(ENTRY_HEADINGS, all.iter().map(entry))]);
+    }
+    for (title, all) in words::finding_sections(diff) {
+        blocks.extend([format!("## {title}"), table(FINDING_HEADINGS, all.iter().map(finding))]);
+    }
     blocks.join("\n\n") + "\n"
-}
-
-fn table<const N: usize>(
-    title: Text,
-    headings: [Text; N],
-    rows: impl Iterator<Item = [String; N]>,
-) -> String {
-    let head = [format!("## {title}\n"), row(headings), row(["---"; N])];
-    head.into_iter().chain(rows.map(row)).collect::<Vec<_>>().join("\n")
 }

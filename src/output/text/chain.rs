@@ -21,7 +21,7 @@ pub fn show(page: &mut Page, explanation: &Explanation, host: &'static Profile) 
     section(page, Text("These refer to it:", "引用它的有："), &explanation.needed_by(host), |link| {
         let (holder, reference) = (&report[link.holder], link.reference);
         let (noun, label, name) = (holder.kind.noun(), holder.label(), written(reference));
-        let place = format!("{}:{}", machine.show(&reference.source.path), reference.line());
+        let place = machine.show_line(&reference.source.path, Some(reference.line()));
         let line =
             tr!("the {noun} `{label}` ({place}), as {name}", "{noun} `{label}`（{place}），写作 {name}");
         match reference.shown_meant() {
@@ -36,16 +36,14 @@ fn section(page: &mut Page, heading: Text, links: &[Link], text: impl Fn(&Link) 
         return;
     }
     page.paragraph(heading.get(), PLAIN);
-    let shown = if page.theme.verbose { links.len() } else { MOST_LINKS };
-    for link in links.iter().take(shown) {
+    page.capped("  ", links, MOST_LINKS, |page, link| {
         let (mark, style) = match link.reference.found {
             _ if link.holds => ("✓", GOOD),
             Found::Elsewhere => ("?", DIM),
             _ => ("✗", BAD),
         };
         page.item(&format!("  {}{mark} ", "  ".repeat(link.depth)), style, &text(link), PLAIN);
-    }
-    page.more("  ", shown, links.len());
+    });
 }
 
 fn written(reference: &Reference) -> String {

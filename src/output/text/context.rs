@@ -64,17 +64,12 @@ fn chart(page: &mut Page, view: &View, context: &Context) {
         if let Some(budget) = load.budget {
             let share = (budget.needed * 100).div_ceil(budget.limit.max(1));
             let limit = figure(budget.limit) + if budget.unit == Unit::Bytes { " B" } else { "" };
-            cells[BAR_COLUMN + 1] = Cell::new(
-                tr!("{share}% of {limit}", "{limit} 的 {share}%"),
-                if is_over { BAD.bold() } else { PLAIN },
-            );
+            let style = if is_over { BAD.bold() } else { PLAIN };
+            cells[BAR_COLUMN + 1] = Cell::new(tr!("{share}% of {limit}", "{limit} 的 {share}%"), style);
         }
         rows.push(cells);
-        rows.extend(
-            parts(view, load, page.theme.all)
-                .iter()
-                .map(|(name, size)| row(&format!("· {name}"), *size, DIM, None)),
-        );
+        let parts = parts(view, load, page.theme.all);
+        rows.extend(parts.iter().map(|(name, size)| row(&format!("· {name}"), *size, DIM, None)));
     }
     rows.push(row(Text("Total", "合计").get(), context.total(), BOLD, None));
     let header = [
@@ -115,10 +110,8 @@ fn parts(view: &View, load: &Load, is_whole: bool) -> Vec<(String, Size)> {
     parts.sort_by_key(|(_, size)| Reverse(size.tokens()));
     if !is_whole && parts.len() > FOLDERS + 1 {
         let rest = parts.split_off(FOLDERS);
-        parts.push((
-            tr!("{} other places", "其他 {} 处", rest.len()),
-            rest.into_iter().map(|(_, size)| size).sum(),
-        ));
+        let name = tr!("{} other places", "其他 {} 处", rest.len());
+        parts.push((name, rest.into_iter().map(|(_, size)| size).sum()));
     }
     parts.extend(load.deferred.map(|size| (tr!("added if all are looked up", "若全部查询，另需"), size)));
     parts

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::inventory::place;
 use super::page::{BAD, BOLD, DIM, DOUBTFUL, PLAIN, Page};
 use crate::base::lang::{self, figure};
-use crate::base::{Text, json};
+use crate::base::{Text, grouped, json};
 use crate::engine::View;
 use crate::model::{Budget, Cut, CutReason, Entry, Kind, Load, Remedy, Status, Unit};
 
@@ -34,13 +34,11 @@ pub fn show(page: &mut Page, view: &View, load: &Load) {
         page.line(&problem, BAD);
         page.line(&tr!("These steps reduce it to {left}:", "按以下步骤可降到 {left}："), PLAIN);
     } else {
-        page.line(
-            &tr!(
-                "The skill listing fits its budget, but has duplicates:",
-                "技能列表没有超出预算，但其中有重复："
-            ),
-            PLAIN,
+        let fits = tr!(
+            "The skill listing fits its budget, but has duplicates:",
+            "技能列表没有超出预算，但其中有重复："
         );
+        page.line(&fits, PLAIN);
     }
     let likeness = |cut: &Cut| (cut.reason, discriminant(&cut.action), view.report[cut.entry].kind);
     for (index, step) in load.cuts.chunk_by(|a, b| likeness(a) == likeness(b)).enumerate() {
@@ -67,9 +65,9 @@ fn file_is_cut(view: &View, cut: &Cut, budget: Budget) -> String {
         Unit::Characters => Text("characters", "个字符"),
     };
     let imports = if entry.imports().is_empty() {
-        Text("", "")
+        ""
     } else {
-        Text(" with its imports", "（含导入内容）")
+        Text(" with its imports", "（含导入内容）").get()
     };
     tr!(
         "{file}{imports} is cut at {limit} {unit}. Shorten it by {lost}: move detail into files that the model can open when needed.",
@@ -118,14 +116,8 @@ fn subjects(view: &View, step: &[Cut], is_whole: bool) -> String {
     };
     let mut names: Vec<String> = step.iter().map(name).collect();
     names.dedup();
-    let most = if is_whole {
-        usize::MAX
-    } else if names.len() > NAMES {
-        NAMES / 2
-    } else {
-        NAMES
-    };
-    let names = lang::list(names, most);
+    let most = if names.len() > NAMES { NAMES / 2 } else { NAMES };
+    let names = lang::list(names, if is_whole { usize::MAX } else { most });
     // A name alone does not say which copy is meant.
     let is_copy = |cut: &&Cut| {
         !matches!(cut.reason, CutReason::Long | CutReason::Unused)
@@ -160,10 +152,8 @@ fn switches(page: &mut Page, view: &View, cuts: &[Cut]) {
             page.line(&warning, DOUBTFUL);
         }
         if page.theme.all || count <= SWITCHES {
-            page.line(
-                &tr!("To disable them, merge this into {file}:", "禁用方法：把以下内容合并到 {file}："),
-                PLAIN,
-            );
+            let lead = tr!("To disable them, merge this into {file}:", "禁用方法：把以下内容合并到 {file}：");
+            page.line(&lead, PLAIN);
             page.verbatim(&document(&keys), PLAIN);
         } else {
             let pointer = tr!(
@@ -178,25 +168,18 @@ fn switches(page: &mut Page, view: &View, cuts: &[Cut]) {
 
 /// JSON with a line for each switch, so that any can be left out.
 fn document(switches: &[&[String; 3]]) -> String {
-    let mut sections: BTreeMap<&str, BTreeMap<&str, Vec<String>>> = BTreeMap::new();
-    for [section, outer, key] in switches {
-        sections
-            .entry(section)
-            .or_default()
-            .entry(outer)
-            .or_default()
-            .push(format!("{}: false", json::quoted(key)));
-    }
-    let member = |(outer, inner): (&str, Vec<String>)| match &inner[..] {
-        [only] => format!("    {}: {{ {only} }}", json::quoted(outer)),
-        _ => format!("    {}: {{\n      {}\n    }}", json::quoted(outer), inner.join(",\n      ")),
+    let member = |keys: Vec<&[String; 3]>| {
+        let (outer, off) = (json::quoted(&keys[0][1]), |key| format!("{}: false", json::quoted(key)));
+        match &Vec::from_iter(keys.iter().map(|keys| off(&keys[2])))[..] {
+            [only] => format!("    {outer}: {{ {only} }}"),
+            all => format!("    {outer}: {{\n      {}\n    }}", all.join(",\n      ")),
+        }
     };
-    let section = |(name, members): (&str, BTreeMap<&str, Vec<String>>)| {
-        format!(
-            "  {}: {{\n{}\n  }}",
-            json::quoted(name),
-            Vec::from_iter(members.into_iter().map(member)).join(",\n")
-        )
+    let section = |keys: &[&[String; 3]]| {
+        let members = Vec::from_iter(grouped(keys.to_vec(), |&keys| &keys[1]).into_iter().map(member));
+        format!("  {}: {{\n{}\n  }}", json::quoted(&keys[0][0]), members.join(",\n"))
     };
-    format!("{{\n{}\n}}", Vec::from_iter(sections.into_iter().map(section)).join(",\n"))
+    let mut switches = switches.to_vec();
+    switches.sort_by_key(|&keys| &keys[..2]);
+    format!("{{\n{}\n}}", Vec::from_iter(switches.chunk_by(|a, b| a[0] == b[0]).map(section)).join(",\n"))
 }

@@ -1,10 +1,8 @@
 //! `zdiag diff` in a terminal, and the words that its Markdown shares.
 
-use std::path::Path;
-
 use super::findings;
 use super::page::{BAD, BOLD, DIM, DOUBTFUL, PLAIN, Page};
-use crate::base::{Machine, Text, grouped, lang, shorten};
+use crate::base::{Text, grouped, lang, shorten};
 use crate::engine::diff::{ChangeKind, Diff, EntryChange};
 use crate::engine::{FindingState, Health};
 use crate::model::{Difference, Severity};
@@ -71,10 +69,6 @@ pub fn kind(change: &EntryChange) -> String {
     }
 }
 
-pub fn place(machine: &Machine, path: Option<&Path>, line: Option<usize>) -> String {
-    path.map(|path| machine.show_line(path, line)).unwrap_or_default()
-}
-
 /// With two hosts in the comparison, each line has to say whose it is.
 pub fn host_prefix(diff: &Diff, id: &str) -> String {
     let mut hosts = diff.after.hosts.iter().chain(&diff.before.hosts);
@@ -99,13 +93,9 @@ pub fn summary(diff: &Diff) -> String {
             now.release
         );
     }
-    let caveat = match diff.new_findings.iter().any(|finding| is_notice(finding)) {
-        true => {
-            Text("Some behaviour of the later release is not known.", "较高版本的部分行为尚未确认。").get()
-        }
-        false => "",
-    };
-    lang::sentences(&outcome(diff), caveat)
+    let caveat = Text("Some behaviour of the later release is not known.", "较高版本的部分行为尚未确认。");
+    let is_in_doubt = diff.new_findings.iter().any(|finding| is_notice(finding));
+    lang::sentences(&outcome(diff), if is_in_doubt { caveat.get() } else { "" })
 }
 
 fn is_notice(finding: &FindingState) -> bool {
@@ -133,19 +123,16 @@ fn outcome(diff: &Diff) -> String {
 
 pub fn page(page: &mut Page, diff: &Diff) {
     page.line(&heading(diff), BOLD);
-    if !diff.differences.is_empty() {
-        page.paragraph(DIFFERENCES.get(), BOLD);
-        diff.differences.iter().for_each(|changed| page.item("  • ", DIM, &difference(changed), PLAIN));
-    }
+    page.section(DIFFERENCES, PLAIN, diff.differences.iter().map(|it| difference(it)), usize::MAX);
     for (heading, changes) in entry_sections(diff) {
         page.paragraph(heading.get(), BOLD);
         let by_cause = grouped(changes.iter(), |change| (&change.cause, change.next_step));
-        capped(page, "  ", &by_cause, MOST_GROUPS, |page, alike| entries(page, diff, alike));
+        page.capped("  ", &by_cause, MOST_GROUPS, |page, alike| entries(page, diff, alike));
     }
     for (heading, findings) in finding_sections(diff) {
         page.paragraph(heading.get(), BOLD);
         let by_rule = grouped(findings.iter().copied(), |finding| (&finding.rule, finding.severity));
-        capped(page, "  ", &by_rule, MOST_GROUPS, |page, alike| rule(page, diff, alike));
+        page.capped("  ", &by_rule, MOST_GROUPS, |page, alike| rule(page, diff, alike));
     }
     page.gap();
     let next = match (diff.new_findings.is_empty(), diff.upgrade_of) {
@@ -162,10 +149,10 @@ pub fn page(page: &mut Page, diff: &Diff) {
 }
 
 fn entries(page: &mut Page, diff: &Diff, alike: &[&EntryChange]) {
-    capped(page, "    ", alike, MOST_LINES, |page, change| {
+    page.capped("    ", alike, MOST_LINES, |page, change| {
         let entry = change.entry;
         let (noun, name, kind) = (entry.kind.noun(), entry.label(), kind(change));
-        let place = place(diff.machine, entry.path.as_deref(), entry.line);
+        let place = entry.place(diff.machine);
         let (host, name) = (host_prefix(diff, &entry.host), shorten(&name, LONGEST_NAME));
         let line = tr!("{host}{noun} `{name}`: {kind} · {place}", "{host}{noun} `{name}`：{kind} · {place}");
         let (mark, style) = if change.breaks { ("  ✗ ", BAD) } else { ("  • ", DIM) };
@@ -179,17 +166,11 @@ fn rule(page: &mut Page, diff: &Diff, alike: &[&FindingState]) {
     let FindingState { severity, rule, title, .. } = alike[0];
     let lead = format!("{}[{}]: ", severity.word(), shorten(rule, LONGEST_NAME));
     page.item("  ", PLAIN, &(lead + title), findings::style_of(*severity));
-    capped(page, "    ", alike, MOST_LINES, |page, finding| {
+    page.capped("    ", alike, MOST_LINES, |page, finding| {
         let place = match finding.fresh.filter(|_| is_notice(finding)) {
             Some(notice) => notice.cause.clone(),
-            None => place(diff.machine, Some(&finding.path), finding.line),
+            None => diff.machine.show_line(&finding.path, finding.line),
         };
         page.item("    ", PLAIN, &(host_prefix(diff, &finding.host) + &place), PLAIN);
     });
-}
-
-fn capped<T>(page: &mut Page, indent: &str, items: &[T], most: usize, mut show: impl FnMut(&mut Page, &T)) {
-    let most = if page.theme.verbose { items.len() } else { most };
-    items.iter().take(most).for_each(|item| show(page, item));
-    page.more(indent, most, items.len());
 }

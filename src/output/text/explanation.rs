@@ -2,18 +2,21 @@
 
 use unicode_width::UnicodeWidthStr;
 
+use super::findings::{self, Cases};
 use super::page::{BOLD, DIM, GOOD, PLAIN, Page};
 use super::verdict::{is_well, verdict};
-use super::{chain, findings, folders, inventory, live, manual, observed};
-use crate::base::{Text, lang};
+use super::{chain, folders, inventory, layout, live, manual, observed};
+use crate::base::{Text, grouped, lang};
 use crate::engine::{Explanation, Finding, Topic};
-use crate::model::{Entry, Kind, Place, Profile, Severity, Status, summarise};
+use crate::model::{Entry, Kind, Place, Profile, Status, summarise};
 use crate::output::{advice, location};
 use crate::rules::Role;
 use crate::rules::guidance::{self, File};
 
 const MOST_COPIES: usize = 12;
+const FEW_COPIES: usize = 3;
 const MOST_FINDINGS: usize = 8;
+const MOST_ALIKE_APART: usize = 3;
 const MOST_LABELS: usize = 5;
 const MOST_NOTES_EXPLAINED: usize = 2;
 
@@ -43,7 +46,7 @@ pub fn tell(page: &mut Page, explanation: &Explanation) {
         }
         chain::show(page, explanation, host);
         if page.theme.verbose {
-            findings::all(page, &view);
+            layout::findings(page, &view);
         } else {
             compact_findings(page, explanation, &view.findings);
         }
@@ -56,7 +59,7 @@ pub fn tell(page: &mut Page, explanation: &Explanation) {
         live::evidence(page, &view, host, &view.log());
         observed::account(page, explanation, host);
         let is_read = explanation.subjects_of(host).any(|entry| entry.status != Status::Ignored);
-        if is_read && worst.is_none_or(|worst| worst == Severity::Info) {
+        if is_read && !view.has_alarms() {
             page.gap();
             if !observed::is_up_to_date(explanation, host) {
                 for timing in timings(explanation, host) {
@@ -78,7 +81,6 @@ pub fn remarks(explanation: &Explanation, host: &'static Profile) -> Vec<String>
         .subjects_of(host)
         .filter(|entry| entry.is_loaded() && kinds.contains(&entry.kind))
         .collect();
-    let findings = explanation.view.for_host(host).findings;
     let mut remarks = Vec::new();
     if let [skill] = loaded[..]
         && skill.is_hidden_from_model()
@@ -89,7 +91,7 @@ pub fn remarks(explanation: &Explanation, host: &'static Profile) -> Vec<String>
             skill.full_name()
         ));
     }
-    if findings.iter().all(|finding| finding.severity == Severity::Info) {
+    if !explanation.view.for_host(host).has_alarms() {
         let guide_on = |entry: &&Entry| (crate::hosts::of(host).guide_on)(explanation.view.machine, entry);
         remarks.extend(loaded.iter().find_map(guide_on).map(|text| text.get().to_owned()));
     }
@@ -116,7 +118,7 @@ fn occurrences(page: &mut Page, explanation: &Explanation, host: &Profile) {
                 "它位于 {place}，而 {name} 不会读取那里。"
             ),
         };
-        page.item("  • ", DIM, &line, PLAIN);
+        page.bullet(&line);
     }
 }
 
@@ -191,12 +193,21 @@ fn search_order(page: &mut Page, explanation: &Explanation, host: &'static Profi
                 run.iter().filter_map(|(place, _)| *place).map(|place: &Place| machine.show(&place.path));
             page.item(&lead, DIM, &tr!("{}: not here", "{}：未找到", lang::list(places, 8)), DIM);
         }
-        for (index, copy) in copies.iter().take(MOST_COPIES).enumerate() {
+        // A folder's worth of names is summed up, where the copies of one name are listed.
+        let most = if page.theme.all {
+            usize::MAX
+        } else if copies.len() > MOST_COPIES {
+            FEW_COPIES
+        } else {
+            MOST_COPIES
+        };
+        for (index, copy) in copies.iter().take(most).enumerate() {
             let lead = if index == 0 { lead.clone() } else { " ".repeat(lead.width()) };
             page.item(&lead, DIM, &copy_line(explanation, copy), inventory::style_of(copy.status));
         }
-        if copies.len() > MOST_COPIES {
-            page.item("     ", PLAIN, &summarise(copies[MOST_COPIES..].iter().copied()), DIM);
+        if copies.len() > most {
+            let rest = summarise(copies[most..].iter().copied());
+            page.item("     ", PLAIN, &tr!("… and {rest}", "……另有 {rest}"), DIM);
         }
     }
 }
@@ -221,17 +232,28 @@ fn compact_findings(page: &mut Page, explanation: &Explanation, all: &[&Finding]
     if !all.is_empty() {
         page.gap();
     }
-    for finding in main.iter().take(MOST_FINDINGS) {
+    // One cause in many files is told once.
+    let alike = grouped(main.iter().copied(), |it| (it.rule.id, it.severity, it.role == Role::RootCause));
+    let apart = |group: &[_]| if group.len() > MOST_ALIKE_APART { group.len() } else { 1 };
+    let groups: Vec<_> = alike.iter().flat_map(|group| group.chunks(apart(group))).collect();
+    page.capped("", &groups, MOST_FINDINGS, |page, group| {
+        let (finding, is_alone) = (group[0], main.len() == 1);
         let lead = format!("{}[{}] ", finding.severity.word(), finding.rule.id);
         let style = findings::style_of(finding.severity).bold();
         page.item(&lead, style, &location(explanation.view.machine, finding), PLAIN);
         for (heading, text) in
-            advice(finding).skip(usize::from(main.len() > 1)).step_by(if main.len() > 1 { 2 } else { 1 })
+            advice(finding).skip(usize::from(!is_alone)).step_by(if is_alone { 1 } else { 2 })
         {
             page.item(&tr!("  {heading:<8}", "  {heading}  "), BOLD, text, PLAIN);
         }
-    }
-    page.more("", MOST_FINDINGS, main.len());
+        let cases = Cases { most: MOST_ALIKE_APART, are_clipped: true };
+        findings::other_places(
+            page,
+            &explanation.view,
+            group,
+            if page.theme.all { Cases::ALL } else { cases },
+        );
+    });
     for group in findings::grouped(&notes) {
         if findings::is_notice(group[0]) {
             findings::notices(page, &explanation.view, &group);
@@ -241,8 +263,7 @@ fn compact_findings(page: &mut Page, explanation: &Explanation, all: &[&Finding]
         if notes.len() <= MOST_NOTES_EXPLAINED {
             let mut causes: Vec<_> = group.iter().map(|note| &note.cause).collect();
             causes.dedup();
-            let causes = causes.into_iter().fold(String::new(), |text, cause| lang::sentences(&text, cause));
-            page.item("  ", PLAIN, &lang::sentences(&causes, &group[0].fix), DIM);
+            page.item("  ", PLAIN, &lang::paragraph(causes.into_iter().chain([&group[0].fix])), DIM);
         } else {
             let mut labels: Vec<_> =
                 group.iter().map(|note| &note.label).filter(|label| !label.is_empty()).collect();

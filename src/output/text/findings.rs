@@ -6,7 +6,7 @@ use owo_colors::Style;
 use unicode_width::UnicodeWidthStr;
 
 use super::excerpt;
-use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, NOTE, PLAIN, Page, without_long_commands};
+use super::page::{BAD, BOLD, BULLET, Cell, DIM, DOUBTFUL, Frame, NOTE, PLAIN, Page, without_long_commands};
 use crate::base::{Text, lang};
 use crate::engine::{Finding, View};
 use crate::model::{self, Safety, Severity};
@@ -14,7 +14,6 @@ use crate::output::{advice, location};
 use crate::rules::Role;
 use crate::rules::releases::NOTICES;
 
-const BULLET: &str = "  • ";
 const MOST_EXCEPTIONS: usize = 3;
 const MOST_NOTE_STEPS: usize = 5;
 /// Up to this many rejected files of one rule get a table each.
@@ -27,11 +26,6 @@ pub fn style_of(severity: Severity) -> Style {
         Severity::Warning => DOUBTFUL,
         Severity::Info => NOTE,
     }
-}
-
-/// As much of a host's findings as there is room for.
-pub fn all(page: &mut Page, view: &View) {
-    super::layout::findings(page, view);
 }
 
 /// How the findings of a group that get no table are listed.
@@ -114,7 +108,7 @@ pub fn title(page: &mut Page, finding: &Finding) {
 
 /// The first finding in full, and a line for each of the rest.
 pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
-    let Some((first, rest)) = group.split_first() else { return };
+    let first = group[0];
     page.gap();
     title(page, first);
     match (&first.excerpt, first.position()) {
@@ -124,22 +118,28 @@ pub fn block(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
         }
         _ => page.item("   ╭─ ", DIM, &location(view.machine, first), PLAIN),
     }
-    let (mut rows, mut commands) = (Vec::new(), Vec::new());
-    for (heading, text) in advice(first) {
-        let (text, long) = without_long_commands(text, page.theme.width.saturating_sub(HEADINGS_AND_BORDERS));
-        rows.push(vec![Cell::new(heading.get(), BOLD), Cell::new(text, PLAIN)]);
+    let (room, mut commands) = (page.theme.width.saturating_sub(HEADINGS_AND_BORDERS), Vec::new());
+    let mut fitted = |text: &str| {
+        let (text, long) = without_long_commands(text, room);
         commands.extend(long);
-    }
+        text
+    };
+    let row =
+        |(heading, text): (Text, &str)| vec![Cell::new(heading.get(), BOLD), Cell::new(fitted(text), PLAIN)];
+    let mut rows: Vec<_> = advice(first).map(row).collect();
     if let (Some(autofix), Some(fix)) = (&first.autofix, rows.last_mut()) {
         let flag = if autofix.safety == Safety::Safe { "" } else { " --unsafe" };
         let offer = tr!("Run `zdiag fix{flag}` to fix this.", "运行 `zdiag fix{flag}` 可自动修复。");
-        let (offer, long) =
-            without_long_commands(&offer, page.theme.width.saturating_sub(HEADINGS_AND_BORDERS));
-        fix[1] = fix[1].clone().and(offer, DIM);
-        commands.extend(long);
+        fix[1] = fix[1].clone().and(fitted(&offer), DIM);
     }
     page.table(Frame::Boxed, &[], &rows);
     page.commands(&commands);
+    other_places(page, view, group, cases);
+}
+
+/// What follows the first finding of a group.
+pub fn other_places(page: &mut Page, view: &View, group: &[&Finding], cases: Cases) {
+    let [first, rest @ ..] = group else { return };
     if rest.is_empty() {
         return;
     }
@@ -189,8 +189,7 @@ fn list(page: &mut Page, view: &View, findings: &[&Finding], cases: Cases) {
         // Half a label says something else, so one that does not fit is left out.
         let lines = [both.as_str(), &name].map(|detail| format!("{place}  {detail}").trim_end().to_owned());
         let fits = |line: &&String| !cases.are_clipped || BULLET.width() + line.width() <= page.theme.width;
-        let line = lines.iter().find(fits).unwrap_or(&place);
-        page.item(BULLET, DIM, line, PLAIN);
+        page.bullet(lines.iter().find(fits).unwrap_or(&place));
     }
     if let rest @ 1.. = findings.len() - shown {
         page.item("  ", PLAIN, &tr!("… and {rest} more", "……另有 {rest} 处"), DIM);
@@ -199,40 +198,28 @@ fn list(page: &mut Page, view: &View, findings: &[&Finding], cases: Cases) {
 
 /// What is not active for a harmless reason, and the next step.
 fn brief(page: &mut Page, view: &View, group: &[&Finding]) {
-    let mut steps: Vec<(&str, Vec<&Finding>)> = Vec::new();
-    for finding in group.iter().filter(|finding| tells_of_inactive(finding)) {
-        match steps.iter_mut().take(MOST_NOTE_STEPS).find(|(fix, _)| *fix == finding.fix) {
-            Some((_, alike)) => alike.push(finding),
-            None => steps.push((&finding.fix, vec![finding])),
-        }
-    }
+    let steps = crate::base::grouped(group.iter().filter(|note| tells_of_inactive(note)), |note| &note.fix);
     if steps.is_empty() {
         return;
     }
     page.gap();
     title(page, group[0]);
-    for (fix, alike) in steps.iter().take(MOST_NOTE_STEPS) {
+    page.capped("  ", &steps, MOST_NOTE_STEPS, |page, alike| {
         let entries = alike.iter().flat_map(|finding| &finding.entries).map(|id| &view.report[*id]);
-        page.item(BULLET, DIM, &model::summarise(entries), PLAIN);
-        page.item("    → ", DIM, fix, PLAIN);
-    }
-    page.more("  ", MOST_NOTE_STEPS, steps.len());
+        page.bullet(&model::summarise(entries));
+        page.item("    → ", DIM, &alike[0].fix, PLAIN);
+    });
 }
 
 fn session_notes(page: &mut Page, view: &View, group: &[&Finding]) {
     page.gap();
     title(page, group[0]);
-    for note in group.iter().take(MOST_NOTE_STEPS) {
+    page.capped("  ", group, MOST_NOTE_STEPS, |page, note| {
         let (place, cause) = (location(view.machine, note), &note.cause);
-        let text = if cause.starts_with(&place) {
-            cause.clone()
-        } else {
-            tr!("{place}: {cause}", "{place}：{cause}")
-        };
-        page.item(BULLET, DIM, &text, PLAIN);
+        let placed = tr!("{place}: {cause}", "{place}：{cause}");
+        page.bullet(if cause.starts_with(&place) { cause } else { &placed });
         page.item("    → ", DIM, &note.fix, PLAIN);
-    }
-    page.more("  ", MOST_NOTE_STEPS, group.len());
+    });
 }
 
 /// Whether it says which release was applied. That qualifies the whole report, so even a short one gives it.
@@ -248,7 +235,7 @@ pub fn notices(page: &mut Page, view: &View, group: &[&Finding]) {
     page.gap();
     title(page, group[0]);
     for alike in group.chunk_by(|a, b| a.fix == b.fix) {
-        alike.iter().for_each(|finding| page.item("  • ", DIM, &finding.cause, PLAIN));
+        alike.iter().for_each(|finding| page.bullet(&finding.cause));
         page.item("    → ", DIM, &alike[0].fix, PLAIN);
     }
 }

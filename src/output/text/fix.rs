@@ -44,34 +44,28 @@ pub fn plan(
         let matcher =
             entry.hook().and_then(|hook| hook.shown_matcher()).filter(|matcher| !matcher.is_empty());
         let when = matcher.map(|matcher| tr!(" ({matcher})", "（{matcher}）")).unwrap_or_default();
-        let (noun, name, runs) = (entry.kind.noun(), &entry.name, what_runs(entry));
-        tr!(
-            "{whose}{noun} {name}{when}: {}",
-            "{whose}{noun} {name}{when}：{}",
-            shorten(&runs, LONGEST_COMMAND)
-        )
+        let (noun, name) = (entry.kind.noun(), &entry.name);
+        let runs = shorten(&what_runs(entry), LONGEST_COMMAND).into_owned();
+        tr!("{whose}{noun} {name}{when}: {runs}", "{whose}{noun} {name}{when}：{runs}")
     });
-    section(page, Text("Now runs:", "开始运行："), starts);
+    page.section(Text("Now runs:", "开始运行："), DOUBTFUL, starts, usize::MAX);
     let deleted = plan.changed.values().filter(|file| !file.deleted.is_empty()).map(|file| {
         tr!("{}: {}", "{}：{}", plan.machine.show(&file.path), lang::list(deletions(file), usize::MAX))
     });
-    section(page, Text("Deleted:", "删除的内容："), deleted);
+    page.section(Text("Deleted:", "删除的内容："), DOUBTFUL, deleted, usize::MAX);
     let held_back = plan.held_back.iter().map(|held| {
         tr!("{} ({}): {}", "{}（{}）：{}", plan.machine.show(&held.path), held.rule.id, held.skip_reason)
     });
-    section(page, Text("Not fixed:", "未应用的修复："), held_back);
+    page.section(Text("Not fixed:", "未应用的修复："), DOUBTFUL, held_back, usize::MAX);
     what_is_left(page, left);
     page.paragraph(&outcome(plan, is_written), BOLD);
     let selected = left.findings.iter().filter(|finding| selection.covers(finding));
-    match selected.filter(|finding| finding.fix_safety() > Some(selection.safety)).count() {
-        0 => {}
-        count => page.line(
-            &tr!(
-                "Add --unsafe to fix {count} more. Those fixes guess, delete text or move files.",
-                "加 --unsafe 可再修复 {count} 项（需要推测意图、删除内容或移动文件）。"
-            ),
-            PLAIN,
-        ),
+    if let count @ 1.. = selected.filter(|finding| finding.fix_safety() > Some(selection.safety)).count() {
+        let offer = tr!(
+            "Add --unsafe to fix {count} more. Those fixes guess, delete text or move files.",
+            "加 --unsafe 可再修复 {count} 项（需要推测意图、删除内容或移动文件）。"
+        );
+        page.line(&offer, PLAIN);
     }
     earlier_originals(page, &plan.machine, kept);
     if !plan.is_complete {
@@ -94,15 +88,14 @@ pub fn earlier_originals(page: &mut Page, machine: &Machine, kept: Option<&Path>
 }
 
 fn changed(page: &mut Page, machine: &Machine, file: &Changed) {
-    page.gap();
-    page.item("── ", DIM, &machine.show(&file.path), BOLD);
+    page.heading(&machine.show(&file.path));
     let mut fixed = file.fixed.clone();
     fixed.sort_by_cached_key(|(rule, safety)| (*safety, rule.id.to_string()));
     for alike in fixed.chunk_by(|a, b| (a.0.id, a.1) == (b.0.id, b.1)) {
         let (rule, safety) = alike[0];
         let times = if alike.len() > 1 { format!(" ×{}", alike.len()) } else { String::new() };
         let risk = if safety == Safety::Unsafe { " (--unsafe)" } else { "" };
-        page.item("  • ", DIM, &format!("{}{times}{risk}: {}", rule.id, rule.title), PLAIN);
+        page.bullet(&format!("{}{times}{risk}: {}", rule.id, rule.title));
     }
     let diff = file.diff();
     let was_utf16 = diff.as_ref().is_some_and(|diff| diff.was_utf16);
@@ -143,15 +136,6 @@ fn consequences(page: &mut Page, plan: &Plan) {
     }
 }
 
-fn section(page: &mut Page, heading: Text, lines: impl Iterator<Item = String>) {
-    let mut lines: Vec<_> = lines.collect();
-    lines.dedup();
-    if !lines.is_empty() {
-        page.paragraph(heading.get(), DOUBTFUL.bold());
-    }
-    lines.iter().for_each(|line| page.item("  • ", DIM, line, PLAIN));
-}
-
 /// A hook's command line, or a server's command or URL, masked.
 pub fn what_runs(entry: &Entry) -> String {
     let of_hook = entry.hook().map(|hook| hook.shown_line());
@@ -180,19 +164,16 @@ fn what_is_left(page: &mut Page, left: &View) {
     if problems.is_empty() {
         return;
     }
-    page.gap();
+    let count = problems.len();
     let heading = tr!(
-        "Remaining problems ({}). Run `zdiag` for details:",
-        "剩余 {} 个问题（运行 `zdiag` 查看详情）：",
-        problems.len()
+        "Remaining problems ({count}). Run `zdiag` for details:",
+        "剩余 {count} 个问题（运行 `zdiag` 查看详情）："
     );
-    page.line(&heading, BOLD);
-    let most = if page.theme.verbose { problems.len() } else { MOST_LEFT };
-    for finding in problems.iter().take(most) {
+    page.paragraph(&heading, BOLD);
+    page.capped("  ", &problems, MOST_LEFT, |page, finding| {
         let lead = format!("  {}[{}] ", finding.severity.word(), finding.rule.id);
         page.item(&lead, style_of(finding.severity), &left.machine.show(&finding.path), PLAIN);
-    }
-    page.more("  ", most, problems.len());
+    });
 }
 
 fn outcome(plan: &Plan, is_written: bool) -> String {

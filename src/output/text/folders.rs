@@ -2,26 +2,13 @@
 
 use std::path::Path;
 
-use super::page::{DIM, DOUBTFUL, PLAIN, Page};
+use super::page::{DOUBTFUL, PLAIN, Page};
 use crate::base::{Machine, PathExt, Text, lang};
 use crate::engine::{Explanation, OtherPlace, OtherSession, PathRole, SkipCause, Unchecked, View};
 use crate::model::Profile;
 
 const FOLDERS_NAMED: usize = 3;
 const SESSIONS_NAMED: usize = 6;
-
-fn command(machine: &Machine, template: &str, folder: &Path) -> String {
-    machine.shell().command(template, |_| Some(machine.argument(folder)))
-}
-
-/// A folder as someone in the working folder would name it.
-fn shown(machine: &Machine, folder: &Path) -> String {
-    if machine.in_workspace(folder) && folder != machine.root {
-        machine.show(folder)
-    } else {
-        machine.show_from_home(folder)
-    }
-}
 
 /// The lines that end `doctor`, if it has left set-ups unchecked.
 pub fn unchecked(page: &mut Page, machine: &Machine, Unchecked { below, in_main_checkout }: &Unchecked) {
@@ -49,10 +36,8 @@ pub fn skipped(view: &View) -> impl Iterator<Item = String> {
     [SkipCause::Fixture, SkipCause::Excluded].into_iter().filter_map(|cause| {
         let skipped = view.report.skipped.iter().filter(|(_, own)| *own == cause);
         let names: Vec<_> = skipped.map(|(folder, _)| format!("`{}`", view.machine.show(folder))).collect();
-        let (count, listed) = (
-            lang::counted(names.len(), "folder", Text("folders", "个目录")),
-            lang::list(&names, FOLDERS_NAMED),
-        );
+        let count = lang::counted(names.len(), "folder", Text("folders", "个目录"));
+        let listed = lang::list(&names, FOLDERS_NAMED);
         (!names.is_empty()).then(|| match cause {
             SkipCause::Fixture => tr!(
                 "Skipped {count} of test fixtures: {listed}. Add `-C DIR` to check one.",
@@ -81,10 +66,9 @@ pub fn elsewhere(page: &mut Page, explanation: &Explanation, host: &Profile) {
         _ => {}
     }
     let sessions: Vec<_> = explanation.other_sessions.iter().filter(|session| session.host == host).collect();
-    for OtherSession { path, .. } in sessions.iter().take(SESSIONS_NAMED) {
-        page.item("  • ", DIM, &tr!("It is in {}.", "它位于 {}。", machine.show(path)), PLAIN);
-    }
-    page.more("  ", SESSIONS_NAMED, sessions.len());
+    page.capped("  ", &sessions, SESSIONS_NAMED, |page, session| {
+        page.bullet(&tr!("It is in {}.", "它位于 {}。", machine.show(&session.path)))
+    });
     if let Some(first) = sessions.first() {
         page.line(&how_to_use(machine, host, &first.folder, first.place), PLAIN);
     }
@@ -92,18 +76,16 @@ pub fn elsewhere(page: &mut Page, explanation: &Explanation, host: &Profile) {
 
 /// The same in one paragraph.
 pub fn pointer(machine: &Machine, other: &OtherSession) -> String {
-    let place = tr!(
-        "`{}` is not loaded here. It is in {}.",
-        "`{}` 在此目录下未加载，它位于 {}。",
-        other.label,
-        machine.show(&other.path)
-    );
+    let (label, path) = (&other.label, machine.show(&other.path));
+    let place =
+        tr!("`{label}` is not loaded here. It is in {path}.", "`{label}` 在此目录下未加载，它位于 {path}。");
     lang::sentences(&place, &how_to_use(machine, other.host, &other.folder, other.place))
 }
 
 fn how_to_use(machine: &Machine, host: &Profile, folder: &Path, place: OtherPlace) -> String {
     let template = if place == OtherPlace::Plugin { "zdiag --plugin {folder}" } else { "zdiag -C {folder}" };
-    let (name, command, folder) = (host.name, command(machine, template, folder), shown(machine, folder));
+    let (name, command) = (host.name, machine.shell().command(template, |_| Some(machine.argument(folder))));
+    let folder = if folder == machine.root { machine.show_from_home(folder) } else { machine.show(folder) };
     match place {
         OtherPlace::Folder => tr!(
             "Open {name} in {folder} to use it. Run `{command}` to check that folder.",

@@ -85,16 +85,15 @@ fn table(page: &mut Page, machine: &Machine, kind: Kind, runs: &[EntryGroup]) {
     if rows.is_empty() {
         return;
     }
-    let mut first = if kind == Kind::Hook { Text("event", "事件") } else { kind.noun() }.to_string();
-    first.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    let rest = [
+    let header = [
+        Some(if kind == Kind::Hook { Text("event", "事件") } else { kind.noun() }),
         Some(Text("Status", "状态")),
         has_timeout.then_some(Text("Timeout", "超时")),
         has_uses.then_some(Text("Last used", "最近使用")),
         Some(Text("From", "来源")),
     ];
     let header: Vec<_> =
-        std::iter::once(first).chain(rest.into_iter().flatten().map(|text| text.to_string())).collect();
+        header.into_iter().flatten().map(|text| lang::capitalised(text.to_string())).collect();
     page.gap();
     page.table(if has_timeout { Frame::Ruled(1) } else { Frame::Named }, &header, &rows);
 }
@@ -129,28 +128,22 @@ fn name(entry: &Entry) -> Cell {
 
 /// Its path, with a line number if it shares the file with others.
 pub fn place(machine: &Machine, entry: &Entry) -> String {
-    let path = entry.path.as_deref().map_or(tr!("built in", "内置"), |path| machine.show(path));
-    entry.declaration().map_or(path.clone(), |declared| format!("{path}:{}", declared.line))
+    let line = entry.declaration().map(|declared| declared.line);
+    entry.path.as_deref().map_or(tr!("built in", "内置"), |path| machine.show_line(path, line))
 }
 
 fn source(machine: &Machine, entry: &Entry) -> Cell {
-    let mut cell = Cell::new(place(machine, entry), PLAIN);
-    match &entry.details {
-        Details::Hook(hook) => {
-            cell = cell.and(format!("$ {}", shorten(&hook.shown_line(), LONGEST_COMMAND)), DIM);
-            cell = cell
-                .and(if hook.desktop_only { Text("desktop app only", "仅桌面端").get() } else { "" }, DIM);
-        }
-        Details::Server(server) => {
-            let target = entry.transport().map(|way| format!("{}: {}", way.id(), server.shown_target()));
-            cell = cell.and(shorten(&target.unwrap_or_default(), LONGEST_COMMAND), DIM);
-        }
-        Details::Instructions { imports, .. } => {
-            cell = imports.iter().fold(cell, |cell, import| cell.and(import_line(machine, import), DIM))
-        }
-        _ => {}
-    }
-    if entry.is_active() { cell } else { cell.and(format!("↳ {}", entry.reason()), style_of(entry.status)) }
+    let runs = match (&entry.details, entry.transport()) {
+        (Details::Hook(hook), _) => format!("$ {}", hook.shown_line()),
+        (Details::Server(server), Some(way)) => format!("{}: {}", way.id(), server.shown_target()),
+        _ => String::new(),
+    };
+    let is_desktop_only = entry.hook().is_some_and(|hook| hook.desktop_only);
+    Cell::new(place(machine, entry), PLAIN)
+        .and(shorten(&runs, LONGEST_COMMAND), DIM)
+        .and_each(is_desktop_only.then(|| tr!("desktop app only", "仅桌面端")), DIM)
+        .and_each(entry.imports().iter().map(|import| import_line(machine, import)), DIM)
+        .and_each((!entry.is_active()).then(|| format!("↳ {}", entry.reason())), style_of(entry.status))
 }
 
 fn shared_source(machine: &Machine, EntryGroup { entries, cause }: &EntryGroup) -> Cell {
@@ -160,17 +153,12 @@ fn shared_source(machine: &Machine, EntryGroup { entries, cause }: &EntryGroup) 
     names.dedup();
     let cell = Cell::new(machine.show(holder(first)), PLAIN);
     if first.is_active() && cause.is_none() {
-        return if names.len() > HEALTHY_NAMES {
-            cell
-        } else {
-            cell.and(lang::list(names, HEALTHY_NAMES), DIM)
-        };
+        return cell.and_each((names.len() <= HEALTHY_NAMES).then(|| lang::list(names, HEALTHY_NAMES)), DIM);
     }
     let is_shared = !first.is_active() && entries.iter().all(|entry| entry.reason() == first.reason());
     let reason = if is_shared { Some(first.reason()) } else { cause.map(|rule| rule.title.get()) };
     let style = if first.is_active() { DOUBTFUL } else { style_of(first.status) };
-    let cell = cell.and(lang::list(names, UNHEALTHY_NAMES), PLAIN);
-    cell.and(reason.map(|reason| format!("↳ {reason}")).unwrap_or_default(), style)
+    cell.and(lang::list(names, UNHEALTHY_NAMES), PLAIN).and_each(reason.map(|it| format!("↳ {it}")), style)
 }
 
 fn import_line(machine: &Machine, import: &Import) -> String {

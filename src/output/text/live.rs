@@ -6,7 +6,7 @@ pub mod servers;
 use std::path::Path;
 
 use super::page::{BAD, Cell, DIM, Frame, GOOD, PLAIN, Page};
-use super::{findings, inventory};
+use super::{inventory, layout};
 use crate::base::{Text, lang};
 use crate::engine::{Evidence, View};
 use crate::model::Profile;
@@ -20,7 +20,7 @@ const FORCED: Text = Text("not approved; started by --run-untrusted", "尚未批
 pub fn report(page: &mut Page, view: &View, mut section: impl FnMut(&mut Page, &View, &'static Profile)) {
     super::by_host(page, view, |page, view, host| {
         section(page, view, host);
-        findings::all(page, view);
+        layout::findings(page, view);
     });
     super::closing(page, view);
 }

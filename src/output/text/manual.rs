@@ -54,22 +54,10 @@ fn general_advice(host: &Profile, kind: Kind, rule: &Rule) -> [String; 4] {
     [symptom, format!("[{}] {}", rule.id, rule.title), check, fix]
 }
 
-fn guidance_lines(
-    page: &mut Page,
-    host: &Profile,
-    area: Area,
-    lead: Text,
-    text: fn(&Profile, Kind) -> String,
-) {
-    for kind in area.kinds() {
-        page.item(lead.get(), BOLD, &text(host, kind), PLAIN);
-    }
-}
-
 pub const TIMING: Text = Text("Timing: ", "生效时机：");
 
 pub fn timing(page: &mut Page, host: &Profile, area: Area) {
-    guidance_lines(page, host, area, TIMING, guidance::usual_timing);
+    area.kinds().for_each(|kind| page.item(TIMING.get(), BOLD, &guidance::usual_timing(host, kind), PLAIN));
 }
 
 pub fn guide(page: &mut Page, host: &Profile, area: Area) {
@@ -77,9 +65,9 @@ pub fn guide(page: &mut Page, host: &Profile, area: Area) {
         COMPLAINTS.iter().find(|(of, _)| *of == area).map_or("", |(_, complaint)| complaint.get());
     page.paragraph(&format!("{} · {complaint}", host.name), BOLD);
     page.gap();
-    guidance_lines(page, host, area, Text("Precedence: ", "优先级："), |host, kind| {
-        guidance::about(host.id, kind).precedence.to_string()
-    });
+    for precedence in area.kinds().map(|kind| guidance::about(host.id, kind).precedence) {
+        page.item(Text("Precedence: ", "优先级：").get(), BOLD, &precedence.to_string(), PLAIN);
+    }
     timing(page, host, area);
     page.gap();
     let advice = |(kind, rule)| general_advice(host, kind, rule);
@@ -97,7 +85,7 @@ pub fn overview(page: &mut Page, host: &Profile) {
         let command = if *area == Area::Config { "doctor" } else { area.id() };
         vec![
             Cell::new(complaint.get(), PLAIN),
-            causes.fold(Cell::new(format!("zdiag {command}"), BOLD), |cell, cause| cell.and(cause, PLAIN)),
+            Cell::new(format!("zdiag {command}"), BOLD).and_each(causes, PLAIN),
         ]
     };
     page.paragraph(&tr!("{}: from a symptom to its cause", "{}：从症状找原因", host.name), BOLD);

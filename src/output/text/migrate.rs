@@ -1,11 +1,10 @@
 //! What `zdiag migrate` would do or has done, and the line that points to it.
 
-use std::collections::HashMap;
-
 use owo_colors::Style;
 
 use super::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, NOTE, PLAIN, Page};
-use crate::base::{Machine, Text, lang, shorten};
+use crate::base::lang::{self, capitalised};
+use crate::base::{Machine, Text, grouped, shorten};
 use crate::migrate::{CopyState, MigrationHint, MigrationPlan, Row, RowOutcome};
 use crate::model::Kind;
 
@@ -16,20 +15,22 @@ const MOST_LINES: usize = 96;
 const SMALLEST_GROUP: usize = 4;
 const MOST_NAMED: usize = 8;
 
-/// What a row is called. Those that need a decision come first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Label {
-    Conflict,
-    Orphaned,
-    Stays,
-    AwaitsApproval,
-    AwaitsVariable,
-    Removed,
-    Updated,
-    Active,
-    Off,
-    Edited,
-    Present,
+enum_with_words! {
+    /// What a row is called. Those that need a decision come first.
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    pub enum Label, fn words() -> (Style, Text) {
+        Conflict => (BAD, Text("conflict", "冲突")),
+        Orphaned => (DOUBTFUL, Text("original gone", "原件已删除")),
+        Stays => (BAD, Text("stays behind", "不迁移")),
+        AwaitsApproval => (DOUBTFUL, Text("needs approval", "等待信任")),
+        AwaitsVariable => (DOUBTFUL, Text("needs variable", "缺少变量")),
+        Removed => (NOTE, Text("removed", "删除")),
+        Updated => (GOOD, Text("updated", "更新")),
+        Active => (GOOD, Text("active", "生效")),
+        Off => (NOTE, Text("switched off", "保持关闭")),
+        Edited => (NOTE, Text("edited here", "副本已改动")),
+        Present => (NOTE, Text("already there", "已存在")),
+    }
 }
 
 impl Label {
@@ -48,33 +49,6 @@ impl Label {
             (RowOutcome::Present, _) => Self::Present,
         }
     }
-
-    fn words(self) -> (Style, Text) {
-        match self {
-            Self::Conflict => (BAD, Text("conflict", "冲突")),
-            Self::Orphaned => (DOUBTFUL, Text("original gone", "原件已删除")),
-            Self::Stays => (BAD, Text("stays behind", "不迁移")),
-            Self::AwaitsApproval => (DOUBTFUL, Text("needs approval", "等待信任")),
-            Self::AwaitsVariable => (DOUBTFUL, Text("needs variable", "缺少变量")),
-            Self::Removed => (NOTE, Text("removed", "删除")),
-            Self::Updated => (GOOD, Text("updated", "更新")),
-            Self::Active => (GOOD, Text("active", "生效")),
-            Self::Off => (NOTE, Text("switched off", "保持关闭")),
-            Self::Edited => (NOTE, Text("edited here", "副本已改动")),
-            Self::Present => (NOTE, Text("already there", "已存在")),
-        }
-    }
-}
-
-/// The rows in groups that have the same key, each at the place of its first.
-fn grouped<'r, K: Eq + std::hash::Hash>(rows: &[&'r Row], key: impl Fn(&'r Row) -> K) -> Vec<Vec<&'r Row>> {
-    let (mut groups, mut indexes) = (Vec::<Vec<_>>::new(), HashMap::new());
-    for row in rows.iter().copied() {
-        let index = *indexes.entry(key(row)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(index + 1), Vec::new);
-        groups[index].push(row);
-    }
-    groups
 }
 
 pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
@@ -83,11 +57,8 @@ pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
     page.line(&format!("{from} → {}", super::heading(machine, plan.host)), BOLD);
     page.gap();
     if plan.rows.is_empty() {
-        page.line(
-            &tr!("Found nothing to migrate from {from}.", "没有找到 {from} 中可迁移的内容。"),
-            DOUBTFUL,
-        );
-        return;
+        let nothing = tr!("Found nothing to migrate from {from}.", "没有找到 {from} 中可迁移的内容。");
+        return page.line(&nothing, DOUBTFUL);
     }
     let mut rows: Vec<_> = plan.rows.iter().collect();
     rows.sort_by_key(|row| {
@@ -97,14 +68,13 @@ pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
         let mut draft = Page::new(page.theme);
         body(&mut draft);
         draft.gap();
-        plan.remarks.iter().take(most_remarks).for_each(|remark| draft.item("• ", DIM, remark, PLAIN));
-        draft.more("  ", most_remarks, plan.remarks.len());
+        draft.capped("  ", &plan.remarks, most_remarks, |page, remark| page.item("• ", DIM, remark, PLAIN));
         draft.gap();
         summary(&mut draft, plan, is_written, to);
         draft
     };
     let fits = |draft: &Page| page.height() + draft.height() <= MOST_LINES;
-    let draft = if page.theme.verbose || page.theme.all {
+    let draft = if page.theme.all {
         let all = |page: &mut Page| {
             table(page, rows.iter().map(|row| cells(machine, row)).collect());
             if page.theme.verbose {
@@ -113,7 +83,8 @@ pub fn plan(page: &mut Page, plan: &MigrationPlan, is_written: bool) {
         };
         draw(&all, usize::MAX)
     } else {
-        let alike = grouped(&rows, |row| (Label::of(row), row.kind, &row.reason, &row.notes, &row.warnings));
+        let alike =
+            grouped(rows.clone(), |&row| (Label::of(row), row.kind, &row.reason, &row.notes, &row.warnings));
         let folded = |group: &Vec<&Row>| match group.len() {
             SMALLEST_GROUP.. if group[0].kind != Kind::Config => vec![group_cells(group)],
             _ => group.iter().map(|row| cells(machine, row)).collect(),
@@ -135,61 +106,46 @@ fn table(page: &mut Page, rows: Vec<Vec<Cell>>) {
 /// For a plan that is too long for a table: a line or two for each outcome, and below it at most `most`
 /// reasons and warnings in all.
 fn list(page: &mut Page, rows: &[&Row], mut most: usize) {
-    for rows in grouped(rows, Label::of) {
+    for rows in grouped(rows.iter().copied(), |row| Label::of(row)) {
         let (style, word) = Label::of(rows[0]).words();
         let (plain, others): (Vec<_>, Vec<_>) =
             rows.iter().copied().partition(|row| row.reason.is_none() && row.warnings.is_empty());
         let counts = grouped(&rows, |row| row.kind).into_iter().map(|rows| rows[0].kind.counted(rows.len()));
-        page.paragraph(
-            &capitalised(tr!("{word}: {}", "{word}：{}", lang::list(counts, Kind::ALL.len()))),
-            style.bold(),
-        );
-        let groups = grouped(&others, |row| {
+        let counts = lang::list(counts, Kind::ALL.len());
+        page.paragraph(&capitalised(tr!("{word}: {counts}", "{word}：{counts}")), style.bold());
+        let groups = grouped(others, |&row| {
             (
                 row.topic,
                 row.kind == Kind::Config,
-                row.topic.is_none().then_some(&row.warnings),
-                row.topic.is_none() && row.is_fault,
+                row.topic.is_none().then_some((&row.warnings, row.is_fault)),
             )
         });
         for group in groups.iter().take(most) {
             let row = group[0];
             let quotes = group.iter().filter(|row| row.kind == Kind::Config).flat_map(|row| &row.quotes);
             page.item("  • ", DIM, &names(group), BOLD);
-            if quotes.clone().next().is_some() {
-                page.item(
-                    "    ",
-                    PLAIN,
-                    &lang::list(quotes.map(|quote| shorten(quote, LONGEST_NAME)), MOST_NAMED),
-                    NOTE,
-                );
+            let quotes = lang::list(quotes.map(|quote| shorten(quote, LONGEST_NAME)), MOST_NAMED);
+            if !quotes.is_empty() {
+                page.item("    ", PLAIN, &quotes, NOTE);
             }
             if let Some((cause, advice)) = &row.reason {
                 let is_shared =
                     group.iter().all(|other| other.reason.as_ref().is_some_and(|(own, _)| own == cause));
-                let cause = if is_shared {
-                    cause.clone()
-                } else {
-                    tr!("For example, {}: {cause}", "例如 {}：{cause}", name(row))
-                };
-                page.item("    ", PLAIN, &cause, PLAIN);
+                let example = tr!("For example, {}: {cause}", "例如 {}：{cause}", name(row));
+                page.item("    ", PLAIN, if is_shared { cause } else { &example }, PLAIN);
                 page.item("    ↳ ", DIM, advice, DIM);
             }
-            row.warnings.iter().take(3).for_each(|warning| page.item("    ! ", DOUBTFUL, warning, DOUBTFUL));
-            page.more("    ", 3, row.warnings.len());
+            page.capped("    ", &row.warnings, 3, |page, warning| {
+                page.item("    ! ", DOUBTFUL, warning, DOUBTFUL)
+            });
         }
         let unexplained: Vec<_> = groups.iter().skip(most).flatten().copied().chain(plain).collect();
         most = most.saturating_sub(groups.len());
         if !unexplained.is_empty() {
-            page.item("  • ", DIM, &names(&unexplained), PLAIN);
+            page.bullet(&names(&unexplained));
         }
     }
     page.paragraph(&tr!("Add -v to see every row.", "加 -v 可查看每一项。"), DIM);
-}
-
-fn capitalised(mut text: String) -> String {
-    text.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
-    text
 }
 
 fn summary(page: &mut Page, plan: &MigrationPlan, is_written: bool, to: &str) {
@@ -229,19 +185,17 @@ fn name(row: &Row) -> String {
 }
 
 fn names(rows: &[&Row]) -> String {
-    lang::list(
-        grouped(rows, name).iter().map(|alike| match alike.len() {
-            1 => name(alike[0]),
-            count => format!("{} ×{count}", name(alike[0])),
-        }),
-        MOST_NAMED,
-    )
+    let counted = |alike: Vec<&&Row>| match alike.len() {
+        1 => name(alike[0]),
+        count => format!("{} ×{count}", name(alike[0])),
+    };
+    lang::list(grouped(rows, |row| name(row)).into_iter().map(counted), MOST_NAMED)
 }
 
 fn outcome_cell(row: &Row) -> Cell {
     let (style, word) = Label::of(row).words();
     // A row has two lines anyway, and the details need the width.
-    word.get().split(' ').fold(Cell::default(), |cell, word| cell.and(word, style))
+    Cell::default().and_each(word.get().split(' '), style)
 }
 
 /// Adds what changes about a thing, or why it stays behind.
@@ -249,11 +203,13 @@ fn explained(mut details: Cell, row: &Row) -> Cell {
     if row.copy == Some(CopyState::Updated) && Label::of(row) != Label::Updated {
         details = details.and(tr!("It replaces its earlier copy.", "它会替换先前的副本。"), PLAIN);
     }
-    details = row.notes.iter().fold(details, |cell, note| cell.and(note, PLAIN));
-    details = row.warnings.iter().fold(details, |cell, warning| cell.and(format!("! {warning}"), DOUBTFUL));
-    row.reason
-        .iter()
-        .fold(details, |cell, (cause, advice)| cell.and(cause, PLAIN).and(format!("↳ {advice}"), DIM))
+    let (cause, advice) = row.reason.as_ref().map(|(cause, advice)| (cause, format!("↳ {advice}"))).unzip();
+    let warnings = row.warnings.iter().map(|warning| format!("! {warning}"));
+    details
+        .and_each(&row.notes, PLAIN)
+        .and_each(warnings, DOUBTFUL)
+        .and_each(cause, PLAIN)
+        .and_each(advice, DIM)
 }
 
 fn group_cells(rows: &[&Row]) -> Vec<Cell> {
@@ -270,11 +226,8 @@ fn cells(machine: &Machine, row: &Row) -> Vec<Cell> {
     let place = machine.show_line(&row.path, row.line);
     let destination = row.destination.as_deref().filter(|path| *path != row.path);
     let arrow = if Label::of(row) == Label::Present { '=' } else { '→' };
-    let mut details = Cell::new(place, DIM);
-    details = row.quotes.iter().fold(details, |cell, quote| cell.and(quote, NOTE));
-    if let Some(path) = destination {
-        details = details.and(format!("{arrow} {}", machine.show(path)), PLAIN);
-    }
+    let destination = destination.map(|path| format!("{arrow} {}", machine.show(path)));
+    let details = Cell::new(place, DIM).and_each(&row.quotes, NOTE).and_each(destination, PLAIN);
     vec![Cell::new(name(row), BOLD).and(noun.get(), DIM), outcome_cell(row), explained(details, row)]
 }
 
@@ -282,13 +235,7 @@ fn cells(machine: &Machine, row: &Row) -> Vec<Cell> {
 fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
     for (path, diff) in plan.rows.iter().flat_map(|row| &row.differences) {
         let path = machine.show(path);
-        page.gap();
-        page.item(
-            "── ",
-            DIM,
-            &tr!("{path}: the copy (-) and its original (+)", "{path}：副本（-）与原件（+）"),
-            BOLD,
-        );
+        page.heading(&tr!("{path}: the copy (-) and its original (+)", "{path}：副本（-）与原件（+）"));
         super::fix::diff_lines(page, diff);
     }
     let (mut copies, mut removed) = (Vec::new(), Vec::new());
@@ -297,8 +244,7 @@ fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
             if file.is_removed() { &mut removed } else { &mut copies }.push(path);
             continue;
         };
-        page.gap();
-        page.item("── ", DIM, &machine.show(path), BOLD);
+        page.heading(&machine.show(path));
         if file.is_private() && cfg!(unix) {
             page.item("  → ", DIM, &tr!("readable by you alone", "仅所有者可读"), GOOD);
         }
@@ -308,10 +254,9 @@ fn files(page: &mut Page, machine: &Machine, plan: &MigrationPlan) {
         [(Text("Copied unchanged", "原样复制的文件"), copies), (Text("Removed", "删除的文件"), removed)]
     {
         if !paths.is_empty() {
-            page.gap();
-            page.item("── ", DIM, heading.get(), BOLD);
+            page.heading(heading.get());
         }
-        paths.iter().for_each(|path| page.item("  • ", DIM, &machine.show(path), PLAIN));
+        paths.iter().for_each(|path| page.bullet(&machine.show(path)));
     }
 }
 
@@ -327,13 +272,11 @@ pub fn pointer(page: &mut Page, hints: &[MigrationHint]) {
         let mut names: Vec<_> = drifted.iter().map(name).collect();
         names.dedup();
         let names = lang::list(names, MOST_NAMED);
-        page.paragraph(
-            &tr!(
-                "These copies in {to} no longer match {from}: {names}. Run `{command}` to see what can be updated.",
-                "{to} 中的这些副本已与 {from} 不一致：{names}。运行 `{command}` 可查看哪些能更新。"
-            ),
-            NOTE,
+        let line = tr!(
+            "These copies in {to} no longer match {from}: {names}. Run `{command}` to see what can be updated.",
+            "{to} 中的这些副本已与 {from} 不一致：{names}。运行 `{command}` 可查看哪些能更新。"
         );
+        page.paragraph(&line, NOTE);
     }
     let hints: Vec<_> = hints.iter().filter(|hint| !hint.kinds.is_empty()).collect();
     let Some(MigrationHint { route, kinds, .. }) = hints.first() else { return };

@@ -69,7 +69,7 @@ pub fn doctor(page: &mut Page, view: &View) {
         } else {
             inventory::counts(page, view);
         }
-        findings::all(page, view);
+        layout::findings(page, view);
     });
     closing(page, view);
     all_clear(page, view);
@@ -82,8 +82,8 @@ pub fn area(page: &mut Page, view: &View, area: Area) {
             nothing_found(page, view, host);
         }
         inventory::tables(page, view, area);
-        findings::all(page, view);
-        if view.findings.iter().all(|finding| finding.severity == Severity::Info) {
+        layout::findings(page, view);
+        if !view.has_alarms() {
             open_causes::show(page, view, host, area);
         }
     });
@@ -106,8 +106,7 @@ pub fn all_clear(page: &mut Page, view: &View) {
 }
 
 fn is_clear(view: &View) -> bool {
-    let has_no_alarm = view.findings.iter().all(|finding| finding.severity == Severity::Info);
-    has_no_alarm && !view.hides_alarms && view.listed().any(|entry| entry.is_active())
+    !view.has_alarms() && !view.hides_alarms && view.listed().any(|entry| entry.is_active())
 }
 
 fn nothing_found(page: &mut Page, view: &View, host: &Profile) {
@@ -139,11 +138,9 @@ pub fn summary(view: &View, notes_are_shown: bool) -> String {
         .filter(|(severity, ..)| view.count(*severity) > 0)
         .map(|(severity, one, many)| lang::counted(view.count(*severity), one, *many));
     let counted = counted.collect::<Vec<_>>().join(Text(", ", "，").get());
-    let more = if view.count(Severity::Info) > 0 && !notes_are_shown {
-        tr!(" (-v shows notes in full)", "（-v 显示提示详情）")
-    } else {
-        String::new()
-    };
+    let has_more = view.count(Severity::Info) > 0 && !notes_are_shown;
+    let more =
+        if has_more { Text(" (-v shows notes in full)", "（-v 显示提示详情）").get() } else { "" };
     let mut sentences =
         vec![match (view.count(Severity::Error) + view.count(Severity::Warning), counted.is_empty()) {
             (_, true) if view.entries.is_empty() => {
@@ -198,8 +195,7 @@ fn suppressions(view: &View) -> impl Iterator<Item = String> + use<> {
 
 /// What the model gets, with zdiag's remarks in brackets.
 pub fn preview(page: &mut Page, title: &str, preview: &Preview) {
-    page.gap();
-    page.item("── ", DIM, title, BOLD);
+    page.heading(title);
     for part in &preview.parts {
         match part {
             Part::Text(text) => page.verbatim(text, PLAIN),

@@ -98,17 +98,13 @@ pub fn account(page: &mut Page, explanation: &Explanation, host: &'static Profil
         page.line(&text, PLAIN);
     }
     if let Some(line) = line {
-        page.line(
-            &tr!(
-                "The model decides whether to use it from this line:",
-                "模型只根据下面这一行决定是否使用它："
-            ),
-            PLAIN,
+        let lead = tr!(
+            "The model decides whether to use it from this line:",
+            "模型只根据下面这一行决定是否使用它："
         );
+        page.line(&lead, PLAIN);
         page.item("  ", PLAIN, &line, DIM);
-        if only.is_some_and(|skill| {
-            skill.loaded() == Some(Loaded::Current) && is_listed_by_name_only(view, skill)
-        }) {
+        if only.is_some_and(|it| it.loaded() == Some(Loaded::Current) && is_listed_by_name_only(view, it)) {
             let timing = guidance::timing(view.report.running(host), Kind::Skill, File::Listing);
             let cause = tr!(
                 "The session got only its name, because the listing was over its budget. Run `zdiag context` for details.",
@@ -142,17 +138,9 @@ pub fn listing_line(view: &View, skill: &Entry) -> Option<String> {
     let entries: Vec<_> = view.report.entries.iter().filter(|entry| entry.host == skill.host).collect();
     let texts = (hosts::of(skill.host).listing)(view.machine, &entries).parts.into_iter();
     let start = format!("- {}", skill.full_name());
-    let own = texts.filter_map(|part| match part {
-        Part::Text(line)
-            if line
-                .strip_prefix(&start)
-                .is_some_and(|rest| rest.starts_with(": ") || rest.starts_with(" (")) =>
-        {
-            Some(line)
-        }
-        _ => None,
-    });
-    let (own, whole): (Vec<_>, _) = (own.collect(), path.to_string_lossy());
+    let is_its = |line: &String| [": ", " ("].iter().any(|next| line.starts_with(&format!("{start}{next}")));
+    let lines = texts.filter_map(|part| if let Part::Text(line) = part { Some(line) } else { None });
+    let (own, whole): (Vec<_>, _) = (lines.filter(is_its).collect(), path.to_string_lossy());
     let line = own.iter().find(|line| line.contains(&*whole)).or(own.first())?;
     Some(line.replace(&*whole, &view.machine.show(path)))
 }

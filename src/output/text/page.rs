@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::base::{Text, lang, paste, printable};
 
+pub const BULLET: &str = "  • ";
 const NARROWEST_COLUMN: usize = 6;
 /// A path longer than this may break at a separator.
 const LONG_WORD: usize = 44;
@@ -50,6 +51,10 @@ impl Cell {
             self.0.push((text.into(), style));
         }
         self
+    }
+
+    pub fn and_each(self, texts: impl IntoIterator<Item = impl AsRef<str>>, style: Style) -> Self {
+        texts.into_iter().fold(self, |cell, text| cell.and(text, style))
     }
 
     fn width(&self) -> usize {
@@ -140,11 +145,33 @@ impl Page {
         self.line(text, style);
     }
 
-    /// Ends a list of which only `shown` of `total` items were printed.
-    pub fn more(&mut self, lead: &str, shown: usize, total: usize) {
-        if let rest @ 1.. = total.saturating_sub(shown) {
+    /// The name of a file or of a part of the output, after a gap.
+    pub fn heading(&mut self, title: &str) {
+        self.gap();
+        self.item("── ", DIM, title, BOLD);
+    }
+
+    pub fn bullet(&mut self, text: &str) {
+        self.item(BULLET, DIM, text, PLAIN);
+    }
+
+    /// A heading with at most `most` bullets, unless there are none.
+    pub fn section(&mut self, heading: Text, style: Style, lines: impl Iterator<Item = String>, most: usize) {
+        let mut lines: Vec<_> = lines.collect();
+        lines.dedup();
+        if !lines.is_empty() {
+            self.paragraph(heading.get(), style.bold());
+        }
+        self.capped("  ", &lines, most, |page, line| page.bullet(line));
+    }
+
+    /// Shows the first `most` items, or with `--all` each, and counts the rest.
+    pub fn capped<T>(&mut self, indent: &str, items: &[T], most: usize, mut show: impl FnMut(&mut Self, &T)) {
+        let most = if self.theme.all { items.len() } else { most };
+        items.iter().take(most).for_each(|item| show(self, item));
+        if let rest @ 1.. = items.len().saturating_sub(most) {
             let more = tr!("… and {rest} more (-v lists them).", "……另有 {rest} 处（-v 全部列出）。");
-            self.item(lead, PLAIN, &more, DIM);
+            self.item(indent, PLAIN, &more, DIM);
         }
     }
 

@@ -29,10 +29,8 @@ pub fn show(page: &mut Page, view: &View, files: &[Recent]) {
             if view.report.hosts.len() > 1 {
                 subject = tr!("{subject} in {}", "{subject} · {}", host.name);
             }
-            page.line(
-                &tr!("{subject}, saved {saved}: {verdict}", "{subject}（{saved}保存）：{verdict}"),
-                style,
-            );
+            let line = tr!("{subject}, saved {saved}: {verdict}", "{subject}（{saved}保存）：{verdict}");
+            page.line(&line, style);
             if !advice.is_empty() {
                 page.item("  ", PLAIN, &advice, PLAIN);
             }
@@ -40,31 +38,22 @@ pub fn show(page: &mut Page, view: &View, files: &[Recent]) {
     }
     page.gap();
     let is_alarm = |finding: &&Finding| finding.is_alarm() && !finding.is_repeat;
-    let (here, all) = (
-        view.findings.iter().copied().filter(is_alarm).count(),
-        view.report.findings.iter().filter(is_alarm).count(),
-    );
+    let here = view.findings.iter().copied().filter(is_alarm).count();
     for note in view.findings.iter().filter(|finding| finding.is_unreadable_record()) {
         page.line(&note.cause, DOUBTFUL);
     }
-    if all > here {
-        page.line(
-            &tr!("Run `zdiag` to see the problems in other files.", "其他文件存在问题，请运行 `zdiag`。"),
-            BOLD,
-        );
+    let next = if view.report.findings.iter().filter(is_alarm).count() > here {
+        tr!("Run `zdiag` to see the problems in other files.", "其他文件存在问题，请运行 `zdiag`。")
     } else if here > 0 {
-        page.line(
-            &tr!(
-                "Run `zdiag why NAME` for details on one of these.",
-                "运行 `zdiag why NAME` 可查看某一项的完整说明。"
-            ),
-            BOLD,
-        );
+        tr!(
+            "Run `zdiag why NAME` for details on one of these.",
+            "运行 `zdiag why NAME` 可查看某一项的完整说明。"
+        )
     } else {
-        let newest = &files[0].explanation;
-        let entries = newest.subjects.iter().map(|id| &view.report[*id]);
-        observed::all_clear(page, view, &view.report.hosts, entries);
-    }
+        let entries = files[0].explanation.subjects.iter().map(|id| &view.report[*id]);
+        return observed::all_clear(page, view, &view.report.hosts, entries);
+    };
+    page.line(&next, BOLD);
 }
 
 /// Where one host reads the file, another's passing it over is no news.
@@ -94,17 +83,15 @@ pub fn summary(file: &Recent, host: &'static Profile) -> Summary {
         // In a file of several entries, the symptom says which one it is.
         let symptom =
             if subjects.len() > 1 && finding.range.is_some() { finding.symptom.as_str() } else { "" };
-        let advice = lang::sentences(&lang::sentences(symptom, &finding.cause), &finding.fix);
+        let advice = lang::paragraph([symptom, &finding.cause, &finding.fix]);
         Summary { verdict, advice, style: findings::style_of(finding.severity) }
     };
     let active = observed::active_subjects(explanation, host);
     let unseen = view.findings.iter().find(|finding| finding.is_unseen_edit());
     let contradiction = view.findings.iter().find(|finding| finding.is_contradiction());
     if let Some(record) = contradiction.filter(|_| subjects.iter().any(|it| it.is_loaded_all_the_same())) {
-        return told(
-            tr!("loaded, though zdiag expected otherwise.", "已加载，与 zdiag 的预期不同。"),
-            record,
-        );
+        let verdict = tr!("loaded, though zdiag expected otherwise.", "已加载，与 zdiag 的预期不同。");
+        return told(verdict, record);
     }
     let alarms = view.findings.iter().filter(|finding| finding.is_alarm() && !finding.is_unseen_edit());
     let alarm = alarms.rev().max_by_key(|finding| (finding.severity, finding.impact()));
@@ -138,13 +125,9 @@ pub fn summary(file: &Recent, host: &'static Profile) -> Summary {
         _ => {}
     }
     if subjects.is_empty() {
-        let places =
-            explanation.kinds(host).into_iter().take(1).map(|kind| explanation::proper_place(host, kind));
-        return Summary {
-            verdict: verdict::verdict(explanation, host),
-            advice: places.collect(),
-            style: DOUBTFUL,
-        };
+        let advice = explanation.kinds(host).first().map(|kind| explanation::proper_place(host, *kind));
+        let (verdict, advice) = (verdict::verdict(explanation, host), advice.unwrap_or_default());
+        return Summary { verdict, advice, style: DOUBTFUL };
     }
     let loading =
         observed::loading(&view, host, &active).filter(|_| matches!(explanation.topic, Topic::Holder(_)));
@@ -158,15 +141,15 @@ pub fn summary(file: &Recent, host: &'static Profile) -> Summary {
         false => tr!("valid.", "有效。"),
     };
     let uses = only.and_then(|entry| observed::uses(&view, entry));
-    let sentences = [loading.clone().filter(|_| !(is_used && is_current)), uses];
-    let verdict = sentences.iter().flatten().fold(state, |text, more| lang::sentences(&text, more));
+    let loaded = loading.clone().filter(|_| !(is_used && is_current));
+    let verdict = lang::paragraph([Some(state), loaded, uses].iter().flatten());
     // Without a record, all that can be said is when an edit takes effect.
     let timing = explanation::timings(explanation, host).into_iter().next().filter(|_| loading.is_none());
     let note = view.findings.iter().find(|finding| !finding.entries.is_empty() && !finding.is_unseen_edit());
-    let note = note.map(|note| tr!("Note: {}.", "提示：{}。", note.rule.title)).unwrap_or_default();
+    let note = note.map(|note| tr!("Note: {}.", "提示：{}。", note.rule.title));
     let line =
         only.filter(|entry| entry.uses() == Some(0)).and_then(|skill| observed::listing_line(&view, skill));
     let line = line.map(|line| tr!("The model gets this line: {line}", "模型收到的是这一行：{line}"));
-    let advice = [timing, line].iter().flatten().fold(note, |text, more| lang::sentences(&text, more));
+    let advice = lang::paragraph([note, timing, line].iter().flatten());
     Summary { verdict, advice, style: if is_ok { GOOD } else { DOUBTFUL } }
 }

@@ -1,17 +1,11 @@
 //! What `zdiag fix --undo` has taken back.
 
-use std::path::Path;
-
-use jiff::Timestamp;
-use owo_colors::Style;
-
-use super::page::{BAD, BOLD, DIM, DOUBTFUL, GOOD, PLAIN, Page};
+use super::page::{BAD, BOLD, DOUBTFUL, GOOD, PLAIN, Page};
 use crate::base::{Machine, Text, lang};
 use crate::fix::{Action, Run, SkipReason, Step, Undone, WriteCommand};
 
 /// A migrated plugin can have thousands of files.
 const MOST_LINES: usize = 40;
-const JUST_NOW_MS: u64 = 120_000;
 
 pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
     for run in &undone.passed_over {
@@ -23,31 +17,22 @@ pub fn undone(page: &mut Page, machine: &Machine, undone: &Undone) {
         page.line(&skipped, DOUBTFUL);
     }
     page.line(&tr!("Undoing {}.", "撤销{}。", name(machine, &undone.run)), BOLD);
-    let lines = |steps: &[Step], new_file: Text| -> Vec<String> {
-        steps.iter().map(|step| describe(machine, step, new_file)).collect()
-    };
-    let restored = lines(&undone.restored, Text("removed, because it was a new file", "新建的文件，已删除"));
-    list(page, Text("Restored:", "已还原："), GOOD, &restored);
-    let unchanged =
-        lines(&undone.unchanged, Text("a new file that is already gone", "新建的文件，已不在此处"));
-    list(page, Text("Nothing to undo:", "无需撤销："), PLAIN, &unchanged);
-    list(page, Text("Not restored:", "未还原："), BAD, &refusals(machine, &undone.refused));
+    let new_file = Text("removed, because it was a new file", "新建的文件，已删除");
+    let restored = undone.restored.iter().map(|step| describe(machine, step, new_file));
+    page.section(Text("Restored:", "已还原："), GOOD, restored, MOST_LINES);
+    let new_file = Text("a new file that is already gone", "新建的文件，已不在此处");
+    let unchanged = undone.unchanged.iter().map(|step| describe(machine, step, new_file));
+    page.section(Text("Nothing to undo:", "无需撤销："), PLAIN, unchanged, MOST_LINES);
+    let refused = undone.refused.iter().map(|(step, reason)| refusal(machine, step, reason));
+    page.section(Text("Not restored:", "未还原："), BAD, refused, MOST_LINES);
     page.gap();
-    let mut place = |lead: Text, path: &Path| {
+    let unrestored = Text("The originals that were not restored are in:", "未还原的原始内容保存在：");
+    let kept =
+        Text("The files that the undo removed or overwrote are saved in:", "被撤销删除或覆盖的文件保存在：");
+    for (lead, path) in [(unrestored, &undone.run.unrestored()), (kept, &undone.kept)] {
+        let Some(path) = path else { continue };
         page.line(lead.get(), PLAIN);
         page.verbatim(&format!("  {}", machine.show_from_home(path)), PLAIN);
-    };
-    if let Some(originals) = undone.run.unrestored() {
-        place(Text("The originals that were not restored are in:", "未还原的原始内容保存在："), &originals);
-    }
-    if let Some(kept) = &undone.kept {
-        place(
-            Text(
-                "The files that the undo removed or overwrote are saved in:",
-                "被撤销删除或覆盖的文件保存在：",
-            ),
-            kept,
-        );
     }
     if let Some(next) = undone.next.as_ref().map(|run| name(machine, run)) {
         let again = if undone.refused.is_empty() {
@@ -69,11 +54,7 @@ fn name(machine: &Machine, run: &Run) -> String {
         WriteCommand::Migrate => "migrate",
         WriteCommand::QuickFix => Text("a quick fix in the editor", "编辑器中的快速修复").get(),
     };
-    let time = run.record.time.parse::<Timestamp>().unwrap_or_default();
-    let when = match u64::try_from(Timestamp::now().as_millisecond() - time.as_millisecond()) {
-        Ok(age @ JUST_NOW_MS..) => tr!("{} ago", "{}前", lang::duration(age)),
-        _ => tr!("just now", "刚才"),
-    };
+    let when = lang::ago(run.record.time.parse().unwrap_or_default());
     let from = match run.record.project.as_ref().filter(|project| !machine.same_file(project, &machine.root))
     {
         Some(project) => tr!(", from {}", "，来自 {}", machine.show_from_home(project)),
@@ -94,29 +75,14 @@ fn describe(machine: &Machine, step: &Step, new_file: Text) -> String {
     }
 }
 
-/// A copied folder gets one line.
-fn refusals(machine: &Machine, refused: &[(Step, SkipReason)]) -> Vec<String> {
-    let line = |(step, reason): &(Step, SkipReason)| {
-        let (subject, reason) = match (&step.group, reason) {
-            (Some(folder), SkipReason::Together(..)) => (machine.show(folder), reason.clone()),
-            (Some(folder), _) => {
-                (machine.show(folder), SkipReason::Together(machine.show(&step.path), reason.clone().into()))
-            }
-            (None, _) => (describe(machine, step, Text("a new file", "新建的文件")), reason.clone()),
-        };
-        tr!("{subject}: {reason}", "{subject}：{reason}")
+/// The files of a copied folder share one line.
+fn refusal(machine: &Machine, step: &Step, reason: &SkipReason) -> String {
+    let (subject, reason) = match (&step.group, reason) {
+        (Some(folder), SkipReason::Together(..)) => (machine.show(folder), reason.clone()),
+        (Some(folder), _) => {
+            (machine.show(folder), SkipReason::Together(machine.show(&step.path), reason.clone().into()))
+        }
+        (None, _) => (describe(machine, step, Text("a new file", "新建的文件")), reason.clone()),
     };
-    let mut lines: Vec<_> = refused.iter().map(line).collect();
-    lines.dedup();
-    lines
-}
-
-fn list(page: &mut Page, heading: Text, style: Style, lines: &[String]) {
-    if lines.is_empty() {
-        return;
-    }
-    page.paragraph(heading.get(), style.bold());
-    let shown = if page.theme.all { lines.len() } else { MOST_LINES };
-    lines.iter().take(shown).for_each(|line| page.item("  • ", DIM, line, PLAIN));
-    page.more("  ", shown, lines.len());
+    tr!("{subject}: {reason}", "{subject}：{reason}")
 }

@@ -150,144 +150,80 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
     let idle_parts =
         explanation.subjects_of(host).filter(|part| !kinds.contains(&part.kind) && !part.is_active()).count();
     let (health, faulty_parts) = (explanation.health(host), explanation.faulty_parts(host));
-    let (short, long) =
-        match (entry.is_active(), count_problems(explanation, host), subjects.len() - active.len()) {
-            (false, ..) if entry.is_loaded_all_the_same() => {
-                return tr!(
-                    "{subject} should be {status}, but {name}'s record shows that it loads.",
-                    "{subject}按规则{status}，但 {name} 的记录显示它已加载。"
-                );
-            }
-            (false, ..) => (
-                tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
-                tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
+    let notes = lang::counted(count_notes(explanation, host), "note", Text("notes", "条提示"));
+    let (problem_count, other_copies) = (count_problems(explanation, host), subjects.len() - active.len());
+    let loads = |rest: String| {
+        let long = tr!("{subject} loads in {name}, {rest}.", "{subject}已在 {name} 中加载，{rest}。");
+        fitting(long, tr!("{subject} loads, {rest}.", "{subject}已加载，{rest}。"))
+    };
+    let is_active = |rest: String| {
+        let long = tr!("{subject} is active in {name}, {rest}.", "{subject}已在 {name} 中生效，{rest}。");
+        fitting(long, tr!("{subject} is active, {rest}.", "{subject}已生效，{rest}。"))
+    };
+    match () {
+        () if entry.is_loaded_all_the_same() && !entry.is_active() => tr!(
+            "{subject} should be {status}, but {name}'s record shows that it loads.",
+            "{subject}按规则{status}，但 {name} 的记录显示它已加载。"
+        ),
+        () if !entry.is_active() => fitting(
+            tr!("{subject} is {status}: {reason}.", "{subject}{status}：{reason}。"),
+            tr!("{subject} is {status} in {name}.", "{subject}在 {name} 中{status}。"),
+        ),
+        () if !faulty_parts.is_empty() => {
+            let parts = summarise(faulty_parts.iter().map(|id| &explanation.view.report[*id]));
+            loads(tr!("but has a problem with {parts}", "但其中的 {parts}有问题"))
+        }
+        () if health == Some(Health::Broken) => loads(tr!("but cannot work", "但无法正常工作")),
+        () if problem_count == 1 && has_alarm(explanation, host, &observed::SESSION_OUTDATED) => tr!(
+            "{subject} is valid, but your open session has not seen this edit.",
+            "{subject}有效，但当前打开的会话还没有看到这次修改。"
+        ),
+        () if has_alarm(explanation, host, &observed::RECORD_DISAGREES) => tr!(
+            "{subject} should load, but {name}'s record shows otherwise.",
+            "{subject}应当加载，但 {name} 的记录并非如此。"
+        ),
+        () if problem_count == 1 && has_alarm(explanation, host, &observed::HOOK_FAILED_IN_SESSION) => {
+            loads(tr!("but the log shows a failure", "但日志中有失败记录"))
+        }
+        () if problem_count == 0 && entry.is_hidden_from_model() => {
+            loads(tr!("but is hidden from the model", "但对模型不可见"))
+        }
+        () if other_copies > 0 => {
+            let copies = lang::counted(other_copies, "other copy", Text("other copies", "份副本"));
+            is_active(tr!("with {copies} not in use", "另有 {copies}未生效"))
+        }
+        () if problem_count > 0 => loads(tr!("but has {problems}", "但有 {problems}")),
+        () if explanation.lacks_something(host) => {
+            loads(tr!("but something it needs may be missing", "但它引用的内容可能缺失"))
+        }
+        () if idle_parts > 0 => {
+            let parts = lang::counted(idle_parts, "entry", Text("entries", "个条目"));
+            loads(tr!("with {parts} not in use", "但其中 {parts}未生效"))
+        }
+        () if is_release_in_doubt(explanation, host) => fitting(
+            tr!(
+                "{subject} probably loads in this release of {name}.",
+                "{subject}在此版本的 {name} 中应该会加载，但尚未确认。"
             ),
-            (true, ..) if !faulty_parts.is_empty() => {
-                let parts = summarise(faulty_parts.iter().map(|id| &explanation.view.report[*id]));
-                return tr!(
-                    "{subject} loads in {name}, but has a problem with {parts}.",
-                    "{subject}已在 {name} 中加载，但其中的 {parts}有问题。"
-                );
-            }
-            (true, ..) if health == Some(Health::Broken) => (
-                tr!("{subject} loads, but cannot work.", "{subject}已加载，但无法正常工作。"),
-                tr!(
-                    "{subject} loads in {name}, but cannot work.",
-                    "{subject}已在 {name} 中加载，但无法正常工作。"
-                ),
-            ),
-            (true, 1, _) if has_alarm(explanation, host, &observed::SESSION_OUTDATED) => {
-                return tr!(
-                    "{subject} is valid, but your open session has not seen this edit.",
-                    "{subject}有效，但当前打开的会话还没有看到这次修改。"
-                );
-            }
-            (true, ..) if has_alarm(explanation, host, &observed::RECORD_DISAGREES) => {
-                return tr!(
-                    "{subject} should load, but {name}'s record shows otherwise.",
-                    "{subject}应当加载，但 {name} 的记录并非如此。"
-                );
-            }
-            (true, 1, _) if has_alarm(explanation, host, &observed::HOOK_FAILED_IN_SESSION) => (
-                tr!("{subject} loads, but has failed.", "{subject}已加载，但有失败记录。"),
-                tr!(
-                    "{subject} loads, but {name}'s log shows a failure.",
-                    "{subject}已加载，但 {name} 的日志中有失败记录。"
-                ),
-            ),
-            (true, 0, _) if entry.is_hidden_from_model() => (
-                tr!("{subject} is hidden from the model.", "{subject}对模型不可见。"),
-                tr!(
-                    "{subject} loads in {name}, but is hidden from the model.",
-                    "{subject}已在 {name} 中加载，但对模型不可见。"
-                ),
-            ),
-            (true, 0, 0) if explanation.lacks_something(host) => (
-                tr!(
-                    "{subject} loads, but something it needs may be missing.",
-                    "{subject}已加载，但它引用的内容可能缺失。"
-                ),
-                tr!(
-                    "{subject} loads in {name}, but something it needs may be missing.",
-                    "{subject}已在 {name} 中加载，但它引用的内容可能缺失。"
-                ),
-            ),
-            (true, 0, 0) if idle_parts > 0 => {
-                let parts = lang::counted(idle_parts, "entry", Text("entries", "个条目"));
-                (
-                    tr!("{subject} has {parts} not in use.", "{subject}有 {parts}未生效。"),
-                    tr!(
-                        "{subject} loads in {name}, with {parts} not in use.",
-                        "{subject}已在 {name} 中加载，但其中 {parts}未生效。"
-                    ),
-                )
-            }
-            (true, 0, 0) if is_release_in_doubt(explanation, host) => (
-                tr!("{subject} probably loads.", "{subject}应该会加载。"),
-                tr!(
-                    "{subject} probably loads in this release of {name}.",
-                    "{subject}在此版本的 {name} 中应该会加载，但尚未确认。"
-                ),
-            ),
-            (true, 0, 0) if health == Some(Health::Doubtful) && count_notes(explanation, host) > 0 => {
-                let notes = lang::counted(count_notes(explanation, host), "note", Text("notes", "条提示"));
-                return tr!(
-                    "{subject} has {notes}, and may not work as intended.",
-                    "{subject}有 {notes}，可能无法按预期工作。"
-                );
-            }
-            (true, 0, 0) if health == Some(Health::Doubtful) => (
-                tr!("{subject} may not work as intended.", "{subject}可能无法按预期工作。"),
-                tr!(
-                    "{subject} loads in {name}, but may not work as intended.",
-                    "{subject}已在 {name} 中加载，但可能无法按预期工作。"
-                ),
-            ),
-            (true, 0, 0) if has_suppressed(explanation, host) => (
-                tr!("{subject} loads in {name}.", "{subject}已在 {name} 中加载。"),
-                tr!(
-                    "{subject} loads in {name}, with suppressed findings.",
-                    "{subject}已在 {name} 中加载，但有被隐藏的问题。"
-                ),
-            ),
-            (true, 0, 0) if count_notes(explanation, host) > 0 => {
-                let notes = lang::counted(count_notes(explanation, host), "note", Text("notes", "条提示"));
-                (
-                    tr!("{subject} is active, with {notes}.", "{subject}已生效，另有 {notes}。"),
-                    tr!(
-                        "{subject} is active in {name}, with {notes}.",
-                        "{subject}已在 {name} 中生效，另有 {notes}。"
-                    ),
-                )
-            }
-            (true, 0, 0) if is_bystander(explanation, host) => {
-                return tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。");
-            }
-            (true, 0, 0) => (
-                tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。"),
-                tr!(
-                    "{subject} is active in {name}, and all is well.",
-                    "{subject}已在 {name} 中生效，一切正常。"
-                ),
-            ),
-            (true, _, 0) => (
-                tr!("{subject} loads, with {problems}.", "{subject}已加载，但有 {problems}。"),
-                tr!(
-                    "{subject} loads in {name}, but has {problems}.",
-                    "{subject}已在 {name} 中加载，但有 {problems}。"
-                ),
-            ),
-            (true, _, others) => {
-                let copies = lang::counted(others, "other copy", Text("other copies", "份副本"));
-                (
-                    tr!("{subject} has {copies} not in use.", "{subject}另有 {copies}未生效。"),
-                    tr!(
-                        "{subject} is active in {name}, with {copies} not in use.",
-                        "{subject}已在 {name} 中生效，另有 {copies}未生效。"
-                    ),
-                )
-            }
-        };
+            tr!("{subject} probably loads.", "{subject}应该会加载。"),
+        ),
+        () if health == Some(Health::Doubtful) && count_notes(explanation, host) > 0 => tr!(
+            "{subject} has {notes}, and may not work as intended.",
+            "{subject}有 {notes}，可能无法按预期工作。"
+        ),
+        () if health == Some(Health::Doubtful) => {
+            loads(tr!("but may not work as intended", "但可能无法按预期工作"))
+        }
+        () if has_suppressed(explanation, host) => loads(tr!("with suppressed findings", "但有被隐藏的问题")),
+        () if count_notes(explanation, host) > 0 => is_active(tr!("with {notes}", "另有 {notes}")),
+        () if is_bystander(explanation, host) => {
+            tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。")
+        }
+        () => is_active(tr!("and all is well", "一切正常")),
+    }
+}
+
+fn fitting(long: String, short: String) -> String {
     if long.width() <= VERDICT_WIDTH { long } else { short }
 }
 

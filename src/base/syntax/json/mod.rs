@@ -71,8 +71,8 @@ impl Json {
         self.member(key).is_some()
     }
 
-    pub fn at(&self, path: &[&str]) -> Option<&Self> {
-        path.iter().try_fold(self, |node, key| node.get(key))
+    pub fn at(&self, path: &[impl AsRef<str>]) -> Option<&Self> {
+        path.iter().try_fold(self, |node, key| node.get(key.as_ref()))
     }
 
     pub fn text(&self, key: &str) -> Option<&str> {

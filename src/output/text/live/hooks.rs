@@ -8,7 +8,7 @@ use crate::live::hooks::{Expectation, Firing, HookRun, HookStep};
 use crate::model::{Entry, Profile};
 use crate::output::text::inventory::place;
 use crate::output::text::page::{BAD, BOLD, Cell, DIM, DOUBTFUL, Frame, GOOD, NOTE, PLAIN, Page};
-use crate::output::text::{by_host, closing, findings};
+use crate::output::text::{by_host, closing, layout};
 
 const LONGEST_COMMAND: usize = 160;
 
@@ -21,7 +21,7 @@ pub fn report(
 ) {
     by_host(page, view, |page, view, host| {
         section(page, view, host);
-        findings::all(page, view);
+        layout::findings(page, view);
     });
     let is_met = |firing: &&Firing| firing.expectation.is_none_or(|expectation| expectation.met);
     if firings.iter().all(is_met) || !view.findings.is_empty() {

@@ -22,15 +22,12 @@ pub fn show(page: &mut Page, host: &Profile, probes: &[Probe]) {
     for probe in probes {
         let name = shorten(&probe.name, LONGEST_NAME);
         if !probe.tools.is_empty() {
-            page.gap();
             let heading = tr!(
                 "Tools of `{name}`, as the model and hook matchers see them:",
                 "`{name}` 的工具（模型和钩子的 matcher 使用的名称）："
             );
-            page.line(&heading, PLAIN);
-            let most = if page.theme.verbose { usize::MAX } else { MOST_TOOLS };
-            probe.tools.iter().take(most).for_each(|tool| page.item("  ", PLAIN, tool, PLAIN));
-            page.more("  ", most, probe.tools.len());
+            page.paragraph(&heading, PLAIN);
+            page.capped("  ", &probe.tools, MOST_TOOLS, |page, tool| page.item("  ", PLAIN, tool, PLAIN));
         }
         let title = tr!("The end of stderr from `{name}`:", "`{name}` 的 stderr 末尾：");
         output(page, &title, probe.stderr.as_deref().unwrap_or_default());
