@@ -231,8 +231,9 @@ fn what_zcodes_client_rejects_is_not_called_connected() {
     assert!(cause(null_cursor).contains("nextCursor"));
     let bare = except("tools/list", |request| json!({"id": request.message["id"], "result": {"tools": []}}));
     assert!(cause(bare).contains("jsonrpc"));
-    let untyped =
-        Server::new(|request, stream| respond(stream, 200, "", &request.usual_answer().unwrap().to_string()));
+    let untyped = Server::new(|request, stream| {
+        respond(stream, 200, "", &request.usual_answer().unwrap_or_default().to_string());
+    });
     assert!(cause(untyped).contains("content-type"));
 }
 

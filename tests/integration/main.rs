@@ -95,7 +95,10 @@ fn main() -> ExitCode {
     trials.sort_by(|a, b| a.name().cmp(b.name()));
     trials.extend(live_mocks::trials());
     trials.extend(conformance::trials());
-    let conclusion = libtest_mimic::run(&Arguments::from_args(), trials);
+    let mut arguments = Arguments::from_args();
+    // Two more than the cores, because the tests of timeouts mostly wait.
+    arguments.test_threads.get_or_insert(std::thread::available_parallelism().map_or(1, usize::from) + 2);
+    let conclusion = libtest_mimic::run(&arguments, trials);
     conformance::update_snapshots();
     conclusion.exit_code()
 }
