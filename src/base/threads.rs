@@ -22,9 +22,28 @@ pub fn are_worth_it<T>(items: &[T]) -> bool {
     items.len() >= 2 * SHORTEST_RUN
 }
 
+fn pool_for<T>(items: &[T]) -> Option<&'static ThreadPool> {
+    are_worth_it(items).then(|| POOL.as_ref())?
+}
+
+/// Gives the results of both. If `items` are many, `aside` runs on another thread meanwhile.
+pub fn join<T, W, A: Send>(
+    items: &[T],
+    work: impl FnOnce() -> W,
+    aside: impl FnOnce() -> A + Send,
+) -> (W, A) {
+    let Some(pool) = pool_for(items) else { return (work(), aside()) };
+    let mut result = None;
+    let worked = pool.in_place_scope(|scope| {
+        scope.spawn(|_| result = Some(aside()));
+        work()
+    });
+    (worked, result.expect("a scope waits for its jobs"))
+}
+
 /// Splits `items` into runs, and gives what `work` makes of each, in order.
 pub fn map_runs<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
-    let Some(pool) = are_worth_it(items).then(|| POOL.as_ref()).flatten() else { return vec![work(items)] };
+    let Some(pool) = pool_for(items) else { return vec![work(items)] };
     let length = SHORTEST_RUN.max(items.len() / (pool.current_num_threads() * RUNS_PER_THREAD));
     pool.install(|| items.par_chunks(length).map(&work).collect())
 }

@@ -66,7 +66,7 @@ impl<'h> HookCall<'_, 'h> {
     /// The interpreter of its program, or a program that its script calls.
     fn missing_need(&self, call: &Call) -> Option<Draft<'h>> {
         let program = call.program().text.as_str();
-        let of_program = match self.machine.program(program, &self.machine.cwd, None) {
+        let of_program = match self.files.program(self.machine, program, &self.machine.cwd, None) {
             Program::Found(path) if !is_builtin(program) => {
                 self.script(&path, |script| script.missing_interpreter(None))
             }
@@ -110,7 +110,7 @@ impl<'h> HookCall<'_, 'h> {
         if !is_direct && (name.is_empty() || is_builtin(name)) {
             return Vec::new();
         }
-        let found = machine.program(program, &machine.cwd, None);
+        let found = self.files.program(machine, program, &machine.cwd, None);
         if is_direct && let Some(patch) = split_command(machine, declared, program, &found) {
             let draft = self.at(&rules::HOOK_COMMAND_UNSPLIT).quoting("value", self.hook.command());
             return vec![draft.patch(Safety::Safe, patch)];

@@ -21,7 +21,7 @@ mod shared_files;
 mod shell_variables;
 mod skill_descriptions;
 
-use crate::base::Machine;
+use crate::base::{Machine, threads};
 use crate::model::{Entry, EntryId, Inventory, Profile};
 use crate::rules::Draft;
 pub use hook_calls::script_of;
@@ -49,11 +49,13 @@ const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] = &[
     references::check,
     shell_variables::check,
     guards::check,
-    skill_descriptions::check,
 ];
 
 pub fn run(setup: Setup<'_>) -> impl Iterator<Item = Draft<'_>> {
-    CHECKS.iter().flat_map(move |check| check(setup)).map(Draft::apart_from_command)
+    let in_turn = || Vec::from_iter(CHECKS.iter().flat_map(|check| check(setup)));
+    let (drafts, alike) =
+        threads::join(setup.inventory, in_turn, || skill_descriptions::check(setup.inventory));
+    drafts.into_iter().chain(alike).map(Draft::apart_from_command)
 }
 
 impl<'s> Setup<'s> {

@@ -1,4 +1,4 @@
-//! The scripts that one session's hooks and servers run. Each is read once, and parsed at most once.
+//! The scripts and programs that one session's hooks and servers run. Each is found, read and parsed at most once.
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
@@ -8,7 +8,7 @@ use std::rc::Rc;
 use super::hook_words::value_of;
 use crate::base::posix::{self, CommandList};
 use crate::base::shell::{self, Dialect};
-use crate::base::{Machine, PathExt};
+use crate::base::{Machine, Os, PathExt, Program};
 use crate::model::Hook;
 use crate::model::variable::PLUGIN_ROOT;
 
@@ -17,8 +17,14 @@ const LARGEST_BYTES: u64 = 64 << 10;
 /// A script's path, and the root of the plugin that runs it, on which its variables depend.
 type Key = (PathBuf, Option<String>);
 
+/// A command, its working folder, its own `PATH`, and whether only Windows is being checked.
+type Search = (String, PathBuf, Option<String>, bool);
+
 #[derive(Default)]
-pub struct ScriptFiles(RefCell<HashMap<Key, Option<Rc<ScriptFile>>>>);
+pub struct ScriptFiles {
+    scripts: RefCell<HashMap<Key, Option<Rc<ScriptFile>>>>,
+    programs: RefCell<HashMap<Search, Program>>,
+}
 
 pub struct ScriptFile {
     pub path: PathBuf,
@@ -41,6 +47,16 @@ impl ScriptFiles {
         self.read(machine, (path.into(), None))
     }
 
+    /// As [`Machine::program`], which asks about every folder on `PATH`.
+    pub fn program(&self, machine: &Machine, command: &str, cwd: &Path, path: Option<&str>) -> Program {
+        let search = (command.into(), cwd.into(), path.map(String::from), machine.targets == [Os::Windows]);
+        self.programs
+            .borrow_mut()
+            .entry(search)
+            .or_insert_with(|| machine.program(command, cwd, path))
+            .clone()
+    }
+
     /// `None` for a file that is too large to be parsed.
     fn read(&self, machine: &Machine, key: Key) -> Option<Rc<ScriptFile>> {
         let read = |(path, _): &Key| {
@@ -51,7 +67,7 @@ impl ScriptFiles {
             };
             Some(Rc::new(ScriptFile { path: path.clone(), text, is_shell, parsed: OnceCell::new() }))
         };
-        self.0.borrow_mut().entry(key).or_insert_with_key(read).clone()
+        self.scripts.borrow_mut().entry(key).or_insert_with_key(read).clone()
     }
 }
 

@@ -24,13 +24,13 @@ pub fn check<'s>(
         Some(Transport::Http(remote) | Transport::Sse(remote)) => {
             let is_valid =
                 url::Url::parse(&remote.url).is_ok_and(|url| matches!(url.scheme(), "http" | "https"));
-            let draft =
-                rules::MCP_URL_INVALID.at(source, node.span_of("url")).with("value", server.shown_target());
             let scheme = remote.url.split_once("://").map(|(scheme, _)| scheme.to_ascii_lowercase());
-            let draft = draft
-                .note_if(matches!(scheme.as_deref(), Some("http" | "https")), messages::URL_HOST_UNREADABLE);
+            let is_web = matches!(scheme.as_deref(), Some("http" | "https"));
             // A placeholder has its own finding.
-            let invalid = (!is_valid && !remote.url.contains("${")).then_some(draft);
+            let invalid = (!is_valid && !remote.url.contains("${")).then(|| {
+                let draft = rules::MCP_URL_INVALID.at(source, node.span_of("url"));
+                draft.with("value", server.shown_target()).note_if(is_web, messages::URL_HOST_UNREADABLE)
+            });
             invalid
                 .into_iter()
                 .chain(refusals(&server.declared, remote).filter(|_| host.vets_requests))
@@ -81,7 +81,7 @@ fn check_start<'s>(
             return vec![unexpanded(machine, declared, "cwd", draft)];
         }
     }
-    let found = machine.program(&stdio.command, &stdio.cwd, stdio.search_path());
+    let found = script_files.program(machine, &stdio.command, &stdio.cwd, stdio.search_path());
     if let Some(draft) = cut_path(machine, declared, stdio) {
         return vec![if found == Program::Missing { draft.severity(Severity::Error) } else { draft }];
     }

@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use foldhash::fast::RandomState;
 
-use super::Setup;
 use crate::base::threads;
-use crate::model::{Details, Entry, EntryId, Kind};
+use crate::model::{Details, Entry, EntryId, Inventory, Kind};
 use crate::rules::{Draft, skill_choice as rules};
 
 /// The model sees no more of a description.
@@ -121,8 +120,7 @@ impl Skill<'_> {
     }
 }
 
-pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
-    let inventory = setup.inventory;
+pub fn check(inventory: &Inventory) -> Vec<Draft<'_>> {
     let skill = |&id: &EntryId| {
         let entry = &inventory[id];
         let Details::Skill { description, when_to_use, for_model: true } = &entry.details else {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Reader;
-use crate::base::machine::LinkText;
+use crate::base::machine::{Child, LinkText};
 use crate::model::{Inventory, Kind, Scope, Status};
 use crate::rules::{Draft, Value, encoding, files, messages};
 
@@ -31,18 +31,23 @@ impl TextLink {
 }
 
 impl Reader<'_> {
-    /// Notes a link that stands for a place, for a folder above it, or for a folder in it.
-    pub(super) fn look_for_links(self, kind: Kind, path: &Path) {
-        let machine = self.machine;
-        let nearest = path.ancestors().take(LEVELS).find(|part| machine.is_taken(part));
-        let is_root = kind.is_prompt();
-        let children = if is_root { machine.children(path) } else { Vec::new() };
-        let files = children.iter().filter(|child| !child.is_plain_folder && !child.name.ends_with(".md"));
+    /// Notes a link that stands for a place, or for a folder above it.
+    pub(super) fn look_for_link_above(self, kind: Kind, path: &Path) {
+        let nearest = path.ancestors().take(LEVELS).find(|part| self.machine.is_taken(part));
         // A file that is a place is looked at if it is read.
-        let above = nearest.filter(|part| is_root || *part != path);
-        let links = above.into_iter().chain(files.map(|child| &*child.path));
-        let links = links.filter_map(|path| machine.link_as_text(path));
-        links.filter(|link| !machine.is_file(&link.target)).for_each(|link| self.note_link(kind, link));
+        self.look_for_links(kind, nearest.filter(|part| kind.is_prompt() || *part != path));
+    }
+
+    /// Notes each link that stands for a folder among a root's `children`.
+    pub fn look_for_links_in<'c>(self, kind: Kind, children: impl IntoIterator<Item = &'c Child>) {
+        let files =
+            children.into_iter().filter(|child| !child.is_plain_folder && !child.name.ends_with(".md"));
+        self.look_for_links(kind, files.map(|child| &*child.path));
+    }
+
+    fn look_for_links<'p>(self, kind: Kind, paths: impl IntoIterator<Item = &'p Path>) {
+        let links = paths.into_iter().filter_map(|path| self.machine.link_as_text(path));
+        links.filter(|link| !self.machine.is_file(&link.target)).for_each(|link| self.note_link(kind, link));
     }
 
     pub(super) fn note_link(self, kind: Kind, link: LinkText) {

@@ -80,7 +80,7 @@ impl<'r> Reader<'r> {
         let is_new = !self.has_looked_in(kind, path);
         if is_new {
             self.journal.places.borrow_mut().push(Place { host: self.host, kind, scope, path: path.into() });
-            self.look_for_links(kind, path);
+            self.look_for_link_above(kind, path);
         }
         is_new
     }

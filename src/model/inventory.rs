@@ -194,12 +194,14 @@ impl Inventory {
     }
 
     /// `portable` writes a path as it is in every checkout.
-    pub fn name_entries(&mut self, portable: impl Fn(&Path) -> String) {
+    pub fn name_entries(&mut self, portable: impl Fn(&Path) -> String + Sync) {
+        let ids = crate::base::threads::map(&self.entries, |entry| {
+            let path = entry.path.as_deref().map_or("builtin".into(), &portable);
+            [entry.host.id.0, ":", entry.kind.id(), ":", &path, "#", &entry.name].concat()
+        });
         // Only a JSON file can hold two entries of one name.
         let mut seen = HashMap::new();
-        let name = |entry: &Entry| {
-            let path = entry.path.as_deref().map_or("builtin".into(), &portable);
-            let id = [entry.host.id.0, ":", entry.kind.id(), ":", &path, "#", &entry.name].concat();
+        let name = |(entry, id): (&Entry, String)| {
             let may_repeat = !matches!(entry.kind, Kind::Skill | Kind::Command)
                 || entry.origin.plugin.is_some()
                 || entry.path.is_none();
@@ -208,6 +210,6 @@ impl Inventory {
                 _ => id,
             }
         };
-        self.stable_ids = self.entries.iter().map(name).collect();
+        self.stable_ids = self.entries.iter().zip(ids).map(name).collect();
     }
 }

@@ -28,8 +28,8 @@ pub fn shell_steps(body: &str) -> Vec<ShellStep<'_>> {
 
 /// The first `!` that is glued to text before it and to a backtick after it, up to the next backtick.
 pub fn glued_step(body: &str) -> Option<ShellStep<'_>> {
-    body.match_indices("!`").find_map(|(at, _)| {
-        let (command, _) = body[at + 2..].split_once('`')?;
+    memchr::memchr_iter(b'!', body.as_bytes()).find_map(|at| {
+        let (command, _) = body[at + 1..].strip_prefix('`')?.split_once('`')?;
         let is_glued = at > 0 && !body[..at].ends_with(js::is_space);
         (is_glued && !command.is_empty())
             .then(|| ShellStep { span: Span::new(at, at + command.len() + 3), command })

@@ -16,6 +16,8 @@ const WRONG_ENDINGS: [&str; 4] = [".md.txt", ".markdown", ".mdx", ".md"];
 pub fn walk(reader: Reader, root: &Path) -> Vec<(Child, usize)> {
     super::check_link(reader, Kind::Command, root);
     let walk = reader.machine.walk(root, DEEPEST, |_| true);
+    let children = walk.files.iter().filter(|(_, depth)| *depth == 0).map(|(file, _)| file);
+    reader.look_for_links_in(Kind::Command, children);
     for (folder, error) in walk.unreadable {
         reader.report(files::FILE_UNREADABLE.on(&folder).kind(Kind::Command).problem(error));
     }

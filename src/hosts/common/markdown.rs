@@ -119,7 +119,7 @@ pub fn misspelt_keys<'s>(
     };
     head.fields
         .iter()
-        .filter(|field| !known.contains(&field.key))
+        .filter(|field| !absent.is_empty() && !known.contains(&field.key))
         .take(MOST_KEYS_COMPARED)
         .filter_map(misspelt)
         .collect()

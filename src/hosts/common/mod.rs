@@ -39,10 +39,10 @@ pub fn open_root(reader: Reader, kind: Kind, origin: &Origin) -> Option<Vec<Chil
     let root = &*origin.folder;
     reader.look_in(kind, origin.scope, root).then(|| {
         check_link(reader, kind, root);
-        reader.machine.list(root).unwrap_or_else(|error| {
-            reader.report(files::FILE_UNREADABLE.on(root).kind(kind).problem(error));
-            Vec::new()
-        })
+        let unreadable = |error| reader.report(files::FILE_UNREADABLE.on(root).kind(kind).problem(error));
+        let children = reader.machine.list(root).map_err(unreadable).unwrap_or_default();
+        reader.look_for_links_in(kind, &children);
+        children
     })
 }
 

@@ -4,7 +4,7 @@ use super::config::{self, Configs};
 use super::instructions::LONGEST_BYTES;
 use super::skill_file::{self, LISTED_LENGTH, LONGEST_FILE_BYTES};
 use super::{command_file, hook_handler};
-use crate::base::{Fences, Frontmatter, Machine, js, lang, prompt, template};
+use crate::base::{Fences, Frontmatter, Machine, js, lang, prompt, template, threads};
 use crate::hosts::Preview;
 use crate::load::{Journal, Reader};
 use crate::model::{Details, Entry, Inventory, Kind, Status};
@@ -44,8 +44,8 @@ pub fn line(skill: &Entry, with_text: bool) -> (String, String) {
 }
 
 pub fn listing_length(skills: &[&Entry]) -> usize {
-    HEADING_LENGTH
-        + skills.iter().map(|skill| js::length(&line(skill, true).0) + 1).sum::<usize>().saturating_sub(1)
+    let lengths = threads::map(skills, |skill| js::length(&line(skill, true).0) + 1);
+    HEADING_LENGTH + lengths.iter().sum::<usize>().saturating_sub(1)
 }
 
 pub fn listing(machine: &Machine, entries: &[&Entry]) -> Preview {
