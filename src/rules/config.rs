@@ -110,7 +110,7 @@ rules! { Config;
         check: T("Try the tool in the terminal and in the app.", "分别在终端和桌面端试用该工具。"),
     }
     SWITCH_INEFFECTIVE(Warning, Doubtful, zcode) {
-        title: T("an on/off switch has no effect", "开关不起作用"),
+        title: T("a setting fails to turn something off", "禁用设置的写法有误"),
         symptom: T("The {kind} stays on.", "该{kind}仍处于启用状态。"),
         cause: T("`{key}` is not a valid switch: {problem|it does not name a file by its path, or its value has the wrong form}.", "`{key}` 没有起到禁用作用：{problem|它没有用路径指明文件，或其值不是开关的写法}。"),
         fix: T("Use the file's absolute path as the key, with the value `{\"enable\": false}`.", "请以文件的绝对路径为键，值写成 `{\"enable\": false}`。"),

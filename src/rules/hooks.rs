@@ -215,7 +215,7 @@ rules! { Hook;
         example: (r#""timeout": 30, "timeoutMs": 8000"#, r#""timeoutMs": 8000"#),
     }
     HOOK_KEY_IGNORED(Warning, Doubtful) {
-        title: T("a hook has a key that is ignored", "钩子中的键不会被读取"),
+        title: T("unsupported key in a hook", "钩子中有不支持的键"),
         symptom: KEY_INERT,
         cause: T("{host} ignores `{key}`: {problem|it belongs to another agent, or to another type of hook}.", "{host} 不会因 `{key}` 报错，但会忽略它：{problem|它属于其他智能体，或属于另一种类型的钩子}。"),
         fix: T("You can delete the key.", "这个键本身可以删除。"),

@@ -90,7 +90,7 @@ rules! { Mcp, label: PROBLEM;
         title: T("zdiag cannot connect in the way that ZCode would", "zdiag 无法按 ZCode 的方式连接"),
         symptom: T("It is not known whether `{name}` works.", "无法确定 `{name}` 是否可用。"),
         cause: T("The probe stopped because {problem|the server needs an older kind of TLS than zdiag has}. {host} supports more kinds, and may connect.", "探测中止，因为{problem|服务器需要的 TLS 过旧，zdiag 不支持}。{host} 支持的类型更多，有可能连接成功。"),
-        fix: T("Run `/mcp list` in a session to see whether it connects.", "请在会话中运行 `/mcp list`，查看它是否已连接。"),
+        fix: T("No change is needed if it connects there.", "如果它在会话中能够连接，则无需处理。"),
         example: ("TLS 1.2 with only CBC ciphers", "TLS 1.3"),
         example_zh: Some(("只支持 CBC 加密套件的 TLS 1.2", "TLS 1.3")),
         needs_reload: false,

@@ -319,7 +319,10 @@ fn fill_as(in_general: bool, template: Text, mut value_of: impl FnMut(&str) -> O
             filled.pop();
             rest = &rest[1..];
         }
-        match is_name.then(|| if is_worded { Some(general.into()) } else { value_of(name) }).flatten() {
+        let is_in_code = in_general && name == "file" && filled.matches('`').count() % 2 == 1;
+        let general = if is_in_code { "FILE" } else { general };
+        let value = || if is_worded || is_in_code { Some(general.into()) } else { value_of(name) };
+        match is_name.then(value).flatten() {
             Some(value) => [&value, rest].into_iter().for_each(|more| lang::append(&mut filled, more)),
             None => filled.extend(["{", part]),
         }

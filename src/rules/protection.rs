@@ -80,7 +80,7 @@ rules! { Config;
         local: true,
     }
     MEMORY_KEY_IGNORED(Warning, Doubtful, zcode) {
-        title: T("a memory setting has no effect", "记忆设置不起作用"),
+        title: T("unknown memory setting", "未知的记忆设置"),
         symptom: KEY_INERT,
         cause: T("The only memory settings in a config file are `features.memory` and `memory.use`. {host} ignores `{key}` without a warning.", "配置文件中与记忆有关的键，{host} 只读取 `features.memory` 和 `memory.use`，会静默忽略 `{key}`。"),
         fix: T("Delete it. To turn memory off, set `memory.use` to `false`.", "请删除它。如需关闭记忆功能，请把 `memory.use` 设为 `false`。"),

@@ -20,7 +20,7 @@ rules! { Config;
     RELEASE_UNKNOWN(Info, Harmless) {
         title: T("an older release would treat this setup differently", "旧版本对这套配置的处理有所不同"),
         symptom: T("If you use a release of {host} that is older than {release|the newest one}, part of this report does not apply to it.", "如果你的 {host} 低于 {release|最新版}，本报告的部分结论并不适用。"),
-        cause: T("zdiag did not find {host} on this machine, so it does not know your release.", "没有找到已安装的 {host}。"),
+        cause: T("zdiag did not find {host} on this machine, so it does not know your release.", "zdiag 在本机没有找到 {host}，因此不知道你用的是哪个版本。"),
         fix: T("If yours is older, pass its version with `--{agent}-version`.", "如果你用的是旧版本，请用 `--{agent}-version` 指定。"),
         example: ("zdiag", "zdiag --zcode-version 3.16.2"),
         check: ABOUT_WINDOW,
@@ -45,9 +45,9 @@ rules! { Config;
         needs_reload: false,
     }
     RELEASE_NOT_READ(Info, Harmless) {
-        title: T("this release is older than any that zdiag knows", "没有读过此版本的源码"),
+        title: T("this release is older than any that zdiag knows", "此版本低于 zdiag 已知的最早版本"),
         symptom: T("{host} {release|in this release} may differ from this report in ways that zdiag does not know.", "{host} {release|的这个版本} 可能还有 zdiag 不了解的差异，与本报告不符。"),
-        cause: T("zdiag's rules are based on the source code of {version|the oldest release that it knows} and newer ones, and on public bug reports.", "没有读过早于 {version|某个较新版本} 的源码。本报告依据的是该版本的源码和公开的问题报告。"),
+        cause: T("zdiag's rules are based on the source code of {version|the oldest release that it knows} and newer ones, and on public bug reports.", "zdiag 的规则依据的是 {version|它已知的最早版本} 及之后版本的源码，以及公开的问题报告。"),
         fix: T("Upgrade to {version|the oldest release that zdiag knows} or later if something does not work as reported.", "如果实际表现与报告不符，请升级到 {version|较新的版本} 及以上。"),
         example: ("ZCode 3.10.1", "ZCode 3.14.0"),
         check: ABOUT_WINDOW,
@@ -95,6 +95,7 @@ rules! { Config;
         cause: T("{host}'s terminal rejects any command that contains a shell step. Only the desktop app runs shell steps.", "只要有一个 shell 步骤，{host} 的终端就会拒绝整条命令；只有桌面端会执行它们。"),
         fix: T("Replace the step with a sentence that asks the model to run the command.", "请改用文字让模型运行该命令。"),
         example: ("Status: !`git status`", "Run `git status`, then …"),
+        kind: Kind::Command,
     }
     COMMAND_TAKEN_BY_APP(Warning, Doubtful, zcode) {
         title: T("the desktop app reserves this name", "该名称已被桌面端占用"),
@@ -120,15 +121,17 @@ rules! { Config;
         example_zh: Some(("zcode.json 和 .zcode/config.json 中都有服务器", "所有服务器都在 .zcode/config.json 中")),
         label: Some(T("replaced by {target}", "被 {target} 替换")),
         bears_on_related: true,
+        kind: Kind::Mcp,
     }
     HOOK_MISSES_CALLS(Warning, Doubtful, zcode) {
         title: T("the hook misses some events in this release", "此版本不会在钩子期望的所有情况下触发它"),
         symptom: T("The `{name}` hook does not run when you expect it to.", "`{name}` 钩子在预期的时机没有触发。"),
         cause: T("In this release, {behaviour|the hook does not run in one of the cases that its matcher lists}.", "在此版本中，{behaviour|匹配器所列的某种情况不会触发该事件}。"),
-        fix: T("Do not rely on the hook for that case.", "按目前的写法，此钩子无法覆盖这种情况。"),
+        fix: T("Do not rely on the hook for that case.", "请不要在这种情况下依赖此钩子。"),
         example: (r#""PostToolUseFailure" for Bash in ZCode 3.18.0"#, r#""PostToolUse", with a check of the exit code"#),
         example_zh: Some((r#"在 ZCode 3.18.0 中对 Bash 使用 "PostToolUseFailure""#, r#"改用 "PostToolUse" 并检查退出码"#)),
         label: Some(T("needs {host} {version} to run in every case", "需要 {host} {version} 才能在所有情况下触发")),
+        kind: Kind::Hook,
     }
     SUBAGENT_FILE_MISNAMED(Error, Breaks, zcode) {
         title: T("a plugin subagent's file name does not match its name", "插件的子智能体不在与其同名的文件中"),
@@ -138,6 +141,7 @@ rules! { Config;
         example: ("agents/review.md with name: code-reviewer", "agents/code-reviewer.md"),
         example_zh: Some(("agents/review.md 中写有 name: code-reviewer", "agents/code-reviewer.md")),
         label: BELONGS_AT,
+        kind: Kind::Subagent,
     }
     COMMAND_TEXT_RUN(Warning, Breaks, zcode) {
         title: T("ordinary text is read as a shell step", "普通文本被当成了 shell 步骤"),
@@ -145,5 +149,6 @@ rules! { Config;
         cause: T("{host} reads any `!` before a backtick as the start of a shell step. The terminal refuses the command, and the desktop app runs the text up to the next backtick.", "{host} 会把反引号前的任何 `!` 当作 shell 步骤的开头。终端会拒绝整条命令，桌面端则会执行到下一个反引号为止的文本。"),
         fix: T("Put a space or another character between the `!` and the backtick.", "请在 `!` 和反引号之间加一个空格或其他字符。"),
         example: ("Replace `println!` with `info`.", "Replace `println!()` with `info`."),
+        kind: Kind::Command,
     }
 }

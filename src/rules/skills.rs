@@ -183,7 +183,7 @@ rules! { Skill;
         label: Some(T("did you mean `{meant}`?", "是否想写 `{meant}`？")),
     }
     FRONTMATTER_KEY_INERT(Info, Harmless) {
-        title: T("a frontmatter key has no effect here", "frontmatter 的键在这里不起作用"),
+        title: T("unsupported frontmatter key", "不支持的 frontmatter 键"),
         symptom: KEY_INERT,
         cause: T("{host} ignores `{key}` in this {kind}.", "{host} 不会处理{kind}中的 `{key}`。"),
         fix: T("Delete it, unless other agents use it.", "可以留给其他智能体使用，也可以删除。"),
