@@ -81,9 +81,8 @@ fn command_meant(word: &str) -> Option<String> {
         return Some(advice.to_string());
     }
     let grammar = args::grammar();
-    let names = || grammar.get_subcommands().map(clap::Command::get_name);
-    let begun = names().filter(|name| word.len() > 2 && name.starts_with(word));
-    let meant = suggest::nearest(word, names()).into_iter().chain(begun).next();
+    let names: Vec<_> = grammar.get_subcommands().map(clap::Command::get_name).collect();
+    let meant = suggest::closest_or_begun(word, names.into_iter());
     meant.filter(|_| !Path::new(word).exists()).map(suggest::offer)
 }
 

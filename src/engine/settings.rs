@@ -34,13 +34,6 @@ const LEVELS: [(&str, Option<Severity>); 4] = [
     ("info", Some(Severity::Info)),
     ("off", None),
 ];
-const THRESHOLDS: [(&str, FailOn); 4] = [
-    ("error", FailOn::Error),
-    ("warning", FailOn::Warning),
-    ("info", FailOn::Info),
-    ("never", FailOn::Never),
-];
-const SYSTEMS: [(&str, Os); 3] = [("linux", Os::Linux), ("macos", Os::Macos), ("windows", Os::Windows)];
 /// The folders in which tests keep their input, which is often broken on purpose.
 const FIXTURE_FOLDERS: [&str; 8] = [
     "fixtures",
@@ -184,20 +177,15 @@ impl Settings {
                 releases.insert(host.id, release(host, value)?);
             }
         }
+        let systems = items(table, "os").iter().map(|value| word("os", value, &words()));
+        let skips_fixtures = table.get("skip-fixtures").map(|value| switch("skip-fixtures", value));
         Ok(Self {
-            fail_on: table.get("fail-on").map(|value| word("fail-on", value, &THRESHOLDS)).transpose()?,
-            os: items(table, "os")
-                .iter()
-                .map(|value| word("os", value, &SYSTEMS))
-                .collect::<Result<_, _>>()?,
+            fail_on: table.get("fail-on").map(|value| word("fail-on", value, &words())).transpose()?,
+            os: systems.collect::<Result<_, _>>()?,
             releases,
             baseline: table.get("baseline").map(baseline).transpose()?,
             exclude: globs(table, "exclude")?,
-            checks_fixtures: table
-                .get("skip-fixtures")
-                .map(|value| switch("skip-fixtures", value))
-                .transpose()?
-                == Some(false),
+            checks_fixtures: skips_fixtures.transpose()? == Some(false),
             overrides,
         })
     }
@@ -279,40 +267,49 @@ fn check_keys(table: &DeTable, known: &[&str]) -> Result<(), Mistake> {
 }
 
 fn unknown(problem: String, word: &str, known: &[&str]) -> String {
-    let begun = known.iter().copied().filter(|other| word.len() > 2 && other.starts_with(word));
-    match suggest::nearest(word, known.iter().copied()).into_iter().chain(begun).next() {
+    match suggest::closest_or_begun(word, known.iter().copied()) {
         Some(meant) => tr!("{problem}; did you mean `{meant}`?", "{problem}；是否想写 `{meant}`？"),
         None => tr!("{problem}; expected one of {}", "{problem}；可选值：{}", lang::list(known, known.len())),
     }
 }
 
-fn word<T: Copy>(key: &str, value: &TomlValue, choices: &[(&str, T)]) -> Result<T, Mistake> {
+/// The words that the command line has for these values.
+fn words<T: clap::ValueEnum + Copy>() -> Vec<(String, T)> {
+    T::value_variants()
+        .iter()
+        .filter_map(|it| Some((it.to_possible_value()?.get_name().into(), *it)))
+        .collect()
+}
+
+fn word<T: Copy>(key: &str, value: &TomlValue, choices: &[(impl AsRef<str>, T)]) -> Result<T, Mistake> {
     let written = value.get_ref().as_str();
-    let found = choices.iter().find(|(word, _)| written == Some(word)).map(|(_, choice)| *choice);
+    let found = choices.iter().find(|(word, _)| written == Some(word.as_ref())).map(|(_, choice)| *choice);
     found.ok_or_else(|| {
         let problem = match written {
             Some(written) => tr!("`{key}` cannot be `{written}`", "`{key}` 不能是 `{written}`"),
             None => tr!("`{key}` needs a word in quotes", "`{key}` 的值必须是字符串"),
         };
-        let words: Vec<_> = choices.iter().map(|(word, _)| *word).collect();
+        let words: Vec<_> = choices.iter().map(|(word, _)| word.as_ref()).collect();
         Mistake::at(value, unknown(problem, written.unwrap_or_default(), &words))
     })
 }
 
+/// What `read` makes of a value, which must be a string.
+fn quoted<T>(
+    value: &TomlValue,
+    problem: String,
+    read: impl FnOnce(&str) -> Result<T, String>,
+) -> Result<T, Mistake> {
+    value.get_ref().as_str().ok_or(problem).and_then(read).map_err(|problem| Mistake::at(value, problem))
+}
+
 fn release(host: &Profile, value: &TomlValue) -> Result<Release, Mistake> {
     let (key, sample) = (host.version_key(), host.release);
-    let unquoted = || {
-        tr!(
-            "`{key}` needs a release in quotes, such as \"{sample}\"",
-            "`{key}` 的值必须是字符串，例如 \"{sample}\""
-        )
-    };
-    value
-        .get_ref()
-        .as_str()
-        .ok_or_else(unquoted)
-        .and_then(|text| host.parse_release(text))
-        .map_err(|problem| Mistake::at(value, problem))
+    let unquoted = tr!(
+        "`{key}` needs a release in quotes, such as \"{sample}\"",
+        "`{key}` 的值必须是字符串，例如 \"{sample}\""
+    );
+    quoted(value, unquoted, |text| host.parse_release(text))
 }
 
 fn levels(table: &DeTable) -> Result<Vec<(RuleId, Option<Severity>)>, Mistake> {
@@ -340,19 +337,15 @@ fn switch(key: &str, value: &TomlValue) -> Result<bool, Mistake> {
 }
 
 fn baseline(value: &TomlValue) -> Result<String, Mistake> {
-    let unquoted = || tr!("`baseline` needs a file's path in quotes", "`baseline` 的值必须是文件路径字符串");
-    let parts = value.get_ref().as_str().ok_or_else(unquoted).and_then(parts_from_root);
-    parts.map(|parts| parts.join("/")).map_err(|problem| Mistake::at(value, problem))
+    let unquoted = tr!("`baseline` needs a file's path in quotes", "`baseline` 的值必须是文件路径字符串");
+    quoted(value, unquoted, |text| Ok(parts_from_root(text)?.join("/")))
 }
 
 fn globs(table: &DeTable, key: &str) -> Result<GlobSet, Mistake> {
     let mut set = GlobSetBuilder::new();
     for value in items(table, key) {
-        let unquoted =
-            || tr!("`{key}` needs a list of globs in quotes", "`{key}` 的值必须是 glob 字符串的列表");
-        let added =
-            value.get_ref().as_str().ok_or_else(unquoted).and_then(|written| add_glob(&mut set, written));
-        added.map_err(|problem| Mistake::at(value, problem))?;
+        let unquoted = tr!("`{key}` needs a list of globs in quotes", "`{key}` 的值必须是 glob 字符串的列表");
+        quoted(value, unquoted, |written| add_glob(&mut set, written))?;
     }
     set.build()
         .map_err(|error| Mistake(table.get(key).map_or(0, |value| value.span().start), error.to_string()))

@@ -133,10 +133,8 @@ impl Reason {
 
     pub fn cause(&self, route: Route, machine: &Machine) -> String {
         let (from, to) = (route.from.name(), route.to().name());
-        let place = |path: &PathBuf, line: &Option<usize>| match line {
-            Some(line) => format!("{}:{line}", machine.show(path)),
-            None => machine.show(path),
-        };
+        let show = |path: &PathBuf| machine.show(path);
+        let place = |path: &PathBuf, line: &Option<usize>| machine.show_line(path, *line);
         match self {
             Self::Unreadable(path, line, problem) => {
                 tr!("{} cannot be read: {problem}.", "无法读取 {}：{problem}。", place(path, line))
@@ -174,20 +172,16 @@ impl Reason {
                 tr!(
                     "It is private or may hold a secret, and git would commit {}.",
                     "它是私有内容或可能含有密钥，而 git 会提交 {}。",
-                    machine.show(path)
+                    show(path)
                 )
             }
             Self::MayBeSecret(key, path, _) => tr!(
                 "`{key}` may hold a secret, and git would commit {}.",
                 "`{key}` 可能含有密钥，而 git 会提交 {}。",
-                machine.show(path)
+                show(path)
             ),
             Self::LinksOutside(path) => {
-                tr!(
-                    "{} links to a place outside the repository.",
-                    "{} 是指向仓库之外的链接。",
-                    machine.show(path)
-                )
+                tr!("{} links to a place outside the repository.", "{} 是指向仓库之外的链接。", show(path))
             }
             Self::Setting => tr!("These settings apply only to {from}.", "这些是 {from} 自身的设置。"),
             Self::Guard => tr!("{to} will not enforce these rules.", "{to} 不会执行这些规则。"),
@@ -195,12 +189,12 @@ impl Reason {
             Self::BehindSkill(path) => tr!(
                 "{from} runs the skill of that name instead: {}.",
                 "{from} 实际运行的是同名技能：{}。",
-                machine.show(path)
+                show(path)
             ),
             Self::LinkedProgram(path) => tr!(
                 "{} is reached through a link, and a copy of it would not find the files beside it.",
                 "{} 是通过链接访问的，复制后将找不到与它同目录的文件。",
-                machine.show(path)
+                show(path)
             ),
             Self::Needs(key) => {
                 tr!("It needs `{key}`, which {to} does not support.", "它依赖 `{key}`，而 {to} 不支持。")
@@ -266,16 +260,12 @@ impl Reason {
                 "{} 有错误，因此未改动该文件。",
                 place(path, line)
             ),
-            Self::NoConfig(path) => tr!("{} does not exist yet.", "{} 尚不存在。", machine.show(path)),
+            Self::NoConfig(path) => tr!("{} does not exist yet.", "{} 尚不存在。", show(path)),
             Self::NameTaken(path) => {
-                tr!(
-                    "Something else already has this name: {}.",
-                    "已有同名但不同的内容：{}。",
-                    machine.show(path)
-                )
+                tr!("Something else already has this name: {}.", "已有同名但不同的内容：{}。", show(path))
             }
             Self::Conflict(Conflict::BothChanged(path, files), _) => {
-                let path = machine.show(path);
+                let path = show(path);
                 let both = tr!(
                     "The original and its copy in {path} have both changed.",
                     "它和 {path} 中的副本都被改动过。"
@@ -292,40 +282,40 @@ impl Reason {
             Self::Conflict(Conflict::Unrecorded(path), _) => tr!(
                 "{} has another version of it, and zdiag cannot tell which is newer.",
                 "{} 中有它的另一个版本，没有记录可以判断哪个更新。",
-                machine.show(path)
+                show(path)
             ),
             Self::Conflict(Conflict::SimilarHook(path), _) => tr!(
                 "{} has a hook that may be another version of it.",
                 "{} 中有一个钩子可能是它的另一个版本。",
-                machine.show(path)
+                show(path)
             ),
             Self::Outdated(path, reason) => lang::sentences(
                 &reason.cause(route, machine),
-                &tr!("Its earlier copy is still in {}.", "先前的副本仍在 {} 中。", machine.show(path)),
+                &tr!("Its earlier copy is still in {}.", "先前的副本仍在 {} 中。", show(path)),
             ),
             Self::ChangedType(path) => tr!(
                 "{} would change from a file to a link, or the reverse.",
                 "{} 需要在文件和链接之间转换。",
-                machine.show(path)
+                show(path)
             ),
             Self::NoRoom(path, limit) => tr!(
                 "{} has no room for it: {to} stops reading that file at a length of {}.",
                 "{} 已放不下它：{to} 会在长度达到 {} 时截断该文件。",
-                machine.show(path),
+                show(path),
                 lang::figure(*limit)
             ),
             Self::IntoSource(path) => tr!(
                 "Writing to {} would change {from}'s own files too.",
                 "写入 {} 会同时改动 {from} 自己的文件。",
-                machine.show(path)
+                show(path)
             ),
             Self::Unwritable(path, why) => {
-                tr!("{} cannot be written: {why}.", "无法写入 {}：{why}。", machine.show(path))
+                tr!("{} cannot be written: {why}.", "无法写入 {}：{why}。", show(path))
             }
             Self::Unread(path) => tr!(
                 "{to} would not read {} when it starts in this folder.",
                 "在此目录打开时，{to} 不会读取 {}。",
-                machine.show(path)
+                show(path)
             ),
             Self::Fails(cause, _) => {
                 tr!("It would not work in {to}. {cause}", "它在 {to} 中无法工作。{cause}")

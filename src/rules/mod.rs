@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use crate::base::{Lang, Text, lang};
+use crate::base::{Lang, Text, lang, suggest};
 use crate::model::{HostId, Kind, Severity};
 
 /// Declares rules, and an `ALL` that lists them. The fields after the kind hold for each rule that does not set them.
@@ -285,20 +285,13 @@ pub fn all() -> impl Iterator<Item = &'static Rule> + Clone {
 pub fn named(id: &str) -> Result<&'static Rule, String> {
     all().find(|rule| rule.id.to_string() == id).ok_or_else(|| {
         let ids: Vec<_> = all().map(|rule| rule.id.to_string()).collect();
-        let containing = ids.iter().map(String::as_str).filter(|known| known.contains(id));
-        match crate::base::syntax::suggest::nearest(id, ids.iter().map(String::as_str))
-            .into_iter()
-            .chain(containing)
-            .next()
+        let ids = ids.iter().map(String::as_str);
+        let advice = match suggest::closest(id, ids.clone()).or(ids.clone().find(|known| known.contains(id)))
         {
-            Some(meant) => {
-                tr!("unknown rule `{id}`; did you mean `{meant}`?", "未知的规则 `{id}`；是否想写 `{meant}`？")
-            }
-            None => tr!(
-                "unknown rule `{id}`; `zdiag explain` lists them",
-                "未知的规则 `{id}`；`zdiag explain` 可列出全部规则"
-            ),
-        }
+            Some(meant) => tr!("did you mean `{meant}`?", "是否想写 `{meant}`？"),
+            None => tr!("`zdiag explain` lists them", "`zdiag explain` 可列出全部规则"),
+        };
+        tr!("unknown rule `{id}`; {advice}", "未知的规则 `{id}`；{advice}")
     })
 }
 

@@ -1,19 +1,12 @@
 //! Passwords in programs' options, in URLs and in the addresses of databases.
 
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use regex::Regex;
 
 use super::literals;
 use super::shapes::{is_mixed, looks_generated, pattern};
 use crate::base::syntax::Span;
-
-/// A login on a command line: `-u NAME:PASSWORD`, in each way that curl takes it.
-static LOGIN: LazyLock<Regex> = LazyLock::new(|| {
-    let flag = r#"(?:^|[ \t\n"'`])(?:-[A-Za-z]*?[uU]|--(?:proxy-)?user)(?:[ \t=]|\\\r?\n)*"#;
-    let user = r#"([^ \t\r\n:"'`]*)"#;
-    pattern(&format!(r#"{flag}(?:\\?"{user}:([^"\n]*)|'{user}:([^'\n]*)|{user}:["']?([^ \t\r\n"'`;|]*))"#))
-});
 
 /// Programs, and a pattern for what comes before their password, where a space is any gap and `…` any other options.
 const OPTIONS: [(&str, &str); 11] = [
@@ -30,17 +23,6 @@ const OPTIONS: [(&str, &str); 11] = [
     ("openssl", "…pass:"),
 ];
 
-static URL_LOGIN: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"([a-z]*)://(([^ \t\r\n/:?@"'`\[]*):([^ \t\r\n"'`]+))@([0-9A-Za-z.-]*)"#));
-
-/// Go's `user:password@tcp(host)/db`, and Oracle's `thin:user/password@host`.
-static DATA_SOURCE: LazyLock<Regex> = LazyLock::new(|| {
-    let password = r#"([^ \t\r\n"'`/$%<{][^ \t\r\n"'`]*)"#;
-    pattern(&format!(
-        r"thin:[0-9A-Za-z_]+/{password}@|[0-9A-Za-z_]:{password}@(?:(?:tcp[46]?|unix)\(|/[A-Za-z])"
-    ))
-});
-
 /// `lower` is the text in lower case. A pattern is compiled only for text that it may match.
 pub fn in_text(text: &str, lower: &str) -> Vec<Span> {
     let mut found = in_options(text);
@@ -51,7 +33,11 @@ pub fn in_text(text: &str, lower: &str) -> Vec<Span> {
         found.extend(in_urls(text));
     }
     if ["@tcp", "@unix(", "@/", "thin:"].iter().any(|mark| text.contains(mark)) {
-        found.extend(first_groups(&DATA_SOURCE, text));
+        // Go's `user:password@tcp(host)/db`, and Oracle's `thin:user/password@host`.
+        let secret = r#"([^ \t\r\n"'`/$%<{][^ \t\r\n"'`]*)"#;
+        let go = r"@(?:(?:tcp[46]?|unix)\(|/[A-Za-z])";
+        let address = regex!(&format!("thin:[0-9A-Za-z_]+/{secret}@|[0-9A-Za-z_]:{secret}{go}"));
+        found.extend(first_groups(address, text));
     }
     found
 }
@@ -107,8 +93,14 @@ fn first_groups<'t>(pattern: &'t Regex, text: &'t str) -> impl Iterator<Item = S
 /// Other programs have a `-u` too, so outside a curl command only a likely password counts.
 fn after_user_flag(text: &str) -> Vec<Span> {
     const LONGEST_COMMAND: usize = 1_000;
+    // `-u NAME:PASSWORD`, in each way that curl takes it.
+    let flag = r#"(?:^|[ \t\n"'`])(?:-[A-Za-z]*?[uU]|--(?:proxy-)?user)(?:[ \t=]|\\\r?\n)*"#;
+    let user = r#"([^ \t\r\n:"'`]*)"#;
+    let login = regex!(&format!(
+        r#"{flag}(?:\\?"{user}:([^"\n]*)|'{user}:([^'\n]*)|{user}:["']?([^ \t\r\n"'`;|]*))"#
+    ));
     let mut found = Vec::new();
-    for (whole, [user, password]) in LOGIN.captures_iter(text).map(|parts| parts.extract()) {
+    for (whole, [user, password]) in login.captures_iter(text).map(|parts| parts.extract()) {
         let at = Span::locate(text, user).start;
         let before = &text[text.floor_char_boundary(at.saturating_sub(LONGEST_COMMAND))..at];
         // A lone argument does not say whose it is.
@@ -131,7 +123,8 @@ fn after_user_flag(text: &str) -> Vec<Span> {
 
 /// Credentials run to the last `@`, past any `/` or `?`, unless the colon is that of a port.
 fn in_urls(text: &str) -> impl Iterator<Item = Span> {
-    URL_LOGIN.captures_iter(text).filter_map(|parts| {
+    let login = regex!(r#"([a-z]*)://(([^ \t\r\n/:?@"'`\[]*):([^ \t\r\n"'`]+))@([0-9A-Za-z.-]*)"#);
+    login.captures_iter(text).filter_map(|parts| {
         let (_, [scheme, credentials, user, password, host]) = parts.extract();
         let first = password.split(['/', '?', '#', ',']).next().unwrap_or_default();
         let may_be_port = first.parse::<u16>().is_ok() || first.eq_ignore_ascii_case("port");

@@ -32,6 +32,15 @@ pub fn nearest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Vec<
     scored.into_iter().map(|(_, other)| other).collect()
 }
 
+pub fn closest<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> Option<&'k str> {
+    nearest(word, known).first().copied()
+}
+
+/// As [`closest`], or else a known word that `word` is the start of.
+pub fn closest_or_begun<'k>(word: &str, known: impl Iterator<Item = &'k str> + Clone) -> Option<&'k str> {
+    closest(word, known.clone()).or(known.clone().find(|other| word.len() > 2 && other.starts_with(word)))
+}
+
 /// Whether one wrong, missing or swapped letter lies between two words of some length.
 pub fn is_one_slip(word: &str, other: &str) -> bool {
     (4..100).contains(&word.len())
@@ -41,7 +50,7 @@ pub fn is_one_slip(word: &str, other: &str) -> bool {
 
 /// A sentence that offers the closest known word, or nothing.
 pub fn did_you_mean<'k>(word: &str, known: impl IntoIterator<Item = &'k str>) -> String {
-    nearest(word, known).first().map(|meant| offer(meant)).unwrap_or_default()
+    closest(word, known).map(offer).unwrap_or_default()
 }
 
 pub fn offer(meant: &str) -> String {

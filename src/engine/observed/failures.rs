@@ -197,7 +197,7 @@ fn missed_skills<'s>(scene: &Scene<'s>) -> Vec<Draft<'s>> {
             None => {
                 let active = scene.of_kind(Kind::Skill).filter(|(_, entry)| entry.is_active());
                 let names: Vec<_> = active.map(|(_, entry)| entry.name.as_str()).collect();
-                let meant = suggest::nearest(name, names).first().map(|meant| meant.to_string());
+                let meant = suggest::closest(name, names).map(String::from);
                 rules::SKILL_CALL_MISSED.on(&history.path).kind(Kind::Skill).meaning(meant)
             }
         };

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{KEYS, LEVELS, OVERRIDE_KEYS, SYSTEMS, Settings, THRESHOLDS};
+use super::{FailOn, KEYS, LEVELS, OVERRIDE_KEYS, Os, Settings, words};
 use crate::rules::{self, Rule};
 
 impl Settings {
@@ -20,8 +20,8 @@ fn value_of(key: &str) -> Value {
     let one_or_more =
         |item, least| json!({"anyOf": [{"type": "array", "minItems": least, "items": item}, item]});
     match key {
-        "fail-on" => json!({"enum": THRESHOLDS.map(|(word, _)| word)}),
-        "os" => one_or_more(json!({"enum": SYSTEMS.map(|(word, _)| word)}), 0),
+        "fail-on" => json!({"enum": Vec::from_iter(words::<FailOn>().into_iter().map(|it| it.0))}),
+        "os" => one_or_more(json!({"enum": Vec::from_iter(words::<Os>().into_iter().map(|it| it.0))}), 0),
         "zcode-version" => json!({"type": "string", "pattern": r"^\s*[vV]*[1-9]\d*\.\d+\.\d+([.+-].+)?\s*$"}),
         "riot-version" => {
             json!({"type": "string", "pattern": r"^\s*(Riot_)?[vV]*\d+\.\d+\.\d+([.+-].+)?\s*$"})

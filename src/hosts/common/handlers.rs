@@ -162,7 +162,7 @@ pub fn offer_event<'f>(draft: Draft<'f>, dialect: &HookDialect, events: &Json, m
         return draft.note(messages::OTHER_AGENTS_EVENT);
     }
     let near = suggest::near_miss(&member.key, dialect.event_names());
-    let Some(meant) = near.or(suggest::nearest(&member.key, dialect.event_names()).first().copied()) else {
+    let Some(meant) = near.or(suggest::closest(&member.key, dialect.event_names())) else {
         return draft;
     };
     let safety = if near.is_some() { Safety::Safe } else { Safety::Unsafe };

@@ -86,8 +86,7 @@ pub fn broken<'s, 'b>(machine: &Machine, source: &'s Source, body: &'b str) -> V
         }
         seen.insert(written);
         let siblings = machine.children(target.folder());
-        let meant =
-            suggest::nearest(&target.name(), siblings.iter().map(|file| file.name.as_str())).first().copied();
+        let meant = suggest::closest(&target.name(), siblings.iter().map(|file| file.name.as_str()));
         let is_own = match (form, first) {
             (Form::Rooted, _) => first.is_some() || meant.is_some(),
             // Projects have a `scripts` folder too.

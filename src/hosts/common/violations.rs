@@ -47,7 +47,7 @@ pub fn explain<'f>(rule: &'static Rule, file: &'f JsonFile, violation: &Violatio
             let draft = draft.problem(messages::unknown_key(subject));
             let Some((object, member)) = violation.holder else { return draft };
             let near = suggest::near_miss(&member.key, schema::keys(known));
-            let guess = suggest::nearest(&member.key, schema::keys(known)).first().copied();
+            let guess = suggest::closest(&member.key, schema::keys(known));
             let guess =
                 guess.filter(|key| !switches::restrains(member) || matches!(*key, "matcher" | "enabled"));
             // Beside the host's own `"enabled": false`, another spelling of it is already translated.
@@ -157,9 +157,7 @@ fn correct<'f>(
     if let Some(text) = node.str().filter(|_| !words.is_empty()) {
         let by_case = words.iter().find(|word| word.eq_ignore_ascii_case(text.trim())).copied();
         let by_start = || words.iter().find(|word| !text.is_empty() && word.starts_with(text)).copied();
-        let Some(meant) =
-            by_case.or_else(by_start).or(suggest::nearest(text, words.iter().copied()).first().copied())
-        else {
+        let Some(meant) = by_case.or_else(by_start).or(suggest::closest(text, words.iter().copied())) else {
             return draft;
         };
         let safety = if by_case.is_some() { Safety::Safe } else { Safety::Unsafe };

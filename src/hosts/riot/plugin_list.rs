@@ -48,13 +48,14 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Confi
             && !roots.iter().any(|listed| machine.same_file(listed, root))
             && !manifest::find(machine, root).is_empty()
     };
+    let config_file = store.with_file_name(config::FILE);
+    let unlisted = |inventory: &Inventory, id| {
+        rules::PLUGIN_NOT_REGISTERED.about(inventory, id).path("target", &config_file)
+    };
     for root in sources.iter().filter(|root| machine.reads_user() && is_unlisted(root)) {
         let origin = common::plugin_sources::origin(machine, root);
         let Some(plugin) = load(reader, inventory, root, None, &origin) else { continue };
-        let draft = rules::PLUGIN_NOT_REGISTERED
-            .about(inventory, plugin.id)
-            .path("target", &store.with_file_name(config::FILE));
-        reader.set_status(inventory, Status::Ignored, draft);
+        reader.set_status(inventory, Status::Ignored, unlisted(inventory, plugin.id));
         plugins.push(plugin);
     }
     let copied_in = machine
@@ -73,10 +74,7 @@ pub fn discover(reader: Reader, inventory: &mut Inventory, config: Option<&Confi
         else {
             continue;
         };
-        let draft = rules::PLUGIN_NOT_REGISTERED
-            .about(inventory, plugin.id)
-            .path("target", &store.with_file_name(config::FILE));
-        reader.ignore(inventory, draft.severity(Severity::Warning));
+        reader.ignore(inventory, unlisted(inventory, plugin.id).severity(Severity::Warning));
         plugins.push(plugin);
     }
     for shadowing in

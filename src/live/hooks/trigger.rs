@@ -128,7 +128,7 @@ impl Trigger {
             .subject
             .as_deref()
             .filter(|tool| self.event.subject == Subject::Tool && !tools.contains(tool))?;
-        let meant = *suggest::nearest(tool, tools.iter().copied()).first()?;
+        let meant = suggest::closest(tool, tools.iter().copied())?;
         let problem = tr!("`{tool}` is not a known tool of {agent}.", "`{tool}` 不是 {agent} 的已知工具。");
         Some(lang::sentences(&problem, &suggest::offer(meant)))
     }

@@ -25,7 +25,7 @@ pub fn read(reading: &mut SourceItems, user: Option<&Layer>, settings: &[Data]) 
     for (data, plugin) in
         installed.iter().flat_map(|data| data.root.entries("plugins").map(move |it| (data, it)))
     {
-        let records = plugin.value.items().unwrap_or(std::slice::from_ref(&plugin.value));
+        let records = plugin.value.items_or_self();
         let Some(record) = records.iter().find(|record| matches!(record.text("scope"), None | Some("user")))
         else {
             continue;

@@ -27,7 +27,7 @@ pub struct Handler<'h> {
 
 pub fn handlers(data: &Data) -> impl Iterator<Item = Handler<'_>> {
     fn listed(node: &Json) -> impl Iterator<Item = (usize, &Json)> {
-        node.items().unwrap_or(std::slice::from_ref(node)).iter().enumerate()
+        node.items_or_self().iter().enumerate()
     }
     let events = data.root.entries("hooks");
     let groups = events.flat_map(|event| listed(&event.value).map(move |group| (&*event.key, group)));

@@ -389,7 +389,7 @@ fn text(node: &Json) -> Option<String> {
 /// One text or a list of them. `None` for any other shape.
 fn texts(node: Option<&Json>) -> Option<Vec<String>> {
     match node.filter(|node| !node.is_null()) {
-        Some(node) => node.items().unwrap_or(std::slice::from_ref(node)).iter().map(text).collect(),
+        Some(node) => node.items_or_self().iter().map(text).collect(),
         None => Some(Vec::new()),
     }
 }

@@ -66,7 +66,7 @@ pub fn check<'p>(inventory: &Inventory, plugin: &'p ZcodePlugin) -> Vec<Draft<'p
         if !servers.contains(&server) {
             let problem = messages::panel_server_unknown(format!("{path}.server"), file.source.shown(server));
             let draft = at("server").problem(problem);
-            return Some(match suggest::nearest(server, servers.iter().copied()).first() {
+            return Some(match suggest::closest(server, servers.iter().copied()) {
                 Some(meant) => draft.hint(suggest::offer(&file.source.shown(meant))),
                 None => draft.hint(messages::NAME_OWN_SERVER),
             });

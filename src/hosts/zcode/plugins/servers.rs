@@ -352,7 +352,7 @@ pub fn references(
 pub fn meant(plugin: &ZcodePlugin, name: &str) -> Option<String> {
     let declared = plugin.manifest.root.entries("userConfig").map(|member| member.key.as_str());
     let is_declared = declared.clone().any(|key| key == name);
-    suggest::nearest(name, declared).first().filter(|_| !is_declared).map(|key| key.to_string())
+    suggest::closest(name, declared).filter(|_| !is_declared).map(String::from)
 }
 
 /// Tells a plugin's author of an option that users may skip, and that the server cannot do without.

@@ -179,7 +179,7 @@ fn check_key(reader: Reader, file: &ConfigFile, member: &Member, plugins: &[Zcod
     {
         return;
     }
-    let meant = by_name.first().copied().or(suggest::nearest(&key, ids()).first().copied());
+    let meant = by_name.first().copied().or(suggest::closest(&key, ids()));
     let holder = json.root.at(&["plugins", "enabledPlugins"]).filter(|_| is_bare && by_name.len() == 1);
     let patch = holder.zip(meant).and_then(|(holder, meant)| edit::rename(holder, member, meant));
     let named =
