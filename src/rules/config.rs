@@ -20,7 +20,7 @@ rules! { Config;
         title: T("the config file has an invalid value", "一个值有误，导致整个文件失效"),
         symptom: FILE_INERT,
         cause: T("{problem|A key is missing or not allowed, or holds a value that is not valid for it}. As a result, {host} rejects the whole file.", "{problem|某个键缺失、不被允许，或其值无效}。{host} 因此拒绝整个文件。"),
-        fix: T("Correct every invalid value. The file will load when none is left.", "所有这类值都改对之后，文件即可重新加载。"),
+        fix: T("Correct every invalid value. The file will load when none is left.", "请改正所有无效的值。全部改对之后，文件即可加载。"),
         fix if [With(&messages::ONLY_PROGRAMS_LISTED)]: super::mcp::REMOTE_NEEDS_PLUGIN,
         example: (r#""ui": { "locale": "en" }"#, r#""ui": { "locale": "en-US" }"#),
         label: PROBLEM,
@@ -36,7 +36,7 @@ rules! { Config;
     CONFIG_UNKNOWN_HOOK_EVENT(Error, Breaks, zcode) {
         title: T("the config file has an unknown hook event", "未知的钩子事件导致整个文件失效"),
         symptom: FILE_INERT,
-        cause: T("`{key}` is not an event, so {host} rejects the whole file without a warning. The valid events are {events|listed in the finding}.", "`{key}` 不是有效事件，{host} 会静默拒绝整个文件。有效事件为：{events|诊断结果中列出的七个事件}。"),
+        cause: T("`{key}` is not an event, so {host} rejects the whole file without a warning. The valid events are {events|listed in the finding}.", "`{key}` 不是有效事件，{host} 会静默拒绝整个文件。有效事件为：{events|见诊断结果}。"),
         fix: T("Rename or delete `{event}`.", "请重命名或删除 `{event}`。"),
         fix if [With(&messages::OTHER_AGENTS_EVENT)]: NO_SUCH_EVENT,
         example: (r#""events": { "SubagentStop": […] }"#, r#""events": { "Stop": […] }"#),

@@ -63,7 +63,7 @@ rules! { Hook;
         title: T("your hooks run only because a plugin has hooks", "你的钩子能运行，只是因为某个插件带有钩子"),
         symptom: T("They will stop when that plugin is turned off.", "该插件一旦关闭，它们就会停止运行。"),
         cause: T("`hooks.enabled` is not set, but any plugin hook also turns on the user's hooks.", "没有设置 `hooks.enabled`，但任何插件钩子都会连带启用用户钩子。"),
-        fix: T("Set `hooks.enabled` to `true` to keep them on, or to `false` to turn them off.", "请按需要明确设置 `hooks.enabled`。"),
+        fix: T("Set `hooks.enabled` to `true` to keep them on, or to `false` to turn them off.", "如需保留它们，请把 `hooks.enabled` 设为 `true`；如需关闭，请设为 `false`。"),
         example: (r#""hooks": { "events": {…} }"#, r#""hooks": { "enabled": true, "events": {…} }"#),
     }
     HOOK_MISPLACED(Warning, Breaks) {
@@ -81,7 +81,7 @@ rules! { Hook;
     HOOK_EVENT_UNKNOWN(Warning, Breaks) {
         title: T("the hook's event is unknown", "未知的钩子事件"),
         symptom: T("The hooks under `{event}` never run.", "`{event}` 下的钩子不会触发。"),
-        cause: T("{host} ignores `{key}`. The valid events are {events|listed in the finding}.", "{host} 会跳过 `{key}`。它支持的事件为：{events|诊断结果中列出的事件}。"),
+        cause: T("{host} ignores `{key}`. The valid events are {events|listed in the finding}.", "{host} 会跳过 `{key}`。它支持的事件为：{events|见诊断结果}。"),
         fix: T("Rename or delete `{event}`.", "请重命名或删除 `{event}`。"),
         fix if [With(&messages::OTHER_AGENTS_EVENT), Plugin]: T("Delete it, unless other agents use this plugin. {host} ignores only this key.", "如果其他智能体也使用这个插件，请保留它，{host} 只会跳过这一个键；否则可以删除。"),
         fix if [With(&messages::OTHER_AGENTS_EVENT)]: NO_SUCH_EVENT,
@@ -100,7 +100,7 @@ rules! { Hook;
         title: T("the hook has an invalid value", "钩子因值有误而被丢弃"),
         symptom: T("The hook never runs.", "该钩子不会触发。"),
         cause: T("{problem|A key of the hook is missing, or holds a value that is not valid for it}. {host} drops this hook and loads the rest of the file.", "{problem|钩子缺少某个键，或某个键的值无效}。{host} 会跳过它，文件的其余部分不受影响。"),
-        fix: T("Correct every invalid value. The hook will load when none is left.", "把值改对之后，钩子即可加载。"),
+        fix: T("Correct every invalid value. The hook will load when none is left.", "请改正所有无效的值。全部改对之后，钩子即可加载。"),
         example: (r#"{ "type": "prompt", "prompt": "Done?" }"#, r#"{ "type": "command", "command": "./done.sh" }"#),
         label: PROBLEM,
     }
@@ -218,7 +218,7 @@ rules! { Hook;
         title: T("unsupported key in a hook", "钩子中有不支持的键"),
         symptom: KEY_INERT,
         cause: T("{host} ignores `{key}`: {problem|it belongs to another agent, or to another type of hook}.", "{host} 不会因 `{key}` 报错，但会忽略它：{problem|它属于其他智能体，或属于另一种类型的钩子}。"),
-        fix: T("You can delete the key.", "这个键本身可以删除。"),
+        fix: T("You can delete the key.", "可以删除这个键。"),
         example: (r#"{ "type": "command", "command": "sh", "args": ["a.sh"] }"#, r#"{ "type": "command", "command": "sh a.sh" }"#),
         label: PROBLEM,
     }

@@ -15,7 +15,7 @@ rules! { Instructions;
     INSTRUCTIONS_SHADOWED(Warning, Doubtful) {
         title: T("another instruction file is used instead", "被另一个指令文件遮蔽"),
         symptom: RULES_MISSED,
-        cause: T("{host} gives the model only one project file. In this folder, that is {winner|another file}.", "{host} 只注入一个项目级文件，不做合并；这里采用的是 {winner}。"),
+        cause: T("{host} gives the model only one project file. In this folder, that is {winner|another file}.", "{host} 只把一个项目级文件提供给模型，不做合并；这里采用的是 {winner}。"),
         fix: T("Tell the model in {winner} to read `{import|this file}` too, or copy its rules there. Keep this file, because sessions in other folders use it.", "请在 {winner} 中写明还要阅读 `{import|此文件}`，或把其中的规则复制过去。此文件请保留，其他目录中的会话还在使用它。"),
         fix if [RIOT]: T("To use both, add the line `@./CLAUDE.md` to {winner}.", "如需两者都生效，请在 {winner} 中加一行 `@./CLAUDE.md`。"),
         example: ("AGENTS.md and web/AGENTS.md, opened in web", "web/AGENTS.md says: read ../AGENTS.md first"),
@@ -57,7 +57,7 @@ rules! { Instructions;
     IMPORT_UNSUPPORTED(Warning, Doubtful, zcode) {
         title: T("an @path line is not an import", "@路径 不会被当作导入"),
         symptom: IMPORT_MISSED,
-        cause: T("{host} sends `@{import}` to the model as plain text, and never opens that file.", "{host} 把 `@{import}` 当作普通文本注入，不会打开那个文件。"),
+        cause: T("{host} sends `@{import}` to the model as plain text, and never opens that file.", "{host} 把 `@{import}` 当作普通文本发给模型，不会打开那个文件。"),
         fix: T("Replace the line with that file's text, or with a sentence that tells the model to read it.", "请把这一行换成该文件的内容，或改用文字让模型去读取它。"),
         example: ("@docs/style.md", "Read docs/style.md before you edit code."),
         example_zh: Some(("@docs/style.md", "修改代码前先阅读 docs/style.md。")),

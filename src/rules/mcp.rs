@@ -26,7 +26,7 @@ rules! { Mcp;
         title: T("the server has an invalid or unknown key", "服务器因键或值有误而被丢弃"),
         symptom: MISSING,
         cause: T("{problem|A key of the server is missing or unknown, or holds a value that is not valid for it}. {host} drops this server and loads the rest of the file.", "{problem|服务器缺少某个键、含有未知的键，或某个键的值无效}。{host} 会跳过该服务器，文件的其余部分不受影响。"),
-        fix: T("Correct every invalid key. The server will load when none is left.", "键和值都改对之后，服务器即可加载。"),
+        fix: T("Correct every invalid key. The server will load when none is left.", "请改正所有无效的键，服务器即可加载。"),
         example: (r#""db": { "command": "db-mcp", "disabled": false }"#, r#""db": { "command": "db-mcp", "enabled": true }"#),
         label: PROBLEM,
     }

@@ -17,7 +17,7 @@ rules! { Plugin;
         title: T("the plugin's manifest is invalid", "清单有误，整个插件被丢弃"),
         symptom: MISSING,
         cause: T("{problem|A key of the manifest is missing, or holds a value that is not valid for it}. As a result, {host} rejects the plugin.", "{problem|清单缺少某个键，或某个键的值无效}。{host} 因此拒绝该插件。"),
-        fix: T("Correct every mistake in the manifest. The plugin will load when none is left.", "清单改对之后，插件即可加载。"),
+        fix: T("Correct every mistake in the manifest. The plugin will load when none is left.", "请改正清单中的所有错误。全部改对之后，插件即可加载。"),
         example: (r#"{ "name": "Team Tools" }"#, r#"{ "name": "team-tools" }"#),
         label: PROBLEM,
     }
@@ -66,7 +66,7 @@ rules! { Plugin;
     }
     PLUGIN_SOURCE_NOT_RUN(Info, Harmless, zcode) {
         title: T("this is the source of an installed plugin", "这是已安装插件的源码"),
-        symptom: T("Edits here have no effect until the plugin is updated.", "这里的修改不会自动在会话中生效。"),
+        symptom: T("Edits here have no effect until the plugin is updated.", "更新插件之前，这里的修改不会生效。"),
         cause: T("{host} runs its own copy of `{id}` in {copy|the plugin cache}.", "{host} 运行的是 {copy|插件缓存} 中 `{id}` 的副本。"),
         fix: T("After an edit, run `zcode plugins update {id}`. While developing, list the source in `plugins.dirs` and turn the installed copy off.", "修改后请运行 `zcode plugins update {id}`。开发期间可把源码目录列入 `plugins.dirs`，并关闭已安装的副本。"),
         example: ("develop a plugin installed from a local marketplace", "develop it from `plugins.dirs`"),
@@ -192,7 +192,7 @@ rules! { Plugin;
         title: T("a plugin server needs a variable that is not set", "插件服务器所需的环境变量未设置"),
         symptom: MISSING,
         cause: T("`{key}` uses `{variable}`, which is not set here, so {host} drops the server. The desktop app's environment may differ.", "`{key}` 使用了 `{variable}`，但它在这里未设置，{host} 因此丢弃该服务器。桌面端的环境变量可能有所不同。"),
-        fix: T("Set `{variable}` before {host} starts. On macOS and Linux the desktop app does not get tokens from `.zshrc` or `.bashrc`, so quit it and start it from a shell where the variable is set.", "请在启动 {host} 之前设置 `{variable}`。在 macOS 和 Linux 上，桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌，请退出它，再从已设置该变量的 shell 启动它的程序。"),
+        fix: T("Set `{variable}` before {host} starts. On macOS and Linux the desktop app does not get tokens from `.zshrc` or `.bashrc`, so quit it and start it from a shell where the variable is set.", "请在启动 {host} 之前设置 `{variable}`。在 macOS 和 Linux 上，桌面端不会从 `.zshrc` 或 `.bashrc` 获取令牌，请退出它，再从已设置该变量的 shell 启动它。"),
         fix if [Has("meant")]: WRITE_MEANT,
         example: ("zcode", "NOTES_TOKEN=… zcode"),
         label: Some(T("`{variable}` is not set", "`{variable}` 未设置")),
@@ -202,7 +202,7 @@ rules! { Plugin;
         title: T("the marketplace catalogue has a mistake", "插件市场清单有误"),
         symptom: T("{effect|Adding the marketplace, or installing from it, fails.}", "{effect|添加该插件市场或从中安装时会失败。}"),
         cause: T("{problem|The catalogue is in the wrong place, or one of its keys is missing, misplaced or not valid}.", "{problem|插件市场清单的位置不对，或其中某个键缺失、位置不对或无效}。"),
-        fix: T("Correct the catalogue (marketplace.json). Refresh the marketplace after that.", "改正后请刷新该插件市场。"),
+        fix: T("Correct the catalogue (marketplace.json). Refresh the marketplace after that.", "请改正插件市场清单（marketplace.json），然后刷新该插件市场。"),
         example: (r#""pluginRoot": "plugins""#, r#""metadata": { "pluginRoot": "plugins" }"#),
         label: PROBLEM,
         needs_reload: false,
@@ -270,7 +270,7 @@ rules! { Plugin;
         title: T("one of the plugin's keys for Riot is invalid", "插件中供 Riot 使用的键有误"),
         symptom: KEY_INERT,
         cause: T("{problem|A key under `dev.riot` holds a value that is not valid for it}. {host} skips it, and loads the rest of the plugin.", "{problem|`dev.riot` 下某个键的值无效}。{host} 会跳过它，插件的其余部分照常加载。"),
-        fix: T("Correct this value, so that the key takes effect.", "改正该值之后，这个键即可生效。"),
+        fix: T("Correct this value, so that the key takes effect.", "请改正该值，这个键即可生效。"),
         example: (r#""pathPrepend": "./bin""#, r#""pathPrepend": ["./bin"]"#),
         label: PROBLEM,
     }

@@ -63,7 +63,7 @@ rules! { Hook;
         title: T("the desktop app does not get this shell's token", "桌面端拿不到当前 shell 中的令牌"),
         symptom: T("The {kind} `{name}` works in the terminal, and not in the desktop app.", "{kind} `{name}` 在终端版中正常，在桌面端却不行。"),
         cause: T("`{variable}` is set in this shell. The desktop app gets PATH from your login shell, but not the tokens or keys that you export in `.zshrc` or `.bashrc`.", "`{variable}` 在当前 shell 中已设置。桌面端会从登录 shell 获取 PATH，但不会获取令牌或密钥，因此在 `.zshrc` 或 `.bashrc` 中导出的值它拿不到。"),
-        fix: T("Read the value from a file, or use a plugin option for it. Or quit the app, and start it from this shell.", "请改为从文件读取该值，或使用插件选项；也可以退出桌面端，再从当前 shell 启动它的程序。"),
+        fix: T("Read the value from a file, or use a plugin option for it. Or quit the app, and start it from this shell.", "请改为从文件读取该值，或使用插件选项；也可以退出桌面端，再从当前 shell 启动它。"),
         example: ("curl -H \"X-Key: $NOTIFY_TOKEN\" …", "curl -H @$HOME/.notify-header …"),
         label: Some(T("the desktop app lacks `{variable}`", "桌面端没有 `{variable}`")),
         local: true,

@@ -71,7 +71,7 @@ rules! { Config;
     MEMORY_SWITCHED_OFF(Info, Doubtful, zcode) {
         title: T("memory is turned off by another setting", "需要记忆功能，但它被某个开关关闭了"),
         symptom: T("Nothing is remembered from one session to the next.", "会话之间不会保留任何记忆。"),
-        cause: T("`{key}` asks for memory, but {problem|`features.memory`, `memory.use` or the desktop app's own switch is off}. Memory works only when all of its switches are on.", "`{key}` 需要记忆功能，但{problem|`features.memory`、`memory.use` 或桌面端自己的开关处于关闭状态}。所有开关都打开时它才会生效。"),
+        cause: T("`{key}` asks for memory, but {problem|`features.memory`, `memory.use` or the desktop app's own switch is off}. Memory works only when all of its switches are on.", "`{key}` 需要记忆功能，但 {problem|`features.memory`、`memory.use` 或桌面端自己的开关处于关闭状态}。所有开关都打开时它才会生效。"),
         fix: T("Set `{switch}` to `true` in {place|the user config}, if you want memory.", "如需记忆功能，请在 {place|用户配置} 中把 `{switch}` 设为 `true`。"),
         fix if [With(&messages::OFF_IN_DESKTOP)]: T("Turn on Settings → Memory in the desktop app, then start a new session.", "请在桌面端的“设置 → 记忆”中打开开关，然后新建会话。"),
         example: (r#""features": { "memory": true }, "memory": { "use": false }"#, r#""features": { "memory": true }, "memory": { "use": true }"#),

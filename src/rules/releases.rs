@@ -107,7 +107,7 @@ rules! { Config;
     }
     MCP_FALLBACK_DESKTOP_ONLY(Info, Harmless, zcode) {
         title: T("only the desktop app reads the fallback file", "只有桌面端会读取备用文件"),
-        symptom: T("Missing in the terminal: {entries|the MCP servers in this file}.", "终端中没有：{entries}。"),
+        symptom: T("Missing in the terminal: {entries|the MCP servers in this file}.", "终端中没有：{entries|该文件中的 MCP 服务器}。"),
         cause: T("{host}'s terminal does not read {file}.", "{host} 的终端不会读取 {file}。"),
         fix: T("To use them in the terminal, move them under `mcp.servers` in {target|the config file}.", "如需在终端中使用，请把它们移到 {target|配置文件} 的 `mcp.servers` 下。"),
         example: (r#".agents/mcp.json: "mcpServers": {…}"#, r#".zcode/config.json: "mcp": { "servers": {…} }"#),
@@ -126,7 +126,7 @@ rules! { Config;
     HOOK_MISSES_CALLS(Warning, Doubtful, zcode) {
         title: T("the hook misses some events in this release", "此版本不会在钩子期望的所有情况下触发它"),
         symptom: T("The `{name}` hook does not run when you expect it to.", "`{name}` 钩子在预期的时机没有触发。"),
-        cause: T("In this release, {behaviour|the hook does not run in one of the cases that its matcher lists}.", "在此版本中，{behaviour|匹配器所列的某种情况不会触发该事件}。"),
+        cause: T("In this release, {behaviour|the hook does not run in one of the cases that its matcher lists}.", "在此版本中，{behaviour|matcher 所列的某种情况不会触发该事件}。"),
         fix: T("Do not rely on the hook for that case.", "请不要在这种情况下依赖此钩子。"),
         example: (r#""PostToolUseFailure" for Bash in ZCode 3.18.0"#, r#""PostToolUse", with a check of the exit code"#),
         example_zh: Some((r#"在 ZCode 3.18.0 中对 Bash 使用 "PostToolUseFailure""#, r#"改用 "PostToolUse" 并检查退出码"#)),

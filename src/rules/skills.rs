@@ -59,7 +59,7 @@ rules! { Skill;
         title: T("the skill has no name", "技能缺少 name"),
         symptom: T("Settings lists `{name}`, but the agent says \"Unknown skill\".", "设置页能看到 `{name}`，智能体却提示“Unknown skill”。"),
         cause: T("When a skill has frontmatter, {host} requires a `name` in it and does not use the folder's name.", "有 frontmatter 时 {host} 要求必须有 `name`，不会改用文件夹名。"),
-        fix: T("Add `name: {name}` to the frontmatter.", "需要有一行 `name: {name}`。"),
+        fix: T("Add `name: {name}` to the frontmatter.", "请在 frontmatter 中添加一行 `name: {name}`。"),
         example: ("---\ndescription: Ship it\n---", "---\nname: deploy\ndescription: Ship it\n---"),
     }
     SKILL_DESCRIPTION_MISSING(Error, Breaks) {

@@ -134,3 +134,17 @@ fn a_guard_started_from_the_root_still_blocks_in_a_subfolder() {
         assert!(problems(&report).is_empty() && report.to_string().contains("Guarded"), "{report:#}");
     }
 }
+
+#[test]
+fn no_title_repeats_its_symptom() {
+    let runs_of_three = |text: &serde_json::Value| {
+        let text = text.as_str().unwrap().to_lowercase().replace("desktop app", "").replace("built-in", "");
+        let words: Vec<_> =
+            text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+        words.windows(3).map(|run| run.join(" ")).collect::<Vec<_>>()
+    };
+    for rule in crate::support::items(&Tree::new().json(&["explain"]), "rules") {
+        let symptom = runs_of_three(&rule["symptom"]);
+        assert!(!runs_of_three(&rule["title"]).iter().any(|run| symptom.contains(run)), "{rule}");
+    }
+}

@@ -26,6 +26,7 @@ mod health;
 mod help;
 mod hook_loop;
 mod json_schema;
+mod large_folders;
 mod layers;
 mod live_hooks;
 mod live_log;

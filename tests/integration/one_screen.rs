@@ -81,6 +81,10 @@ fn one_cause_in_24_files_fits_in_40_lines() {
         for lang in ["en", "zh"] {
             let text = tree.text(&["--scope", "workspace", "--lang", lang]);
             assert!(text.lines().count() <= 40 && text.contains("--all"), "{text}");
+            if content == NAMELESS {
+                let text = tree.text(&["why", ".zcode/skills", "--lang", lang]);
+                assert!(text.lines().count() <= 40 && text.contains("s0/SKILL.md:1:1"), "{text}");
+            }
         }
     }
 }
