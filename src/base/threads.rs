@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::paths::FolderCache;
+
 /// Below this many files, waking a thread costs more than it saves.
 const SHORTEST_RUN: usize = 32;
 /// The work is mostly the system's, which more threads do not speed up.
@@ -48,7 +50,10 @@ pub fn map_runs<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) 
     pool.install(|| items.par_chunks(length).map(&work).collect())
 }
 
-/// What `work` makes of each item, in order.
-pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    map_runs(items, |run| Vec::from_iter(run.iter().map(&work))).into_iter().flatten().collect()
+/// What `work` makes of each item, in order. It must change no file.
+pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, work: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let items = Vec::from_iter(items);
+    let Some(pool) = pool_for(&items) else { return items.into_iter().map(work).collect() };
+    let items = items.into_par_iter().with_min_len(SHORTEST_RUN);
+    pool.install(|| items.map_init(FolderCache::start, |_, item| work(item)).collect())
 }

@@ -38,7 +38,7 @@ impl Words {
         let (mut hashes, mut word, mut stem) = (Vec::with_capacity(64), 0, 0);
         for c in characters.chain([' ']) {
             let is_ideograph = is_ideograph(c);
-            if c.is_alphanumeric() && !is_ideograph {
+            if !is_ideograph && c.is_alphanumeric() {
                 let c =
                     if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
                 word = mix(word, c);

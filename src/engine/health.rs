@@ -142,7 +142,8 @@ fn mild(finding: &Finding) -> Impact {
 
 /// Findings that do not list an entry, and bear on it through its file or its kind.
 fn by_surroundings(report: &Report, verdicts: &mut [Verdict]) {
-    let (mut on_file, mut on_kind) = (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
+    let (mut on_file, mut on_kind) =
+        (HashMap::<_, Vec<_>, foldhash::fast::RandomState>::default(), HashMap::<_, Vec<_>>::new());
     for (index, finding) in report.every_finding().enumerate() {
         if finding.impact() >= Impact::Doubtful {
             on_file.entry((finding.host.id, finding.path.as_path())).or_default().push((index, finding));

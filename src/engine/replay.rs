@@ -1,11 +1,10 @@
 //! One session of one host: discovery, then the checks, then the wording.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::wording::Wording;
 use super::{Finding, Request, releases};
-use crate::base::Machine;
+use crate::base::{Machine, threads};
 use crate::checks::{self, Setup};
 use crate::hosts;
 use crate::load::{Journal, Reader};
@@ -50,20 +49,15 @@ impl Replay {
 
         let wording =
             Wording { machine, host, inventory: &inventory, request, protected: &journal.protected.take() };
-        let (mut findings, mut causes) = (Vec::new(), HashMap::new());
-        for (number, Raised { draft, role, is_shown }) in
-            journal.findings.into_raised().into_iter().enumerate()
-        {
-            if role != Role::Remark {
-                causes.insert(number, wording.reason_and_step(&draft));
-            }
-            if is_shown {
-                findings.push(wording.finding(draft, role));
-            }
-        }
+        let worded = threads::map(journal.findings.into_raised(), |Raised { draft, role, is_shown }| {
+            let cause = (role != Role::Remark).then(|| wording.reason_and_step(&draft));
+            (cause.unwrap_or_default(), is_shown.then(|| wording.finding(draft, role)))
+        });
+        let (causes, findings): (Vec<_>, Vec<_>) = worded.into_iter().unzip();
+        let mut findings: Vec<_> = findings.into_iter().flatten().collect();
         for decision in inventory.decisions_mut() {
             (decision.reason, decision.next_step) =
-                decision.cause.map(|number| causes[&number].clone()).unwrap_or_default();
+                decision.cause.map(|number| causes[number].clone()).unwrap_or_default();
             if let Some((noun, word)) = decision.blocked_by.map(|(kind, status)| (kind.noun(), status.word()))
             {
                 decision.reason = tr!("its {noun} is {word}", "所属的{noun}{word}");

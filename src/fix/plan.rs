@@ -10,7 +10,7 @@ use super::gate::Gate;
 use super::halving::{Attempt, by_halves};
 use super::{SkipReason, TextDiff};
 use crate::base::machine::Overlay;
-use crate::base::{Machine, PathExt};
+use crate::base::{Machine, PathExt, paths, threads};
 use crate::engine::{Comparison, Diagnosis, Finding, Report};
 use crate::model::{EntryId, Fix, Safety};
 use crate::rules::Rule;
@@ -184,7 +184,7 @@ impl<'p> Planner<'p> {
 
     /// Goes on from `reached`, or from the start, until nothing is left to do.
     fn run(&mut self, selection: &FixSelection, mut reached: Option<Edited>) -> Option<Edited> {
-        let mut is_worth_retrying = false;
+        let (mut is_worth_retrying, _folders) = (false, paths::FolderCache::start());
         while self.diagnoses_left > 0 {
             let now = reached.as_ref().map_or(self.start, |(machine, report)| Diagnosis { machine, report });
             let refused: HashSet<_> = self.held_back.iter().map(|held| &held.fingerprint).collect();
@@ -212,11 +212,12 @@ impl<'p> Planner<'p> {
             pass.iter().filter_map(|edit| Some((&*edit.autofix.path, edit.target()?))).collect();
         let named = selection.gate.check_moves(now, &moves);
         let mut pinned = now.machine.clone();
+        let mut vetted = threads::map(&pass, |edit| edit.vet(now.machine)).into_iter();
         pass.retain(|edit| {
             let path = &edit.autofix.path;
             let refused =
                 named.get(path).map(|it| SkipReason::Refused(format!("`{}`", path.name()), it.clone()));
-            let vetted = edit.vet(now.machine).and_then(|()| check_links(&linked, edit));
+            let vetted = vetted.next().unwrap_or(Ok(())).and_then(|()| check_links(&linked, edit));
             let ready = vetted.and(refused.map_or(Ok(()), Err)).and_then(|()| self.pin(&mut pinned, edit));
             ready.map_err(|skip_reason| self.hold_back(edit, &skip_reason)).is_ok()
         });

@@ -27,7 +27,8 @@ pub fn contest<N: Eq + Hash>(
     if policy == Policy::LastWins {
         candidates.reverse();
     }
-    let mut winners = HashMap::with_capacity(candidates.len());
+    let mut winners =
+        HashMap::with_capacity_and_hasher(candidates.len(), foldhash::fast::RandomState::default());
     let meet = |(id, name)| Some(Shadowing { loser: id, winner: *winners.entry(name).or_insert(id) });
     candidates.into_iter().filter_map(meet).filter(|shadowing| shadowing.loser != shadowing.winner).collect()
 }

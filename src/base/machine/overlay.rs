@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
+use foldhash::fast::RandomState;
+
 use super::paths;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,7 +23,7 @@ pub struct Overlay {
     sizes: BTreeMap<PathBuf, u64>,
     moves: Vec<(PathBuf, PathBuf)>,
     /// The indexes of the moves that start or end at each path.
-    moves_at: HashMap<PathBuf, Vec<usize>>,
+    moves_at: HashMap<PathBuf, Vec<usize>, RandomState>,
     /// For each folder, its children that a move ends at or below.
     arrivals: HashMap<PathBuf, BTreeSet<PathBuf>>,
 }

@@ -39,7 +39,8 @@ pub fn glued_step(body: &str) -> Option<ShellStep<'_>> {
 /// Code that ends a line and was evidently meant as a shell step, with the command in it.
 pub fn mistyped_steps(body: &str) -> impl Iterator<Item = ShellStep<'_>> {
     const BARE_PROGRAMS: [&str; 5] = ["ls", "pwd", "date", "tree", "whoami"];
-    lines_outside_fences(body, &["```", "~~~"]).filter_map(|line| {
+    let marked = if body.contains('!') || body.contains("！") { body } else { "" };
+    lines_outside_fences(marked, &["```", "~~~"]).filter_map(|line| {
         let line = line.trim_end();
         let (before, code) =
             line.strip_suffix('`')?.split_once('`').filter(|(_, code)| !code.contains('`'))?;

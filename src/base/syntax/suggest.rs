@@ -8,8 +8,8 @@ pub fn near_miss<'k>(word: &str, known: impl IntoIterator<Item = &'k str> + Clon
     if is_parked(word) || known.clone().into_iter().any(|key| key == word) {
         return None;
     }
-    let folded = fold(word);
-    known.into_iter().find(|key| fold(key) == folded)
+    let first = letters(word).next();
+    known.into_iter().find(|key| letters(key).next() == first && fold(key) == fold(word))
 }
 
 /// The known words that `word` is probably a slip for, best first.
@@ -57,9 +57,13 @@ pub fn offer(meant: &str) -> String {
     tr!("Did you mean `{meant}`?", "是否想写 `{meant}`？")
 }
 
-fn fold(word: &str) -> String {
+fn letters(word: &str) -> impl Iterator<Item = char> {
     let counts = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace() && !is_zero_width(*c);
-    let mut folded: String = word.chars().filter(counts).flat_map(char::to_lowercase).collect();
+    word.chars().filter(counts).flat_map(char::to_lowercase)
+}
+
+fn fold(word: &str) -> String {
+    let mut folded: String = letters(word).collect();
     if folded.ends_with('s') {
         folded.pop();
     }

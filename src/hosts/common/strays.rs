@@ -61,7 +61,7 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
     if strays.is_empty() {
         return;
     }
-    let (machine, _folders) = (reader.machine, crate::base::paths::FolderCache::start());
+    let machine = reader.machine;
     let listed =
         inventory.iter().filter(|entry| entry.kind == kind).filter_map(|entry| entry.path.as_deref());
     let mut seen_paths: HashSet<PathBuf> = listed.clone().map(Path::to_owned).collect();

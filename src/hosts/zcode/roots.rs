@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::base::{Machine, PathExt};
+use crate::base::{Machine, PathExt, threads};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Origin, Policy, Scope};
 use crate::rules::{Rule, messages};
@@ -37,7 +37,11 @@ pub fn near_misses(machine: &Machine, name: &str) -> Vec<(PathBuf, Origin)> {
 
 /// Shadows every later copy of a name.
 pub fn resolve(reader: Reader, inventory: &mut Inventory, candidates: &[EntryId], rule: &'static Rule) {
-    for shadowing in inventory.contest(candidates, Policy::FirstWins) {
+    let (machine, shadowings) = (reader.machine, inventory.contest(candidates, Policy::FirstWins));
+    let are_copies = threads::map(&shadowings, |it| {
+        machine.same_bytes(&inventory.path(it.loser), &inventory.path(it.winner))
+    });
+    for (shadowing, is_copy) in shadowings.into_iter().zip(are_copies) {
         let (loser, winner) = (&inventory[shadowing.loser].origin, &inventory[shadowing.winner].origin);
         let (loser_holder, winner_holder) = (loser.folder.folder(), winner.folder.folder());
         let agents_loses = loser_holder.name() == ".agents" && winner_holder.name() == ".zcode";
@@ -49,11 +53,9 @@ pub fn resolve(reader: Reader, inventory: &mut Inventory, candidates: &[EntryId]
                 != winner.plugin.as_ref().map(|plugin| &plugin.id);
         let deliberate = is_beside || is_deeper || is_plugins || loser.quiet;
         let guide_differs = is_deeper && winner_holder.name() == ".agents" && loser_holder.name() == ".zcode";
-        let is_harmless = deliberate
-            || reader.machine.same_bytes(&inventory.path(shadowing.loser), &inventory.path(shadowing.winner));
         let draft = rule
             .about(inventory, shadowing.loser)
-            .info_if(is_harmless)
+            .info_if(deliberate || is_copy)
             .note_if(guide_differs, messages::GUIDE_ON_ROOT_ORDER);
         reader.shadow(inventory, shadowing, draft);
     }
