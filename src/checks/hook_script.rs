@@ -165,11 +165,14 @@ impl<'h> HookCall<'_, 'h> {
         if written.starts_with("~/") && self.machine.os != Os::Windows && self.machine.is_a_target() {
             return self.at(&rules::HOOK_TILDE_QUOTED).quoting("script", written);
         }
-        let is_shared = self.origin.scope != Scope::Workspace && !paths::looks_absolute(written);
-        let rule = if is_shared { &rules::HOOK_SCRIPT_RELATIVE } else { &rules::HOOK_SCRIPT_MISSING };
-        self.at(rule)
-            .quoting("script", &self.as_written(written))
-            .with("folder", self.machine.show_from_home(&self.machine.cwd))
+        let (is_relative, folder) =
+            (!paths::looks_absolute(written), self.machine.show_from_home(&self.machine.cwd));
+        let at = |rule| self.at(rule).quoting("script", &self.as_written(written));
+        match is_relative && self.origin.scope != Scope::Workspace {
+            true => at(&rules::HOOK_SCRIPT_RELATIVE).with("folder", folder),
+            false => at(&rules::HOOK_SCRIPT_MISSING)
+                .note_if(is_relative, messages::relative_path_starts_at(folder)),
+        }
     }
 
     fn present(&self, word: &Word, path: &Path) -> Option<Draft<'h>> {

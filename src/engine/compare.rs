@@ -120,6 +120,9 @@ enum_with_words! {
         Arguments => Text("list of arguments", "参数"),
         Timeout => Text("timeout", "超时时间"),
         Description => Text("description", "描述"),
+        /// What the host does with the action if a hook fails.
+        OnError => Text("`onError`", "`onError` "),
+        Async => Text("`async`", "`async` "),
     }
 }
 
@@ -143,6 +146,8 @@ pub fn edits(was: &EntryState, now: &EntryState) -> Vec<Edit> {
             (Detail::Arguments, details.args_digest.clone()),
             (Detail::Timeout, details.timeout_ms.map(|ms| format!("{ms} ms"))),
             (Detail::Description, details.description.as_deref().map(String::from)),
+            (Detail::OnError, details.fails_closed.map(|denies| if denies { "deny" } else { "" }.into())),
+            (Detail::Async, details.background.map(|it| it.to_string())),
         ]
     });
     let edit = |((field, old), (_, new)): ((Detail, Option<String>), (Detail, Option<String>))| {

@@ -54,7 +54,7 @@ pub enum ChangeKind {
     Failing,
     /// It loaded and could not work, and now it can.
     Repaired,
-    /// Only its matcher, command, arguments, URL, timeout or description is another.
+    /// Only its matcher, command, arguments, URL, timeout, description, `onError` or `async` is another.
     Edited,
 }
 
@@ -74,7 +74,9 @@ impl<'d> Diff<'d> {
                 indices.iter().filter(|index| is_shown(report, **index)).map(|index| &side.findings[*index]);
             shown.filter(|finding| !is_about_the_run(finding)).collect()
         };
-        let new_findings = listed(after, Some(now.report), &comparison.new_findings);
+        let mut new_findings = listed(after, Some(now.report), &comparison.new_findings);
+        let mut resolved_findings = listed(before, earlier, &comparison.resolved_findings);
+        leave_out_kept_notes([&mut resolved_findings, &mut new_findings]);
         let could_be_known = |finding: &&&FindingState| match finding.severity {
             Severity::Error => true,
             Severity::Warning => {
@@ -114,13 +116,21 @@ impl<'d> Diff<'d> {
             differences: crossed(before, after, &Vec::from_iter(earlier.into_iter().chain([now.report]))),
             changes,
             new_findings,
-            resolved_findings: listed(before, earlier, &comparison.resolved_findings),
+            resolved_findings,
         }
     }
 
     pub fn count_broken(&self) -> usize {
         self.changes.iter().filter(|change| change.breaks).count()
     }
+}
+
+/// An edit changes the fingerprint of a note on that line, which is no news.
+fn leave_out_kept_notes<'d>(sides: [&mut Vec<&'d FindingState>; 2]) {
+    let place = |it: &'d FindingState| (&it.host, &it.rule, &it.path, it.line, it.severity == Severity::Info);
+    let [old, new] = sides.each_ref().map(|side| side.iter().map(|it| place(it)).collect::<HashSet<_>>());
+    let is_kept = |it| old.contains(&place(it)) && new.contains(&place(it)) && it.severity == Severity::Info;
+    sides.into_iter().for_each(|side| side.retain(|it| !is_kept(it)));
 }
 
 /// The notes on how the release was chosen come and go with no file changed.

@@ -71,6 +71,8 @@ pub struct EntryDetails<'s> {
     pub target: Option<String>,
     pub args_digest: Option<String>,
     pub timeout_ms: Option<u64>,
+    pub fails_closed: Option<bool>,
+    pub background: Option<bool>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -218,6 +220,8 @@ impl<'s> EntryDetails<'s> {
                 args: hook.shown_arguments(),
                 matcher: hook.shown_matcher(),
                 timeout_ms: Some(hook.timeout_ms),
+                fails_closed: Some(hook.fails_closed),
+                background: Some(hook.background),
                 ..Self::default()
             },
             Details::Server(server) => Self {

@@ -29,6 +29,7 @@ pub enum SkipReason {
     OutOfScope,
     NameNotUnicode,
     ReadOnly,
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix is asked about a folder"))]
     FolderReadOnly,
     #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix gives a link count"))]
     HardLinked,

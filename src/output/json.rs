@@ -148,6 +148,10 @@ enum Details<'r> {
         args: Vec<String>,
         matcher: Option<String>,
         timeout_ms: u64,
+        /// The host blocks the action if it fails.
+        fails_closed: bool,
+        /// The host does not wait for it.
+        background: bool,
         /// It runs in the host's desktop app and not in its terminal.
         desktop_only: bool,
     },
@@ -327,6 +331,8 @@ fn details(entry: &model::Entry) -> Details<'_> {
             args: hook.shown_arguments(),
             matcher: hook.shown_matcher(),
             timeout_ms: hook.timeout_ms,
+            fails_closed: hook.fails_closed,
+            background: hook.background,
             desktop_only: hook.desktop_only,
         },
         model::Details::Plugin(plugin) => {

@@ -253,7 +253,7 @@ rules! { Hook;
     HOOK_SCRIPT_MISSING(Error, Breaks) {
         title: T("the hook's script does not exist", "钩子的脚本不存在"),
         symptom: T("The `{name}` hook fails with no error message, or blocks the action every time.", "`{name}` 钩子会静默失败，或者每次都拦截。"),
-        cause: T("`{script}` was not found. A relative path starts at {folder|the folder that the session is in}. If a script is missing, Python and dash exit 2, which blocks the action.", "`{script}` 不存在；相对路径从 {folder|会话所在的目录} 算起。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
+        cause: T("`{script}` was not found. If a script is missing, Python and the dash shell exit 2, which blocks the action.", "`{script}` 不存在。脚本缺失时 Python 和 dash 的退出码是 2，会造成拦截。"),
         fix: T("Correct the path, or add the script.", "请修正路径，或补上该脚本。"),
         example: (r#""command": "./scripts/gaurd.sh""#, r#""command": "./scripts/guard.sh""#),
         label: Some(T("`{script}` does not exist", "`{script}` 不存在")),

@@ -263,3 +263,48 @@ fn a_change_of_a_servers_endpoint_is_an_edit() {
     let (changes, _) = since(&tree);
     assert!(changes.iter().any(|change| change.starts_with("docs edited")), "{changes:?}");
 }
+
+/// A guard with these keys added.
+fn guard(keys: Value) -> String {
+    let mut handler = json!({"type": "command", "command": "true"});
+    handler.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+    json!({"hooks": {"enabled": true, "events": {"PreToolUse": [{"hooks": [handler]}]}}}).to_string()
+}
+
+#[test]
+fn what_a_hooks_failure_does_and_whether_it_is_waited_for_are_edits() {
+    let tree = saved(&[(USER, &guard(json!({})))]);
+    for (keys, told) in [
+        (json!({"onError": "deny"}), "Its `onError` was empty, and is now `deny`."),
+        (json!({"async": true}), "Its `async` was `false`, and is now `true`."),
+    ] {
+        tree.write(USER, guard(keys));
+        assert_eq!(since(&tree), (vec![format!("PreToolUse edited: {told}")], 0));
+    }
+}
+
+#[test]
+fn a_guard_whose_timeout_blocks_every_call_has_stopped_working() {
+    let tree = saved(&[(USER, &guard(json!({"onError": "deny"})))]);
+    for (keys, code) in [
+        (json!({"onError": "deny", "timeoutMs": 5}), 1),
+        (json!({"onError": "deny", "timeoutMs": 200}), 0),
+        (json!({"timeoutMs": 5}), 0),
+    ] {
+        tree.write(USER, guard(keys));
+        let (changes, status) = since(&tree);
+        assert_eq!((status, changes[0].contains("each timeout blocks")), (code, code == 1), "{changes:?}");
+    }
+}
+
+#[test]
+fn a_note_on_an_edited_hook_is_neither_new_nor_resolved() {
+    let tree = saved(&[("repo/.zcode/config.json", &hooks(&["true"]))]);
+    tree.write("repo/.zcode/config.json", hooks(&["true again"]));
+    let (diff, _) = diff(&tree, &["../before.json"]);
+    assert_eq!(items(&diff, "entries").len(), 1);
+    assert!(
+        items(&diff, "new_findings").is_empty() && items(&diff, "resolved_findings").is_empty(),
+        "{diff}"
+    );
+}

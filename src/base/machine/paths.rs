@@ -58,6 +58,8 @@ pub fn real(path: &Path) -> io::Result<PathBuf> {
     // Other systems also correct the letter case of the last part.
     let may_remember = cfg!(target_os = "linux") && path.is_absolute();
     if let (Some(folder), Some(name)) = (path.parent().filter(|_| may_remember), path.file_name())
+        // A closing `/` or `/.` would hide that the last part is a link.
+        && path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes())
         && let Some(known) = known(folder)
         && !path.symlink_metadata()?.is_symlink()
     {

@@ -2,7 +2,7 @@
 
 use crate::base::{
     Fences, Field, Frontmatter, MASK, Patch, Source, Span, Text, frontmatter, js, secrets, stray_chars,
-    suggest,
+    suggest, switches,
 };
 use crate::load::pasting;
 use crate::model::Safety;
@@ -127,11 +127,12 @@ pub fn misspelt_keys<'s>(
 
 fn meant_key(key: &str, known: &[&'static str]) -> Option<&'static str> {
     let unquoted = frontmatter::unquote(key);
-    known
-        .iter()
-        .copied()
-        .find(|known| *known == unquoted)
-        .or_else(|| suggest::near_miss(unquoted, known.iter().copied()))
+    // One letter turns a short key into another word, as `model` into `mode`.
+    let is_meant = |key: &&str| {
+        *key == unquoted
+            || (key.len() > 8 && suggest::is_one_slip(unquoted, key) && !switches::is_parked(unquoted))
+    };
+    known.iter().copied().find(is_meant).or_else(|| suggest::near_miss(unquoted, known.iter().copied()))
 }
 
 fn rename(head: &Frontmatter, field: &Field, key: &str) -> Patch {

@@ -10,13 +10,15 @@ use crate::base::{Json, Member, Shape, Text, edit, json, lang, shell, suggest, s
 use crate::hosts::common::handlers::{DEFAULT_TIMEOUT_MS, Handler};
 use crate::hosts::common::{self, handlers, violations};
 use crate::load::{JsonFile, Reader};
-use crate::model::{Entry, EntryId, Inventory, Launch, Origin, Plugin, Safety, Side};
+use crate::model::{Entry, EntryId, Inventory, Launch, Origin, Plugin, Safety, Severity, Side};
 use crate::rules::config::WRITE_ENABLED_FALSE;
 use crate::rules::differences::ON_ERROR;
-use crate::rules::{Draft, hooks as rules, messages};
+use crate::rules::{Draft, hooks as rules, mcp, messages};
 
 const LARGEST_TIMER_MS: f64 = 2_147_483_647.0;
 const SHORTEST_SENSIBLE_TIMEOUT_MS: f64 = 250.0;
+/// Starting a shell and an interpreter takes about this long.
+const SHORTEST_GUARD_TIMEOUT_MS: u64 = 100;
 
 /// What a handler gets when it says nothing itself.
 #[derive(Clone, Copy)]
@@ -86,6 +88,10 @@ pub fn add(
     hook.desktop_only = origin.scope == crate::model::Scope::Workspace;
     hook.variables = variables(&reader.machine.cwd, origin.plugin.as_deref());
     let mut remarks = timeout_remarks(file, handler, hook.timeout_ms);
+    if hook.fails_closed && hook.timeout_ms < SHORTEST_GUARD_TIMEOUT_MS {
+        let too_short = remarks.extract_if(.., |draft| draft.rule.id == mcp::TIMEOUT_TOO_SHORT.id).next();
+        remarks.extend(too_short.map(|draft| draft.severity(Severity::Error).note(messages::TIMEOUT_BLOCKS)));
+    }
     remarks.extend(key_remarks(file, handler, hook.background));
     if node.flag("enabled") != Some(false) {
         remarks.extend(super::hook_dialect::missed_calls(reader, file, &handler.event.key, &hook));

@@ -64,7 +64,7 @@ pub fn listing(machine: &Machine, entries: &[&Entry]) -> Preview {
             preview.remark(messages::LISTED_THOUGH_SHADOWED);
         }
     }
-    let share = (used as f64 / budget * 100.0).round();
+    let share = (used as f64 / budget * 100.0).ceil();
     preview.remark(messages::budget_used(used, budget, share));
     if !fits {
         preview.remark(messages::OVER_BUDGET);

@@ -5,7 +5,7 @@ use super::page::{BAD, BOLD, DIM, DOUBTFUL, PLAIN, Page};
 use crate::base::{Text, grouped, lang, shorten};
 use crate::engine::diff::{ChangeKind, Diff, EntryChange};
 use crate::engine::{FindingState, Health};
-use crate::model::{Difference, Severity};
+use crate::model::{Difference, Kind, Severity};
 use crate::rules::{messages, releases};
 
 /// Without `-v`, no more lines than this under one cause or rule, and no more of those under one heading.
@@ -58,6 +58,9 @@ pub fn kind(change: &EntryChange) -> String {
     match (change.kind, change.before) {
         (ChangeKind::Vanished, _) => tr!("gone (was {status})", "已消失（原为{status}）"),
         (ChangeKind::Winner, _) => tr!("shadowed by another copy", "遮蔽它的副本变了"),
+        (ChangeKind::Failing, _) if change.entry.kind == Kind::Plugin => {
+            tr!("loads, but part of it cannot work", "仍会加载，但部分内容无法正常工作")
+        }
         (ChangeKind::Failing, _) => tr!("loads, but cannot work", "仍会加载，但无法正常工作"),
         (ChangeKind::Repaired, _) => tr!("works again", "已恢复正常"),
         (ChangeKind::Edited, _) => tr!("edited", "已修改"),

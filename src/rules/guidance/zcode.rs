@@ -61,7 +61,7 @@ static MCP: Guidance = Guidance {
     ),
     verify: Text(
         "Run `/mcp list` in a session. Settings can show servers that are not loaded.",
-        "在会话中输入 `/mcp list`；设置页的解析更宽松，不能以它为准。",
+        "在会话中输入 `/mcp list`；设置页可能会显示并未加载的服务器。",
     ),
     homes: CONFIG_FILES,
     troubleshooting: &[

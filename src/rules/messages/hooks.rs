@@ -23,6 +23,7 @@ phrases! {
     ARGS_NEED_PROCESS_HOOK: "only a `process` hook uses `args`", "只有 `process` 钩子才会传递 `args`";
     DENY_NEEDS_PRE_TOOL_USE: "`deny` works on PreToolUse only", "`deny` 只对 PreToolUse 有效";
     FAILURE_BLOCKS_NOTHING: "if the hook fails, the action continues", "钩子出错时，操作仍会继续";
+    TIMEOUT_BLOCKS: "With `\"onError\": \"deny\"`, each timeout blocks the action.", "由于设置了 `\"onError\": \"deny\"`，每次超时都会拦截操作。";
     USE_ON_ERROR: "Write `\"onError\": \"deny\"` instead.", "请改写为 `\"onError\": \"deny\"`。";
     EXIT_TWO_ON_FAILURE: "Make the script `exit 2` when it fails.", "请让脚本在失败时 `exit 2`。";
     GUIDE_ON_PLUGIN_HOOKS: "ZCode's own guide says that any plugin hook turns config hooks on, but it turns on only the user's hooks.", "ZCode 官方指南称任何插件钩子都会启用配置中的钩子，但实际上只会连带启用用户钩子。";
