@@ -184,7 +184,7 @@ impl MigrationPlan {
                     Ok((RowOutcome::Present, path))
                 }
             };
-            rows.push(Pending { item, facts, result });
+            rows.push(Pending { item, facts, result, is_doubted: false });
         }
 
         let writes: Vec<_> = writes.iter().collect();
@@ -209,18 +209,23 @@ impl MigrationPlan {
         let is_lost = |owner: &Item| {
             let row = rows.iter().find(|row| std::ptr::eq(row.item, owner));
             let lacks_guard = |note: &Note| matches!(note, Note::Risk(Risk::LostGuard(_)));
+            // A guard with a warning, such as one for another shell, cannot be relied on.
+            let is_doubted = |id| before.findings.iter().any(|it| it.is_alarm() && it.entries.contains(&id));
+            let is_hook = owner.kind == Kind::Hook;
             match row.map(|row| (&row.result, &row.facts.notes)) {
                 Some((Err(reason), _)) => reason.leaves_a_gap(),
                 Some((Ok((RowOutcome::Off, _)), _)) => true,
                 Some((Ok((RowOutcome::Present, _)), _)) | None => match precheck.decide(owner, &[]).0 {
-                    PrecheckResult::Present(_, id) => {
-                        id.is_some_and(|id| !before[id].is_loaded() || before.cannot_work(id))
-                    }
+                    PrecheckResult::Present(_, id) => id.is_some_and(|id| {
+                        !before[id].is_loaded() || before.cannot_work(id) || (is_hook && is_doubted(id))
+                    }),
                     PrecheckResult::Stays(reason) => reason.leaves_a_gap(),
                     // With a row, it repeats a hook that is carried.
                     PrecheckResult::Candidate(_) => row.is_none(),
                 },
-                Some((Ok(_), notes)) => notes.iter().any(lacks_guard),
+                Some((Ok(_), notes)) => {
+                    notes.iter().any(lacks_guard) || (is_hook && row.is_some_and(|it| it.is_doubted))
+                }
             }
         };
         if guards.mark_lost(is_lost) {

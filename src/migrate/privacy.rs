@@ -78,7 +78,7 @@ fn is_plain(name: &str, value: &str) -> bool {
     pieces.all(|piece| {
         // A folder that exists is no secret, whatever its name.
         let path = Path::new(piece);
-        let existing = path.ancestors().find(|it| it.is_absolute() && it.parent().is_some() && it.exists());
+        let existing = path.ancestors().find(|it| it.has_root() && it.parent().is_some() && it.exists());
         let rest = existing.and_then(|it| path.strip_prefix(it).ok()?.to_str()).unwrap_or(piece);
         are_words(rest, is_product || piece.trim_start_matches('-').contains(['/', '\\', '.', '-']))
     })

@@ -146,6 +146,8 @@ pub struct Pending<'p> {
     pub item: &'p Item,
     pub facts: Facts,
     pub result: Result<(RowOutcome, PathBuf), Reason>,
+    /// The host's diagnosis has a warning about the copy.
+    pub is_doubted: bool,
 }
 
 impl Pending<'_> {
@@ -160,6 +162,7 @@ impl Pending<'_> {
             let (report, mut warnings) = (result.report(), Vec::new());
             let winner = report[id].winner().and_then(|winner| report[winner].path.clone());
             for finding in result.findings_about(planned, id).filter(|it| it.severity > Severity::Info) {
+                self.is_doubted = true;
                 let is_news = told.insert(&finding.fingerprint) && winner.is_none();
                 warnings
                     .extend(is_news.then(|| Note::Warning(lang::sentences(&finding.cause, &finding.remedy))));

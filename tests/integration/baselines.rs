@@ -75,6 +75,7 @@ fn fingerprints(report: &Value) -> Vec<&Value> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for a POSIX shell")]
 fn a_baseline_that_masked_less_hides_what_it_hid_and_no_more() {
     let tree = stored_with_secrets();
     let old: Value = serde_json::from_str(&tree.read("repo/baseline.json")).unwrap();
@@ -102,6 +103,7 @@ fn a_report_does_not_depend_on_a_secret() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for a POSIX shell")]
 fn a_report_that_masked_less_differs_in_nothing() {
     let tree = stored_with_secrets();
     let arguments = ["diff", "baseline.json", "--scope", "workspace"];
@@ -158,6 +160,7 @@ fn a_fixed_finding_is_reported_and_pruned_so_that_it_fails_when_it_is_back() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for a POSIX shell")]
 fn pruning_keeps_all_that_an_earlier_releases_baseline_hides() {
     for tree in [stored(), stored_with_secrets()] {
         assert_eq!(

@@ -81,7 +81,10 @@ fn a_note_is_annotated_only_on_request() {
     let tree = Tree::with(&[("repo/.zcode/config.json", &config.to_string())]);
     let output = |more: &[&str]| tree.text(&[&["--scope", "workspace", "--format", "github"], more].concat());
     let plain = output(&[]);
-    assert!(plain.contains("note: .zcode/config.json:1:") && !plain.contains("::notice"), "{plain}");
+    assert!(
+        plain.replace('\\', "/").contains("note: .zcode/config.json:1:") && !plain.contains("::notice"),
+        "{plain}"
+    );
     assert!(!plain.contains("##["), "{plain}");
     assert!([&["-v"][..], &["--fail-on", "info"]].iter().all(|more| output(more).contains("::notice file=")));
 }

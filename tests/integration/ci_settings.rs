@@ -260,6 +260,7 @@ fn a_baseline_that_is_no_report_is_exit_2_and_is_not_quoted() {
 
 /// What users have stored must open in every later release: add folders here, and never edit one.
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for a POSIX shell")]
 fn what_earlier_releases_stored_still_works() {
     let releases = std::fs::read_dir(support::project().join("testdata/stored")).unwrap();
     for release in releases.map(|release| release.unwrap().path()) {

@@ -50,6 +50,7 @@ fn an_edit_that_raises_an_alarm_is_held_back() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for a POSIX shell")]
 fn a_fault_that_was_only_hidden_does_not_hold_an_edit_back() {
     let config = with_groups(json!([group("Bash", "/no/such/script.sh")])).replace("]}}}", ",]}}}");
     let report = Tree::with(&[(USER, &config)]).json(&["fix", "--write"]);

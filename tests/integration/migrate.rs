@@ -522,7 +522,7 @@ fn a_plugins_parts_are_converted_and_what_it_loses_is_named() {
             "---\nname: scout\ndescription: >\n  Looks\n  round\ntools: Bash(ls:*)\n---\nLook.\n",
         ),
     ]);
-    assert_row(&migrate(&tree, "claude", &[]), "kit", "stays", "guards it would not run");
+    assert_row(&migrate(&tree, "claude", &[]), "kit", "stays", "guards it may not work");
     let plan = migrate(&tree, "claude", &["--allow", "kit"]);
     for says in ["Left out: SessionEnd", "scout: Bash(ls:*)"] {
         assert_row(&plan, "kit", "active", says);

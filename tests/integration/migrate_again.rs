@@ -163,6 +163,7 @@ fn a_source_that_cannot_be_read_has_lost_nothing() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "its hooks are for a POSIX shell")]
 fn hooks_are_followed_through_reordering_and_edits_of_their_matchers() {
     let settings = |groups: &[(&str, &str)]| {
         let group = |(matcher, command): &(&str, &str)| json!({"matcher": matcher, "hooks": [{"type": "command", "command": command}]});

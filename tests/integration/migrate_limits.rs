@@ -45,6 +45,17 @@ fn a_server_stays_if_its_guard_would_not_run() {
 }
 
 #[test]
+fn a_server_stays_if_its_guard_is_written_for_another_shell() {
+    let tree = with_server("db", SETTINGS, &guard("db", "cat >/dev/null; exit 2"));
+    // The second run finds the guard in place.
+    for _ in 0..2 {
+        assert_row(&migrate(&tree, "claude", &["--os", "windows"]), "db", "stays", "guards it");
+    }
+    assert_row(&migrate(&tree, "claude", &["--os", "linux"]), "db", "active", "");
+}
+
+#[test]
+#[cfg_attr(windows, ignore = "Riot has another folder there")]
 fn a_server_stays_if_its_guard_would_miss_its_new_name() {
     let tree = with_server("my.db", SETTINGS, &guard("my_db", "exit 2"));
     tree.write(

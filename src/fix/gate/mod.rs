@@ -54,8 +54,8 @@ impl Gate {
             )
         } else if risks.iter().all(|risk| matches!(risk, Risk::LostGuard(_))) {
             tr!(
-                "Migrate that hook too, or add `{option}` to do without it.",
-                "请一并迁移该钩子；如果可以不要它，请加上 `{option}`。"
+                "Get that hook working there too, or add `{option}` to do without it.",
+                "请让该钩子在那里也能正常工作；如果可以不要它，请加上 `{option}`。"
             )
         } else if risks.iter().all(|risk| matches!(risk, Risk::UnreadSettings(_))) {
             tr!(

@@ -79,8 +79,8 @@ impl Risk {
                 ),
                 Self::LostGuard(_) => {
                     tr!(
-                        "The hook that guards it would not run in {host}: {what}.",
-                        "负责把关的钩子不会在 {host} 中运行：{what}。"
+                        "The hook that guards it may not work in {host}: {what}.",
+                        "负责把关的钩子在 {host} 中可能不起作用：{what}。"
                     )
                 }
                 Self::GuardMisses(_) => tr!(

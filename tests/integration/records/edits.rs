@@ -253,7 +253,8 @@ fn a_skill_that_loads_from_where_zdiag_never_looks_is_believed() {
         tree.save(elsewhere, &skill("lint", "Lint it."), YESTERDAY);
         zcode.start("repo", 60, &[AGENTS, DEPLOY, elsewhere]).prompt("Go.");
         assert_eq!(found(tree), ["info record-disagrees"]);
-        says(tree, &["doctor"], &["tools/lint/SKILL.md: zdiag expects this to be ignored"]);
+        let file = "tools/lint/SKILL.md".replace('/', std::path::MAIN_SEPARATOR_STR);
+        says(tree, &["doctor"], &[&format!("{file}: zdiag expects this to be ignored")]);
         for target in ["lint", "tools/lint/SKILL.md"] {
             says(tree, &["why", target], &["has loaded it"]);
         }

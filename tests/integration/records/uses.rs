@@ -14,7 +14,7 @@ fn each_kind_is_counted_over_the_folders_sessions() {
         tree.save("repo/.zcode/commands/idle.md", "Wait.\n", YESTERDAY);
         tree.save("repo/.zcode/agents/tester.md", &skill("tester", "Tests things."), YESTERDAY);
         zcode
-            .start("repo", 600, BOTH)
+            .start("repo", 570, BOTH)
             .prompt("/review main")
             .miss("deploy")
             .skill("deploy")
