@@ -7,7 +7,7 @@ use super::args::Command;
 use super::options::Options;
 use super::{CliError, Exit, Session, complain};
 use crate::base::paste::Argument;
-use crate::base::{PathExt, Text, lang, sha256};
+use crate::base::{PathExt, Text, lang, sha256, threads};
 use crate::engine::View;
 use crate::fix::{self, Content, FileChange, WriteCommand};
 use crate::hosts;
@@ -45,10 +45,14 @@ pub fn run(session: &Session, prunes_baseline: bool) -> Result<Exit, CliError> {
         report.stale_in_baseline = stale.map_or(0, |stale| stale.len());
     }
     let view = View::whole(&session.machine, &report);
-    let hints = || crate::migrate::hints(view.machine, &report, &session.request.settings, None);
-    let unchecked = || crate::engine::Unchecked::by(view.machine, &session.request, &report);
+    let (machine, request) = (&session.machine, &session.request);
+    let pointers = || {
+        let hints = || crate::migrate::hints(machine, &report, &request.settings, None);
+        threads::join(&report.entries, || crate::engine::Unchecked::by(machine, request, &report), hints)
+    };
     let as_json = || {
-        let (mut keys, below) = (json::migrate::hints(&hints()), unchecked().below);
+        let (unchecked, hints) = pointers();
+        let (mut keys, below) = (json::migrate::hints(&hints), unchecked.below);
         if !below.is_empty() {
             keys.insert(
                 "unchecked_folders".into(),
@@ -58,9 +62,10 @@ pub fn run(session: &Session, prunes_baseline: bool) -> Result<Exit, CliError> {
         keys
     };
     let as_text = |page: &mut text::Page| {
+        let (unchecked, hints) = pointers();
         text::doctor(page, &view);
-        text::folders::unchecked(page, view.machine, &unchecked());
-        text::migrate::pointer(page, &hints());
+        text::folders::unchecked(page, machine, &unchecked);
+        text::migrate::pointer(page, &hints);
     };
     let outcome = session.show(&view, as_text, as_json);
     // Unless it watches, the process is about to end, and freeing a large report takes real time.

@@ -184,11 +184,18 @@ impl Inventory {
             false => pointed_at.contains(&id).then(|| listed_already(&other[id])).flatten(),
         };
         let new_ids: Vec<_> = other.ids().map(new_id).map(|index| index.map(EntryId)).collect();
-        for (_, mut entry) in other.ids().zip(other.entries).filter(|(id, _)| is_kept(*id)) {
+        let (mut ids, mut entries) = (other.ids(), other.entries);
+        entries.retain(|_| ids.next().is_some_and(is_kept));
+        for entry in &mut entries {
             entry.origin.blocker = entry.origin.blocker.and_then(|id| new_ids[id.0]);
             entry.decision.iter_mut().for_each(|own| own.winner = own.winner.and_then(|id| new_ids[id.0]));
             entry.references.iter_mut().for_each(|reference| reference.found.renumber(|id| new_ids[id.0]));
-            self.entries.push(entry);
+        }
+        // The first session's list may be very long, and need not be copied.
+        if self.entries.is_empty() {
+            self.entries = entries
+        } else {
+            self.entries.extend(entries)
         }
         new_ids
     }

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use schemars::{JsonSchema, Schema};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::engine::{self, Evidence, Health, Suppressor, View};
@@ -40,8 +40,7 @@ pub struct Report<'r> {
     repository_root: Cow<'r, str>,
     summary: Summary,
     /// In each host's order of precedence, within a kind.
-    #[schemars(with = "Vec<Entry>")]
-    entries: Entries<'r>,
+    entries: Vec<Entry<'r>>,
     /// Worst first.
     findings: Vec<Finding<'r>>,
     /// Where the hosts look, in order.
@@ -231,15 +230,6 @@ struct SkippedFolder<'r> {
     reason: engine::SkipCause,
 }
 
-/// Entries are converted as they are written, so that a large report is never held twice.
-struct Entries<'r>(&'r View<'r>);
-
-impl Serialize for Entries<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.entries.iter().map(|id| entry(self.0, *id)))
-    }
-}
-
 /// Writes the report, with `extra` keys after the standard ones.
 pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Value>) -> io::Result<()> {
     let place = |place: &'r model::Place| Place {
@@ -264,7 +254,7 @@ pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Va
             baselined: view.count_suppressed(Suppressor::Baseline),
             stale_in_baseline: view.report.stale_in_baseline,
         },
-        entries: Entries(view),
+        entries: Vec::new(),
         findings: view.findings.iter().map(|found| finding(view, found)).collect(),
         looked_in: view.places().map(place).collect(),
         skipped_folders: (view.report.skipped.iter())
@@ -272,7 +262,7 @@ pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Va
             .collect(),
         extra,
     };
-    write_value(out, &report)
+    writer::write_with_list(out, &report, "entries", &view.entries, |id| entry(view, *id))
 }
 
 fn host(host: &model::Profile) -> Host {

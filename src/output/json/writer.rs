@@ -4,19 +4,44 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 
 use serde::Serialize;
 
-use crate::base::is_unprintable;
+use crate::base::{is_unprintable, threads};
 
 const BUFFER_BYTES: usize = 64 << 10;
 /// Blocks of this size are checked for plain ASCII in a few instructions.
 const BLOCK_BYTES: usize = 64;
+/// So many items of a long list are held as text at a time.
+const BATCH_ITEMS: usize = 2_048;
 
 /// Writes a value that is bound for standard output.
 pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    // Windows PowerShell decodes what is redirected in the console's code page, which only ASCII survives.
-    let is_escaped = if io::stdout().is_terminal() { is_unprintable } else { |c| c > '~' };
-    let mut out = BufWriter::with_capacity(BUFFER_BYTES, Escaping { out, is_escaped });
+    let mut out = Escaping::buffered(out);
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
+    out.flush()
+}
+
+/// As [`write_value`], for an object whose empty list under `key` is to hold `items`. Threads share the list.
+pub fn write_with_list<T: Sync, Item: Serialize>(
+    out: &mut impl Write,
+    object: &impl Serialize,
+    key: &str,
+    items: &[T],
+    convert: impl Fn(&T) -> Item + Sync,
+) -> io::Result<()> {
+    const NESTED: [&str; 2] = ["[\n  [", "\n  ]\n]"];
+    let (mut out, text) = (Escaping::buffered(out), serde_json::to_string_pretty(object)?);
+    let opening = format!("\n  \"{key}\": [");
+    let (before, after) = text.split_once(&opening).expect("the object has the key");
+    write!(out, "{before}{opening}")?;
+    // A list in a list is indented as one in an object is.
+    let nested = |run: &[T]| serde_json::to_string_pretty(&[Vec::from_iter(run.iter().map(&convert))]);
+    for (index, run) in
+        items.chunks(BATCH_ITEMS).flat_map(|batch| threads::map_runs(batch, nested)).enumerate()
+    {
+        let (comma, run) = (if index == 0 { "" } else { "," }, run?);
+        write!(out, "{comma}{}", &run[NESTED[0].len()..run.len() - NESTED[1].len()])?;
+    }
+    writeln!(out, "{}{after}", if items.is_empty() { "" } else { "\n  " })?;
     out.flush()
 }
 
@@ -24,6 +49,14 @@ pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<(
 struct Escaping<'w> {
     out: &'w mut dyn Write,
     is_escaped: fn(char) -> bool,
+}
+
+impl<'w> Escaping<'w> {
+    fn buffered(out: &'w mut dyn Write) -> BufWriter<Self> {
+        // Windows PowerShell decodes what is redirected in the console's code page, which only ASCII survives.
+        let is_escaped = if io::stdout().is_terminal() { is_unprintable } else { |c| c > '~' };
+        BufWriter::with_capacity(BUFFER_BYTES, Self { out, is_escaped })
+    }
 }
 
 impl Write for Escaping<'_> {
@@ -49,7 +82,22 @@ impl Write for Escaping<'_> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
+
+    #[test]
+    fn a_shared_list_is_written_as_a_plain_one() {
+        for count in [0, 1, 100, BATCH_ITEMS + 1] {
+            let (numbers, item) =
+                (Vec::from_iter(0..count), |number: &usize| json!({"规": [number], "a": []}));
+            let object = |list| json!({"first": {"list": []}, "list": list, "last": "\n  \"list\": ["});
+            let (mut shared, mut plain) = (Vec::new(), Vec::new());
+            write_with_list(&mut shared, &object(Vec::new()), "list", &numbers, item).unwrap();
+            write_value(&mut plain, &object(numbers.iter().map(item).collect())).unwrap();
+            assert_eq!(String::from_utf8(shared), String::from_utf8(plain));
+        }
+    }
 
     #[test]
     fn no_character_is_damaged_at_the_end_of_a_buffer() {
