@@ -74,11 +74,13 @@ fn is_plain(name: &str, value: &str) -> bool {
         return false;
     }
     let is_product = ["model", "version", "region"].iter().any(|end| name.to_lowercase().ends_with(end));
-    let mut pieces = written.split(|c: char| c.is_whitespace() || ":=,;|&?\"'()[]{}<>".contains(c));
+    // A path keeps its drive letter, or it would be looked for on the current drive.
+    let piece = regex!(r#"([A-Za-z]:[/\\])?[^\s:=,;|&?"'()\[\]{}<>]+"#);
+    let mut pieces = piece.find_iter(&written).map(|found| found.as_str());
     pieces.all(|piece| {
         // A folder that exists is no secret, whatever its name.
         let path = Path::new(piece);
-        let existing = path.ancestors().find(|it| it.has_root() && it.parent().is_some() && it.exists());
+        let existing = path.ancestors().find(|it| it.is_absolute() && it.parent().is_some() && it.exists());
         let rest = existing.and_then(|it| path.strip_prefix(it).ok()?.to_str()).unwrap_or(piece);
         are_words(rest, is_product || piece.trim_start_matches('-').contains(['/', '\\', '.', '-']))
     })
@@ -90,6 +92,6 @@ fn are_words(text: &str, is_name: bool) -> bool {
     let plain = regex!(&format!(r"^({cased}|[^\x00-\x7f]+|v?[0-9]{{1,5}}|20[0-9]{{6}}|python3|sqlite3)$"));
     let in_name = regex!("^([A-Z]?[a-z]{1,12}[0-9]{1,2}[a-z]?|[0-9]{1,3}[a-zB]|[a-z]{16,20})$");
     let others: Vec<_> =
-        text.split(|c| "-_./\\~@+^*".contains(c)).filter(|word| !plain.is_match(word)).collect();
+        text.split(|c| "-_./\\:~@+^*".contains(c)).filter(|word| !plain.is_match(word)).collect();
     others.is_empty() || (is_name && others.len() <= 2 && others.iter().all(|word| in_name.is_match(word)))
 }

@@ -128,6 +128,8 @@ fn only_values_that_are_known_to_be_harmless_reach_git() {
             None,
         ),
         (json!({"url": "https://mcp.context7.com/v1/mcp"}), None),
+        (json!({"args": [r"D:\tools\server.js"]}), None),
+        (json!({"args": [format!("D:/{token}")]}), Some("args[0]")),
     ];
     let mut servers = json!({});
     for (index, (server, _)) in cases.iter().enumerate() {
