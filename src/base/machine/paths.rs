@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
@@ -54,7 +55,8 @@ impl PathExt for Path {
 
 /// The path with links resolved, and without Windows' `\\?\` prefix.
 pub fn real(path: &Path) -> io::Result<PathBuf> {
-    let known = |folder: &Path| REAL_FOLDERS.with_borrow(|all| Some(all.as_ref()?.get(folder).cloned()));
+    let known =
+        |folder: &Path| REAL_FOLDERS.with_borrow(|all| Some(all.as_ref()?.get(folder.as_os_str()).cloned()));
     // Other systems also correct the letter case of the last part.
     let may_remember = cfg!(target_os = "linux") && path.is_absolute();
     if let (Some(folder), Some(name)) = (path.parent().filter(|_| may_remember), path.file_name())
@@ -71,7 +73,8 @@ pub fn real(path: &Path) -> io::Result<PathBuf> {
 }
 
 thread_local! {
-    static REAL_FOLDERS: RefCell<Option<HashMap<PathBuf, PathBuf>>> = const { RefCell::new(None) };
+    /// Keyed by text, which is hashed faster than a path.
+    static REAL_FOLDERS: RefCell<Option<HashMap<OsString, PathBuf>>> = const { RefCell::new(None) };
 }
 
 /// While this lives, [`real`] resolves each folder once. It is for work that changes no file.

@@ -43,8 +43,11 @@ pub fn closest_or_begun<'k>(word: &str, known: impl Iterator<Item = &'k str> + C
 
 /// Whether one wrong, missing or swapped letter lies between two words of some length.
 pub fn is_one_slip(word: &str, other: &str) -> bool {
+    // One slip and a final `s` change the length by at most two letters.
+    let is_about_as_long = || letters(word).count().abs_diff(letters(other).count()) <= 2;
     (4..100).contains(&word.len())
         && other.len() < 100
+        && is_about_as_long()
         && strsim::osa_distance(&fold(word), &fold(other)) == 1
 }
 
@@ -80,6 +83,13 @@ mod tests {
         assert_eq!(near_miss("tool", ["tools"]), Some("tools"));
         assert_eq!(near_miss("tags", ["tools"]), None);
         assert_eq!(near_miss("skill", ["skills", "skill"]), None);
+    }
+
+    #[test]
+    fn one_slip_may_come_with_a_plural_and_other_separators() {
+        assert!(is_one_slip("Descrip-ti-ionS", "description"));
+        assert!(is_one_slip("allowedtol", "allowed-tools"));
+        assert!(!is_one_slip("descript", "description"));
     }
 
     #[test]

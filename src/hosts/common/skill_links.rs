@@ -39,7 +39,13 @@ enum Form {
 
 /// Where each path is that may name a file of the skill.
 fn paths_in(body: &str) -> impl Iterator<Item = (usize, &str, Form)> {
-    let find = move |start: &'static str| memchr::memmem::find_iter(body.as_bytes(), start).take(MOST_LINKS);
+    // Signs are rare in prose, so the search is for the first sign in `start`.
+    let find = move |start: &'static str| {
+        let (body, start) = (body.as_bytes(), start.as_bytes());
+        let sign = start.iter().position(u8::is_ascii_punctuation).unwrap_or_default();
+        let places = memchr::memchr_iter(start[sign], body).filter_map(move |at| at.checked_sub(sign));
+        places.filter(move |at| body[*at..].starts_with(start)).take(MOST_LINKS)
+    };
     let links = find("](").map(|at| (at, link_target(&body[at + 2..]), Form::Link));
     let defined = find("]: ").map(|at| {
         let target = body[at + 3..].lines().next().map(str::trim);
@@ -154,6 +160,14 @@ fn is_file_path(target: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn each_form_of_path_is_found() {
+        let body =
+            "/ 见references/a.md [b](b.md) `scripts/c.sh` ${SKILL_DIR}/d.py myscripts/e.sh\n[f]: x/f.md";
+        let found = Vec::from_iter(paths_in(body).map(|(_, path, _)| path));
+        assert_eq!(found, ["b.md", "x/f.md", "d.py", "references/a.md", "scripts/c.sh"]);
+    }
 
     #[test]
     fn only_a_plain_relative_file_is_followed() {
