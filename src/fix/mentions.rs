@@ -29,9 +29,7 @@ pub fn of_moved_paths<'m>(
     let (paths, mut found) = (regex!(PATH), BTreeMap::<_, BTreeSet<_>>::new());
     for file in texts(now) {
         let Ok(bytes) = now.machine.read_at_most(&file, LARGEST_BYTES) else { continue };
-        let text = String::from_utf8_lossy(&bytes);
-        let lines = text.lines().filter(|line| memchr::memchr3(b'/', b'\\', b'@', line.as_bytes()).is_some());
-        for word in lines.flat_map(|line| paths.find_iter(line)) {
+        for word in paths.find_iter(&String::from_utf8_lossy(&bytes)) {
             let word = word.as_str().trim_start_matches('@').trim_end_matches('.');
             let (is_rooted, climbs) = (word.starts_with(['/', '\\', '$', '~']), word.starts_with(".."));
             let names = word.split(['/', '\\']).filter(|name| !matches!(*name, "" | "." | ".." | "~"));

@@ -16,10 +16,10 @@ pub fn default_name(path: &Path) -> String {
 }
 
 fn is_skill_name(name: &str) -> bool {
-    name == FILE
-        || ["skill.md", "skill.md.txt", "skill.md.md", "skills.md", "skill.markdown"]
-            .iter()
-            .any(|known| stray_chars::visible(name).trim().eq_ignore_ascii_case(known))
+    let name = stray_chars::visible(name);
+    ["skill.md", "skill.md.txt", "skill.md.md", "skills.md", "skill.markdown"]
+        .iter()
+        .any(|known| name.trim().eq_ignore_ascii_case(known))
 }
 
 /// Every skill file at any depth under `folder`, less those inside another skill's own folder.

@@ -39,13 +39,7 @@ enum Form {
 
 /// Where each path is that may name a file of the skill.
 fn paths_in(body: &str) -> impl Iterator<Item = (usize, &str, Form)> {
-    // Signs are rare in prose, so the search is for the first sign in `start`.
-    let find = move |start: &'static str| {
-        let (body, start) = (body.as_bytes(), start.as_bytes());
-        let sign = start.iter().position(u8::is_ascii_punctuation).unwrap_or_default();
-        let places = memchr::memchr_iter(start[sign], body).filter_map(move |at| at.checked_sub(sign));
-        places.filter(move |at| body[*at..].starts_with(start)).take(MOST_LINKS)
-    };
+    let find = move |start: &'static str| memchr::memmem::find_iter(body.as_bytes(), start).take(MOST_LINKS);
     let links = find("](").map(|at| (at, link_target(&body[at + 2..]), Form::Link));
     let defined = find("]: ").map(|at| {
         let target = body[at + 3..].lines().next().map(str::trim);
