@@ -21,7 +21,7 @@ pub mod watch;
 
 pub use lang::{Lang, Text};
 pub use machine::paths::{self, PathExt};
-pub use machine::{Child, Machine, Node, Os, Program, ScopeFilter};
+pub use machine::{Child, FolderCache, Machine, Node, Os, Program, ScopeFilter};
 pub use source::{Encoding, Excerpt, MASK, Position, Source, literals, secrets, shorten};
 pub use syntax::frontmatter::{self, Fences, Field, Frontmatter};
 pub use syntax::json::{self, Json, Member, edit};

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::paths::FolderCache;
+use super::FolderCache;
 
 /// Below this many files, waking a thread costs more than it saves.
 const SHORTEST_RUN: usize = 32;
@@ -43,11 +43,11 @@ pub fn join<T, W, A: Send>(
     (worked, result.expect("a scope waits for its jobs"))
 }
 
-/// Splits `items` into runs, and gives what `work` makes of each, in order.
+/// Splits `items` into runs, and gives what `work` makes of each, in order. It must change no file.
 pub fn map_runs<T: Sync, R: Send>(items: &[T], work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
     let Some(pool) = pool_for(items) else { return vec![work(items)] };
     let length = SHORTEST_RUN.max(items.len() / (pool.current_num_threads() * RUNS_PER_THREAD));
-    pool.install(|| items.par_chunks(length).map(&work).collect())
+    pool.install(|| items.par_chunks(length).map_init(FolderCache::start, |_, run| work(run)).collect())
 }
 
 /// What `work` makes of each item, in order. It must change no file.

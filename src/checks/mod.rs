@@ -22,11 +22,11 @@ mod shell_variables;
 mod skill_descriptions;
 
 use crate::base::{Machine, threads};
+use crate::launch::Runner;
 use crate::model::{Entry, EntryId, Inventory, Profile};
 use crate::rules::Draft;
 pub use hook_calls::script_of;
 pub use hook_input::with_own_path_key;
-pub use hook_output::check as printed_replies;
 pub use references::resolve;
 pub use script_files::ScriptFiles;
 
@@ -51,11 +51,15 @@ const CHECKS: &[fn(Setup<'_>) -> Vec<Draft<'_>>] = &[
     guards::check,
 ];
 
-pub fn run(setup: Setup<'_>) -> impl Iterator<Item = Draft<'_>> {
-    let in_turn = || Vec::from_iter(CHECKS.iter().flat_map(|check| check(setup)));
-    let (drafts, alike) =
-        threads::join(setup.inventory, in_turn, || skill_descriptions::check(setup.inventory));
-    drafts.into_iter().chain(alike).map(Draft::apart_from_command)
+/// `runner` says how the host reads a hook's reply.
+pub fn run(setup: Setup<'_>, runner: &Runner, report: impl Fn(Draft)) {
+    let report_apart = |draft: Draft| report(draft.apart_from_command());
+    let in_turn = || {
+        CHECKS.iter().flat_map(|check| check(setup)).for_each(report_apart);
+        hook_output::check(setup, runner).into_iter().for_each(&report);
+    };
+    let ((), alike) = threads::join(setup.inventory, in_turn, || skill_descriptions::check(setup.inventory));
+    alike.into_iter().for_each(report_apart);
 }
 
 impl<'s> Setup<'s> {

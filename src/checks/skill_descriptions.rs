@@ -26,8 +26,21 @@ const DIRECTIONS: [&str; 5] = [" to ", " into ", "成", "转", "到"];
 #[derive(Default)]
 struct Words {
     hashes: Vec<u64>,
-    /// One bit for each word, which tells most texts apart at once.
+    outline: Outline,
+}
+
+/// Tells most texts apart at once.
+#[derive(Clone, Copy, Default)]
+struct Outline {
+    /// One for each word.
     bits: u128,
+    count: usize,
+}
+
+impl Outline {
+    fn may_be_like(self, other: Self) -> bool {
+        (self.bits ^ other.bits).count_ones() as usize * 7 <= self.count + other.count
+    }
 }
 
 impl Words {
@@ -36,14 +49,14 @@ impl Words {
             |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
         // The word so far, and the same without a final `s`.
         let (mut hashes, mut word, mut stem) = (Vec::with_capacity(64), 0, 0);
-        for c in characters.chain([' ']) {
+        characters.chain([' ']).for_each(|c| {
             let is_ideograph = is_ideograph(c);
             if !is_ideograph && c.is_alphanumeric() {
                 let c =
                     if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
                 word = mix(word, c);
                 stem = if c == 's' { stem } else { word };
-                continue;
+                return;
             }
             if stem != 0 {
                 hashes.push(stem);
@@ -52,10 +65,11 @@ impl Words {
                 hashes.push(mix(0, c));
             }
             (word, stem) = (0, 0);
-        }
+        });
         hashes.sort_unstable();
         hashes.dedup();
-        Self { bits: hashes.iter().fold(0, |bits, hash| bits | 1 << (hash % 128)), hashes }
+        let bits = hashes.iter().fold(0, |bits, hash| bits | 1 << (hash % 128));
+        Self { outline: Outline { bits, count: hashes.len() }, hashes }
     }
 
     fn has(&self, hash: &u64) -> bool {
@@ -65,8 +79,8 @@ impl Words {
     /// Whether three quarters of all their words are in both.
     fn is_like(&self, other: &Self) -> bool {
         let total = self.hashes.len() + other.hashes.len();
-        (self.bits ^ other.bits).count_ones() as usize * 7 <= total
-            && self.hashes.iter().filter(|hash| other.has(hash)).count() * 7 >= total * 3
+        let Some(may_lack) = self.hashes.len().checked_sub((total * 3).div_ceil(7)) else { return false };
+        self.hashes.iter().filter(|hash| !other.has(hash)).nth(may_lack).is_none()
     }
 }
 
@@ -111,9 +125,9 @@ impl Skill<'_> {
             && !self.description.eq_ignore_ascii_case(other.description)
     }
 
+    /// Whether nothing tells it from another whose words are much the same.
     fn rivals(&self, other: &Self) -> bool {
-        self.words.is_like(&other.words)
-            && self.entry.name != other.entry.name
+        self.entry.name != other.entry.name
             && !self.is_reverse_of(other)
             && !self.names_its_difference(other)
             && !other.names_its_difference(self)
@@ -156,13 +170,19 @@ fn groups<'g, 's>(skills: &'g [Skill<'s>]) -> Vec<Vec<&'g Skill<'s>>> {
         rare.retain(|(count, _)| *count > 1);
         rare
     };
-    let (mut having, mut groups) = (HashMap::<u64, Vec<usize>, RandomState>::default(), BTreeMap::new());
+    let (mut having, mut groups) =
+        (HashMap::<u64, Vec<(Outline, usize)>, RandomState>::default(), BTreeMap::new());
     for (index, (skill, rare)) in skills.iter().zip(threads::map(skills, rare_words)).enumerate() {
-        let lists = rare.iter().filter_map(|(_, hash)| having.get(hash));
-        let mut earlier = lists.flat_map(|list| list.iter().rev().take(MOST_COMPARED)).copied();
-        match earlier.find(|other| skill.rivals(&skills[*other])) {
-            Some(first) => groups.entry(first).or_insert_with(|| vec![&skills[first]]).push(skill),
-            None => rare.iter().for_each(|(_, hash)| having.entry(*hash).or_default().push(index)),
+        let outline = skill.words.outline;
+        let is_rival = |(theirs, other): &&(Outline, usize)| {
+            outline.may_be_like(*theirs)
+                && skill.words.is_like(&skills[*other].words)
+                && skill.rivals(&skills[*other])
+        };
+        let mut lists = rare.iter().filter_map(|(_, hash)| having.get(hash));
+        match lists.find_map(|list| list[list.len().saturating_sub(MOST_COMPARED)..].iter().rfind(is_rival)) {
+            Some(&(_, first)) => groups.entry(first).or_insert_with(|| vec![&skills[first]]).push(skill),
+            None => rare.iter().for_each(|(_, hash)| having.entry(*hash).or_default().push((outline, index))),
         }
     }
     groups.into_values().collect()

@@ -4,6 +4,7 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
+use foldhash::fast::RandomState;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -176,7 +177,7 @@ impl Pairing {
         after: &'i [T],
         key: impl Fn(&'i T) -> Option<K>,
     ) {
-        let mut waiting: HashMap<K, VecDeque<usize>> = HashMap::new();
+        let mut waiting: HashMap<K, VecDeque<usize>, RandomState> = HashMap::default();
         for was in unpaired(&self.later) {
             if let Some(key) = key(&before[was]) {
                 waiting.entry(key).or_default().push_back(was);

@@ -9,7 +9,7 @@ use crate::checks::{self, Setup};
 use crate::hosts;
 use crate::load::{Journal, Reader};
 use crate::model::{Details, Difference, Inventory, Kind, Place, Profile};
-use crate::rules::{Draft, Raised, Role};
+use crate::rules::{Draft, Role};
 
 pub struct Replay {
     pub host: &'static Profile,
@@ -36,8 +36,8 @@ impl Replay {
         }
         checks::resolve(machine, host, &mut inventory);
         let setup = Setup { machine, host, inventory: &inventory, scripts: &checks::ScriptFiles::default() };
-        let replies = checks::printed_replies(setup, &hosts::of(host).runtime.hooks);
-        checks::run(setup).chain(replies).chain(notice).for_each(|draft| reader.report(draft));
+        checks::run(setup, &hosts::of(host).runtime.hooks, |draft| reader.report(draft));
+        notice.into_iter().for_each(|draft| reader.report(draft));
         reader.report_links(&inventory);
         let dependencies =
             releases::dependencies(host, &[journal.dependent.take(), journal.findings.dependent()].concat());
@@ -49,10 +49,7 @@ impl Replay {
 
         let wording =
             Wording { machine, host, inventory: &inventory, request, protected: &journal.protected.take() };
-        let worded = threads::map(journal.findings.into_raised(), |Raised { draft, role, is_shown }| {
-            let cause = (role != Role::Remark).then(|| wording.reason_and_step(&draft));
-            (cause.unwrap_or_default(), is_shown.then(|| wording.finding(draft, role)))
-        });
+        let worded = threads::map(journal.findings.into_raised(), |raised| wording.raised(raised));
         let (causes, findings): (Vec<_>, Vec<_>) = worded.into_iter().unzip();
         let mut findings: Vec<_> = findings.into_iter().flatten().collect();
         for decision in inventory.decisions_mut() {

@@ -7,7 +7,7 @@ use super::folders::{Effort, Folder, Folders};
 use super::releases::{self, Purpose};
 use super::replay::Replay;
 use super::{Baseline, Finding, Report, Settings};
-use crate::base::{Machine, lang, paths};
+use crate::base::{FolderCache, Machine, lang};
 use crate::hosts;
 use crate::model::{NamedReleases, Profile};
 use crate::rules::files;
@@ -52,7 +52,7 @@ pub fn diagnose(machine: &Machine, request: &Request) -> Report {
 
 /// Everything that the files show, with nothing hidden yet.
 pub(super) fn gather(machine: &Machine, request: &Request, purpose: Purpose) -> Report {
-    let (mut machine, _folders) = (machine.clone(), paths::FolderCache::start());
+    let (mut machine, _folders) = (machine.clone(), FolderCache::start());
     if !machine.reads_user() {
         // Otherwise `~/x` would reach into the checkout on some machines and not on others.
         machine.home = "~".into();

@@ -11,7 +11,7 @@ use crate::base::{Machine, Text, shorten};
 use crate::engine::Finding;
 use crate::model::{Change, Fix, Inventory, Kind, Profile, Severity, Side, Status};
 use crate::rules::guidance::File;
-use crate::rules::{self, Draft, Phrase, Role, Value, guidance, messages};
+use crate::rules::{self, Draft, Phrase, Raised, Role, Value, guidance, messages};
 
 const LONGEST_VALUE: usize = 300;
 
@@ -43,7 +43,18 @@ impl Wording<'_> {
         }
     }
 
-    pub fn finding(&self, mut draft: Draft, role: Role) -> Finding {
+    /// The reason and next step of the entries that it decides, and the finding if it is shown.
+    pub fn raised(&self, Raised { draft, role, is_shown }: Raised) -> ((String, String), Option<Finding>) {
+        let (label, step) = (draft.rule.label.unwrap_or(draft.rule.title), self.next_step(&draft));
+        let decision = (role != Role::Remark).then(|| (self.fill(label, &draft), step.clone()));
+        (decision.unwrap_or_default(), is_shown.then(|| self.finding_with(&step, draft, role)))
+    }
+
+    pub fn finding(&self, draft: Draft, role: Role) -> Finding {
+        self.finding_with(&self.next_step(&draft), draft, role)
+    }
+
+    fn finding_with(&self, next_step: &str, mut draft: Draft, role: Role) -> Finding {
         let (rule, kind) = (draft.rule, self.kind_of(&draft));
         let (usual_severity, location) = (self.usual_severity(&draft, role), draft.location.take());
         let severity =
@@ -57,7 +68,7 @@ impl Wording<'_> {
         let reload = guidance::reload(self.host, kind, file)
             .filter(|_| severity > Severity::Info && rule.needs_reload);
         let side_effect = self.case(&draft).side_effect(self.protected).map_or("", Text::get);
-        let edit = sentences(&self.next_step(&draft), side_effect);
+        let edit = sentences(next_step, side_effect);
         let label = rule.label.map(|label| self.fill(label, &draft)).unwrap_or_default();
         let quote = location.as_ref().map_or("", |location| &location.identity);
         let subject = draft.filed_under.unwrap_or(draft.entries.first().copied());
@@ -103,10 +114,6 @@ impl Wording<'_> {
             Some((Side::Unknown, known)) => (Some(messages::known_only_from(known)), String::new()),
             _ => (None, String::new()),
         }
-    }
-
-    pub fn reason_and_step(&self, draft: &Draft) -> (String, String) {
-        (self.fill(draft.rule.label.unwrap_or(draft.rule.title), draft), self.next_step(draft))
     }
 
     fn next_step(&self, draft: &Draft) -> String {

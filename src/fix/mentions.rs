@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use crate::base::PathExt;
+use crate::base::{Machine, PathExt, threads};
 use crate::engine::Diagnosis;
 use crate::model::Kind;
 
@@ -26,11 +26,9 @@ pub fn of_moved_paths<'m>(
             by_ending.entry(ending.into()).or_default().push((*from, *to));
         }
     }
-    let (paths, mut found) = (regex!(PATH), BTreeMap::<_, BTreeSet<_>>::new());
-    for file in texts(now) {
-        let Ok(bytes) = now.machine.read_at_most(&file, LARGEST_BYTES) else { continue };
-        for word in paths.find_iter(&String::from_utf8_lossy(&bytes)) {
-            let word = word.as_str().trim_start_matches('@').trim_end_matches('.');
+    let mut found = BTreeMap::<_, BTreeSet<_>>::new();
+    for (words, file) in threads::map(texts(now), |file| (paths_in(now.machine, &file), file)) {
+        for word in &words {
             let (is_rooted, climbs) = (word.starts_with(['/', '\\', '$', '~']), word.starts_with(".."));
             let names = word.split(['/', '\\']).filter(|name| !matches!(*name, "" | "." | ".." | "~"));
             let mut written = PathBuf::new();
@@ -51,6 +49,14 @@ pub fn of_moved_paths<'m>(
         }
     }
     found
+}
+
+fn paths_in(machine: &Machine, file: &Path) -> Vec<String> {
+    let bytes = machine.read_at_most(file, LARGEST_BYTES).unwrap_or_default();
+    let has_mark = |line: &str| memchr::memchr3(b'/', b'\\', b'@', line.as_bytes()).is_some();
+    let text = String::from_utf8_lossy(&bytes);
+    let words = text.lines().filter(|line| has_mark(line)).flat_map(|line| regex!(PATH).find_iter(line));
+    words.map(|word| word.as_str().trim_start_matches('@').trim_end_matches('.').into()).collect()
 }
 
 /// Each entry's file, each hook's script, and the text files of the skills that load.

@@ -10,7 +10,7 @@ use super::gate::Gate;
 use super::halving::{Attempt, by_halves};
 use super::{SkipReason, TextDiff};
 use crate::base::machine::Overlay;
-use crate::base::{Machine, PathExt, paths, threads};
+use crate::base::{FolderCache, Machine, PathExt, threads};
 use crate::engine::{Comparison, Diagnosis, Finding, Report};
 use crate::model::{EntryId, Fix, Safety};
 use crate::rules::Rule;
@@ -184,7 +184,7 @@ impl<'p> Planner<'p> {
 
     /// Goes on from `reached`, or from the start, until nothing is left to do.
     fn run(&mut self, selection: &FixSelection, mut reached: Option<Edited>) -> Option<Edited> {
-        let (mut is_worth_retrying, _folders) = (false, paths::FolderCache::start());
+        let (mut is_worth_retrying, _folders) = (false, FolderCache::start());
         while self.diagnoses_left > 0 {
             let now = reached.as_ref().map_or(self.start, |(machine, report)| Diagnosis { machine, report });
             let refused: HashSet<_> = self.held_back.iter().map(|held| &held.fingerprint).collect();

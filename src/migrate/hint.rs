@@ -12,7 +12,7 @@ use super::record::{self, EarlierCopies};
 use super::sources::{Seen, SourceItems};
 use super::targets::Target;
 use super::{Agent, CopyState, MigrationOptions, Reason, Route};
-use crate::base::{Machine, PathExt, Program, paths, secrets};
+use crate::base::{FolderCache, Machine, PathExt, Program, secrets};
 use crate::engine::{Report, Settings};
 use crate::model::{Kind, Status};
 use crate::rules::files::OTHER_AGENTS_FILE;
@@ -46,7 +46,7 @@ pub fn hints(
     settings: &Settings,
     question: Option<Question>,
 ) -> Vec<MigrationHint> {
-    let (mut hints, known, _folders) = (Vec::new(), OnceCell::new(), paths::FolderCache::start());
+    let (mut hints, known, _folders) = (Vec::new(), OnceCell::new(), FolderCache::start());
     let mut copies = machine.reads_user().then(|| record::open(machine).ok()).flatten().unwrap_or_default();
     copies.retain(|copy| report.hosts.iter().any(|host| host.id.0 == copy.to));
     let mut stamps = HashMap::<_, Vec<_>>::new();

@@ -14,6 +14,9 @@ pub fn rebased(
     base: &Path,
     new_path: impl Fn(PathBuf) -> Option<String>,
 ) -> String {
+    if !text.contains("](") && !text.contains("]: ") {
+        return text.into();
+    }
     let code = std::cell::OnceCell::new();
     let rebase = |found: &Captures| {
         let written = found.get(2).or(found.get(3))?;

@@ -14,7 +14,7 @@ use super::staging::{self, PreparedWrite, StagedFile, StagedFiles};
 use super::targets::Target;
 use super::trial::{TrialResult, Validator};
 use super::{Agent, Note, Reason, Route, names, remarks};
-use crate::base::{Machine, PathExt, ScopeFilter, paths};
+use crate::base::{FolderCache, Machine, PathExt, ScopeFilter};
 use crate::engine;
 use crate::fix::gate::{Gate, Risk};
 use crate::model::{Entry, Kind, NamedReleases, Profile, Scope};
@@ -63,7 +63,7 @@ pub struct MigrationPlan {
 impl MigrationPlan {
     /// The machine's reach says whose things are carried. They are judged against everyone's.
     pub fn new(machine: &Machine, request: &MigrationRequest) -> Self {
-        let (mut whole, _folders) = (machine.clone(), paths::FolderCache::start());
+        let (mut whole, _folders) = (machine.clone(), FolderCache::start());
         whole.scope = ScopeFilter::All;
         let read = |machine| SourceItems::of(request.route.from, machine, &request.releases);
         let mut source =

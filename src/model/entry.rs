@@ -319,13 +319,14 @@ impl Entry {
 /// Counts and names entries by kind: "2 MCP servers (db, docs), 1 hook (Stop)".
 pub fn summarise<'e>(entries: impl Iterator<Item = &'e Entry> + Clone) -> String {
     const NAMES_SHOWN: usize = 6;
-    let groups = Kind::ALL.into_iter().filter_map(|kind| {
+    let kinds = Kind::ALL.into_iter().filter(|kind| entries.clone().any(|entry| entry.kind == *kind));
+    let groups = kinds.map(|kind| {
         let mut names: Vec<String> =
             entries.clone().filter(|entry| entry.kind == kind).map(Entry::label).collect();
         let count = kind.counted(names.len());
         names.dedup();
         let listed = lang::list(names.iter().map(|name| crate::base::source::shorten(name, 60)), NAMES_SHOWN);
-        (!names.is_empty()).then(|| tr!("{count} ({listed})", "{count}（{listed}）"))
+        tr!("{count} ({listed})", "{count}（{listed}）")
     });
     lang::list(groups, Kind::ALL.len())
 }

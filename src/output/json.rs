@@ -16,6 +16,7 @@ use schemars::{JsonSchema, Schema};
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
+use crate::base::PathExt;
 use crate::engine::{self, Evidence, Health, Suppressor, View};
 use crate::live::hooks::Firing;
 use crate::live::mcp::Probe;
@@ -236,14 +237,14 @@ pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Va
         host: place.host.id.0,
         kind: place.kind,
         scope: place.scope,
-        path: place.path.to_string_lossy(),
+        path: place.path.text(),
     };
     let report = Report {
         schema_version: SCHEMA_VERSION,
         zdiag_version: env!("CARGO_PKG_VERSION"),
         hosts: view.report.hosts.iter().copied().map(host).collect(),
-        working_folder: view.machine.cwd.to_string_lossy(),
-        repository_root: view.machine.root.to_string_lossy(),
+        working_folder: view.machine.cwd.text(),
+        repository_root: view.machine.root.text(),
         summary: Summary {
             errors: view.count(Severity::Error),
             warnings: view.count(Severity::Warning),
@@ -258,7 +259,7 @@ pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Va
         findings: view.findings.iter().map(|found| finding(view, found)).collect(),
         looked_in: view.places().map(place).collect(),
         skipped_folders: (view.report.skipped.iter())
-            .map(|(path, reason)| SkippedFolder { path: path.to_string_lossy(), reason: *reason })
+            .map(|(path, reason)| SkippedFolder { path: path.text(), reason: *reason })
             .collect(),
         extra,
     };
@@ -269,7 +270,7 @@ fn host(host: &model::Profile) -> Host {
     let install = |install: &model::Install| Install {
         release: install.release.to_string(),
         source: install.source,
-        path: install.marker.as_ref().map(|path| path.to_string_lossy().into()),
+        path: install.marker.as_ref().map(|path| path.text().into()),
     };
     Host {
         id: host.id.0,
@@ -288,7 +289,7 @@ fn entry<'r>(view: &View<'r>, id: EntryId) -> Entry<'r> {
         kind: entry.kind,
         name: &entry.name,
         scope: entry.origin.scope,
-        path: entry.path.as_deref().map(|path| path.to_string_lossy()),
+        path: entry.path.as_deref().map(|path| path.text()),
         line: entry.declaration().map(|declared| declared.line),
         status: entry.status,
         health: report.health(id),
@@ -296,7 +297,7 @@ fn entry<'r>(view: &View<'r>, id: EntryId) -> Entry<'r> {
         reason: entry.reason(),
         next_step: entry.decision.as_ref().map(|decision| decision.next_step.as_str()),
         winner: entry.winner().map(|winner| report.stable_id(winner)),
-        resolved_from: entry.path.as_ref().map(|_| entry.origin.folder.to_string_lossy()),
+        resolved_from: entry.path.as_ref().map(|_| entry.origin.folder.text()),
         plugin: entry.origin.plugin.as_ref().map(|plugin| plugin.id.as_str()),
         observed: entry.observed,
         details: details(entry),
@@ -325,12 +326,10 @@ fn details(entry: &model::Entry) -> Details<'_> {
             background: hook.background,
             desktop_only: hook.desktop_only,
         },
-        model::Details::Plugin(plugin) => {
-            Details::Plugin { id: &plugin.id, root: plugin.root.to_string_lossy() }
-        }
+        model::Details::Plugin(plugin) => Details::Plugin { id: &plugin.id, root: plugin.root.text() },
         model::Details::Instructions { order, imports } => {
             let imports = imports.iter().map(|import| Import {
-                path: import.path.to_string_lossy(),
+                path: import.path.text(),
                 depth: import.depth,
                 outcome: import.outcome,
             });
@@ -347,7 +346,7 @@ fn finding<'r>(view: &View<'r>, finding: &'r engine::Finding) -> Finding<'r> {
         host: finding.host.id.0,
         kind: finding.kind,
         title: finding.rule.title.get(),
-        path: finding.path.to_string_lossy(),
+        path: finding.path.text(),
         line: start.map(|at| at.line),
         column: start.map(|at| at.column),
         end_line: end.map(|at| at.line),
@@ -359,7 +358,7 @@ fn finding<'r>(view: &View<'r>, finding: &'r engine::Finding) -> Finding<'r> {
         fixable: finding.autofix.is_some(),
         fix_safety: finding.fix_safety(),
         entries: finding.entries.iter().map(|id| view.report.stable_id(*id)).collect(),
-        related: finding.related.iter().map(|path| path.to_string_lossy()).collect(),
+        related: finding.related.iter().map(|path| path.text()).collect(),
         fingerprint: &finding.fingerprint,
         repeats: Vec::from_iter(finding.repeats.iter().map(|repeat| {
             let (line, column) = repeat.range.map(|(at, _)| (at.line, at.column)).unzip();

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::access_log::Access;
 use super::paths::{self, PathExt};
-use super::{Machine, Os};
+use super::{Machine, Os, folder_cache};
 use crate::base::Source;
 
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -58,7 +58,7 @@ impl Machine {
             return Node::OutOfReach;
         }
         let holder = self.overlay.holder(&on_disk);
-        let own = fs::symlink_metadata(holder);
+        let own = folder_cache::symlink_metadata(holder);
         let is_linked = own.as_ref().is_ok_and(fs::Metadata::is_symlink);
         match if is_linked { fs::metadata(holder) } else { own } {
             Ok(found) if found.is_dir() => Node::Folder,
@@ -102,7 +102,7 @@ impl Machine {
     }
 
     pub fn is_link(&self, path: &Path) -> bool {
-        self.on_disk(path).is_some_and(|on_disk| on_disk.is_symlink())
+        self.on_disk(path).is_some_and(|on_disk| folder_cache::is_link(&on_disk))
     }
 
     /// Whether anything has this name, even a dangling link.
@@ -136,7 +136,9 @@ impl Machine {
         let Some(path) = self.on_disk(path) else { return false };
         let inside = path.strip_prefix(&self.root).ok().filter(|_| self.is_not_the_users(&path));
         let depth = inside.map_or(0, |inside| inside.components().count());
-        let Some(link) = path.ancestors().take(depth).find(|part| part.is_symlink()) else { return false };
+        let Some(link) = path.ancestors().take(depth).find(|part| folder_cache::is_link(part)) else {
+            return false;
+        };
         let root = paths::real(&self.root).unwrap_or_else(|_| self.root.clone());
         // A link whose target is absent here may still point outside, as it will on another machine.
         let target = paths::real(link)
@@ -209,14 +211,14 @@ impl Machine {
             _ => return Ok(Vec::new()),
         }
         let mut children = Vec::new();
-        if let Some(on_disk) = self.on_disk(folder).filter(|on_disk| on_disk.exists()) {
+        if let Some(on_disk) = self.on_disk(folder).filter(|on_disk| folder_cache::exists(on_disk)) {
             self.access_log.note(&on_disk, Access::Into);
             for found in fs::read_dir(on_disk)? {
                 let found = found?;
                 let (name, kind) = (found.file_name(), found.file_type()?);
                 children.push(Child {
                     path: folder.join(&name),
-                    name: name.to_string_lossy().into(),
+                    name: Path::new(&name).text().into(),
                     is_link: kind.is_symlink(),
                     is_plain_folder: kind.is_dir(),
                 });
@@ -259,7 +261,7 @@ impl Machine {
         let mut path = self.overlay.origin(path)?;
         // Linux standing in for systems that ignore letter case.
         let ignores_case = Os::THIS == Os::Linux && !self.targets.contains(&Os::Linux);
-        if ignores_case && let Some(base) = path.ancestors().find(|part| part.exists()) {
+        if ignores_case && let Some(base) = path.ancestors().find(|part| folder_cache::exists(part)) {
             path = respell(base, path.strip_prefix(base).ok()?).into();
         }
         self.access_log.note(&path, Access::At);

@@ -5,6 +5,7 @@
 
 pub mod access_log;
 mod files;
+mod folder_cache;
 mod git;
 mod overlay;
 pub mod paths;
@@ -12,12 +13,13 @@ mod programs;
 mod walk;
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR_STR, Path, PathBuf};
 use std::sync::Arc;
 
 use super::syntax::paste::{Argument, Shell};
 pub use access_log::AccessLog;
 pub use files::{Child, LinkText, MAX_FILE_BYTES, Node, ReadError};
+pub use folder_cache::FolderCache;
 pub use git::GitIgnore;
 pub use overlay::Overlay;
 use paths::PathExt;
@@ -220,7 +222,7 @@ impl Machine {
     /// A path as people read it: from the repository root, from `~`, or absolute.
     pub fn show(&self, path: &Path) -> String {
         match path.strip_prefix(&self.root) {
-            Ok(inside) if self.is_not_the_users(path) => match inside.to_string_lossy() {
+            Ok(inside) if self.is_not_the_users(path) => match inside.text() {
                 relative if relative.is_empty() => ".".into(),
                 relative => relative.into(),
             },
@@ -236,7 +238,7 @@ impl Machine {
     pub fn show_from_home(&self, path: &Path) -> String {
         match path.strip_prefix(&self.home) {
             Ok(inside) if inside.as_os_str().is_empty() => "~".into(),
-            Ok(inside) => Path::new("~").join(inside).to_string_lossy().into(),
+            Ok(inside) => ["~", MAIN_SEPARATOR_STR, &inside.text()].concat(),
             Err(_) => path.to_string_lossy().into(),
         }
     }

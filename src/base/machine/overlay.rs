@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::fast::RandomState;
 
-use super::paths;
+use super::{folder_cache, paths};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Overlay {
@@ -32,7 +32,7 @@ impl Overlay {
     /// Gives a file these contents, creating it and its folders if need be. Returns its real path.
     pub fn put(&mut self, path: &Path, bytes: Vec<u8>) -> PathBuf {
         let real = paths::resolved(&self.before_moves(path));
-        if !real.exists() {
+        if !folder_cache::exists(&real) {
             self.created.insert(real.clone());
         }
         self.sizes.insert(real.clone(), real.metadata().map_or(0, |found| found.len()));
@@ -43,7 +43,7 @@ impl Overlay {
     /// Makes `path` a copy of the file `original`, creating it and its folders if need be.
     pub fn put_copy(&mut self, path: &Path, original: &Path) {
         let real = paths::resolved(path);
-        if !real.exists() {
+        if !folder_cache::exists(&real) {
             self.created.insert(real.clone());
         }
         self.copies.extend([path.to_owned(), real].map(|path| (path, original.to_owned())));

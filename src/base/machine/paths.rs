@@ -1,15 +1,16 @@
 //! Path arithmetic that leaves links unresolved, as the hosts do.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
+
+use super::folder_cache;
 
 pub trait PathExt {
     /// Joins and normalises: no `.` or `..` parts, and this system's separator throughout.
     fn under(&self, relative: impl AsRef<Path>) -> PathBuf;
+    /// As `to_string_lossy`, which is slow on valid text.
+    fn text(&self) -> Cow<'_, str>;
     fn name(&self) -> Cow<'_, str>;
     fn stem(&self) -> Cow<'_, str>;
     /// The parent, or the path itself at a file system's root.
@@ -30,6 +31,10 @@ impl PathExt for Path {
             }
         }
         normal
+    }
+
+    fn text(&self) -> Cow<'_, str> {
+        self.to_str().map_or_else(|| self.to_string_lossy(), Cow::from)
     }
 
     fn name(&self) -> Cow<'_, str> {
@@ -55,47 +60,16 @@ impl PathExt for Path {
 
 /// The path with links resolved, and without Windows' `\\?\` prefix.
 pub fn real(path: &Path) -> io::Result<PathBuf> {
-    let known =
-        |folder: &Path| REAL_FOLDERS.with_borrow(|all| Some(all.as_ref()?.get(folder.as_os_str()).cloned()));
     // Other systems also correct the letter case of the last part.
-    let may_remember = cfg!(target_os = "linux") && path.is_absolute();
+    let may_remember = cfg!(target_os = "linux") && path.is_absolute() && folder_cache::is_on();
     if let (Some(folder), Some(name)) = (path.parent().filter(|_| may_remember), path.file_name())
         // A closing `/` or `/.` would hide that the last part is a link.
         && path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes())
-        && let Some(known) = known(folder)
-        && !path.symlink_metadata()?.is_symlink()
+        && !folder_cache::symlink_metadata(path)?.is_symlink()
     {
-        let found = known.map_or_else(|| real(folder), Ok)?;
-        REAL_FOLDERS.with_borrow_mut(|all| all.as_mut()?.insert(folder.into(), found.clone()));
-        return Ok(found.join(name));
+        return Ok(folder_cache::real_folder(folder, real)?.join(name));
     }
     dunce::canonicalize(path)
-}
-
-thread_local! {
-    /// Keyed by text, which is hashed faster than a path.
-    static REAL_FOLDERS: RefCell<Option<HashMap<OsString, PathBuf>>> = const { RefCell::new(None) };
-}
-
-/// While this lives, [`real`] resolves each folder once. It is for work that changes no file.
-pub struct FolderCache {
-    is_outermost: bool,
-}
-
-impl FolderCache {
-    pub fn start() -> Self {
-        let is_outermost = REAL_FOLDERS.with_borrow(Option::is_none);
-        REAL_FOLDERS.with_borrow_mut(|all| _ = all.get_or_insert_default());
-        Self { is_outermost }
-    }
-}
-
-impl Drop for FolderCache {
-    fn drop(&mut self) {
-        if self.is_outermost {
-            REAL_FOLDERS.set(None);
-        }
-    }
 }
 
 /// The path with links resolved as far as it exists.
@@ -103,7 +77,7 @@ pub fn resolved(path: &Path) -> PathBuf {
     let resolve = |part: &Path| Some(real(part).ok()?.under(path.strip_prefix(part).ok()?));
     // Asking whether a folder exists costs far less than failing to resolve it.
     path.ancestors()
-        .filter(|part| *part == path || part.exists())
+        .filter(|part| *part == path || folder_cache::exists(part))
         .find_map(resolve)
         .unwrap_or(path.to_owned())
 }

@@ -4,6 +4,7 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use regex::Regex;
 
 use super::names::{self, SecretKind, Weight};
@@ -12,6 +13,9 @@ use crate::base::{Span, paths, template};
 const LOGIN_FLAGS: [&str; 2] = ["-u ", "--user "];
 const SHORTEST_SECRET: usize = 12;
 const SCHEMES: [&str; 3] = ["bearer ", "basic ", "token "];
+
+static NAMES: LazyLock<AhoCorasick> =
+    LazyLock::new(|| names::any_of(names::words(SecretKind::Token, Weight::Mask).chain(LOGIN_FLAGS)));
 
 /// A name with its value: `NAME=value`, `Name: value`, `"name": "value"` or `--name value`.
 static NAMED_VALUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -75,9 +79,8 @@ fn is_random(word: &str) -> bool {
 pub fn in_text(text: &str) -> Vec<Literal<'_>> {
     let mut found = Vec::new();
     // Most text has no such name, and then the pattern need not even be compiled.
-    let lower = text.to_ascii_lowercase();
-    let mut names = names::words(SecretKind::Token, Weight::Mask).chain(LOGIN_FLAGS);
-    let mut at = if names.any(|name| lower.contains(name)) { 0 } else { text.len() };
+    let has_sign = memchr::memchr3(b'=', b':', b'-', text.as_bytes()).is_some();
+    let mut at = if has_sign && NAMES.is_match(text) { 0 } else { text.len() };
     while at < text.len()
         && let Some(parts) = NAMED_VALUE.captures_at(text, at)
     {

@@ -1,11 +1,12 @@
 //! Passwords in programs' options, in URLs and in the addresses of databases.
 
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
+use aho_corasick::AhoCorasick;
 use regex::Regex;
 
-use super::literals;
 use super::shapes::{is_mixed, looks_generated, pattern};
+use super::{literals, names};
 use crate::base::syntax::Span;
 
 /// Programs, and a pattern for what comes before their password, where a space is any gap and `…` any other options.
@@ -23,13 +24,19 @@ const OPTIONS: [(&str, &str); 11] = [
     ("openssl", "…pass:"),
 ];
 
-/// `lower` is the text in lower case. A pattern is compiled only for text that it may match.
-pub fn in_text(text: &str, lower: &str) -> Vec<Span> {
+static PROGRAMS: LazyLock<AhoCorasick> =
+    LazyLock::new(|| names::any_of(OPTIONS.iter().flat_map(|(programs, _)| programs.split(','))));
+
+/// A pattern is compiled only for text that it may match.
+pub fn in_text(text: &str) -> Vec<Span> {
     let mut found = in_options(text);
-    if text.contains(':') && (lower.contains("-u") || lower.contains("curl")) {
+    if text.contains(':') && ["-u", "curl"].iter().any(|mark| text.to_ascii_lowercase().contains(mark)) {
         found.extend(after_user_flag(text));
     }
-    if text.contains("://") && text.contains('@') {
+    if !text.contains('@') {
+        return found;
+    }
+    if text.contains("://") {
         found.extend(in_urls(text));
     }
     if ["@tcp", "@unix(", "@/", "thin:"].iter().any(|mark| text.contains(mark)) {
@@ -62,6 +69,9 @@ pub fn in_arguments(program: &str, arguments: &[&str]) -> Vec<Vec<Span>> {
 fn in_options(text: &str) -> Vec<Span> {
     static PATTERNS: [OnceLock<Regex>; OPTIONS.len()] = [const { OnceLock::new() }; OPTIONS.len()];
     let mut found = Vec::new();
+    if memchr::memchr3(b'-', b'/', b':', text.as_bytes()).is_none() || !PROGRAMS.is_match(text) {
+        return found;
+    }
     for ((programs, lead), compiled) in OPTIONS.iter().zip(&PATTERNS) {
         let option = lead.trim_start_matches(['…', ' ']).get(..2).filter(|start| start.starts_with('-'));
         if option.is_none_or(|option| text.contains(option))

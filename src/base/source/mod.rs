@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::{PathExt, Span};
+use super::{Fences, PathExt, Span};
 pub use encoding::{Encoding, utf16_units};
 pub use json_secrets::StringRole;
 pub use secrets::MASK;
@@ -53,6 +53,8 @@ pub struct Source {
     /// Set before anything is asked of the text.
     pub masks: &'static Masks,
     secrets: OnceLock<Secrets>,
+    /// Where the frontmatter ends, and its secrets.
+    head: OnceLock<(usize, Vec<Span>)>,
     checkpoints: OnceLock<Vec<Position>>,
 }
 
@@ -87,8 +89,8 @@ impl Secrets {
 impl Source {
     pub fn new(path: PathBuf, bytes: Vec<u8>, private: bool) -> Self {
         let (text, encoding, passes_as_utf8) = encoding::decode(bytes);
-        let (secrets, checkpoints) = Default::default();
-        Self { path, text, encoding, passes_as_utf8, private, masks: &MASKS, secrets, checkpoints }
+        let (secrets, head, checkpoints) = Default::default();
+        Self { path, text, encoding, passes_as_utf8, private, masks: &MASKS, secrets, head, checkpoints }
     }
 
     pub fn has_bom(&self) -> bool {
@@ -166,10 +168,19 @@ impl Source {
         if self.private {
             return MASK.into();
         }
-        let ranges = &self.secrets().ranges;
+        let ranges = self.secrets_before(span.end);
         let first = ranges.partition_point(|secret| secret.end <= span.start);
         let overlapping = ranges[first..].iter().take_while(|secret| secret.start < span.end);
         secrets::blank_out(&self.text, span, overlapping.copied())
+    }
+
+    /// Most findings are in the frontmatter, and nothing after it makes a secret of what it holds.
+    fn secrets_before(&self, end: usize) -> &[Span] {
+        let (head_end, in_head) = self.head.get_or_init(|| {
+            let end = if self.is_json() { 0 } else { Fences::whole_lines(&self.text).body_start() };
+            (end, secrets::merged((self.masks.in_text)(&self.text[..end])))
+        });
+        if end < *head_end { in_head } else { &self.secrets().ranges }
     }
 
     pub fn is_json(&self) -> bool {
@@ -220,6 +231,16 @@ mod tests {
         let text = format!("a\n{}x", "规".repeat(3000));
         let source = Source::new("a.md".into(), text.clone().into(), false);
         assert_eq!(source.position(text.len() - 1), Position { line: 2, column: 3001 });
+    }
+
+    #[test]
+    fn a_quote_from_the_frontmatter_is_masked_as_the_whole_file_is() {
+        for line in ["run --auth Root@2024x", "token: >-\n  Zq8fakeFAKE1234567890x", "密码：Ab&cd1234"] {
+            let text = format!("---\n{line}\n---\nPASSWORD=hunter2 and Zq8fakeFAKE1234567890x\n");
+            let source = Source::new("a.md".into(), text.into(), false);
+            let head = source.masked(Span::new(0, 4 + line.len()));
+            assert!(head.ends_with(MASK) && source.masked_text().starts_with(&head), "{head}");
+        }
     }
 
     #[test]

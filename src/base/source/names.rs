@@ -1,5 +1,7 @@
 //! The words that give a name away as that of a secret.
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
 use SecretKind::{Password, Token};
 use Weight::{Alarm, Hint, Mask};
 
@@ -33,6 +35,13 @@ const WORDS: [(&[&str], SecretKind, Weight); 7] = [
 /// The words of at least this kind and weight.
 pub fn words(kind: SecretKind, weight: Weight) -> impl Iterator<Item = &'static str> {
     WORDS.iter().filter(move |it| it.1 >= kind && it.2 >= weight).flat_map(|it| it.0).copied()
+}
+
+/// Looks for all of `words` in one pass, in any letter case. Prose sets off a prefilter too often.
+pub fn any_of<'w>(words: impl IntoIterator<Item = &'w str>) -> AhoCorasick {
+    let mut builder = AhoCorasick::builder();
+    builder.kind(Some(AhoCorasickKind::DFA)).prefilter(false).ascii_case_insensitive(true);
+    builder.build(words).expect("the words are few")
 }
 
 /// The lower-case words of `SECRET_KEY_BASE` or `apiKeyProd`, less their numbers.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{literals, logins, names, shapes};
 use crate::base::literals::Literal;
-use crate::base::{Span, paths};
+use crate::base::{Span, paths, syntax};
 
 pub const MASK: &str = "***";
 
@@ -175,7 +175,7 @@ pub fn whole(value: &str) -> Vec<Span> {
 pub fn less_variable_names(text: &str, span: Span) -> Vec<Span> {
     let mut parts = Vec::new();
     let mut at = span.start;
-    for variable in crate::base::syntax::template::variables(span.of(text)) {
+    for variable in syntax::template::variables(span.of(text)) {
         let whole = variable.span.shifted(span.start);
         let name = variable.name();
         if name.is_empty() {
@@ -271,7 +271,7 @@ fn urls(text: &str) -> impl Iterator<Item = Url> {
     let mut at = 0;
     let mut word_end = 0;
     std::iter::from_fn(move || {
-        let start = at + text[at..].find("://")? + 3;
+        let start = at + syntax::find_rare(&text[at..], "://")? + 3;
         let before = text[..start - 3].trim_end_matches(|c: char| c.is_ascii_alphanumeric());
         let quote = before.chars().next_back().filter(|c| matches!(c, '"' | '\''));
         let end_at =

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use regex::Regex;
 
 use super::names::{self, SecretKind, Weight};
@@ -17,6 +18,11 @@ const TOKEN_STARTS: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- gl
 
 /// Markdown's emphasis, quotes and the gaps between them.
 const DRESS: &str = r#"[ \t*`"'\\“”「」]*"#;
+
+static PASSWORD_NAMES: LazyLock<AhoCorasick> =
+    LazyLock::new(|| names::any_of(names::words(SecretKind::Password, Weight::Hint)));
+static ALL_NAMES: LazyLock<AhoCorasick> =
+    LazyLock::new(|| names::any_of(names::words(SecretKind::Token, Weight::Hint)));
 
 /// A name, a sign and a value, as prose, Markdown, YAML and shells write them. The value may be on the next line.
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
@@ -48,17 +54,12 @@ pub fn pattern(text: &str) -> Regex {
 pub fn in_text(text: &str) -> Vec<Span> {
     let mut found: Vec<_> = tokens(text).collect();
     // A pattern is compiled only for text that it may match.
-    let lower = text.to_ascii_lowercase();
-    let kind = if text.split_ascii_whitespace().any(may_be_token) {
-        SecretKind::Token
-    } else {
-        SecretKind::Password
-    };
-    if names::words(kind, Weight::Hint).any(|word| lower.contains(word)) {
+    let has_value = || text.split_ascii_whitespace().any(|word| may_be_token(word) || has_symbol(word));
+    if ALL_NAMES.is_match(text) && (has_value() || PASSWORD_NAMES.is_match(text)) {
         found.extend(labelled(text));
         found.extend(in_tables(text));
     }
-    found.extend(logins::in_text(text, &lower));
+    found.extend(logins::in_text(text));
     if text.contains("PRIVATE KEY") {
         let keys = PRIVATE_KEY.captures_iter(text).filter(|key| {
             text[..key.get_match().start()]
@@ -215,10 +216,8 @@ fn is_secret(name: &str, tie: Tie, value: &str) -> bool {
         words.iter().any(|word| word.len() > 4 && names::kind_of(word) == Some(SecretKind::Password));
     let is_chosen =
         is_mixed(value) || (!name.contains(char::is_lowercase) && literals::is_secret_value(value));
-    // As in `REDISCLI_AUTH=Root@2024x`.
-    let has_symbol = value.contains(['@', '#', '!']) && is_mixed(value) && value.len() >= 8;
     let fits_its_name = (names::is_password(name) && is_password(name, tie, value))
-        || (tie == Tie::Assignment && has_symbol && names::kind_of_name(name).is_some())
+        || (tie == Tie::Assignment && has_symbol(value) && names::kind_of_name(name).is_some())
         || (is_assigned && is_about_a_password && value.len() >= 8 && is_chosen)
         || (is_assigned && names::kind_of_name(name).is_some() && value.len() >= 16 && may_be_token(value));
     (fits_its_name && !is_code)
@@ -256,6 +255,11 @@ fn runs(value: &str) -> impl Iterator<Item = &str> {
 
 pub fn is_mixed(value: &str) -> bool {
     value.contains(|c: char| c.is_ascii_digit()) && value.contains(|c: char| c.is_ascii_alphabetic())
+}
+
+/// As in `REDISCLI_AUTH=Root@2024x`.
+fn has_symbol(word: &str) -> bool {
+    word.len() >= 8 && word.contains(['@', '#', '!']) && is_mixed(word)
 }
 
 fn may_be_token(word: &str) -> bool {
@@ -354,6 +358,7 @@ mod tests {
             ("postgres://app:2024/x@db/p", "postgres://***@db/p"),
             ("https://app:2024/x@h.io/p", "https://***@h.io/p"),
             ("REDISCLI_AUTH=Root@2024x SSHPASS=hunter a", "REDISCLI_AUTH=*** SSHPASS=*** a"),
+            ("run --auth Root@2024x", "run --auth ***"),
             ("PGPASSWORD=root psql", "PGPASSWORD=*** psql"),
             ("DB_PASS='ab&c d;e' run", "DB_PASS='***' run"),
             ("密码：Ab&cd1234", "密码：***"),

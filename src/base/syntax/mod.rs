@@ -112,5 +112,10 @@ pub fn line_end(text: &str) -> &'static str {
     }
 }
 
+/// As `str::find`, and much faster where the first byte of `word` is rare.
+pub fn find_rare(text: &str, word: &str) -> Option<usize> {
+    memchr::memchr_iter(*word.as_bytes().first()?, text.as_bytes()).find(|at| text[*at..].starts_with(word))
+}
+
 #[cfg(test)]
 mod properties;

@@ -32,7 +32,7 @@ fn is_odd_space(c: char) -> bool {
 
 /// Where the characters are that cannot be seen, or told from a space. Chinese prose has its own space.
 fn invisibles(text: &str) -> impl Iterator<Item = (usize, char)> {
-    text.char_indices().filter(|(at, c)| {
+    text.char_indices().filter(|(_, c)| !c.is_ascii()).filter(|(at, c)| {
         let follows_ascii = text[..*at].chars().next_back().is_none_or(|before| before.is_ascii());
         is_zero_width(*c) || ((is_joiner(*c) || is_odd_space(*c)) && follows_ascii)
     })

@@ -8,8 +8,9 @@ pub fn near_miss<'k>(word: &str, known: impl IntoIterator<Item = &'k str> + Clon
     if is_parked(word) || known.clone().into_iter().any(|key| key == word) {
         return None;
     }
-    let first = letters(word).next();
-    known.into_iter().find(|key| letters(key).next() == first && fold(key) == fold(word))
+    known
+        .into_iter()
+        .find(|key| letters(key).zip(letters(word)).all(|(a, b)| a == b) && fold(key) == fold(word))
 }
 
 /// The known words that `word` is probably a slip for, best first.
@@ -43,11 +44,12 @@ pub fn closest_or_begun<'k>(word: &str, known: impl Iterator<Item = &'k str> + C
 
 /// Whether one wrong, missing or swapped letter lies between two words of some length.
 pub fn is_one_slip(word: &str, other: &str) -> bool {
-    // One slip and a final `s` change the length by at most two letters.
-    let is_about_as_long = || letters(word).count().abs_diff(letters(other).count()) <= 2;
+    // One slip takes at most one letter away from the start.
+    let is_missing = |letter: &char| !letters(other).take(4).any(|it| it == *letter);
+    let starts_alike = || letters(word).take(3).filter(is_missing).count() <= 1;
     (4..100).contains(&word.len())
         && other.len() < 100
-        && is_about_as_long()
+        && starts_alike()
         && strsim::osa_distance(&fold(word), &fold(other)) == 1
 }
 
@@ -62,7 +64,9 @@ pub fn offer(meant: &str) -> String {
 
 fn letters(word: &str) -> impl Iterator<Item = char> {
     let counts = |c: &char| !matches!(c, '-' | '_') && !c.is_whitespace() && !is_zero_width(*c);
-    word.chars().filter(counts).flat_map(char::to_lowercase)
+    let lower =
+        |c: char| if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
+    word.chars().filter(counts).map(lower)
 }
 
 fn fold(word: &str) -> String {
@@ -89,6 +93,9 @@ mod tests {
     fn one_slip_may_come_with_a_plural_and_other_separators() {
         assert!(is_one_slip("Descrip-ti-ionS", "description"));
         assert!(is_one_slip("allowedtol", "allowed-tools"));
+        for slip in ["escription", "xdescription", "edscription", "dexcription", "dexscription"] {
+            assert!(is_one_slip(slip, "description"), "{slip}");
+        }
         assert!(!is_one_slip("descript", "description"));
     }
 

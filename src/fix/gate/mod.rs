@@ -9,7 +9,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::base::syntax::paste::Argument;
-use crate::base::{Machine, PathExt, json, secrets};
+use crate::base::{Machine, PathExt, json, secrets, threads};
 use crate::engine::{Comparison, Diagnosis};
 use crate::model::{EntryId, Kind, Profile};
 use limits::{
@@ -75,9 +75,9 @@ impl Gate {
         after: Diagnosis,
         comparison: &Comparison,
     ) -> Vec<(EntryId, Refusal)> {
-        let mut configs = HashMap::new();
-        let refusal = |id: EntryId| {
-            let (was, now) = (comparison.earlier(id).map(|was| &before.report[was]), &after.report[id]);
+        let pair = |id: EntryId| (comparison.earlier(id).map(|was| &before.report[was]), &after.report[id]);
+        let own_risks = |id: EntryId| {
+            let (was, now) = pair(id);
             // What a rejected config file took down comes back with it, as it was before that broke.
             let blocker = was.and_then(|was| was.origin.blocker).map(|it| before.report[it].kind);
             let returns = now.declaration().is_none() && blocker == Some(Kind::Config);
@@ -87,7 +87,11 @@ impl Gate {
                     skips_prompts(after.machine, now) && !skips_prompts(before.machine, was)
                 })
             };
-            let mut risks = if starts || asks_less() { in_entry(after.machine, now) } else { Vec::new() };
+            (id, starts, if starts || asks_less() { in_entry(after.machine, now) } else { Vec::new() })
+        };
+        let mut configs = HashMap::new();
+        let refusal = |(id, starts, mut risks): (EntryId, bool, Vec<Risk>)| {
+            let (was, now) = pair(id);
             if let (true, Kind::Config | Kind::Mcp, Some(path)) = (starts, now.kind, &now.path) {
                 let read = || json::parse(after.machine.source(path)?.without_bom()).root;
                 risks.extend(
@@ -107,7 +111,8 @@ impl Gate {
             let name = now.hook().map_or(now.name.clone(), |hook| hook_name(&now.name, hook.command()));
             Some((id, self.check(after.machine, now.host, &name, &risks).err()?))
         };
-        after.report.ids().filter(|id| after.report[*id].path.is_some()).filter_map(refusal).collect()
+        let ids = after.report.ids().filter(|id| after.report[*id].path.is_some());
+        threads::map(ids, own_risks).into_iter().filter_map(refusal).collect()
     }
 
     /// Refuses each of these moves, by the path that it starts at, if other text names that path or

@@ -16,6 +16,9 @@ pub fn default_name(path: &Path) -> String {
 }
 
 fn is_skill_name(name: &str) -> bool {
+    if name == FILE {
+        return true;
+    }
     let name = stray_chars::visible(name);
     ["skill.md", "skill.md.txt", "skill.md.md", "skills.md", "skill.markdown"]
         .iter()

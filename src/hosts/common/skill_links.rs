@@ -25,9 +25,10 @@ const SAMPLES: [&str; 10] = [
 ];
 const SAMPLE_NAMES: [&str; 9] =
     ["file", "filename", "name", "path", "link", "foo", "xxx", "example", "image"];
-const MOST_LINKS: usize = 200;
+const MOST_PATHS: usize = 1_000;
+const LONGEST_LINK: usize = 1_000;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Form {
     /// `[text](PATH)`, or a line `[text]: PATH`.
     Link,
@@ -37,25 +38,33 @@ enum Form {
     Mention,
 }
 
-/// Where each path is that may name a file of the skill.
-fn paths_in(body: &str) -> impl Iterator<Item = (usize, &str, Form)> {
-    let find = move |start: &'static str| memchr::memmem::find_iter(body.as_bytes(), start).take(MOST_LINKS);
-    let links = find("](").map(|at| (at, link_target(&body[at + 2..]), Form::Link));
-    let defined = find("]: ").map(|at| {
-        let target = body[at + 3..].lines().next().map(str::trim);
-        (at, target.filter(|path| path.contains('/') && !path.contains(' ')), Form::Link)
-    });
-    let rooted = find("${").map(|at| {
-        let rest = FOLDER_VARIABLES.iter().find_map(|variable| body[at..].strip_prefix(variable));
-        (at, rest.and_then(plain_path), Form::Rooted)
-    });
-    let mentions = ["references/", "scripts/"].into_iter().flat_map(find).map(|at| {
-        let before = body[..at].strip_suffix("./").unwrap_or(&body[..at]);
-        let starts_word = before.ends_with(|c: char| c.is_whitespace() || c == '`' || !c.is_ascii());
-        (at, plain_path(&body[at..]).filter(|_| starts_word), Form::Mention)
-    });
-    let all = links.chain(defined).chain(rooted).chain(mentions);
-    all.filter_map(|(at, path, form)| Some((at, path.filter(|path| is_file_path(path))?, form)))
+/// Where each path is that may name a file of the skill, the surest forms first.
+fn paths_in(body: &str) -> Vec<(usize, &str, Form)> {
+    let marks = memchr::memchr3_iter(b']', b'$', b'/', body.as_bytes());
+    let mut found: Vec<_> = marks.filter_map(|at| path_at(body, at)).take(MOST_PATHS).collect();
+    found.sort_by_key(|(.., form)| *form);
+    found
+}
+
+/// The path that the `]`, `$` or `/` at this offset belongs to.
+fn path_at(body: &str, at: usize) -> Option<(usize, &str, Form)> {
+    // No path is longer, and one huge line stays cheap.
+    let (before, rest) = body[..body.floor_char_boundary(at + LONGEST_LINK)].split_at(at);
+    let found = if let Some(target) = rest.strip_prefix("](") {
+        (at, link_target(target)?, Form::Link)
+    } else if let Some(target) = rest.strip_prefix("]: ") {
+        let target = target.lines().next().map(str::trim);
+        (at, target.filter(|path| path.contains('/') && !path.contains(' '))?, Form::Link)
+    } else if rest.starts_with('/') {
+        let before = ["references", "scripts"].iter().find_map(|folder| before.strip_suffix(folder))?;
+        let lead = before.strip_suffix("./").unwrap_or(before);
+        let starts_word = lead.ends_with(|c: char| c.is_whitespace() || c == '`' || !c.is_ascii());
+        (before.len(), starts_word.then(|| plain_path(&body[before.len()..]))??, Form::Mention)
+    } else {
+        let path = FOLDER_VARIABLES.iter().find_map(|variable| rest.strip_prefix(variable))?;
+        (at, plain_path(path)?, Form::Rooted)
+    };
+    is_file_path(found.1).then_some(found)
 }
 
 /// The paths in `body`, a slice of the file, that lead nowhere.
@@ -99,7 +108,7 @@ pub fn broken<'s, 'b>(machine: &Machine, source: &'s Source, body: &'b str) -> V
             .quoting("value", written);
         Some(draft.hint(meant.map(suggest::offer)).info_if(!is_own || machine.git_ignores(&target)))
     };
-    paths_in(body).filter_map(broken).collect()
+    paths_in(body).into_iter().filter_map(broken).collect()
 }
 
 /// Whether the path at this offset is an example, is in a comment, or names a file that is yet to be made.
@@ -159,7 +168,7 @@ mod tests {
     fn each_form_of_path_is_found() {
         let body =
             "/ 见references/a.md [b](b.md) `scripts/c.sh` ${SKILL_DIR}/d.py myscripts/e.sh\n[f]: x/f.md";
-        let found = Vec::from_iter(paths_in(body).map(|(_, path, _)| path));
+        let found = Vec::from_iter(paths_in(body).into_iter().map(|(_, path, _)| path));
         assert_eq!(found, ["b.md", "x/f.md", "d.py", "references/a.md", "scripts/c.sh"]);
     }
 

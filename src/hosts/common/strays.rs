@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::other_agents::{self, Own};
-use crate::base::PathExt;
+use crate::base::{PathExt, threads};
 use crate::load::Reader;
 use crate::model::{EntryId, Inventory, Kind, Origin, Scope};
 use crate::rules::{Draft, Phrase, Rule, Value, folders, messages};
@@ -13,7 +13,7 @@ use crate::rules::{Draft, Phrase, Rule, Value, folders, messages};
 const COMMAND_DEPTH: usize = 4;
 
 /// A host's way of listing one file.
-pub type Loader<'l> = &'l dyn Fn(Reader, &mut Inventory, &Path, &Origin) -> Option<EntryId>;
+pub type Loader<'l> = &'l (dyn Fn(Reader, &mut Inventory, &Path, &Origin) -> Option<EntryId> + Sync);
 
 pub struct Stray {
     pub path: PathBuf,
@@ -61,21 +61,12 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
     if strays.is_empty() {
         return;
     }
-    let machine = reader.machine;
-    let listed =
-        inventory.iter().filter(|entry| entry.kind == kind).filter_map(|entry| entry.path.as_deref());
-    let mut seen_paths: HashSet<PathBuf> = listed.clone().map(Path::to_owned).collect();
-    let read: HashSet<PathBuf> = listed.filter_map(|path| machine.real_path(path)).collect();
-    let own = Own::of(inventory, kind);
+    let (own, strays) = (Own::of(inventory, kind), unread(reader, inventory, kind, strays));
+    let ids = load_all(reader.muted(), inventory, &strays, load);
     let (mut above, mut plugin_parts) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
     let mut readers = Readers::default();
-    for Stray { path, origin, why } in strays {
-        if machine.real_path(&path).is_some_and(|real| read.contains(&real))
-            || !seen_paths.insert(path.clone())
-        {
-            continue;
-        }
-        let Some(id) = load(reader.muted(), inventory, &path, &origin) else { continue };
+    for (Stray { path, origin, why }, id) in strays.into_iter().zip(ids) {
+        let Some(id) = id else { continue };
         if let Some(link) = reader.link_meant_for(kind, &path) {
             reader.muted().ignore(inventory, link.about(id));
             continue;
@@ -120,6 +111,43 @@ pub fn list(reader: Reader, inventory: &mut Inventory, kind: Kind, strays: Vec<S
     for ((level, target, place), ids) in above {
         ignore_above(reader, inventory, ids, [&level, &place, &target]);
     }
+}
+
+/// Those that the host reads under no path, each once.
+fn unread(reader: Reader, inventory: &Inventory, kind: Kind, mut strays: Vec<Stray>) -> Vec<Stray> {
+    let machine = reader.machine;
+    let listed =
+        inventory.iter().filter(|entry| entry.kind == kind).filter_map(|entry| entry.path.as_deref());
+    let read: HashSet<_> =
+        threads::map(listed.clone(), |path| machine.real_path(path)).into_iter().flatten().collect();
+    let is_read = |path| !read.is_empty() && machine.real_path(path).is_some_and(|real| read.contains(&real));
+    let mut seen: HashSet<&Path> = listed.collect();
+    let are_new: Vec<_> =
+        strays.iter().map(|stray| seen.insert(&stray.path) && !is_read(&stray.path)).collect();
+    let mut are_new = are_new.into_iter();
+    strays.retain(|_| are_new.next() == Some(true));
+    strays
+}
+
+/// The entry of each. A long run of them in one folder is shared among threads.
+fn load_all(
+    reader: Reader,
+    inventory: &mut Inventory,
+    strays: &[Stray],
+    load: Loader,
+) -> Vec<Option<EntryId>> {
+    let mut ids = Vec::new();
+    for group in
+        strays.chunk_by(|a, b| (&a.origin.folder, a.origin.blocker) == (&b.origin.folder, b.origin.blocker))
+    {
+        let runs = reader.in_parallel(inventory, &group[0].origin, group, |reader, inventory, run| {
+            Vec::from_iter(run.iter().map(|stray| load(reader, inventory, &stray.path, &stray.origin)))
+        });
+        for (run, first) in runs {
+            ids.extend(run.into_iter().map(|id| id.map(|id| EntryId(first + id.0))));
+        }
+    }
+    ids
 }
 
 /// A parent folder, in words.

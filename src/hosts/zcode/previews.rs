@@ -4,7 +4,7 @@ use super::config::{self, Configs};
 use super::instructions::LONGEST_BYTES;
 use super::skill_file::{self, LISTED_LENGTH, LONGEST_FILE_BYTES};
 use super::{command_file, hook_handler};
-use crate::base::{Fences, Frontmatter, Machine, js, lang, prompt, template, threads};
+use crate::base::{Fences, Frontmatter, Machine, PathExt, js, lang, prompt, template, threads};
 use crate::hosts::Preview;
 use crate::load::{Journal, Reader};
 use crate::model::{Details, Entry, Inventory, Kind, Status};
@@ -39,7 +39,7 @@ pub fn line(skill: &Entry, with_text: bool) -> (String, String) {
     let (colon, dots) = (if with_text { ": " } else { "" }, if kept.len() < text.len() { "..." } else { "" });
     let plugin = skill.origin.plugin.as_ref();
     let alias = plugin.map(|_| format!(" (also loadable as {})", skill.name)).unwrap_or_default();
-    let path = skill.path.as_deref().map(|path| path.to_string_lossy()).unwrap_or_default();
+    let path = skill.path.as_deref().map(PathExt::text).unwrap_or_default();
     (format!("- {}{colon}{kept}{dots}{alias} (file: {path})", skill.full_name()), text[kept.len()..].into())
 }
 

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::base::{Encoding, Fences, Field, Frontmatter, Patch, PathExt, Source, Span, frontmatter, js};
+use crate::base::{
+    Encoding, Fences, Field, Frontmatter, Patch, PathExt, Source, Span, frontmatter, js, syntax,
+};
 use crate::hosts::common::{markdown, plugin_files, skill_folders, skill_links};
 use crate::load::{EncodingFaults, Reader};
 use crate::model::{Details, EntryId, Inventory, Kind, Origin, Safety, Severity};
@@ -49,7 +51,7 @@ pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Ori
     }
     remarks.extend(markdown::cut_at_bytes(&source, LONGEST_FILE_BYTES));
     let body = &source.text[fences.body_start()..];
-    if let Some(at) = memchr::memmem::find(body.as_bytes(), b"$ARGUMENTS") {
+    if let Some(at) = syntax::find_rare(body, "$ARGUMENTS") {
         let draft = rules::SKILL_PLACEHOLDER_UNUSED
             .at(&source, Span::new(at, at + "$ARGUMENTS".len()).shifted(fences.body_start()));
         remarks.push(draft);

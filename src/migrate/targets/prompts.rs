@@ -225,7 +225,8 @@ fn counts_from_zero(prompt: &Prompt) -> bool {
     let names = prompt.document.words("arguments").unwrap_or_default();
     let shows_it =
         |found: Captures| index(&found, &names).is_some() && digit(&found).is_none_or(|it| it == 0);
-    prompt.counts_from_zero && placeholder().captures_iter(&prompt.document.body).any(shows_it)
+    let body = &prompt.document.body;
+    prompt.counts_from_zero && body.contains('$') && placeholder().captures_iter(body).any(shows_it)
 }
 
 /// Claude Code counts arguments from 0 and can name them; both hosts count from 1.

@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use super::Machine;
 use super::paths::{self, PathExt};
+use super::{Machine, folder_cache};
 pub use ignore::GitIgnore;
 use repository::{IndexEntry, Repository, first_line};
 
@@ -29,7 +29,7 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 pub(super) fn root_above(folder: &Path) -> Option<&Path> {
-    folder.ancestors().find(|folder| folder.join(".git").exists())
+    folder.ancestors().find(|folder| folder_cache::exists(&folder.join(".git")))
 }
 
 /// The file that a write to `path` ends up in, even through a link to a file that is not there yet.
@@ -48,7 +48,7 @@ impl Machine {
         self.repositories_over(&file).iter().any(|repository| {
             // Git adds nothing from its own folder, or from inside another repository.
             let mut between = file.ancestors().skip(1).take_while(|up| *up != repository.work_tree);
-            let is_apart = between.any(|up| up.ends_with(".git") || up.join(".git").exists());
+            let is_apart = between.any(|up| up.ends_with(".git") || folder_cache::exists(&up.join(".git")));
             let rules = || GitIgnore::in_repository(self, repository, file.folder());
             repository.tracks(&file) != Some(false) || !(is_apart || rules().excludes(&file, false))
         })

@@ -61,11 +61,16 @@ fn read(machine: &Machine) -> Records {
 }
 
 fn store_path(machine: &Machine) -> PathBuf {
+    const KEY: &str = "sessionDbPath";
     let set = |name| machine.variable(name).map(str::trim).filter(|value| !value.is_empty());
-    let configs =
-        config::load(Reader::new(machine, &super::NEWEST, &Journal::default()), &mut Inventory::default());
+    // Few set it, and whether a file is valid takes long to tell.
+    let is_named =
+        machine.read_text(&machine.home.under(config::USER_FILE)).is_some_and(|text| text.contains(KEY));
+    let configs = is_named.then(|| {
+        config::load(Reader::new(machine, &super::NEWEST, &Journal::default()), &mut Inventory::default())
+    });
     let written =
-        configs.valid_user().and_then(|file| file.json.root.at(&["storage", "sessionDbPath"])?.str());
+        configs.as_ref().and_then(|configs| configs.valid_user()?.json.root.at(&["storage", KEY])?.str());
     let written = written.filter(|_| set("ZCODE_STORAGE_DIR").is_none());
     let chosen = set("ZCODE_SESSION_DB_PATH").or(set("ZCODE_SESSION_DB")).or(written);
     machine.expand_home(&machine.cwd, chosen.unwrap_or("~/.zcode/cli/db/db.sqlite"))
