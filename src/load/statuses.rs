@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Reader, Unread};
-use crate::base::Source;
+use crate::base::{Source, secrets};
 use crate::model::{
     Details, Entry, EntryId, Inventory, Kind, Origin, Scope, Shadowing, Status, StatusChange,
 };
@@ -32,6 +32,9 @@ impl Reader<'_> {
     }
 
     fn entry(self, kind: Kind, name: String, origin: Origin) -> Entry {
+        // A host reads a comment after `name:` as part of the name.
+        let is_prose = kind.is_prompt() && name.contains(|c: char| c.is_whitespace() || "#=".contains(c));
+        let name = if is_prose { secrets::mask(&name).into() } else { name };
         let (host, status, should_check) = (self.host, Status::Active, !self.is_muted);
         Entry {
             host,
