@@ -82,6 +82,9 @@ impl Edit<'_> {
         };
         let named = machine.overlay.before_moves(&self.autofix.path);
         let named = named.strip_prefix(&machine.root).unwrap_or(&named);
+        if named == real && !is_json {
+            return None;
+        }
         let mut foreign = agents::OTHERS.files.iter().chain(agents::OTHERS.folders).copied();
         foreign.find(|name| !has(named, name) && (has(real, name) || leads_here(name)))
     }

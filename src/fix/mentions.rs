@@ -1,8 +1,9 @@
-//! Finding the text that names a path which is about to move.
+//! Finding the paths in text that a move would break.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::gate::Risk;
 use crate::base::{Machine, PathExt, threads};
 use crate::engine::Diagnosis;
 use crate::model::Kind;
@@ -15,11 +16,12 @@ const TEXTS: [&str; 13] =
 /// A word with a slash, or after an `@`. A variable at its start ends in `}` or `%`, or keeps its `$`.
 const PATH: &str = r"@[\w.~/\\-]+|[\w.$~-]*[/\\][\w./\\-]*";
 
-/// For each move, by the path that it starts at, the files that would no longer find that path.
+/// For each move, by the path that it starts at, the files that would no longer find that path, and the
+/// paths in the moved files that would lead nowhere.
 pub fn of_moved_paths<'m>(
     now: Diagnosis,
     moves: &[(&'m Path, &'m Path)],
-) -> BTreeMap<&'m Path, BTreeSet<PathBuf>> {
+) -> BTreeMap<&'m Path, BTreeSet<Risk>> {
     let mut by_ending = HashMap::<PathBuf, Vec<_>>::new();
     for (from, to) in moves {
         for ending in from.ancestors().skip(1).filter_map(|above| from.strip_prefix(above).ok()) {
@@ -27,7 +29,16 @@ pub fn of_moved_paths<'m>(
         }
     }
     let mut found = BTreeMap::<_, BTreeSet<_>>::new();
-    for (words, file) in threads::map(texts(now), |file| (paths_in(now.machine, &file), file)) {
+    let targets: HashMap<_, _> = moves.iter().copied().collect();
+    let move_of = |file: &Path| {
+        file.ancestors().find_map(|part| targets.get_key_value(part)).map(|(from, to)| (*from, *to))
+    };
+    let files = texts(now, |folder| targets.contains_key(folder));
+    for (words, file) in threads::map(files, |file| (paths_in(now.machine, &file), file)) {
+        if let Some((from, to)) = move_of(&file) {
+            let lost = words.iter().filter(|word| is_lost(now.machine, &file, word, (from, to)));
+            found.entry(from).or_default().extend(lost.cloned().map(Risk::LinkBreaks));
+        }
         for word in &words {
             let (is_rooted, climbs) = (word.starts_with(['/', '\\', '$', '~']), word.starts_with(".."));
             let names = word.split(['/', '\\']).filter(|name| !matches!(*name, "" | "." | ".." | "~"));
@@ -42,13 +53,23 @@ pub fn of_moved_paths<'m>(
                         || (is_beside && climbs)
                         || ((is_beside || is_rooted) && !to.ends_with(name));
                     if is_meant && !(is_beside && file.starts_with(from)) {
-                        found.entry(*from).or_default().insert(file.clone());
+                        found.entry(*from).or_default().insert(Risk::PathNamed(now.machine.show(&file)));
                     }
                 }
             }
         }
     }
     found
+}
+
+/// Whether a path in `file` leads to something that stays behind when the file moves.
+fn is_lost(machine: &Machine, file: &Path, word: &str, (from, to): (&Path, &Path)) -> bool {
+    let word = word.replace('\\', "/");
+    // What is left of `${CLAUDE_SKILL_DIR}/../a.md` starts with a slash.
+    let way = word.strip_prefix('/').filter(|rest| rest.starts_with("../")).unwrap_or(&word);
+    let moved = to.under(file.strip_prefix(from).unwrap_or(file));
+    let [before, after] = [file, &moved].map(|file| file.folder().under(way));
+    !before.starts_with(from) && machine.is_taken(&before) && !machine.is_taken(&after)
 }
 
 fn paths_in(machine: &Machine, file: &Path) -> Vec<String> {
@@ -59,14 +80,14 @@ fn paths_in(machine: &Machine, file: &Path) -> Vec<String> {
     words.map(|word| word.as_str().trim_start_matches('@').trim_end_matches('.').into()).collect()
 }
 
-/// Each entry's file, each hook's script, and the text files of the skills that load.
-fn texts(now: Diagnosis) -> BTreeSet<PathBuf> {
+/// Each entry's file, each hook's script, and the text files of the skills that load or move.
+fn texts(now: Diagnosis, moves: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
     let mut files = BTreeSet::new();
     for entry in now.report.entries.iter() {
         let Some(path) = &entry.path else { continue };
         files.insert(path.clone());
         files.extend(entry.hook().and_then(|hook| hook.script.clone()));
-        if entry.kind == Kind::Skill && entry.is_loaded() {
+        if entry.kind == Kind::Skill && (entry.is_loaded() || moves(path.folder())) {
             let walk = now
                 .machine
                 .walk(path.folder(), DEEPEST, |child| !matches!(&*child.name, "node_modules" | ".git"));

@@ -148,8 +148,16 @@ pub fn confirm_fixes(machine: &Machine, report: &mut Report, diagnose: &dyn Fn(&
         let Some((machine, report)) = &end else { continue };
         let comparison = Comparison::of(start, Diagnosis { machine, report });
         for (index, least) in offered.iter().zip(&mut confirmed) {
-            let is_left =
-                comparison.later_finding(*index).is_some_and(|now| report.finding(now).autofix.is_some());
+            // Another edit may have taken its own away, as a move does that takes its target.
+            let is_edited = || {
+                let real = start.report.findings[*index]
+                    .autofix
+                    .as_ref()
+                    .and_then(|fix| start.machine.real_path(&fix.path));
+                real.is_some_and(|real| planner.changed.contains_key(&real))
+            };
+            let is_left = (comparison.later_finding(*index))
+                .is_some_and(|now| report.finding(now).autofix.is_some() || !is_edited());
             *least = least.or((!is_left).then_some(safety));
         }
     }

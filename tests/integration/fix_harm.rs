@@ -248,3 +248,32 @@ proptest! {
         prop_assert_eq!(before["summary"]["fixable"] != 0, fixed["fix"]["written"] == true);
     }
 }
+
+#[test]
+fn a_skill_is_not_moved_away_from_a_file_that_it_links_to() {
+    let tree = |file: &str, text: &str| {
+        let head = "---\nname: a\ndescription: Ship it\n---\n";
+        let tree =
+            Tree::with(&[("repo/.zcode/skills/g/a/SKILL.md", head), ("repo/.zcode/skills/g/common.md", "x")]);
+        tree.write("repo/docs/guide.md", "x").write("repo/.zcode/skills/g/a/own/x.md", "x");
+        tree.write(&format!("repo/.zcode/skills/g/a/{file}"), format!("{head}{text}"));
+        tree
+    };
+    for (file, text) in [
+        ("SKILL.md", "See [this](../common.md)."),
+        ("SKILL.md", "Read ${CLAUDE_SKILL_DIR}/../common.md first."),
+        ("own/y.md", "See ../../../../../docs/guide.md."),
+    ] {
+        assert_held_back(&tree(file, text), "would not find after the move");
+    }
+    let harmless = tree("SKILL.md", "See [this](own/x.md), docs/guide.md, ../gone.md and /etc/passwd.");
+    assert_eq!(harmless.json(&["fix", "--unsafe", "--write"])["fix"]["written"], true);
+}
+
+#[test]
+fn of_two_moves_to_one_place_only_the_first_is_promised() {
+    let skill = "---\nname: a\ndescription: Ship it\n---\nSteps.\n";
+    let tree =
+        Tree::with(&[("repo/.zcode/skills/g/a/SKILL.md", skill), ("repo/.zcode/skills/h/a/SKILL.md", skill)]);
+    assert_eq!(tree.json(&[])["summary"]["fixable_unsafe"], 1);
+}

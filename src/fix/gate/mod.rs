@@ -126,9 +126,7 @@ impl Gate {
             let named = mentions.get(from).into_iter().flatten();
             let left = from.ancestors().take_while(|folder| !to.starts_with(folder));
             let aside = left.map(|part| part.name()).filter(|name| is_put_aside(name) && *name != to.name());
-            let risks: Vec<_> = (named.map(|file| Risk::PathNamed(now.machine.show(file))))
-                .chain(aside.map(|name| Risk::PutAside(name.into())))
-                .collect();
+            let risks: Vec<_> = named.cloned().chain(aside.map(|name| Risk::PutAside(name.into()))).collect();
             Some((from.to_owned(), self.check(now.machine, host, &from.name(), &risks).err()?))
         };
         moves.iter().filter_map(refusal).collect()

@@ -24,6 +24,8 @@ pub enum Risk {
     NoTools,
     /// The file that names a path which would move.
     PathNamed(String),
+    /// The relative path in a file that would move, which would then lead nowhere.
+    LinkBreaks(String),
     /// The name, such as `disabled`, with which its author keeps it out of use.
     PutAside(String),
 }
@@ -49,6 +51,7 @@ impl Risk {
             | Self::LostGuard(text)
             | Self::Outranked(text)
             | Self::PathNamed(text)
+            | Self::LinkBreaks(text)
             | Self::PutAside(text) => text,
             Self::NoApproval | Self::NoTools => "",
         }
@@ -104,6 +107,12 @@ impl Risk {
                 }
                 Self::PathNamed(_) => {
                     tr!("Its current path is used in {what}.", "{what} 中引用了它现在的路径。")
+                }
+                Self::LinkBreaks(_) => {
+                    tr!(
+                        "It links to {what}, which it would not find after the move.",
+                        "它引用了 {what}，移动后将无法找到。"
+                    )
                 }
                 Self::PutAside(_) => tr!(
                     "The name {what} suggests that it is off on purpose.",
