@@ -23,14 +23,15 @@ pub fn check(setup: Setup<'_>) -> Vec<Draft<'_>> {
         Some(scripts_of(machine, entry).into_iter().filter_map(move |script| {
             // A file that is not committed itself promises a clone nothing.
             machine.is_executable_in_git(&declared.source.path)?;
-            let draft = script.fault(machine)?.at(&declared.source, declared.node.span_of("command"));
-            Some(draft.path("script", &script.path))
+            let (rule, path) = script.fault(machine)?;
+            Some(rule.at(&declared.source, declared.node.span_of("command")).path("script", &path))
         }))
     })
 }
 
 impl Script {
-    fn fault(&self, machine: &Machine) -> Option<&'static Rule> {
+    /// The rule, and the path to give to git.
+    fn fault(&self, machine: &Machine) -> Option<(&'static Rule, PathBuf)> {
         let Node::File { executable, .. } = machine.node(&self.path) else { return None };
         let is_for_unix = || {
             machine.targets != [Os::Windows]
@@ -39,13 +40,12 @@ impl Script {
         // Where the bit is missing on disk, that has its own finding, and `fix` may be about to set it.
         let has_bit_on_disk =
             || executable && !machine.overlay.executables.contains(&paths::resolved(&self.path));
-        match machine.is_executable_in_git(&self.path) {
-            None if machine.is_untracked(&self.path) => Some(&rules::SCRIPT_NOT_COMMITTED),
-            Some(false) if self.is_run_directly && has_bit_on_disk() && is_for_unix() => {
-                Some(&rules::SCRIPT_MODE_NOT_COMMITTED)
-            }
-            _ => None,
+        if let Some(lacking) = machine.left_out_of_commit(&self.path) {
+            return Some((&rules::SCRIPT_NOT_COMMITTED, lacking));
         }
+        let lacks_bit = machine.is_executable_in_git(&self.path) == Some(false);
+        (lacks_bit && self.is_run_directly && has_bit_on_disk() && is_for_unix())
+            .then(|| (&rules::SCRIPT_MODE_NOT_COMMITTED, machine.path_in_git(&self.path)))
     }
 }
 

@@ -170,6 +170,10 @@ impl<'h> HookCall<'_, 'h> {
         let at = |rule| self.at(rule).quoting("script", &self.as_written(written));
         match is_relative && self.origin.scope != Scope::Workspace {
             true => at(&rules::HOOK_SCRIPT_RELATIVE).with("folder", folder),
+            // Named, the folder would set each package's finding apart from the others.
+            false if self.machine.is_deeper_session => {
+                at(&rules::HOOK_SCRIPT_MISSING).note_if(is_relative, messages::RELATIVE_TO_SESSION)
+            }
             false => at(&rules::HOOK_SCRIPT_MISSING)
                 .note_if(is_relative, messages::relative_path_starts_at(folder)),
         }

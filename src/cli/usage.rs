@@ -69,6 +69,7 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, CliError> {
         None if error.kind() == ErrorKind::DisplayHelp => {
             help::screens().try_get_matches_from(arguments).err().unwrap_or(error).exit()
         }
+        None if let Some(advice) = option_elsewhere(&error) => return Err(advice.into()),
         None if error.use_stderr() && Lang::current() == Lang::Zh => return Err(in_chinese(&error).into()),
         None => error.exit(),
     }
@@ -84,6 +85,21 @@ fn command_meant(word: &str) -> Option<String> {
     let names: Vec<_> = grammar.get_subcommands().map(clap::Command::get_name).collect();
     let meant = suggest::closest_or_begun(word, names.into_iter());
     meant.filter(|_| !Path::new(word).exists()).map(suggest::offer)
+}
+
+/// A sentence that names the commands which take an option that this one does not.
+fn option_elsewhere(error: &clap::Error) -> Option<String> {
+    let option = error
+        .get(ContextKind::InvalidArg)
+        .filter(|_| error.kind() == ErrorKind::UnknownArgument)?
+        .to_string();
+    let (name, grammar) = (option.strip_prefix("--")?, args::grammar());
+    let takers = grammar
+        .get_subcommands()
+        .filter(|command| command.get_arguments().any(|it| it.get_long() == Some(name)));
+    let commands = lang::list(takers.map(|command| format!("`zdiag {}`", command.get_name())), usize::MAX);
+    (!commands.is_empty())
+        .then(|| tr!("`{option}` is only for {commands}.", "`{option}` 仅适用于 {commands}。"))
 }
 
 /// A usage error in Chinese. clap's own English is left as it is.

@@ -2,6 +2,7 @@
 
 mod schema;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -206,10 +207,10 @@ impl Settings {
 
     /// A run that is pointed at an excluded folder checks it.
     fn excludes(&self, machine: &Machine, path: &Path) -> bool {
-        let matches = |path| self.exclude.is_match(portable(machine, path));
+        let matches = |path: &Path| self.exclude.is_match(portable(machine, path));
         !self.exclude.is_empty()
             && machine.in_workspace(path)
-            && matches(path)
+            && (matches(path) || matches(&machine.path_in_git(path)))
             && (machine.cwd == machine.root || !matches(&machine.cwd))
     }
 
@@ -218,9 +219,13 @@ impl Settings {
         if self.excludes(machine, path) {
             return Some(None);
         }
-        let path =
-            (!self.overrides.is_empty() && machine.in_workspace(path)).then(|| portable(machine, path))?;
-        let applies = |item: &&Override| item.paths.as_ref().is_none_or(|globs| globs.is_match(&path));
+        if self.overrides.is_empty() || !machine.in_workspace(path) {
+            return None;
+        }
+        let names = LazyCell::new(|| [path, &machine.path_in_git(path)].map(|path| portable(machine, path)));
+        let applies = |item: &&Override| {
+            item.paths.as_ref().is_none_or(|globs| names.iter().any(|name| globs.is_match(name)))
+        };
         let mut levels = self.overrides.iter().filter(applies).flat_map(|item| &item.levels);
         levels.rfind(|(id, _)| *id == rule.id).map(|(_, level)| *level)
     }

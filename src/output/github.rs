@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{advice, committed_path, concise, location, text};
+use super::{advice, concise, location, text};
 use crate::base::{Text, printable};
 use crate::engine::{self, View};
 use crate::model::Severity;
@@ -22,7 +22,7 @@ pub fn write(out: &mut impl Write, view: &View, annotates_notes: bool) -> io::Re
                 continue;
             }
         };
-        let file = engine::portable(view.machine, &committed_path(view.machine, &finding.path));
+        let file = engine::portable(view.machine, &view.machine.path_in_git(&finding.path));
         let mut properties = format!("file={}", property(&file));
         if let Some((start, end)) = finding.range {
             properties += &format!(",line={},endLine={}", start.line, end.line);

@@ -9,9 +9,7 @@ pub mod markdown;
 pub mod sarif;
 pub mod text;
 
-use std::path::{Path, PathBuf};
-
-use crate::base::{Machine, PathExt, Text, paths};
+use crate::base::{Machine, Text};
 use crate::engine::Finding;
 
 pub const ADVICE_HEADINGS: [Text; 4] =
@@ -28,12 +26,4 @@ pub fn advice(finding: &Finding) -> impl Iterator<Item = (Text, &str)> {
 pub fn location(machine: &Machine, finding: &Finding) -> String {
     let path = machine.show(&finding.path);
     finding.position().map_or(path.clone(), |at| format!("{path}:{}:{}", at.line, at.column))
-}
-
-/// The path under which git has a file, since GitHub shows nothing at a path that goes through a link.
-fn committed_path(machine: &Machine, path: &Path) -> PathBuf {
-    match paths::resolved(path).strip_prefix(paths::resolved(&machine.root)) {
-        Ok(inside) if machine.in_workspace(path) => machine.root.under(inside),
-        _ => path.into(),
-    }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use super::{ADVICE_HEADINGS, advice, committed_path};
+use super::{ADVICE_HEADINGS, advice};
 use crate::base::{Machine, Position, printable};
 use crate::engine::{self, Finding, Suppressor, View};
 use crate::model::Severity;
@@ -93,7 +93,7 @@ fn location(machine: &Machine, path: &Path, range: Option<(Position, Position)>)
     // Code scanning wants a region even for a whole file.
     let (start, end) = range.unwrap_or((Position::START, Position::START));
     let region = json!({"startLine": start.line, "startColumn": start.column, "endLine": end.line, "endColumn": end.column});
-    json!({"artifactLocation": artifact(machine, &committed_path(machine, path)), "region": region})
+    json!({"artifactLocation": artifact(machine, &machine.path_in_git(path)), "region": region})
 }
 
 fn artifact(machine: &Machine, path: &Path) -> Value {

@@ -254,7 +254,7 @@ rules! { Config;
         title: T("a program or file is needed on every machine", "依赖项需要在每台机器上另行安装"),
         symptom: T("The {kind} `{name}` fails on any machine that does not have `{needed}`.", "在缺少 `{needed}` 的机器上，{kind} `{name}` 会失败。"),
         cause: T("This run of zdiag does not look for `{needed}`, on PATH or elsewhere.", "`{needed}` 需要在每台机器上另行准备，本次运行不会在 PATH 或其他位置查找它。"),
-        fix: T("Install or create it on each machine. In a shared project, mention it in the setup instructions.", "请在每台机器上安装或创建它；如果是多人项目，请在环境搭建说明中写明。"),
+        fix: T("Install or create it on each machine. In a shared project, mention it in the set-up instructions.", "请在每台机器上安装或创建它；如果是多人项目，请在环境搭建说明中写明。"),
         example: (r#""command": "my-tool""#, r#""command": "./tools/my-tool""#),
         label: Some(T("needs `{needed}`", "依赖 `{needed}`")),
         check: T("Run zdiag without `--scope` or `--os` on that machine.", "在那台机器上不带 `--scope` 和 `--os` 运行 zdiag。"),

@@ -18,7 +18,7 @@ pub fn lacking<'s>(
 
 rules! { Config;
     RELEASE_UNKNOWN(Info, Harmless) {
-        title: T("an older release would treat this setup differently", "旧版本对这套配置的处理有所不同"),
+        title: T("an older release would treat this set-up differently", "旧版本对这套配置的处理有所不同"),
         symptom: T("If you use a release of {host} that is older than {release|the newest one}, part of this report does not apply to it.", "如果你的 {host} 低于 {release|最新版}，本报告的部分结论并不适用。"),
         cause: T("zdiag did not find {host} on this machine, so it does not know your release.", "zdiag 在本机没有找到 {host}，因此不知道你用的是哪个版本。"),
         fix: T("If yours is older, pass its version with `--{agent}-version`.", "如果你用的是旧版本，请用 `--{agent}-version` 指定。"),

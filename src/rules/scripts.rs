@@ -70,7 +70,7 @@ rules! { Hook, needs_reload: false;
         fix: T("Run `git add {script}`. If each machine builds the script, list it in .gitignore instead.", "请运行 `git add {script}`。如果该脚本由每台机器自行生成，请改为把它写入 .gitignore。"),
         example: ("?? check.sh", "A  check.sh"),
         label: Some(T("git does not track `{script}`", "git 没有跟踪 `{script}`")),
-        check: T("Run `git ls-files -s {script}`. It prints nothing.", "运行 `git ls-files -s {script}`，不会有任何输出。"),
+        check: T("Run `git status {script}`. It is not among the changes to be committed.", "运行 `git status {script}`，它不在待提交的变更中。"),
     }
     SCRIPT_MODE_NOT_COMMITTED(Warning, Doubtful) {
         title: T("a script is not marked executable in git", "git 中的脚本没有可执行权限"),

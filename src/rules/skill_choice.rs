@@ -24,12 +24,12 @@ rules! { Skill;
     }
     SKILL_LINK_BROKEN(Warning, Doubtful) {
         title: T("a skill links to a missing file", "技能链接的文件不存在"),
-        symptom: T("With `{name}`, the model cannot read `{value}`.", "使用 `{name}` 时，模型读不到 `{value}`。"),
-        cause: T("The skill points to `{value}`, which is not in its folder, and not in the project either.", "该技能指向 `{value}`，但它既不在技能目录中，也不在项目中。"),
-        fix: T("Add the file, or correct the path. It is relative to the skill's folder.", "请补上该文件，或修正路径（从技能所在的目录算起）。"),
+        symptom: T("The model cannot follow that part of `{name}`.", "模型无法执行 `{name}` 的这部分内容。"),
+        cause: T("The path `{value}` starts at the skill's own folder, and nothing is there.", "路径 `{value}` 从技能所在的目录算起，而那里没有这个文件。"),
+        fix: T("Add the file, or correct the path.", "请补上该文件，或修正路径。"),
         example: ("[the API](references/apis.md)", "[the API](references/api.md)"),
-        label: Some(T("no such file", "文件不存在")),
-        check: T("Open the link from your editor.", "在编辑器中打开该链接。"),
+        label: Some(T("`{value}`", "`{value}`")),
+        check: T("Try to open {target|the file}.", "试着打开 {target|该文件}。"),
         needs_reload: false,
         once_per_file: true,
         impact_as_note: crate::rules::Impact::Doubtful,

@@ -60,6 +60,8 @@ rules! { Skill;
         symptom: T("Settings lists `{name}`, but the agent says \"Unknown skill\".", "设置页能看到 `{name}`，智能体却提示“Unknown skill”。"),
         cause: T("When a skill has frontmatter, {host} requires a `name` in it and does not use the folder's name.", "有 frontmatter 时 {host} 要求必须有 `name`，不会改用文件夹名。"),
         fix: T("Add `name: {name}` to the frontmatter.", "请在 frontmatter 中添加一行 `name: {name}`。"),
+        fix if [Is(Fact::KeyMistyped)]: T("Start that line with `name:`.", "请让这一行以 `name:` 开头。"),
+        fix if [Is(Fact::ValueWraps)]: T("Move the name up to the line of `name:`.", "请把名称移到 `name:` 的同一行。"),
         example: ("---\ndescription: Ship it\n---", "---\nname: deploy\ndescription: Ship it\n---"),
     }
     SKILL_DESCRIPTION_MISSING(Error, Breaks) {
@@ -67,6 +69,8 @@ rules! { Skill;
         symptom: MISSING,
         cause: T("{host} drops this {kind}, because its `description` is missing or empty.", "该{kind}的 `description` 缺失或为空，因此被 {host} 丢弃。"),
         fix: T("Add `description:`, and say on the same line when to use the skill.", "请在 `description:` 的同一行写明何时使用该技能。"),
+        fix if [Is(Fact::KeyMistyped)]: T("Start that line with `description:`.", "请让这一行以 `description:` 开头。"),
+        fix if [Is(Fact::ValueWraps)]: T("Move the text up to the line of `description:`.", "请把内容移到 `description:` 的同一行。"),
         fix if [Of(Kind::Command)]: T("Say after `description:` what the command does, or delete the line.", "请在 `description:` 后写明该命令的用途，或删除这一行。"),
         example: ("name: deploy", "name: deploy\ndescription: Use when shipping the service."),
     }

@@ -85,6 +85,8 @@ pub enum Fact {
     InShellLine,
     /// A frontmatter value goes on below its key's line.
     ValueWraps,
+    /// A frontmatter key is there, and is not read as it is written.
+    KeyMistyped,
     /// The matcher is tested against how a session began, and names nothing like those ways.
     UnknownSource,
     /// The list is of what is allowed.

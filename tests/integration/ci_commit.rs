@@ -68,6 +68,30 @@ fn a_script_must_be_added_and_needs_its_bit_if_it_is_run_directly() {
 }
 
 #[test]
+fn the_intent_to_add_a_script_is_not_enough() {
+    let tree = repository(&hook("sh guard.sh"));
+    assert!(git(&tree, "add -N guard.sh"));
+    follow_fix(&tree, "script-not-committed");
+    assert_eq!(problems(&tree.json(&CI)), NONE);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_link_and_the_script_behind_it_must_both_be_added() {
+    for (added, rule) in [
+        ("add run.sh", "script-not-committed"),
+        ("add guard.sh", "script-not-committed"),
+        ("add --chmod=-x guard.sh", "script-mode-not-committed"),
+    ] {
+        let tree = repository(&hook("./run.sh"));
+        assert!(git(tree.link("repo/run.sh", "guard.sh"), added));
+        assert!(rule == "script-not-committed" || git(&tree, "add run.sh"));
+        follow_fix(&tree, rule);
+        assert_eq!(problems(&tree.json(&CI)), NONE, "{added}");
+    }
+}
+
+#[test]
 fn work_that_no_commit_depends_on_is_no_fault() {
     let tree = repository(&hook("./guard.sh"));
     assert!(!tree.text(&["--json"]).contains("script-not-committed"));

@@ -30,7 +30,7 @@ fn a_rule_can_be_lowered_or_switched_off_and_the_summary_counts_it() {
     let report = tree.json(&[]);
     assert_eq!((severities(&report).len(), report["summary"]["suppressed"].as_u64()), (0, Some(1)));
     for format in ["text", "github", "markdown"] {
-        assert!(tree.text(&["--format", format]).contains("1 suppressed by zdiag.toml"), "{format}");
+        assert!(tree.text(&["--format", format]).contains("1 hidden by zdiag.toml"), "{format}");
     }
 }
 
@@ -79,6 +79,23 @@ fn what_is_excluded_is_counted_and_is_checked_from_inside() {
     assert_eq!(report["skipped_folders"][0]["reason"], "excluded");
     let inside = tree.text(&["--scope", "workspace", "-C", "examples", "--format", "concise"]);
     assert!(inside.replace('\\', "/").contains("examples/x/.zcode/skills/a/SKILL.md"), "{inside}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_glob_matches_a_linked_file_by_either_path() {
+    let tree = nameless(&["repo/shared/a"]);
+    tree.link("repo/.agents/skills", "../shared");
+    for folder in ["shared", ".agents"] {
+        let overridden = format!("[[overrides]]\npaths = ['{folder}']\nrules.skill-name-missing = 'off'");
+        for settings in [format!("exclude = ['{folder}']"), overridden] {
+            assert_eq!(
+                tree.write("repo/zdiag.toml", &settings).json(&[])["summary"]["suppressed"],
+                1,
+                "{settings}"
+            );
+        }
+    }
 }
 
 #[test]
@@ -187,7 +204,7 @@ fn a_baseline_survives_shifted_lines_another_checkout_and_the_other_language() {
     tree.cwd = "other name".into();
     let arguments = ["--baseline", "../old.json", "--fail-on", "info"];
     assert_eq!(tree.run(&arguments).code, 0);
-    assert!(tree.text(&arguments).contains(&format!("{known} suppressed by the baseline")));
+    assert!(tree.text(&arguments).contains(&format!("{known} hidden by the baseline")));
     tree.write("other name/.zcode/skills/new/SKILL.md", NAMELESS);
     assert_eq!(problems(&tree.json(&arguments)), ["skill-name-missing"]);
 }

@@ -265,3 +265,11 @@ fn redirected_json_is_ascii() {
     let entries = tree.json(&["skills"])["entries"].to_string();
     assert!(entries.contains("审查😀"), "{entries}");
 }
+
+#[test]
+fn an_option_of_another_command_names_that_command() {
+    for arguments in [&["skills", "--probe"][..], &["--probe"], &["--probe", "--lang", "zh"]] {
+        let run = Tree::new().run(arguments);
+        assert!(run.code == 2 && run.stderr.contains("`zdiag mcp`"), "{}", run.stderr);
+    }
+}

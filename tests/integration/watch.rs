@@ -108,7 +108,7 @@ fn it_outlives_a_half_written_settings_file() {
     Watcher::start(&tree, &["--format", "concise"])
         .shows("\nzdiag.toml:1:1: error[zdiag-toml] not valid TOML");
     tree.write("repo/zdiag.toml", "[rules]\nskill-name-missing = \"off\"\n");
-    watcher.shows("suppressed by zdiag.toml");
+    watcher.shows("hidden by zdiag.toml");
 }
 
 #[test]

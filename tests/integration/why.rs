@@ -137,7 +137,7 @@ fn all_is_well_only_if_everything_in_it_is() {
     assert!(verdict(&tree, ".zcode/config.json").ends_with("with 1 entry not in use."));
     assert_eq!(verdict(&tree, ".zcode"), "ZCode loads 2 of the 3 entries here (not `db`).");
     let text = tree.text(&["why", "db", "--assume-trusted"]);
-    assert!(!text.contains("all is well") && text.contains("1 suppressed by zdiag.toml"), "{text}");
+    assert!(!text.contains("all is well") && text.contains("1 hidden by zdiag.toml"), "{text}");
 }
 
 #[test]

@@ -6,8 +6,16 @@ use std::sync::OnceLock;
 use super::shell::{self, Dialect};
 
 /// How a suggested command starts, in a text's backticks.
-const OPENINGS: [&str; 7] =
-    ["zdiag ", "zcode plugins ", "chmod +x ", "git add ", "git log ", "git ls-files -s ", "git checkout "];
+const OPENINGS: [&str; 8] = [
+    "zdiag ",
+    "zcode plugins ",
+    "chmod +x ",
+    "git add ",
+    "git log ",
+    "git status ",
+    "git ls-files -s ",
+    "git checkout ",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {

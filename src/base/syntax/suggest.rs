@@ -50,7 +50,14 @@ pub fn is_one_slip(word: &str, other: &str) -> bool {
     (4..100).contains(&word.len())
         && other.len() < 100
         && starts_alike()
-        && strsim::osa_distance(&fold(word), &fold(other)) == 1
+        && match strsim::osa_distance(&fold(word), &fold(other)) {
+            // The slip may be what puts an `s` at the end.
+            2 => {
+                strsim::osa_distance(&String::from_iter(letters(word)), &String::from_iter(letters(other)))
+                    == 1
+            }
+            distance => distance == 1,
+        }
 }
 
 /// A sentence that offers the closest known word, or nothing.
@@ -92,6 +99,7 @@ mod tests {
     #[test]
     fn one_slip_may_come_with_a_plural_and_other_separators() {
         assert!(is_one_slip("Descrip-ti-ionS", "description"));
+        assert!(is_one_slip("when_to_us", "when_to_use"));
         assert!(is_one_slip("allowedtol", "allowed-tools"));
         for slip in ["escription", "xdescription", "edscription", "dexcription", "dexscription"] {
             assert!(is_one_slip(slip, "description"), "{slip}");

@@ -125,12 +125,16 @@ pub fn misspelt_keys<'s>(
         .collect()
 }
 
-fn meant_key(key: &str, known: &[&'static str]) -> Option<&'static str> {
+/// The one of `known` that `key` is, or is a slip for.
+pub fn meant_key(key: &str, known: &[&'static str]) -> Option<&'static str> {
     let unquoted = frontmatter::unquote(key);
-    // One letter turns a short key into another word, as `model` into `mode`.
+    // One letter turns a short key into another word, as `model` into `mode`. Two that change places do not.
+    let is_swap = |key: &str| key.len() == unquoted.len() && key.chars().all(|c| unquoted.contains(c));
     let is_meant = |key: &&str| {
         *key == unquoted
-            || (key.len() > 8 && suggest::is_one_slip(unquoted, key) && !switches::is_parked(unquoted))
+            || ((key.len() > 8 || is_swap(key))
+                && suggest::is_one_slip(unquoted, key)
+                && !switches::is_parked(unquoted))
     };
     known.iter().copied().find(is_meant).or_else(|| suggest::near_miss(unquoted, known.iter().copied()))
 }
@@ -206,17 +210,21 @@ pub fn explain_absent<'s>(
     if let Some(field) = head.get(key) {
         let draft = draft_at(head.line_of(field));
         return if field.continues() {
-            draft.note(messages::TEXT_ON_NEXT_LINE).patch(Safety::Safe, join_lines(head, field, limit))
+            draft
+                .note(messages::TEXT_ON_NEXT_LINE)
+                .fact_if(true, Fact::ValueWraps)
+                .patch(Safety::Safe, join_lines(head, field, limit))
         } else {
             let value = default.filter(|_| field.value.is_empty() && field.list_items().next().is_none());
             let patch = value.and_then(frontmatter::scalar).map(|value| head.set_value(field, &value));
             draft.patch(Safety::Safe, patch)
         };
     }
+    let mistyped = |span| draft_at(span).fact_if(true, Fact::KeyMistyped);
     if let Some(field) = head.fields.iter().find(|field| meant_key(field.key, &[key]).is_some()) {
         let written = source.shown(field.key);
         let note = messages::key_spelt_otherwise(written);
-        return draft_at(head.span(field.key))
+        return mistyped(head.span(field.key))
             .note(note)
             .hint(suggest::offer(key))
             .patch(Safety::Safe, rename(head, field, key));
@@ -228,11 +236,11 @@ pub fn explain_absent<'s>(
             let span = head.span(&colon[..'：'.len_utf8()]);
             let note = messages::FULL_WIDTH_COLON;
             let ascii = if colon.starts_with("： ") { ":" } else { ": " };
-            return draft_at(span).note(note).patch(Safety::Safe, Patch::replace(span, ascii));
+            return mistyped(span).note(note).patch(Safety::Safe, Patch::replace(span, ascii));
         }
         if is_top_level && line.trim_start().strip_prefix(key).is_some_and(|rest| rest.starts_with(':')) {
             let note = messages::KEY_INDENTED;
-            return draft_at(head.span(line.trim())).note(note);
+            return mistyped(head.span(line.trim())).note(note);
         }
         is_top_level &= !line.trim_end().ends_with(':');
     }

@@ -86,7 +86,9 @@ pub fn broken<'s, 'b>(machine: &Machine, source: &'s Source, body: &'b str) -> V
         let is_meant = match form {
             Form::Link => !code.holds(at),
             Form::Rooted => is_read,
-            Form::Mention => is_read && has_folder && code.language(at).is_none(),
+            Form::Mention => {
+                is_read && (has_folder || first == Some("references")) && code.language(at).is_none()
+            }
         };
         let is_in_project =
             || form != Form::Rooted && machine.levels().iter().any(|level| is_there(level.under(&path)));
@@ -97,15 +99,16 @@ pub fn broken<'s, 'b>(machine: &Machine, source: &'s Source, body: &'b str) -> V
         let siblings = machine.children(target.folder());
         let meant = suggest::closest(&target.name(), siblings.iter().map(|file| file.name.as_str()));
         let is_own = match (form, first) {
-            (Form::Rooted, _) => first.is_some() || meant.is_some(),
+            (Form::Rooted, _) => first.is_some() || meant.is_some() || paths::is_script(&path),
             // Projects have a `scripts` folder too.
-            (Form::Mention, _) => meant.is_some() || first == Some("references"),
+            (Form::Mention, _) => meant.is_some() || (has_folder && first == Some("references")),
             (Form::Link, Some(first)) => has_folder || OWN_FOLDERS.contains(&first),
             (Form::Link, None) => is_read && !PROJECT_FILES.contains(&&*target.stem()),
         };
         let draft = rules::SKILL_LINK_BROKEN
             .at(source, Span::locate(&source.text, written))
-            .quoting("value", written);
+            .quoting("value", written)
+            .path("target", &target);
         Some(draft.hint(meant.map(suggest::offer)).info_if(!is_own || machine.git_ignores(&target)))
     };
     paths_in(body).into_iter().filter_map(broken).collect()

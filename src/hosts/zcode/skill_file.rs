@@ -14,6 +14,7 @@ pub const LONGEST_DESCRIPTION: usize = 1024;
 pub const LISTED_LENGTH: usize = 250;
 pub const LONGEST_FILE_BYTES: usize = 100_000;
 const KEYS: [&str; 3] = ["name", "description", "when_to_use"];
+const HIDING_KEY: &str = "disable-model-invocation";
 const INERT_KEYS: [&str; 4] = ["allowed-tools", "model", "context", "user-invocable"];
 
 pub fn load(reader: Reader, inventory: &mut Inventory, path: &Path, origin: &Origin) -> Option<EntryId> {
@@ -167,9 +168,11 @@ fn listing_cut<'s>(
 
 fn unread_keys<'s>(reader: Reader, source: &'s Source, head: &Frontmatter) -> Vec<Draft<'s>> {
     let has_own_files = || reader.machine.children(source.path.folder()).len() > 1;
-    let hiding = head
-        .get("disable-model-invocation")
-        .filter(|field| plain_value(field.value).eq_ignore_ascii_case("true"));
+    let is_true = |field: &Field| plain_value(field.value).eq_ignore_ascii_case("true");
+    let is_misspelt =
+        |field: &Field| is_true(field) && markdown::meant_key(field.key, &[HIDING_KEY]).is_some();
+    let hiding =
+        head.get(HIDING_KEY).or_else(|| head.fields.iter().copied().find(is_misspelt)).filter(is_true);
     let still_offered = hiding.map(|field| {
         let draft = rules::SKILL_STILL_OFFERED.at(source, head.line_of(field)).quoting("value", field.value);
         draft.problem(messages::KEY_NEVER_READ).note_if(has_own_files(), messages::HAS_OWN_FILES)

@@ -186,10 +186,10 @@ pub fn stale_baseline(view: &View) -> Option<String> {
 fn suppressions(view: &View) -> impl Iterator<Item = String> + use<> {
     let (settings, baseline) =
         (view.count_suppressed(Suppressor::Settings), view.count_suppressed(Suppressor::Baseline));
-    let by_settings = (settings > 0)
-        .then(|| tr!("{settings} suppressed by zdiag.toml.", "{settings} 项被 zdiag.toml 隐藏。"));
+    let by_settings =
+        (settings > 0).then(|| tr!("{settings} hidden by zdiag.toml.", "{settings} 项被 zdiag.toml 隐藏。"));
     let by_baseline =
-        (baseline > 0).then(|| tr!("{baseline} suppressed by the baseline.", "{baseline} 项被基线隐藏。"));
+        (baseline > 0).then(|| tr!("{baseline} hidden by the baseline.", "{baseline} 项被基线隐藏。"));
     by_settings.into_iter().chain(by_baseline)
 }
 

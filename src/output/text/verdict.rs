@@ -214,7 +214,7 @@ pub fn verdict(explanation: &Explanation, host: &'static Profile) -> String {
         () if health == Some(Health::Doubtful) => {
             loads(tr!("but may not work as intended", "但可能无法按预期工作"))
         }
-        () if has_suppressed(explanation, host) => loads(tr!("with suppressed findings", "但有被隐藏的问题")),
+        () if has_suppressed(explanation, host) => loads(tr!("with hidden findings", "但有被隐藏的问题")),
         () if count_notes(explanation, host) > 0 => is_active(tr!("with {notes}", "另有 {notes}")),
         () if is_bystander(explanation, host) => {
             tr!("{subject} is active in {name}.", "{subject}已在 {name} 中生效。")

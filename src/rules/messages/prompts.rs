@@ -87,5 +87,6 @@ phrases! {
     read_in_script(script): "It is read in {script}.", "该变量是在 {script} 中读取的。";
     more_such_paths(count): "The same applies to {count} more in this file.", "此文件中还有 {count} 处同样的写法。";
     STARTS_IN_PROJECT: "The plugin has it, but a plugin's server starts in the user's project.", "它位于插件中，但插件的服务器是在用户的项目目录中启动的。";
+    RELATIVE_TO_SESSION: "A relative path starts at the folder that the session is opened in.", "相对路径从打开会话的目录算起。";
     relative_path_starts_at(folder): "A relative path starts at {folder}.", "相对路径从 {folder} 算起。";
 }

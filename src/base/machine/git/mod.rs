@@ -65,16 +65,35 @@ impl Machine {
         self.index_entry(file).map(|entry| entry.is_executable)
     }
 
-    /// Whether this file is on disk, and git neither tracks nor ignores it. In doubt, it is not.
-    pub fn is_untracked(&self, file: &Path) -> bool {
-        let real = paths::resolved(file);
-        real.is_file()
-            && real.starts_with(paths::resolved(&self.root))
-            && self
-                .repositories_over(&real)
-                .first()
-                .is_some_and(|nearest| nearest.tracks(&real) == Some(false))
-            && self.git_would_commit(&real)
+    /// The path under which git has a workspace file, which goes through no link.
+    pub fn path_in_git(&self, path: &Path) -> PathBuf {
+        match paths::resolved(path).strip_prefix(paths::resolved(&self.root)) {
+            Ok(inside) if self.in_workspace(path) => self.root.under(inside),
+            _ => path.into(),
+        }
+    }
+
+    /// This file, or a link on the way to it, if git does not ignore that and a commit would still lack it.
+    /// In doubt, there is none.
+    pub fn left_out_of_commit(&self, file: &Path) -> Option<PathBuf> {
+        let root = paths::resolved(&self.root);
+        let links =
+            file.ancestors().take_while(|part| self.in_workspace(part)).filter(|part| self.is_link(part));
+        let links =
+            links.map(|link| paths::resolved(link.folder()).join(link.file_name().unwrap_or_default()));
+        let is_left_out = |real: &PathBuf| {
+            self.repositories_over(real).first().is_some_and(|nearest| match nearest.entry(real) {
+                Some(entry) => entry.is_only_intended,
+                None if self.is_link(real) => {
+                    nearest.tracks(real) == Some(false)
+                        && !GitIgnore::in_repository(self, nearest, real.folder()).excludes(real, false)
+                }
+                None => nearest.tracks(real) == Some(false) && self.git_would_commit(real),
+            })
+        };
+        let real = Some(paths::resolved(file)).filter(|real| real.is_file() && real.starts_with(&root))?;
+        let lacking = std::iter::once(real).chain(links).find(is_left_out)?;
+        Some(self.root.under(lacking.strip_prefix(root).ok()?))
     }
 
     /// Whether git ignores this workspace file, or a folder above it. Links are not followed.

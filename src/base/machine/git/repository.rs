@@ -27,6 +27,8 @@ pub struct IndexEntry {
     pub is_executable: bool,
     /// Git has a text for the file, and has not been told to overlook changes to it.
     pub is_shared: bool,
+    /// It was added with `git add -N`, so a commit leaves it out.
+    pub is_only_intended: bool,
 }
 
 impl Repository {
@@ -88,7 +90,8 @@ impl Repository {
             let entries = index.entries().iter().map(|entry| {
                 let is_executable = entry.mode == Mode::FILE_EXECUTABLE;
                 let is_shared = !entry.flags.intersects(unshared);
-                (self.folded(entry.path(&index)), IndexEntry { is_executable, is_shared })
+                let is_only_intended = entry.flags.contains(Flags::INTENT_TO_ADD);
+                (self.folded(entry.path(&index)), IndexEntry { is_executable, is_shared, is_only_intended })
             });
             Some(entries.collect())
         };
