@@ -21,11 +21,14 @@ use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
+use owo_colors::Style;
+
 use crate::base::{Machine, Text, printable};
 use crate::engine::{Anonymizer, View};
 use crate::lsp::{self, Given};
 use crate::model::Area;
 use crate::output::digest;
+use crate::output::text::{Page, Theme};
 use args::{Cli, Command};
 use options::{Format, Options};
 use session::Session;
@@ -60,9 +63,18 @@ pub fn main() -> ExitCode {
     }
 }
 
-/// Writes one line to stderr. If that is closed too, there is nobody left to tell.
+/// Writes one line to stderr, wrapped if that is a terminal. If it is closed too, there is nobody left to tell.
 fn complain(message: &str) {
-    _ = writeln!(std::io::stderr(), "zdiag: {}", printable(message));
+    let mut out = std::io::stderr();
+    _ = match terminal_size::terminal_size_of(&out) {
+        Some((width, _)) => {
+            let mut page =
+                Page::new(Theme { width: width.0.into(), color: false, verbose: false, all: false });
+            page.item("zdiag: ", Style::new(), message, Style::new());
+            write!(out, "{}", page.finish())
+        }
+        None => writeln!(out, "zdiag: {}", printable(message)),
+    };
 }
 
 fn run(Cli { command, mut options }: Cli) -> Result<Exit, CliError> {

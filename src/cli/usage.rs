@@ -69,7 +69,9 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, CliError> {
         None if error.kind() == ErrorKind::DisplayHelp => {
             help::screens().try_get_matches_from(arguments).err().unwrap_or(error).exit()
         }
-        None if let Some(advice) = option_elsewhere(&error) => return Err(advice.into()),
+        None if let Some(advice) = option_elsewhere(&error).or_else(|| choices(&error)) => {
+            return Err(advice.into());
+        }
         None if error.use_stderr() && Lang::current() == Lang::Zh => return Err(in_chinese(&error).into()),
         None => error.exit(),
     }
@@ -100,6 +102,23 @@ fn option_elsewhere(error: &clap::Error) -> Option<String> {
     let commands = lang::list(takers.map(|command| format!("`zdiag {}`", command.get_name())), usize::MAX);
     (!commands.is_empty())
         .then(|| tr!("`{option}` is only for {commands}.", "`{option}` 仅适用于 {commands}。"))
+}
+
+/// A sentence that lists the values of a missing option, which clap does not.
+fn choices(error: &clap::Error) -> Option<String> {
+    let missing = error
+        .get(ContextKind::InvalidArg)
+        .filter(|_| error.kind() == ErrorKind::MissingRequiredArgument)?
+        .to_string();
+    let mut grammar = args::grammar();
+    grammar.build();
+    let mut arguments = grammar.get_subcommands().flat_map(clap::Command::get_arguments);
+    let values = arguments
+        .find(|it| it.is_required_set() && it.to_string() == missing && !it.is_positional())?
+        .get_possible_values();
+    let names = lang::list(values.iter().map(|value| value.get_name()), usize::MAX);
+    (!names.is_empty())
+        .then(|| tr!("add `{missing}`, with one of {names}.", "请加上 `{missing}`，可选值：{names}。"))
 }
 
 /// A usage error in Chinese. clap's own English is left as it is.

@@ -187,10 +187,10 @@ rules! { Hook;
     HOOK_TIMEOUT_IN_MS(Warning, Doubtful) {
         title: T("timeout looks like milliseconds", "timeout 的值像是按毫秒写的"),
         symptom: T("A stuck `{name}` hook makes the session wait for {effective}.", "`{name}` 钩子一旦卡住，会话会被阻塞 {effective}。"),
-        cause: T("`timeout` is in seconds, so {value|5000} is {written|over an hour}.", "`timeout` 的单位是秒，{value|5000} 即 {written|一个多小时}。"),
-        fix: T("For {value|5000} ms, write `{meant|`\"timeout\": 5`}`.", "如果想要 {value|5000} 毫秒，请写 `{meant|`\"timeout\": 5`}`。"),
+        cause: T("`timeout` is in seconds, so {seconds|5000} is {time|over an hour}.", "`timeout` 的单位是秒，{seconds|5000} 即 {time|一个多小时}。"),
+        fix: T("For {seconds|5000} ms, write `{meant|`\"timeout\": 5`}`.", "如果想要 {seconds|5000} 毫秒，请写 `{meant|`\"timeout\": 5`}`。"),
         example: (r#""timeout": 5000"#, r#""timeout": 5"#),
-        label: Some(T("{value} s is {written}; did you mean `{meant}`?", "{value} 秒即 {written}；是否想写 `{meant}`？")),
+        label: Some(T("{seconds} s is {time}; did you mean `{meant}`?", "{seconds} 秒即 {time}；是否想写 `{meant}`？")),
         check: T("Run `zdiag hooks` to see each effective timeout.", "运行 `zdiag hooks`，查看各钩子实际的超时。"),
     }
     HOOK_TIMEOUT_CLAMPED(Warning, Doubtful, riot) {

@@ -6,7 +6,7 @@ const NO_TOOLS: T = T(
     "The server `{name}` does not connect, so its tools are missing.",
     "服务器 `{name}` 无法连接，它的工具都不可用。",
 );
-const SERVERS_MISSING: T = T("Missing: {entries}.", "未加载：{entries}。");
+const SERVERS_MISSING: T = T("{host} does not load {entries}.", "{host} 没有加载 {entries}。");
 const PROBE: T = T("Run `zdiag mcp {name} --probe`.", "运行 `zdiag mcp {name} --probe`。");
 const APPROVE: T = T(
     "Review it and approve it in the desktop app under Settings → MCP, then reload or resume the session.",

@@ -273,3 +273,9 @@ fn an_option_of_another_command_names_that_command() {
         assert!(run.code == 2 && run.stderr.contains("`zdiag mcp`"), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_missing_option_comes_with_its_values() {
+    let run = Tree::new().run(&["migrate"]);
+    assert!(run.code == 2 && run.stderr.contains("`--from <AGENT>`, with one of claude, "), "{}", run.stderr);
+}

@@ -251,9 +251,9 @@ pub fn timeout_in_ms<'f>(
     let written_ms = (member.value.number().unwrap_or_default() * 1000.0) as u64;
     let draft = rules::HOOK_TIMEOUT_IN_MS
         .at(&file.source, member.span())
-        .with("value", file.source.quote(member.value.span));
+        .with("seconds", file.source.quote(member.value.span));
     let draft =
-        draft.with("written", lang::duration(written_ms)).with("effective", lang::duration(effective_ms));
+        draft.with("time", lang::duration(written_ms)).with("effective", lang::duration(effective_ms));
     draft
         .with("meant", format!("\"{}\": {}", meant.0, meant.1))
         .patch(Safety::Unsafe, edit::rewrite(handler, member, meant.0, meant.1))
