@@ -67,11 +67,15 @@ impl Folders {
                 || (effort == Effort::Search && (may_be_plugins || child.name == agents::CLAUDE_FOLDER))
         };
         // A folder with few siblings comes first, so that one wide tree of sources cannot use up the budget.
-        let mut pending =
-            BTreeMap::from([((1_usize, top.to_owned()), (GitIgnore::for_folder(machine, top), false))]);
+        // Paths are kept as text, which is compared far faster.
+        let mut pending = BTreeMap::from([(
+            (1_usize, top.as_os_str().to_owned()),
+            (GitIgnore::for_folder(machine, top), false),
+        )]);
         while budget > 0
             && let Some(((breadth, folder), (outer_rules, in_marker))) = pending.pop_first()
         {
+            let folder = PathBuf::from(folder);
             let mut children = machine.children(&folder);
             budget = budget.saturating_sub(COST_OF_FOLDER + children.len());
             let is_below = folder != top;
@@ -114,7 +118,7 @@ impl Folders {
             let breadth = breadth.saturating_mul(children.len());
             for child in children {
                 let in_marker = in_marker || is_marker(&child);
-                pending.insert((breadth, child.path), (rules.clone(), in_marker));
+                pending.insert((breadth, child.path.into()), (rules.clone(), in_marker));
             }
         }
         folders.found.sort_by(|a, b| a.path.cmp(&b.path));
