@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use crate::base::source::{Masks, StringRole};
-use crate::base::{MASK, Machine, Source, Span, secrets};
+use crate::base::{Fences, Frontmatter, MASK, Machine, Source, Span, frontmatter, js, secrets};
 use crate::engine::{self, Finding, Report};
-use crate::model::Hook;
+use crate::model::{Entry, Hook};
 use crate::rules::{Role, Rule};
 
 static MASKS: Masks = Masks { in_text, in_string, in_arguments: |_, _| Vec::new() };
@@ -26,6 +26,11 @@ pub fn earlier<'r>(machine: &Machine, report: &'r Report) -> Vec<Earlier<'r>> {
         let (subject, quote) = finding.identity.split_once('\0').unwrap_or_default();
         let hook =
             finding.covered_hook.and_then(|id| Some(report[id].name.clone() + &line(report[id].hook()?)));
+        let name = || {
+            written_name(machine, &report[*finding.entries.first()?])
+                .filter(|name| secrets::mask(name) == subject)
+        };
+        let renamed = hook.or_else(|| subject.contains(MASK).then(name)?);
         // A file without an excerpt is masked whole, now as then.
         let requoted = finding.span.filter(|_| finding.excerpt.is_some()).and_then(|span| {
             let source = sources.entry(&finding.path).or_insert_with(|| {
@@ -36,7 +41,7 @@ pub fn earlier<'r>(machine: &Machine, report: &'r Report) -> Vec<Earlier<'r>> {
             });
             source.text.get(span.start..span.end).map(|_| source.identity(span))
         });
-        let (subject, quote) = (hook.as_deref().unwrap_or(subject), requoted.as_deref().unwrap_or(quote));
+        let (subject, quote) = (renamed.as_deref().unwrap_or(subject), requoted.as_deref().unwrap_or(quote));
         let text = |rule: &Rule, quote: &str| {
             engine::fingerprinted_text(machine, finding, rule, &format!("{subject}\0{quote}"))
         };
@@ -49,6 +54,13 @@ pub fn earlier<'r>(machine: &Machine, report: &'r Report) -> Vec<Earlier<'r>> {
         Earlier { finding, own: engine::fingerprint(&own, repeats), replaced }
     };
     findings.into_iter().map(earlier).collect()
+}
+
+/// The `name` in an entry's frontmatter, which 0.1.0 did not mask.
+fn written_name(machine: &Machine, entry: &Entry) -> Option<String> {
+    let text = machine.source(entry.path.as_deref()?)?.text;
+    let head = Frontmatter::read(&text, Fences::whole_lines(&text), js::is_space);
+    Some(js::trim(frontmatter::unquote(head.get("name")?.value)).into())
 }
 
 fn line(hook: &Hook) -> String {

@@ -181,3 +181,14 @@ fn pruning_a_finding_keeps_its_repeats() {
     tree.write(QUOTE, "Price the job.\n\nSmall is $20.\n");
     assert_eq!(problems(&against(&tree, "known.json")), ["command-text-eaten"]);
 }
+
+/// The fingerprint is from a build that did not mask names yet.
+#[test]
+fn a_baseline_still_hides_a_finding_whose_name_is_now_masked() {
+    let skill = "---\nname: a # API_KEY=Zq8fakeFAKE1234567890x\ndescription: Ship it\n---\nSteps.\n";
+    let old =
+        json!({"zdiag_version": "0.1.0", "findings": [{"fingerprint": "d93918a53b0d6a4b1d12cf7e6a27cf17"}]});
+    let tree = Tree::with(&[("repo/.zcode/skills/a/SKILL.md", skill), ("repo/old.json", &old.to_string())]);
+    let report = against(&tree, "old.json");
+    assert_eq!((items(&report, "findings").len(), &report["summary"]["baselined"]), (0, &1.into()));
+}
