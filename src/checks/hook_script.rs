@@ -168,15 +168,15 @@ impl<'h> HookCall<'_, 'h> {
         let (is_relative, folder) =
             (!paths::looks_absolute(written), self.machine.show_from_home(&self.machine.cwd));
         let at = |rule| self.at(rule).quoting("script", &self.as_written(written));
-        match is_relative && self.origin.scope != Scope::Workspace {
-            true => at(&rules::HOOK_SCRIPT_RELATIVE).with("folder", folder),
-            // Named, the folder would set each package's finding apart from the others.
-            false if self.machine.is_deeper_session => {
-                at(&rules::HOOK_SCRIPT_MISSING).note_if(is_relative, messages::RELATIVE_TO_SESSION)
-            }
-            false => at(&rules::HOOK_SCRIPT_MISSING)
-                .note_if(is_relative, messages::relative_path_starts_at(folder)),
+        if is_relative && self.origin.scope != Scope::Workspace {
+            return at(&rules::HOOK_SCRIPT_RELATIVE).with("folder", folder);
         }
+        // Named, the folder would set each package's finding apart from the others.
+        let start: crate::rules::Value = match self.machine.is_deeper_session {
+            true => messages::RELATIVE_TO_SESSION.into(),
+            false => messages::relative_path_starts_at(folder).into(),
+        };
+        at(&rules::HOOK_SCRIPT_MISSING).note_if(is_relative, start)
     }
 
     fn present(&self, word: &Word, path: &Path) -> Option<Draft<'h>> {

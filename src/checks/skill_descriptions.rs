@@ -206,7 +206,9 @@ mod tests {
             ("审查代码改动并指出潜在的问题", "为代码改动编写单元测试", false),
             ("部署到测试环境", "部署到生产环境", false),
         ] {
-            assert_eq!(Words::of(a.chars()).is_like(&Words::of(b.chars())), want, "{a} | {b}");
+            let [ours, theirs] = [a, b].map(|text| Words::of(text.chars()));
+            assert_eq!(ours.is_like(&theirs), want, "{a} | {b}");
+            assert!(!want || ours.outline.may_be_like(theirs.outline), "{a} | {b}");
         }
     }
 }

@@ -69,7 +69,7 @@ pub fn parse(mut arguments: Vec<OsString>) -> Result<Cli, CliError> {
         None if error.kind() == ErrorKind::DisplayHelp => {
             help::screens().try_get_matches_from(arguments).err().unwrap_or(error).exit()
         }
-        None if let Some(advice) = option_elsewhere(&error).or_else(|| choices(&error)) => {
+        None if let Some(advice) = advice_on_option(&error) => {
             return Err(advice.into());
         }
         None if error.use_stderr() && Lang::current() == Lang::Zh => return Err(in_chinese(&error).into()),
@@ -89,12 +89,18 @@ fn command_meant(word: &str) -> Option<String> {
     meant.filter(|_| !Path::new(word).exists()).map(suggest::offer)
 }
 
+/// What to say of an unknown or missing option, where the grammar knows more than clap tells.
+fn advice_on_option(error: &clap::Error) -> Option<String> {
+    let option = error.get(ContextKind::InvalidArg)?.to_string();
+    match error.kind() {
+        ErrorKind::UnknownArgument => option_elsewhere(&option),
+        ErrorKind::MissingRequiredArgument => choices(&option),
+        _ => None,
+    }
+}
+
 /// A sentence that names the commands which take an option that this one does not.
-fn option_elsewhere(error: &clap::Error) -> Option<String> {
-    let option = error
-        .get(ContextKind::InvalidArg)
-        .filter(|_| error.kind() == ErrorKind::UnknownArgument)?
-        .to_string();
+fn option_elsewhere(option: &str) -> Option<String> {
     let (name, grammar) = (option.strip_prefix("--")?, args::grammar());
     let takers = grammar
         .get_subcommands()
@@ -104,12 +110,8 @@ fn option_elsewhere(error: &clap::Error) -> Option<String> {
         .then(|| tr!("`{option}` is only for {commands}.", "`{option}` 仅适用于 {commands}。"))
 }
 
-/// A sentence that lists the values of a missing option, which clap does not.
-fn choices(error: &clap::Error) -> Option<String> {
-    let missing = error
-        .get(ContextKind::InvalidArg)
-        .filter(|_| error.kind() == ErrorKind::MissingRequiredArgument)?
-        .to_string();
+/// A sentence that lists the values of a missing option.
+fn choices(missing: &str) -> Option<String> {
     let mut grammar = args::grammar();
     grammar.build();
     let mut arguments = grammar.get_subcommands().flat_map(clap::Command::get_arguments);

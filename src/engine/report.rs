@@ -10,7 +10,7 @@ use super::observed::HostRecords;
 use super::replay::Replay;
 use super::wording::Wording;
 use super::{Evidence, Finding, Health, Request, SkipCause, finding};
-use crate::base::Machine;
+use crate::base::{FolderCache, Machine};
 use crate::model::{self, Difference, Entry, EntryId, Inventory, Place, Profile, Severity};
 use crate::rules::{Draft, Role, Rule};
 
@@ -142,6 +142,8 @@ impl Report {
     }
 
     fn apply_settings(&mut self, machine: &Machine, request: &Request) {
+        // A glob is also tried on each file's real path.
+        let _folders = FolderCache::start();
         self.suppress(Suppressor::Settings, |finding| {
             request.settings.level(machine, finding.rule, &finding.path) == Some(None)
         });

@@ -240,10 +240,7 @@ pub fn check_stays_private(machine: &Machine, from: &Path, to: &Path) -> Result<
     let readers = |path: &Path| readers(path.ancestors().skip(1));
     if machine.move_unignores(from, to) {
         Err(SkipReason::Unignores)
-    } else if mode(from)
-        .map(|mode| mode & 0o044 & !readers(from))
-        .is_ok_and(|shut| shut != 0 && shut & readers(to) != 0)
-    {
+    } else if mode(from).is_ok_and(|mode| mode & readers(to) & !readers(from) != 0) {
         Err(SkipReason::LeavesPrivateFolder)
     } else {
         Ok(())

@@ -30,7 +30,10 @@ static PROGRAMS: LazyLock<AhoCorasick> =
 /// A pattern is compiled only for text that it may match.
 pub fn in_text(text: &str) -> Vec<Span> {
     let mut found = in_options(text);
-    if text.contains(':') && ["-u", "curl"].iter().any(|mark| text.to_ascii_lowercase().contains(mark)) {
+    if text.contains(':')
+        && let lower = text.to_ascii_lowercase()
+        && (lower.contains("-u") || lower.contains("curl"))
+    {
         found.extend(after_user_flag(text));
     }
     if !text.contains('@') {

@@ -120,12 +120,10 @@ fn unread(reader: Reader, inventory: &Inventory, kind: Kind, mut strays: Vec<Str
         inventory.iter().filter(|entry| entry.kind == kind).filter_map(|entry| entry.path.as_deref());
     let read: HashSet<_> =
         threads::map(listed.clone(), |path| machine.real_path(path)).into_iter().flatten().collect();
-    let is_read = |path| !read.is_empty() && machine.real_path(path).is_some_and(|real| read.contains(&real));
-    let mut seen: HashSet<&Path> = listed.collect();
-    let are_new: Vec<_> =
-        strays.iter().map(|stray| seen.insert(&stray.path) && !is_read(&stray.path)).collect();
-    let mut are_new = are_new.into_iter();
-    strays.retain(|_| are_new.next() == Some(true));
+    let is_read =
+        |path: &Path| !read.is_empty() && machine.real_path(path).is_some_and(|real| read.contains(&real));
+    let mut seen: HashSet<PathBuf> = listed.map(Path::to_owned).collect();
+    strays.retain(|stray| seen.insert(stray.path.clone()) && !is_read(&stray.path));
     strays
 }
 

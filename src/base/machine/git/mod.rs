@@ -84,11 +84,12 @@ impl Machine {
         let is_left_out = |real: &PathBuf| {
             self.repositories_over(real).first().is_some_and(|nearest| match nearest.entry(real) {
                 Some(entry) => entry.is_only_intended,
+                None if nearest.tracks(real) != Some(false) => false,
+                // Git takes the link itself, and not the file behind it.
                 None if self.is_link(real) => {
-                    nearest.tracks(real) == Some(false)
-                        && !GitIgnore::in_repository(self, nearest, real.folder()).excludes(real, false)
+                    !GitIgnore::in_repository(self, nearest, real.folder()).excludes(real, false)
                 }
-                None => nearest.tracks(real) == Some(false) && self.git_would_commit(real),
+                None => self.git_would_commit(real),
             })
         };
         let real = Some(paths::resolved(file)).filter(|real| real.is_file() && real.starts_with(&root))?;
