@@ -256,14 +256,17 @@ pub fn write<'r>(out: &mut impl Write, view: &'r View<'r>, extra: Map<String, Va
             stale_in_baseline: view.report.stale_in_baseline,
         },
         entries: Vec::new(),
-        findings: view.findings.iter().map(|found| finding(view, found)).collect(),
+        findings: Vec::new(),
         looked_in: view.places().map(place).collect(),
         skipped_folders: (view.report.skipped.iter())
             .map(|(path, reason)| SkippedFolder { path: path.text(), reason: *reason })
             .collect(),
         extra,
     };
-    writer::write_with_list(out, &report, "entries", &view.entries, |id| entry(view, *id))
+    let mut writer = writer::ObjectWriter::new(out, &report)?;
+    writer.list("entries", &view.entries, |id| entry(view, *id))?;
+    writer.list("findings", &view.findings, |found| finding(view, found))?;
+    writer.finish()
 }
 
 fn host(host: &model::Profile) -> Host {

@@ -10,7 +10,8 @@ const BUFFER_BYTES: usize = 64 << 10;
 /// Blocks of this size are checked for plain ASCII in a few instructions.
 const BLOCK_BYTES: usize = 64;
 /// So many items of a long list are held as text at a time.
-const BATCH_ITEMS: usize = 2_048;
+const BATCH_ITEMS: usize = 512;
+const USUAL_ITEM_BYTES: usize = 1_024;
 
 /// Writes a value that is bound for standard output.
 pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
@@ -20,29 +21,49 @@ pub fn write_value(out: &mut impl Write, value: &impl Serialize) -> io::Result<(
     out.flush()
 }
 
-/// As [`write_value`], for an object whose empty list under `key` is to hold `items`. Threads share the list.
-pub fn write_with_list<T: Sync, Item: Serialize>(
-    out: &mut impl Write,
-    object: &impl Serialize,
-    key: &str,
-    items: &[T],
-    convert: impl Fn(&T) -> Item + Sync,
-) -> io::Result<()> {
-    const NESTED: [&str; 2] = ["[\n  [", "\n  ]\n]"];
-    let (mut out, text) = (Escaping::buffered(out), serde_json::to_string_pretty(object)?);
-    let opening = format!("\n  \"{key}\": [");
-    let (before, after) = text.split_once(&opening).expect("the object has the key");
-    write!(out, "{before}{opening}")?;
-    // A list in a list is indented as one in an object is.
-    let nested = |run: &[T]| serde_json::to_string_pretty(&[Vec::from_iter(run.iter().map(&convert))]);
-    for (index, run) in
-        items.chunks(BATCH_ITEMS).flat_map(|batch| threads::map_runs(batch, nested)).enumerate()
-    {
-        let (comma, run) = (if index == 0 { "" } else { "," }, run?);
-        write!(out, "{comma}{}", &run[NESTED[0].len()..run.len() - NESTED[1].len()])?;
+/// As [`write_value`], for an object whose long lists are left empty, to be filled in by several threads.
+pub struct ObjectWriter<'w> {
+    out: BufWriter<Escaping<'w>>,
+    /// What is still to be written of the object.
+    rest: String,
+}
+
+impl<'w> ObjectWriter<'w> {
+    pub fn new(out: &'w mut dyn Write, object: &impl Serialize) -> io::Result<Self> {
+        Ok(Self { out: Escaping::buffered(out), rest: serde_json::to_string_pretty(object)? })
     }
-    writeln!(out, "{}{after}", if items.is_empty() { "" } else { "\n  " })?;
-    out.flush()
+
+    /// Writes the object up to the list under `key`, and `items` as that list.
+    pub fn list<T: Sync, Item: Serialize>(
+        &mut self,
+        key: &str,
+        items: &[T],
+        convert: impl Fn(&T) -> Item + Sync,
+    ) -> io::Result<()> {
+        const NESTED: [&str; 2] = ["[\n  [", "\n  ]\n]"];
+        let opening = format!("\n  \"{key}\": [");
+        let start = self.rest.find(&opening).expect("the object has the key") + opening.len();
+        self.out.write_all(self.rest.drain(..start).as_str().as_bytes())?;
+        // A list in a list is indented as one in an object is.
+        let nested = |run: &[T]| {
+            let mut text = Vec::with_capacity(run.len() * USUAL_ITEM_BYTES);
+            serde_json::to_writer_pretty(&mut text, &[Vec::from_iter(run.iter().map(&convert))])
+                .map(|()| text)
+        };
+        for (index, run) in
+            items.chunks(BATCH_ITEMS).flat_map(|batch| threads::map_runs(batch, nested)).enumerate()
+        {
+            let (comma, run) = (if index == 0 { "" } else { "," }, run?);
+            self.out.write_all(comma.as_bytes())?;
+            self.out.write_all(&run[NESTED[0].len()..run.len() - NESTED[1].len()])?;
+        }
+        self.out.write_all(if items.is_empty() { b"" } else { b"\n  " })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        writeln!(self.out, "{}", self.rest)?;
+        self.out.flush()
+    }
 }
 
 /// Writes some characters of JSON's strings as `\u` escapes.
@@ -91,9 +112,14 @@ mod tests {
         for count in [0, 1, 100, BATCH_ITEMS + 1] {
             let (numbers, item) =
                 (Vec::from_iter(0..count), |number: &usize| json!({"规": [number], "a": []}));
-            let object = |list| json!({"first": {"list": []}, "list": list, "last": "\n  \"list\": ["});
+            let object =
+                |list| json!({"first": {"list": []}, "list": list, "next": list, "last": "\n  \"list\": ["});
             let (mut shared, mut plain) = (Vec::new(), Vec::new());
-            write_with_list(&mut shared, &object(Vec::new()), "list", &numbers, item).unwrap();
+            let mut writer = ObjectWriter::new(&mut shared, &object(Vec::new())).unwrap();
+            for key in ["list", "next"] {
+                writer.list(key, &numbers, item).unwrap();
+            }
+            writer.finish().unwrap();
             write_value(&mut plain, &object(numbers.iter().map(item).collect())).unwrap();
             assert_eq!(String::from_utf8(shared), String::from_utf8(plain));
         }
