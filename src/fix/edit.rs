@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{SkipReason, disk};
 use crate::base::json::FaultKind;
 use crate::base::source::utf16_units;
-use crate::base::{Machine, Patch, PathExt, Span, json, paths, secrets, shorten};
+use crate::base::{Machine, Patch, PathExt, Span, json, paths, secrets, shorten, threads};
 use crate::engine::Finding;
 use crate::model::{Change, Fix, Safety, agents};
 
@@ -127,7 +127,7 @@ pub fn next_pass<'r>(machine: &Machine, findings: impl Iterator<Item = &'r Findi
         let autofix = finding.autofix.as_ref()?;
         Some(Edit { autofix, real: machine.real_path(&autofix.path)?, findings: vec![finding] })
     };
-    let mut wanted: Vec<Edit> = findings.filter_map(edit).collect();
+    let mut wanted: Vec<Edit> = threads::map(findings, edit).into_iter().flatten().collect();
     let first_turn = wanted.iter().map(Edit::turn).min();
     wanted.retain(|edit| Some(edit.turn()) == first_turn);
     let mut pass: Vec<Edit> = Vec::new();
@@ -146,7 +146,10 @@ pub fn next_pass<'r>(machine: &Machine, findings: impl Iterator<Item = &'r Findi
             pass[*index].findings.extend(edit.findings);
         } else if !ends.iter().any(is_nested) && !rivals.iter().any(|index| pass[*index].clashes_with(&edit))
         {
-            holders.extend(ends.iter().flat_map(|end| end.ancestors()).map(Path::to_owned));
+            for end in &ends {
+                // The folders above a known one are known too.
+                end.ancestors().all(|part| holders.insert(part.to_owned()));
+            }
             moved.extend(ends);
             rivals.push(pass.len());
             pass.push(edit);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::gate::Risk;
 use crate::base::{Machine, PathExt, threads};
 use crate::engine::Diagnosis;
-use crate::model::Kind;
+use crate::model::{Entry, Kind};
 
 const LARGEST_BYTES: u64 = 1 << 20;
 const DEEPEST: usize = 3;
@@ -81,11 +81,10 @@ fn paths_in(machine: &Machine, file: &Path) -> Vec<String> {
 }
 
 /// Each entry's file, each hook's script, and the text files of the skills that load or move.
-fn texts(now: Diagnosis, moves: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
-    let mut files = BTreeSet::new();
-    for entry in now.report.entries.iter() {
-        let Some(path) = &entry.path else { continue };
-        files.insert(path.clone());
+fn texts(now: Diagnosis, moves: impl Fn(&Path) -> bool + Sync) -> BTreeSet<PathBuf> {
+    let of_entry = |entry: &Entry| {
+        let Some(path) = &entry.path else { return Vec::new() };
+        let mut files = vec![path.clone()];
         files.extend(entry.hook().and_then(|hook| hook.script.clone()));
         if entry.kind == Kind::Skill && (entry.is_loaded() || moves(path.folder())) {
             let walk = now
@@ -95,6 +94,7 @@ fn texts(now: Diagnosis, moves: impl Fn(&Path) -> bool) -> BTreeSet<PathBuf> {
                 |path: &PathBuf| path.extension().is_some_and(|it| TEXTS.iter().any(|text| it == *text));
             files.extend(walk.files.into_iter().map(|(child, _)| child.path).filter(is_text));
         }
-    }
-    files
+        files
+    };
+    threads::map(now.report.entries.iter(), of_entry).into_iter().flatten().collect()
 }
