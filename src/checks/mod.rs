@@ -58,7 +58,8 @@ pub fn run(setup: Setup<'_>, runner: &Runner, report: impl Fn(Draft)) {
         CHECKS.iter().flat_map(|check| check(setup)).for_each(report_apart);
         hook_output::check(setup, runner).into_iter().for_each(&report);
     };
-    let ((), alike) = threads::join(setup.inventory, in_turn, || skill_descriptions::check(setup.inventory));
+    let skills = skill_descriptions::listed(setup.inventory);
+    let ((), alike) = threads::join(&skills, in_turn, || skill_descriptions::check(&skills));
     alike.into_iter().for_each(report_apart);
 }
 

@@ -1,6 +1,7 @@
 //! Skills whose descriptions have nearly the same words, so that the model cannot tell which to pick.
 
 use std::collections::{BTreeMap, HashMap};
+use std::hint::select_unpredictable;
 
 use foldhash::fast::RandomState;
 
@@ -39,7 +40,9 @@ struct Outline {
 
 impl Outline {
     fn may_be_like(self, other: Self) -> bool {
-        (self.bits ^ other.bits).count_ones() as usize * 7 <= self.count + other.count
+        // Counting the bits of both halves at once may miss a difference, and never adds one.
+        let differing = self.bits ^ other.bits;
+        (differing as u64 | (differing >> 64) as u64).count_ones() as usize * 7 <= self.count + other.count
     }
 }
 
@@ -48,24 +51,24 @@ impl Words {
         let mix =
             |hash: u64, c: char| (hash ^ u64::from(c)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
         // The word so far, and the same without a final `s`.
-        let (mut hashes, mut word, mut stem) = (Vec::with_capacity(64), 0, 0);
-        characters.chain([' ']).for_each(|c| {
-            let is_ideograph = is_ideograph(c);
-            if !is_ideograph && c.is_alphanumeric() {
-                let c =
-                    if c.is_ascii() { c.to_ascii_lowercase() } else { c.to_lowercase().next().unwrap_or(c) };
-                word = mix(word, c);
-                stem = if c == 's' { stem } else { word };
-                return;
+        let (mut hashes, mut count, mut word, mut stem) = ([0; LISTED_CHARACTERS + 1], 0, 0, 0);
+        characters.take(LISTED_CHARACTERS).chain([' ']).for_each(|c| {
+            let (c, is_letter) = match c.is_ascii() {
+                true => (c.to_ascii_lowercase(), c.is_ascii_alphanumeric()),
+                false if is_ideograph(c) => (c, false),
+                false => (c.to_lowercase().next().unwrap_or(c), c.is_alphanumeric()),
+            };
+            // No branch, since the processor cannot foresee where a word ends.
+            hashes[count] = stem;
+            count += usize::from(!is_letter & (stem != 0));
+            word = select_unpredictable(is_letter, mix(word, c), 0);
+            stem = select_unpredictable(c == 's', stem, word);
+            if is_ideograph(c) {
+                hashes[count] = mix(0, c);
+                count += 1;
             }
-            if stem != 0 {
-                hashes.push(stem);
-            }
-            if is_ideograph {
-                hashes.push(mix(0, c));
-            }
-            (word, stem) = (0, 0);
         });
+        let mut hashes = hashes[..count].to_vec();
         hashes.sort_unstable();
         hashes.dedup();
         let bits = hashes.iter().fold(0, |bits, hash| bits | 1 << (hash % 128));
@@ -92,7 +95,7 @@ fn tokens(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty())
 }
 
-struct Skill<'s> {
+pub struct Skill<'s> {
     id: EntryId,
     entry: &'s Entry,
     description: &'s str,
@@ -134,7 +137,8 @@ impl Skill<'_> {
     }
 }
 
-pub fn check(inventory: &Inventory) -> Vec<Draft<'_>> {
+/// The skills that the model chooses among.
+pub fn listed(inventory: &Inventory) -> Vec<Skill<'_>> {
     let skill = |&id: &EntryId| {
         let entry = &inventory[id];
         let Details::Skill { description, when_to_use, for_model: true } = &entry.details else {
@@ -142,10 +146,13 @@ pub fn check(inventory: &Inventory) -> Vec<Draft<'_>> {
         };
         let text = description.chars().chain([' ']).chain(when_to_use.iter().flat_map(|text| text.chars()));
         let is_listed = entry.is_loaded() || (entry.awaits_install() && entry.should_check);
-        let words = is_listed.then(|| Words::of(text.take(LISTED_CHARACTERS)))?;
+        let words = is_listed.then(|| Words::of(text))?;
         (words.hashes.len() >= FEWEST_WORDS).then_some(Skill { id, entry, description, words })
     };
-    let skills: Vec<_> = threads::map(&inventory.of_kind(Kind::Skill), skill).into_iter().flatten().collect();
+    threads::map(&inventory.of_kind(Kind::Skill), skill).into_iter().flatten().collect()
+}
+
+pub fn check(skills: &[Skill]) -> Vec<Draft<'static>> {
     let draft = |mut group: Vec<&Skill>| {
         // It sits on a file that the user can edit.
         group.sort_by_key(|skill| (!skill.entry.should_check, skill.entry.origin.plugin.is_some()));
@@ -154,7 +161,7 @@ pub fn check(inventory: &Inventory) -> Vec<Draft<'_>> {
             rules::SKILL_DESCRIPTIONS_ALIKE.on(first.path.as_deref().filter(|_| first.should_check)?);
         Some(draft.about_all(group.iter().map(|skill| skill.id)))
     };
-    groups(&skills).into_iter().filter_map(draft).collect()
+    groups(skills).into_iter().filter_map(draft).collect()
 }
 
 /// Each skill joins the first earlier one that it rivals. Two such texts share one of the rarest quarter of their words.
@@ -165,8 +172,9 @@ fn groups<'g, 's>(skills: &'g [Skill<'s>]) -> Vec<Vec<&'g Skill<'s>>> {
     }
     let rare_words = |skill: &Skill| {
         let mut rare: Vec<_> = skill.words.hashes.iter().map(|hash| (counts[hash], *hash)).collect();
-        rare.sort_unstable();
-        rare.truncate(rare.len() / 4 + 1);
+        let quarter = rare.len() / 4;
+        rare.select_nth_unstable(quarter).0.sort_unstable();
+        rare.truncate(quarter + 1);
         rare.retain(|(count, _)| *count > 1);
         rare
     };

@@ -1,13 +1,13 @@
 //! Does an entry work? Every command takes its answer from here.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Finding, Report};
-use crate::base::Text;
+use crate::base::{Text, threads};
 use crate::model::{EntryId, Kind, Severity, Status};
 use crate::rules::{Impact, Role};
 
@@ -142,30 +142,29 @@ fn mild(finding: &Finding) -> Impact {
 
 /// Findings that do not list an entry, and bear on it through its file or its kind.
 fn by_surroundings(report: &Report, verdicts: &mut [Verdict]) {
-    let (mut on_file, mut on_kind) =
-        (HashMap::<_, Vec<_>, foldhash::fast::RandomState>::default(), HashMap::<_, Vec<_>>::new());
+    // The first on each file, the first there that lists no entry, and the first on each kind.
+    let (mut on_file, mut on_file_alone, mut on_kind) = (BTreeMap::new(), BTreeMap::new(), BTreeMap::new());
     for (index, finding) in report.every_finding().enumerate() {
         if finding.impact() >= Impact::Doubtful {
-            on_file.entry((finding.host.id, finding.path.as_path())).or_default().push((index, finding));
+            let file = (finding.host.id, finding.path.as_path());
+            on_file.entry(file).or_insert((index, finding));
+            if finding.entries.is_empty() {
+                on_file_alone.entry(file).or_insert((index, finding));
+            }
             if finding.rule.bears_on_kind {
-                on_kind.entry((finding.host.id, finding.kind)).or_default().push((index, finding));
+                on_kind.entry((finding.host.id, finding.kind)).or_insert((index, finding));
             }
         }
     }
-    if on_file.is_empty() {
-        return;
-    }
-    for (entry, verdict) in report.entries.iter().zip(verdicts) {
-        let Some(path) = entry.path.as_deref() else { continue };
+    threads::map(report.entries.iter().zip(verdicts), |(entry, verdict)| {
+        let Some(path) = entry.path.as_deref() else { return };
         // A hook or a server is only a part of its file, and a config file answers for all that it holds.
-        let in_file = on_file.get(&(entry.host.id, path)).filter(|_| entry.declaration().is_none());
-        let in_file = in_file.into_iter().flatten();
-        let in_file = in_file.filter(|(_, finding)| entry.kind == Kind::Config || finding.entries.is_empty());
-        let of_kind = on_kind.get(&(entry.host.id, entry.kind)).into_iter().flatten();
-        if let Some((index, finding)) = in_file.chain(of_kind).next() {
+        let by_file = if entry.kind == Kind::Config { &on_file } else { &on_file_alone };
+        let in_file = by_file.get(&(entry.host.id, path)).filter(|_| entry.declaration().is_none());
+        if let Some((index, finding)) = in_file.or_else(|| on_kind.get(&(entry.host.id, entry.kind))) {
             verdict.suffer(mild(finding), Some(*index));
         }
-    }
+    });
 }
 
 /// An entry is in doubt if something that it names cannot work, or is not known to be there.

@@ -27,11 +27,11 @@ impl Replay {
         let mut reader = Reader::new(machine, host, &journal);
         reader.assume_trusted |= request.assume_trusted;
         (hosts::of(host).discover)(reader, &mut inventory);
-        for id in inventory.of_kind(Kind::Hook) {
-            if inventory[id].should_check
-                && let Details::Hook(hook) = inventory.details_mut(id)
-            {
-                hook.script = checks::script_of(machine, hook);
+        let hooks = inventory.select(&inventory.of_kind(Kind::Hook), |entry| entry.should_check);
+        let scripts = threads::map(&hooks, |id| checks::script_of(machine, inventory[*id].hook()?));
+        for (id, script) in hooks.into_iter().zip(scripts) {
+            if let Details::Hook(hook) = inventory.details_mut(id) {
+                hook.script = script;
             }
         }
         checks::resolve(machine, host, &mut inventory);

@@ -10,7 +10,7 @@ use super::observed::HostRecords;
 use super::replay::Replay;
 use super::wording::Wording;
 use super::{Evidence, Finding, Health, Request, SkipCause, finding};
-use crate::base::{FolderCache, Machine};
+use crate::base::{FolderCache, Machine, threads};
 use crate::model::{self, Difference, Entry, EntryId, Inventory, Place, Profile, Severity};
 use crate::rules::{Draft, Role, Rule};
 
@@ -184,12 +184,12 @@ impl Report {
 }
 
 fn take_fingerprints(machine: &Machine, findings: &mut [Finding]) {
-    let mut seen = HashMap::new();
-    for finding in findings {
-        let text = fingerprinted_text(machine, finding, finding.rule, &finding.identity);
-        let repeats = *seen.entry(text.clone()).and_modify(|count| *count += 1).or_insert(0);
-        finding.fingerprint = fingerprint(&text, repeats);
-    }
+    let texts = threads::map(&*findings, |it| fingerprinted_text(machine, it, it.rule, &it.identity));
+    let mut seen = HashMap::with_capacity(texts.len());
+    let counted =
+        texts.iter().map(|text| (text, *seen.entry(text).and_modify(|count| *count += 1).or_insert(0)));
+    let fingerprints = threads::map(counted, |(text, repeats)| fingerprint(text, repeats));
+    findings.iter_mut().zip(fingerprints).for_each(|(finding, own)| finding.fingerprint = own);
 }
 
 /// What the fingerprint of a finding with this rule and identity is made from.

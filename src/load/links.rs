@@ -40,8 +40,9 @@ impl Reader<'_> {
 
     /// Notes each link that stands for a folder among a root's `children`.
     pub fn look_for_links_in<'c>(self, kind: Kind, children: impl IntoIterator<Item = &'c Child>) {
-        let files =
-            children.into_iter().filter(|child| !child.is_plain_folder && !child.name.ends_with(".md"));
+        let may_be_one =
+            |child: &&Child| !child.is_plain_folder && !child.is_link && !child.name.ends_with(".md");
+        let files = children.into_iter().filter(may_be_one);
         self.look_for_links(kind, files.map(|child| &*child.path));
     }
 

@@ -36,12 +36,14 @@ impl Reader<'_> {
             let journal =
                 Journal { places: places.clone().into(), links: links.clone().into(), ..Journal::default() };
             let mut inventory = Inventory::default();
+            inventory.reserve(run.len());
             let reader = Reader { machine, host, assume_trusted, journal: &journal, is_muted, found: None };
             let result = work(reader, &mut inventory, run);
             journal.places.borrow_mut().drain(..places.len());
             journal.links.borrow_mut().drain(..links.len());
             Share { journal, inventory, result }
         });
+        inventory.reserve(items.len());
         let merge = |share: Share<R>| {
             let first_entry = inventory.len();
             let first_finding = self.journal.append(share.journal, first_entry);

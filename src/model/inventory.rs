@@ -43,6 +43,10 @@ impl Index<EntryId> for Inventory {
 }
 
 impl Inventory {
+    pub fn reserve(&mut self, entries: usize) {
+        self.entries.reserve(entries);
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = EntryId> + Clone + use<> {
         (0..self.len()).map(EntryId)
     }

@@ -119,16 +119,20 @@ impl Machine {
     }
 
     pub fn same_file(&self, a: &Path, b: &Path) -> bool {
-        // Sizes tell most files apart, for far less than resolving both paths.
-        let differ = || match (self.node(a), self.node(b)) {
-            (Node::File { bytes: a, .. }, Node::File { bytes: b, .. }) => a != b,
-            _ => false,
-        };
-        a == b || (!differ() && self.real_path(a).is_some_and(|real| Some(real) == self.real_path(b)))
+        let has_same_real_path = || self.real_path(a).is_some_and(|real| Some(real) == self.real_path(b));
+        a == b || (!self.sizes_differ(a, b) && has_same_real_path())
     }
 
     pub fn same_bytes(&self, a: &Path, b: &Path) -> bool {
-        matches!((self.read(a), self.read(b)), (Ok(a), Ok(b)) if a == b)
+        // A size on disk says nothing of the overlay's text.
+        !(self.overlay.contents.is_empty() && self.sizes_differ(a, b))
+            && matches!((self.read(a), self.read(b)), (Ok(a), Ok(b)) if a == b)
+    }
+
+    /// Tells most files apart, for far less than reading them or resolving their paths.
+    fn sizes_differ(&self, a: &Path, b: &Path) -> bool {
+        let nodes = (self.node(a), self.node(b));
+        matches!(nodes, (Node::File { bytes: a, .. }, Node::File { bytes: b, .. }) if a != b)
     }
 
     /// Whether a workspace path resolves, through a link, to somewhere outside the repository.
@@ -217,8 +221,8 @@ impl Machine {
                 let found = found?;
                 let (name, kind) = (found.file_name(), found.file_type()?);
                 children.push(Child {
-                    path: folder.join(&name),
-                    name: Path::new(&name).text().into(),
+                    path: folder.child(&name),
+                    name: name.into_string().unwrap_or_else(|name| name.to_string_lossy().into()),
                     is_link: kind.is_symlink(),
                     is_plain_folder: kind.is_dir(),
                 });

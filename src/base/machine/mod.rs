@@ -198,7 +198,7 @@ impl Machine {
 
     /// Whether a path belongs to the repository rather than to the user.
     pub fn in_workspace(&self, path: &Path) -> bool {
-        path.starts_with(&self.root) && self.is_not_the_users(path)
+        path.below(&self.root).is_some() && self.is_not_the_users(path)
     }
 
     /// Whether this run reads the files of whoever `path` belongs to.
@@ -221,8 +221,8 @@ impl Machine {
 
     /// A path as people read it: from the repository root, from `~`, or absolute.
     pub fn show(&self, path: &Path) -> String {
-        match path.strip_prefix(&self.root) {
-            Ok(inside) if self.is_not_the_users(path) => match inside.text() {
+        match path.below(&self.root) {
+            Some(inside) if self.is_not_the_users(path) => match inside.text() {
                 relative if relative.is_empty() => ".".into(),
                 relative => relative.into(),
             },
@@ -236,10 +236,10 @@ impl Machine {
     }
 
     pub fn show_from_home(&self, path: &Path) -> String {
-        match path.strip_prefix(&self.home) {
-            Ok(inside) if inside.as_os_str().is_empty() => "~".into(),
-            Ok(inside) => ["~", MAIN_SEPARATOR_STR, &inside.text()].concat(),
-            Err(_) => path.to_string_lossy().into(),
+        match path.below(&self.home) {
+            Some(inside) if inside.as_os_str().is_empty() => "~".into(),
+            Some(inside) => ["~", MAIN_SEPARATOR_STR, &inside.text()].concat(),
+            None => path.to_string_lossy().into(),
         }
     }
 

@@ -2,26 +2,30 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf, is_separator};
 
 use super::folder_cache;
 
 pub trait PathExt {
     /// Joins and normalises: no `.` or `..` parts, and this system's separator throughout.
     fn under(&self, relative: impl AsRef<Path>) -> PathBuf;
+    /// As `join`, which allocates twice.
+    fn child(&self, name: impl AsRef<Path>) -> PathBuf;
     /// As `to_string_lossy`, which is slow on valid text.
     fn text(&self) -> Cow<'_, str>;
     fn name(&self) -> Cow<'_, str>;
     fn stem(&self) -> Cow<'_, str>;
     /// The parent, or the path itself at a file system's root.
     fn folder(&self) -> &Path;
+    /// As `strip_prefix`, which is slow where a plain look at the text would do.
+    fn below(&self, base: &Path) -> Option<&Path>;
     /// The way from `base` to here, written with `/`; `.` if they are equal.
     fn relative_to(&self, base: &Path) -> String;
 }
 
 impl PathExt for Path {
     fn under(&self, relative: impl AsRef<Path>) -> PathBuf {
-        let joined = self.join(relative);
+        let joined = self.child(relative);
         let mut normal = PathBuf::with_capacity(joined.as_os_str().len());
         for part in joined.components() {
             match part {
@@ -33,20 +37,37 @@ impl PathExt for Path {
         normal
     }
 
+    fn child(&self, name: impl AsRef<Path>) -> PathBuf {
+        let mut path = PathBuf::with_capacity(self.as_os_str().len() + 1 + name.as_ref().as_os_str().len());
+        path.extend([self, name.as_ref()]);
+        path
+    }
+
     fn text(&self) -> Cow<'_, str> {
         self.to_str().map_or_else(|| self.to_string_lossy(), Cow::from)
     }
 
     fn name(&self) -> Cow<'_, str> {
-        self.file_name().unwrap_or_default().to_string_lossy()
+        Path::new(self.file_name().unwrap_or_default()).text()
     }
 
     fn stem(&self) -> Cow<'_, str> {
-        self.file_stem().unwrap_or_default().to_string_lossy()
+        Path::new(self.file_stem().unwrap_or_default()).text()
     }
 
     fn folder(&self) -> &Path {
         self.parent().unwrap_or(self)
+    }
+
+    fn below(&self, base: &Path) -> Option<&Path> {
+        let rest = || self.to_str()?.strip_prefix(base.to_str()?)?.strip_prefix(MAIN_SEPARATOR);
+        // `strip_prefix` also drops a spare separator or a `.` at either end.
+        let is_plain = |rest: &&str| {
+            base.is_absolute()
+                && rest.trim_start_matches('.').starts_with(|c| !is_separator(c))
+                && rest.ends_with(|c| c != '.' && !is_separator(c))
+        };
+        rest().filter(is_plain).map(Path::new).or_else(|| self.strip_prefix(base).ok())
     }
 
     fn relative_to(&self, base: &Path) -> String {
@@ -100,12 +121,26 @@ pub fn looks_absolute(text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::path::MAIN_SEPARATOR_STR;
+
     use super::*;
 
     #[test]
     fn joining_normalises() {
         let joined = Path::new("/a/b").under("./../c//d/");
         assert_eq!(joined.relative_to(Path::new("/a")), "c/d");
+    }
+
+    #[test]
+    fn below_agrees_with_strip_prefix() {
+        let root = std::env::temp_dir().join("a");
+        for end in ["", "/", "/b", "/.b/c", "//b", "/./b", "/../b", "/b/", "/b/.", "/.", "b/c", "/规"] {
+            let path = PathBuf::from(root.text().into_owned() + &end.replace('/', MAIN_SEPARATOR_STR));
+            for base in [&root, &root.join(""), &root.join("b"), Path::new("")] {
+                let want = path.strip_prefix(base).ok().map(Path::as_os_str);
+                assert_eq!(path.below(base).map(Path::as_os_str), want, "{path:?} {base:?}");
+            }
+        }
     }
 
     #[test]

@@ -47,11 +47,10 @@ pub(super) fn decode(bytes: Vec<u8>) -> (String, Encoding, bool) {
     if let Some(units) = utf16_units(&bytes) {
         return (String::from_utf16_lossy(&units), Encoding::Utf16, str::from_utf8(&bytes).is_ok());
     }
-    match String::from_utf8(bytes) {
-        Ok(text) => (text, Encoding::Utf8, true),
-        Err(error) => {
-            let first_bad = error.utf8_error().valid_up_to();
-            (String::from_utf8_lossy(error.as_bytes()).into(), Encoding::Other(first_bad), false)
+    match encoding_rs::UTF_8.decode_without_bom_handling(&bytes) {
+        (text, false) => (text.into(), Encoding::Utf8, true),
+        (text, true) => {
+            (text.into(), Encoding::Other(encoding_rs::Encoding::utf8_valid_up_to(&bytes)), false)
         }
     }
 }

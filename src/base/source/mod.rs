@@ -209,9 +209,9 @@ pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
 
 fn advance(from: Position, bytes: &[u8]) -> Position {
     let characters = |bytes: &[u8]| bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
-    match bytes.iter().rposition(|byte| *byte == b'\n') {
+    match memchr::memrchr(b'\n', bytes) {
         Some(last) => Position {
-            line: from.line + bytes.iter().filter(|byte| **byte == b'\n').count(),
+            line: from.line + memchr::memchr_iter(b'\n', bytes).count(),
             column: 1 + characters(&bytes[last + 1..]),
         },
         None => Position { column: from.column + characters(bytes), ..from },

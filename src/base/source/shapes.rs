@@ -1,5 +1,6 @@
 //! Secrets that their look or their setting gives away. They are masked, and raise no alarm.
 
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
@@ -15,6 +16,8 @@ const TOKEN_STARTS: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- gl
     AKIA ASIA ABSK AIza GOCSPX- ya29. LTAI AKID AKLT dop_v1_ doo_v1_ HRKU- pul- hvs. dp.pt. dapi sbp_ pscale_ \
     xox xapp- SG. xkeysib- ntn_ secret_ lin_api_ figd_ ATATT3 PMAK- NRAK- glsa_ glc_ sntrys_ sntryu_ shpat_ \
     AKCp ops_ AGE-SECRET-KEY- eyJ";
+
+const SHORTEST_TOKEN: usize = 20;
 
 /// Markdown's emphasis, quotes and the gaps between them.
 const DRESS: &str = r#"[ \t*`"'\\“”「」]*"#;
@@ -52,7 +55,10 @@ pub fn pattern(text: &str) -> Regex {
 }
 
 pub fn in_text(text: &str) -> Vec<Span> {
-    let mut found: Vec<_> = tokens(text).collect();
+    let mut found = Vec::new();
+    if longest_word(text) >= SHORTEST_TOKEN {
+        found.extend(tokens(text));
+    }
     // A pattern is compiled only for text that it may match.
     let has_value = || text.split_ascii_whitespace().any(|word| may_be_token(word) || has_symbol(word));
     if ALL_NAMES.is_match(text) && (has_value() || PASSWORD_NAMES.is_match(text)) {
@@ -85,9 +91,17 @@ pub fn in_value(name: &str, value: &str) -> Vec<Span> {
     found.map(in_value).collect()
 }
 
+/// The length of the longest word of ASCII. This is several times faster than splitting the text.
+fn longest_word(text: &str) -> usize {
+    let lengths = text.bytes().scan(0, |length, byte| {
+        *length = select_unpredictable(byte.is_ascii_graphic(), *length + 1, 0);
+        Some(*length)
+    });
+    lengths.max().unwrap_or(0)
+}
+
 fn tokens(text: &str) -> impl Iterator<Item = Span> {
-    const SHORTEST: usize = 20;
-    let chunks = text.split_ascii_whitespace().filter(|chunk| chunk.len() >= SHORTEST);
+    let chunks = text.split_ascii_whitespace().filter(|chunk| chunk.len() >= SHORTEST_TOKEN);
     let words =
         chunks.flat_map(|chunk| chunk.split(|c: char| !c.is_ascii_alphanumeric() && !"_-.".contains(c)));
     let is_token = |word: &&str| {
@@ -100,7 +114,8 @@ fn tokens(text: &str) -> impl Iterator<Item = Span> {
         is_zhipu || is_jwt || rests.any(is_token_body)
     };
     let words = words.flat_map(|word| std::iter::once(word).chain(word.split('.').skip(1)));
-    let long = words.map(|word| word.trim_matches(['.', '-', '_'])).filter(|word| word.len() >= SHORTEST);
+    let long =
+        words.map(|word| word.trim_matches(['.', '-', '_'])).filter(|word| word.len() >= SHORTEST_TOKEN);
     long.filter(is_token).map(|word| Span::locate(text, word))
 }
 

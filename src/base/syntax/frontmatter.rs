@@ -29,7 +29,7 @@ impl Fences {
     /// Fences that are whole lines, after at most one BOM.
     pub fn whole_lines(text: &str) -> Self {
         let content = text.strip_prefix('\u{feff}').unwrap_or(text);
-        let mut lines = content.split_inclusive('\n');
+        let mut lines = lines_with_ends(content);
         let first = lines.next().unwrap_or_default();
         if !first.starts_with("---") || js::trim(first) != "---" {
             return Self::missing(text);
@@ -106,7 +106,7 @@ impl<'t> Frontmatter<'t> {
         let mut fields: Vec<Field> = Vec::new();
         let grow =
             |part: &str, line: &str| Span::locate(text, part).through(Span::locate(text, line)).of(text);
-        for line in head.of(text).split_inclusive('\n') {
+        for line in lines_with_ends(head.of(text)) {
             let continues = js::trim(line).is_empty() || line.starts_with(is_indent);
             let pair = line
                 .split_once(':')
@@ -226,6 +226,16 @@ impl<'t> Field<'t> {
             .map_while(|line| line.strip_prefix('-').filter(|item| item.starts_with(js::is_space)))
             .map(js::trim)
     }
+}
+
+/// As `split_inclusive`, which is slow on lines as long as a description.
+fn lines_with_ends(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr(b'\n', text.as_bytes()).map_or(text.len(), |at| at + 1);
+        let line;
+        (line, text) = text.split_at(end);
+        (end > 0).then_some(line)
+    })
 }
 
 fn key_of(line: &str) -> Option<&str> {

@@ -50,6 +50,7 @@ pub fn is_one_slip(word: &str, other: &str) -> bool {
     (4..100).contains(&word.len())
         && other.len() < 100
         && starts_alike()
+        && letters(word).count().abs_diff(letters(other).count()) <= 2
         && match strsim::osa_distance(&fold(word), &fold(other)) {
             // The slip may be what puts an `s` at the end.
             2 => {

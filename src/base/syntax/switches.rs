@@ -54,15 +54,13 @@ pub fn says_on(Member { key, value, .. }: &Member) -> Option<bool> {
 }
 
 fn flag(word: &str) -> Option<bool> {
-    match word.trim().to_ascii_lowercase().as_str() {
-        "true" | "yes" | "on" | "1" => Some(true),
-        "false" | "no" | "off" | "0" => Some(false),
-        _ => None,
-    }
+    let is_among = |known: [&str; 4]| known.iter().any(|known| known.eq_ignore_ascii_case(word.trim()));
+    let is_set = is_among(["true", "yes", "on", "1"]);
+    (is_set || is_among(["false", "no", "off", "0"])).then_some(is_set)
 }
 
 fn setting(key: &str, is_set: bool) -> Option<bool> {
-    let folded = words(key).concat();
+    let folded = snake_case(key).replace('_', "");
     let (_, means_on) = SWITCHES.iter().find(|(known, _)| *known == folded && !is_parked(key))?;
     Some(is_set == *means_on)
 }
@@ -75,7 +73,7 @@ impl<'t> Frontmatter<'t> {
             let word = words.next().filter(|_| words.next().is_none_or(|rest| rest.starts_with('#')));
             word.and_then(|word| setting(field.key, flag(unquote(word))?)) == Some(false)
         };
-        self.fields.iter().copied().find(is_off)
+        self.fields.iter().copied().filter(|field| !matches!(field.key, "name" | "description")).find(is_off)
     }
 }
 
@@ -84,7 +82,7 @@ pub fn fails_closed(Member { key, value, .. }: &Member) -> Option<bool> {
     let lets_pass = value.is_null()
         || value.bool() == Some(false)
         || matches!(value.str(), Some("allow" | "continue" | "ignore" | "warn"));
-    matches!(&*words(key).concat(), "onerror" | "onfailure" | "failclosed").then_some(!lets_pass)
+    matches!(&*snake_case(key).replace('_', ""), "onerror" | "onfailure" | "failclosed").then_some(!lets_pass)
 }
 
 pub fn is_off(member: &Member) -> bool {
@@ -94,26 +92,25 @@ pub fn is_off(member: &Member) -> bool {
 /// Whether a member narrows when its object applies, or what it offers.
 pub fn is_filter(member: &Member) -> bool {
     let Member { key, value, .. } = member;
-    let words = words(key);
-    let has = |known: &[&str]| words.iter().any(|word| known.contains(&word.as_str()));
+    let words = snake_case(key);
+    let has = |known: &[&str]| words.split('_').any(|word| known.contains(&word));
     // An empty list of what is let in lets nothing in.
-    let lets_in = key == "tools" || has(&["enabled", "allowed", "include"]);
+    let lets_in = || key == "tools" || has(&["enabled", "allowed", "include"]);
     let says_nothing = value.is_null()
         || value.bool() == Some(false)
         || matches!(value.str(), Some("" | "*"))
         || value.items().is_some_and(|items| match items {
-            [] => !lets_in,
-            [item] => lets_in && item.str() == Some("*"),
+            [] => !lets_in(),
+            [item] => lets_in() && item.str() == Some("*"),
             _ => false,
         });
     static KNOWN: LazyLock<BTreeSet<&str>> = LazyLock::new(|| FILTER_WORDS.split(' ').collect());
-    let narrows = |word: &String| {
-        KNOWN.contains(word.as_str()) || word.strip_suffix('s').is_some_and(|word| KNOWN.contains(word))
-    };
-    !says_nothing
+    let narrows =
+        |word: &str| KNOWN.contains(word) || word.strip_suffix('s').is_some_and(|word| KNOWN.contains(word));
+    words.split('_').any(narrows)
+        && !says_nothing
         && !is_parked(key)
         && says_on(member).is_none()
-        && words.iter().any(narrows)
         && !has(&OTHER_WORDS)
 }
 
@@ -132,16 +129,16 @@ pub fn disabling_key(object: &Json) -> Option<String> {
     object.members().find(|member| restrains(member)).map(|member| member.key.clone())
 }
 
-/// The lower-case words of `disabledTools`, `disabled_tools` or `DISABLED-TOOLS`.
-fn words(key: &str) -> Vec<String> {
-    let mut spaced = String::new();
+/// `disabled_tools`, for `disabledTools` or `DISABLED-TOOLS`.
+fn snake_case(key: &str) -> String {
+    let mut spaced = String::with_capacity(2 * key.len());
     for (before, c) in std::iter::once(' ').chain(key.chars()).zip(key.chars()) {
         if before.is_lowercase() && c.is_uppercase() {
             spaced.push('_');
         }
-        spaced.push(c.to_ascii_lowercase());
+        spaced.push(if c == '-' { '_' } else { c.to_ascii_lowercase() });
     }
-    spaced.split(['_', '-']).map(String::from).collect()
+    spaced
 }
 
 #[cfg(test)]

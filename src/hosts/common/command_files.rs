@@ -40,7 +40,7 @@ pub fn without_ending(name: &str) -> Option<&str> {
 
 /// The path below `root` as a command name, before any rule about letter case.
 pub fn name(root: &Path, path: &Path) -> String {
-    let below = path.strip_prefix(root).unwrap_or(path).to_string_lossy();
+    let below = path.below(root).unwrap_or(path).text();
     let parts = without_ending(&below).unwrap_or(&below).split(['/', '\\']);
     parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join(":")
 }

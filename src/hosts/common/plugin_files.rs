@@ -28,9 +28,11 @@ pub fn declare(
     is_filled: impl Fn(Use) -> bool,
 ) {
     let entry = &inventory[id];
+    if !entry.should_check || memchr::memchr(b'$', body.as_bytes()).is_none() {
+        return;
+    }
     let (folder, is_skill) = (source.path.folder(), entry.kind == Kind::Skill);
     let roots = match &entry.origin.plugin {
-        _ if !entry.should_check => return,
         Some(plugin) => [Some(&*plugin.root), None],
         // A skill that was copied out of a plugin still has the plugin's paths.
         None if is_skill => [Some(folder), Some(folder.folder().folder())],

@@ -75,7 +75,7 @@ pub fn broken<'s, 'b>(machine: &Machine, source: &'s Source, body: &'b str) -> V
         let path = written.replace("%20", " ").replace('\\', "/");
         let is_there = |path: std::path::PathBuf| machine.node(&path) != Node::Missing;
         // `..` may also start at the real place of a linked folder.
-        if seen.contains(written) || is_there(folder.under(&path)) || is_there(folder.join(&path)) {
+        if seen.contains(written) || is_there(folder.child(&path)) || is_there(folder.under(&path)) {
             return None;
         }
         let (target, first) =

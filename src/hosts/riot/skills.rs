@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::plugins::{self, RiotPlugin};
 use super::{Folders, commands, frontmatter, trust};
-use crate::base::{Encoding, Fences, Frontmatter, Node, Patch, Source};
+use crate::base::{Encoding, Fences, Frontmatter, Node, Patch, PathExt, Source};
 use crate::hosts::common::scan::Scan;
 use crate::hosts::common::skill_folders::{self, FILE};
 use crate::hosts::common::{self, markdown, plugin_files, strays};
@@ -75,7 +75,7 @@ fn scan_root(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, origin:
     let (machine, root) = (reader.machine, &*origin.folder);
     let children = common::open_root(reader, Kind::Skill, origin).unwrap_or_default();
     scan.each(reader, inventory, origin, &children, |scan, reader, inventory, child| {
-        let file = child.path.join(FILE);
+        let file = child.path.child(FILE);
         if child.is_link {
             common::check_link(reader, Kind::Skill, &child.path);
         }

@@ -40,7 +40,8 @@ pub fn line(skill: &Entry, with_text: bool) -> (String, String) {
     let plugin = skill.origin.plugin.as_ref();
     let alias = plugin.map(|_| format!(" (also loadable as {})", skill.name)).unwrap_or_default();
     let path = skill.path.as_deref().map(PathExt::text).unwrap_or_default();
-    (format!("- {}{colon}{kept}{dots}{alias} (file: {path})", skill.full_name()), text[kept.len()..].into())
+    let line = ["- ", &skill.full_name(), colon, kept, dots, &alias, " (file: ", &path, ")"].concat();
+    (line, text[kept.len()..].into())
 }
 
 pub fn listing_length(skills: &[&Entry]) -> usize {

@@ -111,7 +111,8 @@ fn scan_root(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, origin:
     children.retain(|child| !is_listed(&child.path, &child.path));
     if machine.is_file(&root.join(FILE)) {
         if is_new {
-            load(scan, reader, inventory, &root.join(FILE), origin);
+            let file = root.join(FILE);
+            load(scan, reader, inventory, &file, machine.is_link(&file), origin);
         }
         let holds_more = || children.iter().any(|child| machine.is_file(&child.path.join(FILE)));
         if origin.plugin.is_some() && (!holds_more() || reader.is_since(&SKILL_SCAN_STOPS, &root.join(FILE)))
@@ -139,7 +140,7 @@ fn scan_child(
     child: &Child,
     origin: &Origin,
 ) -> Option<PathBuf> {
-    let (machine, root, file) = (reader.machine, &*origin.folder, child.path.join(FILE));
+    let (machine, root, file) = (reader.machine, &*origin.folder, child.path.child(FILE));
     let is_skipped = SKIPPED_FOLDERS.contains(&child.name.as_str());
     if matches!(child.name.as_str(), "node_modules" | ".git") {
         return None;
@@ -178,18 +179,25 @@ fn scan_child(
         }
         _ => {
             let found = Found { path: &file, node, folder: if child.is_link { &child.path } else { root } };
-            load(scan, reader.having_found(found), inventory, &file, origin);
+            let is_plain = matches!(node, Node::File { is_linked: false, .. });
+            let is_linked = child.is_link || (!is_plain && machine.is_link(&file));
+            load(scan, reader.having_found(found), inventory, &file, is_linked, origin);
         }
     }
     None
 }
 
-fn load(scan: &mut Scan, reader: Reader, inventory: &mut Inventory, file: &Path, origin: &Origin) {
-    let is_linked = |part: &Path| reader.machine.is_link(part);
+/// `is_linked` says whether there is a link on the way from the root to `file`.
+fn load(
+    scan: &mut Scan,
+    reader: Reader,
+    inventory: &mut Inventory,
+    file: &Path,
+    is_linked: bool,
+    origin: &Origin,
+) {
     let is_refused = |plugin: &crate::model::Plugin| {
-        file.ancestors()
-            .take_while(|part| part.starts_with(&origin.folder) && *part != plugin.root)
-            .any(is_linked)
+        is_linked || (*origin.folder != plugin.root && reader.machine.is_link(&origin.folder))
     };
     if origin.plugin.as_deref().is_some_and(is_refused) {
         scan.strays.push(Why::PluginPart(messages::LINKS_NOT_FOLLOWED).at(file, origin));
