@@ -129,7 +129,9 @@ pub fn misspelt_keys<'s>(
 pub fn meant_key(key: &str, known: &[&'static str]) -> Option<&'static str> {
     let unquoted = frontmatter::unquote(key);
     // One letter turns a short key into another word, as `model` into `mode`. Two that change places do not.
-    let is_swap = |key: &str| key.len() == unquoted.len() && key.chars().all(|c| unquoted.contains(c));
+    let is_swap = |key: &str| {
+        key.len() == unquoted.len() && key.chars().all(|c| unquoted.matches(c).eq(key.matches(c)))
+    };
     let is_meant = |key: &&str| {
         *key == unquoted
             || ((key.len() > 8 || is_swap(key))
@@ -259,4 +261,15 @@ pub fn cut_at_bytes(source: &Source, limit: usize) -> Option<Draft<'_>> {
     let draft = || files::FILE_CUT.at(source, Span::at(source.text.floor_char_boundary(limit)));
     let is_cut = source.text.len() > limit && source.encoding == crate::base::source::Encoding::Utf8;
     is_cut.then(|| draft().with("size", bytes(source.text.len())).with("limit", bytes(limit)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_key_is_misspelt_only_by_a_swap() {
+        let meant = ["tolos", "toils", "nmae", "game"].map(|key| meant_key(key, &["name", "tools"]));
+        assert_eq!(meant, [Some("tools"), None, Some("name"), None]);
+    }
 }
