@@ -15,6 +15,10 @@ const TEXTS: [&str; 13] =
 
 /// A word with a slash, or after an `@`. A variable at its start ends in `}` or `%`, or keeps its `$`.
 const PATH: &str = r"@[\w.~/\\-]+|[\w.$~-]*[/\\][\w./\\-]*";
+/// A word up to a file's ending, which Chinese may follow without a space.
+const FILE_NAME: &str = r"[\w.$%/\\-]+\.[0-9A-Za-z]+";
+/// The same with spaces, after the mark that opens a link or a quotation.
+const ENCLOSED: &str = r#"[(<"'`][\w.%/\\ -]+\.[0-9A-Za-z]+"#;
 
 /// For each move, by the path that it starts at, the files that would no longer find that path, and the
 /// paths in the moved files that would lead nowhere.
@@ -34,10 +38,14 @@ pub fn of_moved_paths<'m>(
         file.ancestors().find_map(|part| targets.get_key_value(part)).map(|(from, to)| (*from, *to))
     };
     let files = texts(now, |folder| targets.contains_key(folder));
-    for (words, file) in threads::map(files, |file| (paths_in(now.machine, &file), file)) {
-        if let Some((from, to)) = move_of(&file) {
-            let lost = words.iter().filter(|word| is_lost(now.machine, &file, word, (from, to)));
-            found.entry(from).or_default().extend(lost.cloned().map(Risk::LinkBreaks));
+    let read = |file: PathBuf| {
+        let text = now.machine.source_at_most(&file, LARGEST_BYTES).map(|it| it.text).unwrap_or_default();
+        let lost = move_of(&file).map(|(from, to)| (from, lost_links(now.machine, &file, &text, (from, to))));
+        (paths_in(&text), lost, file)
+    };
+    for (words, lost, file) in threads::map(files, read) {
+        if let Some((from, lost)) = lost {
+            found.entry(from).or_default().extend(lost);
         }
         for word in &words {
             let (is_rooted, climbs) = (word.starts_with(['/', '\\', '$', '~']), word.starts_with(".."));
@@ -62,20 +70,45 @@ pub fn of_moved_paths<'m>(
     found
 }
 
-/// Whether a path in `file` leads to something that stays behind when the file moves.
-fn is_lost(machine: &Machine, file: &Path, word: &str, (from, to): (&Path, &Path)) -> bool {
-    let word = word.replace('\\', "/");
-    // What is left of `${CLAUDE_SKILL_DIR}/../a.md` starts with a slash.
-    let way = word.strip_prefix('/').filter(|rest| rest.starts_with("../")).unwrap_or(&word);
+/// The paths in `file` that lead to something which stays behind when the file moves.
+fn lost_links(machine: &Machine, file: &Path, text: &str, (from, to): (&Path, &Path)) -> Vec<Risk> {
     let moved = to.under(file.strip_prefix(from).unwrap_or(file));
-    let [before, after] = [file, &moved].map(|file| file.folder().under(way));
-    !before.starts_with(from) && machine.is_taken(&before) && !machine.is_taken(&after)
+    // Only a skill's paths start at its own folder.
+    let is_skill = file != from || to.ends_with("SKILL.md");
+    let is_lost = |way: &&str| {
+        let [before, after] = [file, &moved].map(|file| file.folder().under(way));
+        // One word alone is more often prose, or a command, than a folder.
+        let is_there =
+            || if way.contains('/') { machine.is_taken(&before) } else { machine.is_file(&before) };
+        !before.starts_with(from) && is_there() && !machine.is_taken(&after)
+    };
+    let lines = text.lines().filter(|line| line.contains(['.', '/', '\\']));
+    let patterns = [regex!(PATH), regex!(FILE_NAME), regex!(ENCLOSED)];
+    let patterns = if is_skill { &patterns[..] } else { &patterns[..1] };
+    let words: BTreeSet<_> = lines
+        .flat_map(|line| patterns.iter().flat_map(|pattern| pattern.find_iter(line)))
+        .map(|it| it.as_str())
+        .collect();
+    let lost = |word: &str| {
+        let word = word.replace('\\', "/").replace("%20", " ");
+        let word = word.trim_start_matches(['@', '(', '<', '"', '\'', '`']).trim_end_matches('.');
+        readings(word).find(is_lost).map(|way| Risk::LinkBreaks(way.into()))
+    };
+    words.into_iter().filter_map(lost).collect()
 }
 
-fn paths_in(machine: &Machine, file: &Path) -> Vec<String> {
-    let bytes = machine.read_at_most(file, LARGEST_BYTES).unwrap_or_default();
+/// The paths that a word may hold. Chinese sets no space before one, and a variable may stand for its folder.
+fn readings(word: &str) -> impl Iterator<Item = &str> {
+    const MOST_CHARACTERS: usize = 40;
+    let after_variable = word.starts_with(['/', '$']).then(|| Some(word.split_once('/')?.1)).flatten();
+    let prose = word.char_indices().take_while(|(_, c)| *c != '/').filter(|(_, c)| !c.is_ascii());
+    let prose: Vec<_> = prose.map(|(at, c)| &word[at + c.len_utf8()..]).collect();
+    let rests = after_variable.into_iter().chain(prose.into_iter().rev().take(MOST_CHARACTERS));
+    std::iter::once(word).chain(rests).filter(|way| !way.is_empty())
+}
+
+fn paths_in(text: &str) -> Vec<String> {
     let has_mark = |line: &str| memchr::memchr3(b'/', b'\\', b'@', line.as_bytes()).is_some();
-    let text = String::from_utf8_lossy(&bytes);
     let words = text.lines().filter(|line| has_mark(line)).flat_map(|line| regex!(PATH).find_iter(line));
     words.map(|word| word.as_str().trim_start_matches('@').trim_end_matches('.').into()).collect()
 }
