@@ -31,7 +31,7 @@ pub struct Trial<'t> {
 
 impl Trial<'_> {
     pub fn harms(&self) -> Vec<Harm> {
-        let mut harms = losses(self.before, self.after, &self.comparison);
+        let mut harms = losses(self.before, self.after, &self.comparison, |_| false);
         harms.extend(self.refusals());
         harms.extend(self.bad_hooks());
         harms.extend(self.alarms());
@@ -152,14 +152,19 @@ impl Trial<'_> {
     }
 }
 
-/// What was loaded and is now dropped, ignored or gone.
-pub fn losses(before: Diagnosis, after: Diagnosis, comparison: &Comparison) -> Vec<Harm> {
+/// What was loaded and is now dropped, ignored or gone. `broke_earlier` excuses the latest move.
+pub fn losses(
+    before: Diagnosis,
+    after: Diagnosis,
+    comparison: &Comparison,
+    broke_earlier: impl Fn(EntryId) -> bool,
+) -> Vec<Harm> {
     let has_moved = before.machine.overlay.moves().len() < after.machine.overlay.moves().len();
     let is_lost = |was: &EntryId| {
         comparison.later(*was).is_none_or(|now| {
             matches!(after.report[now].status, Status::Dropped | Status::Ignored)
                 // A move can also take away what an entry needs, such as its script.
-                || (has_moved && !before.report.cannot_work(*was) && after.report.cannot_work(now))
+                || (has_moved && !before.report.cannot_work(*was) && after.report.cannot_work(now) && !broke_earlier(*was))
         })
     };
     let loss = |id: EntryId| {

@@ -1,5 +1,6 @@
 //! Fixing in memory: edit, diagnose again, and keep the pass only if it did no harm.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -312,7 +313,9 @@ impl<'p> Planner<'p> {
             Trial { before: now, after, comparison: Comparison::of(now, after), edits, selection }.harms();
         if harms.is_empty() && !self.changed.is_empty() {
             // What was shadowed by one pass can be lost by the next.
-            harms = effect::losses(self.start, after, &Comparison::of(self.start, after));
+            let so_far = LazyCell::new(|| Comparison::of(self.start, now));
+            let broke_earlier = |id| so_far.later(id).is_some_and(|id| now.report.cannot_work(id));
+            harms = effect::losses(self.start, after, &Comparison::of(self.start, after), broke_earlier);
             harms.iter_mut().for_each(|harm| harm.subject.0 = None);
         }
         if harms.is_empty() { Ok((machine, report)) } else { Err(harms) }

@@ -255,6 +255,7 @@ fn a_skill_is_not_moved_away_from_a_file_that_it_links_to() {
         let head = "---\nname: a\ndescription: Ship it\n---\n";
         let tree =
             Tree::with(&[("repo/.zcode/skills/g/a/SKILL.md", head), ("repo/.zcode/skills/g/common.md", "x")]);
+        tree.write("repo/.zcode/skills/g/my notes.md", "x");
         tree.write("repo/docs/guide.md", "x").write("repo/.zcode/skills/g/a/own/x.md", "x");
         tree.write(&format!("repo/.zcode/skills/g/a/{file}"), format!("{head}{text}"));
         tree
@@ -263,11 +264,50 @@ fn a_skill_is_not_moved_away_from_a_file_that_it_links_to() {
         ("SKILL.md", "See [this](../common.md)."),
         ("SKILL.md", "Read ${CLAUDE_SKILL_DIR}/../common.md first."),
         ("own/y.md", "See ../../../../../docs/guide.md."),
+        ("SKILL.md", "See [this](../my%20notes.md)."),
+        ("SKILL.md", "See [this](<../my notes.md>)."),
+        ("SKILL.md", "请看../common.md再继续。"),
     ] {
         assert_held_back(&tree(file, text), "would not find after the move");
     }
     let harmless = tree("SKILL.md", "See [this](own/x.md), docs/guide.md, ../gone.md and /etc/passwd.");
     assert_eq!(harmless.json(&["fix", "--unsafe", "--write"])["fix"]["written"], true);
+}
+
+#[test]
+fn a_loose_skill_is_not_moved_away_from_the_files_beside_it() {
+    let tree = |text: &str, is_utf16: bool| {
+        let tree = Tree::with(&[("repo/.zcode/skills/notes.txt", "x"), ("repo/.zcode/skills/说明.txt", "x")]);
+        let text = format!("---\nname: a\ndescription: Ship it\n---\n{text}\n");
+        let wide = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+        tree.write("repo/.zcode/skills/scripts/run.py", "x");
+        tree.write("repo/.zcode/skills/a.md", if is_utf16 { wide } else { text.into_bytes() });
+        tree
+    };
+    for text in [
+        "See [this](notes.txt).",
+        "Run ${CLAUDE_SKILL_DIR}/scripts/run.py",
+        "先读说明.txt再继续",
+        "`notes.txt`",
+    ] {
+        assert_held_back(&tree(text, false), "would not find after the move");
+    }
+    let wide = tree("See [this](notes.txt).", true);
+    wide.run(&["fix", "--unsafe", "--write"]);
+    assert!(wide.path("repo/.zcode/skills/a.md").is_file());
+    let harmless = tree("This is a.md. Run /scripts, e.g. on package.json. See the notes.", false);
+    assert_eq!(harmless.json(&["fix", "--unsafe", "--write"])["fix"]["written"], true);
+}
+
+#[test]
+fn a_move_is_not_blamed_for_what_an_earlier_fix_brought_to_light() {
+    let tree = Tree::with(&[
+        ("repo/.zcode/commands/empty.md", "\n---\ndescription: Has no body\n---\n"),
+        ("repo/.zcode/skills/g/a/SKILL.md", "---\nname: a\ndescription: Ship it\n---\nSteps.\n"),
+    ]);
+    assert_eq!(tree.json(&[])["summary"]["fixable_unsafe"], 1);
+    assert_eq!(column(&tree.json(&["fix", "--unsafe", "--write"]), "held_back", "reason"), [""; 0]);
+    assert!(tree.path("repo/.zcode/skills/a/SKILL.md").is_file());
 }
 
 #[test]
