@@ -21,13 +21,16 @@ pub enum Weight {
     Alarm,
 }
 
+/// What is left of a name in GBK or Big5 that is read as UTF-8. It may have been any name.
+pub const GARBLED: &str = "\u{fffd}";
+
 /// The fingerprints of 0.1.0 depend on which words weigh more than a hint, so a new word is a hint.
 const WORDS: [(&[&str], SecretKind, Weight); 7] = [
     (&["password", "secret"], Password, Alarm),
     (&["passwd", "_pass"], Password, Mask),
     (&["token", "key", "authorization"], Token, Alarm),
     (&["cookie", "credential"], Token, Mask),
-    (&["passphrase", "passcode", "pass", "pwd", "pw", "密码", "密碼", "口令"], Password, Hint),
+    (&["passphrase", "passcode", "pass", "pwd", "pw", "密码", "密碼", "口令", GARBLED], Password, Hint),
     (&["pat", "auth", "bearer", "credentials"], Token, Hint),
     (&["密钥", "秘钥", "私钥", "密鑰", "金鑰", "令牌", "凭证", "凭据", "授权码"], Token, Hint),
 ];
@@ -46,6 +49,9 @@ pub fn any_of<'w>(words: impl IntoIterator<Item = &'w str>) -> AhoCorasick {
 
 /// The lower-case words of `SECRET_KEY_BASE` or `apiKeyProd`, less their numbers.
 pub fn split(name: &str) -> Vec<String> {
+    if name.contains(GARBLED) {
+        return vec![GARBLED.into()];
+    }
     let mut spaced = String::new();
     for (previous, letter) in std::iter::once(' ').chain(name.chars()).zip(name.chars()) {
         if previous.is_lowercase() && letter.is_uppercase() {

@@ -31,7 +31,10 @@ static ALL_NAMES: LazyLock<AhoCorasick> =
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
     let (ascii, chinese): (Vec<_>, Vec<_>) =
         names::words(SecretKind::Token, Weight::Hint).partition(|word| word.is_ascii());
-    let name = format!("[0-9A-Za-z_-]*(?i-u:{})[0-9A-Za-z_-]*|{}", ascii.join("|"), chinese.join("|"));
+    // The last byte of a garbled character may be one of ASCII.
+    let garbled = format!(r"{}[^\x00-\x7f]*[@-~]??", names::GARBLED);
+    let name =
+        format!("[0-9A-Za-z_-]*(?i-u:{})[0-9A-Za-z_-]*|{garbled}|{}", ascii.join("|"), chinese.join("|"));
     let aside = format!(r"(?:[(（][^)）\n]*[)）]{DRESS})?");
     let wrap = format!(r"(?:[>|]-?)?(?:\r?\n(?:[ \t]*(?:```[a-z]*)?\r?\n)*{DRESS})?");
     let scheme = format!("(?:(?i-u:bearer|basic|token) {DRESS})?");
@@ -159,6 +162,7 @@ fn labelled(text: &str) -> Vec<Span> {
         let value = written.split(end).next().unwrap_or(written).trim_end_matches(['*', '.', ',', ')']);
         // Only a Chinese name may touch its value.
         if (sign.is_empty() && name.is_ascii() && !between.contains([' ', '\t']))
+            || (name.starts_with(names::GARBLED) && between == "\\")
             || !is_secret(name, tie, value)
         {
             // What is no secret may be the next name.
@@ -361,6 +365,35 @@ mod tests {
                 assert_masked(&form.replace('§', password), &form.replace('§', "***"));
             }
         }
+    }
+
+    #[test]
+    fn a_secret_stays_masked_when_its_chinese_name_is_garbled() {
+        let mask = |encoding: &'static encoding_rs::Encoding, text: &str| {
+            crate::base::source::secrets::mask(&String::from_utf8_lossy(&encoding.encode(text).0))
+                .into_owned()
+        };
+        for encoding in [encoding_rs::GBK, encoding_rs::BIG5] {
+            for form in [
+                "a # 金鑰：§",
+                "密碼: §",
+                "口令 §，勿外傳",
+                "令牌為`§`",
+                "**密碼**：\n§",
+                "| 密碼 |\n|-|\n| § |",
+            ] {
+                for secret in [FAKE, "Root@2024x"] {
+                    let masked = mask(encoding, &form.replace('§', secret));
+                    assert!(!masked.contains("2024") && !masked.contains("FAKE"), "{form}: {masked}");
+                }
+            }
+        }
+        for form in ["密钥：§", "密钥: §", "数据库密码§"] {
+            assert!(mask(encoding_rs::GBK, &form.replace('§', FAKE)).ends_with("***"), "{form}");
+        }
+        assert!(
+            !mask(encoding_rs::GBK, r"D:\工具\run2024.py 或 ~/工具/run2024.py 先 deploy").contains("***")
+        );
     }
 
     #[test]
