@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Setup, hook_calls};
-use crate::base::{Machine, Node, Os, PathExt, paths};
+use crate::base::{Machine, Node, Os, paths};
 use crate::model::{Entry, Found, Transport, Wants};
 use crate::rules::{Draft, Rule, scripts as rules};
 
@@ -53,7 +53,7 @@ fn scripts_of(machine: &Machine, entry: &Entry) -> Vec<Script> {
     let Some(hook) = entry.hook() else { return Vec::from_iter(servers_script(machine, entry)) };
     let needed = hook_calls::calls(machine, hook).into_iter().filter(|call| !call.is_optional);
     let scripts = needed.filter_map(|call| {
-        let path = machine.cwd.under(&call.script(machine)?.text);
+        let path = machine.reached(&machine.cwd, &call.script(machine)?.text);
         Some(Script { path, is_run_directly: call.argument().is_none() })
     });
     scripts.collect()
@@ -68,7 +68,7 @@ fn servers_script(machine: &Machine, entry: &Entry) -> Option<Script> {
     match argument {
         Some(path) => Some(Script { path, is_run_directly: false }),
         None if machine.names_a_path(&stdio.command) => {
-            Some(Script { path: stdio.cwd.under(&stdio.command), is_run_directly: true })
+            Some(Script { path: machine.reached(&stdio.cwd, &stdio.command), is_run_directly: true })
         }
         None => None,
     }

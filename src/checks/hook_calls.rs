@@ -58,8 +58,9 @@ impl Call {
         {
             *file = inside(folder.as_ref(), file);
             let is_named = !file.uncertain && machine.names_a_path(&file.text);
-            argument =
-                (is_named && machine.node(&machine.cwd.under(&file.text)) == Node::Missing).then_some(1);
+            argument = (is_named
+                && machine.node(&machine.reached(&machine.cwd, &file.text)) == Node::Missing)
+                .then_some(1);
         }
         Some(Self {
             words,
@@ -111,7 +112,7 @@ pub fn of_script(machine: &Machine, hook: &Hook) -> Option<Call> {
 }
 
 pub fn script_of(machine: &Machine, hook: &Hook) -> Option<PathBuf> {
-    Some(machine.cwd.under(&of_script(machine, hook)?.script(machine)?.text))
+    Some(machine.reached(&machine.cwd, &of_script(machine, hook)?.script(machine)?.text))
 }
 
 /// Follows a line for as long as nothing in it may test for a script, make one or change how it is found.

@@ -96,7 +96,7 @@ fn check_start<'s>(
         Program::Found(_) if shell::is_posix_shell(&stdio.command) => {
             let argument = stdio.args.iter().find(|word| !shell::is_plain_option(word));
             argument
-                .map(|word| stdio.cwd.under(word))
+                .map(|word| machine.reached(&stdio.cwd, word))
                 .and_then(|path| Script { machine, path: &path, at: &at, shell: None }.run_by(&stdio.command))
         }
         Program::Found(path) if machine.names_a_path(&stdio.command) => {
@@ -129,8 +129,9 @@ fn check_start<'s>(
     let missing_need = || {
         let Program::Found(program) = &found else { return None };
         let argument = stdio.args.iter().find(|word| !shell::is_plain_option(word));
-        let own =
-            argument.filter(|_| shell::is_posix_shell(&stdio.command)).map(|word| stdio.cwd.under(word));
+        let own = argument
+            .filter(|_| shell::is_posix_shell(&stdio.command))
+            .map(|word| machine.reached(&stdio.cwd, word));
         let own = own.or(machine.names_a_path(&stdio.command).then(|| program.clone()));
         let (at, search_path) = (&at, stdio.search_path());
         let of_program = Script { machine, path: program, at, shell: None }.missing_interpreter(search_path);

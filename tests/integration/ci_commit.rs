@@ -92,6 +92,31 @@ fn a_link_and_the_script_behind_it_must_both_be_added() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_link_that_another_leads_to_must_be_added_too() {
+    for (command, first, middle) in
+        [("sh ./first", "middle", "guard.sh"), ("sh ./first/guard.sh", "middle/", ".")]
+    {
+        let tree = repository(&hook(command));
+        assert!(git(tree.link("repo/first", first).link("repo/middle", middle), "add guard.sh first"));
+        follow_fix(&tree, "script-not-committed");
+        assert_eq!(problems(&tree.json(&CI)), NONE, "{command}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_path_climbs_out_of_a_linked_folder_where_that_really_lies() {
+    for config in [hook("./link/../run.sh"), hook("sh link/../run.sh"), server("sh", &["./link/../run.sh"])] {
+        let tree = repository(&config);
+        tree.write("repo/tools/run.sh", "#!/bin/sh\n").chmod("repo/tools/run.sh", 0o755);
+        assert!(git(tree.write("repo/tools/inner/x", "").link("repo/link", "tools/inner"), "add link"));
+        follow_fix(&tree, "script-not-committed");
+        assert_eq!(problems(&tree.json(&CI)), NONE, "{config}");
+    }
+}
+
+#[test]
 fn work_that_no_commit_depends_on_is_no_fault() {
     let tree = repository(&hook("./guard.sh"));
     assert!(!tree.text(&["--json"]).contains("script-not-committed"));

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::paths::PathExt;
+use super::paths::{self, PathExt};
 use super::{Machine, Node, Os};
 
 const DEFAULT_PATHEXT: &str = ".COM;.EXE;.BAT;.CMD;.VBS;.JS;.WS;.MSC";
@@ -23,10 +23,20 @@ impl Machine {
         command.contains('/') || (self.os == Os::Windows && command.contains('\\'))
     }
 
+    /// Where a command's `way` leads from `cwd`. Unlike Node, the system takes `..` from a link's target.
+    pub fn reached(&self, cwd: &Path, way: &str) -> PathBuf {
+        let plain = cwd.under(way);
+        let may_differ = way.contains("..") && self.node(&plain) == Node::Missing;
+        let real = may_differ.then(|| self.real_path(&cwd.join(way))).flatten();
+        // The repository itself may lie behind a link.
+        let from_root = |real: &Path| Some(self.root.join(real.below(&paths::resolved(&self.root))?));
+        real.map_or(plain, |real| from_root(&real).unwrap_or(real))
+    }
+
     /// Looks for `command` from `cwd`. `search_path` replaces this machine's `PATH`.
     pub fn program(&self, command: &str, cwd: &Path, search_path: Option<&str>) -> Program {
         if self.names_a_path(command) {
-            return self.program_at(&cwd.under(command));
+            return self.program_at(&self.reached(cwd, command));
         }
         if !self.reads_user() {
             return Program::Unknown;

@@ -24,6 +24,9 @@ pub(super) struct Cache {
     patterns: Mutex<HashMap<Vec<u8>, Arc<gix_ignore::Search>>>,
 }
 
+/// As many as the system follows for one path.
+const MOST_LINKS: usize = 40;
+
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -34,10 +37,28 @@ pub(super) fn root_above(folder: &Path) -> Option<&Path> {
 
 /// The file that a write to `path` ends up in, even through a link to a file that is not there yet.
 fn written_file(path: &Path) -> PathBuf {
-    const MOST_LINKS: usize = 40;
     let follow = |file: &PathBuf| Some(paths::resolved(&file.folder().under(file.read_link().ok()?)));
     let files = std::iter::successors(Some(paths::resolved(path)), follow);
     files.take(MOST_LINKS).last().unwrap_or_default()
+}
+
+/// Where each link really lies that is followed on the way to `path`, also one that another link leads to.
+fn links_to(path: &Path) -> Vec<PathBuf> {
+    let (mut links, mut ways) = (Vec::new(), vec![path.to_owned()]);
+    while let Some(way) = ways.pop().filter(|_| links.len() < MOST_LINKS) {
+        // A closing `/` would hide that the last part is a link.
+        for (part, target) in
+            way.components().as_path().ancestors().filter_map(|part| Some((part, part.read_link().ok()?)))
+        {
+            let folder = paths::resolved(part.folder());
+            let link = folder.join(part.file_name().unwrap_or_default());
+            if !links.contains(&link) {
+                links.push(link);
+                ways.push(folder.join(target));
+            }
+        }
+    }
+    links
 }
 
 impl Machine {
@@ -77,10 +98,7 @@ impl Machine {
     /// In doubt, there is none.
     pub fn left_out_of_commit(&self, file: &Path) -> Option<PathBuf> {
         let root = paths::resolved(&self.root);
-        let links =
-            file.ancestors().take_while(|part| self.in_workspace(part)).filter(|part| self.is_link(part));
-        let links =
-            links.map(|link| paths::resolved(link.folder()).join(link.file_name().unwrap_or_default()));
+        let links = links_to(file).into_iter().filter(|link| link.starts_with(&root));
         let is_left_out = |real: &PathBuf| {
             self.repositories_over(real).first().is_some_and(|nearest| match nearest.entry(real) {
                 Some(entry) => entry.is_only_intended,
