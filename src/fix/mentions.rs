@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use super::gate::Risk;
-use crate::base::{Machine, PathExt, threads};
+use super::left_behind::LeftBehind;
+use crate::base::{PathExt, threads};
 use crate::engine::Diagnosis;
 use crate::model::{Entry, Kind};
 
@@ -15,10 +16,6 @@ const TEXTS: [&str; 13] =
 
 /// A word with a slash, or after an `@`. A variable at its start ends in `}` or `%`, or keeps its `$`.
 const PATH: &str = r"@[\w.~/\\-]+|[\w.$~-]*[/\\][\w./\\-]*";
-/// A word up to a file's ending, which Chinese may follow without a space.
-const FILE_NAME: &str = r"[\w.$%/\\-]+\.[0-9A-Za-z]+";
-/// The same with spaces, after the mark that opens a link or a quotation.
-const ENCLOSED: &str = r#"[(<"'`][\w.%/\\ -]+\.[0-9A-Za-z]+"#;
 
 /// For each move, by the path that it starts at, the files that would no longer find that path, and the
 /// paths in the moved files that would lead nowhere.
@@ -40,12 +37,13 @@ pub fn of_moved_paths<'m>(
     let files = texts(now, |folder| targets.contains_key(folder));
     let read = |file: PathBuf| {
         let text = now.machine.source_at_most(&file, LARGEST_BYTES).map(|it| it.text).unwrap_or_default();
-        let lost = move_of(&file).map(|(from, to)| (from, lost_links(now.machine, &file, &text, (from, to))));
-        (paths_in(&text), lost, file)
+        (paths_in(&text), move_of(&file).map(|own| (own, text)), file)
     };
-    for (words, lost, file) in threads::map(files, read) {
-        if let Some((from, lost)) = lost {
-            found.entry(from).or_default().extend(lost);
+    let mut left_behind = LeftBehind::default();
+    for (words, moved, file) in threads::map(files, read) {
+        if let Some(((from, to), text)) = moved {
+            let lost = left_behind.paths(now.machine, (&file, &text, &words), (from, to));
+            found.entry(from).or_default().extend(lost.into_iter().map(Risk::LinkBreaks));
         }
         for word in &words {
             let (is_rooted, climbs) = (word.starts_with(['/', '\\', '$', '~']), word.starts_with(".."));
@@ -68,43 +66,6 @@ pub fn of_moved_paths<'m>(
         }
     }
     found
-}
-
-/// The paths in `file` that lead to something which stays behind when the file moves.
-fn lost_links(machine: &Machine, file: &Path, text: &str, (from, to): (&Path, &Path)) -> Vec<Risk> {
-    let moved = to.under(file.strip_prefix(from).unwrap_or(file));
-    // Only a skill's paths start at its own folder.
-    let is_skill = file != from || to.ends_with("SKILL.md");
-    let is_lost = |way: &&str| {
-        let [before, after] = [file, &moved].map(|file| file.folder().under(way));
-        // One word alone is more often prose, or a command, than a folder.
-        let is_there =
-            || if way.contains('/') { machine.is_taken(&before) } else { machine.is_file(&before) };
-        !before.starts_with(from) && is_there() && !machine.is_taken(&after)
-    };
-    let lines = text.lines().filter(|line| line.contains(['.', '/', '\\']));
-    let patterns = [regex!(PATH), regex!(FILE_NAME), regex!(ENCLOSED)];
-    let patterns = if is_skill { &patterns[..] } else { &patterns[..1] };
-    let words: BTreeSet<_> = lines
-        .flat_map(|line| patterns.iter().flat_map(|pattern| pattern.find_iter(line)))
-        .map(|it| it.as_str())
-        .collect();
-    let lost = |word: &str| {
-        let word = word.replace('\\', "/").replace("%20", " ");
-        let word = word.trim_start_matches(['@', '(', '<', '"', '\'', '`']).trim_end_matches('.');
-        readings(word).find(is_lost).map(|way| Risk::LinkBreaks(way.into()))
-    };
-    words.into_iter().filter_map(lost).collect()
-}
-
-/// The paths that a word may hold. Chinese sets no space before one, and a variable may stand for its folder.
-fn readings(word: &str) -> impl Iterator<Item = &str> {
-    const MOST_CHARACTERS: usize = 40;
-    let after_variable = word.starts_with(['/', '$']).then(|| Some(word.split_once('/')?.1)).flatten();
-    let prose = word.char_indices().take_while(|(_, c)| *c != '/').filter(|(_, c)| !c.is_ascii());
-    let prose: Vec<_> = prose.map(|(at, c)| &word[at + c.len_utf8()..]).collect();
-    let rests = after_variable.into_iter().chain(prose.into_iter().rev().take(MOST_CHARACTERS));
-    std::iter::once(word).chain(rests).filter(|way| !way.is_empty())
 }
 
 fn paths_in(text: &str) -> Vec<String> {

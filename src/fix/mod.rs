@@ -7,6 +7,7 @@ mod edit;
 mod effect;
 pub mod gate;
 pub mod halving;
+mod left_behind;
 mod mentions;
 mod plan;
 mod prune;

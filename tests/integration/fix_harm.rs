@@ -280,7 +280,9 @@ fn a_loose_skill_is_not_moved_away_from_the_files_beside_it() {
         let tree = Tree::with(&[("repo/.zcode/skills/notes.txt", "x"), ("repo/.zcode/skills/说明.txt", "x")]);
         let text = format!("---\nname: a\ndescription: Ship it\n---\n{text}\n");
         let wide = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-        tree.write("repo/.zcode/skills/scripts/run.py", "x");
+        for name in ["scripts/run.py", "Q&A (1).txt", "Makefile"] {
+            tree.write(&format!("repo/.zcode/skills/{name}"), "x");
+        }
         tree.write("repo/.zcode/skills/a.md", if is_utf16 { wide } else { text.into_bytes() });
         tree
     };
@@ -289,13 +291,20 @@ fn a_loose_skill_is_not_moved_away_from_the_files_beside_it() {
         "Run ${CLAUDE_SKILL_DIR}/scripts/run.py",
         "先读说明.txt再继续",
         "`notes.txt`",
+        "[x](%E8%AF%B4%E6%98%8E.txt)",
+        "See _notes.txt_",
+        r"cat ./Q\&A\ (1).txt",
+        "Use `Makefile`",
     ] {
         assert_held_back(&tree(text, false), "would not find after the move");
     }
     let wide = tree("See [this](notes.txt).", true);
     wide.run(&["fix", "--unsafe", "--write"]);
     assert!(wide.path("repo/.zcode/skills/a.md").is_file());
-    let harmless = tree("This is a.md. Run /scripts, e.g. on package.json. See the notes.", false);
+    let harmless = tree(
+        "This is a.md. Run /scripts, e.g. on package.json. See the notes, docs/notes.txt, ../notes.txt and Makefiles.",
+        false,
+    );
     assert_eq!(harmless.json(&["fix", "--unsafe", "--write"])["fix"]["written"], true);
 }
 
