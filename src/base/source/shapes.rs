@@ -20,7 +20,7 @@ const TOKEN_STARTS: &str = "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- gl
 const SHORTEST_TOKEN: usize = 20;
 
 /// Markdown's emphasis, quotes and the gaps between them.
-const DRESS: &str = r#"[ \t*`"'\\“”「」]*"#;
+const DRESS: &str = r#"[ \t*`"'\\“”「」】》　]*"#;
 
 static PASSWORD_NAMES: LazyLock<AhoCorasick> =
     LazyLock::new(|| names::any_of(names::words(SecretKind::Password, Weight::Hint)));
@@ -150,9 +150,13 @@ fn labelled(text: &str) -> Vec<Span> {
         let (_, [name, sign, written]) = parts.extract();
         let start = Span::locate(text, written).start;
         let between = &text[Span::locate(text, name).end..start];
+        let is_garbled = name.starts_with(names::GARBLED);
         let tie = match between.trim_end_matches(['\\', '"', '\'']) {
             "=" => Tie::Assignment,
             _ if sign == "==" => Tie::Sentence,
+            _ if is_garbled && written.get(1..2) == Some("=") => Tie::Assignment,
+            // Its colon may be garbled too.
+            _ if is_garbled => Tie::Label,
             " " if name.starts_with('-') => Tie::Assignment,
             _ if !sign.trim().is_empty() || name.starts_with('-') => Tie::Label,
             _ => Tie::Sentence,
@@ -162,7 +166,7 @@ fn labelled(text: &str) -> Vec<Span> {
         let value = written.split(end).next().unwrap_or(written).trim_end_matches(['*', '.', ',', ')']);
         // Only a Chinese name may touch its value.
         if (sign.is_empty() && name.is_ascii() && !between.contains([' ', '\t']))
-            || (name.starts_with(names::GARBLED) && between == "\\")
+            || (is_garbled && (between == "\\" || paths::is_script(value)))
             || !is_secret(name, tie, value)
         {
             // What is no secret may be the next name.
@@ -318,6 +322,8 @@ mod tests {
             "| API key | `§` |",
             "token：§，勿外传",
             "接口密钥为“§”",
+            "【密钥】§",
+            "密码：　§",
             "The token is §.",
             "Use Bearer §",
             "token: >-\n  § as is",
@@ -386,6 +392,11 @@ mod tests {
                     let masked = mask(encoding, &form.replace('§', secret));
                     assert!(!masked.contains("2024") && !masked.contains("FAKE"), "{form}: {masked}");
                 }
+            }
+        }
+        for encoding in [encoding_rs::GBK, encoding_rs::BIG5] {
+            for text in ["令牌：correcthorsebatterystaple", "密碼=opensesame", "口令=opensesame"] {
+                assert!(mask(encoding, text).ends_with("***"), "{text}");
             }
         }
         for form in ["密钥：§", "密钥: §", "数据库密码§"] {
