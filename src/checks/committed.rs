@@ -53,7 +53,7 @@ fn scripts_of(machine: &Machine, entry: &Entry) -> Vec<Script> {
     let Some(hook) = entry.hook() else { return Vec::from_iter(servers_script(machine, entry)) };
     let needed = hook_calls::calls(machine, hook).into_iter().filter(|call| !call.is_optional);
     let scripts = needed.filter_map(|call| {
-        let path = machine.reached(&machine.cwd, &call.script(machine)?.text);
+        let path = call.script_path(machine)?;
         Some(Script { path, is_run_directly: call.argument().is_none() })
     });
     scripts.collect()

@@ -83,6 +83,10 @@ impl Call {
     pub fn script(&self, machine: &Machine) -> Option<&Word> {
         self.argument().or(Some(self.program()).filter(|word| machine.names_a_path(&word.text)))
     }
+
+    pub fn script_path(&self, machine: &Machine) -> Option<PathBuf> {
+        Some(machine.script_for(&self.program().text, &machine.cwd, &self.script(machine)?.text))
+    }
 }
 
 /// The one call of a plain command, or the calls of scripts in a longer line.
@@ -112,7 +116,7 @@ pub fn of_script(machine: &Machine, hook: &Hook) -> Option<Call> {
 }
 
 pub fn script_of(machine: &Machine, hook: &Hook) -> Option<PathBuf> {
-    Some(machine.reached(&machine.cwd, &of_script(machine, hook)?.script(machine)?.text))
+    of_script(machine, hook)?.script_path(machine)
 }
 
 /// Follows a line for as long as nothing in it may test for a script, make one or change how it is found.

@@ -73,7 +73,7 @@ impl<'h> HookCall<'_, 'h> {
             _ => None,
         };
         of_program.or_else(|| {
-            let path = self.machine.reached(&self.machine.cwd, &call.script(self.machine)?.text);
+            let path = call.script_path(self.machine)?;
             let script = self.files.run_by(self.machine, self.hook, path)?;
             let problem = script_needs::missing_program(self.machine, &script, Some(self.hook), None)?;
             Some(self.at(&scripts::SCRIPT_PROGRAM_MISSING).problem(problem))
@@ -143,7 +143,7 @@ impl<'h> HookCall<'_, 'h> {
         if depends_on_machine(machine, &as_path, &machine.cwd) {
             return self.unverified(script);
         }
-        let path = machine.reached(&machine.cwd, script);
+        let path = machine.script_for(program, &machine.cwd, script);
         // Node completes `.js`, and a shell also searches PATH for its script.
         let found_elsewhere = || {
             machine.is_file(&path.with_added_extension("js"))

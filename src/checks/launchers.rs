@@ -167,6 +167,8 @@ pub fn cut_path(machine: &Machine, folder: &Path, words: &[&str]) -> Option<Rang
             whole.contains(SEPARATORS)
                 && !first.starts_with(['-', '@'])
                 && exists(&whole)
+                // In `sh a/../b.sh`, the `..` takes the space away.
+                && Path::new("").under(&whole).text().contains(' ')
                 && !(exists(first) && exists(&rest))
         })
     })

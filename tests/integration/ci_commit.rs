@@ -110,9 +110,20 @@ fn a_path_climbs_out_of_a_linked_folder_where_that_really_lies() {
     for config in [hook("./link/../run.sh"), hook("sh link/../run.sh"), server("sh", &["./link/../run.sh"])] {
         let tree = repository(&config);
         tree.write("repo/tools/run.sh", "#!/bin/sh\n").chmod("repo/tools/run.sh", 0o755);
-        assert!(git(tree.write("repo/tools/inner/x", "").link("repo/link", "tools/inner"), "add link"));
+        assert!(git(tree.write("repo/tools/inner/x", "").link("repo/link", "tools/inner"), "add tools"));
         follow_fix(&tree, "script-not-committed");
         assert_eq!(problems(&tree.json(&CI)), NONE, "{config}");
+    }
+    for (command, want) in [
+        ("sh link/../guard.sh", &["hook-script-missing"][..]),
+        ("node link/../run.js", &["hook-script-missing"]),
+        ("node link/../top.js", &[]),
+        ("sh tools/../guard.sh", &[]),
+    ] {
+        let tree = repository(&hook(command));
+        tree.write("repo/tools/inner/x", "").write("repo/tools/run.js", "").write("repo/top.js", "");
+        assert!(git(tree.link("repo/link", "tools/inner"), "add ."));
+        assert_eq!(problems(&tree.json(&CI)), want, "{command}");
     }
 }
 

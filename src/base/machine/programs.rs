@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::paths::{self, PathExt};
 use super::{Machine, Node, Os};
+use crate::base::syntax::shell;
 
 const DEFAULT_PATHEXT: &str = ".COM;.EXE;.BAT;.CMD;.VBS;.JS;.WS;.MSC";
 const DEFAULT_UNIX_PATH: &str = "/usr/bin:/bin";
@@ -23,14 +24,23 @@ impl Machine {
         command.contains('/') || (self.os == Os::Windows && command.contains('\\'))
     }
 
-    /// Where a command's `way` leads from `cwd`. Unlike Node, the system takes `..` from a link's target.
+    /// Where `way` leads from `cwd` for the system, which takes a `..` after a link from the link's target.
+    /// Such a `..` stays in the path, and so does the link.
     pub fn reached(&self, cwd: &Path, way: &str) -> PathBuf {
-        let plain = cwd.under(way);
-        let may_differ = way.contains("..") && self.node(&plain) == Node::Missing;
-        let real = may_differ.then(|| self.real_path(&cwd.join(way))).flatten();
-        // The repository itself may lie behind a link.
-        let from_root = |real: &Path| Some(self.root.join(real.below(&paths::resolved(&self.root))?));
-        real.map_or(plain, |real| from_root(&real).unwrap_or(real))
+        let (plain, written) = (cwd.under(way), cwd.join(way));
+        if !way.contains("..") || self.os == Os::Windows || self.targets == [Os::Windows] {
+            return plain;
+        }
+        match paths::resolved(&written) {
+            real if real == paths::resolved(&plain) => plain,
+            real if real.starts_with(paths::resolved(&self.root)) => written.components().collect(),
+            outside => outside,
+        }
+    }
+
+    /// The script that `program` is given. Node takes `..` as text.
+    pub fn script_for(&self, program: &str, cwd: &Path, way: &str) -> PathBuf {
+        if shell::program_name(program) == "node" { cwd.under(way) } else { self.reached(cwd, way) }
     }
 
     /// Looks for `command` from `cwd`. `search_path` replaces this machine's `PATH`.

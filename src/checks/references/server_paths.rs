@@ -66,7 +66,7 @@ pub fn reference(setup: Setup, entry: &Entry, server: &Server) -> Option<Referen
     {
         return None;
     }
-    let path = machine.reached(&stdio.cwd, script.expanded);
+    let path = machine.script_for(&stdio.command, &stdio.cwd, script.expanded);
     let is_made_later = entry.origin.plugin.as_ref().is_some_and(|plugin| path.starts_with(&plugin.data));
     let as_path =
         if paths::looks_absolute(script.expanded) { script.expanded.into() } else { path.to_string_lossy() };
