@@ -48,7 +48,8 @@ impl LeftBehind {
         let names = self.0.entry(folder.into()).or_insert_with(|| {
             // Without its slash, a folder's name is more often prose.
             let slash = |path: &Path| if machine.is_folder(path) { "/" } else { "" };
-            AhoCorasick::new(machine.children(folder).into_iter().map(|it| it.name + slash(&it.path))).ok()
+            let names = machine.children(folder).into_iter().map(|it| it.name + slash(&it.path));
+            AhoCorasick::builder().ascii_case_insensitive(true).build(names).ok()
         });
         let path = |found: aho_corasick::Match| {
             let (lead, name) = (text[..found.start()].strip_suffix(climb)?, &text[found.range()]);
@@ -73,7 +74,7 @@ fn continues_name(c: char) -> bool {
 fn starts_path(lead: &str) -> bool {
     let lead = lead.strip_suffix("./").unwrap_or(lead);
     match lead.strip_suffix('/') {
-        Some(folder) => ["}", "\"", "%", "DIR"].iter().any(|end| folder.ends_with(end)),
+        Some(folder) => ["}", ">", "\"", "%", "DIR"].iter().any(|end| folder.ends_with(end)),
         None => !lead.ends_with(continues_name) && !lead.ends_with('.'),
     }
 }

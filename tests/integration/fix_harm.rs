@@ -295,6 +295,7 @@ fn a_loose_skill_is_not_moved_away_from_the_files_beside_it() {
         "See _notes.txt_",
         r"cat ./Q\&A\ (1).txt",
         "Use `Makefile`",
+        "<skill-dir>/scripts/run.py",
     ] {
         assert_held_back(&tree(text, false), "would not find after the move");
     }
