@@ -66,6 +66,7 @@ pub fn in_text(text: &str) -> Vec<Span> {
     let has_value = || text.split_ascii_whitespace().any(|word| may_be_token(word) || has_symbol(word));
     if ALL_NAMES.is_match(text) && (has_value() || PASSWORD_NAMES.is_match(text)) {
         found.extend(labelled(text));
+        found.extend(after_long_label(text));
         found.extend(in_tables(text));
     }
     found.extend(logins::in_text(text));
@@ -183,6 +184,23 @@ fn labelled(text: &str) -> Vec<Span> {
     found
 }
 
+/// A generated value after a label that goes on past its name, as `key for staging:` does.
+fn after_long_label(text: &str) -> impl Iterator<Item = Span> {
+    const LONGEST_LABEL: usize = 40;
+    const LONGEST_VALUE: usize = 1_000;
+    text.match_indices([':', '：']).filter_map(move |(at, colon)| {
+        let rest = &text[at + colon.len()..text.floor_char_boundary(at + LONGEST_VALUE)];
+        let rest = rest.trim_start_matches([' ', '*', '`', '"', '\'']);
+        let value = rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_-.+/".contains(c)).next()?;
+        let before = &text[text.ceil_char_boundary(at.saturating_sub(LONGEST_LABEL))..at];
+        let label = before.rsplit(['\n', ',', '.', ':', '=', '"', '，', '。', '：']).next()?;
+        let mut chinese = names::words(SecretKind::Token, Weight::Hint).filter(|word| !word.is_ascii());
+        let name = chinese.find(|word| label.contains(word)).unwrap_or(label);
+        (looks_generated(value) && is_secret(name, Tie::Sentence, value))
+            .then(|| Span::locate(text, value.trim_end_matches('.')))
+    })
+}
+
 /// The cells of a Markdown table that stand below a heading such as `Password`.
 fn in_tables(text: &str) -> Vec<Span> {
     fn cells(row: &str) -> impl Iterator<Item = &str> {
@@ -232,7 +250,9 @@ fn is_secret(name: &str, tie: Tie, value: &str) -> bool {
     if is_elsewhere || words.iter().all(|word| names::kind_of(word).is_none()) {
         return false;
     }
-    let is_code = value.contains(['(', '[']) || (value.contains('/') && value.contains('.'));
+    let is_unlike_a_path = names::is_password(name) && is_mixed(value) && value.contains(char::is_uppercase);
+    let is_code =
+        value.contains(['(', '[']) || (value.contains('/') && value.contains('.') && !is_unlike_a_path);
     let is_assigned = tie != Tie::Sentence;
     // `pass` and its like mean too much else to count in the middle of a name.
     let is_about_a_password =
@@ -323,6 +343,8 @@ mod tests {
             "token：§，勿外传",
             "接口密钥为“§”",
             "【密钥】§",
+            "The API key for staging: `§`.",
+            "密钥生产环境：§，勿外传",
             "密码：　§",
             "The token is §.",
             "Use Bearer §",
@@ -421,6 +443,7 @@ mod tests {
             ("PGPASSWORD=root psql", "PGPASSWORD=*** psql"),
             ("DB_PASS='ab&c d;e' run", "DB_PASS='***' run"),
             ("密码：Ab&cd1234", "密码：***"),
+            ("密码：Xk9/mP2.qa", "密码：***"),
             ("the password Admin@2024 works", "the password *** works"),
             ("xox¦b-1234567890-abcdefghijklmnop", "***"),
             ("a.gl¦pat-Ab3dE_fGh1jK-lmN0pQr", "a.***"),
